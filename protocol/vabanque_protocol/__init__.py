@@ -1,0 +1,10 @@
+"""What server and clients agree on. Private, and free of I/O, clocks and global randomness."""
+
+__version__ = "1.0.0"
+
+PROTOCOL = 1
+DEFAULT_PORT = 7531
+
+# The house bots that `add_bot` may name. The client package plays them.
+STRATEGIES = ("random",)
+DEFAULT_STRATEGY = "random"

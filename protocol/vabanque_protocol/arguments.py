@@ -1,0 +1,53 @@
+"""What the commands' argument parsers share."""
+
+import argparse
+from collections.abc import Callable
+from typing import Any
+
+from . import __version__
+from .address import Address
+from .text import fold, printable
+
+
+def new_parser(program: str, description: str, **more: Any) -> argparse.ArgumentParser:
+    # Abbreviations would become promises that a later flag breaks.
+    parser = argparse.ArgumentParser(program, description=description, allow_abbrev=False, **more)
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    return parser
+
+
+def whole(least: int, most: int = 2**31 - 1) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        digits = text.strip()
+        if digits.isdecimal() and len(digits) < 20 and least <= int(digits) <= most:
+            return int(digits)
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from {least} to {most}")
+
+    return parse
+
+
+def address(text: str) -> Address:
+    try:
+        return Address.parse(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def text(typed: str) -> str:
+    """Refuses bytes that the system could not decode, since no frame can carry them."""
+    try:
+        typed.encode()
+    except UnicodeEncodeError:
+        raise argparse.ArgumentTypeError("it holds bytes that are not valid text") from None
+    return typed
+
+
+def option(typed: str) -> tuple[str, object]:
+    """`KEY=VALUE`, or a bare `KEY` for true."""
+    key, equals, value = (part.strip() for part in fold(printable(typed)).partition("="))
+    key = key.replace("-", "_").replace(" ", "_")
+    if not equals or value in ("true", "yes", "on"):
+        return key, True
+    if value in ("false", "no", "off"):
+        return key, False
+    return key, int(value) if value.isdecimal() and len(value) < 10 else value

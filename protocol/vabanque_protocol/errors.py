@@ -1,0 +1,44 @@
+"""The protocol's error codes, and the exception that carries one."""
+
+from enum import StrEnum, auto
+
+
+class Code(StrEnum):
+    BAD_FRAME = auto()
+    HELLO_FIRST = auto()
+    UNSUPPORTED_PROTOCOL = auto()
+    BAD_PASSWORD = auto()
+    BAD_TOKEN = auto()
+    SERVER_FULL = auto()
+    REPLACED = auto()
+    UNKNOWN_TYPE = auto()
+    BAD_REQUEST = auto()
+    NO_SUCH_ROOM = auto()
+    ROOM_FULL = auto()
+    SEAT_TAKEN = auto()
+    RATE_LIMITED = auto()
+    NOT_SEATED = auto()
+    STALE_STEP = auto()
+    NOT_YOUR_TURN = auto()
+    ILLEGAL_MOVE = auto()
+    NOT_ALLOWED = auto()
+    NOT_FINISHED = auto()
+    INTERNAL_ERROR = auto()
+
+
+class Refusal(Exception):
+    """Input that is the sender's fault. The message says what would be right."""
+
+    def __init__(self, code: Code, message: str, *, closes: bool = False) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+        self.closes = closes
+
+
+def bad_request(message: str) -> Refusal:
+    return Refusal(Code.BAD_REQUEST, message)
+
+
+def illegal_move(message: str) -> Refusal:
+    return Refusal(Code.ILLEGAL_MOVE, message)

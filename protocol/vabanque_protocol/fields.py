@@ -1,0 +1,173 @@
+"""Strict reading of maps into attrs classes, driven by their annotations.
+
+Nothing is coerced but what the protocol allows: a whole float is an integer, an empty array is
+an empty map, and nil is absent. `Annotated[T, check]` runs `check` after T's own.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, ClassVar, TypeVar, Union, get_args, get_origin, get_type_hints
+
+import attrs
+
+from .errors import Refusal, bad_request
+from .framing import Map, frame
+from .text import is_control, listing, quote, tidy
+
+T = TypeVar("T")
+Check = Callable[[str, Any], Any]
+RequestId = int | str
+
+
+class Sendable:
+    """An attrs class that travels as one frame."""
+
+    __slots__ = ()
+    type: ClassVar[str]
+
+    def encode(self, request_id: RequestId | None = None) -> bytes:
+        numbered = {} if request_id is None else {"id": request_id}
+        return frame({"type": self.type, **numbered, **unstructure(self)})
+
+
+def describe(value: object) -> str:
+    """A value in a few words, safe to send back."""
+    match value:
+        case None:
+            return "missing"
+        case bool():
+            return f"the boolean {str(value).lower()}"
+        case int() | float():
+            return f"{value:.17g}" if abs(value) < 1e100 else "a huge number"
+        case str():
+            return f"the string {quote(value)}"
+        case bytes():
+            return "msgpack bin (send text as str)"
+        case dict():
+            return "a map"
+        case list():
+            return "an array"
+    return f"a {type(value).__name__}"
+
+
+def wrong(name: str, wanted: str, value: object) -> Refusal:
+    return bad_request(f"`{name}` must be {wanted}, but it is {describe(value)}.")
+
+
+def integer(name: str, value: object) -> int:
+    if type(value) is int:
+        return value
+    if type(value) is float and value.is_integer():
+        return int(value)
+    raise wrong(name, "an integer", value)
+
+
+def string(name: str, value: object) -> str:
+    if type(value) is not str:
+        raise wrong(name, "a string", value)
+    return value
+
+
+def boolean(name: str, value: object) -> bool:
+    if type(value) is not bool:
+        raise wrong(name, "true or false", value)
+    return value
+
+
+def mapping(name: str, value: object) -> Map:
+    if type(value) is dict:
+        return value
+    if value == []:
+        return {}
+    raise wrong(name, "a map", value)
+
+
+def between(name: str, value: object, least: int, most: int) -> int:
+    if (type(value) is int or type(value) is float) and least <= value <= most and value % 1 == 0:
+        return int(value)
+    raise wrong(name, f"an integer from {least} to {most}", value)
+
+
+def one_of(name: str, value: object, words: Sequence[str]) -> str:
+    if type(value) is str and value in words:
+        return words[words.index(value)]
+    raise wrong(name, listing(f'"{word}"' for word in words), value)
+
+
+def line(most: int) -> Check:
+    """Text that other people will see."""
+
+    def check(name: str, value: str) -> str:
+        text = tidy(value)
+        if any(map(is_control, text)):
+            raise bad_request(f"`{name}` must be plain text, but it holds a control character.")
+        if not 0 < len(text) <= most:
+            raise bad_request(f"`{name}` must have 1 to {most} characters, not {len(text)}.")
+        return text
+
+    return check
+
+
+def structure(cls: type[T], source: Mapping[str, Any]) -> T:
+    """Builds `cls` from a map, ignoring keys that it lacks. Raises `Refusal`, naming the field."""
+    values = {}
+    for name, check, required in _plan(cls):
+        value = source.get(name)
+        if value is not None or required:
+            values[name] = check(name, value)
+    return cls(**values)
+
+
+def unstructure(instance: Any) -> Map:
+    """The map for an attrs instance, without the fields that are None."""
+    return {
+        name: _plain(value)
+        for name, _, _ in _plan(type(instance))
+        if (value := getattr(instance, name)) is not None
+    }
+
+
+def _plain(value: Any) -> Any:
+    if type(value) is list:
+        return [_plain(item) for item in value]
+    return unstructure(value) if hasattr(value, "__attrs_attrs__") else value
+
+
+@cache
+def _plan_for(cls: Any) -> list[tuple[str, Check, bool]]:
+    hints = get_type_hints(cls, include_extras=True)
+    return [
+        (field.name, _check_for(hints[field.name]), field.default is attrs.NOTHING)
+        for field in attrs.fields(cls)
+    ]
+
+
+_plan: Callable[[type], list[tuple[str, Check, bool]]] = _plan_for
+_SIMPLE: dict[object, Check] = {int: integer, str: string, bool: boolean, dict: mapping}
+
+
+def _check_for(hint: Any) -> Check:
+    origin, arguments = get_origin(hint) or hint, get_args(hint)
+    if origin in _SIMPLE:
+        return _SIMPLE[origin]
+    if hint is Any:
+        return lambda _, value: value
+    if origin is Annotated:
+        first, then = _check_for(arguments[0]), arguments[1]
+        return lambda name, value: then(name, first(name, value))
+    if origin in (Union, UnionType):
+        (present,) = (argument for argument in arguments if argument is not NoneType)
+        return _check_for(present)
+    if origin is list:
+        return _array_of(_check_for(arguments[0]))
+    return lambda name, value: structure(hint, mapping(name, value))
+
+
+def _array_of(check_item: Check) -> Check:
+    def check(name: str, value: object) -> list[Any]:
+        if type(value) is not list:
+            raise wrong(name, "an array", value)
+        return [check_item(name, item) for item in value]
+
+    return check

@@ -1,0 +1,135 @@
+"""Bytes to maps and back: a 4-byte big-endian length, then one msgpack map."""
+
+from typing import Any, NoReturn
+
+import msgpack
+
+from . import limits
+from .errors import Code, Refusal
+
+Map = dict[str, Any]
+
+_SHAPE = "A frame is a 4-byte big-endian length, then that many bytes holding one msgpack map."
+_HTTP_VERBS = (b"GET ", b"POST", b"HEAD", b"PUT ", b"OPTI", b"DELE", b"CONN", b"PATC", b"HTTP")
+
+
+def pack(value: object) -> bytes:
+    packed: bytes = msgpack.packb(value)
+    return packed
+
+
+def with_length(body: bytes) -> bytes:
+    return len(body).to_bytes(4) + body
+
+
+def frame(message: Map) -> bytes:
+    return with_length(pack(message))
+
+
+class FrameReader:
+    """Gathers bytes and hands out whole frames. After a `Refusal` the stream is lost."""
+
+    __slots__ = ("_buffer", "_max_bytes", "_max_items")
+
+    def __init__(
+        self, max_bytes: int = limits.REQUEST_BYTES, max_items: int = limits.REQUEST_ITEMS
+    ) -> None:
+        self._buffer = bytearray()
+        self._max_bytes = max_bytes
+        self._max_items = max_items
+
+    @classmethod
+    def for_client(cls) -> "FrameReader":
+        return cls(limits.SERVER_FRAME_BYTES, max_items=2**16)
+
+    @property
+    def waiting(self) -> int:
+        """How many bytes have been fed and not yet read."""
+        return len(self._buffer)
+
+    def feed(self, data: bytes) -> None:
+        self._buffer += data
+
+    def read(self) -> Map | None:
+        """The next frame, or None until all of it has come."""
+        buffer = self._buffer
+        if len(buffer) < 4:
+            return None
+        length = int.from_bytes(buffer[:4])
+        if not 0 < length <= self._max_bytes:
+            _refuse(_diagnose(bytes(buffer[:4]), self._max_bytes))
+        if len(buffer) < 4 + length:
+            return None
+        body = buffer[4 : 4 + length]
+        del buffer[: 4 + length]
+        return unpack_map(body, self._max_items)
+
+
+def unpack_map(body: bytes | bytearray, max_items: int = limits.REQUEST_ITEMS) -> Map:
+    """Reads one msgpack map within the limits, or raises `Refusal`."""
+    try:
+        value = msgpack.unpackb(
+            body,
+            strict_map_key=False,
+            ext_hook=_refuse_ext,
+            max_str_len=len(body),
+            max_bin_len=len(body),
+            max_array_len=max_items,
+            max_map_len=max_items,
+            max_ext_len=0,  # this also stops timestamps, which bypass the hook
+        )
+    except (ValueError, TypeError, RecursionError, msgpack.UnpackException) as error:
+        _refuse(_explain(error, body, max_items))
+    if type(value) is not dict:
+        _refuse("The frame holds a msgpack value that is not a map.")
+    _check_depth(value, limits.REQUEST_DEPTH)
+    return value
+
+
+def _check_depth(container: Map | list[Any], levels: int) -> None:
+    if not levels:
+        _refuse(f"The frame is nested more than {limits.REQUEST_DEPTH} levels deep.")
+    for item in container.values() if isinstance(container, dict) else container:
+        if type(item) is dict or type(item) is list:
+            _check_depth(item, levels - 1)
+
+
+def _refuse(cause: str) -> NoReturn:
+    raise Refusal(Code.BAD_FRAME, f"{cause} {_SHAPE}", closes=True) from None
+
+
+def _refuse_ext(_code: int, _data: bytes) -> NoReturn:
+    raise ValueError("max_ext_len")
+
+
+def _diagnose(header: bytes, max_bytes: int) -> str:
+    """Names the usual mistakes that show as an impossible length."""
+    if header in _HTTP_VERBS:
+        return "This looks like HTTP, but this port speaks the Vabanque protocol."
+    if header.lstrip()[:1] in (b"{", b"["):
+        json = "This looks like JSON, but frames are msgpack."
+        if any(header[2:]):  # else it is as likely a little-endian length
+            return json
+    if not any(header):
+        return "The length is 0."
+    if 0 < int.from_bytes(header, "little") <= max_bytes:
+        return f"The length reads as {int.from_bytes(header)}: it looks little-endian."
+    if header[0] >> 4 == 8 or header[0] in (0xDE, 0xDF):
+        return "This looks like a msgpack map whose length prefix is missing."
+    return f"The length is {int.from_bytes(header)} bytes; the most is {max_bytes}."
+
+
+def _explain(error: Exception, body: bytes | bytearray, max_items: int) -> str:
+    if body.startswith(b"{"):
+        return "The frame's body looks like JSON, not msgpack."
+    if isinstance(error, msgpack.ExtraData):
+        return "Bytes are left over after the first msgpack value: the length is too great."
+    if isinstance(error, UnicodeDecodeError):
+        return "A string in the frame is not UTF-8."
+    if isinstance(error, msgpack.StackError | RecursionError):
+        return f"The frame is nested more than {limits.REQUEST_DEPTH} levels deep."
+    if "max_ext_len" in str(error):
+        return "The frame holds a msgpack ext value, such as a timestamp; none is allowed."
+    if "max_array_len" in str(error) or "max_map_len" in str(error):
+        return f"An array or map in the frame has more than {max_items} items."
+    return "The frame's body is not msgpack, or is cut short by too small a length."

@@ -1,0 +1,36 @@
+"""The registry of games, and the choice of game, size and options that a room is made with."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from ..errors import bad_request
+from ..fields import between, one_of
+from ..text import listing, quote
+from .game import Game, Options
+from .riffifi.game import Riffifi
+from .vabanque.game import Vabanque
+
+GAMES: dict[str, Game[Any]] = {game.name: game for game in (Vabanque(), Riffifi())}
+
+
+class Setup(NamedTuple):
+    game: Game[Any]
+    players: int
+    options: Options
+
+    @classmethod
+    def of(cls, name: str, players: int, options: Mapping[str, Any]) -> "Setup":
+        """Checks the choice and fills in the default options. Raises `Refusal`."""
+        game = GAMES[one_of("game", name, list(GAMES))]
+        players = between("players", players, game.player_counts[0], game.player_counts[-1])
+        filled = game.default_options(players)
+        for key, value in options.items():
+            if value is None:
+                continue
+            if key not in filled:
+                known = listing(f"`{option}`" for option in filled)
+                raise bad_request(
+                    f"`options` of {name} may hold {known}, but it holds {quote(str(key))}."
+                )
+            filled[key] = value
+        return cls(game, players, game.check_options(players, filled))

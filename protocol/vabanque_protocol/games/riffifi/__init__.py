@@ -1,0 +1,1 @@
+"""Riffifi, by Stefan Dorra."""

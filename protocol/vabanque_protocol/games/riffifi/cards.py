@@ -1,0 +1,56 @@
+"""Riffifi's forty cards, and how they are dealt."""
+
+from collections.abc import Mapping
+from random import Random
+from typing import Any, NamedTuple
+
+from ...errors import bad_request
+from ...fields import between, mapping, one_of
+
+COLOURS = ("red", "yellow", "blue", "orange", "green")
+HIGHEST = 8
+
+
+class Card(NamedTuple):
+    colour: int  # an index into COLOURS, so that cards sort as a hand is shown
+    value: int
+
+    @classmethod
+    def read(cls, source: Mapping[str, Any]) -> "Card":
+        """Raises `Refusal`."""
+        colour = COLOURS.index(one_of("colour", source.get("colour"), COLOURS))
+        return cls(colour, between("value", source.get("value"), 1, HIGHEST))
+
+    def wire(self) -> dict[str, Any]:
+        return {"colour": COLOURS[self.colour], "value": self.value}
+
+    def __str__(self) -> str:
+        return f"{COLOURS[self.colour]} {self.value}"
+
+
+Hand = tuple[Card, ...]
+Deal = tuple[Hand, ...]
+
+DECK = tuple(
+    Card(colour, value) for colour in range(len(COLOURS)) for value in range(1, HIGHEST + 1)
+)
+
+
+def deal(players: int, rng: Random) -> Deal:
+    size = len(DECK) // players
+    deck = rng.sample(DECK, len(DECK))
+    return tuple(tuple(sorted(deck[seat * size : (seat + 1) * size])) for seat in range(players))
+
+
+def read_deal(hands: object, players: int) -> Deal:
+    """A deal from a record. Raises `Refusal`."""
+    size = len(DECK) // players
+    if (
+        type(hands) is list
+        and len(hands) == players
+        and all(type(hand) is list and len(hand) == size for hand in hands)
+    ):
+        read = tuple(tuple(sorted(Card.read(mapping("deals", c)) for c in hand)) for hand in hands)
+        if len({card for hand in read for card in hand}) == players * size:
+            return read
+    raise bad_request(f"Each of `deals` must be {players} hands of {size} cards, none twice.")

@@ -1,0 +1,123 @@
+"""The course of a game of Riffifi."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..game import Event, replaced
+from .cards import COLOURS, Card, Deal
+
+CHIPS_PER_COLOUR = 12
+MAX_ROUNDS = 20
+
+
+class Position(NamedTuple):
+    deals: tuple[Deal, ...]  # one for each round
+    last_cards_pay: bool
+    round: int
+    hands: Deal
+    played: tuple[tuple[int, Card], ...]
+    face_up: tuple[Card | None, ...]  # by seat
+    loot: tuple[tuple[int, ...], ...]  # by colour, then by seat
+    points: tuple[int, ...]
+
+    @property
+    def mover(self) -> int:
+        return (self.round - 1 + len(self.played)) % len(self.hands)
+
+    def supply(self, colour: int) -> int:
+        return CHIPS_PER_COLOUR - sum(self.loot[colour])
+
+
+Result = tuple[Position, list[Event]]
+
+
+def passed_round(deal: Deal) -> tuple[Deal, ...]:
+    """The hands of each round when one deal goes round the table."""
+    return tuple(deal[-passes:] + deal[:-passes] if passes else deal for passes in range(len(deal)))
+
+
+def begin_round(
+    deals: tuple[Deal, ...], last_cards_pay: bool, number: int, points: tuple[int, ...]
+) -> Result:
+    players = len(points)
+    position = Position(
+        deals=deals,
+        last_cards_pay=last_cards_pay,
+        round=number,
+        hands=deals[number - 1],
+        played=(),
+        face_up=(None,) * players,
+        loot=((0,) * players,) * len(COLOURS),
+        points=points,
+    )
+    order = [(position.mover + offset) % players for offset in range(players)]
+    return position, [{"kind": "round", "round": number, "order": order}]
+
+
+def play(position: Position, card: Card) -> Result:
+    seat = position.mover
+    events: list[Event] = [{"kind": "play", "seat": seat, **card.wire()}]
+    face_up = replaced(position.face_up, seat, card)
+    for rival, other in enumerate(position.face_up):
+        if other and other.colour == card.colour:
+            (_, winner), (lost, loser) = sorted([(card, seat), (other, rival)])
+            face_up = replaced(face_up, loser, None)
+            events.append({"kind": "knock_out", "seat": loser, **lost.wire(), "by": winner})
+    hand = tuple(held for held in position.hands[seat] if held != card)
+    position = position._replace(
+        hands=replaced(position.hands, seat, hand),
+        played=(*position.played, (seat, card)),
+        face_up=face_up,
+    )
+    if any(position.hands):
+        position, later = collect(position, position.mover)
+    else:
+        position, later = _end_round(position)
+    return position, events + later
+
+
+def collect(position: Position, seat: int) -> Result:
+    card = position.face_up[seat]
+    if card is None:
+        return position, []
+    held = position.loot[card.colour]
+    from_supply = min(card.value, position.supply(card.colour))
+    from_seats = levy(held, seat, card.value - from_supply)
+    taken = from_supply + sum(from_seats)
+    after = tuple(had - paid for had, paid in zip(held, from_seats, strict=True))
+    position = position._replace(
+        face_up=replaced(position.face_up, seat, None),
+        loot=replaced(position.loot, card.colour, replaced(after, seat, held[seat] + taken)),
+    )
+    sources = {"amount": taken, "from_supply": from_supply, "from_seats": from_seats}
+    return position, [{"kind": "collect", "seat": seat, **card.wire(), **sources}]
+
+
+def levy(held: Sequence[int], seat: int, owed: int) -> list[int]:
+    """What each seat pays when `seat` is owed chips that the supply lacks."""
+    players = len(held)
+    paid = [0] * players
+    opponents = [(seat + offset) % players for offset in range(1, players)]
+    for wealth in sorted({held[opponent] for opponent in opponents}, reverse=True):
+        tied = [opponent for opponent in opponents if held[opponent] == wealth]
+        for payer in (tied * wealth)[:owed]:
+            paid[payer] += 1
+            owed -= 1
+    return paid
+
+
+def _end_round(position: Position) -> Result:
+    events: list[Event] = []
+    players = len(position.hands)
+    for offset in range(players if position.last_cards_pay else 0):
+        position, collected = collect(position, (position.mover + offset) % players)
+        events += collected
+    won = [sum(chips) for chips in zip(*position.loot, strict=True)]
+    points = tuple(had + new for had, new in zip(position.points, won, strict=True))
+    events.append({"kind": "score", "round": position.round, "points": won})
+    if position.round == len(position.deals):
+        return position._replace(points=points), events
+    position, dealt = begin_round(
+        position.deals, position.last_cards_pay, position.round + 1, points
+    )
+    return position, events + dealt

@@ -1,0 +1,59 @@
+"""What may be seen of a Riffifi position."""
+
+from typing import TypedDict
+
+from .cards import COLOURS, Card
+from .rules import Position
+
+
+class HeldCard(TypedDict):
+    colour: str
+    value: int
+
+
+class PlayedCard(TypedDict):
+    seat: int
+    colour: str
+    value: int
+
+
+class RiffifiView(TypedDict):
+    round: int
+    rounds: int
+    supply: dict[str, int]
+    loot: list[dict[str, int]]
+    face_up: list[PlayedCard]
+    played: list[PlayedCard]
+    hand_sizes: list[int]
+    points: list[int]
+
+
+class RiffifiPrivate(TypedDict):
+    hand: list[HeldCard]
+
+
+def view(position: Position) -> RiffifiView:
+    return {
+        "round": position.round,
+        "rounds": len(position.deals),
+        "supply": {name: position.supply(colour) for colour, name in enumerate(COLOURS)},
+        "loot": [
+            dict(zip(COLOURS, held, strict=True)) for held in zip(*position.loot, strict=True)
+        ],
+        "face_up": [_played(seat, card) for seat, card in enumerate(position.face_up) if card],
+        "played": [_played(seat, card) for seat, card in position.played],
+        "hand_sizes": [len(hand) for hand in position.hands],
+        "points": list(position.points),
+    }
+
+
+def private(position: Position, seat: int) -> RiffifiPrivate:
+    return {
+        "hand": [
+            {"colour": COLOURS[colour], "value": value} for colour, value in position.hands[seat]
+        ]
+    }
+
+
+def _played(seat: int, card: Card) -> PlayedCard:
+    return {"seat": seat, "colour": COLOURS[card.colour], "value": card.value}

@@ -1,0 +1,1 @@
+"""Vabanque, by Bruno Faidutti and Leo Colovini."""

@@ -1,0 +1,66 @@
+"""What may be seen of a Vabanque position."""
+
+from typing import TypedDict
+
+from .rules import CHIP_VALUE, CHIPS_EACH, Position
+
+
+class FaceDown(TypedDict):
+    seat: int
+    table: int
+
+
+class OwnCard(TypedDict):
+    card: str
+    table: int
+
+
+class VabanqueView(TypedDict):
+    round: int
+    phase: str
+    order: list[int]
+    chips: list[int]
+    chip_value: int
+    chips_left: list[int]
+    cards: list[FaceDown]
+    pawns: list[int]
+    money: list[int]
+
+
+class VabanquePrivate(TypedDict):
+    hand: list[str]
+    laid: list[OwnCard]
+
+
+def view(position: Position) -> VabanqueView:
+    return {
+        "round": position.round,
+        "phase": position.phase,
+        "order": list(position.order),
+        "chips": list(position.chips),
+        "chip_value": CHIP_VALUE[position.round],
+        "chips_left": _chips_left(position),
+        "cards": [{"seat": seat, "table": table} for seat, table, _ in position.cards],
+        "pawns": list(position.pawns),
+        "money": list(position.money),
+    }
+
+
+def private(position: Position, seat: int) -> VabanquePrivate:
+    return {
+        "hand": position.hand(seat),
+        "laid": [
+            {"card": card, "table": table} for owner, table, card in position.cards if owner == seat
+        ],
+    }
+
+
+def _chips_left(position: Position) -> list[int]:
+    players = len(position.order)
+    if position.phase not in ("start", "chips"):
+        return [0] * players
+    laps, extra = divmod(position.turn if position.phase == "chips" else 0, players)
+    left = [CHIPS_EACH[position.round] - laps] * players
+    for seat in position.order[:extra]:
+        left[seat] -= 1
+    return left

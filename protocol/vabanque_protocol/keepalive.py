@@ -1,0 +1,11 @@
+"""How soon TCP gives a silent link up. Systems know different ones of these options."""
+
+TCP_OPTIONS = {
+    "TCP_NODELAY": 1,
+    "TCP_KEEPIDLE": 20,
+    "TCP_KEEPALIVE": 20,  # macOS's name for the same
+    "TCP_KEEPINTVL": 5,
+    "TCP_KEEPCNT": 4,
+    # Keep-alive is off while a heartbeat awaits its acknowledgement; this covers that case.
+    "TCP_USER_TIMEOUT": 30_000,
+}

@@ -1,0 +1,44 @@
+"""One game under way: its deals, its moves so far and the position that they lead to."""
+
+from typing import NamedTuple
+
+from .errors import Code, Refusal, illegal_move
+from .games import Setup
+from .games.game import Deals, Event, Move
+from .text import listing
+
+
+class Played(NamedTuple):
+    seat: int
+    move: Move
+    timeout: bool = False
+
+
+class Match:
+    def __init__(self, setup: Setup, deals: Deals) -> None:
+        """Raises `Refusal` if the deals do not fit the game."""
+        self.game = setup.game
+        self.deals = deals
+        self.moves: list[Played] = []
+        self.position, self.opening = self.game.start(setup.players, setup.options, deals)
+        self.to_move = self.game.to_move(self.position)
+
+    @property
+    def step(self) -> int:
+        return len(self.moves)
+
+    def play(self, seat: int, move: Move, timeout: bool = False) -> list[Event]:
+        """Makes a move and returns its events, or raises `Refusal` and changes nothing."""
+        if seat not in self.to_move:
+            whose = f"Seat {listing(self.to_move, 'and')} is" if self.to_move else "Nobody is"
+            raise Refusal(
+                Code.NOT_YOUR_TURN, f"{whose} to move, not seat {seat}. Wait for a `turn`."
+            )
+        try:
+            move = self.game.check_move(self.position, seat, move)
+        except Refusal as refusal:
+            raise illegal_move(f"{refusal.message} Send one of `legal`.") from None
+        self.position, events = self.game.play(self.position, seat, move)
+        self.to_move = self.game.to_move(self.position)
+        self.moves.append(Played(seat, move, timeout))
+        return [{"kind": "timeout", "seat": seat}, *events] if timeout else events

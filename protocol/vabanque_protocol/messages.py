@@ -1,0 +1,176 @@
+"""What the server sends: replies and pushes."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from attrs import Factory, field, frozen
+
+from .fields import Sendable, structure
+from .framing import Map
+
+
+class Message(Sendable):
+    __slots__ = ()
+
+
+@frozen
+class SeatInfo:
+    seat: int
+    open: bool
+    connected: bool
+    name: str | None = None
+    bot: str | None = None
+    stand_in: bool | None = None
+
+
+@frozen
+class Welcome(Message):
+    type = "welcome"
+    protocol: int
+    name: str
+    token: str = field(repr=False)
+    rooms: list[str]
+    renamed: bool = False
+
+
+@frozen
+class Joined(Message):
+    type = "joined"
+    room: str
+    game: str
+    players: int
+    options: Map
+    turn_ms: int
+    seats: list[SeatInfo] = Factory(list)
+    seat: int | None = None
+
+
+@frozen
+class Ok(Message):
+    type = "ok"
+
+
+@frozen
+class Pong(Message):
+    type = "pong"
+
+
+@frozen
+class Heartbeat(Message):
+    type = "heartbeat"
+
+
+@frozen
+class Error(Message):
+    type = "error"
+    code: str
+    message: str
+    room: str | None = None
+    step: int | None = None
+
+
+@frozen
+class RoomInfo(Message):
+    type = "room"
+    room: str
+    game: str
+    players: int
+    options: Map
+    turn_ms: int
+    state: str
+    locked: bool
+    seats: list[SeatInfo]
+
+
+@frozen
+class RoomList(Message):
+    type = "room_list"
+    rooms: list[RoomInfo]
+    total: int
+
+
+@frozen
+class Chat(Message):
+    type = "chat"
+    room: str
+    name: str
+    text: str
+    seat: int | None = None
+
+
+@frozen
+class Notice(Message):
+    type = "notice"
+    room: str
+    kind: str
+    seat: int
+    message: str
+
+
+@frozen
+class RecordReply(Message):
+    type = "record"
+    room: str
+    record: Map
+
+
+@frozen
+class Update(Message):
+    type = "update"
+    room: str
+    game: str
+    step: int
+    to_move: list[int]
+    events: list[Map]
+    view: Map
+    ms_left: int | None = None
+    seat: int | None = None
+    private: Map | None = None
+
+
+@frozen
+class YourTurn(Message):
+    type = "turn"
+    room: str
+    game: str
+    step: int
+    to_move: list[int]
+    events: list[Map]
+    view: Map
+    seat: int
+    private: Map
+    legal: list[Map]
+    ms_left: int | None = None
+
+
+@frozen
+class GameOver(Message):
+    type = "game_over"
+    room: str
+    game: str
+    step: int
+    reason: str
+    events: list[Map]
+    winners: list[int]
+    view: Map | None = None
+    scores: list[int] | None = None
+    seat: int | None = None
+
+
+Push = Update | YourTurn | GameOver
+
+MESSAGES: dict[str, type[Message]] = {
+    message.type: message
+    for message in (
+        *(Welcome, Joined, Ok, Pong, Error, RoomList, RecordReply),
+        *(Update, YourTurn, GameOver, RoomInfo, Chat, Notice, Heartbeat),
+    )
+}
+
+
+def read_message(message: Mapping[str, Any]) -> Message | None:
+    """Checks a frame's map; None for a type from a later version. Raises `Refusal`."""
+    kind = message.get("type")
+    if type(kind) is not str or kind not in MESSAGES:
+        return None
+    return structure(MESSAGES[kind], message)

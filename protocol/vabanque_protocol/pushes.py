@@ -1,0 +1,67 @@
+"""Encodes `update`, `turn` and `game_over`: the one way by which a position reaches the wire.
+
+A msgpack map is its size and then its entries, so what all receivers share is packed once and
+joined to what is each seat's own.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgpack
+
+from .framing import pack, with_length
+from .games.game import winners
+from .match import Match
+
+_array_header = msgpack.Packer().pack_array_header
+
+
+def _entries(fields: dict[str, Any]) -> bytes:
+    return pack(fields)[1:]  # a map of up to 15 entries has a one-byte header
+
+
+_UPDATE, _TURN, _GAME_OVER = (_entries({"type": kind}) for kind in ("update", "turn", "game_over"))
+_EVENTS = pack("events")
+
+
+class Pushes:
+    """The pushes for one settled position. `match` is None for a room that never started."""
+
+    def __init__(
+        self, room: str, game: str, match: Match | None, ended: bool, ms_left: int | None
+    ) -> None:
+        shared: dict[str, Any] = {"room": room, "game": game, "step": match.step if match else 0}
+        if match:
+            shared["view"] = match.game.view(match.position)
+        if match and not ended:
+            shared["to_move"] = match.to_move
+            if ms_left is not None:
+                shared["ms_left"] = ms_left
+        elif match and not match.to_move:
+            scores = match.game.scores(match.position)
+            shared |= {"reason": "finished", "scores": scores, "winners": winners(scores)}
+        else:
+            shared |= {"reason": "abandoned", "winners": []}
+            if match:
+                shared["scores"] = match.game.scores(match.position)
+        self._live = None if ended else match
+        self._shared = _entries(shared)
+        self._size = len(shared) + 2  # with `type` and `events`
+
+    def is_update(self, seat: int | None) -> bool:
+        return self._live is not None and seat not in self._live.to_move
+
+    def frame(self, seat: int | None, events: Sequence[bytes]) -> bytes:
+        """The frame for a seat, or for a watcher. Each event is packed already."""
+        match = self._live
+        kind = _UPDATE if match else _GAME_OVER
+        own: dict[str, Any] = {}
+        if seat is not None:
+            own["seat"] = seat
+            if match:
+                own["private"] = match.game.private(match.position, seat)
+                if seat in match.to_move:
+                    kind, own["legal"] = _TURN, match.game.legal(match.position, seat)
+        header = (0x80 + self._size + len(own)).to_bytes()
+        story = (_EVENTS, _array_header(len(events)), *events)
+        return with_length(b"".join((header, kind, self._shared, _entries(own), *story)))

@@ -1,0 +1,177 @@
+"""What a client may send."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from attrs import Factory, field, frozen
+
+from . import PROTOCOL, STRATEGIES, limits
+from .errors import Code, Refusal, bad_request
+from .fields import RequestId, Sendable, between, line, one_of, structure, wrong
+from .framing import Map
+from .text import listing, quote
+
+
+def _secret(name: str, value: str) -> str:
+    if len(value) > limits.PASSWORD_CHARACTERS:
+        raise bad_request(f"`{name}` must have at most {limits.PASSWORD_CHARACTERS} characters.")
+    return value
+
+
+def _clock(name: str, value: int) -> int:
+    if value and not limits.SHORTEST_TURN_MS <= value <= limits.INTEGER:
+        wanted = f"0 for no clock, or {limits.SHORTEST_TURN_MS} to {limits.INTEGER}"
+        raise wrong(name, wanted, value)
+    return value
+
+
+def room_code(typed: str) -> str:
+    """A room's code as the server writes it."""
+    return "".join(typed.split()).upper()
+
+
+RoomCode = Annotated[str, lambda _, value: room_code(value)]
+Secret = Annotated[str, _secret]
+Strategy = Annotated[str, lambda name, value: one_of(name, value, STRATEGIES)]
+
+
+class Request(Sendable):
+    __slots__ = ()
+
+
+@frozen
+class Hello(Request):
+    type = "hello"
+    name: Annotated[str, line(limits.NAME_CHARACTERS)]
+    protocol: int = PROTOCOL
+    token: Secret = field(default="", repr=False)
+    password: Secret = field(default="", repr=False)
+    updates: bool = True
+
+
+@frozen
+class Create(Request):
+    type = "create"
+    game: str
+    players: int
+    options: Map = Factory(dict)
+    turn_ms: Annotated[int, _clock] = 0
+    password: Secret = field(default="", repr=False)
+    sit: bool = True
+
+
+@frozen
+class Join(Request):
+    type = "join"
+    room: RoomCode
+    seat: int | None = None
+    password: Secret = field(default="", repr=False)
+
+
+@frozen
+class Play(Request):
+    type = "play"
+    game: str
+    players: int
+    options: Map = Factory(dict)
+
+
+@frozen
+class Watch(Request):
+    type = "watch"
+    room: RoomCode
+    password: Secret = field(default="", repr=False)
+
+
+@frozen
+class AddBot(Request):
+    type = "add_bot"
+    room: RoomCode
+    strategy: Strategy | None = None
+    seat: int | None = None
+
+
+@frozen
+class MakeMove(Request):
+    type = "move"
+    room: RoomCode
+    step: int
+    move: Map
+
+
+@frozen
+class Leave(Request):
+    type = "leave"
+    room: RoomCode
+
+
+@frozen
+class Ping(Request):
+    type = "ping"
+
+
+@frozen
+class ListRooms(Request):
+    type = "list_rooms"
+    ended: bool = False
+
+
+@frozen
+class Say(Request):
+    type = "say"
+    room: RoomCode
+    text: Annotated[str, line(limits.CHAT_CHARACTERS)]
+
+
+@frozen
+class GetRecord(Request):
+    type = "get_record"
+    room: RoomCode
+    password: Secret = field(default="", repr=False)
+
+
+@frozen
+class FreeSeat(Request):
+    type = "free_seat"
+    room: RoomCode
+    seat: int
+
+
+@frozen
+class Rematch(Request):
+    type = "rematch"
+    room: RoomCode
+
+
+REQUESTS: dict[str, type[Request]] = {
+    request.type: request
+    for request in (
+        *(Hello, Create, Join, Play, Watch, AddBot, MakeMove, Leave, Ping),
+        *(ListRooms, Say, GetRecord, FreeSeat, Rematch),
+    )
+}
+
+
+def read_request(message: Mapping[str, Any]) -> Request:
+    """Checks a frame's map. Raises `Refusal`."""
+    kind = message.get("type")
+    if type(kind) is not str:
+        raise wrong("type", 'a string such as "ping"', kind)
+    if kind not in REQUESTS:
+        raise Refusal(Code.UNKNOWN_TYPE, f"No request is called {quote(kind)}. {_KNOWN}")
+    return structure(REQUESTS[kind], message)
+
+
+_KNOWN = f"`type` must be {listing(REQUESTS)}."
+
+
+def read_id(message: Mapping[str, Any]) -> RequestId | None:
+    """The request's `id`, if it has one. Raises `Refusal` for one that cannot be echoed."""
+    value = message.get("id")
+    if value is None or (type(value) is str and len(value) <= limits.ID_CHARACTERS):
+        return value
+    try:
+        return between("id", value, -limits.ID_INTEGER, limits.ID_INTEGER)
+    except Refusal:
+        wanted = f"an integer up to 2^53 or a string of up to {limits.ID_CHARACTERS} characters"
+        raise wrong("id", wanted, value) from None

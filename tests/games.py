@@ -1,0 +1,33 @@
+"""Random games for property tests."""
+
+from random import Random
+
+from hypothesis import strategies as st
+
+from vabanque_protocol.games import GAMES, Setup
+from vabanque_protocol.match import Match
+
+
+@st.composite
+def setups(draw, name):
+    game = GAMES[name]
+    players = draw(st.sampled_from(game.player_counts))
+    options = {
+        key: draw(st.booleans() if type(default) is bool else st.integers(1, 3))
+        for key, default in game.default_options(players).items()
+    }
+    if options.get("pass_hands"):
+        del options["rounds"]
+    return Setup.of(name, players, options)
+
+
+def positions(setup, seed):
+    """One match and its story so far, at each step of a random game."""
+    rng = Random(seed)
+    match = Match(setup, setup.game.shuffle(setup.players, setup.options, rng))
+    story = list(match.opening)
+    yield match, story
+    while match.to_move:
+        seat = match.to_move[0]
+        story += match.play(seat, rng.choice(setup.game.legal(match.position, seat)))
+        yield match, story
