@@ -1,0 +1,1 @@
+"""The referee. Private: run it with `vabanque-server`."""

@@ -1,0 +1,44 @@
+"""Everyone connected to one room, and how much of its story each has been told."""
+
+from collections.abc import Iterable
+
+from attrs import define
+
+from vabanque_protocol.framing import pack
+from vabanque_protocol.games.game import Event
+from vabanque_protocol.messages import Message
+from vabanque_protocol.pushes import Pushes
+
+from .link import Link, Outbox
+
+
+@define
+class Listener:
+    seat: int | None
+    told: int = 0
+
+
+class Audience:
+    def __init__(self, outbox: Outbox) -> None:
+        self.listeners: dict[Link, Listener] = {}
+        self._outbox = outbox
+        self._story: list[bytes] = []
+
+    @property
+    def has_people(self) -> bool:
+        return any(link.key is None for link in self.listeners)
+
+    def add_events(self, events: Iterable[Event]) -> None:
+        self._story += map(pack, events)
+
+    def tell(self, message: Message) -> None:
+        data = message.encode()
+        for link in self.listeners:
+            self._outbox.send(link, data)
+
+    def push(self, pushes: Pushes, only: Link | None = None) -> None:
+        story, send = self._story, self._outbox.send
+        for link, listener in [(only, self.listeners[only])] if only else self.listeners.items():
+            if link.updates or not pushes.is_update(listener.seat):
+                send(link, pushes.frame(listener.seat, story[listener.told :]))
+                listener.told = len(story)

@@ -1,0 +1,170 @@
+"""`vabanque-server`."""
+
+import argparse
+import errno
+import gc
+import logging
+import os
+import signal
+import socket
+import sys
+import time
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+
+import platformdirs
+import trio
+
+from vabanque_protocol import DEFAULT_PORT, __version__, arguments, limits
+from vabanque_protocol.address import Address
+from vabanque_protocol.arguments import whole
+
+from .clock import Clock
+from .door import STRANGERS
+from .faults import report
+from .folder import FolderError
+from .listener import EVERYWHERE, listen, raise_descriptor_limit
+from .log import logging_to_stderr
+from .network import lan_addresses
+from .referee import Referee
+from .service import serve
+from .store import Store
+from .venue import Settings, Venue
+
+log = logging.getLogger(__name__)
+
+_OWN_FILES = 32
+
+
+def parser() -> argparse.ArgumentParser:
+    parser = arguments.new_parser("vabanque-server", "Referees Vabanque and Riffifi over TCP.")
+    add = parser.add_argument
+    home = os.environ.get("VABANQUE_HOME") or platformdirs.user_data_dir("vabanque", False)
+    add("--host", metavar="H", type=str.strip, help="the address to listen on (default: all)")
+    add(
+        "--port",
+        metavar="P",
+        type=whole(0, 65535),
+        default=DEFAULT_PORT,
+        help="the TCP port; 0 picks a free one (default: %(default)s)",
+    )
+    add(
+        "--data",
+        metavar="DIR",
+        type=lambda text: Path(text).expanduser(),
+        default=Path(home, "server"),
+        help="where games are kept (default: %(default)s)",
+    )
+    add(
+        "--password",
+        metavar="W",
+        type=arguments.text,
+        default=os.environ.get("VABANQUE_PASSWORD", ""),
+        help="what players must give to connect (default: $VABANQUE_PASSWORD, or none)",
+    )
+    add("--fsync", action="store_true", help="wait for the disk, so that a power cut loses nothing")
+    add(
+        "--max-connections",
+        metavar="N",
+        type=whole(1, 1_000_000),
+        default=limits.CONNECTIONS,
+        help="players and watchers at once (default: %(default)s)",
+    )
+    add(
+        "--max-per-address",
+        metavar="N",
+        type=whole(1),
+        default=limits.CONNECTIONS_PER_ADDRESS,
+        help="connections from one other machine (default: %(default)s)",
+    )
+    add(
+        "--stand-in-after",
+        metavar="SECONDS",
+        type=whole(1),
+        default=limits.STAND_IN_AFTER,
+        help="until a house bot plays for someone who is disconnected (default: %(default)s)",
+    )
+    add("--stop-with-stdin", action="store_true", help="stop when standard input closes")
+    return parser
+
+
+def main() -> None:
+    args = parser().parse_args()
+    if len(args.password) > limits.PASSWORD_CHARACTERS:
+        sys.exit(f"The password may have at most {limits.PASSWORD_CHARACTERS} characters.")
+    with ExitStack() as stack, suppress(KeyboardInterrupt):
+        stack.enter_context(logging_to_stderr())
+        listeners = [stack.enter_context(sock) for sock in _listen(args.host, args.port)]
+        try:
+            store = stack.enter_context(closing(Store(args.data, args.fsync)))
+            trio.run(_run, args, store, listeners)
+        except FolderError as error:
+            sys.exit(str(error))
+        except Exception as error:
+            while isinstance(error, ExceptionGroup):
+                error = error.exceptions[0]
+            report(error, "the server")
+            sys.exit("The server stopped. Every game is stored: start it again to go on.")
+
+
+def _listen(host: str | None, port: int) -> list[socket.socket]:
+    try:
+        return listen(host, port)
+    except (OSError, UnicodeError) as error:
+        code = getattr(error, "errno", None)
+        if code == errno.EADDRINUSE:
+            sys.exit(f"Port {port} is already in use. Stop what uses it, or give another --port.")
+        cause = os.strerror(code) if code and code > 0 else "no such address"
+        sys.exit(f"Cannot listen on {host or EVERYWHERE} port {port} ({cause}). See --help.")
+
+
+async def _run(args: argparse.Namespace, store: Store, listeners: list[socket.socket]) -> None:
+    settings = Settings(
+        args.password, _capacity(args.max_connections), args.max_per_address, args.stand_in_after
+    )
+    referee = Referee(Venue(store, Clock(time.monotonic, time.time), settings))
+    # Connections are many and long-lived, so frequent full collections would find nothing.
+    gc.freeze()
+    gc.set_threshold(10_000, 10, 10)
+    with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(serve, referee, listeners)
+            if args.stop_with_stdin:
+                nursery.start_soon(_stop_with_stdin, nursery.cancel_scope)
+            _announce(Address(*listeners[0].getsockname()[:2]), args)
+            await anext(signals)
+            nursery.cancel_scope.cancel()
+    log.info("Stopped. Unfinished games go on at the next start.")
+
+
+def _capacity(wanted: int) -> int:
+    needed = wanted + limits.HOUSE_BOTS + STRANGERS + _OWN_FILES
+    allowed = raise_descriptor_limit(needed)
+    capacity = min(wanted, max(1, allowed - _OWN_FILES - min(allowed // 8, 200)))
+    if capacity < wanted:
+        log.warning("The system allows %d open files: room for %d players.", allowed, capacity)
+    return capacity
+
+
+async def _stop_with_stdin(scope: trio.CancelScope) -> None:
+    with suppress(OSError):
+        while await trio.to_thread.run_sync(os.read, 0, 4096, abandon_on_cancel=True):
+            pass
+    scope.cancel()
+
+
+def _announce(address: Address, args: argparse.Namespace) -> None:
+    hosts = lan_addresses() if address.host == EVERYWHERE else [address.host]
+    first, *others = [Address(host, address.port) for host in hosts or ["127.0.0.1"]]
+    lines = [f"vabanque-server {__version__} listening on {address}"]
+    lines.append(f"Players type:  vabanque {first}")
+    lines += [f"          or:  vabanque {other}" for other in others]
+    if args.password:
+        lines.append("They need the password too.")
+    lines.append(f"Games are kept in {args.data}. Ctrl-C stops the server.")
+    with suppress(OSError):
+        os.write(1, "\n".join([*lines, ""]).encode(sys.stdout.encoding, "replace"))
+
+
+if __name__ == "__main__":
+    main()

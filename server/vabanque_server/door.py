@@ -1,0 +1,156 @@
+"""Who gets in: counts connections, judges `hello`, resumes players and sees them out."""
+
+import hmac
+from collections import Counter
+
+from vabanque_protocol import PROTOCOL, limits
+from vabanque_protocol.errors import Code, Refusal
+from vabanque_protocol.fields import RequestId, describe, structure
+from vabanque_protocol.framing import Map
+from vabanque_protocol.messages import Error, Welcome
+from vabanque_protocol.requests import Hello, read_id
+
+from .house import HouseKey
+from .link import Link
+from .passwords import Guesses
+from .players import player_id
+from .venue import Venue
+
+# Past the limit a connection is still heard out, since it may be a house bot or a resume.
+STRANGERS = 1000
+
+_REPLACED = Error(Code.REPLACED, "You connected again elsewhere, so this connection closes.")
+
+
+class Door:
+    def __init__(self, venue: Venue, guesses: Guesses) -> None:
+        self.links: set[Link] = set()
+        self._venue = venue
+        self._guesses = guesses
+        self._online = 0
+        self._by_address: Counter[str] = Counter()
+
+    def arrive(self, link: Link) -> None:
+        """Raises `Refusal`; the link must `go` all the same."""
+        settings = self._venue.settings
+        self.links.add(link)
+        link.last_sent = self._venue.clock.now()
+        link.due = link.last_sent + limits.HELLO_TIME
+        if link.address:
+            self._by_address[link.address] += 1
+            if self._by_address[link.address] > settings.connections_per_address:
+                raise _full(f"{settings.connections_per_address} connections from one address")
+        if len(self.links) > settings.connections + len(self._venue.house.keys) + STRANGERS:
+            raise _full(f"{settings.connections} connections")
+
+    def greet(self, link: Link, message: Map, request_id: RequestId | None) -> None:
+        token = self._judge(link, message)
+        read_id(message)
+        hello = structure(Hello, message)
+        link.updates = hello.updates
+        if key := self._venue.house.keys.get(token):
+            self._seat_house_bot(link, key, request_id)
+            return
+        players = self._venue.players
+        token = token or players.new_token(self._venue.clock.wall())
+        player = players.bring_in(player_id(token))
+        players.rename(player, hello.name)
+        older, player.link, link.player = player.link, link, player
+        self._online += older is None
+        self._replace(older)
+        seats = [(room, seat) for room in player.rooms.values() if (seat := room.seats.of(player))]
+        codes = [room.code for room, _ in seats]
+        welcome = Welcome(PROTOCOL, player.name, token, codes, player.name != hello.name)
+        self._venue.outbox.send(link, welcome.encode(request_id))
+        for room, seat in seats:
+            room.admit(link, seat, None)
+        # Only now, so that no room pauses in between and a resume cannot reset a clock.
+        if older:
+            self.go(older)
+
+    def go(self, link: Link) -> None:
+        """Closes the link and forgets it. It may have gone, or been replaced, already."""
+        self._venue.outbox.close(link)
+        if link not in self.links:
+            return
+        self.links.remove(link)
+        self._uncount(link)
+        player = link.player
+        if player and player.link is link:
+            player.link = None
+            self._online -= 1
+        if link.key and link.key.link is link:
+            link.key.link = None
+        for room in list(link.rooms.values()):
+            room.depart(link)
+        if player:
+            self._venue.players.forget_if_idle(player)
+
+    def _judge(self, link: Link, message: Map) -> str:
+        """The refusals that close a connection, in the protocol's order. Returns the token."""
+        venue = self._venue
+        if message.get("type") != "hello":
+            raise Refusal(
+                Code.HELLO_FIRST,
+                'The first frame must be {type: "hello", protocol: 1, name: ...}, with string '
+                f"keys, but its `type` is {describe(message.get('type'))}.",
+                closes=True,
+            )
+        protocol = message.get("protocol")
+        if protocol != PROTOCOL or protocol is True:
+            raise Refusal(
+                Code.UNSUPPORTED_PROTOCOL,
+                f"This server speaks `protocol` {PROTOCOL}, but yours is {describe(protocol)}.",
+                closes=True,
+            )
+        self._check_password(link, message.get("password"))
+        token = "" if message.get("token") is None else message["token"]
+        if type(token) is str and token in venue.house.keys:
+            return token
+        if type(token) is not str or (token and not venue.players.knows(token)):
+            raise Refusal(
+                Code.BAD_TOKEN,
+                "This server does not know that token. Say `hello` without one to start anew.",
+                closes=True,
+            )
+        player = venue.players.find(player_id(token))
+        if self._online >= venue.settings.connections and not (player and player.link):
+            raise _full(f"{venue.settings.connections} connections")
+        return token
+
+    def _check_password(self, link: Link, given: object) -> None:
+        wanted = self._venue.settings.password.encode()
+        offered = given.encode() if type(given) is str else b""
+        if wanted and not (
+            offered and self._guesses.is_right(link, lambda: hmac.compare_digest(offered, wanted))
+        ):
+            cause = "That is not the server's password" if offered else "The server has a password"
+            raise Refusal(Code.BAD_PASSWORD, f"{cause}. Ask its host for it.", closes=True)
+
+    def _seat_house_bot(self, link: Link, key: HouseKey, request_id: RequestId | None) -> None:
+        room, older = key.room, key.link
+        link.key, key.link = key, link
+        self._uncount(link)
+        if older:
+            self._replace(older)
+            self.go(older)
+        seat = room.seats[key.seat]
+        welcome = Welcome(PROTOCOL, room.seats.name(seat), key.token, [room.code])
+        self._venue.outbox.send(link, welcome.encode(request_id))
+        room.admit(link, seat, None)
+
+    def _replace(self, older: Link | None) -> None:
+        if older:
+            self._venue.outbox.send(older, _REPLACED.encode())
+            self._venue.outbox.close(older)
+
+    def _uncount(self, link: Link) -> None:
+        if link.address:
+            self._by_address[link.address] -= 1
+            if not self._by_address[link.address]:
+                del self._by_address[link.address]
+            link.address = None
+
+
+def _full(what: str) -> Refusal:
+    return Refusal(Code.SERVER_FULL, f"This server takes {what}. Try again later.", closes=True)

@@ -1,0 +1,147 @@
+"""Opens the data folder and its database, or says why not and leaves them as they were."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+DATABASE = "vabanque.sqlite3"
+LOCK = "vabanque.lock"
+VERSION = 1
+
+_APPLICATION_ID = 0x56424E51  # "VBNQ"
+# Checking reads every page, and start-up must not grow with the games played.
+_CHECKED_BYTES = 16 * 1024 * 1024
+
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE players (id TEXT PRIMARY KEY, created INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TABLE rooms (code TEXT NOT NULL UNIQUE, room TEXT NOT NULL);
+-- Unindexed, so that one commit writes one page however many rooms moved.
+CREATE TABLE moves (code TEXT NOT NULL, move BLOB NOT NULL);
+CREATE TABLE ended (code TEXT NOT NULL UNIQUE, room TEXT NOT NULL, moves BLOB NOT NULL);
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {VERSION};
+COMMIT;
+"""
+
+
+class FolderError(Exception):
+    """A sentence for the host."""
+
+
+def claim(folder: Path) -> sqlite3.Connection:
+    """Makes the folder ours until the result is closed, or the process dies."""
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (folder / LOCK).touch(mode=0o600)
+        # SQLite's lock is the one file lock that works alike on every system.
+        lock = sqlite3.connect(folder / LOCK, timeout=0.5, isolation_level=None)
+    except (OSError, sqlite3.Error) as error:
+        raise _unwritable(folder, error) from None
+    try:
+        lock.execute("PRAGMA journal_mode = OFF")
+        lock.execute("BEGIN EXCLUSIVE")
+    except sqlite3.Error as error:
+        lock.close()
+        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+            raise _unwritable(folder, error) from None
+        raise FolderError(
+            f"Another server is using the data folder {folder}. "
+            "Stop it, or give this one another folder with --data."
+        ) from None
+    return lock
+
+
+def open_database(folder: Path, fsync: bool) -> sqlite3.Connection:
+    path = folder / DATABASE
+    try:
+        is_new = _inspect(path)
+        path.touch(mode=0o600)
+        _keep_private(folder)
+        database = sqlite3.connect(path, timeout=0.05, isolation_level=None)
+    except (OSError, sqlite3.Error) as error:
+        raise _unwritable(folder, error) from None
+    try:
+        if is_new:
+            database.executescript(_SCHEMA)
+        database.execute("PRAGMA journal_mode = WAL")
+        database.execute(f"PRAGMA synchronous = {'FULL' if fsync else 'NORMAL'}")
+        database.execute(f"PRAGMA fullfsync = {fsync}")  # macOS does not flush without it
+        database.execute("PRAGMA secure_delete = OFF")
+    except sqlite3.Error as error:
+        database.close()
+        raise _unwritable(folder, error) from None
+    # Bad text must spoil one row, not the query that reads it.
+    database.text_factory = lambda data: data.decode(errors="replace")
+    return database
+
+
+def _inspect(path: Path) -> bool:
+    """Whether the database is yet to be made. Reads only: even closing a writer would write."""
+    has_log = _size(path.with_name(f"{path.name}-wal")) > 0
+    if not _size(path):
+        if has_log:
+            raise _damaged(path, "it is empty or missing, yet has a write-ahead log")
+        return True
+    if _size(path.with_name(f"{path.name}-journal")):
+        mode = "mode=rw"  # killed while it was being made: SQLite must roll that back
+    else:
+        mode = "mode=ro" if has_log else "immutable=1"
+    try:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?{mode}", uri=True)) as database:
+            return _judge(database, path)
+    except (sqlite3.Error, UnicodeDecodeError) as error:
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_CANTOPEN:
+            raise
+        raise _damaged(path, str(error)) from None
+
+
+def _judge(database: sqlite3.Connection, path: Path) -> bool:
+    (version,) = database.execute("PRAGMA user_version").fetchone()
+    (application,) = database.execute("PRAGMA application_id").fetchone()
+    if version > VERSION:
+        raise FolderError(
+            f"The database {path} is from a newer release (schema version {version}; this one "
+            f"reads {VERSION}). Upgrade vabanque, or choose another folder with --data."
+        )
+    if not _size(path):
+        return True
+    if (application, version) != (_APPLICATION_ID, VERSION):
+        raise _damaged(path, "it is not a Vabanque database")
+    for table in ("players", "rooms", "moves", "ended"):
+        database.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchall()
+    for table in ("rooms", "moves"):
+        database.execute(f"SELECT sum(length(code)) FROM {table} NOT INDEXED").fetchall()
+    if _size(path) < _CHECKED_BYTES and (
+        database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",)
+    ):
+        raise _damaged(path, "it fails SQLite's integrity check")
+    return False
+
+
+def _keep_private(folder: Path) -> None:
+    """Closes the folder to others, unless it also holds files that are not ours to hide."""
+    files = list(folder.iterdir())
+    ours = [file for file in files if file.name.startswith((DATABASE, LOCK))]
+    for path in [*ours, folder] if files == ours else ours:
+        if (mode := path.stat().st_mode) & 0o077:
+            path.chmod(mode & 0o700)
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.exists() else 0
+
+
+def _damaged(path: Path, cause: str) -> FolderError:
+    return FolderError(
+        f"The database {path} is damaged ({cause}) and was left untouched. "
+        "Restore a backup, or choose another folder with --data."
+    )
+
+
+def _unwritable(folder: Path, error: Exception) -> FolderError:
+    cause = "it is a file" if isinstance(error, FileExistsError) else None
+    return FolderError(
+        f"Cannot write to the data folder {folder} "
+        f"({cause or getattr(error, 'strerror', None) or error}). Choose another with --data."
+    )

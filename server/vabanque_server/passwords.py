@@ -1,0 +1,45 @@
+"""Room passwords as they are stored, and the limit on guessing any password."""
+
+import hashlib
+import hmac
+import secrets
+from collections.abc import Callable
+
+from vabanque_protocol import limits
+from vabanque_protocol.errors import Code, Refusal
+
+from .clock import Clock
+from .link import Link
+from .rates import Limiter
+
+# Hashing runs in the referee's own loop, so it is kept to about two milliseconds.
+_ITERATIONS = 5000
+
+
+def lock_with(password: str) -> str:
+    return _hash(password, secrets.token_hex(16), _ITERATIONS)
+
+
+def opens(lock: str, password: str) -> bool:
+    _, iterations, salt, _ = lock.split("$")
+    return hmac.compare_digest(lock, _hash(password, salt, int(iterations)))
+
+
+def _hash(password: str, salt: str, iterations: int) -> str:
+    digest = hashlib.pbkdf2_hmac("sha256", password.encode(), salt.encode(), iterations)
+    return f"pbkdf2-sha256${iterations}${salt}${digest.hex()}"
+
+
+class Guesses:
+    def __init__(self, clock: Clock) -> None:
+        self.limiter = Limiter(limits.WRONG_PASSWORDS, clock)
+
+    def is_right(self, link: Link, check: Callable[[], bool]) -> bool:
+        """Runs `check`, unless this link or its address has guessed wrong too often."""
+        guesser = link.address or link
+        if not self.limiter.allows(guesser):
+            raise Refusal(Code.RATE_LIMITED, "Too many wrong passwords. Try again in a second.")
+        if check():
+            return True
+        self.limiter.spend(guesser)
+        return False

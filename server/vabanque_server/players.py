@@ -1,0 +1,78 @@
+"""Who is who. A player is in memory only while online or in an unfinished room."""
+
+from __future__ import annotations
+
+import hashlib
+import itertools
+import secrets
+from typing import TYPE_CHECKING
+
+from attrs import Factory, define
+
+from vabanque_protocol import limits
+from vabanque_protocol.text import fold
+
+from .link import Link
+from .store import Store
+
+if TYPE_CHECKING:
+    from .room import Room
+
+
+@define(eq=False)
+class Player:
+    id: str  # the hash of the token
+    name: str = ""
+    link: Link | None = None
+    rooms: dict[str, Room] = Factory(dict)  # unfinished, and sat in or created
+
+
+def player_id(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+class Players:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._by_id: dict[str, Player] = {}
+        self._by_name: dict[str, Player] = {}
+
+    def __len__(self) -> int:
+        return len(self._by_id)
+
+    def knows(self, token: str) -> bool:
+        identity = player_id(token)
+        return identity in self._by_id or self._store.has_player(identity)
+
+    def find(self, identity: str) -> Player | None:
+        return self._by_id.get(identity)
+
+    def new_token(self, now: float) -> str:
+        token = secrets.token_hex(16)
+        self._store.add_player(player_id(token), now)
+        return token
+
+    def bring_in(self, identity: str) -> Player:
+        return self._by_id.setdefault(identity, Player(identity))
+
+    def rename(self, player: Player, wanted: str) -> None:
+        """Gives the name, with a number after it if another player holds it."""
+        self._release_name(player)
+        name = wanted
+        for number in itertools.count(2):
+            if fold(name) not in self._by_name:
+                break
+            # After a few tries, jump: a crowd under one name must not cost a search each.
+            suffix = f" {number if number < 40 else secrets.randbelow(1_000_000)}"
+            name = wanted[: limits.NAME_CHARACTERS - len(suffix)].rstrip() + suffix
+        player.name = name
+        self._by_name[fold(name)] = player
+
+    def forget_if_idle(self, player: Player) -> None:
+        if player.link is None and not player.rooms:
+            self._release_name(player)
+            self._by_id.pop(player.id, None)
+
+    def _release_name(self, player: Player) -> None:
+        if self._by_name.get(fold(player.name)) is player:
+            del self._by_name[fold(player.name)]

@@ -1,0 +1,32 @@
+"""Rate limits."""
+
+from collections.abc import Hashable
+
+from vabanque_protocol.limits import Rate
+
+from .clock import Clock
+
+
+class Limiter:
+    """A token bucket for each key, held as the time at which it will be full again."""
+
+    def __init__(self, rate: Rate, clock: Clock) -> None:
+        self._interval = 1 / rate.per_second
+        self._room = (rate.burst - 0.5) * self._interval
+        self._clock = clock
+        self._full_at: dict[Hashable, float] = {}
+
+    def allows(self, key: Hashable) -> bool:
+        return key not in self._full_at or self._full_at[key] - self._clock.now() < self._room
+
+    def spend(self, key: Hashable) -> bool:
+        """Counts one use, if there is room for it."""
+        if not self.allows(key):
+            return False
+        now = self._clock.now()
+        self._full_at[key] = max(self._full_at.get(key, now), now) + self._interval
+        return True
+
+    def forget_full(self) -> None:
+        now = self._clock.now()
+        self._full_at = {key: when for key, when in self._full_at.items() if when > now}

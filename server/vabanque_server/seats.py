@@ -1,0 +1,91 @@
+"""Who sits where in one room."""
+
+from attrs import define
+
+from vabanque_protocol.errors import Code, Refusal
+from vabanque_protocol.fields import between
+from vabanque_protocol.messages import SeatInfo
+from vabanque_protocol.text import fold, listing
+
+from . import house
+from .house import HouseKey
+from .players import Player
+from .saved import SavedSeat
+
+
+@define(eq=False)
+class Seat:
+    """A `player` with a `bot` is someone for whom that bot stands in."""
+
+    number: int
+    player: Player | None = None
+    bot: str | None = None
+    freed: bool = False  # a bot holds it until someone joins
+    key: HouseKey | None = None
+    away_since: float | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        return self.player is None and self.bot is None
+
+    @property
+    def is_open(self) -> bool:
+        return self.is_empty or self.freed
+
+
+class Seats(list[Seat]):
+    def of(self, player: Player | None) -> Seat | None:
+        # By id: an ended room keeps copies of its players.
+        return next((s for s in self if player and s.player and s.player.id == player.id), None)
+
+    def numbered(self, number: int) -> Seat:
+        return self[between("seat", number, 0, len(self) - 1)]
+
+    def pick(self, number: int | None, for_bot: bool = False) -> Seat:
+        """The seat that a comer gets. Raises `Refusal`."""
+        wanted = None if number is None else self.numbered(number)
+        free = [seat for seat in self if (seat.is_empty if for_bot else seat.is_open)]
+        if not free:
+            raise Refusal(Code.ROOM_FULL, "Every seat in this room is taken. You can watch it.")
+        if wanted and wanted not in free:
+            others = listing(seat.number for seat in free)
+            raise Refusal(Code.SEAT_TAKEN, f"Seat {number} is taken. Choose seat {others}.")
+        return wanted or free[0]
+
+    def name(self, seat: Seat) -> str:
+        if seat.player or not seat.bot:
+            return seat.player.name if seat.player else ""
+        name = house.NAMES[seat.number % len(house.NAMES)]
+        taken = any(other.player and fold(other.player.name) == fold(name) for other in self)
+        return f"{name} (bot)" if taken else name
+
+    def names(self) -> list[str]:
+        return [self.name(seat) for seat in self]
+
+    def infos(self) -> list[SeatInfo]:
+        return [
+            SeatInfo(
+                seat=seat.number,
+                open=seat.is_open,
+                connected=seat.player.link is not None if seat.player else bool(seat.bot),
+                name=self.name(seat) or None,
+                bot=seat.bot,
+                stand_in=True if seat.player and seat.bot else None,
+            )
+            for seat in self
+        ]
+
+    def saved(self) -> list[SavedSeat]:
+        return [
+            SavedSeat(seat.player.name, seat.player.id, seat.bot)
+            if seat.player
+            else SavedSeat(bot=seat.bot, freed=seat.freed)
+            for seat in self
+        ]
+
+    @classmethod
+    def restored(cls, saved: list[SavedSeat]) -> "Seats":
+        return cls(
+            Seat(number, Player(s.player, s.name or "?") if s.player else None, s.bot, s.freed)
+            for number, s in enumerate(saved)
+        )

@@ -1,0 +1,105 @@
+"""The SQLite store. Writes gather in memory until `commit`, so a failed commit can be retried."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import msgpack
+
+from vabanque_protocol.framing import pack
+from vabanque_protocol.match import Played
+
+from . import folder
+from .saved import SavedRoom
+
+# Finding an ended game's rows in `moves` takes a scan, so one scan serves this many games.
+_SWEEP_EVERY = 100
+_SWEEP = "DELETE FROM moves WHERE code NOT IN (SELECT code FROM rooms)"
+_SAVE_ROOM = "INSERT INTO rooms VALUES (?, ?) ON CONFLICT (code) DO UPDATE SET room = excluded.room"
+
+
+class StoreError(Exception):
+    """Nothing was written, and nothing is lost: try again."""
+
+
+class Store:
+    def __init__(self, path: Path, fsync: bool = False) -> None:
+        """Raises `FolderError`."""
+        self._lock = folder.claim(path)
+        try:
+            self._database = folder.open_database(path, fsync)
+        except folder.FolderError:
+            self._lock.close()
+            raise
+        self._writes: list[tuple[str, tuple[Any, ...]]] = []
+        self._unswept = _SWEEP_EVERY - 1  # the first end also clears what an earlier run left
+
+    def close(self) -> None:
+        self._database.close()
+        self._lock.close()
+
+    def add_player(self, identity: str, now: float) -> None:
+        self._writes.append(("INSERT INTO players VALUES (?, ?)", (identity, int(now))))
+
+    def save_room(self, code: str, room: SavedRoom) -> None:
+        self._writes.append((_SAVE_ROOM, (code, room.dumps())))
+
+    def add_move(self, code: str, played: Played) -> None:
+        self._writes.append(("INSERT INTO moves VALUES (?, ?)", (code, pack(played))))
+
+    def end_room(self, code: str, room: SavedRoom, moves: list[Played]) -> None:
+        self._writes += [
+            ("INSERT INTO ended VALUES (?, ?, ?)", (code, room.dumps(), pack(moves))),
+            ("DELETE FROM rooms WHERE code = ?", (code,)),
+        ]
+        self._unswept += 1
+        if self._unswept >= _SWEEP_EVERY:
+            self._writes.append((_SWEEP, ()))
+            self._unswept = 0
+
+    def commit(self) -> None:
+        """Raises `StoreError`."""
+        if not self._writes:
+            return
+        execute = self._database.execute
+        try:
+            execute("BEGIN IMMEDIATE")
+            for statement, values in self._writes:
+                execute(statement, values)
+            execute("COMMIT")
+        except sqlite3.Error as error:
+            with suppress(sqlite3.Error):
+                self._database.rollback()
+                execute("PRAGMA wal_checkpoint(TRUNCATE)")  # may free the room that is lacking
+            raise StoreError(str(error)) from None
+        self._writes.clear()
+
+    def has_player(self, identity: str) -> bool:
+        return bool(self._rows("SELECT 1 FROM players WHERE id = ?", identity))
+
+    def has_room(self, code: str) -> bool:
+        query = "SELECT 1 FROM rooms WHERE code = ? UNION ALL SELECT 1 FROM ended WHERE code = ?"
+        return bool(self._rows(query, code, code))
+
+    def unfinished_rooms(self) -> Iterator[tuple[str, str, Iterator[Played]]]:
+        """Oldest first. The moves are read lazily, so that a bad one fails in its own room."""
+        moves: defaultdict[str, list[bytes]] = defaultdict(list)
+        query = "SELECT code, move FROM moves WHERE code IN (SELECT code FROM rooms) ORDER BY rowid"
+        for code, move in self._database.execute(query):
+            moves[code].append(move)
+        for code, room in self._rows("SELECT code, room FROM rooms ORDER BY rowid"):
+            yield code, room, (Played(*msgpack.unpackb(move)) for move in moves.pop(code, []))
+
+    def ended_room(self, code: str) -> tuple[str, list[Played]] | None:
+        for room, moves in self._rows("SELECT room, moves FROM ended WHERE code = ?", code):
+            return room, [Played(*move) for move in msgpack.unpackb(moves)]
+        return None
+
+    def last_ended(self, count: int) -> list[tuple[str, str]]:
+        return self._rows("SELECT code, room FROM ended ORDER BY rowid DESC LIMIT ?", count)
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        return self._database.execute(query, values).fetchall()

@@ -1,0 +1,74 @@
+import logging
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import Peer, ServerProcess, Stage
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path, monkeypatch):
+    """No test touches the user's own settings, tokens or games."""
+    monkeypatch.setenv("VABANQUE_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("VABANQUE_PASSWORD", raising=False)
+
+
+@pytest.fixture
+def new_stage(tmp_path, caplog):
+    stages = []
+
+    def make(**settings):
+        stages.append(Stage(tmp_path / "data", **settings))
+        return stages[-1]
+
+    yield make
+    for stage in stages:
+        stage.store.close()
+    assert not [r.message for r in caplog.get_records("call") if r.levelno >= logging.ERROR]
+
+
+@pytest.fixture
+def stage(new_stage):
+    return new_stage()
+
+
+@pytest.fixture
+def new_server(tmp_path):
+    servers = []
+
+    def start(*flags, **more):
+        servers.append(ServerProcess(tmp_path / "data", *flags, **more))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.kill()
+        assert "Traceback" not in server.log
+        assert "Internal error" not in server.log
+
+
+@pytest.fixture
+def server(new_server):
+    return new_server()
+
+
+@pytest.fixture
+def connect():
+    peers = []
+
+    def open_peer(port):
+        peers.append(Peer(port))
+        return peers[-1]
+
+    yield open_peer
+    for peer in peers:
+        peer.close()

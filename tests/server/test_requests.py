@@ -1,0 +1,234 @@
+import pytest
+
+from tests.support import play
+from vabanque_protocol.framing import frame
+from vabanque_protocol.record import read_record
+from vabanque_server.desk import Desk
+
+CHIP = {"action": "chip", "table": 0}
+GAME = {"game": "vabanque", "players": 3}
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields", "named"),
+    [
+        ("create", {"players": 3}, "game"),
+        ("create", {**GAME, "game": "chess"}, "game"),
+        ("create", {**GAME, "players": 7}, "players"),
+        ("create", {**GAME, "players": "3"}, "players"),
+        ("create", {**GAME, "players": True}, "players"),
+        ("create", {**GAME, "players": 3.5}, "players"),
+        ("create", {**GAME, "options": {"rounds": 2}}, "options"),
+        ("create", {**GAME, "options": [1]}, "options"),
+        ("create", {**GAME, "turn_ms": 99}, "turn_ms"),
+        ("create", {**GAME, "turn_ms": 2**31}, "turn_ms"),
+        ("create", {**GAME, "sit": 0}, "sit"),
+        ("create", {**GAME, "password": "x" * 257}, "password"),
+        ("join", {"room": 5}, "room"),
+        ("add_bot", {"room": "X", "strategy": "../evil.py:Bot"}, "strategy"),
+        ("say", {"room": "X", "text": "\x1b]0;x\x07"}, "text"),
+        ("say", {"room": "X", "text": "x" * 301}, "text"),
+        ("hello", {"name": "Ann", "protocol": 1}, "type"),
+        (None, {}, "type"),
+    ],
+)
+def test_a_bad_request_names_its_field(stage, kind, fields, named):
+    ann = stage.guest()
+    error = ann.ask(kind, **fields)
+    assert error["code"] == "bad_request"
+    assert f"`{named}`" in error["message"]
+    assert not ann.hung_up
+    assert not stage.rooms
+
+
+def test_what_other_languages_send_is_understood(stage):
+    fields = {"players": 3.0, "options": [], "turn_ms": None, "password": "", "colour": "teal"}
+    joined = stage.guest().ask("create", game="riffifi", **fields)
+    assert joined["options"] == {"last_cards_pay": False, "rounds": 3, "pass_hands": False}
+    assert repr([joined["players"], joined["turn_ms"], joined["seat"]]) == "[3, 0, 0]"
+
+
+def test_an_unknown_type_lists_the_known(stage):
+    error = stage.guest().ask("dance")
+    assert (error["code"], "add_bot" in error["message"]) == ("unknown_type", True)
+
+
+@pytest.mark.parametrize("good", [0, 2**53, "", "x" * 64])
+def test_an_id_is_echoed(stage, good):
+    ann = stage.guest()
+    ann.send(type="ping", id=good)
+    assert ann.seen[-1] == {"type": "pong", "id": good}
+
+
+@pytest.mark.parametrize("bad", [True, 2**53 + 1, 1.5, "x" * 65, []])
+def test_a_bad_id_is_not(stage, bad):
+    ann = stage.guest()
+    ann.send(type="ping", id=bad)
+    assert (ann.seen[-1]["code"], "id" in ann.seen[-1]) == ("bad_request", False)
+
+
+def test_a_reply_comes_before_what_it_sets_off_and_a_good_move_without_id_gets_none(stage):
+    code, (ann, ben, cy) = stage.table()
+    assert [m["type"] for m in cy.seen] == ["welcome", "joined", "room", "update"]
+    ann.move(ann.push())
+    assert [m["type"] for m in ann.seen[-2:]] == ["ok", "update"]
+    ben.seen.clear()
+    ben.send(type="move", room=code.lower(), step=1, move=CHIP)
+    assert [m["type"] for m in ben.seen] == ["update"]
+
+
+def test_a_move_is_judged_in_order_and_always_answered(stage):
+    code, (ann, ben, _) = stage.table()
+    watcher = stage.guest("Wes")
+    watcher.ask("watch", room=code)
+    for guest, fields, expected in [
+        (watcher, {"room": "NOPE", "step": 9, "move": 1}, "bad_request"),
+        (watcher, {"room": "NOPE", "step": 9, "move": {}}, "no_such_room"),
+        (watcher, {"room": code, "step": 9, "move": {}, "seat": 0}, "not_seated"),
+        (ben, {"room": code, "step": 9, "move": {}}, "stale_step"),
+        (ben, {"room": code, "step": 0, "move": {}, "seat": 0}, "not_your_turn"),
+        (ann, {"room": code, "step": 0, "move": []}, "illegal_move"),
+        (ann, {"room": code, "step": 0, "move": {**CHIP, "table": True}}, "illegal_move"),
+    ]:
+        guest.send(type="move", **fields)
+        error = guest.seen[-1]
+        assert (error["code"], error["room"], error["step"]) == (
+            (expected, fields["room"], fields["step"])
+        )
+    assert len(ann.all("turn")) == 1
+
+
+def test_a_move_before_the_start_or_after_the_end_is_stale(stage):
+    code, guests = stage.table()
+    over = play(guests)
+    waiting = guests[0].ask("create", **GAME)["room"]
+    for room, step in [(waiting, 0), (code, over["step"])]:
+        assert guests[0].ask("move", room=room, step=step, move=CHIP)["code"] == "stale_step"
+
+
+def test_seats(stage):
+    ann, ben, cy, di = (stage.guest(name) for name in "ABCD")
+    code = ann.ask("create", **GAME, sit=False)["room"]
+    assert "seat" not in ann.seen[1]
+    assert ben.ask("join", room=code, seat=1)["seat"] == 1
+    assert cy.ask("join", room=code, seat=1)["code"] == "seat_taken"
+    assert cy.ask("join", room=code, seat=3)["code"] == "bad_request"
+    assert cy.ask("add_bot", room=code)["code"] == "not_seated"
+    assert cy.ask("join", room=code)["seat"] == 0
+    assert cy.ask("leave", room=code)["type"] == "ok"
+    assert ben.ask("watch", room=code)["seat"] == 1
+    assert ann.ask("add_bot", room=code, seat=2, strategy="random")["type"] == "ok"
+    assert ann.ask("join", room=code)["seat"] == 0
+    assert di.ask("join", room=code)["code"] == ann.ask("add_bot", room=code)["code"] == "room_full"
+    assert (ann.push()["type"], cy.all("update")) == ("turn", [])
+
+
+def test_a_locked_room(stage):
+    code, guests = stage.table(password="sesame")
+    stranger = stage.guest("Sam")
+    assert stranger.ask("list_rooms")["rooms"][0]["locked"]
+    assert guests[1].ask("join", room=code)["seat"] == 1
+    play(guests)
+    for kind in ("join", "watch", "get_record"):
+        assert stranger.ask(kind, room=code)["code"] == "bad_password"
+        assert stranger.ask(kind, room=code, password="SESAME")["code"] == "bad_password"
+    assert stranger.ask("get_record", room=code, password="sesame")["type"] == "record"
+
+
+def test_play_finds_the_oldest_room_of_its_own_kind(stage):
+    ann, ben = stage.guest("Ann"), stage.guest("Ben")
+    created = ann.ask("create", **GAME)["room"]
+    first, second = ann.ask("play", **GAME), ann.ask("play", **GAME)
+    other = ben.ask("play", **GAME, options={"free_start": True})
+    assert len({created, first["room"], second["room"], other["room"]}) == 4
+    joined = ben.ask("play", **GAME, options={"free_start": False})
+    assert (joined["room"], joined["seat"], joined["turn_ms"]) == (first["room"], 1, 60_000)
+    ann = stage.guest(token=ann.token)  # a resume is no disconnection
+    assert len(ann.welcome["rooms"]) == 3
+    ann.close()
+    assert stage.guest(token=ann.token).welcome["rooms"] == [created]
+    assert stage.guest("Cy").ask("play", **GAME)["seat"] == 0
+
+
+def test_without_updates_the_events_gather(stage):
+    quiet, ben, cy = stage.guest(updates=False), stage.guest("Ben"), stage.guest("Cy")
+    code = quiet.ask("create", **GAME)["room"]
+    for guest in (ben, cy):
+        guest.ask("join", room=code)
+    for step, guest in enumerate((quiet, ben, cy)):
+        guest.ask("move", room=code, step=step, move=CHIP)
+    assert [push["step"] for push in quiet.all("turn", "update")] == [0, 3]
+    assert [event["seat"] for event in quiet.push()["events"]] == [0, 1, 2]
+
+
+def test_chat_reaches_the_room_alone_after_the_end_too(stage):
+    code, guests = stage.table()
+    stranger = stage.guest("Sam")
+    assert stranger.ask("say", room=code, text="psst")["code"] == "not_seated"
+    play(guests)
+    guests[1].ask("say", room=code, text=" good\r\ngame ")
+    chat = {"type": "chat", "room": code, "name": "Ben", "text": "good game", "seat": 1}
+    assert (guests[0].all("chat"), stranger.all("chat")) == ([chat], [])
+
+
+def test_the_record_is_given_only_after_the_end(stage):
+    code, guests = stage.table("riffifi", options={"rounds": 1})
+    hand = guests[1].push()["private"]["hand"]
+    play(guests, 38)
+    assert guests[0].ask("get_record", room=code)["code"] == "not_finished"
+    over = play(guests)
+    record = read_record(stage.guest("Sam").ask("get_record", room=code)["record"])
+    assert (record.deals[0][1], record.scores) == (hand, over["scores"])
+    assert record.names == ["Ann", "Ben", "Cy"]
+
+
+def test_the_lists_of_rooms(stage):
+    ended, guests = stage.table()
+    play(guests)
+    playing, _ = stage.table("riffifi")
+    waiting = guests[0].ask("create", **GAME)["room"]
+    sam = stage.guest("Sam")
+    listed = sam.ask("list_rooms")["rooms"]
+    assert [(r["room"], r["state"]) for r in listed] == [(waiting, "waiting"), (playing, "playing")]
+    assert [seat["open"] for seat in listed[0]["seats"]] == [False, True, True]
+    assert [room["room"] for room in sam.ask("list_rooms", ended=True)["rooms"]] == [ended]
+
+
+def test_a_rematch_seats_the_same_people_and_bots(stage):
+    code, (ann, ben, cy) = stage.table(password="sesame", turn_ms=5000)
+    assert ann.ask("rematch", room=code)["code"] == "not_finished"
+    ben.ask("leave", room=code)
+    play([ann, cy, *stage.house_bots()])
+    assert ben.ask("rematch", room=code)["code"] == "not_seated"
+    first = cy.ask("rematch", room=code)
+    assert ann.all("notice")[-1]["kind"] == "rematch"
+    second = ann.ask("rematch", room=code)
+    assert (first["seat"], second["seat"], second["turn_ms"]) == (2, 0, 5000)
+    assert ann.push()["room"] == first["room"] != code
+    assert ben.ask("watch", room=first["room"])["code"] == "bad_password"
+
+
+def test_a_failure_in_one_request_ends_nothing_else(stage, monkeypatch, caplog):
+    _, (ann, ben, _) = stage.table()
+    monkeypatch.setattr(Desk, "list_rooms", lambda *_: {}["a secret"])
+    assert ben.ask("list_rooms")["code"] == "internal_error"
+    assert "KeyError" in caplog.text
+    assert "a secret" not in caplog.text
+    caplog.clear()
+    assert ann.move(ann.push())["type"] == ben.move(ben.push())["type"] == "ok"
+
+
+def test_a_failure_in_one_room_ends_that_room_alone(stage, monkeypatch, caplog):
+    broken, (ann, *_) = stage.table(turn_ms=100)
+    _, (other, *_) = stage.table(turn_ms=100)
+    monkeypatch.setattr(stage.rooms[broken], "time_out", lambda: 1 / 0)
+    stage.wait(0.2)
+    caplog.clear()
+    assert (ann.push()["reason"], other.push()["step"]) == ("abandoned", 1)
+
+
+def test_nothing_after_a_closing_error_is_served(stage):
+    ann = stage.guest()
+    ann.write(bytes([0, 0, 0, 1, 1]) + frame({"type": "create", **GAME}))
+    stage.flush()
+    assert (ann.seen[-1]["code"], ann.hung_up, stage.rooms) == ("bad_frame", True, {})

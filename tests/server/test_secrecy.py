@@ -1,0 +1,91 @@
+"""Two games that differ only in what a seat cannot see send that seat the same bytes."""
+
+from random import Random
+
+import pytest
+
+from tests.support import play, seat_all, server_thread
+from vabanque_protocol.games.riffifi.cards import DECK, Card
+
+
+class StackedDeck(Random):
+    """Deals the given deck first, and shuffles for later rounds by its own seed."""
+
+    def __new__(cls, deck, seed):
+        return super().__new__(cls)
+
+    def __init__(self, deck, seed):
+        super().__init__(seed)
+        self.decks = [deck]
+
+    def sample(self, population, k):
+        return self.decks.pop() if self.decks else super().sample(population, k)
+
+
+def heard(port, connect, game, moves, choose):
+    """Every byte sent to seat 0, to its resumed self, to two watchers and to the lobby."""
+    seats = [connect(port).hello(name) for name in ("Ann", "Ben", "Cy")]
+    early, late, lobby = (connect(port).hello(name) for name in ("Wes", "Lou", "Sam"))
+    code = seat_all(seats, game)
+    early.ask("watch", room=code)
+    for step in range(moves):
+        play(seats, 1, choose)
+        for prier in (seats[0], early, lobby):
+            if step % 6 == 0:
+                pry(prier, code, step + 1)
+    late.ask("watch", room=code)
+    resumed = connect(port).hello("Ann", token=seats[0].token)
+    seats[0].expect("error")
+    pry(resumed, code, moves)
+    outsiders = [seats[0], resumed, early, late, lobby]
+    for peer in [*outsiders[1:], seats[1]]:
+        peer.sync()
+
+    def without_codes(peer):
+        return b"".join(peer.raw).replace(code.encode(), b"").replace(peer.token.encode(), b"")
+
+    return [without_codes(peer) for peer in outsiders], without_codes(seats[1])
+
+
+def pry(peer, code, step):
+    peer.ask("list_rooms")
+    assert peer.ask("get_record", room=code)["code"] == "not_finished"
+    for move in [
+        {"action": "card", "card": "cheat", "table": 99},
+        {"action": "play", "colour": "green", "value": 8},
+        {"action": "play", "colour": "orange", "value": 2},
+    ]:
+        assert peer.ask("move", room=code, step=step, move=move)["type"] == "error"
+
+
+def vabanque(twin):
+    def choose(turn):
+        # Rivals lay their cards on the same tables, in the opposite order.
+        return turn["legal"][-7 if twin and turn["seat"] and turn["step"] >= 12 else 0]
+
+    return None, 21, choose
+
+
+def riffifi(twin):
+    deck = list(DECK)
+    if twin:  # seat 1's highest cards, seat 2's and the card left out change places
+        deck[25], deck[38], deck[39] = deck[39], deck[25], deck[38]
+        deck[24], deck[37] = deck[37], deck[24]
+    order = [*DECK[:8], *DECK[13:21], *DECK[26:34]]
+
+    def choose(turn):
+        return next(move for move in turn["legal"] if Card.read(move) in order)
+
+    return StackedDeck(deck, seed=twin), 24, choose
+
+
+@pytest.mark.parametrize("game", [vabanque, riffifi])
+def test_twin_games_send_the_same_bytes(game, tmp_path, connect):
+    results = []
+    for twin in (0, 1):
+        rng, moves, choose = game(twin)
+        with server_thread(tmp_path / str(twin), rng) as port:
+            results.append(heard(port, connect, game.__name__, moves, choose))
+    (outsiders, insider), (twin_outsiders, twin_insider) = results
+    assert insider != twin_insider
+    assert outsiders == twin_outsiders

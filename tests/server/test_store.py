@@ -1,0 +1,198 @@
+import json
+import shutil
+import signal
+import sqlite3
+import subprocess
+from contextlib import closing
+
+import pytest
+
+from tests.support import SAMPLES, linux_only, play, posix_only, run, seat_all
+from vabanque_protocol.framing import frame
+from vabanque_protocol.record import read_record
+from vabanque_server.folder import FolderError
+from vabanque_server.store import Store, StoreError
+
+
+def sql(folder, statement, *values):
+    with closing(sqlite3.connect(folder / "vabanque.sqlite3")) as database, database:
+        return database.execute(statement, values).fetchall()
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_nothing_is_told_until_it_is_stored(stage):
+    code, (ann, ben, _) = stage.table()
+    heard = len(ben.seen)
+    move = {"action": "chip", "table": 0}
+    ann.write(frame({"type": "move", "room": code, "step": 0, "move": move}))
+    with closing(sqlite3.connect(stage.data / "vabanque.sqlite3")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with pytest.raises(StoreError):
+            stage.flush()
+        assert len(ben.seen) == heard
+    stage.flush()
+    assert (ben.push()["step"], sql(stage.data, "SELECT count(*) FROM moves")) == (1, [(1,)])
+
+
+def test_a_restart_brings_every_room_back(stage):
+    code, guests = stage.table("riffifi", turn_ms=1000, password="sesame")
+    stage.wait(1.1)
+    play(guests, 5)
+    guests[2].ask("leave", room=code)
+    waiting = guests[0].ask("create", game="vabanque", players=4)["room"]
+    guests[0].ask("add_bot", room=waiting, seat=2)
+    stage.wait(0.5)
+    guests[0].ask("join", room=code)
+    before = guests[0].push()
+    stage.restart(after=3600)
+    ann = stage.guest(token=guests[0].token)
+    assert ann.welcome["rooms"] == [code, waiting]
+    assert ann.push() == {**before, "ms_left": 1000}
+    assert [seat["open"] for seat in ann.all("joined")[1]["seats"]] == [False, True, False, True]
+    assert stage.guest("Ben").ask("watch", room=code)["code"] == "bad_password"
+    ben = stage.guest(token=guests[1].token)
+    assert play([ann, ben, *stage.house_bots()])["reason"] == "finished"
+
+
+def test_a_seat_among_strangers_outlasts_a_restart_for_a_while(stage):
+    ann, ben = stage.guest(), stage.guest("Ben")
+    codes = [guest.ask("play", game="vabanque", players=3)["room"] for guest in (ann, ben)]
+    stage.restart()
+    stage.wait(20)
+    assert stage.guest(token=ann.token).welcome["rooms"] == codes[:1]
+    stage.wait(20)
+    assert stage.guest(token=ben.token).welcome["rooms"] == []
+
+
+def test_a_finished_game_leaves_memory_and_stays_readable(stage):
+    code, guests = stage.table()
+    over = play(guests)
+    stage.restart()
+    assert (stage.rooms, sql(stage.data, "SELECT * FROM moves")) == ({}, [])
+    ann = stage.guest(token=guests[0].token)
+    assert ann.ask("join", room=code)["seat"] == 0
+    story = [event for push in guests[0].all("turn", "update") for event in push["events"]]
+    assert ann.push() == {**over, "events": story + over["events"]}
+
+
+@posix_only
+def test_secrets_are_hashed_in_a_private_folder(tmp_path, new_stage):
+    (tmp_path / "data").mkdir(mode=0o755)
+    stage = new_stage()
+    _, guests = stage.table(password="sesame")
+    stored = b"".join(contents(stage.data).values())
+    assert b"Ann" in stored
+    assert b"sesame" not in stored
+    assert guests[0].token.encode() not in stored
+    assert not any(path.stat().st_mode & 0o077 for path in [stage.data, *stage.data.iterdir()])
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE rooms SET room = 'nonsense' WHERE code = ?",
+        "UPDATE rooms SET room = CAST(x'ff00' AS TEXT) WHERE code = ?",
+        "UPDATE rooms SET room = replace(room, 'vabanque', 'chess') WHERE code = ?",
+        "UPDATE moves SET move = x'c1' WHERE code = ?",
+        "DELETE FROM moves WHERE code = ? AND rowid = 2",
+    ],
+)
+def test_one_unreadable_game_does_not_stop_the_others(stage, damage, caplog):
+    tables = [stage.table() for _ in range(2)]
+    for _, guests in tables:
+        play(guests, 4)
+    sql(stage.data, damage, tables[0][0])
+    stage.restart()
+    assert list(stage.rooms) == [tables[1][0]]
+    assert f"{tables[0][0]}: cannot be read" in caplog.text
+    assert len(sql(stage.data, "SELECT * FROM rooms")) == 2
+
+
+def overwrite(folder, start, data):
+    with (folder / "vabanque.sqlite3").open("r+b") as file:
+        file.seek(start)
+        file.write(data) if data else file.truncate()
+
+
+@pytest.mark.parametrize(
+    ("spoil", "sentence"),
+    [
+        (lambda folder: sql(folder, "PRAGMA user_version = 2"), "newer release"),
+        (lambda folder: sql(folder, "PRAGMA application_id = 7"), "not a Vabanque database"),
+        (lambda folder: sql(folder, "DROP TABLE moves"), "damaged"),
+        (lambda folder: overwrite(folder, 0, b"garbage" * 20), "damaged"),
+        (lambda folder: overwrite(folder, 8192, b"\xff" * 8192), "damaged"),
+        (lambda folder: overwrite(folder, 10_000, b""), "damaged"),
+    ],
+)
+def test_a_store_that_cannot_be_used_gets_a_sentence_and_is_left_alone(stage, spoil, sentence):
+    stage.table()
+    stage.store.close()
+    spoil(stage.data)
+    before = contents(stage.data)
+    with pytest.raises(FolderError, match=sentence):
+        Store(stage.data)
+    assert contents(stage.data) == before
+
+
+def test_a_second_server_or_a_file_for_a_folder_gets_a_sentence(server):
+    for data, sentence in [
+        (server.data, "Another server"),
+        (server.log_file / "x", "Cannot write"),
+    ]:
+        result = run("vabanque-server", "--host", "127.0.0.1", "--port", 0, "--data", data)
+        assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
+        assert sentence in result.stderr
+
+
+@linux_only
+def test_on_a_full_disk_output_is_held_and_clocks_pause(server, connect):
+    import resource
+
+    peers = [connect(server.port).hello(name) for name in "ABC"]
+    code = seat_all(peers, "vabanque", turn_ms=60_000)
+    turn = peers[0].push()
+    unlimited = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (2000, unlimited[1]))
+    peers[1].sync()
+    peers[0].send(type="move", room=code, step=0, move=turn["legal"][0])
+    peers[1].socket.settimeout(1.5)
+    with pytest.raises(TimeoutError):
+        peers[1].socket.recv(1)
+    assert "Is the disk full?" in server.log
+    peers[1].socket.settimeout(30)
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, unlimited)
+    assert peers[1].expect("turn")["step"] == 1
+    assert play(peers)["reason"] == "finished"
+
+
+@posix_only
+def test_the_servers_own_pause_is_not_charged_to_a_player(server, connect):
+    peers = [connect(server.port).hello(name) for name in "ABC"]
+    code = seat_all(peers, "vabanque", turn_ms=2000)
+    server.process.send_signal(signal.SIGSTOP)
+    with pytest.raises(subprocess.TimeoutExpired):
+        server.process.wait(2.5)
+    server.process.send_signal(signal.SIGCONT)
+    peers[1].sync()
+    move = {"action": "chip", "table": 0}
+    assert peers[0].ask("move", room=code, step=0, move=move)["type"] == "ok"
+
+
+def test_the_sample_of_schema_1_opens_whole(tmp_path, new_stage):
+    (tmp_path / "data").mkdir()
+    shutil.copy(SAMPLES / "store-1.sqlite3", tmp_path / "data" / "vabanque.sqlite3")
+    facts = json.loads((SAMPLES / "store-1.json").read_text())
+    stage = new_stage()
+    guests = [stage.guest(name, token=token) for name, token in facts["tokens"].items()]
+    assert guests[0].welcome["rooms"] == [facts["waiting"], facts["playing"]]
+    assert guests[0].push() == facts["push"]
+    assert (
+        read_record(guests[0].ask("get_record", room=facts["ended"])["record"]).scores
+        == (facts["scores"])
+    )
+    assert stage.guest("Sam").ask("join", room=facts["waiting"], password="sesame")["seat"] == 1
+    assert play([*guests[:2], *stage.house_bots()])["reason"] == "finished"
