@@ -1,0 +1,1 @@
+"""Bots: what one is, the built-in ones, and the runners that seat them."""

@@ -1,0 +1,45 @@
+"""What a bot is given and what it gives back."""
+
+from collections.abc import Mapping
+from random import Random
+from typing import Any, Generic, Protocol, TypeVar
+
+from attrs import field, frozen
+
+from vabanque_protocol.games.game import Event, Move
+
+V = TypeVar("V")
+S = TypeVar("S")
+
+
+@frozen(kw_only=True)
+class Turn(Generic[V, S]):
+    """All that one seat knows when it is to move. The maps are those of PROTOCOL.md."""
+
+    game: str
+    players: int
+    options: Mapping[str, Any]
+    seat: int
+    step: int
+    view: V
+    private: S
+    legal: list[Move]
+    events: list[Event]
+    """Every public event since the game began, so a bot needs no memory of its own."""
+    ms_left: int | None = None
+    """On the clock when the turn was sent; None without a clock."""
+    rng: Random = field(factory=Random, repr=False, eq=False)
+    """Draw from this, and a seeded game repeats exactly."""
+
+
+class Bot(Protocol):
+    """Any class with this method. One instance plays one seat of one game."""
+
+    def move(self, turn: Turn[Any, Any], /) -> Move:
+        """Returns one of `turn.legal`."""
+        ...
+
+
+def turn_rng(seed: int | None, seat: int, step: int) -> Random:
+    """The same for a turn whether or not the bot was there for the turns before."""
+    return Random(None if seed is None else f"{seed}/{seat}/{step}")

@@ -1,0 +1,65 @@
+"""Plays rooms over a session: gathers each room's story and asks a brain on every turn."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from attrs import Factory, define
+
+from vabanque_protocol.games.game import Event, Move
+from vabanque_protocol.messages import GameOver, Joined, Update, YourTurn
+from vabanque_protocol.requests import MakeMove
+
+from ..session import News, Session
+from .bot import Turn, turn_rng
+
+Brain = Callable[[Turn[Any, Any]], Awaitable[Move]]
+
+
+@define
+class _Seat:
+    joined: Joined
+    brain: Brain
+    story: list[Event] = Factory(list)
+
+
+class Runner:
+    def __init__(
+        self, session: Session, new_brain: Callable[[], Brain], seed: int | None = None
+    ) -> None:
+        self._session = session
+        self._new_brain = new_brain
+        self._seed = seed
+        self._seats: dict[str, _Seat] = {}
+
+    async def receive(self) -> News:
+        """The session's next news, after playing it if it was a turn. Raises `SessionError`."""
+        news = await self._session.receive()
+        match news:
+            case Joined(room=code):
+                known = self._seats.get(code)
+                self._seats[code] = _Seat(news, known.brain if known else self._new_brain())
+            case Update(room=code):
+                self._seats[code].story += news.events
+            case YourTurn(room=code):
+                seat = self._seats[code]
+                seat.story += news.events
+                move = await seat.brain(self._turn(seat, news))
+                self._session.send(MakeMove(code, news.step, dict(move)))
+            case GameOver(room=code):
+                self._seats.pop(code, None)
+        return news
+
+    def _turn(self, seat: _Seat, push: YourTurn) -> Turn[Any, Any]:
+        return Turn(
+            game=push.game,
+            players=seat.joined.players,
+            options=seat.joined.options,
+            seat=push.seat,
+            step=push.step,
+            view=push.view,
+            private=push.private,
+            legal=list(push.legal),
+            events=list(seat.story),
+            ms_left=push.ms_left,
+            rng=turn_rng(self._seed, push.seat, push.step),
+        )
