@@ -50,6 +50,7 @@ class ServerProcess:
         self.data, self.flags = data, flags
         self.log_file = data.with_suffix(".log")
         where = ["--host", "127.0.0.1", "--port", str(port), "--data", str(data)]
+        where += [] if "--discovery-port" in flags else ["--no-discovery"]
         with self.log_file.open("a") as log:
             self.process = subprocess.Popen(
                 [command("vabanque-server"), *where, *flags],

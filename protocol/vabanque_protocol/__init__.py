@@ -6,5 +6,5 @@ PROTOCOL = 1
 DEFAULT_PORT = 7531
 
 # The house bots that `add_bot` may name. The client package plays them.
-STRATEGIES = ("random",)
-DEFAULT_STRATEGY = "random"
+STRATEGIES = ("random", "greedy", "steady", "expert")
+DEFAULT_STRATEGY = "expert"

@@ -9,17 +9,18 @@ import signal
 import socket
 import sys
 import time
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing, nullcontext, suppress
 from pathlib import Path
 
 import platformdirs
 import trio
 
-from vabanque_protocol import DEFAULT_PORT, __version__, arguments, limits
+from vabanque_protocol import DEFAULT_PORT, __version__, arguments, discovery, limits
 from vabanque_protocol.address import Address
 from vabanque_protocol.arguments import whole
 
 from .clock import Clock
+from .discovery import answer_probes, open_port
 from .door import STRANGERS
 from .faults import report
 from .folder import FolderError
@@ -84,6 +85,14 @@ def parser() -> argparse.ArgumentParser:
         default=limits.STAND_IN_AFTER,
         help="until a house bot plays for someone who is disconnected (default: %(default)s)",
     )
+    add("--no-discovery", action="store_true", help="do not answer players who look for a server")
+    add(
+        "--discovery-port",
+        metavar="P",
+        type=whole(1, 65535),
+        default=discovery.PORT,
+        help="the UDP port for those answers (default: %(default)s)",
+    )
     add("--stop-with-stdin", action="store_true", help="stop when standard input closes")
     return parser
 
@@ -126,12 +135,16 @@ async def _run(args: argparse.Namespace, store: Store, listeners: list[socket.so
     # Connections are many and long-lived, so frequent full collections would find nothing.
     gc.freeze()
     gc.set_threshold(10_000, 10, 10)
-    with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
+    address = Address(*listeners[0].getsockname()[:2])
+    udp = None if args.no_discovery else open_port(address, args.discovery_port)
+    with udp or nullcontext(), trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(serve, referee, listeners)
             if args.stop_with_stdin:
                 nursery.start_soon(_stop_with_stdin, nursery.cancel_scope)
-            _announce(Address(*listeners[0].getsockname()[:2]), args)
+            if udp:
+                nursery.start_soon(answer_probes, udp, address, bool(args.password))
+            _announce(address, args)
             await anext(signals)
             nursery.cancel_scope.cancel()
     log.info("Stopped. Unfinished games go on at the next start.")

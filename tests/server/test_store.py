@@ -108,7 +108,7 @@ def test_one_unreadable_game_does_not_stop_the_others(stage, damage, caplog):
     stage.restart()
     assert list(stage.rooms) == [tables[1][0]]
     assert f"{tables[0][0]}: cannot be read" in caplog.text
-    assert len(sql(stage.data, "SELECT * FROM rooms")) == 2
+    assert len(sql(stage.data, "SELECT code FROM rooms")) == 2
 
 
 def overwrite(folder, start, data):

@@ -7,6 +7,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from attrs import field, frozen
 
 from vabanque_protocol.games.game import Event, Move
+from vabanque_protocol.messages import Joined, YourTurn
 
 V = TypeVar("V")
 S = TypeVar("S")
@@ -43,3 +44,21 @@ class Bot(Protocol):
 def turn_rng(seed: int | None, seat: int, step: int) -> Random:
     """The same for a turn whether or not the bot was there for the turns before."""
     return Random(None if seed is None else f"{seed}/{seat}/{step}")
+
+
+def turn_of(
+    joined: Joined, push: YourTurn, story: list[Event], seed: int | None = None
+) -> Turn[Any, Any]:
+    return Turn(
+        game=push.game,
+        players=joined.players,
+        options=joined.options,
+        seat=push.seat,
+        step=push.step,
+        view=push.view,
+        private=push.private,
+        legal=list(push.legal),
+        events=list(story),
+        ms_left=push.ms_left,
+        rng=turn_rng(seed, push.seat, push.step),
+    )

@@ -10,7 +10,7 @@ from vabanque_protocol.messages import GameOver, Joined, Update, YourTurn
 from vabanque_protocol.requests import MakeMove
 
 from ..session import News, Session
-from .bot import Turn, turn_rng
+from .bot import Turn, turn_of
 
 Brain = Callable[[Turn[Any, Any]], Awaitable[Move]]
 
@@ -43,23 +43,8 @@ class Runner:
             case YourTurn(room=code):
                 seat = self._seats[code]
                 seat.story += news.events
-                move = await seat.brain(self._turn(seat, news))
+                move = await seat.brain(turn_of(seat.joined, news, seat.story, self._seed))
                 self._session.send(MakeMove(code, news.step, dict(move)))
             case GameOver(room=code):
                 self._seats.pop(code, None)
         return news
-
-    def _turn(self, seat: _Seat, push: YourTurn) -> Turn[Any, Any]:
-        return Turn(
-            game=push.game,
-            players=seat.joined.players,
-            options=seat.joined.options,
-            seat=push.seat,
-            step=push.step,
-            view=push.view,
-            private=push.private,
-            legal=list(push.legal),
-            events=list(seat.story),
-            ms_left=push.ms_left,
-            rng=turn_rng(self._seed, push.seat, push.step),
-        )

@@ -1,0 +1,53 @@
+"""Looks for servers on the LAN, when the player asks."""
+
+import ipaddress
+import socket
+from contextlib import suppress
+
+import ifaddr
+import trio
+
+from vabanque_protocol import discovery
+from vabanque_protocol.address import Address
+from vabanque_protocol.discovery import Answer
+
+_PROBES, _WAIT = 3, 0.4  # several, since Wi-Fi loses broadcasts
+_MOST = 50
+
+
+def broadcast_addresses() -> list[str]:
+    """Each interface's own too, since 255.255.255.255 leaves by one interface at most."""
+    networks = [
+        ipaddress.IPv4Network((ip.ip, ip.network_prefix), strict=False)
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if ip.is_IPv4
+    ]
+    own = [str(network.broadcast_address) for network in networks if not network.is_loopback]
+    return ["127.0.0.1", "255.255.255.255", *own]
+
+
+async def find_servers(targets: list[str], port: int = discovery.PORT) -> dict[Address, Answer]:
+    found: dict[Address, Answer] = {}
+    with suppress(OSError), trio.socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as sock:
+        sock.setsockopt(socket.SOL_SOCKET, socket.SO_BROADCAST, 1)
+        await sock.bind(("0.0.0.0", 0))
+        for _ in range(_PROBES):
+            for target in targets:
+                with suppress(OSError):
+                    await sock.sendto(discovery.PROBE, (target, port))
+            with trio.move_on_after(_WAIT):
+                while len(found) < _MOST:
+                    # Windows reports here that an earlier probe met a closed port.
+                    with suppress(OSError, ValueError):
+                        datagram, (sender, _) = await sock.recvfrom(discovery.MAX_BYTES)
+                        if answer := discovery.read_answer(datagram):
+                            address = Address(answer.host or sender, answer.port)
+                            found[Address.parse(str(address))] = answer
+    # A server on this machine answers on loopback and on the LAN: the LAN's address is enough.
+    on_lan = {answer for address, answer in found.items() if address.host != "127.0.0.1"}
+    return {
+        address: answer
+        for address, answer in sorted(found.items())
+        if address.host != "127.0.0.1" or answer not in on_lan
+    }

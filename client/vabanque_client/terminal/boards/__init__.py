@@ -1,0 +1,7 @@
+"""The registry of boards, one for each game."""
+
+from .board import Board
+from .riffifi.board import RiffifiBoard
+from .vabanque.board import VabanqueBoard
+
+BOARDS: dict[str, type[Board]] = {"vabanque": VabanqueBoard, "riffifi": RiffifiBoard}

@@ -1,0 +1,123 @@
+"""What the terminal needs from each game: its story, its picture and its words."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from attrs import Factory, define, frozen
+
+from vabanque_protocol.games.game import Event, Move, View
+from vabanque_protocol.text import fold
+
+from ..lines import Line, head
+
+
+class Mistyped(Exception):
+    """A line that was refused. Its text says what would be right."""
+
+
+@frozen
+class Scene:
+    """One moment of a game as it is shown."""
+
+    view: View
+    to_move: Sequence[int] = ()
+    known: Mapping[int, View] = Factory(dict)  # `private` by seat: one's own, or in a replay all
+    words: Sequence[str] = ()
+    hold: float = 0.0  # seconds that a person needs to follow it
+
+
+@define
+class Company:
+    """The people at a table, and how to speak of them."""
+
+    names: list[str]
+    me: int | None = None
+    notes: dict[int, str] = Factory(dict)  # such as "away"
+
+    def who(self, seat: int) -> str:
+        return "you" if seat == self.me else self.names[seat]
+
+    def whose(self, seat: int, first: bool = False) -> str:
+        return ("Your" if first else "your") if seat == self.me else f"{self.names[seat]}'s"
+
+    def does(self, seat: int, verb: str) -> str:
+        return f"You {verb}" if seat == self.me else f"{self.names[seat]} {verb}s"
+
+    def label(self, seat: int) -> str:
+        note = "you" if seat == self.me else self.notes.get(seat)
+        return f"({note})" if note else ""
+
+    def tag(self, seat: int, width: int) -> str:
+        """A short name that no other seat has."""
+        if seat == self.me:
+            return "You"
+        tags = [head(name.replace(" ", ""), width) for name in self.names]
+        taken = ["you", *(fold(tag) for other, tag in enumerate(tags) if other != seat)]
+        if fold(tags[seat]) in taken:
+            return f"{head(tags[seat], width - 1)}{seat + 1}"
+        return tags[seat]
+
+
+def squashed(typed: str) -> str:
+    return fold(typed).replace(" ", "")
+
+
+class Board(ABC):
+    """One game from its start: `scenes` is given every event, once and in order."""
+
+    title: ClassVar[str]
+    pitch: ClassVar[str]
+    rules: ClassVar[Mapping[str, str]]  # by heading
+    option_words: ClassVar[Mapping[str, str]]
+    option_values: ClassVar[Mapping[str, Sequence[int]]] = {}  # of those that are numbers
+    verbs: ClassVar[tuple[str, ...]]  # how typed moves begin
+
+    def __init__(self, company: Company, options: Mapping[str, Any]) -> None:
+        self.company = company
+        self.options = options
+
+    @abstractmethod
+    def scenes(self, events: Sequence[Event], settled: Scene) -> list[Scene]:
+        """The way to the settled scene, which comes last, with the events put into words."""
+
+    @abstractmethod
+    def heading(self, scene: Scene) -> str: ...
+
+    @abstractmethod
+    def draw(self, scene: Scene, width: int, height: int, chosen: Move | None) -> list[Line]:
+        """Leaves some of the height to the log if it can."""
+
+    @abstractmethod
+    def describe(self, scene: Scene) -> list[str]:
+        """The position in sentences, for the plain mode."""
+
+    @abstractmethod
+    def ask(self, scene: Scene, legal: Sequence[Move]) -> str:
+        """What the player can do now, and how to type it."""
+
+    @abstractmethod
+    def command(self, move: Move) -> str: ...
+
+    @abstractmethod
+    def help_now(self, scene: Scene) -> list[str]:
+        """The headings of `rules` that matter at this moment."""
+
+    @abstractmethod
+    def why_not(self, typed: str, scene: Scene) -> str:
+        """What is wrong with a squashed line that begins like a move."""
+
+    def score(self, score: int) -> str:
+        return f"{score:,}"
+
+    def read_move(self, typed: str, scene: Scene, legal: Sequence[Move]) -> Move:
+        """Raises `Mistyped`."""
+        wanted = squashed(typed)
+        for move in legal:
+            if squashed(self.command(move)) == wanted:
+                return move
+        raise Mistyped(self.why_not(wanted, scene))
+
+    def timed_out(self, event: Event) -> str:
+        whose = self.company.whose(event["seat"], first=True)
+        return f"{whose} time ran out, so the referee moves at random."

@@ -1,0 +1,1 @@
+"""Riffifi in the terminal."""

@@ -1,0 +1,122 @@
+"""Riffifi's story, prompts and typed moves."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from attrs import evolve
+
+from vabanque_protocol.games.game import Event, Move
+from vabanque_protocol.games.riffifi.cards import COLOURS
+from vabanque_protocol.games.riffifi.rules import MAX_ROUNDS
+from vabanque_protocol.text import listing
+
+from ...lines import Line
+from ..board import Board, Scene
+from . import picture
+from .picture import name
+
+_PLAY_HOLD, _SENTENCE_HOLD, _SCORE_HOLD = 0.4, 0.5, 2.0
+
+
+class RiffifiBoard(Board):
+    title = "Riffifi"
+    pitch = "grab chips with high cards, spoil with low ones"
+    rules: ClassVar = {
+        "Goal": "Take the most chips. There are five colours, each with cards 1 to 8 and twelve "
+        "chips. All cards are dealt, except one with three players.",
+        "Play": "On your turn, play any card face up: red 4. Only one card of a colour can lie "
+        "face up, so if another lies there, the higher of the two is turned down and earns "
+        "nothing. High cards win more, low cards are safer and knock others out. A card is safe "
+        "once all lower ones of its colour are played or in your hand.",
+        "Collect": "If your card still lies face up when your next turn begins, you take its value "
+        "in chips of its colour: from the supply first, then from the opponent who has most of "
+        "them. So chips taken early can be stolen late.",
+        "Round": "The round ends with the last card, and each chip that you hold is a point. Your "
+        "last card collects nothing, unless the option 'last cards pay' is on. Then the cards are "
+        "dealt anew; with 'pass hands', the same hands move one seat on instead. Most points after "
+        "the last round wins, and a tie is a shared win.",
+    }
+    option_words: ClassVar = {
+        "rounds": "Rounds",
+        "last_cards_pay": "Last cards pay",
+        "pass_hands": "Pass hands",
+    }
+    option_values: ClassVar = {"rounds": range(1, MAX_ROUNDS + 1)}
+    verbs = COLOURS
+
+    def scenes(self, events: Sequence[Event], settled: Scene) -> list[Scene]:
+        said: list[str] = []
+        for index, event in enumerate(events):
+            if event["kind"] == "knock_out":
+                said[-1] = self._knock_out(event, events[index - 1])
+            elif sentence := self._sentence(event):
+                said.append(sentence)
+        scored = any(event["kind"] == "score" for event in events)
+        hold = _PLAY_HOLD + _SENTENCE_HOLD * len(said) + _SCORE_HOLD * scored
+        return [evolve(settled, words=said, hold=hold)]
+
+    def heading(self, scene: Scene) -> str:
+        return f"round {scene.view['round']} of {scene.view['rounds']}"
+
+    def draw(self, scene: Scene, width: int, height: int, chosen: Move | None) -> list[Line]:
+        return picture.draw(scene, self.company, width, height, chosen)
+
+    def describe(self, scene: Scene) -> list[str]:
+        return picture.describe(scene, self.company)
+
+    def ask(self, scene: Scene, legal: Sequence[Move]) -> str:
+        if len(legal) == 1 and not self.options["last_cards_pay"]:
+            return f"Play your last card, which can only spoil: {name(legal[0])}"
+        return f"Play a card from your hand, such as: {name(legal[0])}"
+
+    def command(self, move: Move) -> str:
+        return name(move)
+
+    def help_now(self, scene: Scene) -> list[str]:
+        return list(self.rules)
+
+    def why_not(self, typed: str, scene: Scene) -> str:
+        colour = next((colour for colour in COLOURS if typed.startswith(colour)), None)
+        if colour is None:
+            return "A move is a colour and a value."
+        held = [
+            c["value"] for o in scene.known.values() for c in o["hand"] if c["colour"] == colour
+        ]
+        return f"In {colour} you hold {listing(held, 'and') if held else 'nothing'}."
+
+    def score(self, score: int) -> str:
+        return f"{score} point{'s' * (score != 1)}"
+
+    def _knock_out(self, event: Event, play: Event) -> str:
+        company = self.company
+        if event["seat"] == play["seat"]:
+            blocker = f"{company.whose(event['by'])} lower {event['colour']}"
+            return (
+                f"{company.does(play['seat'], 'play')} {name(play)}, beaten at once by {blocker}."
+            )
+        winner = f"{company.whose(play['seat'], first=True)} {name(play)}"
+        return f"{winner} knocks out {company.whose(event['seat'])} {name(event)}."
+
+    def _sentence(self, event: Event) -> str:
+        who, does = self.company.who, self.company.does
+        match event["kind"]:
+            case "timeout":
+                return self.timed_out(event)
+            case "round":
+                return f"Round {event['round']}: new hands. {does(event['order'][0], 'start')}."
+            case "play":
+                return f"{does(event['seat'], 'play')} {name(event)}."
+            case "collect":
+                shares = [(event["from_supply"], "the supply")]
+                shares += [(paid, who(seat)) for seat, paid in enumerate(event["from_seats"])]
+                sources = [f"{paid} from {source}" for paid, source in shares if paid]
+                if lost := event["value"] - event["amount"]:
+                    sources.append(f"{lost} that nobody can pay")
+                taken = f"{does(event['seat'], 'take')} {event['amount']} {event['colour']}"
+                if len(sources) == 1 and not lost:
+                    return f"{taken} {sources[0].partition(' ')[2]}."
+                return f"{taken}: {', '.join(sources)}."
+            case "score":
+                points = ", ".join(f"{who(seat)} {won}" for seat, won in enumerate(event["points"]))
+                return f"Round {event['round']} is over. Chips held: {points}."
+        return ""

@@ -1,0 +1,130 @@
+"""`vabanque`."""
+
+import argparse
+import os
+import signal
+import sys
+import traceback
+from functools import partial
+from pathlib import Path
+
+import trio
+
+from vabanque_protocol import arguments
+from vabanque_protocol.errors import Refusal
+from vabanque_protocol.record import Record
+from vabanque_protocol.text import printable
+
+from . import look
+from .boards.board import Mistyped
+from .evening import Evening
+from .full_screen import FullScreen, run_as_guest
+from .plain import Plain
+from .records import open_record
+from .screens.replay import Replay
+from .settings import Memory, check_name, home
+from .shell import Shell
+
+_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
+
+def parser() -> argparse.ArgumentParser:
+    parser = arguments.new_parser(
+        "vabanque", "Play Vabanque and Riffifi in the terminal, against bots or people on the LAN."
+    )
+    add = parser.add_argument
+    add(
+        "address",
+        metavar="HOST[:PORT]",
+        nargs="?",
+        type=arguments.address,
+        help="go straight to this server's lobby",
+    )
+    add("--name", type=_name, help="your name at the table (it is remembered)")
+    add(
+        "--password",
+        metavar="W",
+        type=arguments.text,
+        default=os.environ.get("VABANQUE_PASSWORD", ""),
+        help="the password of the server that you join or host (default: $VABANQUE_PASSWORD)",
+    )
+    add("--replay", metavar="FILE", type=Path, help="step through a saved game")
+    add("--plain", action="store_true", help="line by line, for screen readers and pipes")
+    add("--ascii", action="store_true", help="draw without Unicode")
+    add("--fast", action="store_true", help="show other players' moves at once")
+    return parser
+
+
+def main() -> None:
+    command = parser()
+    args = command.parse_args()
+    if args.replay and args.address:
+        command.error("--replay goes without an address.")
+    args.plain |= not (sys.stdin.isatty() and sys.stdout.isatty())
+    args.plain |= os.environ.get("TERM") == "dumb"
+    try:
+        record = open_record(args.replay) if args.replay else None
+        (trio.run if args.plain else run_as_guest)(partial(_run, args, record))
+    except Mistyped as refusal:
+        sys.exit(printable(str(refusal)))
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except Exception as error:
+        while isinstance(error, ExceptionGroup):
+            error = error.exceptions[0]
+        if isinstance(error, BrokenPipeError):
+            os._exit(1)  # whoever read our output has gone; a last flush would fail again
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        sys.exit(
+            f"Vabanque met an internal error ({type(error).__name__} at "
+            f"{Path(place.filename).name}:{place.lineno}). Your seat is kept: start it again."
+        )
+
+
+async def _run(args: argparse.Namespace, record: Record | None) -> None:
+    unicode = look.has_unicode() and not args.ascii
+    evening = None
+    try:
+        async with trio.open_nursery() as nursery:
+            shell = Shell(nursery, paced=not (args.plain or args.fast))
+            front: Plain | FullScreen
+            if args.plain:
+                front = Plain(shell, unicode, lambda: evening is not None and evening.busy)
+            else:
+                front = FullScreen(shell, unicode)
+            if record:
+                shell.show(Replay(record, shell.quit))
+            else:
+                evening = _begin(shell, args)
+            nursery.start_soon(_heed_signals, shell, args.plain)
+            nursery.start_soon(shell.keep_time)
+            await front.run()
+    finally:
+        if evening:
+            evening.close()
+    if shell.failure:
+        raise Mistyped(shell.failure)
+
+
+def _begin(shell: Shell, args: argparse.Namespace) -> Evening:
+    memory = Memory(home(), partial(shell.say, problem=True))
+    if args.name:
+        memory.settings.name = args.name
+        memory.save()
+    evening = Evening(shell, memory, args.password)
+    evening.go_to(args.address, or_quit=True) if args.address else evening.start_screen()
+    return evening
+
+
+async def _heed_signals(shell: Shell, with_interrupt: bool) -> None:
+    """In full screen, prompt_toolkit hears Ctrl-C itself."""
+    with trio.open_signal_receiver(*_STOP_SIGNALS, *[signal.SIGINT] * with_interrupt) as signals:
+        async for number in signals:
+            shell.interrupt() if number == signal.SIGINT else shell.quit()
+
+
+def _name(typed: str) -> str:
+    try:
+        return str(check_name("name", typed))
+    except Refusal as refusal:
+        raise argparse.ArgumentTypeError(refusal.message.replace("`name`", "it")) from None

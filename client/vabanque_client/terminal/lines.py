@@ -1,0 +1,99 @@
+"""Styled lines, measured in terminal columns. All text is drawn through here, as text."""
+
+import re
+from collections.abc import Iterable
+
+from prompt_toolkit.utils import get_cwidth
+
+from vabanque_protocol.text import printable
+
+Line = list[tuple[str, str]]
+
+
+def line(text: str, style: str = "") -> Line:
+    return [(f"class:{style}" if style else "", printable(text))]
+
+
+def text_of(parts: Line) -> str:
+    return "".join(text for _, text in parts)
+
+
+def columns(text: str) -> int:
+    # Character by character, as prompt_toolkit places them.
+    return len(text) if text.isascii() else sum(map(get_cwidth, text))
+
+
+def width_of(parts: Line) -> int:
+    return columns(text_of(parts))
+
+
+def head(text: str, width: int) -> str:
+    """As much of the text's start as fits."""
+    used = 0
+    for index, character in enumerate(text):
+        used += get_cwidth(character)
+        if used > width:
+            return text[:index]
+    return text
+
+
+def shorten(text: str, width: int) -> str:
+    return text if columns(text) <= width else head(text, width - 1) + "…"
+
+
+def fit(parts: Line, width: int, fill: str = " ", style: str = "") -> Line:
+    """Cut or filled to exactly this width."""
+    fitted: Line = []
+    for part_style, text in parts:
+        kept = head(text, width)
+        fitted.append((part_style, kept))
+        width -= columns(kept)
+        if kept != text:
+            break
+    return fitted + line(fill * width, style)
+
+
+def cell(text: str, width: int, style: str = "") -> Line:
+    return fit(line(shorten(printable(text), width), style), width)
+
+
+def joined(parts: Iterable[Line], between: str = " ") -> Line:
+    return [piece for part in parts for piece in (*line(between), *part)][1:]
+
+
+def wrap(parts: Line, width: int, indent: int = 0) -> list[Line]:
+    """Breaks at spaces, and inside a word only if it is longer than a line."""
+    rows: list[Line] = [[]]
+    used = 0
+    for style, text in parts:
+        for word in re.findall(r" +|[^ ]+", text):
+            while word:
+                size = columns(word)
+                if used + size > width and used > indent:
+                    rows.append(line(" " * indent))
+                    used = indent
+                    word = word.strip(" ")
+                    continue
+                piece = head(word, width - used) or word[0]
+                rows[-1].append((style, piece))
+                used += columns(piece)
+                word = word[len(piece) :]
+    return rows
+
+
+def paragraphs(texts: Iterable[str], width: int, style: str = "") -> list[Line]:
+    return [row for text in texts for row in wrap(line(text, style), width)]
+
+
+def beside(*blocks: tuple[list[Line], int]) -> list[Line]:
+    """Blocks of lines, each with its width, side by side."""
+    return [
+        [part for rows, width in blocks for part in fit(rows[y] if y < len(rows) else [], width)]
+        for y in range(max(len(rows) for rows, _ in blocks))
+    ]
+
+
+def centred(rows: list[Line], height: int) -> list[Line]:
+    spare = max(0, height - len(rows))
+    blank: list[Line] = [[]]
+    return blank * (spare // 2) + rows + blank * (spare - spare // 2)

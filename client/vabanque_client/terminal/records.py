@@ -1,0 +1,35 @@
+"""Game records as files."""
+
+import itertools
+from pathlib import Path
+
+from vabanque_protocol.record import MAX_BYTES, BadRecord, Record, load_record
+
+from .boards.board import Mistyped
+
+
+def open_record(path: Path) -> Record:
+    """Raises `Mistyped`."""
+    try:
+        with path.open("rb") as file:
+            return load_record(file.read(MAX_BYTES + 1))
+    except OSError as error:
+        raise Mistyped(f"Cannot read {path}: {error.strerror}.") from None
+    except BadRecord as error:
+        raise Mistyped(f"{path} cannot be replayed: {error}") from None
+
+
+def save_record(record: Record, typed: str, code: str) -> Path:
+    """Never writes over a file. Raises `Mistyped`."""
+    name = f"{record.game}-{''.join(filter(str.isalnum, code))}.json"
+    try:
+        wanted = Path(typed.strip("\"'")).expanduser()
+        wanted = wanted / name if wanted.is_dir() else wanted
+        others = (wanted.with_stem(f"{wanted.stem}-{number}") for number in itertools.count(2))
+        path = next(path for path in itertools.chain([wanted], others) if not path.exists())
+        with path.open("x", encoding="utf-8") as file:
+            file.write(record.dumps())
+    except (OSError, ValueError, RuntimeError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise Mistyped(f"Cannot save there ({cause}). Type save and another file name.") from None
+    return path

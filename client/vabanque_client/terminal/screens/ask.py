@@ -1,0 +1,40 @@
+"""A question with a typed answer."""
+
+from collections.abc import Callable
+
+from ..lines import Line, line, paragraphs
+from .screen import Command, Screen
+
+
+class Ask(Screen):
+    takes_any_text = True
+
+    def __init__(
+        self,
+        title: str,
+        question: str,
+        answered: Callable[[str], None],
+        back: Callable[[], None],
+        *,
+        secret: bool = False,
+    ) -> None:
+        self.secret = secret
+        self._title = title
+        self._question = question
+        self._answered = answered
+        self._back = back
+
+    def title(self) -> str:
+        return self._title
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        return [[], *(line("  ") + row for row in paragraphs([self._question], width - 4))]
+
+    def prompt(self) -> Line:
+        return line("Type it and press Enter. An empty line goes back.")
+
+    def commands(self) -> list[Command]:
+        return [Command("back", "goes back", lambda _: self._back(), "escape")]
+
+    def other(self, typed: str) -> None:
+        self._answered(typed) if typed.strip() else self._back()

@@ -1,0 +1,164 @@
+"""A server's rooms."""
+
+from collections.abc import Callable
+
+import trio
+
+from vabanque_protocol.messages import RoomInfo
+from vabanque_protocol.requests import Join, Watch, room_code
+from vabanque_protocol.text import printable
+
+from ..boards import BOARDS
+from ..boards.board import Mistyped
+from ..lines import Line, cell, line
+from ..table import Table
+from ..visit import Visit
+from .screen import Command, Screen
+
+_REFRESH = 1.0
+
+
+def terms(game: str, options: dict[str, object], turn_ms: int) -> list[str]:
+    words = BOARDS[game].option_words if game in BOARDS else {}
+    said = [
+        label.lower() if options[key] is True else f"{label.lower()}: {options[key]}"
+        for key, label in words.items()
+        if options.get(key)
+    ]
+    return said + [f"{turn_ms / 1000:g} s a move"] * bool(turn_ms)
+
+
+class Lobby(Screen):
+    def __init__(
+        self,
+        visit: Visit,
+        create: Callable[[str], None],
+        sit_at: Callable[[Table], None],
+        replay: Callable[[str], None],
+        back: Callable[[], None],
+    ) -> None:
+        self._visit = visit
+        self._create = create
+        self._sit_at = sit_at
+        self._replay = replay
+        self._back = back
+        self._refreshed = trio.current_time()
+        self._picked = ""  # kept by its words, since the list changes under the cursor
+        visit.on_rooms = self._keep_cursor
+        self._list(history=False)
+
+    def arrows(self) -> str:
+        return "↑↓ choose · Enter go"
+
+    def title(self) -> str:
+        where = "Your games against bots" if self._visit.solo else self._visit.invitation
+        return f"{'Ended games' if self._visit.history else 'Lobby'} · {where}"
+
+    def corner(self) -> str:
+        return self._visit.name if self._visit.session.online else "CONNECTION LOST"
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        rooms, at = self._rooms(), (self.cursor or (0, 0))[0]
+        rows = ["Create a room", *map(_summary, rooms)]
+        room_for = max(1, height - 4)
+        first = max(0, min(at, len(rooms)) - room_for + 1)
+        shown: list[Line] = [[]]
+        for index, text in list(enumerate(rows))[first : first + room_for]:
+            picked = index == min(at, len(rooms))
+            shown.append(
+                line(" ▶ " if picked else "   ", "turn")
+                + cell(text, min(width - 4, 120), "selected" if picked else "")
+            )
+        return [*shown, [], line(f"   {self._footer()}", "faint")]
+
+    def describe(self) -> list[str]:
+        return [*(" ".join(_summary(room).split()) for room in self._rooms()), self._footer()]
+
+    def moment(self) -> object:
+        return None if self._visit.rooms is None else (self, self._asked)
+
+    def prompt(self) -> Line:
+        return line("Type create, join CODE or watch CODE.")
+
+    def commands(self) -> list[Command]:
+        return [
+            Command("create", "opens a room, at once if told how: create riffifi 4", self._create),
+            Command("join CODE", "takes a seat", lambda rest: self._enter(Join, rest)),
+            Command("watch CODE", "looks on", lambda rest: self._enter(Watch, rest)),
+            Command("rooms", "lists the open rooms", lambda _: self._list(history=False)),
+            Command("history", "lists ended games", lambda _: self._list(True), in_toolbar=True),
+            Command("replay CODE", "steps through an ended game", self._open_record),
+            Command("back", "leaves this server", lambda _: self._leave(), "escape"),
+        ]
+
+    def choices(self) -> list[list[str]]:
+        return [["create"], *([f"{self._verb(room)} {room.room}"] for room in self._rooms())]
+
+    def completions(self) -> list[str]:
+        watchable = [f"watch {room.room}" for room in self._rooms() if room.state != "ended"]
+        return super().completions() + watchable
+
+    def tick(self) -> bool:
+        if trio.current_time() - self._refreshed > _REFRESH:
+            self._refreshed = trio.current_time()
+            self._visit.refresh()
+        return False
+
+    def arrow(self, down: int, right: int) -> None:
+        super().arrow(down, right)
+        self._picked = self.selected.split()[-1]
+
+    def _keep_cursor(self) -> None:
+        codes = [room.room for room in self._rooms()]
+        self.cursor = (codes.index(self._picked) + 1 if self._picked in codes else 0, 0)
+
+    def _rooms(self) -> list[RoomInfo]:
+        return self._visit.rooms.rooms if self._visit.rooms else []
+
+    def _verb(self, room: RoomInfo) -> str:
+        if room.state == "ended":
+            return "replay"
+        table = self._visit.tables.get(room.room)
+        mine = table is not None and table.company.me is not None
+        return "join" if mine or any(seat.open for seat in room.seats) else "watch"
+
+    def _footer(self) -> str:
+        visit = self._visit
+        if visit.rooms and visit.rooms.total > len(visit.rooms.rooms):
+            return f"{visit.rooms.total} rooms in all. Any can be joined by its code."
+        none = "" if self._rooms() else "No ended games. " if visit.history else "No rooms yet. "
+        return none + ("" if visit.solo else f"Others come by typing: vabanque {visit.invitation}")
+
+    def _list(self, history: bool) -> None:
+        self._asked = object()
+        self._visit.list_rooms(history)
+
+    def _leave(self) -> None:
+        self._list(history=False) if self._visit.history else self._back()
+
+    def _enter(self, kind: type[Join] | type[Watch], rest: str) -> None:
+        code, _, password = rest.partition(" ")
+        if not code:
+            raise Mistyped(f"Give the room's code too, such as: {kind.type} KXQP")
+        if len(code) < 4:  # spelled out: K X Q P
+            code, password = rest, ""
+        code = room_code(printable(code))[:64]
+        table = self._visit.tables.get(code)
+        if table and not table.over and (kind is Watch or table.company.me is not None):
+            self._sit_at(table)
+        else:
+            self._visit.send(kind(code, password=password.strip()))
+
+    def _open_record(self, rest: str) -> None:
+        if not rest:
+            raise Mistyped("Give the game's code too; history lists them. Such as: replay KXQP")
+        self._replay(room_code(printable(rest))[:64])
+
+
+def _summary(room: RoomInfo) -> str:
+    title = BOARDS[room.game].title if room.game in BOARDS else room.game
+    seats = f"{sum(not seat.open for seat in room.seats)}/{room.players}"
+    notes = ["locked"] * room.locked + terms(room.game, room.options, room.turn_ms)
+    names = ", ".join(seat.name for seat in room.seats if seat.name)
+    about = f"({', '.join(notes)}) " if notes else ""
+    return printable(f"{room.room:5} {title:9} {seats} {room.state:8} {about}{names}")

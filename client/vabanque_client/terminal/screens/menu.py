@@ -1,0 +1,57 @@
+"""A numbered menu."""
+
+from collections.abc import Callable, Sequence
+
+from ..lines import Line, line, paragraphs
+from .screen import Command, Screen
+
+
+class Menu(Screen):
+    """Each item is a command, which its number runs too."""
+
+    def __init__(
+        self,
+        title: str,
+        intro: Sequence[str],
+        items: list[Command],
+        back: Callable[[], None] | None = None,
+        other: Callable[[str], None] | None = None,
+    ) -> None:
+        self._title = title
+        self._intro = intro
+        self._items = items
+        self._back = back
+        self._other = other
+
+    def arrows(self) -> str:
+        return "↑↓ choose · Enter go"
+
+    def title(self) -> str:
+        return self._title
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        rows = [[], *(line("  ") + row for row in paragraphs(self._intro, width - 4)), []]
+        for number, item in enumerate(self._items, start=1):
+            picked = height > 0 and self.selected == str(number)
+            rows.append(line(f"  {'▶' if picked else ' '} ", "turn"))
+            rows[-1] += line(f" {number}  {item.help} ", "selected" if picked else "")
+        return rows
+
+    def prompt(self) -> Line:
+        return line("Choose by number.")
+
+    def commands(self) -> list[Command]:
+        named = [item for item in self._items if item.word.isalpha()]
+        back = self._back
+        return named + ([Command("back", "goes back", lambda _: back(), "escape")] if back else [])
+
+    def choices(self) -> list[list[str]]:
+        return [[str(number + 1)] for number in range(len(self._items))]
+
+    def other(self, typed: str) -> None:
+        if [typed.strip()] in self.choices():
+            self._items[int(typed) - 1].run("")
+        elif self._other and ("." in typed or ":" in typed):
+            self._other(typed)
+        else:
+            super().other(typed)

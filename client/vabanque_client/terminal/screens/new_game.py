@@ -1,0 +1,184 @@
+"""The form for a new game, and the same as one typed line."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from vabanque_protocol import arguments, limits
+from vabanque_protocol.errors import Refusal
+from vabanque_protocol.games import GAMES, Setup
+from vabanque_protocol.requests import Create
+from vabanque_protocol.text import fold, listing, quote
+
+from ..boards import BOARDS
+from ..boards.board import Mistyped
+from ..lines import Line, cell, line
+from ..settings import LEVELS
+from .screen import Command, Screen
+
+_CLOCKS = (0, 10, 20, 30, 60, 120, 300)
+_LONGEST_CLOCK = 24 * 3600
+_NO_BOTS = "none yet"
+_EXAMPLE = "riffifi 4 rounds=2 clock=30 bots=hard"
+
+
+class NewGame(Screen):
+    def __init__(
+        self,
+        solo: bool,
+        level: str,
+        start: Callable[[Create, str | None], None],
+        back: Callable[[], None],
+    ) -> None:
+        self._solo = solo
+        self._start = start
+        self._back = back
+        self._values: dict[str, Any] = {
+            "game": next(iter(GAMES)),
+            "players": 4,
+            "bots": level if solo else _NO_BOTS,
+            "clock": 0,
+            "password": "",
+        }
+
+    def arrows(self) -> str:
+        return "↑↓ choose · ←→ change · Enter start"
+
+    def title(self) -> str:
+        return "Play against bots" if self._solo else "Create a room"
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        rows: list[Line] = [[]]
+        board = BOARDS[self._values["game"]]
+        for index, key in enumerate(self._fields()):
+            picked = height > 0 and self.cursor == (index, 0)
+            value = f"‹ {self._shown(key)} ›" if picked else f"  {self._shown(key)}"
+            rows.append(
+                line(f"  {'▶' if picked else ' '} ", "turn")
+                + cell(board.option_words.get(key, key.title()), 21)
+                + line(value, "selected" if picked else "strong")
+                + line("  to set one, type: password=WORD" if key == "password" else "", "faint")
+            )
+        return [*rows, [], line(f"    {board.title}: {board.pitch}.")]
+
+    def describe(self) -> list[str]:
+        settings = " ".join(f"{key}={self._shown(key)}," for key in self._fields())
+        return [f"Now: {settings[:-1]}.", f"Games: {listing(GAMES)}."]
+
+    def moment(self) -> object:
+        return tuple(self._values.items())
+
+    def prompt(self) -> Line:
+        return line(f"Enter starts. Or type changes, such as: {_EXAMPLE}")
+
+    def commands(self) -> list[Command]:
+        return [
+            Command("start", "starts with these settings", self.start),
+            Command("back", "goes back", lambda _: self._back(), "escape"),
+        ]
+
+    def choices(self) -> list[list[str]]:
+        return [["start"] for _ in self._fields()]
+
+    def completions(self) -> list[str]:
+        return [*GAMES, *LEVELS, *(f"{key}=" for key in list(self._fields())[1:])]
+
+    def help(self) -> list[tuple[str, str]]:
+        return list(BOARDS[self._values["game"]].rules.items())
+
+    def arrow(self, down: int, right: int) -> None:
+        if down:
+            super().arrow(down, 0)
+            return
+        key, values = list(self._fields().items())[(self.cursor or (0, 0))[0]]
+        now = self._value(key)
+        self._values[key] = values[
+            (values.index(now) + right if now in values else 0) % len(values)
+        ]
+        counts = GAMES[self._values["game"]].player_counts
+        self._values["players"] = min(self._values["players"], counts[-1])
+
+    def start(self, typed: str) -> None:
+        self.other(typed)
+        values = self._values
+        game, players, options = self._setup()
+        request = Create(game.name, players, options, 1000 * values["clock"], values["password"])
+        self._start(request, values["bots"] if values["bots"] in LEVELS else None)
+
+    def other(self, typed: str) -> None:
+        before = dict(self._values)
+        words = re.sub(r"\s*=\s*", "=", typed).split()
+        try:
+            # The game first, since it decides which options there are.
+            for word in sorted(_paired(words), key=lambda word: fold(word) not in GAMES):
+                self._set(word)
+            self._setup()
+        except Mistyped:
+            self._values = before
+            raise
+
+    def _fields(self) -> dict[str, Sequence[Any]]:
+        game, board = GAMES[self._values["game"]], BOARDS[self._values["game"]]
+        return {
+            "game": list(GAMES),
+            "players": game.player_counts,
+            "bots": [*LEVELS] if self._solo else [_NO_BOTS, *LEVELS],
+            **{key: board.option_values.get(key, (False, True)) for key in board.option_words},
+            "clock": _CLOCKS,
+            **({} if self._solo else {"password": [""]}),
+        }
+
+    def _value(self, key: str) -> Any:
+        defaults = GAMES[self._values["game"]].default_options(self._values["players"])
+        return {**defaults, **self._values}[key]
+
+    def _shown(self, key: str) -> str:
+        value = self._value(key)
+        if key == "game":
+            return BOARDS[value].title
+        if key in ("clock", "password"):
+            return (f"{value} seconds a move" if key == "clock" else "set") if value else "none"
+        return ("yes" if value else "no") if type(value) is bool else str(value)
+
+    def _set(self, word: str) -> None:
+        key, value = arguments.option(word)
+        if "=" not in word and (key in GAMES or key in LEVELS or key.isdecimal()):
+            key = "game" if key in GAMES else "bots" if key in LEVELS else "players"
+            value = arguments.option(f"{key}={word}")[1]
+        fields = self._fields()
+        if key not in fields:
+            raise Mistyped(
+                f"{quote(word)} is no setting. Type {listing(GAMES)}, or set {listing(fields)}."
+            )
+        if key == "password":
+            value = word.partition("=")[2]
+            if len(value) > limits.PASSWORD_CHARACTERS:
+                raise Mistyped(f"A password has at most {limits.PASSWORD_CHARACTERS} characters.")
+        elif key == "clock":
+            value = 0 if value in ("none", False) else value
+            if type(value) is not int or value > _LONGEST_CLOCK:
+                raise Mistyped(f"Give the clock in seconds, up to {_LONGEST_CLOCK}: clock=30")
+        elif value not in fields[key]:
+            raise Mistyped(f"{key} must be {listing(fields[key])}.")
+        self._values[key] = value
+
+    def _setup(self) -> Setup:
+        values = self._values
+        options = {key: values.get(key) for key in BOARDS[values["game"]].option_words}
+        try:
+            return Setup.of(values["game"], values["players"], options)
+        except Refusal as refusal:
+            raise Mistyped(refusal.message.replace("`", "").replace("options.", "")) from None
+
+
+def _paired(words: list[str]) -> list[str]:
+    """`clock 30` means `clock=30`."""
+    valued = {"game", "players", "bots", "clock", "password"}
+    valued |= {key for board in BOARDS.values() for key in board.option_values}
+    paired: list[str] = []
+    for word in words:
+        if paired and fold(paired[-1]) in valued:
+            paired[-1] += f"={word}"
+        else:
+            paired.append(word)
+    return paired

@@ -1,0 +1,161 @@
+"""What is on show and what a typed line does, whichever front end draws it."""
+
+from collections.abc import Awaitable, Callable
+
+import trio
+
+from vabanque_protocol.text import fold, listing, printable
+
+from .boards import BOARDS
+from .boards.board import Mistyped
+from .lines import Line, line
+from .screens.page import Page, sections
+from .screens.screen import Command, Screen, find_command
+
+LONGEST_LINE = 1000
+_TICK = 0.05
+_MESSAGE_TIME = 20
+
+
+class _Blank(Screen):
+    def title(self) -> str:
+        return "Vabanque"
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        return []
+
+    def moment(self) -> None:
+        return None
+
+
+class Shell:
+    def __init__(self, nursery: trio.Nursery, paced: bool) -> None:
+        self.paced = paced
+        self.screen: Screen = _Blank()
+        self.page: Page | None = None
+        self.message: Line = []
+        self.failure = ""  # printed once the terminal is given back
+        self.extra_commands: list[Command] = []
+        self.jobs = 0
+        self.changed: Callable[[], None] = lambda: None
+        self.printer: Callable[[str], None] = lambda _: None
+        self.quit_warning: Callable[[], str] = lambda: ""
+        self._nursery = nursery
+        self._said_at = 0.0
+        self._warned = self._has_problem = False
+
+    @property
+    def top(self) -> Screen:
+        return self.page or self.screen
+
+    def show(self, screen: Screen) -> None:
+        self.screen, self.page = screen, None
+        self.changed()
+
+    def show_page(self, title: str, text: list[Line], from_end: bool = False) -> None:
+        self.page = Page(title, text, lambda: self.show(self.screen), from_end)
+
+    def say(self, text: str, problem: bool = False) -> None:
+        if problem or not self._has_problem:
+            self.message = line(text, "problem" if problem else "strong")
+            self._said_at, self._has_problem = trio.current_time(), problem
+        self.echo(text)
+        self.changed()
+
+    def clear(self) -> None:
+        self.message, self._warned, self._has_problem = [], False, False
+
+    def calm(self) -> None:
+        """Takes back a note, but not a problem."""
+        if not self._has_problem:
+            self.message = []
+
+    def echo(self, text: str) -> None:
+        self.printer(printable(text))
+
+    def spawn(self, job: Callable[[], Awaitable[None]], waited_for: bool = True) -> None:
+        """Runs a job in the background. The plain mode reads no line until it is done."""
+
+        async def run() -> None:
+            try:
+                await job()
+            except Mistyped as refusal:
+                self.say(str(refusal), problem=True)
+            finally:
+                self.jobs -= waited_for
+                self.changed()
+
+        self.jobs += waited_for
+        self._nursery.start_soon(run)
+
+    def quit(self, failure: str = "") -> None:
+        self.failure = failure
+        self._nursery.cancel_scope.cancel()
+
+    def interrupt(self) -> None:
+        """Ctrl-C: quits, or where that would hurt, asks for a second one."""
+        if (warning := self.quit_warning()) and not self._warned:
+            self.say(f"{warning} Press Ctrl-C again to quit.", problem=True)
+            self._warned = True
+        else:
+            self.quit()
+
+    def commands(self) -> list[Command]:
+        own = self.screen.commands()
+        if self.page:
+            own = self.page.commands() + [c for c in own if c.key != "escape" and c.word != "back"]
+        if self.screen.takes_any_text:
+            return own
+        return [
+            *own,
+            *self.extra_commands,
+            Command("help", "shows this; so does ?", lambda _: self._help()),
+            Command("rules [GAME]", "shows all the rules", self._rules),
+            Command("quit", "ends the program; so does Ctrl-C", lambda _: self.quit()),
+        ]
+
+    def enter(self, typed: str) -> bool:
+        """False if the line was refused, and is worth mending."""
+        if self.screen.takes_any_text:
+            return self.attempt(lambda: self.screen.other(typed))
+        if len(typed) > LONGEST_LINE:
+            self.say(f"That line is too long: the most is {LONGEST_LINE} characters.", problem=True)
+            return False
+        typed = "help" if typed.strip() == "?" else typed.strip() or self.top.selected
+        if not typed:
+            return True
+        found = find_command(self.commands(), typed)
+        self.page = None
+        return self.attempt(lambda: found[0].run(found[1]) if found else self.screen.other(typed))
+
+    def attempt(self, action: Callable[[], object]) -> bool:
+        self.clear()
+        try:
+            action()
+        except Mistyped as refusal:
+            self.say(str(refusal), problem=True)
+            return False
+        self.changed()
+        return True
+
+    async def keep_time(self) -> None:
+        while True:
+            await trio.sleep(_TICK)
+            if self.message and trio.current_time() - self._said_at > _MESSAGE_TIME:
+                self.clear()
+                self.changed()
+            if self.screen.tick():
+                self.changed()
+
+    def _help(self) -> None:
+        words = [line(f"{c.usage:16}", "strong") + line(c.help) for c in self.commands()]
+        self.show_page("Help", sections(self.screen.help()) + words)
+
+    def _rules(self, typed: str) -> None:
+        wanted = fold(typed) or self.screen.game
+        if wanted and wanted not in BOARDS:
+            raise Mistyped(f"There are rules for {listing(BOARDS, 'and')}.")
+        text: list[Line] = []
+        for board in [BOARDS[wanted]] if wanted else BOARDS.values():
+            text += [line(board.title, "turn"), [], *sections(list(board.rules.items()))]
+        self.show_page("Rules", text)
