@@ -2,12 +2,17 @@
 
 from collections.abc import Mapping
 from random import Random
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar, cast
 
 from attrs import field, frozen
 
-from vabanque_protocol.games.game import Event, Move
+from vabanque_protocol.games import GAMES
+from vabanque_protocol.games.game import Event, Knowledge, Move, View
+from vabanque_protocol.games.riffifi.views import RiffifiPrivate, RiffifiView
+from vabanque_protocol.games.vabanque.views import VabanquePrivate, VabanqueView
 from vabanque_protocol.messages import Joined, YourTurn
+
+from .position import Position
 
 V = TypeVar("V")
 S = TypeVar("S")
@@ -31,6 +36,13 @@ class Turn(Generic[V, S]):
     """On the clock when the turn was sent; None without a clock."""
     rng: Random = field(factory=Random, repr=False, eq=False)
     """Draw from this, and a seeded game repeats exactly."""
+
+    def imagine(self) -> Position:
+        """A random position that fits all this seat has seen. It may well not be the true one."""
+        game = GAMES[self.game]
+        view, private = cast(View, self.view), cast(View, self.private)
+        known = Knowledge(self.options, self.seat, view, private, self.events)
+        return Position(game, game.imagine(known, self.rng))
 
 
 class Bot(Protocol):
@@ -62,3 +74,7 @@ def turn_of(
         ms_left=push.ms_left,
         rng=turn_rng(seed, push.seat, push.step),
     )
+
+
+VabanqueTurn = Turn[VabanqueView, VabanquePrivate]
+RiffifiTurn = Turn[RiffifiView, RiffifiPrivate]

@@ -2,9 +2,17 @@
 
 from typing import Any
 
+from . import riffifi, vabanque
 from .bot import Turn
-from .effort import Advice, Effort
+from .effort import Advice, Effort, Strategy
+
+_BY_GAME: dict[str, dict[str, Strategy]] = {
+    "vabanque": vabanque.STRATEGIES,
+    "riffifi": riffifi.STRATEGIES,
+}
 
 
 def advise(strategy: str, turn: Turn[Any, Any], effort: Effort) -> Advice:
-    return Advice(turn.rng.choice(turn.legal))
+    if strategy == "random":
+        return Advice(turn.rng.choice(turn.legal))
+    return _BY_GAME[turn.game][strategy](turn, effort)

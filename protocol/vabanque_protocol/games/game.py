@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from random import Random
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 P = TypeVar("P")
 
@@ -13,6 +13,16 @@ Event = Mapping[str, Any]
 View = Mapping[str, Any]
 Options = dict[str, Any]
 Deals = list[Any]
+
+
+class Knowledge(NamedTuple):
+    """What the seat to move has been sent."""
+
+    options: Mapping[str, Any]
+    seat: int
+    view: View
+    private: View
+    events: Sequence[Event]
 
 
 class Game(ABC, Generic[P]):
@@ -62,6 +72,10 @@ class Game(ABC, Generic[P]):
 
     @abstractmethod
     def scores(self, position: P) -> list[int]: ...
+
+    @abstractmethod
+    def imagine(self, known: Knowledge, rng: Random) -> P:
+        """One of the positions that would have sent this, each as likely."""
 
 
 def winners(scores: Sequence[int]) -> list[int]:

@@ -6,9 +6,10 @@ from random import Random
 from ...errors import bad_request, illegal_move
 from ...fields import between, boolean, one_of
 from ...text import listing
-from ..game import Deals, Game, Move, Options
+from ..game import Deals, Game, Knowledge, Move, Options
 from . import cards, rules, views
 from .cards import DECK, Card
+from .imagine import imagine
 from .rules import Position, Result
 
 _MOVES: dict[Card, Move] = {card: {"action": "play", **card.wire()} for card in DECK}
@@ -71,6 +72,9 @@ class Riffifi(Game[Position]):
 
     def scores(self, position: Position) -> list[int]:
         return list(position.points)
+
+    def imagine(self, known: Knowledge, rng: Random) -> Position:
+        return imagine(known, rng)
 
 
 def _deal_count(options: Options) -> int:

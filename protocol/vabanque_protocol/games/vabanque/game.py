@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cache
+from random import Random
 
 from ...errors import bad_request, illegal_move
 from ...fields import between, boolean, describe, one_of
-from ..game import Deals, Game, Move, Options
+from ..game import Deals, Game, Knowledge, Move, Options
 from . import rules, views
+from .imagine import imagine
 from .rules import CARDS, MAX_STEPS, Position, Result
 
 _ACTION = {"start": "start", "chips": "chip", "cards": "card", "walk": "walk"}
@@ -64,6 +66,9 @@ class Vabanque(Game[Position]):
 
     def scores(self, position: Position) -> list[int]:
         return list(position.money)
+
+    def imagine(self, known: Knowledge, rng: Random) -> Position:
+        return imagine(known, rng)
 
 
 @cache

@@ -1,0 +1,25 @@
+"""The public API for writing bots. docs/bot-api.md describes it.
+
+These names keep working from release to release. The `vabanque_*` packages are private.
+"""
+
+from vabanque_client.bots.bot import Bot, RiffifiTurn, Turn, VabanqueTurn
+from vabanque_client.bots.offline import BotError, HouseBot, Result, play
+from vabanque_client.bots.position import Position
+from vabanque_protocol import __version__
+from vabanque_protocol.games.game import Event, Move
+
+__all__ = [
+    "Bot",
+    "BotError",
+    "Event",
+    "HouseBot",
+    "Move",
+    "Position",
+    "Result",
+    "RiffifiTurn",
+    "Turn",
+    "VabanqueTurn",
+    "__version__",
+    "play",
+]

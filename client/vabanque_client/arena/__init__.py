@@ -1,0 +1,1 @@
+"""Tournaments between bots, and the check of one bot against the protocol."""

@@ -1,0 +1,49 @@
+"""From what one seat has seen back to a whole Riffifi position."""
+
+import itertools
+from random import Random
+
+from ..game import Knowledge
+from .cards import COLOURS, DECK, Card, Deal, deal
+from .rules import Position, passed_round
+
+
+def imagine(known: Knowledge, rng: Random) -> Position:
+    view, players = known.view, len(known.view["hand_sizes"])
+    played = tuple((card["seat"], Card.read(card)) for card in view["played"])
+    if not known.options["pass_hands"]:
+        deals = [deal(players, rng) for _ in range(view["rounds"])]
+        deals[view["round"] - 1] = _this_deal(known, played, rng)
+    elif view["round"] == 1:
+        deals = list(passed_round(_this_deal(known, played, rng)))
+    else:
+        # Every hand was played out in the open in round 1.
+        first = itertools.takewhile(lambda event: event["kind"] != "score", known.events)
+        plays = [(event["seat"], Card.read(event)) for event in first if event["kind"] == "play"]
+        hands = (sorted(card for owner, card in plays if owner == seat) for seat in range(players))
+        deals = list(passed_round(tuple(map(tuple, hands))))
+    gone = {card for _, card in played}
+    up = {card["seat"]: Card.read(card) for card in view["face_up"]}
+    return Position(
+        deals=tuple(deals),
+        last_cards_pay=known.options["last_cards_pay"],
+        round=view["round"],
+        hands=tuple(tuple(c for c in hand if c not in gone) for hand in deals[view["round"] - 1]),
+        played=played,
+        face_up=tuple(map(up.get, range(players))),
+        loot=tuple(tuple(loot[colour] for loot in view["loot"]) for colour in COLOURS),
+        points=tuple(view["points"]),
+    )
+
+
+def _this_deal(known: Knowledge, played: tuple[tuple[int, Card], ...], rng: Random) -> Deal:
+    sizes = known.view["hand_sizes"]
+    hands = [[card for owner, card in played if owner == seat] for seat in range(len(sizes))]
+    hands[known.seat] += map(Card.read, known.private["hand"])
+    seen = set(itertools.chain(*hands))
+    unseen = [card for card in DECK if card not in seen]
+    rng.shuffle(unseen)
+    for seat, size in enumerate(sizes):
+        if seat != known.seat:
+            hands[seat] += [unseen.pop() for _ in range(size)]
+    return tuple(tuple(sorted(hand)) for hand in hands)
