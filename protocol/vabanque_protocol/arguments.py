@@ -51,3 +51,13 @@ def option(typed: str) -> tuple[str, object]:
     if value in ("false", "no", "off"):
         return key, False
     return key, int(value) if value.isdecimal() and len(value) < 10 else value
+
+
+def add_option_flag(add: Callable[..., object]) -> None:
+    words = "a game option, such as rounds=2; may be repeated"
+    add("--option", metavar="KEY=VALUE", type=option, action="append", help=words)
+
+
+def add_think_flag(add: Callable[..., object], default: int) -> None:
+    words = "the expert's average time for a move (default: %(default)s)"
+    add("--think-ms", metavar="MS", type=whole(0), default=default, help=words)

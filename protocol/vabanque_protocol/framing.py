@@ -47,7 +47,7 @@ class FrameReader:
         """How many bytes have been fed and not yet read."""
         return len(self._buffer)
 
-    def feed(self, data: bytes) -> None:
+    def feed(self, data: bytes | bytearray) -> None:
         self._buffer += data
 
     def read(self) -> Map | None:

@@ -3,11 +3,13 @@
 import argparse
 import os
 import sys
+from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 
 import trio
 
-from vabanque_protocol import DEFAULT_STRATEGY, STRATEGIES, arguments
+from vabanque_protocol import DEFAULT_STRATEGY, STRATEGIES, arguments, limits
 from vabanque_protocol.arguments import whole
 from vabanque_protocol.errors import Refusal
 from vabanque_protocol.games import GAMES, Setup
@@ -16,9 +18,11 @@ from vabanque_protocol.text import fold, listing, printable
 
 from ..session import Session, SessionError
 from ..wire import print_frame
+from . import loading
 from .effort import THINK_MS, Effort
+from .offline import BotError
 from .outing import play_games
-from .runner import Runner
+from .runner import Brain, Runner
 from .thinker import Thinker
 
 _DEFAULT_GAME, _DEFAULT_PLAYERS = next(iter(GAMES)), 4
@@ -33,7 +37,7 @@ def parser() -> argparse.ArgumentParser:
         "--strategy",
         metavar="S",
         default=DEFAULT_STRATEGY,
-        help=f"{listing(STRATEGIES)} (default: %(default)s)",
+        help=f"{', '.join(STRATEGIES)}, or your own as FILE.py:CLASS (default: %(default)s)",
     )
     add(
         "--password",
@@ -53,22 +57,10 @@ def parser() -> argparse.ArgumentParser:
     add("--game", metavar="G", type=fold, help=f"{listing(GAMES)} (default: {_DEFAULT_GAME})")
     add("--players", metavar="N", type=whole(1), help=f"seats (default: {_DEFAULT_PLAYERS})")
     add("--games", metavar="K", type=whole(1), help="how many, one after another (default: 1)")
-    add(
-        "--option",
-        metavar="KEY=VALUE",
-        type=arguments.option,
-        action="append",
-        help="a game option, such as rounds=2; may be repeated",
-    )
+    arguments.add_option_flag(add)
 
     add = parser.add_argument_group("thinking").add_argument
-    add(
-        "--think-ms",
-        metavar="MS",
-        type=whole(0),
-        default=THINK_MS,
-        help="the expert's average time for a move (default: %(default)s)",
-    )
+    arguments.add_think_flag(add, THINK_MS)
     add("--samples", metavar="N", type=whole(1), help="playouts for a move, in place of a time")
     add("--seed", metavar="N", type=whole(0), help="makes the bot's own choices repeat")
     return parser
@@ -85,14 +77,25 @@ def main() -> None:
         command.error("--room goes without --game, --players, --games and --option.")
     if not args.room and (args.seat is not None or args.room_password):
         command.error("--seat and --room-password go with --room.")
-    if fold(args.strategy) not in STRATEGIES:
-        command.error(f"--strategy must be {listing(STRATEGIES)}.")
     try:
-        trio.run(_run, args, request)
-    except SessionError as error:
+        name, new_brain = _strategy(args)
+        trio.run(_run, args, request, args.name or name[: limits.NAME_CHARACTERS], new_brain)
+    except loading.NoSuchBot as error:
+        command.error(str(error))
+    except BotError as error:
+        sys.exit(error.report())
+    except (SessionError, loading.BotCrashed) as error:
         sys.exit(str(error))
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, BrokenPipeError):
         sys.exit(130)
+
+
+def _strategy(args: argparse.Namespace) -> tuple[str, Callable[[], Brain]]:
+    if own := loading.split(args.strategy):
+        return own[1], partial(loading.brain_of, loading.load(*own))
+    if (name := fold(args.strategy)) not in STRATEGIES:
+        raise loading.NoSuchBot(f"--strategy must be {listing([*STRATEGIES, 'FILE.py:CLASS'])}.")
+    return name, partial(Thinker(Effort(args.think_ms / 1000, args.samples)).brain, name)
 
 
 def _request(args: argparse.Namespace) -> Join | Play:
@@ -104,20 +107,19 @@ def _request(args: argparse.Namespace) -> Join | Play:
     return Play(game.name, players, options)
 
 
-async def _run(args: argparse.Namespace, request: Join | Play) -> None:
-    strategy = fold(args.strategy)
-    session = Session(
-        args.address,
-        args.name or strategy,
-        password=args.password,
-        updates=False,
-        trace=print_frame if args.trace else None,
-    )
-    thinker = Thinker(Effort(args.think_ms / 1000, args.samples))
-    runner = Runner(session, lambda: thinker.brain(strategy), args.seed)
+async def _run(
+    args: argparse.Namespace, request: Join | Play, name: str, new_brain: Callable[[], Brain]
+) -> None:
+    trace = print_frame if args.trace else None
+    session = Session(args.address, name, password=args.password, updates=False, trace=trace)
+    runner = Runner(session, new_brain, args.seed)
     with closing(session):
         await play_games(session, runner, request, args.games or 1, _say)
 
 
 def _say(line: str) -> None:
     print(printable(line), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -86,7 +86,7 @@ async def _run(args: argparse.Namespace, record: Record | None) -> None:
     evening = None
     try:
         async with trio.open_nursery() as nursery:
-            shell = Shell(nursery, paced=not (args.plain or args.fast))
+            shell = Shell(nursery, not (args.plain or args.fast), trio.current_time)
             front: Plain | FullScreen
             if args.plain:
                 front = Plain(shell, unicode, lambda: evening is not None and evening.busy)

@@ -29,7 +29,8 @@ class _Blank(Screen):
 
 
 class Shell:
-    def __init__(self, nursery: trio.Nursery, paced: bool) -> None:
+    def __init__(self, nursery: trio.Nursery, paced: bool, now: Callable[[], float]) -> None:
+        self.now = now
         self.paced = paced
         self.screen: Screen = _Blank()
         self.page: Page | None = None
@@ -58,7 +59,7 @@ class Shell:
     def say(self, text: str, problem: bool = False) -> None:
         if problem or not self._has_problem:
             self.message = line(text, "problem" if problem else "strong")
-            self._said_at, self._has_problem = trio.current_time(), problem
+            self._said_at, self._has_problem = self.now(), problem
         self.echo(text)
         self.changed()
 
@@ -141,7 +142,7 @@ class Shell:
     async def keep_time(self) -> None:
         while True:
             await trio.sleep(_TICK)
-            if self.message and trio.current_time() - self._said_at > _MESSAGE_TIME:
+            if self.message and self.now() - self._said_at > _MESSAGE_TIME:
                 self.clear()
                 self.changed()
             if self.screen.tick():

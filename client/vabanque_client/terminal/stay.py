@@ -108,7 +108,7 @@ class Stay:
             hint=lambda: shell.spawn(partial(give_hint, table, shell.say)),
             level=self._level,
         )
-        shell.show(RoomScreen(table, self.visit, exits))
+        shell.show(RoomScreen(table, self.visit, exits, shell.now))
 
     def _replay(self, code: str) -> None:
         back = partial(self._shell.show, self._shell.screen)

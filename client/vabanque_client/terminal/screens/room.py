@@ -5,8 +5,6 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-import trio
-
 from vabanque_protocol import limits
 from vabanque_protocol.games.game import Move
 from vabanque_protocol.requests import FreeSeat, Join, MakeMove, Rematch, Say
@@ -36,12 +34,13 @@ class Exits(NamedTuple):
 
 
 class RoomScreen(Screen):
-    def __init__(self, table: Table, visit: Visit, exits: Exits) -> None:
+    def __init__(self, table: Table, visit: Visit, exits: Exits, now: Callable[[], float]) -> None:
         self.table = table
         self.game = table.joined.game
         self.cursor = None
         self._visit = visit
         self._exits = exits
+        self._now = now
         self._leaving = False
         self._clock_shown = ""
         self._chosen_at: int | None = None
@@ -69,7 +68,7 @@ class RoomScreen(Screen):
             return "CONNECTION LOST"
         if table.deadline is None:
             return "watching" if table.company.me is None else ""
-        minutes, seconds = divmod(max(0, math.ceil(table.deadline - trio.current_time())), 60)
+        minutes, seconds = divmod(max(0, math.ceil(table.deadline - self._now())), 60)
         return f"clock {minutes}:{seconds:02}"
 
     def draw(self, width: int, height: int) -> list[Line]:
@@ -170,7 +169,7 @@ class RoomScreen(Screen):
         if turn is None or turn.step != self._chosen_at:
             self.cursor = None  # a choice never outlives its turn
         shown, self._clock_shown = self._clock_shown, self.corner()
-        return self.table.advance(trio.current_time()) or shown != self._clock_shown
+        return self.table.advance(self._now()) or shown != self._clock_shown
 
     def arrow(self, down: int, right: int) -> None:
         if self.table.turn:

@@ -1,0 +1,70 @@
+"""`--check`: puts one entrant through both games and every mischief, and names what fails."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from attrs import evolve
+
+from vabanque_protocol.address import Address
+from vabanque_protocol.games import GAMES
+
+from .conduct import Conduct
+from .entrants import Entrant
+from .game import Job
+from .mischief import MISCHIEF, Delivery
+from .seat import Terms
+from .standings import quoted
+
+_RIVAL = Entrant("random", "random")
+_NO_SEAT = (
+    "Connect to {address}, which is HOST:PORT. Send `hello`, then `join` with `room` {room}. "
+    "A frame is a 4-byte big-endian length and a msgpack map."
+)
+
+
+class Trial(NamedTuple):
+    name: str
+    mend: str
+    seat: int
+
+
+def trials(
+    entrant: Entrant, games: Sequence[str], terms: Terms, server: Address, failed: set[str]
+) -> Iterator[tuple[Trial, Job]]:
+    """`failed` gathers the names of the trials that went wrong, as they are played."""
+
+    def trial(game: str, players: int, delivery: type[Delivery], name: str) -> tuple[Trial, Job]:
+        seats = [_RIVAL] * (players - 1) + [entrant]
+        # The largest table also has every option that is a switch turned on.
+        is_largest = players == GAMES[game].player_counts[-1]
+        switches = [k for k, v in GAMES[game].default_options(players).items() if v is False]
+        options = dict.fromkeys(switches, is_largest)
+        job = Job(game, options, seats, evolve(terms, strikes=1, delivery=delivery), server)
+        return Trial(name, delivery.mend, players - 1), job
+
+    sizes = {f"{game} for {n}": (game, n) for game in games for n in GAMES[game].player_counts}
+    for name, size in sizes.items():
+        yield trial(*size, Delivery, name)
+    # Mischief tells something only on a game that the entrant can play without it.
+    for size in [size for name, size in sizes.items() if name not in failed][:1]:
+        for delivery in MISCHIEF:
+            yield trial(*size, delivery, delivery.trial)
+
+
+def verdict(trial: Trial, conduct: Conduct) -> list[str]:
+    if not conduct.fault:
+        return [f"ok    {trial.name}"]
+    is_plain = trial.mend == Delivery.mend
+    return [
+        f"FAIL  {trial.name}: {conduct.fault}",
+        f"      Mend: {_NO_SEAT if is_plain and not conduct.took_seat else trial.mend}",
+        *quoted(conduct.error_output),
+    ]
+
+
+def remarks(trial: Trial, conduct: Conduct) -> Iterator[str]:
+    """What is allowed, but worth knowing."""
+    if conduct.took_seat and conduct.asked_seat != trial.seat:
+        yield "note  It does not ask for {seat}. The arena seats it there anyway."
+    if conduct.lingered and not conduct.fault:
+        yield "note  It does not exit after `game_over`, so each game waits a second to end it."

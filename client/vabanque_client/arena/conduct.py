@@ -1,0 +1,21 @@
+"""How one entrant behaved in one game."""
+
+from attrs import define
+
+from vabanque_protocol.text import printable
+
+
+@define
+class Conduct:
+    fault: str = ""  # the first, as in "it exited with status 1"
+    disqualified: bool = False
+    timeouts: int = 0
+    moves: int = 0
+    seconds: float = 0.0
+    error_output: str = ""
+    took_seat: bool = False
+    asked_seat: object = None
+    lingered: bool = False  # its program did not exit after the game
+
+    def charge(self, fault: str) -> None:
+        self.fault = self.fault or printable(fault)

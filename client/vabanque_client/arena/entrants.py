@@ -1,0 +1,149 @@
+"""Who plays: entrants as people type them, checked before the first game."""
+
+import codecs
+import difflib
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+from vabanque_protocol import STRATEGIES
+from vabanque_protocol.text import fold, listing, printable, quote, tidy
+
+from ..bots import loading
+
+PLACEHOLDERS = ("address", "room", "seat")
+_LIST_BYTES = 1024 * 1024
+_LOAD_TIME = 5
+_FORMS = f"{', '.join(STRATEGIES)}, FILE.py:CLASS, or LABEL=COMMAND {{address}} {{room}} {{seat}}"
+_PYTHON = (sys.executable, "-P", "-m")
+# Word processors put these in place of straight quotes and plain spaces.
+_STRAIGHTENED = str.maketrans("“”‘’\u00a0", "\"\"'' ")
+
+
+class BadEntrant(Exception):
+    """A sentence for whoever typed it."""
+
+
+@frozen
+class Entrant:
+    label: str
+    strategy: str | None = None  # for a built-in
+    command: tuple[str, ...] = ()
+
+
+def read_entrants(arguments: Sequence[str]) -> list[Entrant]:
+    """Raises `BadEntrant`."""
+    with ThreadPoolExecutor(4) as pool:  # each class is looked for by a process
+        entrants = list(pool.map(_located, _specs(arguments)))
+    labels: list[str] = []
+    for entrant in entrants:
+        numbered = (f"{entrant.label} {number}" for number in range(2, len(entrants) + 2))
+        labels.append(next(label for label in (entrant.label, *numbered) if label not in labels))
+    return [evolve(entrant, label=label) for entrant, label in zip(entrants, labels, strict=True)]
+
+
+def _specs(arguments: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Each entrant's text, and where it stands."""
+    for argument in arguments:
+        # A label may begin with @ too.
+        if not argument.startswith("@") or ("=" in argument and not os.path.isfile(argument[1:])):  # noqa: PTH113
+            yield argument, ""
+            continue
+        for number, line in enumerate(_text(Path(argument[1:])).splitlines(), start=1):
+            spec = line.translate(_STRAIGHTENED).strip("\ufeff\u200b\x1a \t")
+            if len(spec) > 1 and spec[0] == spec[-1] and spec[0] in "\"'":
+                spec = spec[1:-1].replace('""', '"')  # as from a shell line or a spreadsheet
+            if spec and not spec.startswith("#"):
+                yield spec, f"{argument[1:]}, line {number}: "
+
+
+def _text(path: Path) -> str:
+    try:
+        with path.expanduser().open("rb") as file:
+            data = file.read(_LIST_BYTES + 1)
+    except OSError as error:
+        raise BadEntrant(f"Cannot read {path}: {error.strerror}.") from None
+    if len(data) > _LIST_BYTES:
+        raise BadEntrant(f"{path} is over 1 MiB, which no list of entrants is.")
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return data.decode("utf-32", "replace")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    if b"\0" in data[:2]:
+        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
+
+
+def _located(source: tuple[str, str]) -> Entrant:
+    spec, where = source
+    try:
+        return _entrant(spec.strip())
+    except (BadEntrant, ValueError, OSError, RuntimeError) as error:
+        raise BadEntrant(f"{where}{quote(spec)} cannot play. {error}") from None
+
+
+def _entrant(spec: str) -> Entrant:
+    # From the second character, so that a label may begin with =.
+    cut = spec.find("=", 1)
+    label, what = (spec[:cut], spec[cut + 1 :].strip()) if cut > 0 else ("", spec)
+    label = printable(tidy(label))
+    if fold(what) in STRATEGIES:
+        return Entrant(label or fold(what), fold(what))
+    if own := loading.split(what):
+        _check_class(*own)
+        where = ("{address}", "--room", "{room}", "--seat", "{seat}")
+        strategy = f"--strategy={own[0].resolve()}:{own[1]}"
+        command = (*_PYTHON, "vabanque_client.bots.cli", *where, strategy)
+        return Entrant(label or printable(what), command=command)
+    if not label or not what:
+        near = difflib.get_close_matches(fold(what), STRATEGIES, n=1)
+        raise BadEntrant(f"Did you mean {near[0]}?" if near else f"An entrant is {_FORMS}.")
+    return Entrant(label, command=_command(what))
+
+
+def _command(line: str) -> tuple[str, ...]:
+    line = re.sub(
+        r"\{\s*(address|room|seat)\s*\}", lambda m: f"{{{m[1].lower()}}}", line, flags=re.I
+    )
+    # On Windows a backslash is part of a path.
+    program, *words = shlex.split(line.replace("\\", "\\\\") if os.name == "nt" else line)
+    for name in set(re.findall(r"\{(\w+)\}", line)) - set(PLACEHOLDERS):
+        if difflib.get_close_matches(name.lower(), PLACEHOLDERS, cutoff=0.75):
+            known = listing((f"{{{known}}}" for known in PLACEHOLDERS), "and")
+            raise BadEntrant(f"The arena fills in {known}, not {{{name}}}.")
+    found = shutil.which(Path(program).expanduser() if program.startswith("~") else program)
+    if not found:
+        raise BadEntrant(f"There is no program {quote(program)} that can be run.")
+    script = re.fullmatch(r"[^-\s]\S*\.(py|js|mjs|pl|rb|lua|sh)", words[0] if words else "")
+    if script and not Path(script[0]).exists():
+        raise BadEntrant(f"There is no file {script[0]}.")
+    return (found, *words)
+
+
+def _check_class(path: Path, name: str) -> None:
+    """A file that crashes or hangs on import is not mistyped: its games will charge it."""
+    with tempfile.TemporaryFile() as errors, suppress(subprocess.TimeoutExpired):
+        status = subprocess.run(
+            [*_PYTHON, loading.__name__, str(path), name],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=errors,
+            timeout=_LOAD_TIME,
+        ).returncode
+        errors.seek(max(0, errors.seek(0, os.SEEK_END) - 1000))
+        last = errors.read().decode(errors="replace").splitlines()[-1:]
+        if status == loading.NOT_FOUND and last:
+            raise BadEntrant(last[0])

@@ -1,0 +1,72 @@
+"""An entrant's program, for one game."""
+
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+
+import trio
+
+from vabanque_protocol.text import printable
+
+from .conduct import Conduct
+
+FLOOD_BYTES = 1024 * 1024
+_ENDLESS_BYTES = 64 * FLOOD_BYTES
+_KEPT_BYTES, _KEPT_LINES, _LINE_LENGTH = 16 * 1024, 20, 300
+
+
+async def run_program(command: Sequence[str], conduct: Conduct) -> str:
+    """Says why it stopped. However this returns, the program and its children are ended."""
+    try:
+        process = await trio.lowlevel.open_process(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+        )
+    except OSError as error:
+        return f"it could not be started ({error.strerror})"
+    assert process.stdout
+    assert process.stderr
+    errors, written = bytearray(), 0
+
+    async def drain(pipe: trio.abc.ReceiveStream, tail: bytearray) -> None:
+        nonlocal written
+        async for data in pipe:
+            tail += data
+            del tail[:-_KEPT_BYTES]
+            written += len(data)
+            if written > FLOOD_BYTES:
+                conduct.charge("it flooded its output, with over 1 MiB in one game")
+            if written > _ENDLESS_BYTES:
+                _end(process)
+
+    try:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(drain, process.stdout, bytearray())
+            nursery.start_soon(drain, process.stderr, errors)
+            status = await process.wait()
+            nursery.cancel_scope.cancel()
+        return f"it exited with status {status} before the game's end"
+    finally:
+        _end(process)
+        with trio.CancelScope(shield=True):
+            await process.wait()
+            with trio.move_on_after(0.2):
+                await drain(process.stderr, errors)
+            await process.stdout.aclose()
+            await process.stderr.aclose()
+        lines = errors.decode(errors="replace").expandtabs().splitlines()[-_KEPT_LINES:]
+        conduct.error_output = "\n".join(printable(line[:_LINE_LENGTH]) for line in lines)
+
+
+def _end(process: trio.Process) -> None:
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True)
+    else:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)

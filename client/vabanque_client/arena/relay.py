@@ -1,0 +1,126 @@
+"""One entrant's own port, in front of the real server.
+
+Whatever comes through it is that entrant, so the relay gives it its player and its seat, times
+its moves and sees its errors, whatever name it gives or seat it asks for.
+"""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+import trio
+from attrs import frozen
+
+from vabanque_protocol.address import Address
+from vabanque_protocol.errors import Code, Refusal
+from vabanque_protocol.framing import FrameReader, Map, frame
+from vabanque_protocol.messages import Error
+from vabanque_protocol.requests import room_code
+
+from ..wire import Trace
+from .conduct import Conduct
+from .mischief import Delivery
+
+_BROKEN = (OSError, trio.BrokenResourceError, trio.ClosedResourceError)
+_AT_ONCE = 4096
+
+
+@frozen
+class Ticket:
+    server: Address
+    room: str
+    password: str
+    seat: int
+    token: str
+
+
+class Relay:
+    def __init__(
+        self,
+        ticket: Ticket,
+        conduct: Conduct,
+        give_up: Callable[[str], None],
+        delivery: type[Delivery],
+        trace: Trace | None,
+    ) -> None:
+        self.seated = trio.Event()
+        self.told_of_end = False
+        self.excuse = "it never connected"  # for a seat that is not taken
+        self._ticket = ticket
+        self._conduct = conduct
+        self._give_up = give_up
+        self._delivery = delivery
+        self._trace = trace or (lambda *_: None)
+        self._turn: tuple[object, float] | None = None  # its step, and when it was sent
+
+    async def serve(self, entrant: trio.SocketStream) -> None:
+        self.excuse = "it connected, but sent no `hello` and `join` for its room"
+        with suppress(*_BROKEN):
+            server = await trio.open_tcp_stream(*self._ticket.server)
+            async with server, trio.open_nursery() as nursery:
+                nursery.start_soon(self._upstream, entrant, server, nursery.cancel_scope)
+                with suppress(*_BROKEN):
+                    await self._downstream(server, entrant)
+                nursery.cancel_scope.cancel()
+
+    async def _upstream(
+        self, entrant: trio.SocketStream, server: trio.SocketStream, scope: trio.CancelScope
+    ) -> None:
+        reader = FrameReader()
+        with suppress(*_BROKEN):
+            try:
+                while data := await entrant.receive_some(_AT_ONCE):
+                    reader.feed(data)
+                    while (request := reader.read()) is not None:
+                        self._trace("sent", request)
+                        if amended := self._amend(request):
+                            await server.send_all(amended)
+            except Refusal as refusal:
+                self._conduct.charge(f"it sent a bad frame: {refusal.message}")
+                with suppress(trio.BusyResourceError):
+                    await entrant.send_all(Error(refusal.code, refusal.message).encode())
+        scope.cancel()
+
+    async def _downstream(self, server: trio.SocketStream, entrant: trio.SocketStream) -> None:
+        reader, delivery = FrameReader.for_client(), self._delivery(entrant, self._trace)
+        async for data in server:
+            reader.feed(data)
+            while (message := reader.read()) is not None:
+                self._note(message)
+                await delivery.send(message)
+
+    def _amend(self, request: Map) -> bytes | None:
+        ticket, kind, room = self._ticket, request.get("type"), request.get("room")
+        is_ours = type(room) is str and room_code(room) == ticket.room
+        if kind == "hello":
+            request = {**request, "token": ticket.token}
+        elif kind == "join" and is_ours:
+            self._conduct.asked_seat = request.get("seat")
+            request = {**request, "seat": ticket.seat, "password": ticket.password}
+        elif kind == "leave" and is_ours and not self.told_of_end:
+            self._give_up("it left the game")
+            return None
+        elif kind in ("create", "play", "add_bot", "free_seat"):
+            self._give_up(f"it sent `{kind}`; in the arena, `join` the room that you are given")
+            return None
+        elif kind == "move" and self._turn and request.get("step") == self._turn[0]:
+            self._conduct.moves += 1
+            self._conduct.seconds += time.perf_counter() - self._turn[1]
+            self._turn = None
+        return frame(request)
+
+    def _note(self, message: Map) -> None:
+        match message["type"]:
+            case "joined" if message["room"] == self._ticket.room:
+                self._conduct.took_seat = True
+                self.seated.set()
+            case "turn":
+                self._turn = message["step"], time.perf_counter()
+            case "game_over" if message["room"] == self._ticket.room:
+                self.told_of_end = True
+            case "error" if not self.told_of_end and not self._is_excused(message["code"]):
+                self._conduct.charge(f"it was refused with {message['code']}: {message['message']}")
+
+    def _is_excused(self, code: str) -> bool:
+        is_late = code == Code.STALE_STEP and self._conduct.timeouts > 0
+        return is_late or code == Code.REPLACED

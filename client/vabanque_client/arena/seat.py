@@ -1,0 +1,105 @@
+"""One entrant at one seat, and the `random` bot that finishes the seat if it fails."""
+
+from contextlib import closing
+from functools import partial
+
+import trio
+from attrs import frozen
+
+from vabanque_protocol.address import Address
+from vabanque_protocol.requests import Join
+
+from ..bots.effort import THINK_MS, Effort
+from ..bots.outing import play_games
+from ..bots.runner import Runner
+from ..bots.thinker import Thinker
+from ..session import Session
+from ..wire import print_frame
+from .conduct import Conduct
+from .entrants import Entrant
+from .mischief import Delivery
+from .program import run_program
+from .relay import Relay, Ticket
+
+TURN_MS, START_MS = 1000, 8000
+
+
+@frozen
+class Terms:
+    turn_ms: int = TURN_MS
+    start_ms: int = START_MS  # for a program to take its seat
+    think_ms: int = THINK_MS
+    strikes: int = 3  # time-outs running that disqualify
+    exit_time: float = 1.0  # for a program to finish up after the game
+    trace: bool = False
+    delivery: type[Delivery] = Delivery
+
+
+class Seat:
+    def __init__(self, entrant: Entrant, ticket: Ticket, terms: Terms) -> None:
+        self.conduct = Conduct()
+        self._entrant = entrant
+        self._ticket = ticket
+        self._terms = terms
+        self._late = 0
+        self._entrants_time = trio.CancelScope()
+        trace = (
+            partial(print_frame, entrant=entrant.label, room=ticket.room) if terms.trace else None
+        )
+        delivery = terms.delivery if entrant.command else Delivery
+        self._relay = Relay(ticket, self.conduct, self._give_up, delivery, trace)
+
+    async def run(self) -> None:
+        (listener,) = await trio.open_tcp_listeners(0, host="127.0.0.1")
+        address = Address(*listener.socket.getsockname())
+        with listener.socket, self._entrants_time:
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(trio.serve_listeners, self._relay.serve, [listener])
+                if self._entrant.strategy:
+                    await self._play(self._entrant.strategy, address)
+                else:
+                    nursery.start_soon(self._await_seating)
+                    self.conduct.lingered = True
+                    self._give_up(await run_program(self._command(address), self.conduct))
+                    self.conduct.lingered = False
+                nursery.cancel_scope.cancel()
+        if self.conduct.disqualified:
+            await self._play("random", self._ticket.server)
+
+    def moved(self, late: bool) -> None:
+        if self.conduct.disqualified:
+            return
+        self._late = self._late + 1 if late else 0
+        self.conduct.timeouts += late
+        if self._late >= self._terms.strikes:
+            turns = "a turn" if self._late == 1 else f"{self._late} turns running"
+            self._give_up(f"it did not answer {turns} within {self._terms.turn_ms} ms")
+
+    def game_over(self) -> None:
+        self._entrants_time.deadline = trio.current_time() + self._terms.exit_time
+
+    def _give_up(self, fault: str) -> None:
+        if not self._relay.told_of_end:
+            self.conduct.charge(fault)
+            self.conduct.disqualified = True
+            self._entrants_time.cancel()
+
+    async def _await_seating(self) -> None:
+        with trio.move_on_after(self._terms.start_ms / 1000):
+            await self._relay.seated.wait()
+            return
+        self._give_up(f"{self._relay.excuse} within {self._terms.start_ms} ms (see --start-ms)")
+
+    def _command(self, address: Address) -> list[str]:
+        room, seat = self._ticket.room, str(self._ticket.seat)
+        return [
+            word.replace("{address}", str(address)).replace("{room}", room).replace("{seat}", seat)
+            for word in self._entrant.command
+        ]
+
+    async def _play(self, strategy: str, address: Address) -> None:
+        ticket, thinker = self._ticket, Thinker(Effort(self._terms.think_ms / 1000))
+        with closing(Session(address, strategy, token=ticket.token, updates=False)) as session:
+            runner = Runner(session, partial(thinker.brain, strategy))
+            join = Join(ticket.room, ticket.seat, ticket.password)
+            await play_games(session, runner, join, 1, lambda _: None)

@@ -1,0 +1,61 @@
+"""Runs a tournament's games on an executor."""
+
+import itertools
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+    wait,
+)
+from typing import TypeVar
+
+from .game import Job, Outcome, play_job
+
+K = TypeVar("K")
+
+
+def play_all(
+    executor: Executor, jobs: Iterable[tuple[K, Job]], at_once: int, stop: threading.Event
+) -> Iterator[tuple[K, Outcome]]:
+    """Yields games as they end, until all have or `stop` is set."""
+    waiting = iter(jobs)
+    running: dict[Future[Outcome], K] = {}
+    while not stop.is_set():
+        for key, job in itertools.islice(waiting, at_once - len(running)):
+            running[executor.submit(play_job, job)] = key
+        if not running:
+            return
+        # With a time limit, since on Windows a wait without one is deaf to Ctrl-C.
+        for future in wait(running, 0.1, FIRST_COMPLETED).done:
+            key = running.pop(future)
+            if not (stop.is_set() and future.exception()):
+                yield key, future.result()
+
+
+def local_executor(jobs: int) -> Executor:
+    if jobs == 1:
+        return ThreadPoolExecutor(1)
+    return ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _begin_worker)
+
+
+def _begin_worker() -> None:
+    """A worker's game ends when the server does, so it need not heed Ctrl-C itself."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: None)  # unlike SIG_IGN, entrants do not inherit this
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+
+
+def _die_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    time.sleep(2)  # for the game under way to end its entrants
+    os._exit(1)
