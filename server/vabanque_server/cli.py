@@ -27,6 +27,7 @@ from .folder import FolderError
 from .listener import EVERYWHERE, listen, raise_descriptor_limit
 from .log import logging_to_stderr
 from .network import lan_addresses
+from .pump import LONGEST_GAP
 from .referee import Referee
 from .service import serve
 from .store import Store
@@ -52,7 +53,7 @@ def parser() -> argparse.ArgumentParser:
     add(
         "--data",
         metavar="DIR",
-        type=lambda text: Path(text).expanduser(),
+        type=lambda text: Path(os.path.expanduser(text)),  # noqa: PTH111 (Path's own raises)
         default=Path(home, "server"),
         help="where games are kept (default: %(default)s)",
     )
@@ -131,7 +132,7 @@ async def _run(args: argparse.Namespace, store: Store, listeners: list[socket.so
     settings = Settings(
         args.password, _capacity(args.max_connections), args.max_per_address, args.stand_in_after
     )
-    referee = Referee(Venue(store, Clock(time.monotonic, time.time), settings))
+    referee = Referee(Venue(store, Clock(time.monotonic, time.time, LONGEST_GAP), settings))
     # Connections are many and long-lived, so frequent full collections would find nothing.
     gc.freeze()
     gc.set_threshold(10_000, 10, 10)

@@ -15,30 +15,33 @@ class Alarm:
 
 
 class Clock:
-    """`now` counts seconds in which the server was able to serve; `wall` is the date."""
+    """`now` counts seconds in which the server was able to serve; `wall` is the date.
 
-    def __init__(self, monotonic: Callable[[], float], wall: Callable[[], float]) -> None:
+    Whoever gives `longest_gap` reads `now` more often than that. A longer gap is then a stall of
+    the server's own, such as a sleeping laptop or a slow disk, and is charged to nobody.
+    """
+
+    def __init__(
+        self,
+        monotonic: Callable[[], float],
+        wall: Callable[[], float],
+        longest_gap: float = math.inf,
+    ) -> None:
         self.wall = wall
+        self.stopped = False
         self._monotonic = monotonic
-        self._lost = 0.0
-        self._stopped_at: float | None = None
+        self._longest_gap = longest_gap
+        self._now = self._read_at = monotonic()
         self._alarms: list[tuple[float, int, Alarm]] = []
         self._serial = itertools.count()
         self._cancelled = 0
 
     def now(self) -> float:
-        return self._monotonic() - self._lost if self._stopped_at is None else self._stopped_at
-
-    def stop(self) -> None:
-        self._stopped_at = self.now()
-
-    def resume(self) -> None:
-        self._lost = self._monotonic() - self.now()
-        self._stopped_at = None
-
-    def forgive(self, seconds: float) -> None:
-        """Takes a stall of the server's own off every clock."""
-        self._lost += seconds
+        read_at, self._read_at = self._read_at, self._monotonic()
+        gap = self._read_at - read_at
+        if gap <= self._longest_gap and not self.stopped:
+            self._now += gap
+        return self._now
 
     def set(self, when: float, ring: Callable[[], None]) -> Alarm:
         alarm = Alarm(when, ring)

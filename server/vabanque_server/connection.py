@@ -65,6 +65,12 @@ class Connection(Link):
         referee.disconnect(self)
         self._close_if_done()
 
+    def is_abandoned(self) -> bool:
+        try:
+            return not self._socket.recv(1, socket.MSG_PEEK)
+        except OSError as error:
+            return not isinstance(error, BlockingIOError)
+
     def deliver(self, data: bytes) -> None:
         if self._backlog is not None:
             self._backlog += data
@@ -89,7 +95,10 @@ class Connection(Link):
         except BlockingIOError:
             return 0
         except OSError:
-            return len(data)  # the peer is gone; the reader still serves what it had sent
+            # The reader still serves what the peer had sent, and then finds the end.
+            with suppress(OSError):
+                self._socket.shutdown(socket.SHUT_RDWR)
+            return len(data)
 
     async def _drain(self) -> None:
         with suppress(OSError, trio.ClosedResourceError):

@@ -111,7 +111,9 @@ class Desk:
         creator = self.venue.players.find(room.terms.creator or "")
         if creator is not self.player:
             # The others take over only where the creator cannot help, or is the one in the way.
-            helpless = not creator or creator is seat.player or not creator.link
+            helpless = (
+                not creator or creator is seat.player or creator.link not in room.audience.listeners
+            )
             overdue = stalls or patience.away_for(seat) >= limits.FREE_SEAT_AFTER
             if not (room.match and room.seats.of(self.player) and helpless and overdue):
                 raise Refusal(Code.NOT_ALLOWED, "Only the room's creator may free this seat.")
@@ -172,13 +174,15 @@ class Desk:
     def _check_room_count(self, room: Room | None = None) -> None:
         watched = (code for code, other in self.link.rooms.items() if not other.ended)
         codes = {*self.player.rooms, *watched}
-        if len(codes) >= limits.ROOMS_PER_PLAYER and not (
-            room and (room.ended or room.code in codes)
-        ):
+        if len(codes) < limits.ROOMS_PER_PLAYER or (room and (room.ended or room.code in codes)):
+            return
+        deserted = next((old for old in self.player.rooms.values() if old.is_deserted), None)
+        if deserted is None:
             raise Refusal(
                 Code.RATE_LIMITED,
                 f"A player may have {limits.ROOMS_PER_PLAYER} unfinished rooms. Finish one first.",
             )
+        deserted.end()
 
     def _check_bot_count(self) -> None:
         if len(self.venue.house.keys) >= limits.HOUSE_BOTS:

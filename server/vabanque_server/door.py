@@ -48,10 +48,14 @@ class Door:
         read_id(message)
         hello = structure(Hello, message)
         link.updates = hello.updates
-        if key := self._venue.house.keys.get(token):
+        players, key = self._venue.players, self._venue.house.keys.get(token)
+        holder = key or players.find(player_id(token))
+        # After a stall, attempts that a client gave up are read along with its live one.
+        if holder and holder.link and link.is_abandoned():
+            raise Refusal(Code.REPLACED, _REPLACED.message, closes=True)
+        if key:
             self._seat_house_bot(link, key, request_id)
             return
-        players = self._venue.players
         token = token or players.new_token(self._venue.clock.wall())
         player = players.bring_in(player_id(token))
         players.rename(player, hello.name)

@@ -1,5 +1,6 @@
 """Opens the data folder and its database, or says why not and leaves them as they were."""
 
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -87,8 +88,10 @@ def _inspect(path: Path) -> bool:
         mode = "mode=rw"  # killed while it was being made: SQLite must roll that back
     else:
         mode = "mode=ro" if has_log else "immutable=1"
+    # SQLite takes a network share's name only as part of the path.
+    uri = re.sub(r"^file://(?!/)", "file:////", path.resolve().as_uri())
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?{mode}", uri=True)) as database:
+        with closing(sqlite3.connect(f"{uri}?{mode}", uri=True)) as database:
             return _judge(database, path)
     except (sqlite3.Error, UnicodeDecodeError) as error:
         if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_CANTOPEN:

@@ -38,6 +38,10 @@ class Link(ABC):
     def greeted(self) -> bool:
         return self.player is not None or self.key is not None
 
+    def is_abandoned(self) -> bool:
+        """Whether the peer is known to have hung up behind what it sent."""
+        return False
+
     @abstractmethod
     def deliver(self, data: bytes) -> None:
         """Sends without waiting."""

@@ -82,8 +82,7 @@ class Lobby:
         for code, text in self._venue.store.last_ended(_ENDED_LISTED):
             with suppress(Refusal, ValueError, TypeError):
                 saved = SavedRoom.loads(text)
-                if saved.deals is not None:
-                    rooms.append(_terms(saved).info(code, "ended", Seats.restored(saved.seats)))
+                rooms.append(_terms(saved).info(code, "ended", Seats.restored(saved.seats)))
         return RoomList(rooms, len(rooms))
 
     def _new_code(self) -> str:

@@ -27,6 +27,7 @@ class Patience:
         self._venue = venue
         self._clock = venue.clock
         self._turn_began: float | None = self._clock.now()  # None until the position is stored
+        self._excused_step: int | None = None
         self._alarm: Alarm | None = None
 
     @property
@@ -42,9 +43,12 @@ class Patience:
         return max(0, turn_ms - int(1000 * self._waited())) if turn_ms else None
 
     def someone_came(self, link: Link) -> None:
-        if link.key:
-            self.seat_changed_hands(self._room.seats[link.key.seat])
-        elif self.paused:
+        match = self._room.match
+        if link.key is None:
+            if self.paused:
+                self.begin_turn()
+        elif match and link.key.seat in match.to_move and match.step != self._excused_step:
+            self._excused_step = match.step  # once, or a bot host that keeps dying would stall it
             self.begin_turn()
 
     def seat_changed_hands(self, seat: Seat) -> None:
@@ -119,7 +123,7 @@ class Patience:
         life = limits.GAME_LIFE if room.match else limits.WAITING_ROOM_LIFE
         if self.paused_at is None:
             return life - self._waited()
-        if not room.match and not any(seat.player for seat in room.seats):
+        if room.is_deserted:
             life = limits.EMPTY_ROOM_LIFE
         return self.paused_at + life - self._clock.wall()
 

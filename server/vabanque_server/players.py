@@ -26,6 +26,10 @@ class Player:
     link: Link | None = None
     rooms: dict[str, Room] = Factory(dict)  # unfinished, and sat in or created
 
+    @property
+    def is_seated(self) -> bool:
+        return any(room.seats.of(self) for room in self.rooms.values())
+
 
 def player_id(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
@@ -60,7 +64,8 @@ class Players:
         self._release_name(player)
         name = wanted
         for number in itertools.count(2):
-            if fold(name) not in self._by_name:
+            holder = self._by_name.get(fold(name))
+            if not (holder and (holder.link or holder.is_seated)):
                 break
             # After a few tries, jump: a crowd under one name must not cost a search each.
             suffix = f" {number if number < 40 else secrets.randbelow(1_000_000)}"

@@ -15,8 +15,7 @@ _RETRY = 0.5
 _SWEEP = 0.5
 # No alarm is set closer than the shortest clock, so a sleep this long misses none.
 _TICK = limits.SHORTEST_TURN_MS / 1000
-# Waking later than this is a stall of ours, such as a sleeping laptop or a slow disk.
-_STALL = 0.1
+LONGEST_GAP = 2 * _TICK
 
 
 class Pump:
@@ -50,7 +49,7 @@ class Pump:
         clock = self.referee.venue.clock
         log.error("Cannot write to the store (%s). Is the disk full? All games wait.", error)
         self.held = trio.Event()
-        clock.stop()
+        clock.stopped = True
         beat = trio.current_time() + limits.HEARTBEAT
         while True:
             await trio.sleep(_RETRY)
@@ -61,7 +60,7 @@ class Pump:
                 if trio.current_time() >= beat:
                     beat += limits.HEARTBEAT
                     self.referee.beat()
-        clock.resume()
+        clock.stopped = False
         self.held.set()
         self.held = None
         log.warning("The store works again. Play goes on, and nothing was lost.")
@@ -72,11 +71,7 @@ class Pump:
         while True:
             if self.held is not None:
                 await self.held.wait()
-            wait = min(clock.until_next(), _TICK)
-            planned = clock.now() + wait
-            await trio.sleep(wait)
-            if (late := clock.now() - planned) > _STALL:
-                clock.forgive(late)
+            await trio.sleep(min(clock.until_next(), _TICK))
             await trio.lowlevel.checkpoint()  # a move that has arrived goes before its time-out
             self.referee.ring_alarms()
             if clock.now() - swept >= _SWEEP:

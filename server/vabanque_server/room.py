@@ -109,6 +109,11 @@ class Room:
     def is_matchmaking(self) -> bool:
         return self.terms.creator is None and self.state == "waiting"
 
+    @property
+    def is_deserted(self) -> bool:
+        """Nobody is here, and nobody has a seat to come back to."""
+        return self.patience.paused and not any(seat.player or seat.freed for seat in self.seats)
+
     def leave(self, link: Link) -> None:
         self._show_out(link)
         seat = self.seats.of(link.player)
@@ -194,6 +199,8 @@ class Room:
         if self.ended:
             self._changed(self)
             return False
+        if self.is_matchmaking and not any(seat.player for seat in self.seats):
+            self.seats = Seats(map(Seat, range(len(self.seats))))  # its last player's bots go too
         starts = self.match is None and not any(seat.is_empty for seat in self.seats)
         if starts:
             game, players, options = self.terms.setup

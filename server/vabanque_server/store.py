@@ -99,7 +99,9 @@ class Store:
         return None
 
     def last_ended(self, count: int) -> list[tuple[str, str]]:
-        return self._rows("SELECT code, room FROM ended ORDER BY rowid DESC LIMIT ?", count)
+        """Of those in which a move was made."""
+        query = "SELECT code, room FROM ended WHERE length(moves) > 1 ORDER BY rowid DESC LIMIT ?"
+        return self._rows(query, count)
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         return self._database.execute(query, values).fetchall()

@@ -4,7 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 
 import trio
@@ -118,7 +118,8 @@ async def _run(
 
 
 def _say(line: str) -> None:
-    print(printable(line), flush=True)
+    with suppress(OSError):  # a closed pipe is no reason to leave a game
+        os.write(1, f"{printable(line)}\n".encode(sys.stdout.encoding, "replace"))
 
 
 if __name__ == "__main__":

@@ -25,16 +25,18 @@ log = logging.getLogger(__name__)
 async def _play_seat(session: Session, thinker: Thinker, strategy: str) -> None:
     """Ends when the server takes the token back."""
     runner = Runner(session, lambda: thinker.brain(strategy))
-    with closing(session):
-        try:
-            with suppress(SessionError):
-                await session.connect()  # else `receive` keeps trying
-            while True:
+    with closing(session), suppress(SessionError):
+        with suppress(SessionError):
+            await session.connect()  # else `receive` keeps trying
+        while True:
+            try:
                 await runner.receive()
-        except SessionError:
-            pass
-        except Exception as error:
-            log.error("A house seat failed with %s.", type(error).__name__)
+            except SessionError:
+                raise
+            except Exception as error:
+                log.error("A house seat failed with %s; it resumes.", type(error).__name__)
+                session.close()
+                await trio.sleep(1)
 
 
 async def _next_line() -> dict[str, str] | None:

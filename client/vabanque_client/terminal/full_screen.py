@@ -54,7 +54,9 @@ class FullScreen(Completer):
         self._shell = shell
         self._unicode = unicode
         self._my_turn: bool | None = None
+        self._refused: Document | None = None
         self._buffer = Buffer(completer=self, complete_while_typing=True, multiline=False)
+        self._buffer.on_text_changed += lambda _: setattr(self, "_refused", None)
         self._app: Application[None] = Application(
             self._layout(),
             Style.from_dict(look.STYLES),
@@ -95,6 +97,7 @@ class FullScreen(Completer):
             with trio.CancelScope(shield=True):
                 await done.wait()
             with suppress(OSError):
+                app.renderer.reset()  # if the very first drawing failed, nothing else has
                 app.output.clear_title()
                 app.output.write_raw(_POP_TITLE)
                 app.output.flush()
@@ -143,6 +146,7 @@ class FullScreen(Completer):
 
     def _keys(self) -> KeyBindings:
         keys, shell, buffer = KeyBindings(), self._shell, self._buffer
+        refused = Condition(lambda: self._refused is not None and buffer.document == self._refused)
         empty = Condition(lambda: not buffer.text)
 
         def bind(key: str, action: Callable[[], object], **more: Any) -> None:
@@ -152,7 +156,7 @@ class FullScreen(Completer):
             keys.add(key, **more)(handle)
 
         for key, (down, right) in (_ARROWS | _PAGES).items():
-            bind(key, partial(self._arrow, down, right), filter=empty)
+            bind(key, partial(self._arrow, down, right), filter=empty | refused if down else empty)
         for key in _SHORT_CUTS:
             bind(key, partial(self._short_cut, key), eager=True)
         bind("enter", self._enter)
@@ -160,7 +164,15 @@ class FullScreen(Completer):
         bind("c-c", shell.interrupt)
         bind("<sigint>", shell.interrupt)
         asking = Condition(lambda: shell.top.takes_any_text)
-        bind("?", lambda: shell.enter("?"), filter=empty & ~asking)
+        bind("?", lambda: shell.enter("?"), filter=(empty | refused) & ~asking)
+
+        @keys.add("<any>", filter=refused)
+        def _(event: KeyPressEvent) -> None:
+            """A refused line stays to be mended, but a new word starts a new line."""
+            if event.data.isalnum():
+                buffer.reset()
+            if event.data.isprintable():
+                buffer.insert_text(event.data)
 
         @keys.add("<bracketed-paste>")
         def _(event: KeyPressEvent) -> None:
@@ -169,6 +181,7 @@ class FullScreen(Completer):
         return keys
 
     def _arrow(self, down: int, right: int) -> None:
+        self._buffer.reset()
         self._shell.top.arrow(down, right)
 
     def _enter(self) -> None:
@@ -176,6 +189,7 @@ class FullScreen(Completer):
         buffer.complete_state = None
         if self._shell.enter(buffer.text) or self._shell.top.secret:
             buffer.reset()
+        self._refused = buffer.document if buffer.text else None
 
     def _short_cut(self, key: str) -> None:
         shell = self._shell

@@ -13,6 +13,7 @@ from .screens.page import Page, sections
 from .screens.screen import Command, Screen, find_command
 
 LONGEST_LINE = 1000
+_ALIASES = {"?": "help", "exit": "quit"}
 _TICK = 0.05
 _MESSAGE_TIME = 20
 
@@ -122,7 +123,7 @@ class Shell:
         if len(typed) > LONGEST_LINE:
             self.say(f"That line is too long: the most is {LONGEST_LINE} characters.", problem=True)
             return False
-        typed = "help" if typed.strip() == "?" else typed.strip() or self.top.selected
+        typed = _ALIASES.get(fold(typed), typed.strip()) or self.top.selected
         if not typed:
             return True
         found = find_command(self.commands(), typed)

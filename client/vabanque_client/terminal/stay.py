@@ -1,5 +1,6 @@
 """The way between the screens of one server: its lobby, its rooms and their replays."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -54,7 +55,9 @@ class Stay:
         self._arrived = True
         if rooms:
             self.visit.expect(rooms[-1])
-            self._shell.say("Your unfinished game was waiting. Type leave to give it up.")
+            self._shell.say(
+                "Your unfinished game was waiting. Type leave to give it up for a new one."
+            )
         elif self.visit.solo:
             self._new_game("")
         else:
@@ -100,6 +103,7 @@ class Stay:
         shell = self._shell
         exits = Exits(
             lobby=self._lobby,
+            new_game=partial(self._new_game, ""),
             replay=partial(self._replay, table.code),
             save=lambda typed: self._with_record(
                 table.code, partial(self._save, typed, table.code)
@@ -116,7 +120,8 @@ class Stay:
 
     def _save(self, typed: str, code: str, record: Record) -> None:
         path = save_record(record, typed, code)
-        self._shell.say(f"Saved. Open it with: vabanque --replay {path}")
+        quoted = path if re.fullmatch(r"[\w./\\:-]+", str(path)) else f'"{path}"'
+        self._shell.say(f"Saved. Open it with: vabanque --replay {quoted}")
 
     def _with_record(self, code: str, use: Callable[[Record], None]) -> None:
         def received(reply: RecordReply) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from vabanque_protocol.games.game import Event
 from vabanque_protocol.messages import GameOver, Joined, Push, SeatInfo, YourTurn
+from vabanque_protocol.text import fold
 
 from .boards import BOARDS
 from .boards.board import Company, Scene
@@ -44,7 +45,8 @@ class Table:
 
     def seat_people(self, seats: list[SeatInfo]) -> None:
         self.seats = seats
-        self.company.names = [seat.name or "(open)" for seat in seats]
+        names = (seat.name or "(open)" for seat in seats)
+        self.company.names = [f'"{name}"' if fold(name) == "you" else name for name in names]
         self.company.notes = {
             seat.seat: "away" if not seat.connected else "bot"
             for seat in seats

@@ -24,6 +24,7 @@ class Scene:
     to_move: Sequence[int] = ()
     known: Mapping[int, View] = Factory(dict)  # `private` by seat: one's own, or in a replay all
     words: Sequence[str] = ()
+    recap: str = ""  # stays in view, where the log would scroll it away
     hold: float = 0.0  # seconds that a person needs to follow it
 
 
@@ -100,6 +101,10 @@ class Board(ABC):
     def command(self, move: Move) -> str: ...
 
     @abstractmethod
+    def spellings(self, move: Move, scene: Scene) -> list[str]:
+        """Other ways that people type it."""
+
+    @abstractmethod
     def help_now(self, scene: Scene) -> list[str]:
         """The headings of `rules` that matter at this moment."""
 
@@ -110,13 +115,11 @@ class Board(ABC):
     def score(self, score: int) -> str:
         return f"{score:,}"
 
-    def read_move(self, typed: str, scene: Scene, legal: Sequence[Move]) -> Move:
-        """Raises `Mistyped`."""
-        wanted = squashed(typed)
+    def read_move(self, typed: str, scene: Scene, legal: Sequence[Move]) -> Move | None:
         for move in legal:
-            if squashed(self.command(move)) == wanted:
+            if squashed(typed) in map(squashed, [self.command(move), *self.spellings(move, scene)]):
                 return move
-        raise Mistyped(self.why_not(wanted, scene))
+        return None
 
     def timed_out(self, event: Event) -> str:
         whose = self.company.whose(event["seat"], first=True)

@@ -57,7 +57,7 @@ class NewGame(Screen):
                 line(f"  {'▶' if picked else ' '} ", "turn")
                 + cell(board.option_words.get(key, key.title()), 21)
                 + line(value, "selected" if picked else "strong")
-                + line("  to set one, type: password=WORD" if key == "password" else "", "faint")
+                + line("  type: password=WORD" if key == "password" else "", "faint")
             )
         return [*rows, [], line(f"    {board.title}: {board.pitch}.")]
 

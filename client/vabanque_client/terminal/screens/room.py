@@ -17,8 +17,9 @@ from ..table import Table
 from ..visit import Visit
 from .lobby import terms
 from .results import results, with_log
-from .screen import Command, Screen
+from .screen import Command, Screen, find_command
 
+_CONFIRM_TIME = 10
 _LEVEL_OF = {strategy: level for level, strategy in LEVELS.items()}
 
 
@@ -26,6 +27,7 @@ class Exits(NamedTuple):
     """What a room asks of the rest of the terminal."""
 
     lobby: Callable[[], None]
+    new_game: Callable[[], None]
     replay: Callable[[], None]
     save: Callable[[str], None]
     show_log: Callable[[], None]
@@ -41,7 +43,7 @@ class RoomScreen(Screen):
         self._visit = visit
         self._exits = exits
         self._now = now
-        self._leaving = False
+        self._may_leave_until = -math.inf
         self._clock_shown = ""
         self._chosen_at: int | None = None
 
@@ -66,10 +68,11 @@ class RoomScreen(Screen):
         table = self.table
         if not self._visit.session.online:
             return "CONNECTION LOST"
-        if table.deadline is None:
-            return "watching" if table.company.me is None else ""
-        minutes, seconds = divmod(max(0, math.ceil(table.deadline - self._now())), 60)
-        return f"clock {minutes}:{seconds:02}"
+        parts = ["watching"] * (table.company.me is None)
+        if table.deadline is not None:
+            minutes, seconds = divmod(max(0, math.ceil(table.deadline - self._now())), 60)
+            parts.append(f"clock {minutes}:{seconds:02}")
+        return " · ".join(parts)
 
     def draw(self, width: int, height: int) -> list[Line]:
         table = self.table
@@ -94,10 +97,16 @@ class RoomScreen(Screen):
         table = self.table
         if push := table.turn or table.over:
             return self, push.step
-        return None if table.latest or not any(seat.open for seat in table.seats) else self
+        return (
+            None
+            if table.latest or self._visit.solo or not any(seat.open for seat in table.seats)
+            else self
+        )
 
     def prompt(self) -> Line:
         table = self.table
+        if not self._visit.session.online:
+            return line("Waiting for the server. Your seat is kept.")
         if table.ended:
             again = "rematch plays again, " if table.company.me is not None else ""
             return line(f"Type a word: {again}replay opens the secrets, lobby goes back.")
@@ -112,10 +121,13 @@ class RoomScreen(Screen):
         return line(f"{listing(movers, 'and')} turn.")
 
     def commands(self) -> list[Command]:
+        return [command for works, command in self._offers() if works]
+
+    def _offers(self) -> list[tuple[object, Command]]:
         table, exits, code = self.table, self._exits, self.table.code
         seated, waiting = table.company.me is not None, not table.latest and not table.over
         send = self._visit.send
-        offers = [
+        return [
             (table.lagging, Command("skip", "catches up", lambda _: table.skip(), "c-n")),
             (waiting, Command("bots [LEVEL]", "fills the seats with bots", self._fill, "c-f")),
             (waiting, Command("bot [LEVEL]", f"adds one bot: {listing(LEVELS)}", self._add_bot)),
@@ -147,7 +159,6 @@ class RoomScreen(Screen):
                 ),
             ),
         ]
-        return [command for works, command in offers if works]
 
     def choices(self) -> list[list[str]]:
         lines = map(self.table.board.command, self._legal() if self.my_turn else [])
@@ -183,7 +194,7 @@ class RoomScreen(Screen):
             return table.over is not None or any(seat.open for seat in table.seats)
         bot_to_move = any(table.seats[seat].bot for seat in table.latest.to_move)
         moved = table.turn is None and table.company.me in table.latest.to_move
-        return not (self.playing and (moved or (bot_to_move and self._is_move(typed))))
+        return not (self.playing and (moved or (bot_to_move and fold(typed) not in ("", "quit"))))
 
     def other(self, typed: str) -> None:
         table = self.table
@@ -191,13 +202,21 @@ class RoomScreen(Screen):
             return
         if table.turn:
             table.skip()  # so that the prompt says what would be right
-        if not self._is_move(typed):
-            raise Mistyped(f"{quote(typed.strip())} is no move or command. To chat, type say TEXT.")
-        if table.turn is None or table.latest is None:
-            raise Mistyped(self._why_no_move())
-        move = table.board.read_move(typed, table.latest, table.turn.legal)
-        self._visit.send(MakeMove(table.code, table.turn.step, dict(move)))
-        table.turn, self.cursor, self._leaving = None, None, False
+        if found := find_command([command for _, command in self._offers()], typed):
+            when = "on your turn in solo play" if found[0].word == "hint" else "at another time"
+            raise Mistyped(f"{found[0].word} works {when}. Type help for what works now.")
+        turn, scene, board = table.turn, table.latest, table.board
+        move = board.read_move(typed, scene, turn.legal) if turn and scene else None
+        if turn and move:
+            self._visit.send(MakeMove(table.code, turn.step, dict(move)))
+            table.turn = self.cursor = None
+        elif not self._is_move(typed):
+            chat = "" if self._visit.solo else " To chat, type say TEXT."
+            raise Mistyped(f"{quote(typed.strip())} is no move or command.{chat}")
+        else:
+            raise Mistyped(
+                board.why_not(squashed(typed), scene) if turn and scene else self._why_no_move()
+            )
 
     def _is_move(self, typed: str) -> bool:
         return squashed(typed).startswith(self.table.board.verbs)
@@ -217,7 +236,12 @@ class RoomScreen(Screen):
     def _waiting(self) -> list[Line]:
         table, joined = self.table, self.table.joined
         about = [f"{joined.players} players", *terms(joined.game, joined.options, joined.turn_ms)]
-        rows = [[], line(f"  {table.board.title}: {table.board.pitch}. {', '.join(about)}."), []]
+        rows = [
+            [],
+            line(f"  {table.board.title}: {table.board.pitch}."),
+            line(f"  {', '.join(about)}."),
+        ]
+        rows.append([])
         for seat in table.seats:
             level = f"({_LEVEL_OF.get(seat.bot, seat.bot)} bot)" if seat.bot else ""
             label = level or table.company.label(seat.seat)
@@ -225,7 +249,7 @@ class RoomScreen(Screen):
             rows.append(line(f"  {seat.seat + 1}. ") + cell(name, 44, "faint" if seat.open else ""))
         if not self._visit.solo:
             rows += [[], line(f"  Others type: vabanque {self._visit.invitation}")]
-            rows += [line(f"     and then: join {table.code}")]
+            rows += [line(f"     and then: join {table.code}  (tell them any password)")]
         return [*rows, []]
 
     def _fill(self, level: str) -> None:
@@ -247,14 +271,18 @@ class RoomScreen(Screen):
                 self._visit.send(FreeSeat(self.table.code, seat.seat))
                 return
         names = [seat.name for seat in taken]
-        raise Mistyped(f"Type free and a name: {listing(names)}." if names else "Nobody sits here.")
+        raise Mistyped(
+            f"Type free and a seat's number or name: {listing(names)}."
+            if names
+            else "Nobody sits here."
+        )
 
     def _leave(self, _: str) -> None:
-        if self.playing and not self._leaving:
-            self._leaving = True
+        if self.playing and self._now() > self._may_leave_until:
+            self._may_leave_until = self._now() + _CONFIRM_TIME
             raise Mistyped("A bot would keep your seat for good. Enter leave again to do that.")
         self._visit.leave(self.table)
-        self._exits.lobby()
+        self._exits.new_game() if self._visit.solo else self._exits.lobby()
 
     def _to_lobby(self) -> None:
         if self.table.over or self.table.company.me is None:

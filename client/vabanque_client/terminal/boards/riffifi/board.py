@@ -42,7 +42,7 @@ class RiffifiBoard(Board):
         "pass_hands": "Pass hands",
     }
     option_values: ClassVar = {"rounds": range(1, MAX_ROUNDS + 1)}
-    verbs = COLOURS
+    verbs = (*COLOURS, "play")
 
     def scenes(self, events: Sequence[Event], settled: Scene) -> list[Scene]:
         said: list[str] = []
@@ -72,11 +72,15 @@ class RiffifiBoard(Board):
     def command(self, move: Move) -> str:
         return name(move)
 
+    def spellings(self, move: Move, scene: Scene) -> list[str]:
+        colour, value = move["colour"], move["value"]
+        return [f"play {colour} {value}", f"{value} {colour}", f"{colour[0]}{value}"]
+
     def help_now(self, scene: Scene) -> list[str]:
         return list(self.rules)
 
     def why_not(self, typed: str, scene: Scene) -> str:
-        colour = next((colour for colour in COLOURS if typed.startswith(colour)), None)
+        colour = next((colour for colour in COLOURS if colour in typed), None)
         if colour is None:
             return "A move is a colour and a value."
         held = [

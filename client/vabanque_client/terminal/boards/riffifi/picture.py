@@ -104,11 +104,16 @@ def _hand(scene: Scene, company: Company, step: int, chosen: Move | None) -> lis
 
 
 def _all_hands(scene: Scene, company: Company) -> list[Line]:
-    rows = [line("  Hands", "strong")]
+    rows = [line("  Hands", "strong") + line("  (r1,8 is red 1 and red 8)", "faint")]
     for seat, own in scene.known.items():
         held = ((colour, _values(own["hand"], colour)) for colour in COLOURS)
-        cards = [line(c[0] + "".join(map(str, values)), c) for c, values in held if values]
-        rows.append(line("  ") + cell(company.names[seat], 11) + line(" ") + joined(cards))
+        cards = [line(c[0] + ",".join(map(str, values)), c) for c, values in held if values]
+        rows.append(
+            line(" ")
+            + cell(company.names[seat], 7 if len(scene.known) > 3 else 5)
+            + line(" ")
+            + joined(cards)
+        )
     return rows
 
 

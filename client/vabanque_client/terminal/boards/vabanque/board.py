@@ -1,5 +1,6 @@
 """Vabanque's story, prompts and typed moves."""
 
+import itertools
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
@@ -33,17 +34,18 @@ class VabanqueBoard(Board):
         self._chips: Counter[int] = Counter()
         self._money: Counter[int] = Counter()
         self._pawns: dict[int, int] = {}
+        self._recap = ""  # the payout at the player's own tables, until their next chip
 
     def scenes(self, events: Sequence[Event], settled: Scene) -> list[Scene]:
         scenes: list[Scene] = []
         said: list[str] = []
         for index, event in enumerate(events):
-            said += self._follow(event)
+            said += self._follow(event, settled if index == len(events) - 1 else None)
             if event["kind"] == "reveal":
                 scenes += self._payout(event["cards"], events[index + 1 :], settled, said)
                 said = []
         hold = _HOLD.get(events[-1]["kind"], _MOVE_HOLD) if events else 0
-        return [*scenes, evolve(settled, words=said, hold=hold)]
+        return [*scenes, evolve(settled, words=said, recap=self._recap, hold=hold)]
 
     def heading(self, scene: Scene) -> str:
         return f"round {scene.view['round']} of {ROUNDS} · {scene.view['phase']}"
@@ -77,9 +79,18 @@ class VabanqueBoard(Board):
             return f"walk {move['steps']}"
         return f"{move.get('card', move['action'])} {LETTERS[move['table']]}"
 
+    def spellings(self, move: Move, scene: Scene) -> list[str]:
+        verb, value = move.get("card", move["action"]), scene.view["chip_value"]
+        table = move.get("table")
+        if table is None:
+            table = list(ring.reach(scene.view, self.company.me))[move["steps"]]
+        verbs = [verb, f"{verb} {value}"] if verb == "chip" else [verb]
+        fillers = itertools.product(verbs, ("", "on", "at", "to"), ("", "table"), LETTERS[table])
+        return list(map(" ".join, fillers))
+
     def help_now(self, scene: Scene) -> list[str]:
         phase = scene.view["phase"].title()
-        return ["Goal", phase, "Payout"] if phase in words.RULES.keys() - {"Payout"} else ["Payout"]
+        return list(dict.fromkeys(["Goal", phase if phase in words.RULES else "Payout", "Payout"]))
 
     def why_not(self, typed: str, scene: Scene) -> str:
         phase = scene.view["phase"]
@@ -89,13 +100,11 @@ class VabanqueBoard(Board):
             return f"This is the {phase} phase."
         if verb in CARDS and not any(verb in own["hand"] for own in scene.known.values()):
             return f"Your {verb} lies on a table already."
-        return (
-            f"You can walk 0 to {MAX_STEPS} steps."
-            if verb == "walk"
-            else f"The tables are A to {LETTERS[len(scene.view['chips']) - 1]}."
-        )
+        if verb == "walk":
+            return f"After walk comes a number of steps, 0 to {MAX_STEPS}."
+        return f"After {verb} comes a table's letter, A to {LETTERS[len(scene.view['chips']) - 1]}."
 
-    def _follow(self, event: Event) -> list[str]:
+    def _follow(self, event: Event, after: Scene | None) -> list[str]:
         does, table = self.company.does, LETTERS[event.get("table", 0)]
         match event["kind"]:
             case "timeout":
@@ -103,16 +112,20 @@ class VabanqueBoard(Board):
             case "round":
                 self._round = event
                 order = ", ".join(map(self.company.who, event["order"]))
-                return [
-                    f"Round {event['round']}{', richest first' * (event['round'] > 1)}: {order}."
-                ]
+                if event["round"] == 1:
+                    return [f"Be the richest after {ROUNDS} rounds. The order is: {order}."]
+                return [f"Round {event['round']}, richest first: {order}."]
             case "start":
                 return [f"{does(event['seat'], 'start')} at table {table}."]
             case "chip":
+                if event["seat"] == self.company.me:
+                    self._recap = ""
                 self._chips[event["table"]] += event["value"]
                 return [f"{does(event['seat'], 'put')} {event['value']} on table {table}."]
             case "card":
-                return [f"{does(event['seat'], 'lay')} a card at table {table}."]
+                own = after and after.known.get(event["seat"])
+                card = own["laid"][-1]["card"] if own else "card"
+                return [f"{does(event['seat'], 'lay')} a {card} at table {table}."]
             case "walk":
                 self._pawns[event["seat"]] = event["table"]
                 if not event["steps"]:
@@ -143,7 +156,7 @@ class VabanqueBoard(Board):
                 "pawns": [self._pawns[seat] for seat in seats],
                 "money": [self._money[seat] for seat in seats],
             }
-            return Scene(view, (), known, said, hold)
+            return Scene(view, (), known, said, hold=hold)
 
         yield scene(-1, [*said, "The cards are turned up."], 2 * _MOVE_HOLD)
         for table in tables:
@@ -153,6 +166,8 @@ class VabanqueBoard(Board):
                 self._money[share["seat"]] += share["amount"]
             if shares:
                 sentence = words.payout(table, self._chips[table], here, shares, self.company)
+                if any(self.company.me in (share["seat"], share["pawn"]) for share in shares):
+                    self._recap += f" {sentence}"
                 yield scene(table, [sentence], _PAYOUT_HOLD)
             elif here:
                 yield scene(table, [], _EMPTY_TABLE_HOLD)

@@ -24,7 +24,8 @@ from .words import LETTERS
 # How many tables stand along the top, the right and the bottom. The rest stand on the left.
 _SIDES = {7: (3, 1, 2), 9: (3, 2, 2), 10: (3, 2, 3), 12: (4, 2, 4)}
 _WIDEST, _LOG_ROWS = 34, 8
-_FULL_NAME, _SHORT_NAME = 24, 3
+_NAME_WIDTHS = (24, 12, 6, 3)
+_LEGEND = "A 20: table A holds 20 in chips · ● pawn · ▮ card · walk 2: within reach"
 
 
 def reach(view: View, seat: int | None) -> dict[int, int]:
@@ -58,13 +59,19 @@ def draw(
 
     players = centred(_players(scene, company, 2 * wide), 2 * tall), 2 * wide
     left = boxes[top + right + bottom :][::-1]
-    return [
+    rows = [
         *across(boxes[:top]),
         *beside(down(left), players, down(boxes[top : top + right])),
         *across(boxes[top + right : top + right + bottom][::-1]),
-        *(wrap(joined(notes, "  "), width, indent=2) if notes else []),
-        line(_own_cards(scene, company)) + line("  ● pawn  ▮ card", "faint"),
     ]
+    if scene.recap:
+        notes.append(line("Last round:", "strong") + line(scene.recap))
+    elif own := _own_cards(scene, company):
+        notes.insert(0, line(own))
+    if view["round"] == 1 and len(notes) < 3:
+        notes.append(line(_LEGEND, "faint"))
+    margin = line(" " * ((width - 4 * wide) // 2))
+    return [margin + row for row in rows] + [row for note in notes for row in wrap(note, width, 2)]
 
 
 def describe(scene: Scene, company: Company) -> list[str]:
@@ -120,26 +127,32 @@ def _box(
     def pawn_tokens(width: int) -> list[Line]:
         return [line(company.tag(seat, width), f"seat{seat}") for seat in pawns]
 
-    def card_tokens(width: int) -> list[Line]:
+    def card_tokens(width: int, own: str = "") -> list[Line]:
         tokens = []
-        for (seat, name), count in Counter(cards).items():
-            owner = "" if seat == company.me else company.tag(seat, width)
-            text = ":".join(filter(None, [owner, name])) + f"×{count}" * (count > 1)
+        own_first = sorted(Counter(cards).items(), key=lambda item: item[0][0] != company.me)
+        for (seat, name), count in own_first:
+            text = ":".join(filter(None, [company.tag(seat, width), name]))
+            text = own + name if seat == company.me else text + f"×{count}" * (count > 1)
             tokens.append(line(text, f"seat{seat}"))
         return tokens
 
-    def fitted(mark: str, tokens: Callable[[int], list[Line]], room: int, what: str) -> list[Line]:
-        for width in (_FULL_NAME, _SHORT_NAME):
+    def fitted(
+        mark: str, tokens: Callable[[int], list[Line]], room: int, what: str, in_full: list[Line]
+    ) -> list[Line]:
+        for width in _NAME_WIDTHS:
             marked = [line(mark) + token for token in tokens(width)]
-            for text in (joined(marked), line(mark) + joined(tokens(width))):
-                whole = all(width_of(token) <= inner for token in marked)
-                if whole and len(wrapped := wrap(text, inner)) <= room:
-                    return wrapped if marked else []
-        notes.append(line(f"{LETTERS[table]} {mark} ", "strong") + joined(tokens(6)))
-        return [line(f"{mark}{what}, below")]
+            whole = all(width_of(token) <= inner for token in marked)
+            if whole and len(wrapped := wrap(joined(marked), inner)) <= room:
+                return wrapped if marked else []
+        if width_of(packed := line(mark) + joined(tokens(_NAME_WIDTHS[-1]), ",")) <= inner:
+            return [packed]
+        notes.append(
+            line(f"{what.title()} at {LETTERS[table]}: ", "strong") + joined(in_full, ", ")
+        )
+        return [line(f"{mark}{what} listed ↓")]
 
-    inside = fitted("●", pawn_tokens, (rows + 1) // 2, f"{len(pawns)} pawns")
-    laid = fitted("▮", card_tokens, max(1, rows - len(inside)), f"{len(cards)} cards")
+    inside = fitted("●", pawn_tokens, (rows + 1) // 2, "pawns", pawn_tokens(8))
+    laid = fitted("▮", card_tokens, max(1, rows - len(inside)), "cards", card_tokens(6, "your "))
     # In a small window the cards lie on the table's edge.
     inside, edge = (inside, laid) if rows == 1 else (inside + laid, [])
     style = "strong" if focused else "" if steps is not None else "faint"
@@ -161,16 +174,16 @@ def _box(
 def _players(scene: Scene, company: Company, width: int) -> list[Line]:
     view, rows = scene.view, []
     for seat in view["order"]:
-        label, name_width = company.label(seat), min(width - 21, 32)
+        label, name_width = company.label(seat), min(width - 22, 32)
         name = f"{shorten(company.names[seat], name_width - len(label) - 1)} {label}"
         left = view["chips_left"][seat] if view["phase"] == "chips" else 0
         rows.append(
             line(" ▶ " if seat in scene.to_move else "   ", "turn")
             + cell(name, name_width, f"seat{seat}")
             + line(f"{view['money'][seat]:>10,}", "strong")
-            + line(f" {left}×{view['chip_value']}" if left else "", "faint")
+            + line(f" {left} left" if left else "", "faint")
         )
-    margin = line(" " * ((width - min(width - 21, 32) - 21) // 2))
+    margin = line(" " * ((width - min(width - 22, 32) - 22) // 2))
     return [margin + row for row in rows]
 
 

@@ -12,8 +12,8 @@ LETTERS = "ABCDEFGHIJKL"
 
 RULES = {
     "Goal": "Be the richest after four rounds. In each round you put chips on the casino's tables, "
-    "lay three cards face down, and walk your pawn to a table. Then the table where you stand "
-    "pays you, unless someone cheats there.",
+    "lay your three cards (raise, cheat, bluff) face down, and walk your pawn to a table. "
+    "Then the table where you stand pays you, unless someone cheats there.",
     "Start": "Each player picks the table where their pawn starts: start A. Pawns may share one.",
     "Chips": "In turn, put one chip on any table: chip A. You have four 5s in round 1, three 10s "
     "in round 2, two 20s in round 3 and one 50 in round 4. Chips belong to nobody and stay all "
