@@ -9,9 +9,8 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from typing import Any, NamedTuple
 
-from outsiders import Outsider
-
 import vabanque
+from outsiders import Outsider
 from vabanque import Bot, HouseBot, Move, Turn
 from vabanque_client.arena.statistics import interval
 

@@ -2,6 +2,7 @@
 
 import os
 import random
+import select
 import socket
 import subprocess
 import sys
@@ -43,6 +44,22 @@ def run(name, *args, **more):
     return subprocess.run([command(name), *map(str, args)], **more)
 
 
+def children(pid):
+    tasks = Path(f"/proc/{pid}/task").glob("*/children")
+    return [int(child) for task in tasks for child in task.read_text().split()]
+
+
+def ends(pid):
+    """Waits for a process that is not our child. Linux only."""
+    try:
+        handle = os.pidfd_open(pid)
+    except ProcessLookupError:
+        return True
+    ended = select.select([handle], [], [], 20)[0]
+    os.close(handle)
+    return bool(ended)
+
+
 class ServerProcess:
     """The installed `vabanque-server`, on loopback."""
 
@@ -78,8 +95,7 @@ class ServerProcess:
         self.__init__(self.data, *self.flags, port=self.port)
 
     def children(self):
-        pid = self.process.pid
-        return [int(n) for n in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
+        return children(self.process.pid)
 
 
 @contextmanager

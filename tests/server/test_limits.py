@@ -28,13 +28,15 @@ def test_connections_per_address_spare_loopback(new_stage):
     assert not any(stage.link(address).hung_up for address in ["192.0.2.7", *[None] * 5])
 
 
-def test_rooms_per_player_count_those_created_and_left(stage):
+def test_rooms_per_player_and_how_deserted_ones_make_way(stage):
     ann = stage.guest()
-    for _ in range(256):
-        code = ann.ask("create", game="vabanque", players=3)["room"]
-        ann.ask("leave", room=code)
+    codes = [ann.ask("create", game="vabanque", players=3)["room"] for _ in range(256)]
     assert ann.ask("play", game="vabanque", players=3)["code"] == "rate_limited"
-    assert ann.ask("join", room=code)["seat"] == 0
+    assert ann.ask("join", room=codes[0])["seat"] == 0
+    for _ in range(3):
+        ann.ask("leave", room=codes.pop())
+        codes.append(ann.ask("create", game="vabanque", players=3)["room"])
+    assert len(stage.rooms) == 256
 
 
 def test_errors_and_chat_are_rate_limited_but_a_legal_move_never(stage):

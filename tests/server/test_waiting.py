@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support import play
+from vabanque_server.clock import Clock
 
 DAY = 24 * 3600
 
@@ -219,3 +220,35 @@ def test_every_other_state_expires_too(stage):
     }
     stage.wait(6 * DAY)
     assert idle.push()["reason"] == "abandoned"
+
+
+def test_a_bot_host_that_keeps_dying_holds_nobody_up(stage):
+    code, (ann, ben, _) = stage.table()
+    ann.ask("leave", room=code)
+    for _ in range(3):
+        stage.house_bots()[0].close()
+        stage.wait(10)
+    assert ben.push()["step"] == 1
+
+
+def test_a_creator_who_has_left_holds_no_name_and_no_say(stage):
+    code, (ann, _, cy) = stage.table()
+    play([ann], 1)
+    ann.ask("leave", room=code)
+    stage.wait(121)
+    assert cy.ask("free_seat", room=code, seat=1)["type"] == "ok"
+    ann.close()
+    assert stage.guest("Ann").welcome["name"] == "Ann"
+
+
+def test_strangers_do_not_inherit_a_leavers_bots(stage):
+    ann = stage.guest()
+    ann.ask("add_bot", room=ann.ask("play", game="vabanque", players=3)["room"])
+    ann.close()
+    seats = stage.guest("Ben").ask("play", game="vabanque", players=3)["seats"]
+    assert [seat["open"] for seat in seats] == [False, True, True]
+
+
+def test_a_stall_is_charged_to_nobody_and_credited_once():
+    clock = Clock(iter([0, 0.125, 5.0, 5.125]).__next__, float, longest_gap=0.2)
+    assert [clock.now() for _ in range(3)] == [0.125, 0.125, 0.25]

@@ -1,0 +1,118 @@
+"""Kills the server at random moments under load, and looks for every move that it had told of."""
+
+import argparse
+import random
+import threading
+from collections import defaultdict
+from contextlib import suppress
+from typing import NamedTuple
+
+from rig import Client, Message, Server, close_all, drive, open_table, running_server
+
+PUSHES = ("update", "turn", "game_over")
+
+
+class Tally(NamedTuple):
+    games: int
+    moves_told: int
+    moves_lost: int
+    unfinished: int
+
+
+class Witness:
+    """Plays on, and remembers all that any client was told."""
+
+    def __init__(self) -> None:
+        self.steps: defaultdict[str, int] = defaultdict(int)
+        self.stories: dict[Client, list[Message]] = {}
+        self.longest: defaultdict[str, list[Message]] = defaultdict(list)
+        self.sent: dict[tuple[str, int], Message] = {}
+        self.finished: set[str] = set()
+        self.lost = 0
+
+    def hear(self, client: Client, message: Message) -> None:
+        if message["type"] not in PUSHES:
+            return
+        room = message["room"]
+        story = self.stories.setdefault(client, [])
+        story += message["events"]
+        if len(story) > len(self.longest[room]):
+            self.longest[room] = story
+        self.steps[room] = max(self.steps[room], message["step"])
+        if message["type"] == "game_over":
+            self.finished.add(room)
+
+    def play(self, client: Client, message: Message) -> None:
+        self.hear(client, message)
+        if message["type"] == "turn":
+            self.sent[client.room, message["step"]] = client.answer(message)
+
+    def resume(self, server: Server, old: Client) -> Client:
+        client = Client(server.port, old.welcome["token"])
+        client.room = old.room
+        client.ask(type="join", room=old.room)
+        return client
+
+    def audit(self, server: Server, room: str) -> None:
+        """Before play goes on: the stored story must begin with the longest one told."""
+        watcher = Client(server.port)
+        watcher.ask(type="watch", room=room)
+        while not (pushes := [m for m in watcher.buffered() if m["type"] in PUSHES]):
+            watcher.fill()
+        watcher.socket.close()
+        told, (push,) = self.longest[room], pushes
+        rewritten = push["events"][: len(told)] != told
+        self.lost += max(self.steps[room] - push["step"], rewritten)
+
+    def audit_records(self, server: Server) -> None:
+        """The secrets too: each record holds the very moves that were sent."""
+        reader = Client(server.port)
+        for room in self.finished:
+            moves = reader.ask(type="get_record", room=room)["record"]["moves"]
+            self.lost += sum(self.sent[room, step] != m["move"] for step, m in enumerate(moves))
+        reader.socket.close()
+
+
+def run(kills: int, tables: int, seed: int) -> Tally:
+    rng, witness = random.Random(seed), Witness()
+    clients: list[Client] = []
+    rooms: set[str] = set()
+    with running_server() as server:
+        for _ in range(kills):
+            while len(clients) < 4 * tables:
+                clients += open_table(server.port, rng.choice(["vabanque", "riffifi"]))
+                rooms.add(clients[-1].room)
+            killer = threading.Timer(rng.uniform(0, 0.004 * tables), server.kill)
+            killer.start()
+            with suppress(OSError):
+                drive(clients, witness.play)
+            killer.join()
+            for client in clients:  # what was sent before the kill was told too
+                with suppress(OSError):
+                    while True:
+                        for message in client.buffered():
+                            witness.hear(client, message)
+                        client.fill()
+            close_all(clients)
+            server.start()
+            for room in {client.room for client in clients}:
+                witness.audit(server, room)
+            witness.stories.clear()
+            clients = [witness.resume(server, c) for c in clients if c.room not in witness.finished]
+        drive(clients, witness.play)
+        close_all(clients)
+        witness.audit_records(server)
+    return Tally(
+        len(rooms), sum(witness.steps.values()), witness.lost, len(rooms - witness.finished)
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=200)
+    parser.add_argument("--tables", type=int, default=50, help="four-player games at once")
+    parser.add_argument("--seed", type=int, default=0)
+    args = parser.parse_args()
+    tally = run(args.kills, args.tables, args.seed)
+    print(f"{args.kills} kills: {tally}")
+    raise SystemExit(tally.moves_lost > 0 or tally.unfinished > 0)

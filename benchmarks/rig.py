@@ -1,0 +1,148 @@
+"""What the benchmarks share: the server as a process, and plain clients on one selector."""
+
+import os
+import random
+import selectors
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import msgpack
+
+Message = dict[str, Any]
+
+
+class Server:
+    def __init__(self, data: str, *flags: str) -> None:
+        self._command = [sys.executable, "-m", "vabanque_server.cli", "--data", data, *flags]
+        self._command += ["--host", "127.0.0.1", "--no-discovery"]
+        self.port = 0
+        self.start()
+
+    def start(self) -> None:
+        self.process = subprocess.Popen(
+            [*self._command, "--port", str(self.port)],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+        assert self.process.stdout
+        with self.process.stdout as output:
+            self.port = int(output.readline().rpartition(b":")[2])
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+    def cpu(self) -> float:
+        """Seconds of user and system time, over all threads. Linux only, like `memory`."""
+        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(") ")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+    def memory(self, figure: str = "VmRSS") -> int:
+        """Resident KiB; with VmHWM, their peak."""
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(status.partition(f"{figure}:")[2].split()[0])
+
+
+@contextmanager
+def running_server(*flags: str) -> Iterator[Server]:
+    with tempfile.TemporaryDirectory() as data:
+        server = Server(data, *flags)
+        try:
+            yield server
+        finally:
+            server.kill()
+
+
+class Client:
+    def __init__(self, port: int, token: str | None = None) -> None:
+        self.socket = socket.create_connection(("127.0.0.1", port), timeout=60)
+        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.socket.settimeout(None)  # with a timeout, Python polls before every call
+        self.received = 0
+        self.room = ""
+        self._buffer = b""
+        self.welcome = self.ask(type="hello", protocol=1, name=f"p{id(self)}", token=token)
+
+    def send(self, **message: object) -> None:
+        body = msgpack.packb(message)
+        self.socket.sendall(len(body).to_bytes(4) + body)
+
+    def ask(self, **request: object) -> Message:
+        """The reply. What came before it is dropped, and what came after is kept."""
+        self.send(id=0, **request)
+        while True:
+            for message in self.buffered():
+                if "id" in message:
+                    if message["type"] == "error":
+                        raise RuntimeError(message["message"])
+                    return message
+            self.fill()
+
+    def fill(self) -> None:
+        if not (data := self.socket.recv(2**17)):
+            raise ConnectionError("the server closed the connection")
+        self.received += len(data)
+        self._buffer += data
+
+    def buffered(self) -> Iterator[Message]:
+        while len(self._buffer) >= (end := 4 + int.from_bytes(self._buffer[:4])):
+            body, self._buffer = self._buffer[4:end], self._buffer[end:]
+            yield msgpack.unpackb(body)
+
+    def answer(self, turn: Message) -> Message:
+        move: Message = random.choice(turn["legal"])
+        self.send(type="move", room=turn["room"], step=turn["step"], move=move)
+        return move
+
+
+def open_table(port: int, game: str, watchers: int = 0) -> list[Client]:
+    clients = [Client(port) for _ in range(4 + watchers)]
+    room = clients[0].ask(type="create", game=game, players=4)["room"]
+    for index, client in enumerate(clients):
+        client.room = room
+        if index:
+            client.ask(type="watch" if index <= watchers else "join", room=room)
+    return clients
+
+
+def drive(
+    clients: list[Client],
+    handle: Callable[[Client, Message], None],
+    tick: Callable[[], bool] = lambda: False,
+) -> None:
+    """Hands over every message until each client has had its `game_over`, or `tick` is true."""
+    with selectors.DefaultSelector() as selector:
+        for client in clients:
+            selector.register(client.socket, selectors.EVENT_READ, client)
+        ready, heard = clients, time.monotonic()
+        while selector.get_map() and not tick():
+            for client in ready:
+                for message in client.buffered():
+                    handle(client, message)
+                    if message["type"] == "game_over":
+                        selector.unregister(client.socket)
+            ready = [key.data for key, _ in selector.select(0.002)]
+            for client in ready:
+                client.fill()
+            if ready:
+                heard = time.monotonic()
+            elif time.monotonic() - heard > 60:
+                raise TimeoutError("the server has gone silent")
+
+
+def play_at_once(client: Client, message: Message) -> None:
+    if message["type"] == "turn":
+        client.answer(message)
+
+
+def close_all(clients: list[Client]) -> None:
+    for client in clients:
+        with suppress(OSError):
+            client.socket.close()

@@ -1,0 +1,178 @@
+"""The server's cost per move and per connection, beside boardgame.io's. Linux only."""
+
+import argparse
+import heapq
+import json
+import random
+import resource
+import shutil
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rig import Client, Message, close_all, drive, open_table, running_server
+from vabanque_protocol.games import GAMES, Setup
+from vabanque_protocol.match import Match
+
+PERSONS_PACE = 5  # seconds a move
+
+
+class Run(NamedTuple):
+    cpu_us: float  # a move
+    p99_ms: float
+    bytes: float  # a move, to each receiver
+
+
+def ours(game: str, tables: int, waves: int = 3, watchers: int = 0) -> Run:
+    """As the peer's driver does it: one wave to warm up, and seating outside the measure."""
+    cpu, received, moves = 0.0, 0, 0
+    latencies: list[float] = []
+    sent: dict[str, float] = {}
+    steps: dict[str, int] = {}
+
+    def handle(client: Client, message: Message) -> None:
+        if message["type"] == "turn":
+            now = time.perf_counter()
+            if client.room in sent:
+                latencies.append(now - sent[client.room])
+            sent[client.room] = now
+            client.answer(message)
+        elif message["type"] == "game_over":
+            steps[client.room] = message["step"]
+
+    with running_server() as server:
+        for wave in range(waves + 1):
+            clients = [c for _ in range(tables) for c in open_table(server.port, game, watchers)]
+            time.sleep(0.1)
+            before = server.cpu(), sum(client.received for client in clients)
+            drive(clients, handle)
+            if wave:
+                cpu += server.cpu() - before[0]
+                received += sum(client.received for client in clients) - before[1]
+                moves += sum(steps.values())
+            else:
+                latencies.clear()
+            steps.clear()
+            close_all(clients)
+    p99 = sorted(latencies)[int(0.99 * len(latencies))]
+    return Run(1e6 * cpu / moves, 1000 * p99, received / moves / (4 + watchers))
+
+
+def peer(folder: Path, *flags: str) -> Any:
+    command = ["node", "load.js", *flags]
+    return json.loads(
+        subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE).stdout
+    )
+
+
+def peers_run(folder: Path) -> Run:
+    figures = peer(folder)
+    keys = ("server_cpu_us_per_move", "latency_p99_ms", "bytes_per_move_per_player")
+    return Run(*(figures[key] for key in keys))
+
+
+def idle_kib(connections: int = 5000) -> float:
+    with running_server() as server:
+        Client(server.port).socket.close()
+        time.sleep(1)
+        before = server.memory()
+        clients = [Client(server.port) for _ in range(connections)]
+        time.sleep(1)
+        grown = server.memory() - before
+        close_all(clients)
+    return grown / connections
+
+
+def paced_load(tables: int = 2000, seconds: float = 20) -> float:
+    """The share of a core that these tables take when each move takes a person's time."""
+    due: list[tuple[float, int, Client, Message]] = []
+
+    def think(client: Client, message: Message) -> None:
+        if message["type"] == "turn":
+            when = time.monotonic() + random.uniform(0, 2 * PERSONS_PACE)
+            heapq.heappush(due, (when, id(client), client, message))
+
+    def tick() -> bool:
+        while due and due[0][0] < time.monotonic():
+            _, _, client, turn = heapq.heappop(due)
+            client.answer(turn)
+        return time.monotonic() > end
+
+    with running_server() as server:
+        clients = [c for _ in range(tables) for c in open_table(server.port, "vabanque")]
+        end = time.monotonic() + 2 * PERSONS_PACE
+        drive(clients, think, tick)  # until the moves are evenly spread
+        before, end = server.cpu(), time.monotonic() + seconds
+        drive(clients, think, tick)
+        used = server.cpu() - before
+        close_all(clients)
+    return used / seconds
+
+
+def playouts(game: str, games: int = 500) -> float:
+    setup, rng, began = Setup.of(game, 4, {}), random.Random(0), time.process_time()
+    rules = setup.game
+    for _ in range(games):
+        position = Match(setup, rules.shuffle(4, setup.options, rng)).position
+        while movers := rules.to_move(position):
+            move = rng.choice(rules.legal(position, movers[0]))
+            position, _ = rules.play(position, movers[0], move)
+    return games / (time.process_time() - began)
+
+
+def spread(values: Sequence[float]) -> str:
+    return f"{statistics.median(values):,.0f} ({min(values):,.0f} to {max(values):,.0f})"
+
+
+def report(name: str, runs: Sequence[Run]) -> float:
+    """Prints the medians with their ranges, and returns that of the CPU."""
+    print(f"| {name} |", " | ".join(map(spread, zip(*runs, strict=True))), "|", flush=True)
+    return statistics.median(run.cpu_us for run in runs)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "peer", type=Path, nargs="?", help="the folder of Vabanque on boardgame.io, with load.js"
+    )
+    parser.add_argument("--runs", type=int, default=5)
+    args = parser.parse_args()
+    most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    with tempfile.TemporaryDirectory() as scratch:
+        if args.peer:
+            source = args.peer
+            source = source if (source / "load.js").exists() else source / "peer-boardgameio"
+            for file in filter(Path.is_file, source.iterdir()):
+                shutil.copyfile(file, Path(scratch, file.name))
+            subprocess.run(["npm", "install", "--silent"], cwd=scratch, check=True)
+        pairs = [
+            (ours("vabanque", 50), peers_run(Path(scratch)) if args.peer else None)
+            for _ in range(args.runs)
+        ]
+        print("| Load | CPU a move, µs | p99 to the next turn, ms | Bytes a move, each |")
+        print("|---|---|---|---|")
+        at_50 = report("Vabanque, 50 games", [mine for mine, _ in pairs])
+        theirs = args.peer and report("boardgame.io, the same", [run for _, run in pairs if run])
+        at_500 = report("Vabanque, 500 games", [ours("vabanque", 500, 1) for _ in range(3)])
+        report("Riffifi, 50 games", [ours("riffifi", 50) for _ in range(3)])
+        report("Vabanque, 1 game, 500 watchers", [ours("vabanque", 1, 3, 500) for _ in range(3)])
+        print(f"\nCPU a move at 500 games: {at_500 / at_50:.2f} times that at 50")
+        print(f"Memory per idle connection, at 5,000: {idle_kib():.1f} KiB")
+        if theirs:
+            idle = peer(Path(scratch), "--memory")["rss_kib_per_idle_connection"]
+            print(f"boardgame.io's, at 2,000: {idle} KiB")
+            print(f"Moves per CPU second: {theirs / at_50:.2f} times boardgame.io's")
+    for game in GAMES:
+        print(f"Random four-player playouts of {game}, rules alone: {playouts(game):,.0f} a second")
+    load = paced_load()
+    print(f"2,000 tables at {PERSONS_PACE} s a move: {load:.1%} of a core")
+    print(f"So one core holds about {2000 / load:,.0f}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,115 @@
+"""Writes the files that are made from the code: the test vectors and the README's screen.
+
+Run `uv run python -m scripts.generate` after a change that a drift test complains of.
+"""
+
+import json
+import re
+import tempfile
+from pathlib import Path
+from random import Random
+from unittest import mock
+
+from vabanque_client.terminal import frame
+from vabanque_client.terminal.lines import text_of
+from vabanque_client.terminal.screens.room import Exits, RoomScreen
+from vabanque_client.terminal.shell import Shell
+from vabanque_client.terminal.table import Table
+from vabanque_protocol.framing import Map, unpack_map
+from vabanque_protocol.framing import frame as encode
+from vabanque_protocol.messages import Joined, RoomInfo, Update, YourTurn, read_message
+from vabanque_server.clock import Clock
+from vabanque_server.link import Link
+from vabanque_server.referee import Referee
+from vabanque_server.store import Store
+from vabanque_server.venue import Venue
+
+ROOT = Path(__file__).parent.parent
+VECTORS = ROOT / "examples" / "vectors.jsonl"
+README = ROOT / "README.md"
+NAMES = ("Ann", "Ben", "Cleo", "Dev")
+
+
+class Tap(Link):
+    """Keeps every frame, in both directions."""
+
+    def __init__(self, referee: Referee) -> None:
+        super().__init__(None)
+        self.log: list[tuple[str, bytes]] = []
+        self._referee = referee
+        referee.connect(self)
+
+    def send(self, **message: object) -> None:
+        self.log.append(("client", encode(message)))
+        self.frames.feed(self.log[-1][1])
+        self._referee.serve_next(self)
+        self._referee.flush()
+
+    def deliver(self, data: bytes) -> None:
+        while data:
+            end = 4 + int.from_bytes(data[:4])
+            self.log.append(("server", data[:end]))
+            data = data[end:]
+
+    def hang_up(self) -> None:
+        raise AssertionError("nobody is thrown out of a sample game")
+
+    def messages(self) -> list[Map]:
+        return [unpack_map(data[4:]) for sender, data in self.log if sender == "server"]
+
+
+def sample_game(game: str, players: int, options: Map, updates: bool) -> Tap:
+    """Seat 0's frames from the real referee, with all that is random fixed."""
+    rng = Random(4)
+    with (
+        tempfile.TemporaryDirectory() as data,
+        mock.patch("secrets.choice", side_effect="KXQP"),
+        mock.patch("secrets.token_hex", lambda size: rng.randbytes(size).hex()),
+    ):
+        store = Store(Path(data))
+        referee = Referee(Venue(store, Clock(float, float), rng=rng))
+        taps = [Tap(referee) for _ in range(players)]
+        for name, tap in zip(NAMES, taps, strict=False):
+            tap.send(type="hello", protocol=1, name=name, updates=updates)
+            tap.send(type="play", game=game, players=players, options=options, id=1)
+        while unpack_map(taps[0].log[-1][1][4:])["type"] != "game_over":
+            for tap in taps:
+                if (last := unpack_map(tap.log[-1][1][4:]))["type"] == "turn":
+                    legal = last["legal"]
+                    move = legal[int(rng.random() * len(legal))]
+                    tap.send(type="move", room=last["room"], step=last["step"], move=move)
+        store.close()
+    return taps[0]
+
+
+def vectors() -> str:
+    log = sample_game("riffifi", 3, {"rounds": 1}, updates=True).log
+    lines = ({"from": who, "message": unpack_map(data[4:]), "hex": data.hex()} for who, data in log)
+    return "".join(f"{json.dumps(line)}\n" for line in lines)
+
+
+def screen() -> str:
+    shell, table = Shell(mock.Mock(), False, float), None
+    for message in map(read_message, sample_game("vabanque", 4, {}, updates=True).messages()):
+        if isinstance(message, Joined):
+            table = Table(message, False, shell.echo)
+        elif table and isinstance(message, RoomInfo):
+            table.seat_people(message.seats)
+        elif table and isinstance(message, Update | YourTurn):
+            table.follow(message, 0)
+            if table.turn and (message.view["round"], len(message.view["cards"]) // 4) == (3, 2):
+                break
+    assert table
+    shell.show(RoomScreen(table, mock.Mock(solo=False), mock.Mock(spec=Exits), float))
+    rows = [*frame.above_input(shell, 80, 24), [("", ">")], frame.toolbar(shell, 80, False)]
+    return "".join(f"{text_of(row).rstrip()}\n" for row in rows)
+
+
+def readme() -> str:
+    text = README.read_text(encoding="utf-8")
+    return re.sub(r"(?s)(?<=```screen\n).*?(?=```)", lambda _: screen(), text)
+
+
+if __name__ == "__main__":
+    VECTORS.write_text(vectors(), encoding="utf-8", newline="\n")
+    README.write_text(readme(), encoding="utf-8", newline="\n")

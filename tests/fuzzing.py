@@ -1,0 +1,125 @@
+"""Our parsers as fuzz targets. Each may raise only its own error.
+
+With atheris: `uv run --with atheris python -m tests.fuzzing TARGET -max_total_time=600`.
+"""
+
+import json
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+
+import msgpack
+
+if __name__ == "__main__":
+    import atheris
+
+    with atheris.instrument_imports(include=["vabanque_protocol", "vabanque_client"]):
+        import vabanque_client.terminal.stay  # noqa: F401
+
+from tests.terminal import Sitting, turns_of
+from vabanque_client.terminal.boards.board import Mistyped
+from vabanque_client.terminal.screens.new_game import NewGame
+from vabanque_client.terminal.screens.replay import Replay
+from vabanque_protocol import discovery
+from vabanque_protocol.address import Address
+from vabanque_protocol.errors import Refusal
+from vabanque_protocol.framing import FrameReader, frame, unpack_map
+from vabanque_protocol.games import Setup
+from vabanque_protocol.match import Match
+from vabanque_protocol.messages import Error, read_message
+from vabanque_protocol.record import BadRecord, load_record
+from vabanque_protocol.requests import Create, MakeMove, Play, read_id, read_request
+
+SAMPLES = Path(__file__).parent / "samples"
+REQUESTS = [
+    {"type": "hello", "protocol": 1, "name": "Ann", "token": "ab", "updates": False, "id": 1},
+    {"type": "create", "game": "riffifi", "players": 3, "options": {"rounds": 2}, "turn_ms": 100},
+    {"type": "play", "game": "vabanque", "players": 4.0, "options": {"free_start": True}},
+    {"type": "move", "room": "KXQP", "step": 0, "move": {"action": "chip", "table": 1}},
+    {
+        "type": "move",
+        "room": "K",
+        "step": 0,
+        "move": {"action": "play", "colour": "red", "value": 1},
+    },
+    {"type": "add_bot", "room": "KXQP", "strategy": "steady", "seat": 1, "id": "x"},
+    {"type": "say", "room": "KXQP", "text": "Hello there"},
+    {"type": "welcome", "protocol": 1, "name": "Ann", "token": "ab", "rooms": ["KXQP"]},
+    {"type": "server", "name": "den", "port": 7531, "locked": False},
+]
+SETUPS = [Setup.of("vabanque", 3, {}), Setup.of("riffifi", 3, {"rounds": 1})]
+DEALS = [setup.game.shuffle(3, setup.options, Random(0)) for setup in SETUPS]
+TURNS = [turn for setup in SETUPS for turn in turns_of(setup, steps=(0, 12, 21))]
+
+
+def frames(data):
+    reader = FrameReader()
+    with suppress(Refusal):
+        for start in range(0, len(data), 7):
+            reader.feed(data[start : start + 7])
+            while (message := reader.read()) is not None:
+                assert type(message) is dict
+
+
+def messages(data):
+    discovery.read_answer(data)
+    with suppress(Refusal):
+        read_message(unpack_map(data))
+    for setup, deals in zip(SETUPS, DEALS, strict=True):
+        try:
+            message = unpack_map(data)
+            request_id, request = read_id(message), read_request(message)
+            if isinstance(request, Create | Play):
+                Setup.of(request.game, request.players, request.options)
+            if isinstance(request, MakeMove):
+                Match(setup, deals).play(0, request.move)
+            Error("", "").encode(request_id)
+        except Refusal as refusal:
+            assert refusal.message.isprintable()
+            assert len(Error(refusal.code, refusal.message).encode()) < 1000
+
+
+def typed(data):
+    line = data.decode(errors="replace")
+    for joined, turn in TURNS:
+        sitting = Sitting(joined, turn)
+        sitting.shell.enter(line)
+        for request in sitting.sent:
+            request.encode()
+            assert request.type != "say" or line.split()[0].isalpha()
+            assert request.type != "move" or request.move in turn.legal
+    with suppress(Mistyped):
+        NewGame(False, "easy", lambda request, _: request.encode(), print).start(line)
+    with suppress(ValueError):
+        Address.parse(line)
+
+
+def records(data):
+    with suppress(BadRecord):
+        Replay(load_record(data), print).draw(80, 20)
+
+
+def short_record(path):
+    record = json.loads(path.read_text())
+    cut = {"moves": record["moves"][:2], "scores": [0, 0, 0], "winners": [], "reason": "abandoned"}
+    return json.dumps(record | cut, separators=(",", ":")).encode()
+
+
+LINES = ["chip A", "raise c", "walk 2", "Red4", "say hi", "free Ben", "riffifi 4 rounds=2 clock 30"]
+SEEDS = {
+    frames: [frame(request) * 2 for request in REQUESTS],
+    messages: [msgpack.packb(request) for request in REQUESTS],
+    typed: [line.encode() for line in [*LINES, "rules riffifi", "[::1]:7531"]],
+    records: [short_record(path) for path in sorted(SAMPLES.glob("record-*.json"))],
+}
+
+if __name__ == "__main__":
+    target = globals()[sys.argv.pop(1)]
+    corpus = Path(tempfile.mkdtemp())
+    for number, seed in enumerate(SEEDS[target]):
+        (corpus / str(number)).write_bytes(seed)
+    limits = ["-timeout=2", "-rss_limit_mb=300", "-max_len=20000"]
+    atheris.Setup([*sys.argv, *limits, str(corpus)], target)
+    atheris.Fuzz()

@@ -1,0 +1,170 @@
+"""Joins, leaves, resumes, time-outs and restarts, in any order."""
+
+import logging
+import logging.handlers
+import tempfile
+from pathlib import Path
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+
+from tests.support import PUSHES, Stage
+
+people = st.integers(0, 3)
+rooms = st.integers(0, 2)
+seats = st.integers(0, 2)
+games = st.sampled_from([{"game": "vabanque"}, {"game": "riffifi", "options": {"rounds": 1}}])
+REPLIES = {"welcome", "joined", "ok", "pong", "error", "room_list", "record"}
+
+
+def keys_in(value):
+    if isinstance(value, dict):
+        yield from value
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from keys_in(item)
+
+
+class Evening(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.errors = logging.handlers.BufferingHandler(1000)
+        self.errors.setLevel(logging.WARNING)
+        logging.getLogger().addHandler(self.errors)
+        self.folder = tempfile.TemporaryDirectory()
+        self.stage = Stage(Path(self.folder.name))
+        self.guests = [self.stage.guest(f"P{number}") for number in range(4)]
+        self.online = {0, 1, 2, 3}
+        self.bots, self.codes, self.checked, self.steps = [], [], {}, {}
+        self.seat_told = {}  # by link and room, from `joined`
+
+    def ask(self, person, kind, room=None, **fields):
+        if person not in self.online:
+            self.resume(person)
+        guest = self.guests[person]
+        code = None if room is None else self.codes[-1 - room % len(self.codes)]
+        before = len(guest.seen)
+        reply = guest.ask(kind, room=code, **fields)
+        assert guest.seen[before] is reply
+        assert [message for message in guest.seen[before:] if "id" in message] == [reply]
+        assert reply["type"] in REPLIES
+        if reply["type"] == "joined" and reply["room"] not in self.codes:
+            self.codes.append(reply["room"])
+        if reply["type"] == "record":
+            assert not self.stage.store._rows("SELECT 1 FROM rooms WHERE code = ?", code)
+        if kind == "leave":
+            self.seat_told.pop((guest, code), None)
+
+    @initialize(game=games, turn_ms=st.sampled_from([0, 1000]))
+    def begin(self, game, turn_ms):
+        self.create(0, game, turn_ms, True)
+        self.ask(1, "join", 0)
+
+    @rule(person=people, game=games, turn_ms=st.sampled_from([0, 1000]), sit=st.booleans())
+    def create(self, person, game, turn_ms, sit):
+        self.ask(person, "create", players=3, turn_ms=turn_ms, sit=sit, **game)
+
+    @rule(person=people, game=games)
+    def find_strangers(self, person, game):
+        self.ask(person, "play", players=3, **game)
+
+    @rule(person=people, room=rooms, kind=st.sampled_from(["join", "add_bot"]))
+    def fill(self, person, room, kind):
+        self.ask(person, kind, room)
+
+    @rule(
+        person=people,
+        room=rooms,
+        seat=seats,
+        kind=st.sampled_from(
+            ["join", "watch", "leave", "free_seat", "rematch", "get_record", "list_rooms", "say"]
+        ),
+    )
+    def request(self, person, room, seat, kind):
+        self.ask(person, kind, room, seat=seat, text="hi")
+
+    @rule(person=people, room=rooms, step=st.integers(0, 3))
+    def move_blindly(self, person, room, step):
+        self.ask(person, "move", room, step=step, move={"action": "chip", "table": 0})
+
+    @rule(laps=st.sampled_from([1, 5, 40]))
+    def play_on(self, laps):
+        self.bots = [bot for bot in self.bots if not bot.hung_up] + self.stage.house_bots()
+        for _ in range(laps):
+            for guest in self.links():
+                last = {m["room"]: m for m in guest.seen[-30:] if m["type"] in PUSHES}
+                for turn in last.values():
+                    if turn["type"] == "turn" and not guest.closed:
+                        guest.move(turn)
+                        self.no_secret_leaks()
+
+    @rule(person=people)
+    def disconnect(self, person):
+        self.guests[person].close()
+        self.online.discard(person)
+
+    @rule(person=people)
+    def resume(self, person):
+        self.guests[person] = self.stage.guest(f"P{person}", token=self.guests[person].token)
+        assert self.guests[person].welcome["type"] == "welcome"
+        self.online.add(person)
+
+    @rule(seconds=st.sampled_from([1.1, 31, 125]))
+    def wait(self, seconds):
+        self.stage.wait(seconds)
+
+    @rule()
+    def restart(self):
+        self.stage.restart()
+        self.online, self.bots = set(), []
+
+    def links(self):
+        return [*(self.guests[person] for person in sorted(self.online)), *self.bots]
+
+    @invariant()
+    def no_secret_leaks(self):
+        for guest in self.links():
+            news, self.checked[guest] = guest.seen[self.checked.get(guest, 0) :], len(guest.seen)
+            for message in news:
+                self.check(guest, message)
+        assert not self.errors.buffer
+
+    def check(self, guest, message):
+        where = guest, message.get("room")
+        if message["type"] == "joined":
+            self.seat_told[where] = message.get("seat")
+        if message["type"] not in (*PUSHES, "record"):
+            assert not {"hand", "laid", "card", "colour", "deals"} & set(keys_in(message))
+        if message["type"] not in ("update", "turn"):
+            return
+        assert message.get("seat") == self.seat_told[where]
+        assert "card" not in keys_in(message["view"])
+        assert message["step"] >= self.steps.get((guest.token, message["room"]), 0)
+        self.steps[guest.token, message["room"]] = message["step"]
+        room = self.stage.rooms.get(message["room"])
+        if room and not room.ended and room.match.step == message["step"]:
+            seat = (guest.key and room.seats[guest.key.seat]) or room.seats.of(guest.player)
+            private = seat and room.match.game.private(room.match.position, seat.number)
+            assert message.get("private") in (None, private)
+
+    def teardown(self):
+        try:
+            self.restart()
+            self.stage.wait(7 * 24 * 3600 + 1)
+            assert not self.stage.rooms
+            for code in self.codes:
+                watcher = self.stage.guest()
+                watcher.ask("watch", room=code)
+                assert watcher.push()["type"] == "game_over"
+                watcher.close()
+            assert (len(self.stage.venue.players), self.stage.venue.house.keys) == (0, {})
+            assert not self.errors.buffer
+        finally:
+            logging.getLogger().removeHandler(self.errors)
+            self.stage.store.close()
+            self.folder.cleanup()
+
+
+TestEvening = Evening.TestCase
+TestEvening.settings = settings(max_examples=60, stateful_step_count=40)

@@ -1,0 +1,119 @@
+"""The terminal's screens without a terminal, and the real program on a pseudo-terminal."""
+
+import os
+import re
+import time
+from types import SimpleNamespace
+
+from tests.games import positions
+from vabanque_client.terminal import frame
+from vabanque_client.terminal.lines import text_of
+from vabanque_client.terminal.screens.room import Exits, RoomScreen
+from vabanque_client.terminal.shell import Shell
+from vabanque_client.terminal.table import Table
+from vabanque_protocol.framing import FrameReader, pack
+from vabanque_protocol.messages import Joined, SeatInfo, read_message
+from vabanque_protocol.pushes import Pushes
+
+NAMES = ("Ann", "Ben", "Cy", "Di", "Ed", "Flo")
+
+
+def joined_for(setup, seat=0, names=NAMES):
+    seats = [SeatInfo(n, open=False, connected=True, name=names[n]) for n in range(setup.players)]
+    return Joined("KXQP", setup.game.name, setup.players, setup.options, 0, seats, seat)
+
+
+def push_for(match, events, seat=0, ms_left=None):
+    reader = FrameReader.for_client()
+    pushes = Pushes("KXQP", match.game.name, match, not match.to_move, ms_left)
+    reader.feed(pushes.frame(seat, [pack(event) for event in events]))
+    return read_message(reader.read())
+
+
+def turns_of(setup, steps):
+    for match, story in positions(setup, seed=0):
+        if match.step in steps:
+            yield joined_for(setup, match.to_move[0]), push_for(match, story, match.to_move[0])
+
+
+class Sitting:
+    """A room's screen in a shell, with the requests that it sends kept in `sent`."""
+
+    def __init__(self, joined, push=None, paced=False):
+        self.sent, self.time = [], 0.0
+        self.shell = Shell(None, paced, lambda: self.time)
+        self.table = Table(joined, paced, self.shell.echo)
+        visit = SimpleNamespace(
+            send=self.sent.append,
+            leave=lambda _: None,
+            solo=False,
+            invitation="den",
+            session=SimpleNamespace(online=True),
+        )
+        exits = Exits(*[lambda *_: None] * len(Exits._fields))
+        self.shell.show(RoomScreen(self.table, visit, exits, self.shell.now))
+        if push:
+            self.table.follow(push, self.time)
+
+    def rows(self, width=80, height=24):
+        return [text_of(row) for row in frame.above_input(self.shell, width, height)]
+
+    def text(self, width=80, height=24):
+        return " ".join(" ".join(self.rows(width, height)).split())
+
+    def log(self):
+        return [text_of(entry) for entry in self.table.log]
+
+
+class Window:
+    """`vabanque` on a real pseudo-terminal, read through a terminal emulator."""
+
+    def __init__(self, command, *args, cwd=None, **env):
+        import pexpect
+        import pyte
+
+        env = {**os.environ, "TERM": "xterm-256color", "LC_ALL": "C.UTF-8", **env}
+        self.child = pexpect.spawn(command, list(args), env=env, cwd=cwd, dimensions=(24, 80))
+        self.child.delaybeforesend = None
+        self.screen = pyte.Screen(80, 24)
+        self.stream = pyte.ByteStream(self.screen)
+        self.output = b""
+
+    @property
+    def text(self):
+        return "\n".join(row.rstrip() for row in self.screen.display)
+
+    def read(self):
+        import pexpect
+
+        try:
+            data = self.child.read_nonblocking(2**16, 0.05)
+        except pexpect.TIMEOUT:
+            return True
+        except pexpect.EOF:
+            return False
+        self.output += data
+        self.stream.feed(data)
+        return True
+
+    def wait_for(self, pattern):
+        deadline = time.monotonic() + 60
+        while not (found := re.search(pattern, self.text)):
+            assert self.read(), f"it ended before {pattern!r}:\n{self.text}"
+            assert time.monotonic() < deadline, f"no {pattern!r} on:\n{self.text}"
+        return found
+
+    def press(self, keys):
+        self.child.send(keys)
+
+    def enter(self, line):
+        self.press(f"{line}\r")
+
+    def resize(self, columns, rows):
+        self.screen.resize(rows, columns)
+        self.child.setwinsize(rows, columns)
+
+    def wait_for_exit(self):
+        while self.read():
+            pass
+        return self.child.wait()

@@ -1,0 +1,139 @@
+"""The documents say what the code does."""
+
+import json
+import re
+import shlex
+import subprocess
+import sys
+
+import attrs
+import pytest
+
+from scripts import generate
+from tests.games import positions
+from tests.support import ROOT, command
+from vabanque_client.arena import cli as arena
+from vabanque_client.terminal import cli as terminal
+from vabanque_protocol.errors import Code
+from vabanque_protocol.fields import unstructure
+from vabanque_protocol.framing import frame
+from vabanque_protocol.games import GAMES, Setup
+from vabanque_protocol.messages import MESSAGES, SeatInfo, read_message
+from vabanque_protocol.requests import REQUESTS, read_request
+from vabanque_server import cli as server_cli
+
+
+def page(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+def blocks(text, language):
+    return re.findall(rf"(?s)```{language}\n(.*?)```", text)
+
+
+PROTOCOL = page("PROTOCOL.md")
+
+
+def example_frames(block):
+    return [
+        (way, json.loads(text)) for way, text in re.findall(r"(?ms)^([<>]) (.*?})\n(?! )", block)
+    ]
+
+
+@pytest.mark.parametrize("kind", [*REQUESTS.values(), *MESSAGES.values()], ids=lambda k: k.type)
+def test_every_message_has_a_section_that_names_its_fields(kind):
+    section = PROTOCOL.split(f"### `{kind.type}`\n")[1].split("\n#")[0]
+    if kind.type == "turn":
+        section += PROTOCOL.split("### `update`\n")[1].split("\n#")[0]
+    fields = [
+        *attrs.fields_dict(kind),
+        *(attrs.fields_dict(SeatInfo) if kind.type == "room" else ()),
+    ]
+    assert [field for field in fields if f"`{field}`" not in section] == []
+
+
+def test_every_error_code_is_listed():
+    assert set(
+        re.findall(r"(?m)^\| `(\w+)` \|", PROTOCOL.split("\n## Errors")[1].split("\n## ")[0])
+    ) == set(Code)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_every_option_event_and_field_of_a_game_is_listed(name):
+    section = PROTOCOL.split(f"\n## {name.title()}\n")[1].split("\n## ")[0]
+    setup = Setup.of(name, 3, {"free_start": True} if name == "vabanque" else {})
+    *_, (match, story) = positions(setup, seed=1)
+    parts = [setup.options, match.game.view(match.position), match.game.private(match.position, 0)]
+    assert [key for part in parts for key in part if f"`{key}`" not in section] == []
+    for event in story:
+        fields = ", ".join(f"`{key}`" for key in event if key != "kind")
+        assert f"| `{event['kind']}` | {fields} |" in section
+
+
+def test_the_examples_decode():
+    assert bytes.fromhex(blocks(PROTOCOL, "hex")[0]) == frame({"type": "ping"})
+    frames = [each for block in blocks(PROTOCOL, "frames") for each in example_frames(block)]
+    assert len(frames) == len(re.findall(r"(?m)^[<>] \{", PROTOCOL))
+    for way, message in frames:
+        known = unstructure((read_request if way == ">" else read_message)(message))
+        assert set(message) - set(known) <= {"type", "id"}
+
+
+def test_the_games_course_is_what_the_server_sends(stage):
+    ann, told = stage.link(), []
+    for way, message in example_frames(blocks(PROTOCOL, "frames")[0]):
+        if way == "<":
+            told.append(message)
+            continue
+        ann.send(**message | {"room": next(iter(stage.rooms), None)})
+        for name in ("Ben", "Cy") if message["type"] == "play" else ():
+            stage.guest(name).ask("play", game="vabanque", players=3)
+    sent = json.dumps([message for message in ann.seen if message["type"] != "room"])
+    sent = sent.replace(next(iter(stage.rooms)), "KXQP").replace(ann.seen[0]["token"], "5f0c2a")
+    assert json.loads(sent) == told
+
+
+def test_the_protocols_bot_plays_a_game(server):
+    arguments = [sys.executable, "-c", blocks(PROTOCOL, "python")[0], server.address]
+    bots = [subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) for _ in range(3)]
+    (output,) = {bot.communicate(timeout=60)[0] for bot in bots}
+    assert re.fullmatch(r"scores: \[\d+, \d+, \d+\]\n", output)
+
+
+def test_the_tutorial_works(server, connect, tmp_path):
+    tutorial = page("docs/tutorial.md")
+    (tmp_path / "my_bot.py").write_text(blocks(tutorial, "python")[0])
+    person = connect(server.port).hello()
+    code = person.ask("create", game="riffifi", players=3)["room"]
+    person.ask("add_bot", room=code, strategy="steady")
+    wanted = ["Result(scores=", "passes every check", "8 of 8 games", "Replay", "scores"]
+    for line, expected in zip(blocks(tutorial, "sh"), wanted, strict=True):
+        program, *words = shlex.split(line.replace("ADDRESS", server.address).replace("CODE", code))
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+        with subprocess.Popen([command(program), *words], cwd=tmp_path, **pipes) as process:
+            if program == "vabanque-bot":
+                person.play_to_the_end()
+            assert expected in process.communicate()[0]
+        assert process.returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("cli", "name"), [(server_cli, "hosting"), (arena, "arena"), (terminal, "playing")]
+)
+def test_every_flag_is_documented(cli, name):
+    flags = set(re.findall(r"--[\w-]+", cli.parser().format_usage())) - {"--version"}
+    assert [flag for flag in flags if flag not in page(f"docs/{name}.md")] == []
+
+
+def test_every_link_leads_somewhere():
+    for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page(path)):
+            linked = path.parent / target if target else path
+            assert linked.exists(), (path, target)
+            headings = re.findall(r"(?m)^#+ (.*)", page(linked)) if anchor else [""]
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_what_is_generated_has_not_drifted():
+    assert generate.vectors() == page(generate.VECTORS)
+    assert generate.readme() == page(generate.README)
