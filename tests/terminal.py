@@ -13,7 +13,7 @@ from vabanque_client.terminal.shell import Shell
 from vabanque_client.terminal.table import Table
 from vabanque_protocol.framing import FrameReader, pack
 from vabanque_protocol.messages import Joined, SeatInfo, read_message
-from vabanque_protocol.pushes import Pushes
+from vabanque_protocol.pushes import Pushes, events_entry
 
 NAMES = ("Ann", "Ben", "Cy", "Di", "Ed", "Flo")
 
@@ -26,7 +26,7 @@ def joined_for(setup, seat=0, names=NAMES):
 def push_for(match, events, seat=0, ms_left=None):
     reader = FrameReader.for_client()
     pushes = Pushes("KXQP", match.game.name, match, not match.to_move, ms_left)
-    reader.feed(pushes.frame(seat, [pack(event) for event in events]))
+    reader.feed(pushes.frame(seat, events_entry([pack(event) for event in events])))
     return read_message(reader.read())
 
 

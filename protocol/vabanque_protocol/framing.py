@@ -1,5 +1,7 @@
 """Bytes to maps and back: a 4-byte big-endian length, then one msgpack map."""
 
+import threading
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 import msgpack
@@ -13,9 +15,18 @@ _SHAPE = "A frame is a 4-byte big-endian length, then that many bytes holding on
 _HTTP_VERBS = (b"GET ", b"POST", b"HEAD", b"PUT ", b"OPTI", b"DELE", b"CONN", b"PATC", b"HTTP")
 
 
+class _Packer(threading.local):
+    """Making a packer costs more than packing a move, so each thread keeps one."""
+
+    def __init__(self) -> None:
+        self.pack: Callable[[object], bytes] = msgpack.Packer().pack
+
+
+_packer = _Packer()
+
+
 def pack(value: object) -> bytes:
-    packed: bytes = msgpack.packb(value)
-    return packed
+    return _packer.pack(value)
 
 
 def with_length(body: bytes) -> bytes:

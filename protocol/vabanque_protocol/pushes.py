@@ -7,21 +7,23 @@ joined to what is each seat's own.
 from collections.abc import Sequence
 from typing import Any
 
-import msgpack
-
 from .framing import pack, with_length
 from .games.game import winners
 from .match import Match
 
-_array_header = msgpack.Packer().pack_array_header
+_UPDATE, _TURN, _GAME_OVER = (pack("type") + pack(t) for t in ("update", "turn", "game_over"))
+_EVENTS = pack("events")
 
 
 def _entries(fields: dict[str, Any]) -> bytes:
     return pack(fields)[1:]  # a map of up to 15 entries has a one-byte header
 
 
-_UPDATE, _TURN, _GAME_OVER = (_entries({"type": kind}) for kind in ("update", "turn", "game_over"))
-_EVENTS = pack("events")
+def events_entry(events: Sequence[bytes]) -> bytes:
+    """The `events` field, from events that are packed already."""
+    # An array of zeros is its header and then a byte each.
+    header = pack([0] * len(events))[: -len(events) or None]
+    return b"".join((_EVENTS, header, *events))
 
 
 class Pushes:
@@ -51,8 +53,8 @@ class Pushes:
     def is_update(self, seat: int | None) -> bool:
         return self._live is not None and seat not in self._live.to_move
 
-    def frame(self, seat: int | None, events: Sequence[bytes]) -> bytes:
-        """The frame for a seat, or for a watcher. Each event is packed already."""
+    def frame(self, seat: int | None, events: bytes) -> bytes:
+        """The frame for a seat, or for a watcher, with an `events_entry`."""
         match = self._live
         kind = _UPDATE if match else _GAME_OVER
         own: dict[str, Any] = {}
@@ -63,5 +65,4 @@ class Pushes:
                 if seat in match.to_move:
                     kind, own["legal"] = _TURN, match.game.legal(match.position, seat)
         header = (0x80 + self._size + len(own)).to_bytes()
-        story = (_EVENTS, _array_header(len(events)), *events)
-        return with_length(b"".join((header, kind, self._shared, _entries(own), *story)))
+        return with_length(b"".join((header, kind, self._shared, _entries(own), events)))

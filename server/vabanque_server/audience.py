@@ -7,7 +7,7 @@ from attrs import define
 from vabanque_protocol.framing import pack
 from vabanque_protocol.games.game import Event
 from vabanque_protocol.messages import Message
-from vabanque_protocol.pushes import Pushes
+from vabanque_protocol.pushes import Pushes, events_entry
 
 from .link import Link, Outbox
 
@@ -38,7 +38,10 @@ class Audience:
 
     def push(self, pushes: Pushes, only: Link | None = None) -> None:
         story, send = self._story, self._outbox.send
+        start, events = -1, b""  # nearly everyone has been told as much as the one before
         for link, listener in [(only, self.listeners[only])] if only else self.listeners.items():
             if link.updates or not pushes.is_update(listener.seat):
-                send(link, pushes.frame(listener.seat, story[listener.told :]))
+                if listener.told != start:
+                    start, events = listener.told, events_entry(story[listener.told :])
+                send(link, pushes.frame(listener.seat, events))
                 listener.told = len(story)

@@ -75,7 +75,8 @@ class Patience:
                 seat.away_since = None
             elif seat.away_since is None:
                 seat.away_since = self._clock.now()
-        self._set_alarm()
+        missed = map(self._until_missed, self._room.seats)
+        self._ring_within(min(self._until_late(), self._until_expiry(), _DATE_CHECK, *missed))
 
     def stop(self) -> None:
         self._clock.cancel(self._alarm)
@@ -86,16 +87,12 @@ class Patience:
 
     def _start_clock(self) -> None:
         self._turn_began = self._clock.now()
-        self._set_alarm()
+        self._ring_within(self._until_late())
 
-    def _set_alarm(self) -> None:
-        """An early alarm does no harm, so a move, which only puts things off, sets none."""
-        if self._room.ended:
+    def _ring_within(self, wait: float) -> None:
+        """An early alarm does no harm, so one that is set is never put off."""
+        if self._room.ended or wait == math.inf:
             return
-        wait = min(self._until_late(), self._until_expiry(), _DATE_CHECK)
-        for seat in self._room.seats:
-            if seat.away_since is not None:
-                wait = min(wait, self._until_missed(seat))
         when = self._clock.now() + max(wait, 0.001)
         if self._alarm is None or when < self._alarm.when:
             self._clock.cancel(self._alarm)

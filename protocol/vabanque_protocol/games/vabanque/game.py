@@ -33,7 +33,7 @@ class Vabanque(Game[Position]):
         return () if position.phase == "over" else (position.mover,)
 
     def legal(self, position: Position, seat: int) -> Sequence[Move]:
-        hand = tuple(position.hand(seat)) if position.phase == "cards" else ()
+        hand = tuple(views.private(position, seat)["hand"]) if position.phase == "cards" else ()
         return _moves(_ACTION[position.phase], len(position.chips), hand)
 
     def check_move(self, position: Position, seat: int, move: Move) -> Move:
@@ -45,7 +45,9 @@ class Vabanque(Game[Position]):
             )
         if action == "walk":
             return _moves(action, tables, ())[between("steps", move.get("steps"), 0, MAX_STEPS)]
-        hand = (one_of("card", move.get("card"), position.hand(seat)),) if action == "card" else ()
+        hand: tuple[str, ...] = ()
+        if action == "card":
+            hand = (one_of("card", move.get("card"), views.private(position, seat)["hand"]),)
         return _moves(action, tables, hand)[between("table", move.get("table"), 0, tables - 1)]
 
     def play(self, position: Position, seat: int, move: Move) -> Result:

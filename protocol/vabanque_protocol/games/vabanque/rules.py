@@ -41,10 +41,6 @@ class Position(NamedTuple):
     def mover(self) -> int:
         return self.order[self.turn % len(self.order)]
 
-    def hand(self, seat: int) -> list[str]:
-        laid = [card for owner, _, card in self.cards if owner == seat]
-        return [card for card in CARDS if card not in laid]
-
 
 Result = tuple[Position, list[Event]]
 

@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from .rules import CHIP_VALUE, CHIPS_EACH, Position
+from .rules import CARDS, CHIP_VALUE, CHIPS_EACH, Position
 
 
 class FaceDown(TypedDict):
@@ -47,12 +47,12 @@ def view(position: Position) -> VabanqueView:
 
 
 def private(position: Position, seat: int) -> VabanquePrivate:
-    return {
-        "hand": position.hand(seat),
-        "laid": [
-            {"card": card, "table": table} for owner, table, card in position.cards if owner == seat
-        ],
-    }
+    own: VabanquePrivate = {"hand": [*CARDS], "laid": []}
+    for owner, table, card in position.cards:
+        if owner == seat:
+            own["hand"].remove(card)
+            own["laid"].append({"card": card, "table": table})
+    return own
 
 
 def _chips_left(position: Position) -> list[int]:
