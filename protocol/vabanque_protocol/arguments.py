@@ -1,7 +1,7 @@
 """What the commands' argument parsers share."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from . import __version__
@@ -61,3 +61,9 @@ def add_option_flag(add: Callable[..., object]) -> None:
 def add_think_flag(add: Callable[..., object], default: int) -> None:
     words = "the expert's average time for a move (default: %(default)s)"
     add("--think-ms", metavar="MS", type=whole(0), default=default, help=words)
+
+
+def add_password_flag(add: Callable[..., object], environ: Mapping[str, str], words: str) -> None:
+    default = environ.get("VABANQUE_PASSWORD", "")
+    words += " (default: $VABANQUE_PASSWORD)"
+    add("--password", metavar="W", type=text, default=default, help=words)

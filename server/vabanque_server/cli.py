@@ -57,13 +57,7 @@ def parser() -> argparse.ArgumentParser:
         default=Path(home, "server"),
         help="where games are kept (default: %(default)s)",
     )
-    add(
-        "--password",
-        metavar="W",
-        type=arguments.text,
-        default=os.environ.get("VABANQUE_PASSWORD", ""),
-        help="what players must give to connect (default: $VABANQUE_PASSWORD, or none)",
-    )
+    arguments.add_password_flag(add, os.environ, "what players must give to connect")
     add("--fsync", action="store_true", help="wait for the disk, so that a power cut loses nothing")
     add(
         "--max-connections",

@@ -94,12 +94,11 @@ class Door:
         """The refusals that close a connection, in the protocol's order. Returns the token."""
         venue = self._venue
         if message.get("type") != "hello":
-            raise Refusal(
-                Code.HELLO_FIRST,
-                'The first frame must be {type: "hello", protocol: 1, name: ...}, with string '
-                f"keys, but its `type` is {describe(message.get('type'))}.",
-                closes=True,
-            )
+            cause = f"its `type` is {describe(message.get('type'))}"
+            if bytes in map(type, message):
+                cause = "its keys are msgpack bin. Turn on your library's UTF-8 or str option"
+            wanted = 'The first frame must be {type: "hello", protocol: 1, name: ...}'
+            raise Refusal(Code.HELLO_FIRST, f"{wanted}, but {cause}.", closes=True)
         protocol = message.get("protocol")
         if protocol != PROTOCOL or protocol is True:
             raise Refusal(

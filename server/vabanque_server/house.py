@@ -8,12 +8,16 @@ from typing import TYPE_CHECKING
 
 from attrs import Factory, define, field
 
-from .link import Link
+from vabanque_protocol.errors import Code
+from vabanque_protocol.messages import Error
+
+from .link import Link, Outbox
 
 if TYPE_CHECKING:
     from .room import Room
 
 NAMES = ("Argo", "Bolt", "Cog", "Dynamo", "Echo", "Fuse")
+_DISMISSED = Error(Code.REPLACED, "This seat needs no house bot now.").encode()
 
 
 @define(eq=False)
@@ -28,21 +32,29 @@ class HouseKey:
 
 
 class House:
-    def __init__(self) -> None:
+    def __init__(self, outbox: Outbox) -> None:
         self.keys: dict[str, HouseKey] = {}
         self.needed = False
         self.wake: Callable[[], None] = lambda: None
+        self._outbox = outbox
 
     def expect_work(self) -> None:
         """Has the bot host started, which takes a moment, before its first turn."""
         self.needed = True
         self.wake()
 
-    def hire(self, room: Room, seat: int, strategy: str) -> HouseKey:
-        key = HouseKey(room, seat, strategy)
-        self.keys[key.token] = key
-        self.expect_work()
-        return key
-
-    def dismiss(self, key: HouseKey) -> None:
-        del self.keys[key.token]
+    def staff(self, room: Room) -> None:
+        """House bots are connected exactly while they have a seat in a game that is running."""
+        for seat in room.seats:
+            strategy = seat.bot if room.state == "playing" else None
+            if strategy and not seat.key:
+                seat.key = HouseKey(room, seat.number, strategy)
+                self.keys[seat.key.token] = seat.key
+                self.expect_work()
+            elif seat.key and not strategy:
+                del self.keys[seat.key.token]
+                if link := seat.key.link:
+                    room.show_out(link)
+                    self._outbox.send(link, _DISMISSED)
+                    self._outbox.close(link)
+                seat.key = None

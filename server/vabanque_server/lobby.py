@@ -82,7 +82,7 @@ class Lobby:
         for code, text in self._venue.store.last_ended(_ENDED_LISTED):
             with suppress(Refusal, ValueError, TypeError):
                 saved = SavedRoom.loads(text)
-                rooms.append(_terms(saved).info(code, "ended", Seats.restored(saved.seats)))
+                rooms.append(Terms.restored(saved).info(code, "ended", Seats.restored(saved.seats)))
         return RoomList(rooms, len(rooms))
 
     def _new_code(self) -> str:
@@ -94,7 +94,9 @@ class Lobby:
 
     def _restore(self, code: str, text: str, moves: Iterable[Played], ended: bool) -> Room:
         saved = SavedRoom.loads(text)
-        room = Room(code, _terms(saved), Seats.restored(saved.seats), self._venue, self._changed)
+        room = Room(
+            code, Terms.restored(saved), Seats.restored(saved.seats), self._venue, self._changed
+        )
         room.restore(saved, moves, ended)
         if (
             len(saved.seats) != saved.players
@@ -145,8 +147,3 @@ def _index(index: dict[str, Room], key: str, room: Room, belongs: bool) -> None:
         index[key] = room
     elif index.get(key) is room:
         del index[key]
-
-
-def _terms(saved: SavedRoom) -> Terms:
-    setup = Setup.of(saved.game, saved.players, saved.options)
-    return Terms(setup, saved.turn_ms, saved.lock, saved.creator, saved.rematch_of)

@@ -1,6 +1,6 @@
 """One room: its seats, its game and its audience.
 
-Every public method checks first and changes after. One that changes who is there ends in
+A request is checked first, and changes things after. A change in who is there ends in
 `settle`, which derives the rest: the start, the pause, the house bots, the store and the alarm.
 """
 
@@ -14,7 +14,7 @@ from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.fields import RequestId
 from vabanque_protocol.games.game import Deals, Move
 from vabanque_protocol.match import Match, Played
-from vabanque_protocol.messages import Error, Joined, Notice, Ok, RoomInfo
+from vabanque_protocol.messages import Joined, Notice, Ok, RoomInfo
 from vabanque_protocol.pushes import Pushes
 
 from .audience import Audience, Listener
@@ -35,7 +35,6 @@ _NOTICES = {
     "freed": "{by} freed the seat of {name}.",
     "taken": "{name} takes over a freed seat.",
 }
-DISMISSED = Error(Code.REPLACED, "This seat needs no house bot now.").encode()
 
 
 class Room:
@@ -61,6 +60,15 @@ class Room:
         if self.match is None:
             return "waiting"
         return "paused" if self.patience.paused else "playing"
+
+    @property
+    def is_matchmaking(self) -> bool:
+        return self.terms.creator is None and self.state == "waiting"
+
+    @property
+    def is_deserted(self) -> bool:
+        """Nobody is here, and nobody has a seat to come back to."""
+        return self.patience.paused and not any(seat.player or seat.freed for seat in self.seats)
 
     def info(self) -> RoomInfo:
         return self.terms.info(self.code, self.state, self.seats)
@@ -99,23 +107,20 @@ class Room:
 
     def depart(self, link: Link) -> None:
         """The link is gone, but its player's seat stays theirs, except among strangers."""
-        self._show_out(link)
+        self.show_out(link)
         seat = self.seats.of(link.player)
         if seat and seat.player and not seat.player.link and self.is_matchmaking:
             seat.player = None
         self.settle()
 
-    @property
-    def is_matchmaking(self) -> bool:
-        return self.terms.creator is None and self.state == "waiting"
-
-    @property
-    def is_deserted(self) -> bool:
-        """Nobody is here, and nobody has a seat to come back to."""
-        return self.patience.paused and not any(seat.player or seat.freed for seat in self.seats)
+    def show_out(self, link: Link) -> None:
+        self.audience.listeners.pop(link, None)
+        link.rooms.pop(self.code, None)
+        if link.ended_room is self:
+            link.ended_room = None
 
     def leave(self, link: Link) -> None:
-        self._show_out(link)
+        self.show_out(link)
         seat = self.seats.of(link.player)
         if seat and not self.ended:
             log.info("%s: %s left", self.code, self.seats.name(seat))
@@ -188,7 +193,7 @@ class Room:
         else:
             log.info("%s: abandoned", self.code)
         self.audience.push(self._pushes())
-        self._staff()
+        self._venue.house.staff(self)
         for link in list(self.audience.listeners):
             self._linger(link)
         self.seats = Seats.restored(self.seats.saved())
@@ -208,7 +213,7 @@ class Room:
             log.info("%s: started %s: %s", self.code, game.name, ", ".join(self.seats.names()))
             self.patience.begin_turn()
         self.patience.review()
-        self._staff()
+        self._venue.house.staff(self)
         if (saved := self._to_save()) != self._saved:
             self._saved = saved
             self._venue.store.save_room(self.code, saved)
@@ -251,48 +256,16 @@ class Room:
         game = self.terms.setup.game.name
         return Pushes(self.code, game, self.match, self.ended, self.patience.ms_left())
 
-    def _staff(self) -> None:
-        """House bots are connected exactly while they have a seat in a game that is running."""
-        house, outbox = self._venue.house, self._venue.outbox
-        for seat in self.seats:
-            strategy = seat.bot if self.state == "playing" else None
-            if strategy and not seat.key:
-                seat.key = house.hire(self, seat.number, strategy)
-            elif seat.key and not strategy:
-                house.dismiss(seat.key)
-                if link := seat.key.link:
-                    self._show_out(link)
-                    outbox.send(link, DISMISSED)
-                    outbox.close(link)
-                seat.key = None
-
     def _linger(self, link: Link) -> None:
         """A link keeps its last ended room, for chat and a rematch, and lets go of any other."""
         earlier, link.ended_room = link.ended_room, self
         if earlier and earlier is not self:
             earlier.depart(link)
 
-    def _show_out(self, link: Link) -> None:
-        self.audience.listeners.pop(link, None)
-        link.rooms.pop(self.code, None)
-        if link.ended_room is self:
-            link.ended_room = None
-
     def _notice(self, kind: str, seat: Seat, by: str = "") -> None:
         message = _NOTICES[kind].format(name=self.seats.name(seat), by=by)
         self.audience.tell(Notice(self.code, kind, seat.number, message))
 
     def _to_save(self) -> SavedRoom:
-        terms, (game, players, options) = self.terms, self.terms.setup
-        return SavedRoom(
-            game=game.name,
-            players=players,
-            options=options,
-            turn_ms=terms.turn_ms,
-            seats=self.seats.saved(),
-            lock=terms.lock,
-            creator=terms.creator,
-            rematch_of=terms.rematch_of,
-            deals=self.match.deals if self.match else None,
-            paused_at=self.patience.paused_at,
-        )
+        deals = self.match.deals if self.match else None
+        return self.terms.saved(self.seats, deals, self.patience.paused_at)

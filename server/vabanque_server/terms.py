@@ -3,8 +3,10 @@
 from attrs import frozen
 
 from vabanque_protocol.games import Setup
+from vabanque_protocol.games.game import Deals
 from vabanque_protocol.messages import RoomInfo
 
+from .saved import SavedRoom
 from .seats import Seats
 
 
@@ -22,3 +24,23 @@ class Terms:
         return RoomInfo(
             code, game.name, players, options, self.turn_ms, state, locked, seats.infos()
         )
+
+    def saved(self, seats: Seats, deals: Deals | None, paused_at: int | None) -> SavedRoom:
+        game, players, options = self.setup
+        return SavedRoom(
+            game=game.name,
+            players=players,
+            options=options,
+            turn_ms=self.turn_ms,
+            seats=seats.saved(),
+            lock=self.lock,
+            creator=self.creator,
+            rematch_of=self.rematch_of,
+            deals=deals,
+            paused_at=paused_at,
+        )
+
+    @classmethod
+    def restored(cls, saved: SavedRoom) -> "Terms":
+        setup = Setup.of(saved.game, saved.players, saved.options)
+        return cls(setup, saved.turn_ms, saved.lock, saved.creator, saved.rematch_of)

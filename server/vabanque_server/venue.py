@@ -29,5 +29,5 @@ class Venue:
     # Deals and late players' moves must be beyond any client's guess.
     rng: Random = Factory(SystemRandom)
     outbox: Outbox = Factory(Outbox)
-    house: House = Factory(House)
+    house: House = Factory(lambda self: House(self.outbox), takes_self=True)
     players: Players = Factory(lambda self: Players(self.store), takes_self=True)

@@ -92,13 +92,14 @@ def test_a_tournament_with_every_kind_of_entrant():
         (CHOICE, "while True: print('x' * 9999)", "flooded", True),
         ('send(type="move"', 'send(type="leave"', "left the game", True),
         ('send(type="join"', 'send(type="add_bot"', "`add_bot`", True),
+        ("int(seat) if seat else None", "'1'", "`seat` must be an integer", True),
         ('4, "big") + body', '4, "little") + body', "little-endian", True),
         ("    main(*sys.argv[1:])", "    import time; time.sleep(99)", "never connected", True),
     ],
 )
 def test_a_bad_entrant_is_charged_and_nobody_else(old, new, fault, out):
     (bad,) = read_entrants([program("bad", old, new)])
-    terms = Terms(turn_ms=700, start_ms=500 if fault == "never connected" else 30_000)
+    terms = Terms(turn_ms=1000, start_ms=500 if fault == "never connected" else 30_000)
     result = play_job(Job("riffifi", {"rounds": 1}, [RANDOM, bad, RANDOM], terms))
     conduct = result.conduct[1]
     assert fault in conduct.fault
@@ -153,7 +154,8 @@ def test_ctrl_c_keeps_the_results_and_leaves_no_process(jobs):
     ("spec", "cause"),
     [
         ("gredy", "Did you mean greedy"),
-        ("gone.py:Mine", "no file gone.py"),
+        ("gone.py:Mine", "no file .*gone.py"),
+        ("mine.py", "mine.py:MyBot"),
         ("mine.py:Mien", "Did you mean Mine"),
         ("me=no-such-program {address}", "no program"),
         (f"me={shlex.quote(sys.executable)} gone.py", "no file gone.py"),

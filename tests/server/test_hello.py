@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support import play
+from vabanque_protocol.framing import frame
 
 
 def test_a_welcome(stage):
@@ -40,6 +41,13 @@ def test_a_bad_name_can_be_mended(stage, name):
     assert "`name`" in link.welcome["message"]
     assert link.welcome["message"].isprintable()
     assert link.hello("Ann").welcome["type"] == "welcome"
+
+
+def test_keys_sent_as_bin_are_named(stage):
+    link = stage.link()
+    link.write(frame({b"type": b"hello"}))
+    stage.flush()
+    assert "keys are msgpack bin" in link.seen[0]["message"]
 
 
 def test_a_name_is_held_while_online_or_in_an_unfinished_game(stage):

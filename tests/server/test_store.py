@@ -3,6 +3,7 @@ import shutil
 import signal
 import sqlite3
 import subprocess
+import time
 from contextlib import closing
 
 import pytest
@@ -155,6 +156,8 @@ def test_on_a_full_disk_output_is_held_and_clocks_pause(server, connect):
     peers = [connect(server.port).hello(name) for name in "ABC"]
     code = seat_all(peers, "vabanque", turn_ms=60_000)
     turn = peers[0].push()
+    began, others = time.monotonic(), [connect(server.port).hello(name) for name in "DEF"]
+    timed = seat_all(others, "vabanque", turn_ms=60_000)
     unlimited = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (2000, unlimited[1]))
     peers[1].sync()
@@ -166,6 +169,9 @@ def test_on_a_full_disk_output_is_held_and_clocks_pause(server, connect):
     peers[1].socket.settimeout(30)
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, unlimited)
     assert peers[1].expect("turn")["step"] == 1
+    others[0].ask("join", room=timed)
+    charged = 60 - others[0].push()["ms_left"] / 1000
+    assert charged < time.monotonic() - began - 1
     assert play(peers)["reason"] == "finished"
 
 

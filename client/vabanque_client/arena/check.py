@@ -39,7 +39,7 @@ def trials(
         is_largest = players == GAMES[game].player_counts[-1]
         switches = [k for k, v in GAMES[game].default_options(players).items() if v is False]
         options = dict.fromkeys(switches, is_largest)
-        job = Job(game, options, seats, evolve(terms, strikes=1, delivery=delivery), server)
+        job = Job(game, options, seats, evolve(terms, strict=True, delivery=delivery), server)
         return Trial(name, delivery.mend, players - 1), job
 
     sizes = {f"{game} for {n}": (game, n) for game in games for n in GAMES[game].player_counts}
@@ -54,12 +54,23 @@ def trials(
 def verdict(trial: Trial, conduct: Conduct) -> list[str]:
     if not conduct.fault:
         return [f"ok    {trial.name}"]
-    is_plain = trial.mend == Delivery.mend
     return [
         f"FAIL  {trial.name}: {conduct.fault}",
-        f"      Mend: {_NO_SEAT if is_plain and not conduct.took_seat else trial.mend}",
+        f"      Mend: {_mend(trial, conduct)}",
         *quoted(conduct.error_output),
     ]
+
+
+def _mend(trial: Trial, conduct: Conduct) -> str:
+    if trial.mend != Delivery.mend:
+        return trial.mend
+    if conduct.fault.startswith(("it was refused", "it sent")):
+        return "Do as that message says. PROTOCOL.md has every request's fields."
+    if not conduct.took_seat:
+        return _NO_SEAT
+    if conduct.fault.startswith("it exited"):
+        return "Play on until `game_over`. If it crashed, its error output follows."
+    return trial.mend
 
 
 def remarks(trial: Trial, conduct: Conduct) -> Iterator[str]:

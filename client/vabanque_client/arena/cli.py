@@ -29,18 +29,17 @@ from .game import Job, private_server
 from .schedule import lineups
 from .seat import START_MS, TURN_MS, Terms
 from .standings import Standings
-from .tournament import local_executor, play_all
+from .tournament import STOP_SIGNALS, local_executor, play_all
 
 _EPILOG = f"""\
 An ENTRANT is one of:
   {", ".join(STRATEGIES):40} a built-in strategy
-  FILE.py:CLASS                            a Python bot
+  FILE.py:CLASS                            a class with move(self, turn)
   "LABEL=COMMAND {{address}} {{room}} {{seat}}"  a program, started for each game
-  @FILE                                    entrants, one a line
+  @FILE                                    entrants, one a line; # begins a comment
 
 This is no sandbox: entrants run as you, with your files and your network.
 """
-_STOP_SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
 
 
 def parser() -> argparse.ArgumentParser:
@@ -52,7 +51,7 @@ def parser() -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("entrants", metavar="ENTRANT", nargs="*", help="with too few, the last fills the seats")
-    add("--check", action="store_true", help="try one entrant on all that a bot must handle")
+    add("--check", action="store_true", help="try one entrant on both games and odd frames")
     add("--game", metavar="G", type=fold, choices=GAMES, help=listing(GAMES))
     add("--players", metavar="N", type=whole(1), default=4, help="seats (default: %(default)s)")
     add("--games", metavar="K", type=whole(1), default=100, help="in all (default: %(default)s)")
@@ -93,13 +92,13 @@ def main() -> None:
             command.error("give one entrant." if args.check else "give at least one entrant.")
         files.check_writable(args.csv, args.records)
     except (Refusal, BadEntrant) as error:
-        command.exit(2, f"{printable(str(error))}\n")
+        command.exit(2, "".join(f"{printable(line)}\n" for line in str(error).split("\n")))
     except OSError as error:
         command.exit(2, f"Cannot write {error.filename}: {error.strerror}.\n")
     except KeyboardInterrupt:
         sys.exit(130)
     stop = threading.Event()
-    for number in _STOP_SIGNALS:
+    for number in STOP_SIGNALS:
         signal.signal(number, lambda *_: stop.set())
     terms = Terms(args.turn_ms, args.start_ms, args.think_ms, trace=args.trace)
     try:
@@ -150,7 +149,8 @@ class _Run:
                     except OSError as error:  # a spreadsheet may hold the file: play on
                         trouble = f"Cannot write {error.filename or 'results'}: {error.strerror}."
         finally:
-            print(f"{args.game} for {setup.players}: {standings.games} of {args.games} games")
+            cut = "" if standings.games == args.games else " (stopped early)"
+            print(f"{args.game} for {setup.players}: {standings.games} of {args.games} games{cut}")
             print(*standings.table(), *standings.faults(), sep="\n")
         if trouble:
             print(trouble, file=sys.stderr)

@@ -23,6 +23,7 @@ from ..bots import loading
 
 PLACEHOLDERS = ("address", "room", "seat")
 _LIST_BYTES = 1024 * 1024
+_PROBLEMS_SHOWN = 20
 _LOAD_TIME = 5
 _FORMS = f"{', '.join(STRATEGIES)}, FILE.py:CLASS, or LABEL=COMMAND {{address}} {{room}} {{seat}}"
 _PYTHON = (sys.executable, "-P", "-m")
@@ -44,7 +45,10 @@ class Entrant:
 def read_entrants(arguments: Sequence[str]) -> list[Entrant]:
     """Raises `BadEntrant`."""
     with ThreadPoolExecutor(4) as pool:  # each class is looked for by a process
-        entrants = list(pool.map(_located, _specs(arguments)))
+        found = list(pool.map(_located, _specs(arguments)))
+    entrants = [entrant for entrant in found if isinstance(entrant, Entrant)]
+    if problems := [problem for problem in found if isinstance(problem, str)]:
+        raise BadEntrant("\n".join(problems[:_PROBLEMS_SHOWN]))
     labels: list[str] = []
     for entrant in entrants:
         numbered = (f"{entrant.label} {number}" for number in range(2, len(entrants) + 2))
@@ -87,12 +91,13 @@ def _text(path: Path) -> str:
         return data.decode("cp1252", "replace")
 
 
-def _located(source: tuple[str, str]) -> Entrant:
+def _located(source: tuple[str, str]) -> Entrant | str:
+    """The entrant, or what is wrong with it."""
     spec, where = source
     try:
         return _entrant(spec.strip())
     except (BadEntrant, ValueError, OSError, RuntimeError) as error:
-        raise BadEntrant(f"{where}{quote(spec)} cannot play. {error}") from None
+        return printable(f"{where}{quote(spec)} cannot play. {error}")
 
 
 def _entrant(spec: str) -> Entrant:
@@ -108,6 +113,10 @@ def _entrant(spec: str) -> Entrant:
         strategy = f"--strategy={own[0].resolve()}:{own[1]}"
         command = (*_PYTHON, "vabanque_client.bots.cli", *where, strategy)
         return Entrant(label or printable(what), command=command)
+    if what.lower().endswith(".py") and " " not in what and not shutil.which(what):
+        raise BadEntrant(f"Name the bot's class too: {what}:MyBot")
+    if not label and "{" in what:
+        raise BadEntrant("Put LABEL= before the command.")
     if not label or not what:
         near = difflib.get_close_matches(fold(what), STRATEGIES, n=1)
         raise BadEntrant(f"Did you mean {near[0]}?" if near else f"An entrant is {_FORMS}.")
@@ -126,10 +135,10 @@ def _command(line: str) -> tuple[str, ...]:
             raise BadEntrant(f"The arena fills in {known}, not {{{name}}}.")
     found = shutil.which(Path(program).expanduser() if program.startswith("~") else program)
     if not found:
-        raise BadEntrant(f"There is no program {quote(program)} that can be run.")
+        raise BadEntrant(f"There is no program {quote(program)} that can be run without a shell.")
     script = re.fullmatch(r"[^-\s]\S*\.(py|js|mjs|pl|rb|lua|sh)", words[0] if words else "")
     if script and not Path(script[0]).exists():
-        raise BadEntrant(f"There is no file {script[0]}.")
+        raise BadEntrant(f"There is no file {script[0]} in {Path.cwd()}.")
     return (found, *words)
 
 

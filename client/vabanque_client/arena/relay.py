@@ -40,6 +40,7 @@ class Relay:
         ticket: Ticket,
         conduct: Conduct,
         give_up: Callable[[str], None],
+        charge: Callable[[str], None],
         delivery: type[Delivery],
         trace: Trace | None,
     ) -> None:
@@ -49,12 +50,13 @@ class Relay:
         self._ticket = ticket
         self._conduct = conduct
         self._give_up = give_up
+        self._charge = charge
         self._delivery = delivery
         self._trace = trace or (lambda *_: None)
         self._turn: tuple[object, float] | None = None  # its step, and when it was sent
 
     async def serve(self, entrant: trio.SocketStream) -> None:
-        self.excuse = "it connected, but sent no `hello` and `join` for its room"
+        self.excuse = "it connected, but did not `join` its room"
         with suppress(*_BROKEN):
             server = await trio.open_tcp_stream(*self._ticket.server)
             async with server, trio.open_nursery() as nursery:
@@ -76,7 +78,7 @@ class Relay:
                         if amended := self._amend(request):
                             await server.send_all(amended)
             except Refusal as refusal:
-                self._conduct.charge(f"it sent a bad frame: {refusal.message}")
+                self._charge(f"it sent a bad frame: {refusal.message}")
                 with suppress(trio.BusyResourceError):
                     await entrant.send_all(Error(refusal.code, refusal.message).encode())
         scope.cancel()
@@ -95,8 +97,10 @@ class Relay:
         if kind == "hello":
             request = {**request, "token": ticket.token}
         elif kind == "join" and is_ours:
-            self._conduct.asked_seat = request.get("seat")
-            request = {**request, "seat": ticket.seat, "password": ticket.password}
+            asked = self._conduct.asked_seat = request.get("seat")
+            # A seat of the wrong type stays, to be refused as on any server.
+            seat = ticket.seat if asked is None or type(asked) in (int, float) else asked
+            request = {**request, "seat": seat, "password": ticket.password}
         elif kind == "leave" and is_ours and not self.told_of_end:
             self._give_up("it left the game")
             return None
@@ -119,7 +123,7 @@ class Relay:
             case "game_over" if message["room"] == self._ticket.room:
                 self.told_of_end = True
             case "error" if not self.told_of_end and not self._is_excused(message["code"]):
-                self._conduct.charge(f"it was refused with {message['code']}: {message['message']}")
+                self._charge(f"it was refused with {message['code']}: {message['message']}")
 
     def _is_excused(self, code: str) -> bool:
         is_late = code == Code.STALE_STEP and self._conduct.timeouts > 0

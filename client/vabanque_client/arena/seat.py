@@ -22,6 +22,8 @@ from .program import run_program
 from .relay import Relay, Ticket
 
 TURN_MS, START_MS = 1000, 8000
+_STRIKES = 3  # time-outs running that disqualify
+_EXIT_TIME = 1.0  # for a program to finish up after the game
 
 
 @frozen
@@ -29,8 +31,7 @@ class Terms:
     turn_ms: int = TURN_MS
     start_ms: int = START_MS  # for a program to take its seat
     think_ms: int = THINK_MS
-    strikes: int = 3  # time-outs running that disqualify
-    exit_time: float = 1.0  # for a program to finish up after the game
+    strict: bool = False  # whether the first refusal or time-out disqualifies
     trace: bool = False
     delivery: type[Delivery] = Delivery
 
@@ -47,7 +48,8 @@ class Seat:
             partial(print_frame, entrant=entrant.label, room=ticket.room) if terms.trace else None
         )
         delivery = terms.delivery if entrant.command else Delivery
-        self._relay = Relay(ticket, self.conduct, self._give_up, delivery, trace)
+        charge = self._give_up if terms.strict else self.conduct.charge
+        self._relay = Relay(ticket, self.conduct, self._give_up, charge, delivery, trace)
 
     async def run(self) -> None:
         (listener,) = await trio.open_tcp_listeners(0, host="127.0.0.1")
@@ -60,7 +62,9 @@ class Seat:
                 else:
                     nursery.start_soon(self._await_seating)
                     self.conduct.lingered = True
-                    self._give_up(await run_program(self._command(address), self.conduct))
+                    ending = await run_program(self._command(address), self.conduct)
+                    seated = self.conduct.took_seat
+                    self._give_up(ending if seated else f"{ending}; {self._relay.excuse}")
                     self.conduct.lingered = False
                 nursery.cancel_scope.cancel()
         if self.conduct.disqualified:
@@ -71,12 +75,12 @@ class Seat:
             return
         self._late = self._late + 1 if late else 0
         self.conduct.timeouts += late
-        if self._late >= self._terms.strikes:
+        if self._late >= (1 if self._terms.strict else _STRIKES):
             turns = "a turn" if self._late == 1 else f"{self._late} turns running"
-            self._give_up(f"it did not answer {turns} within {self._terms.turn_ms} ms")
+            self._give_up(f"it did not answer {turns} within {self._terms.turn_ms} ms (--turn-ms)")
 
     def game_over(self) -> None:
-        self._entrants_time.deadline = trio.current_time() + self._terms.exit_time
+        self._entrants_time.deadline = trio.current_time() + _EXIT_TIME
 
     def _give_up(self, fault: str) -> None:
         if not self._relay.told_of_end:
@@ -88,7 +92,7 @@ class Seat:
         with trio.move_on_after(self._terms.start_ms / 1000):
             await self._relay.seated.wait()
             return
-        self._give_up(f"{self._relay.excuse} within {self._terms.start_ms} ms (see --start-ms)")
+        self._give_up(f"{self._relay.excuse} within {self._terms.start_ms} ms (--start-ms)")
 
     def _command(self, address: Address) -> list[str]:
         room, seat = self._ticket.room, str(self._ticket.seat)

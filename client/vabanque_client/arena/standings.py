@@ -16,7 +16,8 @@ from .statistics import interval, is_significant
 
 CSV_VERSION = 1
 _COLUMNS = "entrant,games,wins,win_share,low,high,mean_score,ms_per_move,timeouts,faults,version"
-_HEADINGS = "  Games    Wins  95% interval  Mean score  ms/move  Late  Faults"
+_FOOTNOTE = "An entrant that was ended cannot win that game; `random` played on for its score."
+_HEADINGS = "  Games    Wins  95% interval    Mean score  ms/move  Late  Faults"
 
 
 @define
@@ -77,21 +78,23 @@ class Standings:
         self.games += 1
 
     def ranked(self) -> list[Row]:
-        return sorted(self._rows, key=lambda row: (-row.win_share, -row.mean_score))
+        return sorted(self._rows, key=lambda row: (not row.games, -row.win_share, -row.mean_score))
 
     def table(self) -> list[str]:
         width = max(get_cwidth(label) for label in ["Entrant", *(row.label for row in self._rows)])
         lines = [f"    {'Entrant':{width}}{_HEADINGS}"]
-        for rank, row in enumerate(self.ranked(), start=1):
+        played = [row for row in self.ranked() if row.games]
+        for rank, row in enumerate(played, start=1):
             low, high = row.interval()
             lines.append(
                 f"{rank:2}  {row.label}{' ' * (width - get_cwidth(row.label))}{row.games:7}"
-                f"{row.win_share:8.1%}{f'{low:.0%} to {high:.0%}':>14}{row.mean_score:12,.1f}"
+                f"{row.win_share:8.1%}{f'{low:.0%} to {high:.0%}':>14}{row.mean_score:14,.1f}"
                 f"{row.ms_a_move:9.1f}{row.timeouts:6}{row.faults.total():8}"
             )
+        lines += [f"{row.label} did not play." for row in self._rows if not row.games]
         return lines + [
             f"The difference between {ahead.label} and {behind.label} is not yet significant."
-            for ahead, behind in itertools.pairwise(self.ranked())
+            for ahead, behind in itertools.pairwise(played)
             if not _differ(ahead, behind)
         ]
 
@@ -102,7 +105,7 @@ class Standings:
                 lines.append(f"{row.label}, in {count} game{'s' * (count > 1)}: {fault}")
             if row.error_output:
                 lines += [f"The last error output of {row.label}:", *quoted(row.error_output)]
-        return lines
+        return lines + [_FOOTNOTE] * bool(lines)
 
     def csv(self) -> str:
         text = io.StringIO()
@@ -124,8 +127,6 @@ def quoted(output: str) -> list[str]:
 def _differ(ahead: Row, behind: Row) -> bool:
     """Game by game, since what one of them wins the other cannot."""
     games = ahead.shares.keys() | behind.shares.keys()
-    if not (ahead.shares and behind.shares):
-        return False
     return is_significant(
         [
             ahead.shares.get(game, 0) / len(ahead.shares)

@@ -4,6 +4,7 @@ import itertools
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Iterable, Iterator
@@ -15,11 +16,13 @@ from concurrent.futures import (
     ThreadPoolExecutor,
     wait,
 )
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from .game import Job, Outcome, play_job
 
 K = TypeVar("K")
+
+STOP_SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
 
 
 def play_all(
@@ -43,13 +46,29 @@ def play_all(
 def local_executor(jobs: int) -> Executor:
     if jobs == 1:
         return ThreadPoolExecutor(1)
-    return ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _begin_worker)
+    return _Workers(jobs, multiprocessing.get_context("spawn"), _begin_worker)
+
+
+class _Workers(ProcessPoolExecutor):
+    def submit(self, *job: Any, **more: Any) -> Future[Any]:
+        """This may start a worker, which must not hear Ctrl-C until it is ready for it."""
+        _mask(block=True)
+        try:
+            return super().submit(*job, **more)
+        finally:
+            _mask(block=False)
+
+
+def _mask(block: bool) -> None:
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK if block else signal.SIG_UNBLOCK, [signal.SIGINT])
 
 
 def _begin_worker() -> None:
-    """A worker's game ends when the server does, so it need not heed Ctrl-C itself."""
-    for number in (signal.SIGINT, signal.SIGTERM):
+    """A worker's game ends when the server does, so it need not heed a signal itself."""
+    for number in STOP_SIGNALS:
         signal.signal(number, lambda *_: None)  # unlike SIG_IGN, entrants do not inherit this
+    _mask(block=False)
     threading.Thread(target=_die_with_parent, daemon=True).start()
 
 

@@ -39,13 +39,7 @@ def parser() -> argparse.ArgumentParser:
         default=DEFAULT_STRATEGY,
         help=f"{', '.join(STRATEGIES)}, or your own as FILE.py:CLASS (default: %(default)s)",
     )
-    add(
-        "--password",
-        metavar="W",
-        type=arguments.text,
-        default=os.environ.get("VABANQUE_PASSWORD", ""),
-        help="the server's password (default: $VABANQUE_PASSWORD)",
-    )
+    arguments.add_password_flag(add, os.environ, "the server's password")
     add("--trace", action="store_true", help="print every frame as a JSON line on standard error")
 
     add = parser.add_argument_group("to join one room").add_argument

@@ -39,7 +39,7 @@ def split(spec: str) -> tuple[Path, str] | None:
 def load(path: Path, name: str) -> type[Bot]:
     """Raises `NoSuchBot` or `BotCrashed`."""
     if not path.is_file():
-        raise NoSuchBot(f"There is no file {path}.")
+        raise NoSuchBot(f"There is no file {path.absolute()}.")
     # Under a name of its own, since the file may well be called random.py.
     loader = SourceFileLoader("vabanque_entrant", str(path))
     spec = importlib.util.spec_from_loader(loader.name, loader)
@@ -58,6 +58,8 @@ def load(path: Path, name: str) -> type[Bot]:
     same = [key for key in bots if key.lower() == name.lower()]
     if name in bots or len(same) == 1:
         return bots[name if name in bots else same[0]]
+    if isinstance(vars(module).get(name), type):
+        raise NoSuchBot(f"The class {name} in {path} needs a method move(self, turn).")
     near = difflib.get_close_matches(name, bots, n=1, cutoff=0)
     hint = f" Did you mean {near[0]}?" if near else ""
     raise NoSuchBot(f"{path} has no class {name} with a method move(self, turn).{hint}")

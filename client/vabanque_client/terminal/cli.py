@@ -41,13 +41,7 @@ def parser() -> argparse.ArgumentParser:
         help="go straight to this server's lobby",
     )
     add("--name", type=_name, help="your name at the table (it is remembered)")
-    add(
-        "--password",
-        metavar="W",
-        type=arguments.text,
-        default=os.environ.get("VABANQUE_PASSWORD", ""),
-        help="the password of the server that you join or host (default: $VABANQUE_PASSWORD)",
-    )
+    arguments.add_password_flag(add, os.environ, "the password of the server that you join or host")
     add("--replay", metavar="FILE", type=Path, help="step through a saved game")
     add("--plain", action="store_true", help="line by line, for screen readers and pipes")
     add("--ascii", action="store_true", help="draw without Unicode")

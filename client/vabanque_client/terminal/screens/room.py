@@ -11,16 +11,15 @@ from vabanque_protocol.requests import FreeSeat, Join, MakeMove, Rematch, Say
 from vabanque_protocol.text import fold, listing, printable, quote, tidy
 
 from ..boards.board import Mistyped, squashed
-from ..lines import Line, cell, line
+from ..lines import Line, line
 from ..settings import LEVELS
 from ..table import Table
 from ..visit import Visit
-from .lobby import terms
 from .results import results, with_log
 from .screen import Command, Screen, find_command
+from .waiting import waiting
 
 _CONFIRM_TIME = 10
-_LEVEL_OF = {strategy: level for level, strategy in LEVELS.items()}
 
 
 class Exits(NamedTuple):
@@ -84,7 +83,7 @@ class RoomScreen(Screen):
             )
             top = table.board.draw(table.scene, width, height, chosen)
         else:
-            top = self._waiting()
+            top = waiting(table, self._visit.invitation)
         return with_log(top, table.log, width, height)
 
     def describe(self) -> list[str]:
@@ -232,25 +231,6 @@ class RoomScreen(Screen):
 
     def _legal(self) -> list[Move]:
         return list(self.table.turn.legal) if self.table.turn else []
-
-    def _waiting(self) -> list[Line]:
-        table, joined = self.table, self.table.joined
-        about = [f"{joined.players} players", *terms(joined.game, joined.options, joined.turn_ms)]
-        rows = [
-            [],
-            line(f"  {table.board.title}: {table.board.pitch}."),
-            line(f"  {', '.join(about)}."),
-        ]
-        rows.append([])
-        for seat in table.seats:
-            level = f"({_LEVEL_OF.get(seat.bot, seat.bot)} bot)" if seat.bot else ""
-            label = level or table.company.label(seat.seat)
-            name = f"{table.company.names[seat.seat]} {label}"
-            rows.append(line(f"  {seat.seat + 1}. ") + cell(name, 44, "faint" if seat.open else ""))
-        if not self._visit.solo:
-            rows += [[], line(f"  Others type: vabanque {self._visit.invitation}")]
-            rows += [line(f"     and then: join {table.code}  (tell them any password)")]
-        return [*rows, []]
 
     def _fill(self, level: str) -> None:
         count = sum(seat.open for seat in self.table.seats)

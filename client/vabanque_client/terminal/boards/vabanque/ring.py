@@ -140,7 +140,7 @@ def _box(
         mark: str, tokens: Callable[[int], list[Line]], room: int, what: str, in_full: list[Line]
     ) -> list[Line]:
         for width in _NAME_WIDTHS:
-            marked = [line(mark) + token for token in tokens(width)]
+            marked = [[(style, mark + text)] for ((style, text),) in tokens(width)]
             whole = all(width_of(token) <= inner for token in marked)
             if whole and len(wrapped := wrap(joined(marked), inner)) <= room:
                 return wrapped if marked else []
