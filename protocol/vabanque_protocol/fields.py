@@ -39,7 +39,7 @@ def describe(value: object) -> str:
         case bool():
             return f"the boolean {str(value).lower()}"
         case int() | float():
-            return f"{value:.17g}" if abs(value) < 1e100 else "a huge number"
+            return "a huge number" if abs(value) > 1e20 else repr(value)
         case str():
             return f"the string {quote(value)}"
         case bytes():

@@ -138,8 +138,9 @@ class Lobby:
             _index(self.rematches, room.terms.rematch_of, room, not room.ended)
 
     def _evict(self, room: Room) -> None:
-        if not room.audience.listeners:
-            _index(self.rooms, room.code, room, False)
+        if not room.audience.listeners and self.rooms.get(room.code) is room:
+            del self.rooms[room.code]
+            del room.patience  # it refers back, and the cycle would wait for a full collection
 
 
 def _index(index: dict[str, Room], key: str, room: Room, belongs: bool) -> None:

@@ -1,5 +1,6 @@
 """The SQLite store. Writes gather in memory until `commit`, so a failed commit can be retried."""
 
+import shutil
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ from .saved import SavedRoom
 
 # Finding an ended game's rows in `moves` takes a scan, so one scan serves this many games.
 _SWEEP_EVERY = 100
+_PAGE_BYTES = 4096
 _SWEEP = "DELETE FROM moves WHERE code NOT IN (SELECT code FROM rooms)"
 _SAVE_ROOM = "INSERT INTO rooms VALUES (?, ?) ON CONFLICT (code) DO UPDATE SET room = excluded.room"
 
@@ -35,6 +37,8 @@ class Store:
             self._lock.close()
             raise
         self._writes: list[tuple[str, tuple[Any, ...]]] = []
+        self._folder = path
+        self._fit_log()
         self._unswept = _SWEEP_EVERY - 1  # the first end also clears what an earlier run left
 
     def close(self) -> None:
@@ -74,6 +78,7 @@ class Store:
             with suppress(sqlite3.Error):
                 self._database.rollback()
                 execute("PRAGMA wal_checkpoint(TRUNCATE)")  # may free the room that is lacking
+            self._fit_log()
             raise StoreError(str(error)) from None
         self._writes.clear()
 
@@ -102,6 +107,12 @@ class Store:
         """Of those in which a move was made."""
         query = "SELECT code, room FROM ended WHERE length(moves) > 1 ORDER BY rowid DESC LIMIT ?"
         return self._rows(query, count)
+
+    def _fit_log(self) -> None:
+        """A write-ahead log that took a small disk's last room could never be folded back."""
+        with suppress(OSError, sqlite3.Error):
+            pages = shutil.disk_usage(self._folder).free // _PAGE_BYTES // 4
+            self._database.execute(f"PRAGMA wal_autocheckpoint = {max(16, min(pages, 1000))}")
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         return self._database.execute(query, values).fetchall()

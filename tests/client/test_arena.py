@@ -132,7 +132,7 @@ def test_ctrl_c_keeps_the_results_and_leaves_no_process(jobs):
         "        self.stuck = os.path.getsize('out.csv')\n"
         "    def move(self, turn):\n"
         "        if self.stuck:\n"
-        "            child = subprocess.Popen(['sleep', '99'])\n"
+        "            child = subprocess.Popen(['sleep', '99'], start_new_session=True)\n"
         "            with open('fifo', 'w') as fifo: print(os.getpid(), child.pid, file=fifo)\n"
         "            time.sleep(99)\n"
         "        return turn.legal[0]\n"

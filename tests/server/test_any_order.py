@@ -56,10 +56,11 @@ class Evening(RuleBasedStateMachine):
         if kind == "leave":
             self.seat_told.pop((guest, code), None)
 
-    @initialize(game=games, turn_ms=st.sampled_from([0, 1000]))
-    def begin(self, game, turn_ms):
+    @initialize(game=games, turn_ms=st.sampled_from([0, 1000]), comers=st.sampled_from([2, 1]))
+    def begin(self, game, turn_ms, comers):
         self.create(0, game, turn_ms, True)
-        self.ask(1, "join", 0)
+        for person in range(1, 1 + comers):
+            self.ask(person, "join", 0)
 
     @rule(person=people, game=games, turn_ms=st.sampled_from([0, 1000]), sit=st.booleans())
     def create(self, person, game, turn_ms, sit):
@@ -78,11 +79,15 @@ class Evening(RuleBasedStateMachine):
         room=rooms,
         seat=seats,
         kind=st.sampled_from(
-            ["join", "watch", "leave", "free_seat", "rematch", "get_record", "list_rooms", "say"]
+            ["join", "watch", "free_seat", "rematch", "get_record", "list_rooms", "say"]
         ),
     )
     def request(self, person, room, seat, kind):
         self.ask(person, kind, room, seat=seat, text="hi")
+
+    @rule(person=people, room=rooms)
+    def leave(self, person, room):
+        self.ask(person, "leave", room)
 
     @rule(person=people, room=rooms, step=st.integers(0, 3))
     def move_blindly(self, person, room, step):

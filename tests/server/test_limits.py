@@ -1,4 +1,6 @@
+import gc
 import threading
+import weakref
 from contextlib import suppress
 
 import pytest
@@ -80,6 +82,19 @@ def test_nothing_is_kept_of_what_has_come_and_gone(stage):
     referee = stage.referee
     assert (stage.rooms, referee.door.links, len(stage.venue.players)) == ({}, set(), 0)
     assert stage.venue.clock.until_next() == float("inf")
+
+
+def test_an_ended_room_is_freed_without_the_garbage_collector(stage):
+    code, guests = stage.table("riffifi", turn_ms=1000)
+    room = weakref.ref(stage.rooms[code])
+    gc.disable()
+    try:
+        play(guests)
+        for guest in guests:
+            guest.close()
+        assert room() is None
+    finally:
+        gc.enable()
 
 
 def test_a_client_that_never_reads_is_dropped_and_can_resume(server, connect):

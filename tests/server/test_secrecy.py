@@ -60,8 +60,8 @@ def pry(peer, code, step):
 
 def vabanque(twin):
     def choose(turn):
-        # Rivals lay their cards on the same tables, in the opposite order.
-        return turn["legal"][-7 if twin and turn["seat"] and turn["step"] >= 12 else 0]
+        # Rivals lay their cards on the same tables, but each card at another time.
+        return turn["legal"][7 if twin and turn["seat"] and len(turn["legal"]) > 7 else 0]
 
     return None, 21, choose
 

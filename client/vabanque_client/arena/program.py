@@ -1,11 +1,13 @@
 """An entrant's program, for one game."""
 
 import os
+import secrets
 import signal
 import subprocess
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 
 import trio
 
@@ -20,6 +22,7 @@ _KEPT_BYTES, _KEPT_LINES, _LINE_LENGTH = 16 * 1024, 20, 300
 
 async def run_program(command: Sequence[str], conduct: Conduct) -> str:
     """Says why it stopped. However this returns, the program and its children are ended."""
+    mark = secrets.token_hex(8)
     try:
         process = await trio.lowlevel.open_process(
             command,
@@ -27,6 +30,7 @@ async def run_program(command: Sequence[str], conduct: Conduct) -> str:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             start_new_session=True,
+            env={**os.environ, "VABANQUE_ARENA_RUN": mark},
         )
     except OSError as error:
         return f"it could not be started ({error.strerror})"
@@ -54,6 +58,7 @@ async def run_program(command: Sequence[str], conduct: Conduct) -> str:
         return f"it exited with status {status} before the game's end"
     finally:
         _end(process)
+        _end_strays(mark)
         with trio.CancelScope(shield=True):
             await process.wait()
             with trio.move_on_after(0.2):
@@ -70,3 +75,12 @@ def _end(process: trio.Process) -> None:
     else:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
+
+
+def _end_strays(mark: str) -> None:
+    """Children that left the process group still carry its environment, which Linux shows."""
+    if sys.platform == "linux":
+        for pid in filter(str.isdecimal, os.listdir("/proc")):  # noqa: PTH208
+            with suppress(OSError):
+                if mark.encode() in Path("/proc", pid, "environ").read_bytes():
+                    os.kill(int(pid), signal.SIGKILL)

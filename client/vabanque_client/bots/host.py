@@ -63,5 +63,6 @@ async def _host() -> None:
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows sends Ctrl-C to children too
+    sys.setswitchinterval(0.0005)  # each socket call waits this long for the thinking thread
     logging.basicConfig(format="%(asctime)s Bot host: %(message)s", datefmt="%F %T")
     trio.run(_host)

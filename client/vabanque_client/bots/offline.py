@@ -22,7 +22,7 @@ from .bot import Bot, Turn, turn_rng
 from .effort import THINK_MS, Effort
 from .strategies import advise
 
-# What the expert makes in its default time on a small machine.
+# Of the order of what the expert makes in its default time.
 _SEEDED_SAMPLES = 2000
 
 
