@@ -42,6 +42,7 @@ class Evening(RuleBasedStateMachine):
     def ask(self, person, kind, room=None, **fields):
         if person not in self.online:
             self.resume(person)
+            self.no_secret_leaks()  # before the request changes whose seat it is
         guest = self.guests[person]
         code = None if room is None else self.codes[-1 - room % len(self.codes)]
         before = len(guest.seen)
