@@ -2,14 +2,13 @@
 
 import os
 import random
-import select
 import socket
 import subprocess
 import sys
 import sysconfig
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgpack
@@ -51,13 +50,13 @@ def children(pid):
 
 def ends(pid):
     """Waits for a process that is not our child. Linux only."""
-    try:
-        handle = os.pidfd_open(pid)
-    except ProcessLookupError:
-        return True
-    ended = select.select([handle], [], [], 20)[0]
-    os.close(handle)
-    return bool(ended)
+    deadline = time.monotonic() + 20
+    with suppress(FileNotFoundError, ProcessLookupError):  # many builds lack os.pidfd_open
+        while Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z":
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.01)
+    return True
 
 
 class ServerProcess:

@@ -98,7 +98,8 @@ class Window:
 
     def wait_for(self, pattern):
         deadline = time.monotonic() + 60
-        while not (found := re.search(pattern, self.text)):
+        # The cursor is hidden while a screen is half drawn, and half the one before.
+        while self.screen.cursor.hidden or not (found := re.search(pattern, self.text)):
             assert self.read(), f"it ended before {pattern!r}:\n{self.text}"
             assert time.monotonic() < deadline, f"no {pattern!r} on:\n{self.text}"
         return found
