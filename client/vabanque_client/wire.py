@@ -74,4 +74,5 @@ def print_frame(direction: str, message: Map, **labels: object) -> None:
         for key, value in message.items()
     }
     line = json.dumps({**labels, direction: shown}, default=repr, skipkeys=True)
+    line = json.dumps(json.loads(line, parse_constant=str))  # JSON has no NaN or Infinity
     sys.stderr.write(f"{line}\n")

@@ -1,4 +1,5 @@
 import json
+import pickle
 
 import pytest
 
@@ -61,6 +62,22 @@ def test_an_illegal_move_names_the_turn(move):
     bot = type("Bad", (), {"move": lambda self, turn: move})()
     with pytest.raises(vabanque.BotError, match=r"(?s)not one of turn.legal.*step 1, seat 1"):
         vabanque.play("vabanque", [First(), bot, First()])
+
+
+def test_an_exit_is_a_bots_error_which_can_leave_a_pools_worker():
+    class Quitter:
+        def move(self, turn):
+            raise SystemExit
+
+    with pytest.raises(vabanque.BotError, match="SystemExit") as caught:
+        vabanque.play("riffifi", [Quitter(), First(), First()])
+    copy = pickle.loads(pickle.dumps(caught.value))
+    assert (str(copy), copy.turn.private) == (str(caught.value), caught.value.turn.private)
+
+
+def test_a_class_in_place_of_a_bot_is_named():
+    with pytest.raises(ValueError, match=r"First\(\)"):
+        vabanque.play("riffifi", [First, "random", "random"])
 
 
 def test_an_authors_exception_shows_their_traceback_and_the_turn(server, connect, tmp_path):

@@ -16,6 +16,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support import ROOT, SAMPLES, command, ends, linux_only, run
+from vabanque_client.arena import check
 from vabanque_client.arena.conduct import Conduct
 from vabanque_client.arena.entrants import BadEntrant, Entrant, read_entrants
 from vabanque_client.arena.game import Job, Outcome, play_job, private_server
@@ -88,6 +89,8 @@ def test_a_tournament_with_every_kind_of_entrant():
         (CHOICE, "raise KeyError('my bug')", "exited with status 1", True),
         (CHOICE, "import time; time.sleep(99)", "3 turns running", True),
         (CHOICE, "return {'action': 'dance'}", "illegal_move", True),
+        (CHOICE, "if turn['step'] < 2: return {}\n    raise KeyError", "; then it exited", True),
+        (CHOICE, "while len(turn['legal']) == 1: pass\n    " + CHOICE, "hung", False),
         (CHOICE, "print('x' * 200_000); " + CHOICE, "flooded", False),
         (CHOICE, "while True: print('x' * 9999)", "flooded", True),
         ('send(type="move"', 'send(type="leave"', "left the game", True),
@@ -107,6 +110,47 @@ def test_a_bad_entrant_is_charged_and_nobody_else(old, new, fault, out):
     assert result.conduct[0].fault == result.conduct[2].fault == ""
     assert ("my bug" in conduct.error_output) == ("my bug" in new)
     assert conduct.timeouts <= 3
+
+
+def test_a_record_does_not_credit_an_entrant_that_was_ended():
+    entrant = f"idle={shlex.quote(sys.executable)} -c pass"
+    result = run("vabanque-arena", *SHORT, "--games", 1, "--records", "kept", entrant, "random")
+    assert "its command has no {address} or {room}" in result.stdout
+    assert "random for idle" in load_record(Path("kept/riffifi-00001.json").read_bytes()).names
+
+
+def test_a_class_runs_as_in_a_script_and_is_made_before_the_clock_starts():
+    Path("x=1").mkdir()
+    Path("x=1/colorsys.py").write_text("MINE = 0\n")
+    Path("x=1/mine.py").write_text(
+        "import colorsys, sqlite3, time\n"
+        "class Mine:\n"
+        "    def __init__(self):\n"
+        "        self.notes = sqlite3.connect(':memory:')\n"
+        "        time.sleep(1.5)\n"
+        "    def move(self, turn):\n"
+        "        self.notes.execute('SELECT 1')\n"
+        "        return turn.legal[colorsys.MINE]\n"
+    )
+    seats = [*read_entrants(["x=1/mine.py:Mine"]), RANDOM, RANDOM]
+    conduct = play_job(Job("riffifi", {"rounds": 1}, seats, Terms(start_ms=30_000))).conduct[0]
+    assert (conduct.fault, conduct.timeouts, conduct.moves) == ("", 0, 13)
+
+
+@linux_only
+def test_no_process_is_left_from_the_search_for_a_class():
+    Path("stuck.py").write_text(
+        "import os, subprocess\n"
+        "child = subprocess.Popen(['sleep', '99'])\n"
+        "with open('fifo', 'w') as fifo: print(os.getpid(), child.pid, file=fifo)\n"
+        "child.wait()\n"
+    )
+    subprocess.run(["mkfifo", "fifo"], check=True)
+    with subprocess.Popen([command("vabanque-arena"), "--check", "stuck.py:Stuck"]) as arena:
+        pids = Path("fifo").read_text().split()
+        arena.terminate()
+    assert arena.returncode == 130
+    assert all(ends(int(pid)) for pid in pids)
 
 
 def test_the_disqualified_cannot_win_and_ties_are_split():
@@ -158,7 +202,7 @@ def test_ctrl_c_keeps_the_results_and_leaves_no_process(jobs):
         ("mine.py", "mine.py:MyBot"),
         ("mine.py:Mien", "Did you mean Mine"),
         ("me=no-such-program {address}", "no program"),
-        (f"me={shlex.quote(sys.executable)} gone.py", "no file gone.py"),
+        (f"me={shlex.quote(sys.executable)} -u gone.py", "no file gone.py"),
         (f"me={shlex.quote(sys.executable)} mine.py {{adress}}", "not {adress}"),
         ("me='unclosed", "closing quotation"),
         ("@gone.txt", "Cannot read"),
@@ -246,3 +290,24 @@ def test_the_check_names_what_a_bot_gets_wrong(old, new, trials):
     failed = [line[6:].partition(":")[0] for line in result.stdout.splitlines() if "FAIL" in line]
     assert [trial for trial in failed if trial != "long frames"] == trials
     assert (result.returncode, result.stdout.count("Mend: ")) == (1, len(failed))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fault", "mend"),
+    [
+        ('message.get("scores")', 'message["score"]', "status 1 on `game_over`", "exit 0"),
+        (CHOICE, "print('x' * 200_000); " + CHOICE, "flooded", "Print less"),
+        (
+            '        if message["type"] == "turn"',
+            '        while "legal" in message: server.shutdown(2); __import__("time").sleep(99)\n'
+            '        if message["type"] == "turn"',
+            "closed its connection",
+            "Stay connected",
+        ),
+    ],
+)
+def test_the_mend_fits_the_fault(old, new, fault, mend):
+    (bad,) = read_entrants([program("bad", old, new)])
+    trial, job = next(check.trials(bad, ["riffifi"], Terms(start_ms=30_000), None, set()))
+    said = check.verdict(trial, play_job(job).conduct[trial.seat])
+    assert (fault in said[0], mend in said[1]) == (True, True), said

@@ -94,7 +94,7 @@ async def test_what_is_no_server_gets_a_sentence(nursery):
 
 async def test_a_bot_gives_up_on_a_room_that_does_not_exist(session):
     with pytest.raises(SessionError, match="No room has the code"):
-        await play_games(session, Runner(session, print), Join("NOPE"), 1, print)
+        await play_games(session, Runner(session, object), Join("NOPE"), 1, print)
 
 
 def test_a_bot_that_cannot_get_in_says_why(new_server):

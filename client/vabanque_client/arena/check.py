@@ -20,6 +20,12 @@ _NO_SEAT = (
     "Connect to {address}, which is HOST:PORT. Send `hello`, then `join` with `room` {room}. "
     "A frame is a 4-byte big-endian length and a msgpack map."
 )
+_MENDS = {
+    ("it was refused", "it sent"): "Do as that message says. PROTOCOL.md has every request.",
+    ("it exited",): "Play on until `game_over`, then exit 0. Its error output, if any, follows.",
+    ("it flooded",): "Print less: under 1 MiB in a game.",
+    ("it closed", "it left"): "Stay connected and in the room until `game_over`.",
+}
 
 
 class Trial(NamedTuple):
@@ -64,13 +70,10 @@ def verdict(trial: Trial, conduct: Conduct) -> list[str]:
 def _mend(trial: Trial, conduct: Conduct) -> str:
     if trial.mend != Delivery.mend:
         return trial.mend
-    if conduct.fault.startswith(("it was refused", "it sent")):
-        return "Do as that message says. PROTOCOL.md has every request's fields."
-    if not conduct.took_seat:
+    mends = (mend for starts, mend in _MENDS.items() if conduct.fault.startswith(starts))
+    if not conduct.took_seat and conduct.fault.startswith("it exited"):
         return _NO_SEAT
-    if conduct.fault.startswith("it exited"):
-        return "Play on until `game_over`. If it crashed, its error output follows."
-    return trial.mend
+    return next(mends, trial.mend if conduct.took_seat else _NO_SEAT)
 
 
 def remarks(trial: Trial, conduct: Conduct) -> Iterator[str]:

@@ -36,7 +36,7 @@ An ENTRANT is one of:
   {", ".join(STRATEGIES):40} a built-in strategy
   FILE.py:CLASS                            a class with move(self, turn)
   "LABEL=COMMAND {{address}} {{room}} {{seat}}"  a program, started for each game
-  @FILE                                    entrants, one a line; # begins a comment
+  @FILE                                    entrants, one a line; # lines are skipped
 
 This is no sandbox: entrants run as you, with your files and your network.
 """
@@ -85,6 +85,10 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace", line_buffering=True)
     if not args.check and not args.game:
         command.error(f"give --game ({listing(GAMES)}), or --check.")
+    if args.check and (args.option or args.csv or args.records):
+        command.error("--check goes without --option, --csv and --records.")
+    for number in STOP_SIGNALS:  # so that the processes that look for classes are ended
+        signal.signal(number, signal.default_int_handler)
     try:
         setup = None if args.check else Setup.of(args.game, args.players, dict(args.option or []))
         entrants = read_entrants(args.entrants)

@@ -7,7 +7,7 @@ from vabanque_protocol.text import printable
 
 @define
 class Conduct:
-    fault: str = ""  # the first, as in "it exited with status 1"
+    fault: str = ""  # the first, as in "it left the game", and the one that disqualified it
     disqualified: bool = False
     timeouts: int = 0
     moves: int = 0
@@ -19,3 +19,9 @@ class Conduct:
 
     def charge(self, fault: str) -> None:
         self.fault = self.fault or printable(fault)
+
+    def disqualify(self, fault: str) -> None:
+        if self.fault and not self.disqualified:
+            self.fault = f"{self.fault.removesuffix('.')}; then {printable(fault)}"
+        self.charge(fault)
+        self.disqualified = True

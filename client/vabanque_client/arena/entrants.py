@@ -6,20 +6,20 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 
+import trio
 from attrs import evolve, frozen
 
 from vabanque_protocol import STRATEGIES
 from vabanque_protocol.text import fold, listing, printable, quote, tidy
 
 from ..bots import loading
+from .conduct import Conduct
+from .program import run_program
 
 PLACEHOLDERS = ("address", "room", "seat")
 _LIST_BYTES = 1024 * 1024
@@ -103,12 +103,14 @@ def _located(source: tuple[str, str]) -> Entrant | str:
 def _entrant(spec: str) -> Entrant:
     # From the second character, so that a label may begin with =.
     cut = spec.find("=", 1)
+    if (own := loading.split(spec)) and os.path.isfile(own[0]):  # noqa: PTH113
+        cut = 0
     label, what = (spec[:cut], spec[cut + 1 :].strip()) if cut > 0 else ("", spec)
     label = printable(tidy(label))
     if fold(what) in STRATEGIES:
         return Entrant(label or fold(what), fold(what))
     if own := loading.split(what):
-        _check_class(*own)
+        trio.run(_check_class, *own)
         where = ("{address}", "--room", "{room}", "--seat", "{seat}")
         strategy = f"--strategy={own[0].resolve()}:{own[1]}"
         command = (*_PYTHON, "vabanque_client.bots.cli", *where, strategy)
@@ -136,23 +138,17 @@ def _command(line: str) -> tuple[str, ...]:
     found = shutil.which(Path(program).expanduser() if program.startswith("~") else program)
     if not found:
         raise BadEntrant(f"There is no program {quote(program)} that can be run without a shell.")
-    script = re.fullmatch(r"[^-\s]\S*\.(py|js|mjs|pl|rb|lua|sh)", words[0] if words else "")
+    first = next((word for word in words if not re.fullmatch(r"-[uBOw]", word)), "")
+    script = re.fullmatch(r"[^-\s]\S*\.(py|js|mjs|pl|rb|lua|sh)", first)
     if script and not Path(script[0]).exists():
         raise BadEntrant(f"There is no file {script[0]} in {Path.cwd()}.")
     return (found, *words)
 
 
-def _check_class(path: Path, name: str) -> None:
+async def _check_class(path: Path, name: str) -> None:
     """A file that crashes or hangs on import is not mistyped: its games will charge it."""
-    with tempfile.TemporaryFile() as errors, suppress(subprocess.TimeoutExpired):
-        status = subprocess.run(
-            [*_PYTHON, loading.__name__, str(path), name],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=errors,
-            timeout=_LOAD_TIME,
-        ).returncode
-        errors.seek(max(0, errors.seek(0, os.SEEK_END) - 1000))
-        last = errors.read().decode(errors="replace").splitlines()[-1:]
-        if status == loading.NOT_FOUND and last:
-            raise BadEntrant(last[0])
+    conduct = Conduct()
+    with trio.move_on_after(_LOAD_TIME):
+        status = await run_program([*_PYTHON, loading.__name__, str(path), name], conduct)
+        if status == loading.NOT_FOUND:
+            raise BadEntrant(conduct.error_output.rpartition("\n")[2])

@@ -4,6 +4,8 @@ import itertools
 import tempfile
 from pathlib import Path
 
+from attrs import evolve
+
 from .game import Outcome
 
 
@@ -31,7 +33,11 @@ def keep_record(folder: Path, number: int, outcome: Outcome) -> None:
     """With a log for each seat that had a fault. Never over an earlier file. Raises `OSError`."""
     paths = (folder / f"{outcome.record.game}-{n:05}.json" for n in itertools.count(number))
     path = next(path for path in paths if not path.exists())
-    path.write_text(outcome.record.dumps(), encoding="utf-8")
+    names = [
+        f"random for {label}" if conduct.disqualified else label
+        for label, conduct in zip(outcome.record.names, outcome.conduct, strict=True)
+    ]
+    path.write_text(evolve(outcome.record, names=names).dumps(), encoding="utf-8")
     for seat, conduct in enumerate(outcome.conduct):
         if conduct.fault:
             text = f"{outcome.record.names[seat]}: {conduct.fault}\n{conduct.error_output}\n"

@@ -20,20 +20,17 @@ _ENDLESS_BYTES = 64 * FLOOD_BYTES
 _KEPT_BYTES, _KEPT_LINES, _LINE_LENGTH = 16 * 1024, 20, 300
 
 
-async def run_program(command: Sequence[str], conduct: Conduct) -> str:
-    """Says why it stopped. However this returns, the program and its children are ended."""
+async def run_program(command: Sequence[str], conduct: Conduct) -> int:
+    """Its exit status. However this ends, so do the program and its children. Raises `OSError`."""
     mark = secrets.token_hex(8)
-    try:
-        process = await trio.lowlevel.open_process(
-            command,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            start_new_session=True,
-            env={**os.environ, "VABANQUE_ARENA_RUN": mark},
-        )
-    except OSError as error:
-        return f"it could not be started ({error.strerror})"
+    process = await trio.lowlevel.open_process(
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        env={**os.environ, "VABANQUE_ARENA_RUN": mark},
+    )
     assert process.stdout
     assert process.stderr
     errors, written = bytearray(), 0
@@ -55,7 +52,7 @@ async def run_program(command: Sequence[str], conduct: Conduct) -> str:
             nursery.start_soon(drain, process.stderr, errors)
             status = await process.wait()
             nursery.cancel_scope.cancel()
-        return f"it exited with status {status} before the game's end"
+        return status
     finally:
         _end(process)
         _end_strays(mark)

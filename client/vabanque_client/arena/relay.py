@@ -46,6 +46,7 @@ class Relay:
     ) -> None:
         self.seated = trio.Event()
         self.told_of_end = False
+        self.connections = 0
         self.excuse = "it never connected"  # for a seat that is not taken
         self._ticket = ticket
         self._conduct = conduct
@@ -57,6 +58,7 @@ class Relay:
 
     async def serve(self, entrant: trio.SocketStream) -> None:
         self.excuse = "it connected, but did not `join` its room"
+        self.connections += 1
         with suppress(*_BROKEN):
             server = await trio.open_tcp_stream(*self._ticket.server)
             async with server, trio.open_nursery() as nursery:
@@ -64,6 +66,7 @@ class Relay:
                 with suppress(*_BROKEN):
                     await self._downstream(server, entrant)
                 nursery.cancel_scope.cancel()
+        self.connections -= 1
 
     async def _upstream(
         self, entrant: trio.SocketStream, server: trio.SocketStream, scope: trio.CancelScope

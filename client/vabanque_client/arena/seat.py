@@ -8,6 +8,7 @@ from attrs import frozen
 
 from vabanque_protocol.address import Address
 from vabanque_protocol.requests import Join
+from vabanque_protocol.text import listing
 
 from ..bots.effort import THINK_MS, Effort
 from ..bots.outing import play_games
@@ -61,14 +62,12 @@ class Seat:
                     await self._play(self._entrant.strategy, address)
                 else:
                     nursery.start_soon(self._await_seating)
-                    self.conduct.lingered = True
-                    ending = await run_program(self._command(address), self.conduct)
-                    seated = self.conduct.took_seat
-                    self._give_up(ending if seated else f"{ending}; {self._relay.excuse}")
-                    self.conduct.lingered = False
+                    await self._run_program(address)
                 nursery.cancel_scope.cancel()
         if self.conduct.disqualified:
             await self._play("random", self._ticket.server)
+        elif self._late and self.conduct.lingered:
+            self.conduct.charge("it hung on its last turn")
 
     def moved(self, late: bool) -> None:
         if self.conduct.disqualified:
@@ -77,22 +76,46 @@ class Seat:
         self.conduct.timeouts += late
         if self._late >= (1 if self._terms.strict else _STRIKES):
             turns = "a turn" if self._late == 1 else f"{self._late} turns running"
-            self._give_up(f"it did not answer {turns} within {self._terms.turn_ms} ms (--turn-ms)")
+            silent = f"did not answer {turns} within {self._terms.turn_ms} ms (--turn-ms)"
+            closed = "" if self._relay.connections else "closed its connection and "
+            self._give_up(f"it {closed}{silent}")
 
     def game_over(self) -> None:
         self._entrants_time.deadline = trio.current_time() + _EXIT_TIME
 
     def _give_up(self, fault: str) -> None:
         if not self._relay.told_of_end:
-            self.conduct.charge(fault)
-            self.conduct.disqualified = True
+            self.conduct.disqualify(fault)
             self._entrants_time.cancel()
+
+    async def _run_program(self, address: Address) -> None:
+        conduct = self.conduct
+        conduct.lingered = True
+        try:
+            status = await run_program(self._command(address), conduct)
+        except OSError as error:
+            self._give_up(f"it could not be started ({error.strerror})")
+            return
+        conduct.lingered = False
+        exited = f"it exited with status {status}"
+        if not conduct.took_seat:
+            self._give_up(f"{exited}; {self._relay.excuse}{self._omission()}")
+        elif not self._relay.told_of_end:
+            self._give_up(f"{exited} before the game's end")
+        elif status and self._terms.strict:
+            conduct.charge(f"{exited} on `game_over`")
 
     async def _await_seating(self) -> None:
         with trio.move_on_after(self._terms.start_ms / 1000):
             await self._relay.seated.wait()
             return
-        self._give_up(f"{self._relay.excuse} within {self._terms.start_ms} ms (--start-ms)")
+        late = f"within {self._terms.start_ms} ms (--start-ms)"
+        self._give_up(f"{self._relay.excuse} {late}{self._omission()}")
+
+    def _omission(self) -> str:
+        line = " ".join(self._entrant.command)
+        missing = [name for name in ("{address}", "{room}") if name not in line]
+        return f", and its command has no {listing(missing)}" if missing else ""
 
     def _command(self, address: Address) -> list[str]:
         room, seat = self._ticket.room, str(self._ticket.seat)

@@ -9,8 +9,6 @@ from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from typing import Any
 
-import trio
-
 from vabanque_protocol.games.game import Move
 
 from .bot import Bot, Turn
@@ -45,10 +43,10 @@ def load(path: Path, name: str) -> type[Bot]:
     spec = importlib.util.spec_from_loader(loader.name, loader)
     assert spec
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    sys.path.append(str(path.resolve().parent))
+    sys.path.insert(0, str(path.resolve().parent))
     try:
         loader.exec_module(module)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise _crashed(error) from None
     bots = {
         key: value
@@ -66,19 +64,19 @@ def load(path: Path, name: str) -> type[Bot]:
 
 
 def brain_of(kind: type[Bot]) -> Brain:
-    """A new bot for one game. It thinks in a thread, so that Ctrl-C works while it does."""
+    """A new bot for one game. It thinks on the main thread, as in a script of its own."""
     try:
         bot = kind()
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise _crashed(error) from None
 
     async def think(turn: Turn[Any, Any]) -> Move:
-        return await trio.to_thread.run_sync(ask, bot, turn, abandon_on_cancel=True)
+        return ask(bot, turn)
 
     return think
 
 
-def _crashed(error: Exception) -> BotCrashed:
+def _crashed(error: BaseException) -> BotCrashed:
     report = traceback.TracebackException.from_exception(error)
     report.stack[:] = [f for f in report.stack[1:] if not f.filename.startswith("<frozen")]
     return BotCrashed("".join(report.format()).rstrip())

@@ -38,6 +38,10 @@ class BotError(Exception):
             )
         )
         self.turn = turn
+        self._cause = cause
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return BotError, (self._cause, self.turn)  # so that it can leave a pool's worker
 
     def report(self) -> str:
         """The author's own part of the traceback, then the turn."""
@@ -53,7 +57,7 @@ def ask(bot: Bot, turn: Turn[Any, Any]) -> Move:
     legal = [dict(move) for move in turn.legal]  # the bot may change its own
     try:
         move = bot.move(turn)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise BotError(f"{type(bot).__name__}.move raised {error!r}.", turn) from error
     if isinstance(move, Mapping):
         for allowed in legal:
@@ -105,6 +109,9 @@ def play(
         setup = Setup.of(fold(game), len(bots), options or {})
     except Refusal as refusal:
         raise ValueError(refusal.message) from None
+    for bot in bots:
+        if isinstance(bot, type):
+            raise ValueError(f"Each bot must be an instance: {bot.__name__}(), with brackets.")
     samples = None if seed is None else _SEEDED_SAMPLES
     seated = [HouseBot(bot, samples=samples) if isinstance(bot, str) else bot for bot in bots]
     rules = setup.game

@@ -46,6 +46,7 @@ async def play_games(
                     raise SessionError(error.message, error.code)
                 room = None
         if games and room is None and not session.busy:
+            runner.prepare()
             session.send(request)
 
 

@@ -30,14 +30,21 @@ class Runner:
         self._new_brain = new_brain
         self._seed = seed
         self._seats: dict[str, _Seat] = {}
+        self._spare: Brain | None = None
+
+    def prepare(self) -> Brain:
+        """Makes the next room's brain, which may take long, before any clock runs."""
+        self._spare = self._spare or self._new_brain()
+        return self._spare
 
     async def receive(self) -> News:
         """The session's next news, after playing it if it was a turn. Raises `SessionError`."""
         news = await self._session.receive()
         match news:
+            case Joined(room=code) if code in self._seats:
+                self._seats[code] = _Seat(news, self._seats[code].brain)
             case Joined(room=code):
-                known = self._seats.get(code)
-                self._seats[code] = _Seat(news, known.brain if known else self._new_brain())
+                self._seats[code], self._spare = _Seat(news, self.prepare()), None
             case Update(room=code):
                 self._seats[code].story += news.events
             case YourTurn(room=code):
