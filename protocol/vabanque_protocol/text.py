@@ -37,5 +37,5 @@ def quote(text: str) -> str:
 
 def listing(words: Iterable[object], last: str = "or") -> str:
     """As in "red, yellow or blue"."""
-    *most, final = map(str, words)
+    *most, final = list(map(str, words)) or [""]
     return f"{', '.join(most)} {last} {final}" if most else final

@@ -9,7 +9,7 @@ from tests.support import SAMPLES, SIZES, posix_only
 from tests.terminal import Sitting, joined_for, push_for, turns_of
 from vabanque_client.terminal import look
 from vabanque_client.terminal.boards.board import Company, Mistyped
-from vabanque_client.terminal.boards.vabanque.words import payout
+from vabanque_client.terminal.boards.vabanque.words import payees, worth
 from vabanque_client.terminal.lines import columns
 from vabanque_client.terminal.records import open_record, save_record
 from vabanque_client.terminal.screens.new_game import NewGame
@@ -80,11 +80,51 @@ def test_a_window_that_is_too_small_says_so():
 
 def test_the_payout_in_words():
     cards = [{"card": name} for name in ("raise", "raise", "cheat")]
-    paid = [{"seat": 1, "pawn": 0}, {"seat": 1, "pawn": 2}]
-    assert payout(2, 20, cards, paid, Company(["Ann", "Ben", "Cy"], me=2)) == (
-        "Table C holds 20, tripled by two raises: 60,000. "
-        "Ben's cheat takes Ann's and your shares. Ben gets 120,000."
-    )
+    paid = [{"seat": 1, "pawn": pawn, "amount": 60_000} for pawn in (0, 2)]
+    company = Company(["Ann", "Ben", "Cy"], me=2)
+    assert worth(2, 20, cards, paid, company) == "Table C holds 20, tripled by two raises: 60,000."
+    assert list(payees(paid, company)) == [
+        ("Ben's cheat takes Ann's and your shares. Ben gets 120,000.", True)
+    ]
+
+
+def crowded_payout():
+    """Six long names, with every card and three pawns at table E."""
+    setup = Setup.of("vabanque", 6, {})
+    match, names = Match(setup, []), [f"Maximiliane Featherston{n}" for n in range(6)]
+    sitting, story = Sitting(joined_for(setup, 0, names), paced=True), list(match.opening)
+    while match.step < 48:
+        if match.step == 47:
+            sitting.table.follow(push_for(match, story), 0)
+            story = []
+        seat, phase = match.to_move[0], match.position.phase
+        choice = max(0, 4 - 2 * seat) if phase == "walk" else 4
+        story += match.play(seat, setup.game.legal(match.position, seat)[choice])
+    sitting.table.follow(push_for(match, story), 0)
+    return sitting
+
+
+def test_every_word_of_a_crowded_payout_is_on_the_screen_in_its_time():
+    sitting, shown = crowded_payout(), []
+    while sitting.table.lagging:
+        sitting.time += 10
+        sitting.shell.screen.tick()
+        if sitting.table.lagging:
+            assert all(words in sitting.text() for words in sitting.table.scene.words)
+            shown += sitting.table.scene.words
+    assert any(words.startswith("At E: your raise, cheat and bluff; Maxim") for words in shown)
+    assert sum(" gets " in words or "You get " in words for words in shown) == 6
+    recap = sitting.text().split("Last round:")[1]
+    assert "Your cheat takes" in recap
+    assert "Round 2, richest first" in recap
+    assert all(f"…{seat} " in sitting.text() for seat in range(1, 6))
+
+
+def test_a_typing_error_says_what_would_be_right_and_skips_nothing():
+    sitting = crowded_payout()
+    sitting.table.turn = sitting_at(Setup.of("vabanque", 6, {}), 0).table.turn
+    assert not sitting.shell.enter("chio a")
+    assert (sitting.table.lagging, "such as: chip" in sitting.text()) == (True, True)
 
 
 def test_why_you_were_paid_stays_in_view_until_your_next_chip():

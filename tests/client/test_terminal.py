@@ -67,6 +67,8 @@ def test_a_newcomer_plays_vabanque_against_bots_to_the_replay(window, tmp_path):
     ann.wait_for("no move or command")
     ann.enter("chip z")
     ann.wait_for("After chip comes")
+    ann.press(CTRL_U + "chip \rc")
+    ann.wait_for("> chip c")
     ann.press(CTRL_U)
     play_out(ann)
     assert len(re.findall(r"\d\. \w+ \((?:you|bot)\) +[\d,]+", ann.text)) == 4
@@ -119,6 +121,30 @@ def test_two_people_meet_lose_the_server_and_finish_riffifi(window, new_server):
     assert ben.output.isascii()
     assert not re.search(rb"\x1b\[[\d;]*38;5|sesame|mellon", ben.output)
     assert b"\x1b[0;38;5" in ann.output
+
+
+def test_a_game_that_the_server_has_lost_leaves_the_screen(window, server):
+    ann = window(server.address, "--fast")
+    ann.wait_for("Lobby")
+    ann.enter("create vabanque 3 bots=easy")
+    ann.wait_for("Your turn")
+    server.data = server.data.with_name("fresh")
+    server.restart()
+    ann.wait_for("(?s)Lobby.*no longer knows")
+
+
+def test_a_second_player_on_one_machine_finds_their_solo_game_again(window):
+    def play_solo(name, *lines):
+        return run("vabanque", "--name", name, input="\n".join(["play", *lines])).stdout
+
+    ann = window("--name", "Ann")
+    ann.wait_for("Play against bots now")
+    ann.enter("play")
+    ann.wait_for("Bots +medium")
+    assert "Your turn" in play_solo("Ben", "start")
+    ann.press(CTRL_C)
+    ann.wait_for_exit()
+    assert "unfinished game was waiting" in play_solo("Ben")
 
 
 def test_resizing_and_sigterm(window):

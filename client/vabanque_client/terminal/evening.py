@@ -111,13 +111,15 @@ class Evening:
         self._shell.show(Menu("Find a game", ["These servers answered."], items, self.start_screen))
 
     async def _solo(self) -> None:
-        for number in range(1, _SOLO_FOLDERS + 1):
-            folder = f"solo-{number}"
+        memory = self._memory
+        folders = [f"solo-{number}" for number in range(1, _SOLO_FOLDERS + 1)]
+        folders.sort(key=lambda folder: -memory.last_visit(folder, memory.settings.name))
+        for folder in folders:
             try:
                 server = await self._serve(folder, *PRIVATE)
                 break
             except Mistyped as failure:
-                if "Another server" not in str(failure) or number == _SOLO_FOLDERS:
+                if "Another server" not in str(failure) or folder == folders[-1]:
                     raise
         await self._arrive(server.address, "", key=folder, invitation="")
 

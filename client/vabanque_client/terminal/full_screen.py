@@ -169,7 +169,7 @@ class FullScreen(Completer):
         @keys.add("<any>", filter=refused)
         def _(event: KeyPressEvent) -> None:
             """A refused line stays to be mended, but a new word starts a new line."""
-            if event.data.isalnum():
+            if event.data.isalnum() and not buffer.text.endswith(" "):
                 buffer.reset()
             if event.data.isprintable():
                 buffer.insert_text(event.data)

@@ -25,6 +25,7 @@ VERSION = 1
 LEVELS = {"easy": "greedy", "medium": "steady", "hard": "expert"}
 _RECENT = 5
 _MAX_BYTES = 64 * 1024
+_NOT_JSON = (json.JSONDecodeError, UnicodeError, RecursionError)
 
 check_name = line(limits.NAME_CHARACTERS)
 
@@ -80,6 +81,11 @@ class Memory:
     def keep_token(self, server: str, name: str, token: str) -> None:
         self._write(self._token_file(server, name), _Token(server, name, token))
 
+    def last_visit(self, server: str, name: str) -> float:
+        with suppress(OSError):
+            return self._token_file(server, name).stat().st_mtime
+        return 0.0
+
     def _token_file(self, server: str, name: str) -> Path:
         # A file each, so that two players on one machine never write the same one.
         key = f"{server.replace('localhost:', '127.0.0.1:')}\n{fold(name)}"
@@ -99,7 +105,7 @@ class Memory:
             self._untouchable.add(path)
             self._warn(f"Cannot read {path} ({error.strerror}). Going on without it.")
         except (Refusal, ValueError, RecursionError) as error:
-            cause = "it is not JSON" if isinstance(error, json.JSONDecodeError) else str(error)
+            cause = "it is not JSON" if isinstance(error, _NOT_JSON) else str(error)
             kept = path.with_suffix(".damaged")
             with suppress(OSError):
                 path.replace(kept)

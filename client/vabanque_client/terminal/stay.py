@@ -69,6 +69,10 @@ class Stay:
         if asked or (isinstance(screen, RoomScreen) and screen.table.code == table.code):
             self._sit_at(table)
 
+    def lost(self, table: Table) -> None:
+        if getattr(self._shell.screen, "table", None) is table:
+            self._lobby()
+
     def locked_out(self, request: Request, message: str) -> None:
         assert isinstance(request, Join | Watch | GetRecord)
         back = partial(self._shell.show, self._shell.screen)

@@ -38,6 +38,7 @@ from .table import Table
 
 class Listener(Protocol):
     def entered(self, table: Table, asked: bool) -> None: ...
+    def lost(self, table: Table) -> None: ...
     def welcomed(self, token: str, rooms: list[str]) -> None: ...
     def locked_out(self, request: Request, message: str) -> None: ...
 
@@ -55,7 +56,7 @@ class Visit:
         self._shell = shell
         self._listener = listener
         self._fill_with: str | None = None
-        self._was_offline = False
+        self._was_offline = self._rematching = False
         self._asked_for: str | None = None  # a room's code, or "" for one that is yet to open
 
     @property
@@ -72,6 +73,7 @@ class Visit:
                 "The connection is lost, so nothing was sent. Try again when it is back."
             )
         if isinstance(request, Create | Join | Watch | Rematch):
+            self._rematching = isinstance(request, Rematch)
             self.expect(request.room if isinstance(request, Join | Watch) else "")
 
     def expect(self, code: str) -> None:
@@ -123,12 +125,17 @@ class Visit:
                 self._fill_with = self._asked_for = None
                 say("Connection lost. Reconnecting; your seat is kept.", problem=True)
             case TokenDropped():
-                self.tables.clear()
+                self._was_offline = False
+                for code in list(self.tables):
+                    self._listener.lost(self.tables.pop(code))
                 say(news.message, problem=True)
             case Refused(request=request, error=error):
                 self._fill_with = self._asked_for = None
                 if request and error.code == Code.BAD_PASSWORD:
                     self._listener.locked_out(request, error.message)
+                elif error.code == Code.NO_SUCH_ROOM and error.room in self.tables:
+                    self._listener.lost(self.tables.pop(error.room))
+                    say(f"The server no longer has room {error.room}.", problem=True)
                 else:
                     say(error.message.replace("`", ""), problem=True)
                 if request is None and error.room in self.tables:
@@ -161,6 +168,8 @@ class Visit:
             return
         table = self.tables[joined.room] = Table(joined, self._shell.paced, self._shell.echo)
         self._listener.entered(table, asked)
+        if asked and self._rematching and any(seat.open for seat in joined.seats):
+            table.note("The open seats are for the others, who are asked to the rematch.", "strong")
         if bots:
             self.add_bots(table, bots, sum(seat.open for seat in joined.seats))
 

@@ -9,7 +9,7 @@ from attrs import Factory, define, frozen
 from vabanque_protocol.games.game import Event, Move, View
 from vabanque_protocol.text import fold
 
-from ..lines import Line, head
+from ..lines import Line, columns, head, shorten
 
 
 class Mistyped(Exception):
@@ -49,15 +49,24 @@ class Company:
         note = "you" if seat == self.me else self.notes.get(seat)
         return f"({note})" if note else ""
 
+    def short(self, seat: int, width: int) -> str:
+        """The name within a width. Of names that begin alike, the end is kept."""
+        name, cut = self.names[seat], [shorten(name, width) for name in self.names]
+        if cut[seat] == name or cut.count(cut[seat]) == 1:
+            return cut[seat]
+        return shorten(name, width - columns(name[-1])) + name[-1]
+
     def tag(self, seat: int, width: int) -> str:
         """A short name that no other seat has."""
         if seat == self.me:
             return "You"
         tags = [head(name.replace(" ", ""), width) for name in self.names]
-        taken = ["you", *(fold(tag) for other, tag in enumerate(tags) if other != seat)]
-        if fold(tags[seat]) in taken:
-            return f"{head(tags[seat], width - 1)}{seat + 1}"
-        return tags[seat]
+        if ["you", *map(fold, tags)].count(fold(tags[seat])) == 1:
+            return tags[seat]
+        alike = [other for other, tag in enumerate(tags) if fold(tag) == fold(tags[seat])]
+        ends = {other: self.names[other][-1] for other in alike}
+        end = ends[seat] if len(set(ends.values())) == len(alike) > 1 else str(seat + 1)
+        return head(tags[seat], width - columns(end)) + end
 
 
 def squashed(typed: str) -> str:

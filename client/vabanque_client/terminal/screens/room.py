@@ -56,7 +56,7 @@ class RoomScreen(Screen):
         return table.latest is not None and table.over is None and table.company.me is not None
 
     def arrows(self) -> str:
-        return "arrows choose · Enter play" if self.my_turn else ""
+        return "arrows choose · Enter play" if self.my_turn and self._visit.session.online else ""
 
     def title(self) -> str:
         table = self.table
@@ -105,7 +105,8 @@ class RoomScreen(Screen):
     def prompt(self) -> Line:
         table = self.table
         if not self._visit.session.online:
-            return line("Waiting for the server. Your seat is kept.")
+            restart = " If it stays away, quit and play again." * self._visit.solo
+            return line(f"Waiting for the server. Your seat is kept.{restart}")
         if table.ended:
             again = "rematch plays again, " if table.company.me is not None else ""
             return line(f"Type a word: {again}replay opens the secrets, lobby goes back.")
@@ -199,8 +200,6 @@ class RoomScreen(Screen):
         table = self.table
         if not typed.strip():
             return
-        if table.turn:
-            table.skip()  # so that the prompt says what would be right
         if found := find_command([command for _, command in self._offers()], typed):
             when = "on your turn in solo play" if found[0].word == "hint" else "at another time"
             raise Mistyped(f"{found[0].word} works {when}. Type help for what works now.")
@@ -209,13 +208,16 @@ class RoomScreen(Screen):
         if turn and move:
             self._visit.send(MakeMove(table.code, turn.step, dict(move)))
             table.turn = self.cursor = None
-        elif not self._is_move(typed):
+            table.skip()
+            return
+        if not self._is_move(typed):
             chat = "" if self._visit.solo else " To chat, type say TEXT."
-            raise Mistyped(f"{quote(typed.strip())} is no move or command.{chat}")
+            cause = f"{quote(typed.strip())} is no move or command.{chat}"
         else:
-            raise Mistyped(
-                board.why_not(squashed(typed), scene) if turn and scene else self._why_no_move()
-            )
+            cause = board.why_not(squashed(typed), scene) if turn and scene else self._why_no_move()
+        # While the display lags, the prompt does not say what would be right.
+        ask = f" {board.ask(scene, turn.legal)}" if turn and scene and table.lagging else ""
+        raise Mistyped(cause + ask)
 
     def _is_move(self, typed: str) -> bool:
         return squashed(typed).startswith(self.table.board.verbs)

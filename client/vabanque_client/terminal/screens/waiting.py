@@ -18,5 +18,5 @@ def waiting(table: Table, invitation: str) -> list[Line]:
         rows.append(line(f"  {seat.seat + 1}. ") + cell(name, 60, "faint" if seat.open else ""))
     if invitation:
         rows += [[], line(f"  Others type: vabanque {invitation}")]
-        rows += [line(f"     and then: join {table.code}  (tell them any password)")]
+        rows += [line(f"     and then: join {table.code}  (and the password, if there is one)")]
     return [*rows, []]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from vabanque_protocol.games.game import Move, View
 from vabanque_protocol.games.riffifi.cards import COLOURS, HIGHEST
 
-from ...lines import Line, beside, cell, joined, line, shorten
+from ...lines import Line, beside, cell, joined, line
 from ..board import Company, Scene
 
 _TALL = 28
@@ -76,7 +76,7 @@ def _players(scene: Scene, company: Company, width: int) -> list[Line]:
     ]
     for seat, loot in enumerate(view["loot"]):
         label = company.label(seat)
-        who = f"{shorten(company.names[seat], name_width - len(label) - 1)} {label}"
+        who = f"{company.short(seat, name_width - len(label) - 1)} {label}"
         card = cell(f" {name(up[seat])}", 9, up[seat]["colour"]) if seat in up else cell(" -", 9)
         rows.append(
             line("▶ " if seat in scene.to_move else "  ", "turn")
@@ -105,12 +105,13 @@ def _hand(scene: Scene, company: Company, step: int, chosen: Move | None) -> lis
 
 def _all_hands(scene: Scene, company: Company) -> list[Line]:
     rows = [line("  Hands", "strong") + line("  (r1,8 is red 1 and red 8)", "faint")]
+    name_width = 7 if len(scene.known) > 3 else 5
     for seat, own in scene.known.items():
         held = ((colour, _values(own["hand"], colour)) for colour in COLOURS)
         cards = [line(c[0] + ",".join(map(str, values)), c) for c, values in held if values]
         rows.append(
             line(" ")
-            + cell(company.names[seat], 7 if len(scene.known) > 3 else 5)
+            + cell(company.short(seat, name_width), name_width)
             + line(" ")
             + joined(cards)
         )

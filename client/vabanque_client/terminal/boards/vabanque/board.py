@@ -17,7 +17,9 @@ from . import ring, words
 from .words import LETTERS
 
 _HOLD = {"chip": 0.5, "round": 1.0}
-_MOVE_HOLD, _EMPTY_TABLE_HOLD, _PAYOUT_HOLD = 0.8, 0.5, 2.8
+_MOVE_HOLD = 0.8
+_READ_A_SECOND = 40  # characters
+_FEW_CARDS = 4
 
 
 class VabanqueBoard(Board):
@@ -164,10 +166,18 @@ class VabanqueBoard(Board):
             shares = [share for share in paid if share["table"] == table]
             for share in shares:
                 self._money[share["seat"]] += share["amount"]
-            if shares:
-                sentence = words.payout(table, self._chips[table], here, shares, self.company)
-                if any(self.company.me in (share["seat"], share["pawn"]) for share in shares):
-                    self._recap += f" {sentence}"
-                yield scene(table, [sentence], _PAYOUT_HOLD)
-            elif here:
-                yield scene(table, [], _EMPTY_TABLE_HOLD)
+            said = [words.turned_up(table, here, self.company)] if here else []
+            if not shares:
+                if here:
+                    yield scene(table, said, _MOVE_HOLD)
+                continue
+            worth = words.worth(table, self._chips[table], here, shares, self.company)
+            payees = list(words.payees(shares, self.company))
+            if any(self.company.me in (share["seat"], share["pawn"]) for share in shares):
+                self._recap += " ".join(["", worth, *(text for text, mine in payees if mine)])
+            # A crowded table is told in parts, each of which fits under the ring.
+            texts = [text for text, _ in payees]
+            sentence = " ".join([worth, *texts[:1]])
+            parts = [said, [sentence]] if len(here) > _FEW_CARDS else [[*said, sentence]]
+            for part in [*parts, *([text] for text in texts[1:])]:
+                yield scene(table, part, _MOVE_HOLD + sum(map(len, part)) / _READ_A_SECOND)

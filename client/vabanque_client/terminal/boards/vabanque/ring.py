@@ -25,7 +25,8 @@ from .words import LETTERS
 _SIDES = {7: (3, 1, 2), 9: (3, 2, 2), 10: (3, 2, 3), 12: (4, 2, 4)}
 _WIDEST, _LOG_ROWS = 34, 8
 _NAME_WIDTHS = (24, 12, 6, 3)
-_LEGEND = "A 20: table A holds 20 in chips · ● pawn · ▮ card · walk 2: within reach"
+_RECAP_ROWS = 3
+_LEGEND = "After each letter: its chips · ● pawn · ▮ card · walk 2: two steps away"
 
 
 def reach(view: View, seat: int | None) -> dict[int, int]:
@@ -65,11 +66,14 @@ def draw(
         *across(boxes[top + right : top + right + bottom][::-1]),
     ]
     if scene.recap:
-        notes.append(line("Last round:", "strong") + line(scene.recap))
+        recap = shorten(scene.recap, _RECAP_ROWS * (width - 24))
+        notes.append(line("Last round:", "strong") + line(recap) + line(" (More: log)", "faint"))
     elif own := _own_cards(scene, company):
         notes.insert(0, line(own))
     if view["round"] == 1 and len(notes) < 3:
         notes.append(line(_LEGEND, "faint"))
+    if view["phase"] == "payout":
+        notes = []  # its words need the room
     margin = line(" " * ((width - 4 * wide) // 2))
     return [margin + row for row in rows] + [row for note in notes for row in wrap(note, width, 2)]
 
@@ -146,6 +150,8 @@ def _box(
                 return wrapped if marked else []
         if width_of(packed := line(mark) + joined(tokens(_NAME_WIDTHS[-1]), ",")) <= inner:
             return [packed]
+        if scene.view["phase"] == "payout":
+            return [line(f"{mark}{len(pawns if what == 'pawns' else cards)} {what}")]
         notes.append(
             line(f"{what.title()} at {LETTERS[table]}: ", "strong") + joined(in_full, ", ")
         )
@@ -175,7 +181,7 @@ def _players(scene: Scene, company: Company, width: int) -> list[Line]:
     view, rows = scene.view, []
     for seat in view["order"]:
         label, name_width = company.label(seat), min(width - 22, 32)
-        name = f"{shorten(company.names[seat], name_width - len(label) - 1)} {label}"
+        name = f"{company.short(seat, name_width - len(label) - 1)} {label}"
         left = view["chips_left"][seat] if view["phase"] == "chips" else 0
         rows.append(
             line(" ▶ " if seat in scene.to_move else "   ", "turn")

@@ -1,9 +1,8 @@
 """Vabanque's rules and its payout, in words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from vabanque_protocol.games.game import Event
-from vabanque_protocol.games.vabanque.rules import CHIP_PAYS
 from vabanque_protocol.text import listing
 
 from ..board import Company
@@ -30,24 +29,38 @@ RULES = {
     "player goes first in the next round. A tie at the end is a shared win.",
 }
 
-_RAISED = {1: "doubled by a raise", 2: "tripled by two raises"}
+_RAISED = {0: "", 1: ", doubled by a raise", 2: ", tripled by two raises"}
 
 
-def payout(
+def turned_up(table: int, cards: Sequence[Event], company: Company) -> str:
+    owned = [
+        f"{company.whose(seat)} {listing((c['card'] for c in cards if c['seat'] == seat), 'and')}"
+        for seat in dict.fromkeys(card["seat"] for card in cards)
+    ]
+    return f"At {LETTERS[table]}: {'; '.join(owned)}."
+
+
+def worth(
     table: int, chips: int, cards: Sequence[Event], paid: Sequence[Event], company: Company
 ) -> str:
-    """One table's part of the payout. `cards` and `paid` are that table's."""
-    raises = sum(card["card"] == "raise" for card in cards)
+    """What a table pays. `cards` and `paid` are that table's."""
     if not chips:
         pawns = listing(dict.fromkeys(company.who(share["pawn"]) for share in paid), "and")
         return f"Table {LETTERS[table]} holds no chips: nothing for {pawns}."
-    raised = _RAISED.get(raises, f"times {raises + 1} with {raises} raises") if raises else ""
-    worth = chips * (1 + raises) * CHIP_PAYS
-    words = [f"Table {LETTERS[table]} holds {chips}{raised and ', '}{raised}: {worth:,}."]
-    for seat in dict.fromkeys(share["seat"] for share in paid):
-        pawns_paid = [share["pawn"] for share in paid if share["seat"] == seat]
-        if victims := [company.whose(pawn) for pawn in pawns_paid if pawn != seat]:
-            shares = f"{listing(victims, 'and')} share{'s' * (len(victims) > 1)}"
-            words.append(f"{company.whose(seat, first=True)} cheat takes {shares}.")
-        words.append(f"{company.does(seat, 'get')} {worth * len(pawns_paid):,}.")
-    return " ".join(words)
+    raises = sum(card["card"] == "raise" for card in cards)
+    raised = _RAISED.get(raises, f", times {raises + 1} with {raises} raises")
+    return f"Table {LETTERS[table]} holds {chips}{raised}: {paid[0]['amount']:,}."
+
+
+def payees(paid: Sequence[Event], company: Company) -> Iterator[tuple[str, bool]]:
+    """Who is paid at a table and why, the player first, and whether it concerns the player."""
+    seats = dict.fromkeys(share["seat"] for share in paid if share["amount"])
+    for seat in sorted(seats, key=lambda seat: seat != company.me):
+        pawns = [share["pawn"] for share in paid if share["seat"] == seat]
+        victims = [pawn for pawn in pawns if pawn != seat]
+        shares = f"{listing(map(company.whose, victims), 'and')} share{'s' * (len(victims) > 1)}"
+        if len(victims) > 2:
+            shares = f"{len(victims)} shares{', yours too' * (company.me in victims)}"
+        cheat = f"{company.whose(seat, first=True)} cheat takes {shares}. " * bool(victims)
+        gets = f"{company.does(seat, 'get')} {paid[0]['amount'] * len(pawns):,}."
+        yield cheat + gets, company.me in (seat, *pawns)
