@@ -61,9 +61,6 @@ class Sitting:
     def text(self, width=80, height=24):
         return " ".join(" ".join(self.rows(width, height)).split())
 
-    def log(self):
-        return [text_of(entry) for entry in self.table.log]
-
 
 class Window:
     """`vabanque` on a real pseudo-terminal, read through a terminal emulator."""

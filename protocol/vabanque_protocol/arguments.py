@@ -63,6 +63,10 @@ def add_think_flag(add: Callable[..., object], default: int) -> None:
     add("--think-ms", metavar="MS", type=whole(0), default=default, help=words)
 
 
+def add_trace_flag(add: Callable[..., object]) -> None:
+    add("--trace", action="store_true", help="print every frame as a JSON line on standard error")
+
+
 def add_password_flag(add: Callable[..., object], environ: Mapping[str, str], words: str) -> None:
     default = environ.get("VABANQUE_PASSWORD", "")
     words += " (default: $VABANQUE_PASSWORD)"

@@ -74,7 +74,7 @@ def parser() -> argparse.ArgumentParser:
     add("--jobs", metavar="N", type=whole(1, 61), default=1, help="games at once (default: 1)")
     add("--csv", metavar="FILE", type=Path, help="write the table here, after every game")
     add("--records", metavar="DIR", type=Path, help="keep each game's record and fault logs here")
-    add("--trace", action="store_true", help="print every frame as a JSON line on standard error")
+    arguments.add_trace_flag(add)
     return parser
 
 

@@ -40,7 +40,7 @@ def parser() -> argparse.ArgumentParser:
         help=f"{', '.join(STRATEGIES)}, or your own as FILE.py:CLASS (default: %(default)s)",
     )
     arguments.add_password_flag(add, os.environ, "the server's password")
-    add("--trace", action="store_true", help="print every frame as a JSON line on standard error")
+    arguments.add_trace_flag(add)
 
     add = parser.add_argument_group("to join one room").add_argument
     add("--room", metavar="CODE", type=lambda typed: room_code(printable(typed)), help="its code")

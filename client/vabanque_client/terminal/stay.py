@@ -45,8 +45,7 @@ class Stay:
 
     @property
     def playing(self) -> bool:
-        tables = self.visit.tables.values()
-        return any(t.latest and not t.over and t.company.me is not None for t in tables)
+        return any(table.playing for table in self.visit.tables.values())
 
     def welcomed(self, token: str, rooms: list[str]) -> None:
         self._memory.keep_token(self._server, self.visit.session.name, token)
@@ -65,12 +64,11 @@ class Stay:
 
     def entered(self, table: Table, asked: bool) -> None:
         """A room comes to the front if the player asked for it, or was looking at it."""
-        screen = self._shell.screen
-        if asked or (isinstance(screen, RoomScreen) and screen.table.code == table.code):
+        if asked or self._shell.screen.room == table.code:
             self._sit_at(table)
 
     def lost(self, table: Table) -> None:
-        if getattr(self._shell.screen, "table", None) is table:
+        if self._shell.screen.room == table.code:
             self._lobby()
 
     def locked_out(self, request: Request, message: str) -> None:

@@ -43,6 +43,14 @@ class Table:
     def ended(self) -> bool:
         return self.over is not None and not self._coming
 
+    @property
+    def playing(self) -> bool:
+        return self.latest is not None and self.over is None and self.company.me is not None
+
+    @property
+    def open_seats(self) -> int:
+        return sum(seat.open for seat in self.seats)
+
     def seat_people(self, seats: list[SeatInfo]) -> None:
         self.seats = seats
         names = (seat.name or "(open)" for seat in seats)

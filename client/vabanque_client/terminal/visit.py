@@ -155,7 +155,7 @@ class Visit:
                 table.note(news.message, "strong")
             case Update() | YourTurn() | GameOver() if table:
                 table.follow(news, trio.current_time())
-                if table.turn and getattr(self._shell.screen, "table", None) is not table:
+                if table.turn and self._shell.screen.room != table.code:
                     say(f"It is your turn in room {table.code}.")
 
     def _enter(self, joined: Joined) -> None:
@@ -168,10 +168,10 @@ class Visit:
             return
         table = self.tables[joined.room] = Table(joined, self._shell.paced, self._shell.echo)
         self._listener.entered(table, asked)
-        if asked and self._rematching and any(seat.open for seat in joined.seats):
+        if asked and self._rematching and table.open_seats:
             table.note("The open seats are for the others, who are asked to the rematch.", "strong")
         if bots:
-            self.add_bots(table, bots, sum(seat.open for seat in joined.seats))
+            self.add_bots(table, bots, table.open_seats)
 
     def _reseat(self, table: Table, info: RoomInfo) -> None:
         for old, new in zip(table.seats, info.seats, strict=True):

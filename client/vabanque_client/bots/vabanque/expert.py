@@ -6,14 +6,14 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any
 
-from vabanque_protocol.games.vabanque.rules import CARDS, CHIP_PAYS, ROUNDS
+from vabanque_protocol.games.vabanque.rules import CARDS, CHIP_PAYS, ROUNDS, reach
 
 from ..bot import VabanqueTurn
 from ..effort import Advice, Effort
 from ..search import Standing, race, win_chance
 from . import steady
 from .habits import study
-from .model import BLUFF, CHEAT, RAISE, RICHEST, places, reach
+from .model import BLUFF, CHEAT, RAISE, RICHEST, places
 from .reading import Reading
 from .world import Plan, World, Worlds
 

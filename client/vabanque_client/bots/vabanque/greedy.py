@@ -1,8 +1,9 @@
 """The yardstick: everything goes to the richest table within reach."""
 
+from vabanque_protocol.games.vabanque.rules import reach
+
 from ..bot import VabanqueTurn
 from ..effort import Advice, Effort
-from .model import reach
 
 
 def advise(turn: VabanqueTurn, effort: Effort) -> Advice:

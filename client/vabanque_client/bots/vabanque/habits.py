@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from vabanque_protocol.games.game import Event
-from vabanque_protocol.games.vabanque.rules import CARDS
+from vabanque_protocol.games.vabanque.rules import CARDS, reach
 
 from ..bot import VabanqueTurn
-from .model import CHEAT, RAISE, places, reach
+from .model import CHEAT, RAISE, places
 
 ORDERS = tuple(itertools.permutations(range(len(CARDS))))
 _PRIOR_ROUNDS = 3  # how many rounds' worth of evidence the figures below are

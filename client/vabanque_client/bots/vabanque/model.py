@@ -1,19 +1,10 @@
 """A round of Vabanque in small numbers, fast enough for playouts. Money is counted in chips."""
 
 from collections.abc import Sequence
-from functools import cache
-
-from vabanque_protocol.games.vabanque.rules import MAX_STEPS
 
 RAISE, CHEAT, BLUFF = range(3)  # as in CARDS
 # Where a card lies, as its owner's pawn sees it.
 RICHEST, IN_REACH, BEYOND = range(3)
-
-
-@cache
-def reach(pawn: int, tables: int) -> tuple[int, ...]:
-    """The tables at 0, 1, ... steps."""
-    return tuple((pawn + steps) % tables for steps in range(MAX_STEPS + 1))
 
 
 def places(chips: Sequence[int], near: Sequence[int]) -> list[int]:

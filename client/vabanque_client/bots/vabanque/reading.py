@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from vabanque_protocol.games.vabanque.rules import CARDS
+from vabanque_protocol.games.vabanque.rules import CARDS, reach
 
 from ..bot import VabanqueTurn
 from .habits import ORDERS, Habits
-from .model import CHEAT, RAISE, places, reach
+from .model import CHEAT, RAISE, places
 
 
 class Reading:

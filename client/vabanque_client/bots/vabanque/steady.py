@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from random import Random
 
-from vabanque_protocol.games.vabanque.rules import CARDS
+from vabanque_protocol.games.vabanque.rules import CARDS, reach
 
 from ..bot import VabanqueTurn
 from ..effort import Advice, Effort
 from .habits import Habits
-from .model import BLUFF, CHEAT, RAISE, reach
+from .model import BLUFF, CHEAT, RAISE
 from .reading import Reading
 
 _LURE = 3.0  # a table draws rivals by its chips to this power

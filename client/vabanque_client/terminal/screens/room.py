@@ -38,6 +38,7 @@ class RoomScreen(Screen):
     def __init__(self, table: Table, visit: Visit, exits: Exits, now: Callable[[], float]) -> None:
         self.table = table
         self.game = table.joined.game
+        self.room = table.code
         self.cursor = None
         self._visit = visit
         self._exits = exits
@@ -49,11 +50,6 @@ class RoomScreen(Screen):
     @property
     def my_turn(self) -> bool:
         return self.table.turn is not None and not self.table.lagging
-
-    @property
-    def playing(self) -> bool:
-        table = self.table
-        return table.latest is not None and table.over is None and table.company.me is not None
 
     def arrows(self) -> str:
         return "arrows choose · Enter play" if self.my_turn and self._visit.session.online else ""
@@ -78,9 +74,7 @@ class RoomScreen(Screen):
         if table.ended and table.over:
             top = results(table.board, table.over.scores or [], table.over.winners)
         elif table.scene:
-            chosen = next(
-                (m for m in self._legal() if table.board.command(m) == self.selected), None
-            )
+            chosen = {table.board.command(move): move for move in self._legal()}.get(self.selected)
             top = table.board.draw(table.scene, width, height, chosen)
         else:
             top = waiting(table, self._visit.invitation)
@@ -96,11 +90,7 @@ class RoomScreen(Screen):
         table = self.table
         if push := table.turn or table.over:
             return self, push.step
-        return (
-            None
-            if table.latest or self._visit.solo or not any(seat.open for seat in table.seats)
-            else self
-        )
+        return None if table.latest or self._visit.solo or not table.open_seats else self
 
     def prompt(self) -> Line:
         table = self.table
@@ -132,7 +122,7 @@ class RoomScreen(Screen):
             (waiting, Command("bots [LEVEL]", "fills the seats with bots", self._fill, "c-f")),
             (waiting, Command("bot [LEVEL]", f"adds one bot: {listing(LEVELS)}", self._add_bot)),
             (
-                not seated and not table.over and any(seat.open for seat in table.seats),
+                not seated and not table.over and table.open_seats,
                 Command("sit", "takes an open seat", lambda _: send(Join(code)), in_toolbar=True),
             ),
             (
@@ -155,7 +145,7 @@ class RoomScreen(Screen):
                     "lobby",
                     "goes to the lobby; your seat is kept",
                     lambda _: self._to_lobby(),
-                    None if self.playing else "escape",
+                    None if table.playing else "escape",
                 ),
             ),
         ]
@@ -191,10 +181,10 @@ class RoomScreen(Screen):
     def is_ready_for(self, typed: str) -> bool:
         table = self.table
         if table.latest is None:
-            return table.over is not None or any(seat.open for seat in table.seats)
+            return table.over is not None or table.open_seats > 0
         bot_to_move = any(table.seats[seat].bot for seat in table.latest.to_move)
         moved = table.turn is None and table.company.me in table.latest.to_move
-        return not (self.playing and (moved or (bot_to_move and fold(typed) not in ("", "quit"))))
+        return not (table.playing and (moved or (bot_to_move and fold(typed) not in ("", "quit"))))
 
     def other(self, typed: str) -> None:
         table = self.table
@@ -235,8 +225,7 @@ class RoomScreen(Screen):
         return list(self.table.turn.legal) if self.table.turn else []
 
     def _fill(self, level: str) -> None:
-        count = sum(seat.open for seat in self.table.seats)
-        self._visit.add_bots(self.table, LEVELS[self._exits.level(level)], count)
+        self._visit.add_bots(self.table, LEVELS[self._exits.level(level)], self.table.open_seats)
 
     def _add_bot(self, level: str) -> None:
         self._visit.add_bots(self.table, LEVELS[self._exits.level(level)], 1)
@@ -260,7 +249,7 @@ class RoomScreen(Screen):
         )
 
     def _leave(self, _: str) -> None:
-        if self.playing and self._now() > self._may_leave_until:
+        if self.table.playing and self._now() > self._may_leave_until:
             self._may_leave_until = self._now() + _CONFIRM_TIME
             raise Mistyped("A bot would keep your seat for good. Enter leave again to do that.")
         self._visit.leave(self.table)

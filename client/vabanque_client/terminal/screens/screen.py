@@ -30,6 +30,7 @@ class Screen(ABC):
     secret = False  # whether typing is hidden
     takes_any_text = False
     game: str | None = None  # whose rules `rules` shows
+    room: str | None = None  # the code of the one on show
     cursor: tuple[int, int] | None = (0, 0)
 
     @abstractmethod

@@ -1,6 +1,7 @@
 """The course of a game of Vabanque."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from ..game import Event, replaced
@@ -87,6 +88,12 @@ def walk(position: Position, steps: int) -> Result:
         return position, [event]
     position, events = _end_round(position)
     return position, [event, *events]
+
+
+@cache
+def reach(pawn: int, tables: int) -> tuple[int, ...]:
+    """The tables at 0, 1, ... steps."""
+    return tuple((pawn + steps) % tables for steps in range(MAX_STEPS + 1))
 
 
 def payouts(chips: Sequence[int], cards: Sequence[Laid], pawns: Sequence[int]) -> Iterator[Payout]:

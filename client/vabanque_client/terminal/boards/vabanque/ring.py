@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from vabanque_protocol.games.game import Move, View
-from vabanque_protocol.games.vabanque.rules import MAX_STEPS
+from vabanque_protocol.games.vabanque import rules
 
 from ...lines import (
     Line,
@@ -33,7 +33,8 @@ def reach(view: View, seat: int | None) -> dict[int, int]:
     """The steps to each table that the seat's pawn can still walk to this round."""
     if seat is None or view["phase"] not in ("chips", "cards", "walk"):
         return {}
-    return {(view["pawns"][seat] + n) % len(view["chips"]): n for n in range(MAX_STEPS + 1)}
+    tables = rules.reach(view["pawns"][seat], len(view["chips"]))
+    return {table: steps for steps, table in enumerate(tables)}
 
 
 def draw(
@@ -65,6 +66,10 @@ def draw(
         *beside(down(left), players, down(boxes[top : top + right])),
         *across(boxes[top + right : top + right + bottom][::-1]),
     ]
+    margin = line(" " * ((width - 4 * wide) // 2))
+    rows = [margin + row for row in rows]
+    if view["phase"] == "payout":
+        return rows  # its words need the room
     if scene.recap:
         recap = shorten(scene.recap, _RECAP_ROWS * (width - 24))
         notes.append(line("Last round:", "strong") + line(recap) + line(" (More: log)", "faint"))
@@ -72,10 +77,7 @@ def draw(
         notes.insert(0, line(own))
     if view["round"] == 1 and len(notes) < 3:
         notes.append(line(_LEGEND, "faint"))
-    if view["phase"] == "payout":
-        notes = []  # its words need the room
-    margin = line(" " * ((width - 4 * wide) // 2))
-    return [margin + row for row in rows] + [row for note in notes for row in wrap(note, width, 2)]
+    return rows + [row for note in notes for row in wrap(note, width, 2)]
 
 
 def describe(scene: Scene, company: Company) -> list[str]:
@@ -178,9 +180,9 @@ def _box(
 
 
 def _players(scene: Scene, company: Company, width: int) -> list[Line]:
-    view, rows = scene.view, []
+    view, rows, name_width = scene.view, [], min(width - 22, 32)
     for seat in view["order"]:
-        label, name_width = company.label(seat), min(width - 22, 32)
+        label = company.label(seat)
         name = f"{company.short(seat, name_width - len(label) - 1)} {label}"
         left = view["chips_left"][seat] if view["phase"] == "chips" else 0
         rows.append(
@@ -189,7 +191,7 @@ def _players(scene: Scene, company: Company, width: int) -> list[Line]:
             + line(f"{view['money'][seat]:>10,}", "strong")
             + line(f" {left} left" if left else "", "faint")
         )
-    margin = line(" " * ((width - min(width - 22, 32) - 22) // 2))
+    margin = line(" " * ((width - name_width - 22) // 2))
     return [margin + row for row in rows]
 
 
