@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 
 from rig import Client, Server, close_all, drive, open_table, play_at_once, running_server
-from vabanque_protocol.framing import frame
+from vabanque_protocol.wire.framing import frame
 
 
 def hoarder() -> None:

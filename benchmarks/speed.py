@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from rig import Client, Message, close_all, drive, open_table, running_server
 from vabanque_protocol.games import GAMES, Setup
-from vabanque_protocol.match import Match
+from vabanque_protocol.games.match import Match
 
 PERSONS_PACE = 5  # seconds a move
 

@@ -15,9 +15,9 @@ from vabanque_client.terminal.lines import text_of
 from vabanque_client.terminal.screens.room import Exits, RoomScreen
 from vabanque_client.terminal.shell import Shell
 from vabanque_client.terminal.table import Table
-from vabanque_protocol.framing import Map, unpack_map
-from vabanque_protocol.framing import frame as encode
-from vabanque_protocol.messages import Joined, RoomInfo, Update, YourTurn, read_message
+from vabanque_protocol.wire.framing import Map, unpack_map
+from vabanque_protocol.wire.framing import frame as encode
+from vabanque_protocol.wire.messages import Joined, RoomInfo, Update, YourTurn, read_message
 from vabanque_server.clock import Clock
 from vabanque_server.link import Link
 from vabanque_server.referee import Referee

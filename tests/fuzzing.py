@@ -22,15 +22,15 @@ from tests.terminal import Sitting, turns_of
 from vabanque_client.terminal.boards.board import Mistyped
 from vabanque_client.terminal.screens.new_game import NewGame
 from vabanque_client.terminal.screens.replay import Replay
-from vabanque_protocol import discovery
-from vabanque_protocol.address import Address
 from vabanque_protocol.errors import Refusal
-from vabanque_protocol.framing import FrameReader, frame, unpack_map
 from vabanque_protocol.games import Setup
-from vabanque_protocol.match import Match
-from vabanque_protocol.messages import Error, read_message
-from vabanque_protocol.record import BadRecord, load_record
-from vabanque_protocol.requests import Create, MakeMove, Play, read_id, read_request
+from vabanque_protocol.games.match import Match
+from vabanque_protocol.games.record import BadRecord, load_record
+from vabanque_protocol.wire import discovery
+from vabanque_protocol.wire.address import Address
+from vabanque_protocol.wire.framing import FrameReader, frame, unpack_map
+from vabanque_protocol.wire.messages import Error, read_message
+from vabanque_protocol.wire.requests import Create, MakeMove, Play, read_id, read_request
 
 SAMPLES = Path(__file__).parent / "samples"
 REQUESTS = [

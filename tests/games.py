@@ -5,7 +5,7 @@ from random import Random
 from hypothesis import strategies as st
 
 from vabanque_protocol.games import GAMES, Setup
-from vabanque_protocol.match import Match
+from vabanque_protocol.games.match import Match
 
 
 @st.composite

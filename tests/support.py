@@ -15,8 +15,8 @@ import msgpack
 import pytest
 import trio
 
-from vabanque_protocol.framing import FrameReader, frame
 from vabanque_protocol.games import GAMES
+from vabanque_protocol.wire.framing import FrameReader, frame
 from vabanque_server.clock import Clock
 from vabanque_server.link import Link
 from vabanque_server.listener import listen

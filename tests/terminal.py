@@ -11,9 +11,9 @@ from vabanque_client.terminal.lines import text_of
 from vabanque_client.terminal.screens.room import Exits, RoomScreen
 from vabanque_client.terminal.shell import Shell
 from vabanque_client.terminal.table import Table
-from vabanque_protocol.framing import FrameReader, pack
-from vabanque_protocol.messages import Joined, SeatInfo, read_message
-from vabanque_protocol.pushes import Pushes, events_entry
+from vabanque_protocol.wire.framing import FrameReader, pack
+from vabanque_protocol.wire.messages import Joined, SeatInfo, read_message
+from vabanque_protocol.wire.pushes import Pushes, events_entry
 
 NAMES = ("Ann", "Ben", "Cy", "Di", "Ed", "Flo")
 

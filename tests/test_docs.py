@@ -15,11 +15,11 @@ from tests.support import ROOT, command
 from vabanque_client.arena import cli as arena
 from vabanque_client.terminal import cli as terminal
 from vabanque_protocol.errors import Code
-from vabanque_protocol.fields import unstructure
-from vabanque_protocol.framing import frame
 from vabanque_protocol.games import GAMES, Setup
-from vabanque_protocol.messages import MESSAGES, SeatInfo, read_message
-from vabanque_protocol.requests import REQUESTS, read_request
+from vabanque_protocol.validation import unstructure
+from vabanque_protocol.wire.framing import frame
+from vabanque_protocol.wire.messages import MESSAGES, SeatInfo, read_message
+from vabanque_protocol.wire.requests import REQUESTS, read_request
 from vabanque_server import cli as server_cli
 
 

@@ -7,7 +7,7 @@ from vabanque_client.bots.bot import Bot, RiffifiTurn, Turn, VabanqueTurn
 from vabanque_client.bots.offline import BotError, HouseBot, Result, play
 from vabanque_client.bots.position import Position
 from vabanque_protocol import __version__
-from vabanque_protocol.games.game import Event, Move
+from vabanque_protocol.games.base import Event, Move
 
 __all__ = [
     "Bot",

@@ -7,9 +7,9 @@ from contextlib import suppress
 import ifaddr
 import trio
 
-from vabanque_protocol import discovery
-from vabanque_protocol.address import Address
-from vabanque_protocol.discovery import Answer
+from vabanque_protocol.wire import discovery
+from vabanque_protocol.wire.address import Address
+from vabanque_protocol.wire.discovery import Answer
 
 _PROBES, _WAIT = 3, 0.4  # several, since Wi-Fi loses broadcasts
 _MOST = 50

@@ -8,7 +8,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from vabanque_protocol.address import Address
+from vabanque_protocol.wire.address import Address
 
 PRIVATE = ("--host", "127.0.0.1", "--port", "0", "--no-discovery")
 

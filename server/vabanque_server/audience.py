@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from attrs import define
 
-from vabanque_protocol.framing import pack
-from vabanque_protocol.games.game import Event
-from vabanque_protocol.messages import Message
-from vabanque_protocol.pushes import Pushes, events_entry
+from vabanque_protocol.games.base import Event
+from vabanque_protocol.wire.framing import pack
+from vabanque_protocol.wire.messages import Message
+from vabanque_protocol.wire.pushes import Pushes, events_entry
 
 from .link import Link, Outbox
 

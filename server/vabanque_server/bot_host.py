@@ -11,7 +11,7 @@ from contextlib import suppress
 
 import trio
 
-from vabanque_protocol.address import Address
+from vabanque_protocol.wire.address import Address
 
 from .house import House
 

@@ -15,9 +15,10 @@ from pathlib import Path
 import platformdirs
 import trio
 
-from vabanque_protocol import DEFAULT_PORT, __version__, arguments, discovery, limits
-from vabanque_protocol.address import Address
-from vabanque_protocol.arguments import whole
+from vabanque_protocol import DEFAULT_PORT, __version__, cli_args, limits
+from vabanque_protocol.cli_args import whole
+from vabanque_protocol.wire import discovery
+from vabanque_protocol.wire.address import Address
 
 from .clock import Clock
 from .discovery import answer_probes, open_port
@@ -39,7 +40,7 @@ _OWN_FILES = 32
 
 
 def parser() -> argparse.ArgumentParser:
-    parser = arguments.new_parser("vabanque-server", "Referees Vabanque and Riffifi over TCP.")
+    parser = cli_args.new_parser("vabanque-server", "Referees Vabanque and Riffifi over TCP.")
     add = parser.add_argument
     home = os.environ.get("VABANQUE_HOME") or platformdirs.user_data_dir("vabanque", False)
     add("--host", metavar="H", type=str.strip, help="the address to listen on (default: all)")
@@ -57,7 +58,7 @@ def parser() -> argparse.ArgumentParser:
         default=Path(home, "server"),
         help="where games are kept (default: %(default)s)",
     )
-    arguments.add_password_flag(add, os.environ, "what players must give to connect")
+    cli_args.add_password_flag(add, os.environ, "what players must give to connect")
     add("--fsync", action="store_true", help="wait for the disk, so that a power cut loses nothing")
     add(
         "--max-connections",

@@ -2,12 +2,13 @@
 
 import attrs
 
-from vabanque_protocol import DEFAULT_STRATEGY, limits, requests
+from vabanque_protocol import DEFAULT_STRATEGY, limits
 from vabanque_protocol.errors import Code, Refusal, bad_request
-from vabanque_protocol.fields import RequestId, unstructure
 from vabanque_protocol.games import Setup
-from vabanque_protocol.messages import Chat, Message, Notice, Ok, RecordReply
-from vabanque_protocol.record import Record
+from vabanque_protocol.games.record import Record
+from vabanque_protocol.validation import RequestId, unstructure
+from vabanque_protocol.wire import requests
+from vabanque_protocol.wire.messages import Chat, Message, Notice, Ok, RecordReply
 
 from . import passwords
 from .link import Link

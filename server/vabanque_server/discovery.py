@@ -7,8 +7,8 @@ from contextlib import suppress
 
 import trio
 
-from vabanque_protocol import discovery
-from vabanque_protocol.address import Address
+from vabanque_protocol.wire import discovery
+from vabanque_protocol.wire.address import Address
 
 from .listener import EVERYWHERE
 

@@ -5,10 +5,10 @@ from collections import Counter
 
 from vabanque_protocol import PROTOCOL, limits
 from vabanque_protocol.errors import Code, Refusal
-from vabanque_protocol.fields import RequestId, describe, structure
-from vabanque_protocol.framing import Map
-from vabanque_protocol.messages import Error, Welcome
-from vabanque_protocol.requests import Hello, read_id
+from vabanque_protocol.validation import RequestId, describe, structure
+from vabanque_protocol.wire.framing import Map
+from vabanque_protocol.wire.messages import Error, Welcome
+from vabanque_protocol.wire.requests import Hello, read_id
 
 from .house import HouseKey
 from .link import Link

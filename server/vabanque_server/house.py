@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from attrs import Factory, define, field
 
 from vabanque_protocol.errors import Code
-from vabanque_protocol.messages import Error
+from vabanque_protocol.wire.messages import Error
 
 from .link import Link, Outbox
 

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from vabanque_protocol.framing import FrameReader
+from vabanque_protocol.wire.framing import FrameReader
 
 if TYPE_CHECKING:
     from .house import HouseKey

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import trio
 
-from vabanque_protocol.keepalive import TCP_OPTIONS
+from vabanque_protocol.wire.tcp_options import TCP_OPTIONS
 
 from .connection import Connection
 from .pump import Pump

@@ -10,9 +10,9 @@ from functools import partial
 from vabanque_protocol import STRATEGIES, limits
 from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.games import Setup
-from vabanque_protocol.match import Played
-from vabanque_protocol.messages import RoomInfo, RoomList
+from vabanque_protocol.games.match import Played
 from vabanque_protocol.text import printable, quote
+from vabanque_protocol.wire.messages import RoomInfo, RoomList
 
 from .players import Player
 from .room import Room

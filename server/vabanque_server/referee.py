@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from vabanque_protocol import limits
 from vabanque_protocol.errors import Code, Refusal
-from vabanque_protocol.fields import RequestId, between
-from vabanque_protocol.framing import Map
-from vabanque_protocol.messages import Error, Heartbeat, Pong
-from vabanque_protocol.requests import MakeMove, Ping, read_id, read_request, room_code
+from vabanque_protocol.validation import RequestId, between
+from vabanque_protocol.wire.framing import Map
+from vabanque_protocol.wire.messages import Error, Heartbeat, Pong
+from vabanque_protocol.wire.requests import MakeMove, Ping, read_id, read_request, room_code
 
 from .desk import Desk
 from .door import Door

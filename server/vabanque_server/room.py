@@ -11,11 +11,11 @@ from collections.abc import Callable, Iterable
 
 from vabanque_protocol import DEFAULT_STRATEGY
 from vabanque_protocol.errors import Code, Refusal
-from vabanque_protocol.fields import RequestId
-from vabanque_protocol.games.game import Deals, Move
-from vabanque_protocol.match import Match, Played
-from vabanque_protocol.messages import Joined, Notice, Ok, RoomInfo
-from vabanque_protocol.pushes import Pushes
+from vabanque_protocol.games.base import Deals, Move
+from vabanque_protocol.games.match import Match, Played
+from vabanque_protocol.validation import RequestId
+from vabanque_protocol.wire.messages import Joined, Notice, Ok, RoomInfo
+from vabanque_protocol.wire.pushes import Pushes
 
 from .audience import Audience, Listener
 from .link import Link

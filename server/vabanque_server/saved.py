@@ -5,8 +5,8 @@ from typing import Any
 
 from attrs import frozen
 
-from vabanque_protocol.fields import mapping, structure, unstructure
-from vabanque_protocol.framing import Map
+from vabanque_protocol.validation import mapping, structure, unstructure
+from vabanque_protocol.wire.framing import Map
 
 
 @frozen

@@ -3,9 +3,9 @@
 from attrs import define
 
 from vabanque_protocol.errors import Code, Refusal
-from vabanque_protocol.fields import between
-from vabanque_protocol.messages import SeatInfo
 from vabanque_protocol.text import fold, listing
+from vabanque_protocol.validation import between
+from vabanque_protocol.wire.messages import SeatInfo
 
 from . import house
 from .house import HouseKey

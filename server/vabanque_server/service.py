@@ -4,7 +4,7 @@ import socket
 
 import trio
 
-from vabanque_protocol.address import Address
+from vabanque_protocol.wire.address import Address
 
 from .bot_host import BotHost
 from .listener import EVERYWHERE, accept_from

@@ -10,8 +10,8 @@ from typing import Any
 
 import msgpack
 
-from vabanque_protocol.framing import pack
-from vabanque_protocol.match import Played
+from vabanque_protocol.games.match import Played
+from vabanque_protocol.wire.framing import pack
 
 from . import folder
 from .saved import SavedRoom

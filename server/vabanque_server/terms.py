@@ -3,8 +3,8 @@
 from attrs import frozen
 
 from vabanque_protocol.games import Setup
-from vabanque_protocol.games.game import Deals
-from vabanque_protocol.messages import RoomInfo
+from vabanque_protocol.games.base import Deals
+from vabanque_protocol.wire.messages import RoomInfo
 
 from .saved import SavedRoom
 from .seats import Seats

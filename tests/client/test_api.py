@@ -5,7 +5,7 @@ import pytest
 
 import vabanque
 from tests.support import ROOT, SAMPLES, run
-from vabanque_protocol.record import BadRecord, load_record
+from vabanque_protocol.games.record import BadRecord, load_record
 
 
 class First:

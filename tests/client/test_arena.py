@@ -24,7 +24,7 @@ from vabanque_client.arena.schedule import lineups
 from vabanque_client.arena.seat import Terms
 from vabanque_client.arena.standings import Standings
 from vabanque_client.arena.tournament import play_all
-from vabanque_protocol.record import load_record
+from vabanque_protocol.games.record import load_record
 
 EXAMPLE = (ROOT / "examples" / "bot.py").read_text()
 CHOICE = 'return random.choice(turn["legal"])'

@@ -16,8 +16,8 @@ from vabanque_client.terminal.screens.new_game import NewGame
 from vabanque_client.terminal.screens.replay import Replay
 from vabanque_client.terminal.settings import Memory
 from vabanque_protocol.games import Setup
-from vabanque_protocol.match import Match
-from vabanque_protocol.requests import Create
+from vabanque_protocol.games.match import Match
+from vabanque_protocol.wire.requests import Create
 
 ODD_NAMES = ("Zoë", "龍" * 24, "<b>Bo</b>", "\x1b[31mRed", "W" * 24, "W" * 23)
 VABANQUE = Setup.of("vabanque", 3, {})

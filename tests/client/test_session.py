@@ -11,9 +11,9 @@ from vabanque_client.bots.outing import play_games
 from vabanque_client.bots.runner import Runner
 from vabanque_client.bots.thinker import Thinker
 from vabanque_client.session import Offline, Refused, Session, SessionError, TokenDropped
-from vabanque_protocol.address import Address
-from vabanque_protocol.messages import GameOver, Joined, Welcome, YourTurn
-from vabanque_protocol.requests import AddBot, Create, Join
+from vabanque_protocol.wire.address import Address
+from vabanque_protocol.wire.messages import GameOver, Joined, Welcome, YourTurn
+from vabanque_protocol.wire.requests import AddBot, Create, Join
 
 
 async def until(source, kind):

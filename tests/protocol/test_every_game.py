@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from tests.games import positions, setups
 from vabanque_protocol.errors import Refusal
 from vabanque_protocol.games import GAMES
-from vabanque_protocol.match import Match
-from vabanque_protocol.record import Record, load_record
+from vabanque_protocol.games.match import Match
+from vabanque_protocol.games.record import Record, load_record
 
 
 def vabanque_conserved(view, privates, events):

@@ -3,9 +3,9 @@ import tracemalloc
 import msgpack
 import pytest
 
-from vabanque_protocol.address import Address
 from vabanque_protocol.errors import Refusal
-from vabanque_protocol.framing import FrameReader, frame, with_length
+from vabanque_protocol.wire.address import Address
+from vabanque_protocol.wire.framing import FrameReader, frame, with_length
 
 PING = {"type": "ping"}
 

@@ -4,9 +4,9 @@ import pytest
 
 from vabanque_protocol.errors import Refusal
 from vabanque_protocol.games import Setup
+from vabanque_protocol.games.match import Match
 from vabanque_protocol.games.riffifi import rules
 from vabanque_protocol.games.riffifi.cards import Card
-from vabanque_protocol.match import Match
 
 RED, YELLOW, BLUE = range(3)
 

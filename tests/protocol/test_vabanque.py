@@ -4,8 +4,8 @@ import pytest
 
 from vabanque_protocol.errors import Refusal
 from vabanque_protocol.games import Setup
+from vabanque_protocol.games.match import Match
 from vabanque_protocol.games.vabanque.rules import Laid, payouts
-from vabanque_protocol.match import Match
 
 A, B, C = range(3)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support import play
-from vabanque_protocol.framing import frame
+from vabanque_protocol.wire.framing import frame
 
 
 def test_a_welcome(stage):

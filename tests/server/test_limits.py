@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 from tests.support import play, posix_only, seat_all
-from vabanque_protocol.framing import frame
+from vabanque_protocol.wire.framing import frame
 
 
 def test_a_hello_and_a_frame_must_come_in_time(stage):

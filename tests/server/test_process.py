@@ -11,7 +11,7 @@ import pytest
 import kills
 from tests.support import command, ends, linux_only, posix_only, run, seat_all
 from vabanque_protocol import __version__
-from vabanque_protocol.framing import frame
+from vabanque_protocol.wire.framing import frame
 
 
 @pytest.mark.parametrize("name", ["vabanque", "vabanque-server", "vabanque-bot", "vabanque-arena"])

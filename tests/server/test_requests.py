@@ -1,8 +1,8 @@
 import pytest
 
 from tests.support import play
-from vabanque_protocol.framing import frame
-from vabanque_protocol.record import read_record
+from vabanque_protocol.games.record import read_record
+from vabanque_protocol.wire.framing import frame
 from vabanque_server.desk import Desk
 
 CHIP = {"action": "chip", "table": 0}

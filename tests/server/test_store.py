@@ -9,8 +9,8 @@ from contextlib import closing
 import pytest
 
 from tests.support import SAMPLES, linux_only, play, posix_only, run, seat_all
-from vabanque_protocol.framing import frame
-from vabanque_protocol.record import read_record
+from vabanque_protocol.games.record import read_record
+from vabanque_protocol.wire.framing import frame
 from vabanque_server.folder import FolderError
 from vabanque_server.store import Store, StoreError
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from vabanque_protocol.address import Address
 from vabanque_protocol.games import GAMES
+from vabanque_protocol.wire.address import Address
 
 from .conduct import Conduct
 from .entrants import Entrant

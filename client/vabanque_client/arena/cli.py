@@ -13,12 +13,12 @@ from random import Random
 from attrs import frozen
 from tqdm import tqdm
 
-from vabanque_protocol import STRATEGIES, arguments, limits
-from vabanque_protocol.address import Address
-from vabanque_protocol.arguments import whole
+from vabanque_protocol import STRATEGIES, cli_args, limits
+from vabanque_protocol.cli_args import whole
 from vabanque_protocol.errors import Refusal
 from vabanque_protocol.games import GAMES, Setup
 from vabanque_protocol.text import fold, listing, printable
+from vabanque_protocol.wire.address import Address
 
 from ..bots.effort import THINK_MS
 from ..local_server import ServerFailed
@@ -43,7 +43,7 @@ This is no sandbox: entrants run as you, with your files and your network.
 
 
 def parser() -> argparse.ArgumentParser:
-    parser = arguments.new_parser(
+    parser = cli_args.new_parser(
         "vabanque-arena",
         "Ranks bots in a tournament, or checks one against the protocol.",
         epilog=_EPILOG,
@@ -55,7 +55,7 @@ def parser() -> argparse.ArgumentParser:
     add("--game", metavar="G", type=fold, choices=GAMES, help=listing(GAMES))
     add("--players", metavar="N", type=whole(1), default=4, help="seats (default: %(default)s)")
     add("--games", metavar="K", type=whole(1), default=100, help="in all (default: %(default)s)")
-    arguments.add_option_flag(add)
+    cli_args.add_option_flag(add)
     add(
         "--turn-ms",
         metavar="MS",
@@ -70,11 +70,11 @@ def parser() -> argparse.ArgumentParser:
         default=START_MS,
         help="the time for a program to take its seat (default: %(default)s)",
     )
-    arguments.add_think_flag(add, THINK_MS)
+    cli_args.add_think_flag(add, THINK_MS)
     add("--jobs", metavar="N", type=whole(1, 61), default=1, help="games at once (default: 1)")
     add("--csv", metavar="FILE", type=Path, help="write the table here, after every game")
     add("--records", metavar="DIR", type=Path, help="keep each game's record and fault logs here")
-    arguments.add_trace_flag(add)
+    cli_args.add_trace_flag(add)
     return parser
 
 

@@ -9,11 +9,11 @@ from pathlib import Path
 import trio
 from attrs import evolve, frozen
 
-from vabanque_protocol.address import Address
-from vabanque_protocol.games.game import Options
-from vabanque_protocol.messages import GameOver, Joined, RecordReply, Update
-from vabanque_protocol.record import Record, read_record
-from vabanque_protocol.requests import Create, GetRecord
+from vabanque_protocol.games.base import Options
+from vabanque_protocol.games.record import Record, read_record
+from vabanque_protocol.wire.address import Address
+from vabanque_protocol.wire.messages import GameOver, Joined, RecordReply, Update
+from vabanque_protocol.wire.requests import Create, GetRecord
 
 from ..local_server import PRIVATE, LocalServer
 from ..session import Offline, Session, SessionError

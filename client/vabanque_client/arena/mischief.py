@@ -4,7 +4,7 @@ from typing import Any
 
 import trio
 
-from vabanque_protocol.framing import Map, frame
+from vabanque_protocol.wire.framing import Map, frame
 
 from ..wire import Trace
 

@@ -11,11 +11,11 @@ from contextlib import suppress
 import trio
 from attrs import frozen
 
-from vabanque_protocol.address import Address
 from vabanque_protocol.errors import Code, Refusal
-from vabanque_protocol.framing import FrameReader, Map, frame
-from vabanque_protocol.messages import Error
-from vabanque_protocol.requests import room_code
+from vabanque_protocol.wire.address import Address
+from vabanque_protocol.wire.framing import FrameReader, Map, frame
+from vabanque_protocol.wire.messages import Error
+from vabanque_protocol.wire.requests import room_code
 
 from ..wire import Trace
 from .conduct import Conduct

@@ -6,9 +6,9 @@ from functools import partial
 import trio
 from attrs import frozen
 
-from vabanque_protocol.address import Address
-from vabanque_protocol.requests import Join
 from vabanque_protocol.text import listing
+from vabanque_protocol.wire.address import Address
+from vabanque_protocol.wire.requests import Join
 
 from ..bots.effort import THINK_MS, Effort
 from ..bots.outing import play_games

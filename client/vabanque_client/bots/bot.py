@@ -7,10 +7,10 @@ from typing import Any, Generic, Protocol, TypeVar, cast
 from attrs import field, frozen
 
 from vabanque_protocol.games import GAMES
-from vabanque_protocol.games.game import Event, Knowledge, Move, View
+from vabanque_protocol.games.base import Event, Knowledge, Move, View
 from vabanque_protocol.games.riffifi.views import RiffifiPrivate, RiffifiView
 from vabanque_protocol.games.vabanque.views import VabanquePrivate, VabanqueView
-from vabanque_protocol.messages import Joined, YourTurn
+from vabanque_protocol.wire.messages import Joined, YourTurn
 
 from .position import Position
 

@@ -9,12 +9,12 @@ from functools import partial
 
 import trio
 
-from vabanque_protocol import DEFAULT_STRATEGY, STRATEGIES, arguments, limits
-from vabanque_protocol.arguments import whole
+from vabanque_protocol import DEFAULT_STRATEGY, STRATEGIES, cli_args, limits
+from vabanque_protocol.cli_args import whole
 from vabanque_protocol.errors import Refusal
 from vabanque_protocol.games import GAMES, Setup
-from vabanque_protocol.requests import Join, Play, room_code
 from vabanque_protocol.text import fold, listing, printable
+from vabanque_protocol.wire.requests import Join, Play, room_code
 
 from ..session import Session, SessionError
 from ..wire import print_frame
@@ -29,32 +29,32 @@ _DEFAULT_GAME, _DEFAULT_PLAYERS = next(iter(GAMES)), 4
 
 
 def parser() -> argparse.ArgumentParser:
-    parser = arguments.new_parser("vabanque-bot", "Plays Vabanque or Riffifi on a server.")
+    parser = cli_args.new_parser("vabanque-bot", "Plays Vabanque or Riffifi on a server.")
     add = parser.add_argument
-    add("address", metavar="HOST[:PORT]", type=arguments.address, help="the server")
-    add("--name", type=arguments.text, help="the bot's name at the table (default: its strategy)")
+    add("address", metavar="HOST[:PORT]", type=cli_args.address, help="the server")
+    add("--name", type=cli_args.text, help="the bot's name at the table (default: its strategy)")
     add(
         "--strategy",
         metavar="S",
         default=DEFAULT_STRATEGY,
         help=f"{', '.join(STRATEGIES)}, or your own as FILE.py:CLASS (default: %(default)s)",
     )
-    arguments.add_password_flag(add, os.environ, "the server's password")
-    arguments.add_trace_flag(add)
+    cli_args.add_password_flag(add, os.environ, "the server's password")
+    cli_args.add_trace_flag(add)
 
     add = parser.add_argument_group("to join one room").add_argument
     add("--room", metavar="CODE", type=lambda typed: room_code(printable(typed)), help="its code")
     add("--seat", metavar="N", type=whole(0), help="counted from 0 (default: the lowest free)")
-    add("--room-password", metavar="W", type=arguments.text, default="", help="if it is locked")
+    add("--room-password", metavar="W", type=cli_args.text, default="", help="if it is locked")
 
     add = parser.add_argument_group("to play whoever else asks for the same game").add_argument
     add("--game", metavar="G", type=fold, help=f"{listing(GAMES)} (default: {_DEFAULT_GAME})")
     add("--players", metavar="N", type=whole(1), help=f"seats (default: {_DEFAULT_PLAYERS})")
     add("--games", metavar="K", type=whole(1), help="how many, one after another (default: 1)")
-    arguments.add_option_flag(add)
+    cli_args.add_option_flag(add)
 
     add = parser.add_argument_group("thinking").add_argument
-    arguments.add_think_flag(add, THINK_MS)
+    cli_args.add_think_flag(add, THINK_MS)
     add("--samples", metavar="N", type=whole(1), help="playouts for a move, in place of a time")
     add("--seed", metavar="N", type=whole(0), help="makes the bot's own choices repeat")
     return parser

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from vabanque_protocol.games.game import Move
+from vabanque_protocol.games.base import Move
 
 from .bot import Turn
 

@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 
 import trio
 
-from vabanque_protocol.address import Address
+from vabanque_protocol.wire.address import Address
 
 from ..session import Session, SessionError
 from .effort import Effort

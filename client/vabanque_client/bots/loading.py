@@ -9,7 +9,7 @@ from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from typing import Any
 
-from vabanque_protocol.games.game import Move
+from vabanque_protocol.games.base import Move
 
 from .bot import Bot, Turn
 from .offline import ask

@@ -11,12 +11,12 @@ from attrs import field, frozen
 
 from vabanque_protocol import STRATEGIES
 from vabanque_protocol.errors import Refusal
-from vabanque_protocol.framing import pack
 from vabanque_protocol.games import Setup
-from vabanque_protocol.games.game import Move
-from vabanque_protocol.match import Match
-from vabanque_protocol.record import Record
+from vabanque_protocol.games.base import Move
+from vabanque_protocol.games.match import Match
+from vabanque_protocol.games.record import Record
 from vabanque_protocol.text import fold, listing
+from vabanque_protocol.wire.framing import pack
 
 from .bot import Bot, Turn, turn_rng
 from .effort import THINK_MS, Effort

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from vabanque_protocol.errors import Code
-from vabanque_protocol.messages import GameOver, Joined, Welcome
-from vabanque_protocol.requests import Join, Leave, Play
+from vabanque_protocol.wire.messages import GameOver, Joined, Welcome
+from vabanque_protocol.wire.requests import Join, Leave, Play
 
 from ..session import Offline, Refused, Session, SessionError, TokenDropped
 from .runner import Runner

@@ -3,7 +3,7 @@
 from typing import Any
 
 from vabanque_protocol.errors import Refusal
-from vabanque_protocol.games.game import Game, Move, View, winners
+from vabanque_protocol.games.base import Game, Move, View, winners
 
 
 class Position:

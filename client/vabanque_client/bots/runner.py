@@ -5,9 +5,9 @@ from typing import Any
 
 from attrs import Factory, define
 
-from vabanque_protocol.games.game import Event, Move
-from vabanque_protocol.messages import GameOver, Joined, Update, YourTurn
-from vabanque_protocol.requests import MakeMove
+from vabanque_protocol.games.base import Event, Move
+from vabanque_protocol.wire.messages import GameOver, Joined, Update, YourTurn
+from vabanque_protocol.wire.requests import MakeMove
 
 from ..session import News, Session
 from .bot import Turn, turn_of

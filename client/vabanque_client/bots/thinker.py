@@ -6,7 +6,7 @@ from typing import Any
 
 import trio
 
-from vabanque_protocol.games.game import Move
+from vabanque_protocol.games.base import Move
 
 from .bot import Turn
 from .effort import Effort

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import trio
 
-from vabanque_protocol import arguments
+from vabanque_protocol import cli_args
 from vabanque_protocol.errors import Refusal
-from vabanque_protocol.record import Record
+from vabanque_protocol.games.record import Record
 from vabanque_protocol.text import printable
 
 from . import look
@@ -29,7 +29,7 @@ _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasa
 
 
 def parser() -> argparse.ArgumentParser:
-    parser = arguments.new_parser(
+    parser = cli_args.new_parser(
         "vabanque", "Play Vabanque and Riffifi in the terminal, against bots or people on the LAN."
     )
     add = parser.add_argument
@@ -37,11 +37,11 @@ def parser() -> argparse.ArgumentParser:
         "address",
         metavar="HOST[:PORT]",
         nargs="?",
-        type=arguments.address,
+        type=cli_args.address,
         help="go straight to this server's lobby",
     )
     add("--name", type=_name, help="your name at the table (it is remembered)")
-    arguments.add_password_flag(add, os.environ, "the password of the server that you join or host")
+    cli_args.add_password_flag(add, os.environ, "the password of the server that you join or host")
     add("--replay", metavar="FILE", type=Path, help="step through a saved game")
     add("--plain", action="store_true", help="line by line, for screen readers and pipes")
     add("--ascii", action="store_true", help="draw without Unicode")

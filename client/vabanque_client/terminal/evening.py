@@ -7,8 +7,8 @@ from functools import partial
 import trio
 
 from vabanque_protocol import DEFAULT_PORT
-from vabanque_protocol.address import Address
 from vabanque_protocol.errors import Code, Refusal
+from vabanque_protocol.wire.address import Address
 
 from ..discovery import broadcast_addresses, find_servers
 from ..local_server import PRIVATE, LocalServer, ServerFailed

@@ -3,7 +3,7 @@
 import itertools
 from pathlib import Path
 
-from vabanque_protocol.record import MAX_BYTES, BadRecord, Record, load_record
+from vabanque_protocol.games.record import MAX_BYTES, BadRecord, Record, load_record
 
 from .boards.board import Mistyped
 

@@ -14,10 +14,10 @@ import platformdirs
 from attrs import Factory, define, frozen
 
 from vabanque_protocol import limits
-from vabanque_protocol.address import Address
 from vabanque_protocol.errors import Refusal
-from vabanque_protocol.fields import line, mapping, one_of, structure, unstructure
 from vabanque_protocol.text import fold, printable
+from vabanque_protocol.validation import line, mapping, one_of, structure, unstructure
+from vabanque_protocol.wire.address import Address
 
 T = TypeVar("T")
 

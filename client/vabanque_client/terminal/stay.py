@@ -6,10 +6,10 @@ from functools import partial
 
 import attrs
 
-from vabanque_protocol.messages import RecordReply
-from vabanque_protocol.record import BadRecord, Record, read_record
-from vabanque_protocol.requests import Create, GetRecord, Join, Request, Watch
+from vabanque_protocol.games.record import BadRecord, Record, read_record
 from vabanque_protocol.text import fold, listing
+from vabanque_protocol.wire.messages import RecordReply
+from vabanque_protocol.wire.requests import Create, GetRecord, Join, Request, Watch
 
 from ..session import Session
 from .boards.board import Mistyped

@@ -3,9 +3,9 @@
 from collections import deque
 from collections.abc import Callable
 
-from vabanque_protocol.games.game import Event
-from vabanque_protocol.messages import GameOver, Joined, Push, SeatInfo, YourTurn
+from vabanque_protocol.games.base import Event
 from vabanque_protocol.text import fold
+from vabanque_protocol.wire.messages import GameOver, Joined, Push, SeatInfo, YourTurn
 
 from .boards import BOARDS
 from .boards.board import Company, Scene

@@ -6,7 +6,7 @@ from typing import Protocol
 import trio
 
 from vabanque_protocol.errors import Code
-from vabanque_protocol.messages import (
+from vabanque_protocol.wire.messages import (
     Chat,
     GameOver,
     Joined,
@@ -18,7 +18,7 @@ from vabanque_protocol.messages import (
     Welcome,
     YourTurn,
 )
-from vabanque_protocol.requests import (
+from vabanque_protocol.wire.requests import (
     AddBot,
     Create,
     Join,

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from ..errors import bad_request
-from ..fields import between, one_of
 from ..text import listing, quote
-from .game import Game, Options
+from ..validation import between, one_of
+from .base import Game, Options
 from .riffifi.game import Riffifi
 from .vabanque.game import Vabanque
 

@@ -5,7 +5,7 @@ A set of one colour's cards is a mask, with bit 0 for the 1.
 
 from collections.abc import Callable, Iterable, Sequence
 
-from vabanque_protocol.games.game import Move, View
+from vabanque_protocol.games.base import Move, View
 from vabanque_protocol.games.riffifi.cards import COLOURS, HIGHEST, Card
 from vabanque_protocol.games.riffifi.rules import CHIPS_PER_COLOUR, levy
 from vabanque_protocol.games.riffifi.views import RiffifiView

@@ -6,7 +6,7 @@ from operator import mul
 from random import Random
 from typing import NamedTuple
 
-from vabanque_protocol.games.game import Event
+from vabanque_protocol.games.base import Event
 from vabanque_protocol.games.riffifi.cards import COLOURS, DECK, Card
 
 from ..bot import RiffifiTurn

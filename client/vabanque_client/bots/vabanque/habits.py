@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from vabanque_protocol.games.game import Event
+from vabanque_protocol.games.base import Event
 from vabanque_protocol.games.vabanque.rules import CARDS, reach
 
 from ..bot import VabanqueTurn

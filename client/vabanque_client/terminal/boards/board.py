@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from attrs import Factory, define, frozen
 
-from vabanque_protocol.games.game import Event, Move, View
+from vabanque_protocol.games.base import Event, Move, View
 from vabanque_protocol.text import fold
 
 from ..lines import Line, columns, head, shorten

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import trio
 
-from vabanque_protocol.messages import RoomInfo
-from vabanque_protocol.requests import Join, Watch, room_code
 from vabanque_protocol.text import printable
+from vabanque_protocol.wire.messages import RoomInfo
+from vabanque_protocol.wire.requests import Join, Watch, room_code
 
 from ..boards import BOARDS
 from ..boards.board import Mistyped

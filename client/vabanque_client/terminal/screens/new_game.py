@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from vabanque_protocol import arguments, limits
+from vabanque_protocol import cli_args, limits
 from vabanque_protocol.errors import Refusal
 from vabanque_protocol.games import GAMES, Setup
-from vabanque_protocol.requests import Create
 from vabanque_protocol.text import fold, listing, quote
+from vabanque_protocol.wire.requests import Create
 
 from ..boards import BOARDS
 from ..boards.board import Mistyped
@@ -141,10 +141,10 @@ class NewGame(Screen):
         return ("yes" if value else "no") if type(value) is bool else str(value)
 
     def _set(self, word: str) -> None:
-        key, value = arguments.option(word)
+        key, value = cli_args.option(word)
         if "=" not in word and (key in GAMES or key in LEVELS or key.isdecimal()):
             key = "game" if key in GAMES else "bots" if key in LEVELS else "players"
-            value = arguments.option(f"{key}={word}")[1]
+            value = cli_args.option(f"{key}={word}")[1]
         fields = self._fields()
         if key not in fields:
             raise Mistyped(

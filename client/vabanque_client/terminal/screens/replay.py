@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from vabanque_protocol.record import Record
+from vabanque_protocol.games.record import Record
 from vabanque_protocol.text import printable, tidy
 
 from ..boards import BOARDS

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from vabanque_protocol import limits
-from vabanque_protocol.games.game import Move
-from vabanque_protocol.requests import FreeSeat, Join, MakeMove, Rematch, Say
+from vabanque_protocol.games.base import Move
 from vabanque_protocol.text import fold, listing, printable, quote, tidy
+from vabanque_protocol.wire.requests import FreeSeat, Join, MakeMove, Rematch, Say
 
 from ..boards.board import Mistyped, squashed
 from ..lines import Line, line

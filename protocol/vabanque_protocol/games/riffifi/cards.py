@@ -5,7 +5,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from ...errors import bad_request
-from ...fields import between, mapping, one_of
+from ...validation import between, mapping, one_of
 
 COLOURS = ("red", "yellow", "blue", "orange", "green")
 HIGHEST = 8

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from random import Random
 
 from ...errors import bad_request, illegal_move
-from ...fields import between, boolean, one_of
 from ...text import listing
-from ..game import Deals, Game, Knowledge, Move, Options
+from ...validation import between, boolean, one_of
+from ..base import Deals, Game, Knowledge, Move, Options
 from . import cards, rules, views
 from .cards import DECK, Card
 from .imagine import imagine

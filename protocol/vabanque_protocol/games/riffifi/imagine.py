@@ -3,7 +3,7 @@
 import itertools
 from random import Random
 
-from ..game import Knowledge
+from ..base import Knowledge
 from .cards import COLOURS, DECK, Card, Deal, deal
 from .rules import Position, passed_round
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..game import Event, replaced
+from ..base import Event, replaced
 from .cards import COLOURS, Card, Deal
 
 CHIPS_PER_COLOUR = 12

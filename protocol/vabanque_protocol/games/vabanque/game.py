@@ -5,8 +5,8 @@ from functools import cache
 from random import Random
 
 from ...errors import bad_request, illegal_move
-from ...fields import between, boolean, describe, one_of
-from ..game import Deals, Game, Knowledge, Move, Options
+from ...validation import between, boolean, describe, one_of
+from ..base import Deals, Game, Knowledge, Move, Options
 from . import rules, views
 from .imagine import imagine
 from .rules import CARDS, MAX_STEPS, Position, Result

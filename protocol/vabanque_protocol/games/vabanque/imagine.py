@@ -2,7 +2,7 @@
 
 from random import Random
 
-from ..game import Knowledge
+from ..base import Knowledge
 from .rules import CARDS, CHIPS_EACH, Laid, Position
 
 

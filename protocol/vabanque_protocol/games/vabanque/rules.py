@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from ..game import Event, replaced
+from ..base import Event, replaced
 
 TABLES = {3: 7, 4: 9, 5: 10, 6: 12}
 ROUNDS = 4

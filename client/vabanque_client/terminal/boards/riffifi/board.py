@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from attrs import evolve
 
-from vabanque_protocol.games.game import Event, Move
+from vabanque_protocol.games.base import Event, Move
 from vabanque_protocol.games.riffifi.cards import COLOURS
 from vabanque_protocol.games.riffifi.rules import MAX_ROUNDS
 from vabanque_protocol.text import listing

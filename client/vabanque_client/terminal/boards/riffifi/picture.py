@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from vabanque_protocol.games.game import Move, View
+from vabanque_protocol.games.base import Move, View
 from vabanque_protocol.games.riffifi.cards import COLOURS, HIGHEST
 
 from ...lines import Line, beside, cell, joined, line

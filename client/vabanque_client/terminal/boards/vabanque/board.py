@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from attrs import evolve
 
-from vabanque_protocol.games.game import Event, Move
+from vabanque_protocol.games.base import Event, Move
 from vabanque_protocol.games.vabanque.rules import CARDS, MAX_STEPS, ROUNDS
 from vabanque_protocol.text import listing
 

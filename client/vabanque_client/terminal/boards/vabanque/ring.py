@@ -3,21 +3,10 @@
 from collections import Counter
 from collections.abc import Callable
 
-from vabanque_protocol.games.game import Move, View
+from vabanque_protocol.games.base import Move, View
 from vabanque_protocol.games.vabanque import rules
 
-from ...lines import (
-    Line,
-    beside,
-    cell,
-    centred,
-    fit,
-    joined,
-    line,
-    shorten,
-    width_of,
-    wrap,
-)
+from ...lines import Line, beside, cell, centred, fit, joined, line, shorten, width_of, wrap
 from ..board import Company, Scene
 from .words import LETTERS
 

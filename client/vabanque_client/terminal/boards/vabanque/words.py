@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from vabanque_protocol.games.game import Event
+from vabanque_protocol.games.base import Event
 from vabanque_protocol.text import listing
 
 from ..board import Company

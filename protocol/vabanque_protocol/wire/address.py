@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from . import DEFAULT_PORT
-from .text import quote
+from .. import DEFAULT_PORT
+from ..text import quote
 
 _FORM = re.compile(r"(?:\[(?P<six>[\w:.%]+)\]|(?P<host>[\w.-]*))(?::(?P<port>[0-9]{1,5}))?")
 

@@ -12,8 +12,8 @@ from typing import Annotated, Any, ClassVar, TypeVar, Union, get_args, get_origi
 import attrs
 
 from .errors import Refusal, bad_request
-from .framing import Map, frame
 from .text import is_control, listing, quote, tidy
+from .wire.framing import Map, frame
 
 T = TypeVar("T")
 Check = Callable[[str, Any], Any]

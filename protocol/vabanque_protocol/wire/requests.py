@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 from attrs import Factory, field, frozen
 
-from . import PROTOCOL, STRATEGIES, limits
-from .errors import Code, Refusal, bad_request
-from .fields import RequestId, Sendable, between, line, one_of, structure, wrong
+from .. import PROTOCOL, STRATEGIES, limits
+from ..errors import Code, Refusal, bad_request
+from ..text import listing, quote
+from ..validation import RequestId, Sendable, between, line, one_of, structure, wrong
 from .framing import Map
-from .text import listing, quote
 
 
 def _secret(name: str, value: str) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from . import __version__
-from .address import Address
 from .text import fold, printable
+from .wire.address import Address
 
 
 def new_parser(program: str, description: str, **more: Any) -> argparse.ArgumentParser:

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from .errors import Code, Refusal, illegal_move
-from .games import Setup
-from .games.game import Deals, Event, Move
-from .text import listing
+from ..errors import Code, Refusal, illegal_move
+from ..text import listing
+from . import Setup
+from .base import Deals, Event, Move
 
 
 class Played(NamedTuple):

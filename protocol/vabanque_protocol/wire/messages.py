@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import Factory, field, frozen
 
-from .fields import Sendable, structure
+from ..validation import Sendable, structure
 from .framing import Map
 
 

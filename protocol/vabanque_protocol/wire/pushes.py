@@ -7,9 +7,9 @@ joined to what is each seat's own.
 from collections.abc import Sequence
 from typing import Any
 
+from ..games.base import winners
+from ..games.match import Match
 from .framing import pack, with_length
-from .games.game import winners
-from .match import Match
 
 _UPDATE, _TURN, _GAME_OVER = (pack("type") + pack(t) for t in ("update", "turn", "game_over"))
 _EVENTS = pack("events")

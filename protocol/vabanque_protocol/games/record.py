@@ -6,11 +6,11 @@ from typing import Any
 
 from attrs import frozen
 
-from .errors import Refusal
-from .fields import structure, unstructure
-from .framing import Map
-from .games import Setup
-from .games.game import Event, winners
+from ..errors import Refusal
+from ..validation import structure, unstructure
+from ..wire.framing import Map
+from . import Setup
+from .base import Event, winners
 from .match import Match
 
 FORMAT = "vabanque-record"

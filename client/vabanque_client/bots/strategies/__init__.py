@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from . import riffifi, vabanque
-from .bot import Turn
-from .effort import Advice, Effort, Strategy
+from .. import riffifi, vabanque
+from ..bot import Turn
+from ..effort import Advice, Effort, Strategy
 
 _BY_GAME: dict[str, dict[str, Strategy]] = {
     "vabanque": vabanque.STRATEGIES,

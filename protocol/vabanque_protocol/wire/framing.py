@@ -6,8 +6,8 @@ from typing import Any, NoReturn
 
 import msgpack
 
-from . import limits
-from .errors import Code, Refusal
+from .. import limits
+from ..errors import Code, Refusal
 
 Map = dict[str, Any]
 

@@ -2,9 +2,9 @@
 
 from attrs import frozen
 
-from . import DEFAULT_PORT, PROTOCOL
-from .errors import Refusal
-from .fields import structure, unstructure
+from .. import DEFAULT_PORT, PROTOCOL
+from ..errors import Refusal
+from ..validation import structure, unstructure
 from .framing import pack, unpack_map
 
 PORT = DEFAULT_PORT

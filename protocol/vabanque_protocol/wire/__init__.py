@@ -1,0 +1,1 @@
+"""Frames, messages and addresses: what travels between a server and its clients."""
