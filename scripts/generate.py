@@ -18,11 +18,11 @@ from vabanque_client.terminal.table import Table
 from vabanque_protocol.wire.framing import Map, unpack_map
 from vabanque_protocol.wire.framing import frame as encode
 from vabanque_protocol.wire.messages import Joined, RoomInfo, Update, YourTurn, read_message
+from vabanque_server.clients.client import Client
 from vabanque_server.clock import Clock
-from vabanque_server.link import Link
-from vabanque_server.referee import Referee
-from vabanque_server.store import Store
-from vabanque_server.venue import Venue
+from vabanque_server.referee.dispatch import Referee
+from vabanque_server.rooms.services import RoomServices
+from vabanque_server.storage.store import Store
 
 ROOT = Path(__file__).parent.parent
 VECTORS = ROOT / "examples" / "vectors.jsonl"
@@ -30,7 +30,7 @@ README = ROOT / "README.md"
 NAMES = ("Ann", "Ben", "Cleo", "Dev")
 
 
-class Tap(Link):
+class Tap(Client):
     """Keeps every frame, in both directions."""
 
     def __init__(self, referee: Referee) -> None:
@@ -67,7 +67,7 @@ def sample_game(game: str, players: int, options: Map, updates: bool) -> Tap:
         mock.patch("secrets.token_hex", lambda size: rng.randbytes(size).hex()),
     ):
         store = Store(Path(data))
-        referee = Referee(Venue(store, Clock(float, float), rng=rng))
+        referee = Referee(RoomServices(store, Clock(float, float), rng=rng))
         taps = [Tap(referee) for _ in range(players)]
         for name, tap in zip(NAMES, taps, strict=False):
             tap.send(type="hello", protocol=1, name=name, updates=updates)

@@ -17,13 +17,13 @@ import trio
 
 from vabanque_protocol.games import GAMES
 from vabanque_protocol.wire.framing import FrameReader, frame
+from vabanque_server.app import serve
+from vabanque_server.clients.client import Client
 from vabanque_server.clock import Clock
-from vabanque_server.link import Link
-from vabanque_server.listener import listen
-from vabanque_server.referee import Referee
-from vabanque_server.service import serve
-from vabanque_server.store import Store
-from vabanque_server.venue import Settings, Venue
+from vabanque_server.net.listener import listen
+from vabanque_server.referee.dispatch import Referee
+from vabanque_server.rooms.services import RoomServices, Settings
+from vabanque_server.storage.store import Store
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "tests" / "samples"
@@ -106,7 +106,7 @@ def server_thread(data, rng=None, **settings):
         store = Store(data)
         (listener,) = listen("127.0.0.1", 0)
         clock = Clock(time.monotonic, time.time)
-        venue = Venue(store, clock, Settings(**settings), rng or random.SystemRandom())
+        venue = RoomServices(store, clock, Settings(**settings), rng or random.SystemRandom())
         with trio.CancelScope() as scope, listener:
             token = trio.lowlevel.current_trio_token()
             state.update(port=listener.getsockname()[1], scope=scope, token=token)
@@ -200,12 +200,12 @@ class Peer(Talker):
         self.socket.close()
 
 
-class Guest(Talker, Link):
+class Guest(Talker, Client):
     """A link straight into a `Stage`'s referee."""
 
     def __init__(self, stage, address=None):
         Talker.__init__(self)
-        Link.__init__(self, address)
+        Client.__init__(self, address)
         self.stage = stage
         self.reader = FrameReader.for_client()
         self.hung_up = False
@@ -249,7 +249,9 @@ class Stage:
 
     def open(self):
         self.store = Store(self.data)
-        self.venue = Venue(self.store, Clock(lambda: self.time, lambda: self.time), self.settings)
+        self.venue = RoomServices(
+            self.store, Clock(lambda: self.time, lambda: self.time), self.settings
+        )
         self.referee = Referee(self.venue)
         self.rooms = self.referee.lobby.rooms
         self.flush()

@@ -20,19 +20,19 @@ from vabanque_protocol.cli_args import whole
 from vabanque_protocol.wire import discovery
 from vabanque_protocol.wire.address import Address
 
+from .app import serve
 from .clock import Clock
-from .discovery import answer_probes, open_port
-from .door import STRANGERS
 from .faults import report
-from .folder import FolderError
-from .listener import EVERYWHERE, listen, raise_descriptor_limit
 from .log import logging_to_stderr
-from .network import lan_addresses
-from .pump import LONGEST_GAP
-from .referee import Referee
-from .service import serve
-from .store import Store
-from .venue import Settings, Venue
+from .net.discovery import answer_probes, open_port
+from .net.event_loop import LONGEST_GAP
+from .net.interfaces import lan_addresses
+from .net.listener import EVERYWHERE, listen, raise_descriptor_limit
+from .referee.admission import STRANGERS
+from .referee.dispatch import Referee
+from .rooms.services import RoomServices, Settings
+from .storage.database import FolderError
+from .storage.store import Store
 
 log = logging.getLogger(__name__)
 
@@ -127,7 +127,7 @@ async def _run(args: argparse.Namespace, store: Store, listeners: list[socket.so
     settings = Settings(
         args.password, _capacity(args.max_connections), args.max_per_address, args.stand_in_after
     )
-    referee = Referee(Venue(store, Clock(time.monotonic, time.time, LONGEST_GAP), settings))
+    referee = Referee(RoomServices(store, Clock(time.monotonic, time.time, LONGEST_GAP), settings))
     # Connections are many and long-lived, so frequent full collections would find nothing.
     gc.freeze()
     gc.set_threshold(10_000, 10, 10)

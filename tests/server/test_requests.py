@@ -3,7 +3,7 @@ import pytest
 from tests.support import play
 from vabanque_protocol.games.record import read_record
 from vabanque_protocol.wire.framing import frame
-from vabanque_server.desk import Desk
+from vabanque_server.referee.room_requests import RoomRequests
 
 CHIP = {"action": "chip", "table": 0}
 GAME = {"game": "vabanque", "players": 3}
@@ -210,7 +210,7 @@ def test_a_rematch_seats_the_same_people_and_bots(stage):
 
 def test_a_failure_in_one_request_ends_nothing_else(stage, monkeypatch, caplog):
     _, (ann, ben, _) = stage.table()
-    monkeypatch.setattr(Desk, "list_rooms", lambda *_: {}["a secret"])
+    monkeypatch.setattr(RoomRequests, "list_rooms", lambda *_: {}["a secret"])
     assert ben.ask("list_rooms")["code"] == "internal_error"
     assert "KeyError" in caplog.text
     assert "a secret" not in caplog.text

@@ -11,8 +11,8 @@ import pytest
 from tests.support import SAMPLES, linux_only, play, posix_only, run, seat_all
 from vabanque_protocol.games.record import read_record
 from vabanque_protocol.wire.framing import frame
-from vabanque_server.folder import FolderError
-from vabanque_server.store import Store, StoreError
+from vabanque_server.storage.database import FolderError
+from vabanque_server.storage.store import Store, StoreError
 
 
 def sql(folder, statement, *values):

@@ -10,26 +10,26 @@ from vabanque_protocol.validation import RequestId, unstructure
 from vabanque_protocol.wire import requests
 from vabanque_protocol.wire.messages import Chat, Message, Notice, Ok, RecordReply
 
+from ..clients.client import Client
+from ..clients.players import Player
+from ..rate_limit import Limiter
+from ..rooms.config import RoomConfig
+from ..rooms.lobby import Lobby
+from ..rooms.room import Room
+from ..rooms.services import RoomServices
 from . import passwords
-from .link import Link
-from .lobby import Lobby
 from .passwords import Guesses
-from .players import Player
-from .rates import Limiter
-from .room import Room
-from .terms import Terms
-from .venue import Venue
 
 
 @attrs.frozen
-class Desk:
+class RoomRequests:
     """Serves one request of one player."""
 
-    venue: Venue
+    venue: RoomServices
     lobby: Lobby
     guesses: Guesses
     chatter: Limiter
-    link: Link
+    link: Client
     player: Player
     request_id: RequestId | None
 
@@ -43,7 +43,7 @@ class Desk:
         setup = Setup.of(request.game, request.players, request.options)
         self._check_room_count()
         lock = passwords.lock_with(request.password) if request.password else None
-        room = self.lobby.open(Terms(setup, request.turn_ms, lock, self.player.id))
+        room = self.lobby.open(RoomConfig(setup, request.turn_ms, lock, self.player.id))
         room.admit(self.link, room.seats[0] if request.sit else None, self.request_id)
 
     def join(self, request: requests.Join) -> None:

@@ -12,7 +12,7 @@ import trio
 from vabanque_protocol.wire.tcp_options import TCP_OPTIONS
 
 from .connection import Connection
-from .pump import Pump
+from .event_loop import EventLoop
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +36,7 @@ def listen(host: str | None, port: int) -> list[socket.socket]:
     return [sock]
 
 
-async def accept_from(listener: socket.socket, pump: Pump, nursery: trio.Nursery) -> None:
+async def accept_from(listener: socket.socket, pump: EventLoop, nursery: trio.Nursery) -> None:
     warned = False
     while True:
         await trio.lowlevel.wait_readable(listener)

@@ -12,18 +12,18 @@ from attrs import Factory, define
 from vabanque_protocol import limits
 from vabanque_protocol.text import fold
 
-from .link import Link
-from .store import Store
+from ..storage.store import Store
+from .client import Client
 
 if TYPE_CHECKING:
-    from .room import Room
+    from ..rooms.room import Room
 
 
 @define(eq=False)
 class Player:
     id: str  # the hash of the token
     name: str = ""
-    link: Link | None = None
+    link: Client | None = None
     rooms: dict[str, Room] = Factory(dict)  # unfinished, and sat in or created
 
     @property

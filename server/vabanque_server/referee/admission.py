@@ -10,11 +10,11 @@ from vabanque_protocol.wire.framing import Map
 from vabanque_protocol.wire.messages import Error, Welcome
 from vabanque_protocol.wire.requests import Hello, read_id
 
-from .house import HouseKey
-from .link import Link
+from ..clients.client import Client
+from ..clients.players import player_id
+from ..rooms.house_bots import BotToken
+from ..rooms.services import RoomServices
 from .passwords import Guesses
-from .players import player_id
-from .venue import Venue
 
 # Past the limit a connection is still heard out, since it may be a house bot or a resume.
 STRANGERS = 1000
@@ -22,15 +22,15 @@ STRANGERS = 1000
 _REPLACED = Error(Code.REPLACED, "You connected again elsewhere, so this connection closes.")
 
 
-class Door:
-    def __init__(self, venue: Venue, guesses: Guesses) -> None:
-        self.links: set[Link] = set()
+class Admission:
+    def __init__(self, venue: RoomServices, guesses: Guesses) -> None:
+        self.links: set[Client] = set()
         self._venue = venue
         self._guesses = guesses
         self._online = 0
         self._by_address: Counter[str] = Counter()
 
-    def arrive(self, link: Link) -> None:
+    def arrive(self, link: Client) -> None:
         """Raises `Refusal`; the link must `go` all the same."""
         settings = self._venue.settings
         self.links.add(link)
@@ -43,7 +43,7 @@ class Door:
         if len(self.links) > settings.connections + len(self._venue.house.keys) + STRANGERS:
             raise _full(f"{settings.connections} connections")
 
-    def greet(self, link: Link, message: Map, request_id: RequestId | None) -> None:
+    def greet(self, link: Client, message: Map, request_id: RequestId | None) -> None:
         token = self._judge(link, message)
         read_id(message)
         hello = structure(Hello, message)
@@ -72,7 +72,7 @@ class Door:
         if older:
             self.go(older)
 
-    def go(self, link: Link) -> None:
+    def go(self, link: Client) -> None:
         """Closes the link and forgets it. It may have gone, or been replaced, already."""
         self._venue.outbox.close(link)
         if link not in self.links:
@@ -90,7 +90,7 @@ class Door:
         if player:
             self._venue.players.forget_if_idle(player)
 
-    def _judge(self, link: Link, message: Map) -> str:
+    def _judge(self, link: Client, message: Map) -> str:
         """The refusals that close a connection, in the protocol's order. Returns the token."""
         venue = self._venue
         if message.get("type") != "hello":
@@ -121,7 +121,7 @@ class Door:
             raise _full(f"{venue.settings.connections} connections")
         return token
 
-    def _check_password(self, link: Link, given: object) -> None:
+    def _check_password(self, link: Client, given: object) -> None:
         wanted = self._venue.settings.password.encode()
         offered = given.encode() if type(given) is str else b""
         if wanted and not (
@@ -130,7 +130,7 @@ class Door:
             cause = "That is not the server's password" if offered else "The server has a password"
             raise Refusal(Code.BAD_PASSWORD, f"{cause}. Ask its host for it.", closes=True)
 
-    def _seat_house_bot(self, link: Link, key: HouseKey, request_id: RequestId | None) -> None:
+    def _seat_house_bot(self, link: Client, key: BotToken, request_id: RequestId | None) -> None:
         room, older = key.room, key.link
         link.key, key.link = key, link
         self._uncount(link)
@@ -142,12 +142,12 @@ class Door:
         self._venue.outbox.send(link, welcome.encode(request_id))
         room.admit(link, seat, None)
 
-    def _replace(self, older: Link | None) -> None:
+    def _replace(self, older: Client | None) -> None:
         if older:
             self._venue.outbox.send(older, _REPLACED.encode())
             self._venue.outbox.close(older)
 
-    def _uncount(self, link: Link) -> None:
+    def _uncount(self, link: Client) -> None:
         if link.address:
             self._by_address[link.address] -= 1
             if not self._by_address[link.address]:

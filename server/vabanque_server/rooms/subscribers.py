@@ -9,18 +9,18 @@ from vabanque_protocol.wire.framing import pack
 from vabanque_protocol.wire.messages import Message
 from vabanque_protocol.wire.pushes import Pushes, events_entry
 
-from .link import Link, Outbox
+from ..clients.client import Client, Outbox
 
 
 @define
-class Listener:
+class Subscriber:
     seat: int | None
     told: int = 0
 
 
-class Audience:
+class Subscribers:
     def __init__(self, outbox: Outbox) -> None:
-        self.listeners: dict[Link, Listener] = {}
+        self.listeners: dict[Client, Subscriber] = {}
         self._outbox = outbox
         self._story: list[bytes] = []
 
@@ -36,7 +36,7 @@ class Audience:
         for link in self.listeners:
             self._outbox.send(link, data)
 
-    def push(self, pushes: Pushes, only: Link | None = None) -> None:
+    def push(self, pushes: Pushes, only: Client | None = None) -> None:
         story, send = self._story, self._outbox.send
         start, events = -1, b""  # nearly everyone has been told as much as the one before
         for link, listener in [(only, self.listeners[only])] if only else self.listeners.items():

@@ -6,8 +6,8 @@ import trio
 
 from vabanque_protocol import limits
 
-from .referee import Referee
-from .store import StoreError
+from ..referee.dispatch import Referee
+from ..storage.store import StoreError
 
 log = logging.getLogger(__name__)
 
@@ -18,7 +18,7 @@ _TICK = limits.SHORTEST_TURN_MS / 1000
 LONGEST_GAP = 2 * _TICK
 
 
-class Pump:
+class EventLoop:
     def __init__(self, referee: Referee) -> None:
         self.referee = referee
         self.held: trio.Event | None = None  # while the store fails; set when it works again

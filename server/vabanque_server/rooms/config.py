@@ -6,12 +6,12 @@ from vabanque_protocol.games import Setup
 from vabanque_protocol.games.base import Deals
 from vabanque_protocol.wire.messages import RoomInfo
 
-from .saved import SavedRoom
+from ..storage.schema import SavedRoom
 from .seats import Seats
 
 
 @frozen
-class Terms:
+class RoomConfig:
     setup: Setup
     turn_ms: int = 0
     lock: str | None = None
@@ -41,6 +41,6 @@ class Terms:
         )
 
     @classmethod
-    def restored(cls, saved: SavedRoom) -> "Terms":
+    def restored(cls, saved: SavedRoom) -> "RoomConfig":
         setup = Setup.of(saved.game, saved.players, saved.options)
         return cls(setup, saved.turn_ms, saved.lock, saved.creator, saved.rematch_of)

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from vabanque_protocol import limits
 
-from .clock import Alarm
-from .faults import report
-from .link import Link
+from ..clients.client import Client
+from ..clock import Alarm
+from ..faults import report
 from .seats import Seat
-from .venue import Venue
+from .services import RoomServices
 
 if TYPE_CHECKING:
     from .room import Room
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 _DATE_CHECK = 3600
 
 
-class Patience:
-    def __init__(self, room: Room, venue: Venue) -> None:
+class Timeouts:
+    def __init__(self, room: Room, venue: RoomServices) -> None:
         self.paused_at: int | None = None  # a date, so that it outlasts a restart
         self._room = room
         self._venue = venue
@@ -42,7 +42,7 @@ class Patience:
         turn_ms = self._room.terms.turn_ms
         return max(0, turn_ms - int(1000 * self._waited())) if turn_ms else None
 
-    def someone_came(self, link: Link) -> None:
+    def someone_came(self, link: Client) -> None:
         match = self._room.match
         if link.key is None:
             if self.paused:

@@ -6,11 +6,11 @@ from attrs import Factory, frozen
 
 from vabanque_protocol import limits
 
-from .clock import Clock
-from .house import House
-from .link import Outbox
-from .players import Players
-from .store import Store
+from ..clients.client import Outbox
+from ..clients.players import Players
+from ..clock import Clock
+from ..storage.store import Store
+from .house_bots import HouseBots
 
 
 @frozen
@@ -22,12 +22,12 @@ class Settings:
 
 
 @frozen
-class Venue:
+class RoomServices:
     store: Store
     clock: Clock
     settings: Settings = Settings()
     # Deals and late players' moves must be beyond any client's guess.
     rng: Random = Factory(SystemRandom)
     outbox: Outbox = Factory(Outbox)
-    house: House = Factory(lambda self: House(self.outbox), takes_self=True)
+    house: HouseBots = Factory(lambda self: HouseBots(self.outbox), takes_self=True)
     players: Players = Factory(lambda self: Players(self.store), takes_self=True)

@@ -8,9 +8,9 @@ from collections.abc import Callable
 from vabanque_protocol import limits
 from vabanque_protocol.errors import Code, Refusal
 
-from .clock import Clock
-from .link import Link
-from .rates import Limiter
+from ..clients.client import Client
+from ..clock import Clock
+from ..rate_limit import Limiter
 
 # Hashing runs in the referee's own loop, so it is kept to about two milliseconds.
 _ITERATIONS = 5000
@@ -34,7 +34,7 @@ class Guesses:
     def __init__(self, clock: Clock) -> None:
         self.limiter = Limiter(limits.WRONG_PASSWORDS, clock)
 
-    def is_right(self, link: Link, check: Callable[[], bool]) -> bool:
+    def is_right(self, link: Client, check: Callable[[], bool]) -> bool:
         """Runs `check`, unless this link or its address has guessed wrong too often."""
         guesser = link.address or link
         if not self.limiter.allows(guesser):

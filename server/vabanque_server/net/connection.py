@@ -8,8 +8,8 @@ import trio
 
 from vabanque_protocol import limits
 
-from .link import Link
-from .pump import Pump
+from ..clients.client import Client
+from .event_loop import EventLoop
 
 _READ_BYTES = 16 * 1024
 # How long one connection is served before the others have their turn.
@@ -18,11 +18,11 @@ _SLICE = 0.002
 _LINGER = 2
 
 
-class Connection(Link):
+class Connection(Client):
     __slots__ = ("_allowed", "_backlog", "_nursery", "_pump", "_reading", "_socket", "_writing")
 
     def __init__(
-        self, sock: socket.socket, address: str | None, pump: Pump, nursery: trio.Nursery
+        self, sock: socket.socket, address: str | None, pump: EventLoop, nursery: trio.Nursery
     ) -> None:
         super().__init__(address)
         self._socket = sock

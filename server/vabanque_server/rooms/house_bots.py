@@ -11,7 +11,7 @@ from attrs import Factory, define, field
 from vabanque_protocol.errors import Code
 from vabanque_protocol.wire.messages import Error
 
-from .link import Link, Outbox
+from ..clients.client import Client, Outbox
 
 if TYPE_CHECKING:
     from .room import Room
@@ -21,19 +21,19 @@ _DISMISSED = Error(Code.REPLACED, "This seat needs no house bot now.").encode()
 
 
 @define(eq=False)
-class HouseKey:
+class BotToken:
     """Opens one seat and nothing else."""
 
     room: Room
     seat: int
     strategy: str
     token: str = field(default=Factory(lambda: secrets.token_hex(16)), repr=False)
-    link: Link | None = None
+    link: Client | None = None
 
 
-class House:
+class HouseBots:
     def __init__(self, outbox: Outbox) -> None:
-        self.keys: dict[str, HouseKey] = {}
+        self.keys: dict[str, BotToken] = {}
         self.needed = False
         self.wake: Callable[[], None] = lambda: None
         self._outbox = outbox
@@ -48,7 +48,7 @@ class House:
         for seat in room.seats:
             strategy = seat.bot if room.state == "playing" else None
             if strategy and not seat.key:
-                seat.key = HouseKey(room, seat.number, strategy)
+                seat.key = BotToken(room, seat.number, strategy)
                 self.keys[seat.key.token] = seat.key
                 self.expect_work()
             elif seat.key and not strategy:

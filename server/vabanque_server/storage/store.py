@@ -13,8 +13,8 @@ import msgpack
 from vabanque_protocol.games.match import Played
 from vabanque_protocol.wire.framing import pack
 
-from . import folder
-from .saved import SavedRoom
+from . import database
+from .schema import SavedRoom
 
 # Finding an ended game's rows in `moves` takes a scan, so one scan serves this many games.
 _SWEEP_EVERY = 100
@@ -30,10 +30,10 @@ class StoreError(Exception):
 class Store:
     def __init__(self, path: Path, fsync: bool = False) -> None:
         """Raises `FolderError`."""
-        self._lock = folder.claim(path)
+        self._lock = database.claim(path)
         try:
-            self._database = folder.open_database(path, fsync)
-        except folder.FolderError:
+            self._database = database.open_database(path, fsync)
+        except database.FolderError:
             self._lock.close()
             raise
         self._writes: list[tuple[str, tuple[Any, ...]]] = []

@@ -7,10 +7,10 @@ from vabanque_protocol.text import fold, listing
 from vabanque_protocol.validation import between
 from vabanque_protocol.wire.messages import SeatInfo
 
-from . import house
-from .house import HouseKey
-from .players import Player
-from .saved import SavedSeat
+from ..clients.players import Player
+from ..storage.schema import SavedSeat
+from . import house_bots
+from .house_bots import BotToken
 
 
 @define(eq=False)
@@ -21,7 +21,7 @@ class Seat:
     player: Player | None = None
     bot: str | None = None
     freed: bool = False  # a bot holds it until someone joins
-    key: HouseKey | None = None
+    key: BotToken | None = None
     away_since: float | None = None
 
     @property
@@ -55,7 +55,7 @@ class Seats(list[Seat]):
     def name(self, seat: Seat) -> str:
         if seat.player or not seat.bot:
             return seat.player.name if seat.player else ""
-        name = house.NAMES[seat.number % len(house.NAMES)]
+        name = house_bots.NAMES[seat.number % len(house_bots.NAMES)]
         taken = any(other.player and fold(other.player.name) == fold(name) for other in self)
         return f"{name} (bot)" if taken else name
 

@@ -14,12 +14,12 @@ from vabanque_protocol.games.match import Played
 from vabanque_protocol.text import printable, quote
 from vabanque_protocol.wire.messages import RoomInfo, RoomList
 
-from .players import Player
+from ..clients.players import Player
+from ..storage.schema import SavedRoom
+from .config import RoomConfig
 from .room import Room
-from .saved import SavedRoom
 from .seats import Seat, Seats
-from .terms import Terms
-from .venue import Venue
+from .services import RoomServices
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ _ENDED_LISTED = 50
 
 
 class Lobby:
-    def __init__(self, venue: Venue) -> None:
+    def __init__(self, venue: RoomServices) -> None:
         self.rooms: dict[str, Room] = {}  # the unfinished, and ended ones that someone looks at
         self.rematches: dict[str, Room] = {}  # by the code of the game before
         self._venue = venue
@@ -43,7 +43,7 @@ class Lobby:
             else:
                 self._take_up(room)
 
-    def open(self, terms: Terms) -> Room:
+    def open(self, terms: RoomConfig) -> Room:
         if len(self._members) >= limits.ROOMS:
             raise Refusal(Code.RATE_LIMITED, f"The server holds its most: {limits.ROOMS} rooms.")
         seats = Seats(map(Seat, range(terms.setup.players)))
@@ -67,7 +67,7 @@ class Lobby:
         for room in self._matchmaking.values():
             if room.terms.setup == setup and not room.seats.of(player):
                 return room
-        return self.open(Terms(setup, limits.PLAY_TURN_MS))
+        return self.open(RoomConfig(setup, limits.PLAY_TURN_MS))
 
     def listing(self, player: Player) -> RoomList:
         """The player's own rooms, then those that wait, then the rest; newest first."""
@@ -82,7 +82,9 @@ class Lobby:
         for code, text in self._venue.store.last_ended(_ENDED_LISTED):
             with suppress(Refusal, ValueError, TypeError):
                 saved = SavedRoom.loads(text)
-                rooms.append(Terms.restored(saved).info(code, "ended", Seats.restored(saved.seats)))
+                rooms.append(
+                    RoomConfig.restored(saved).info(code, "ended", Seats.restored(saved.seats))
+                )
         return RoomList(rooms, len(rooms))
 
     def _new_code(self) -> str:
@@ -95,7 +97,11 @@ class Lobby:
     def _restore(self, code: str, text: str, moves: Iterable[Played], ended: bool) -> Room:
         saved = SavedRoom.loads(text)
         room = Room(
-            code, Terms.restored(saved), Seats.restored(saved.seats), self._venue, self._changed
+            code,
+            RoomConfig.restored(saved),
+            Seats.restored(saved.seats),
+            self._venue,
+            self._changed,
         )
         room.restore(saved, moves, ended)
         if (

@@ -17,14 +17,14 @@ from vabanque_protocol.validation import RequestId
 from vabanque_protocol.wire.messages import Joined, Notice, Ok, RoomInfo
 from vabanque_protocol.wire.pushes import Pushes
 
-from .audience import Audience, Listener
-from .link import Link
-from .patience import Patience
-from .players import Player
-from .saved import SavedRoom
+from ..clients.client import Client
+from ..clients.players import Player
+from ..storage.schema import SavedRoom
+from .config import RoomConfig
 from .seats import Seat, Seats
-from .terms import Terms
-from .venue import Venue
+from .services import RoomServices
+from .subscribers import Subscriber, Subscribers
+from .timeouts import Timeouts
 
 log = logging.getLogger(__name__)
 
@@ -39,15 +39,20 @@ _NOTICES = {
 
 class Room:
     def __init__(
-        self, code: str, terms: Terms, seats: Seats, venue: Venue, changed: Callable[[Room], None]
+        self,
+        code: str,
+        terms: RoomConfig,
+        seats: Seats,
+        venue: RoomServices,
+        changed: Callable[[Room], None],
     ) -> None:
         self.code = code
         self.terms = terms
         self.seats = seats
         self.match: Match | None = None
         self.ended = False
-        self.audience = Audience(venue.outbox)
-        self.patience = Patience(self, venue)
+        self.audience = Subscribers(venue.outbox)
+        self.patience = Timeouts(self, venue)
         self._venue = venue
         self._changed = changed
         self._saved: SavedRoom | None = None
@@ -83,13 +88,13 @@ class Room:
         self.patience.paused_at = saved.paused_at
         self._saved = saved
 
-    def admit(self, link: Link, seat: Seat | None, request_id: RequestId | None) -> None:
+    def admit(self, link: Client, seat: Seat | None, request_id: RequestId | None) -> None:
         """Lets a link in, to a seat that is open or its own or to watch, and catches it up."""
         news = self._seat(link, seat) if seat and not self.ended else None
         number = seat.number if seat else None
         if link not in self.audience.listeners and not seat and not self.ended and link.player:
             log.info("%s: %s watches", self.code, link.player.name)
-        self.audience.listeners[link] = Listener(number)
+        self.audience.listeners[link] = Subscriber(number)
         link.rooms[self.code] = self
         (game, players, options), turn_ms = self.terms.setup, self.terms.turn_ms
         joined = Joined(self.code, game.name, players, options, turn_ms, self.seats.infos(), number)
@@ -105,7 +110,7 @@ class Room:
         if not self.settle() and not self.ended:
             self._venue.outbox.send(link, self.info().encode())
 
-    def depart(self, link: Link) -> None:
+    def depart(self, link: Client) -> None:
         """The link is gone, but its player's seat stays theirs, except among strangers."""
         self.show_out(link)
         seat = self.seats.of(link.player)
@@ -113,13 +118,13 @@ class Room:
             seat.player = None
         self.settle()
 
-    def show_out(self, link: Link) -> None:
+    def show_out(self, link: Client) -> None:
         self.audience.listeners.pop(link, None)
         link.rooms.pop(self.code, None)
         if link.ended_room is self:
             link.ended_room = None
 
-    def leave(self, link: Link) -> None:
+    def leave(self, link: Client) -> None:
         self.show_out(link)
         seat = self.seats.of(link.player)
         if seat and not self.ended:
@@ -155,7 +160,7 @@ class Room:
         self._notice("stand_in", seat)
         self.patience.seat_changed_hands(seat)
 
-    def move(self, link: Link, step: int, move: Move, request_id: RequestId | None) -> None:
+    def move(self, link: Client, step: int, move: Move, request_id: RequestId | None) -> None:
         listener, match = self.audience.listeners.get(link), self.match
         seat = listener.seat if listener else None
         if seat is None and not self.seats.of(link.player):
@@ -227,7 +232,7 @@ class Room:
         self._changed(self)
         return info != announced
 
-    def _seat(self, link: Link, seat: Seat) -> str | None:
+    def _seat(self, link: Client, seat: Seat) -> str | None:
         """Gives the seat to the link's player, and says what kind of news that is."""
         if link.player is None:
             return None
@@ -256,7 +261,7 @@ class Room:
         game = self.terms.setup.game.name
         return Pushes(self.code, game, self.match, self.ended, self.patience.ms_left())
 
-    def _linger(self, link: Link) -> None:
+    def _linger(self, link: Client) -> None:
         """A link keeps its last ended room, for chat and a rematch, and lets go of any other."""
         earlier, link.ended_room = link.ended_room, self
         if earlier and earlier is not self:

@@ -10,14 +10,14 @@ from vabanque_protocol.wire.framing import Map
 from vabanque_protocol.wire.messages import Error, Heartbeat, Pong
 from vabanque_protocol.wire.requests import MakeMove, Ping, read_id, read_request, room_code
 
-from .desk import Desk
-from .door import Door
-from .faults import report
-from .link import Link
-from .lobby import Lobby
+from ..clients.client import Client
+from ..faults import report
+from ..rate_limit import Limiter
+from ..rooms.lobby import Lobby
+from ..rooms.services import RoomServices
+from .admission import Admission
 from .passwords import Guesses
-from .rates import Limiter
-from .venue import Venue
+from .room_requests import RoomRequests
 
 _HEARTBEAT = Heartbeat().encode()
 _SLOW_DOWN = Refusal(
@@ -29,27 +29,27 @@ _OUR_FAULT = Refusal(Code.INTERNAL_ERROR, "The server failed at this request. Te
 
 
 class Referee:
-    def __init__(self, venue: Venue) -> None:
+    def __init__(self, venue: RoomServices) -> None:
         self.venue = venue
         self.lobby = Lobby(venue)
         self._guesses = Guesses(venue.clock)
         self._errors = Limiter(limits.ERRORS, venue.clock)
         self._chatter = Limiter(limits.CHAT_LINES, venue.clock)
-        self.door = Door(venue, self._guesses)
+        self.door = Admission(venue, self._guesses)
 
-    def connect(self, link: Link) -> None:
+    def connect(self, link: Client) -> None:
         try:
             self.door.arrive(link)
         except Refusal as refusal:
             self._refuse(link, refusal)
 
-    def disconnect(self, link: Link) -> None:
+    def disconnect(self, link: Client) -> None:
         try:
             self.door.go(link)
         except Exception as error:
             report(error, "a disconnection")
 
-    def serve_next(self, link: Link) -> bool:
+    def serve_next(self, link: Client) -> bool:
         """Serves one frame of those fed to `link.frames`. False if no more can be waiting."""
         message: Map | None = None
         request_id = None
@@ -107,7 +107,7 @@ class Referee:
             if link.greeted and not link.closed:
                 link.deliver(_HEARTBEAT)
 
-    def _serve(self, link: Link, message: Map, request_id: RequestId | None) -> None:
+    def _serve(self, link: Client, message: Map, request_id: RequestId | None) -> None:
         request = read_request(message)
         if type(request) is MakeMove:
             self.lobby.find(request.room).move(link, request.step, request.move, request_id)
@@ -115,13 +115,13 @@ class Referee:
             self.venue.outbox.send(link, Pong().encode(request_id))
         elif link.player:
             shared = (self.venue, self.lobby, self._guesses, self._chatter)
-            Desk(*shared, link, link.player, request_id).serve(request)
+            RoomRequests(*shared, link, link.player, request_id).serve(request)
         else:
             raise Refusal(Code.NOT_ALLOWED, "A house bot's token is for moves at its seat alone.")
 
     def _refuse(
         self,
-        link: Link,
+        link: Client,
         refusal: Refusal,
         message: Map | None = None,
         request_id: RequestId | None = None,
@@ -145,7 +145,7 @@ class Referee:
         return room, step
 
 
-def _too_slow(link: Link) -> Refusal:
+def _too_slow(link: Client) -> Refusal:
     if link.frames.waiting:
         cause = (
             f"A frame was not finished within {limits.FRAME_TIME} seconds. "

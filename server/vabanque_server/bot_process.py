@@ -13,7 +13,7 @@ import trio
 
 from vabanque_protocol.wire.address import Address
 
-from .house import House
+from .rooms.house_bots import HouseBots
 
 log = logging.getLogger(__name__)
 
@@ -22,8 +22,8 @@ _COMMAND = (sys.executable, "-P", "-m", "vabanque_client.bots.host")
 _LONGEST_WAIT = 10
 
 
-class BotHost:
-    def __init__(self, house: House, address: Address, password: str) -> None:
+class BotProcess:
+    def __init__(self, house: HouseBots, address: Address, password: str) -> None:
         self._house = house
         self._greeting = {"address": str(address), "password": password}
         self._news = trio.Event()

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 from vabanque_protocol.wire.framing import FrameReader
 
 if TYPE_CHECKING:
-    from .house import HouseKey
+    from ..rooms.house_bots import BotToken
+    from ..rooms.room import Room
     from .players import Player
-    from .room import Room
 
 
-class Link(ABC):
+class Client(ABC):
     __slots__ = (
         *("address", "closed", "due", "ended_room", "frames", "held"),
         *("key", "last_sent", "player", "rooms", "updates"),
@@ -25,7 +25,7 @@ class Link(ABC):
         self.address = address  # None on loopback, which has no limits per address
         self.frames = FrameReader()
         self.player: Player | None = None
-        self.key: HouseKey | None = None  # set in place of `player` for a house bot
+        self.key: BotToken | None = None  # set in place of `player` for a house bot
         self.updates = True
         self.rooms: dict[str, Room] = {}
         self.ended_room: Room | None = None  # the one of `rooms` kept for chat after its end
@@ -56,10 +56,10 @@ class Outbox:
 
     def __init__(self) -> None:
         self.wake: Callable[[], None] = lambda: None
-        self._links: list[Link] = []
+        self._links: list[Client] = []
         self._afterwards: list[Callable[[], None]] = []
 
-    def send(self, link: Link, data: bytes) -> None:
+    def send(self, link: Client, data: bytes) -> None:
         if link.closed:
             return
         if not link.held:
@@ -68,7 +68,7 @@ class Outbox:
             self._links.append(link)
         link.held.append(data)
 
-    def close(self, link: Link) -> None:
+    def close(self, link: Client) -> None:
         if not link.closed:
             link.closed = True
             self.once_stored(link.hang_up)

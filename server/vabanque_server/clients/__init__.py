@@ -1,0 +1,1 @@
+"""Who is connected, and what waits to be sent to them."""

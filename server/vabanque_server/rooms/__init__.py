@@ -1,0 +1,1 @@
+"""The rooms, and the lobby that holds them."""
