@@ -10,11 +10,11 @@ from pathlib import Path
 from random import Random
 from unittest import mock
 
-from vabanque_client.terminal import frame
-from vabanque_client.terminal.lines import text_of
+from vabanque_client.terminal.frontends import layout
 from vabanque_client.terminal.screens.room import Exits, RoomScreen
 from vabanque_client.terminal.shell import Shell
-from vabanque_client.terminal.table import Table
+from vabanque_client.terminal.state.room import RoomState
+from vabanque_client.terminal.styled_text import text_of
 from vabanque_protocol.wire.framing import Map, unpack_map
 from vabanque_protocol.wire.framing import frame as encode
 from vabanque_protocol.wire.messages import Joined, RoomInfo, Update, YourTurn, read_message
@@ -92,7 +92,7 @@ def screen() -> str:
     shell, table = Shell(mock.Mock(), False, float), None
     for message in map(read_message, sample_game("vabanque", 4, {}, updates=True).messages()):
         if isinstance(message, Joined):
-            table = Table(message, False, shell.echo)
+            table = RoomState(message, False, shell.echo)
         elif table and isinstance(message, RoomInfo):
             table.seat_people(message.seats)
         elif table and isinstance(message, Update | YourTurn):
@@ -101,7 +101,7 @@ def screen() -> str:
                 break
     assert table
     shell.show(RoomScreen(table, mock.Mock(solo=False), mock.Mock(spec=Exits), float))
-    rows = [*frame.above_input(shell, 80, 24), [("", ">")], frame.toolbar(shell, 80, False)]
+    rows = [*layout.above_input(shell, 80, 24), [("", ">")], layout.toolbar(shell, 80, False)]
     return "".join(f"{text_of(row).rstrip()}\n" for row in rows)
 
 

@@ -16,10 +16,10 @@ if __name__ == "__main__":
     import atheris
 
     with atheris.instrument_imports(include=["vabanque_protocol", "vabanque_client"]):
-        import vabanque_client.terminal.stay  # noqa: F401
+        import vabanque_client.terminal.navigation.server  # noqa: F401
 
 from tests.terminal import Sitting, turns_of
-from vabanque_client.terminal.boards.board import Mistyped
+from vabanque_client.terminal.boards.base import UserError
 from vabanque_client.terminal.screens.new_game import NewGame
 from vabanque_client.terminal.screens.replay import Replay
 from vabanque_protocol.errors import Refusal
@@ -90,7 +90,7 @@ def typed(data):
             request.encode()
             assert request.type != "say" or line.split()[0].isalpha()
             assert request.type != "move" or request.move in turn.legal
-    with suppress(Mistyped):
+    with suppress(UserError):
         NewGame(False, "easy", lambda request, _: request.encode(), print).start(line)
     with suppress(ValueError):
         Address.parse(line)

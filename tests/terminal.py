@@ -6,11 +6,11 @@ import time
 from types import SimpleNamespace
 
 from tests.games import positions
-from vabanque_client.terminal import frame
-from vabanque_client.terminal.lines import text_of
+from vabanque_client.terminal.frontends import layout
 from vabanque_client.terminal.screens.room import Exits, RoomScreen
 from vabanque_client.terminal.shell import Shell
-from vabanque_client.terminal.table import Table
+from vabanque_client.terminal.state.room import RoomState
+from vabanque_client.terminal.styled_text import text_of
 from vabanque_protocol.wire.framing import FrameReader, pack
 from vabanque_protocol.wire.messages import Joined, SeatInfo, read_message
 from vabanque_protocol.wire.pushes import Pushes, events_entry
@@ -42,7 +42,7 @@ class Sitting:
     def __init__(self, joined, push=None, paced=False):
         self.sent, self.time = [], 0.0
         self.shell = Shell(None, paced, lambda: self.time)
-        self.table = Table(joined, paced, self.shell.echo)
+        self.table = RoomState(joined, paced, self.shell.echo)
         visit = SimpleNamespace(
             send=self.sent.append,
             leave=lambda _: None,
@@ -56,7 +56,7 @@ class Sitting:
             self.table.follow(push, self.time)
 
     def rows(self, width=80, height=24):
-        return [text_of(row) for row in frame.above_input(self.shell, width, height)]
+        return [text_of(row) for row in layout.above_input(self.shell, width, height)]
 
     def text(self, width=80, height=24):
         return " ".join(" ".join(self.rows(width, height)).split())

@@ -3,7 +3,7 @@
 These names keep working from release to release. The `vabanque_*` packages are private.
 """
 
-from vabanque_client.bots.bot import Bot, RiffifiTurn, Turn, VabanqueTurn
+from vabanque_client.bots.api import Bot, RiffifiTurn, Turn, VabanqueTurn
 from vabanque_client.bots.offline import BotError, HouseBot, Result, play
 from vabanque_client.bots.position import Position
 from vabanque_protocol import __version__

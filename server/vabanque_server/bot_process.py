@@ -18,7 +18,7 @@ from .rooms.house_bots import HouseBots
 log = logging.getLogger(__name__)
 
 # -P keeps the working folder off the import path.
-_COMMAND = (sys.executable, "-P", "-m", "vabanque_client.bots.host")
+_COMMAND = (sys.executable, "-P", "-m", "vabanque_client.bots.house_process")
 _LONGEST_WAIT = 10
 
 

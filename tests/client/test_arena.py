@@ -16,12 +16,12 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support import ROOT, SAMPLES, command, ends, linux_only, run
-from vabanque_client.arena import check
+from vabanque_client.arena import conformance
 from vabanque_client.arena.conduct import Conduct
 from vabanque_client.arena.entrants import BadEntrant, Entrant, read_entrants
-from vabanque_client.arena.game import Job, Outcome, play_job, private_server
+from vabanque_client.arena.job import Job, Outcome, play_job, private_server
 from vabanque_client.arena.schedule import lineups
-from vabanque_client.arena.seat import Terms
+from vabanque_client.arena.seat import JobSettings
 from vabanque_client.arena.standings import Standings
 from vabanque_client.arena.tournament import play_all
 from vabanque_protocol.games.record import load_record
@@ -102,7 +102,7 @@ def test_a_tournament_with_every_kind_of_entrant():
 )
 def test_a_bad_entrant_is_charged_and_nobody_else(old, new, fault, out):
     (bad,) = read_entrants([program("bad", old, new)])
-    terms = Terms(turn_ms=1000, start_ms=500 if fault == "never connected" else 30_000)
+    terms = JobSettings(turn_ms=1000, start_ms=500 if fault == "never connected" else 30_000)
     result = play_job(Job("riffifi", {"rounds": 1}, [RANDOM, bad, RANDOM], terms))
     conduct = result.conduct[1]
     assert fault in conduct.fault
@@ -133,7 +133,9 @@ def test_a_class_runs_as_in_a_script_and_is_made_before_the_clock_starts():
         "        return turn.legal[colorsys.MINE]\n"
     )
     seats = [*read_entrants(["x=1/mine.py:Mine"]), RANDOM, RANDOM]
-    conduct = play_job(Job("riffifi", {"rounds": 1}, seats, Terms(start_ms=30_000))).conduct[0]
+    conduct = play_job(Job("riffifi", {"rounds": 1}, seats, JobSettings(start_ms=30_000))).conduct[
+        0
+    ]
     assert (conduct.fault, conduct.timeouts, conduct.moves) == ("", 0, 13)
 
 
@@ -161,7 +163,7 @@ def test_the_disqualified_cannot_win_and_ties_are_split():
 def test_built_in_strategies_start_no_process_on_any_executor(monkeypatch):
     with private_server() as server, ThreadPoolExecutor(2) as executor:
         monkeypatch.setattr(subprocess, "Popen", None)
-        job = Job("vabanque", {}, [Entrant("s", "steady")] * 3, Terms(), server.address)
+        job = Job("vabanque", {}, [Entrant("s", "steady")] * 3, JobSettings(), server.address)
         ended = dict(play_all(executor, enumerate([job] * 3), 2, Event()))
     assert [sum(ended[number].shares) for number in range(3)] == [pytest.approx(1)] * 3
 
@@ -302,12 +304,14 @@ def test_the_check_names_what_a_bot_gets_wrong(old, new, trials):
             '        while "legal" in message: server.shutdown(2); __import__("time").sleep(99)\n'
             '        if message["type"] == "turn"',
             "closed its connection",
-            "Stay connected",
+            "ServerNavigator connected",
         ),
     ],
 )
 def test_the_mend_fits_the_fault(old, new, fault, mend):
     (bad,) = read_entrants([program("bad", old, new)])
-    trial, job = next(check.trials(bad, ["riffifi"], Terms(start_ms=30_000), None, set()))
-    said = check.verdict(trial, play_job(job).conduct[trial.seat])
+    trial, job = next(
+        conformance.trials(bad, ["riffifi"], JobSettings(start_ms=30_000), None, set())
+    )
+    said = conformance.verdict(trial, play_job(job).conduct[trial.seat])
     assert (fault in said[0], mend in said[1]) == (True, True), said

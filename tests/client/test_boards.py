@@ -7,14 +7,14 @@ import pytest
 from tests.games import positions
 from tests.support import SAMPLES, SIZES, posix_only
 from tests.terminal import Sitting, joined_for, push_for, turns_of
-from vabanque_client.terminal import look
-from vabanque_client.terminal.boards.board import Company, Mistyped
+from vabanque_client.terminal import theme
+from vabanque_client.terminal.boards.base import Company, UserError
 from vabanque_client.terminal.boards.vabanque.words import payees, worth
-from vabanque_client.terminal.lines import columns
 from vabanque_client.terminal.records import open_record, save_record
 from vabanque_client.terminal.screens.new_game import NewGame
 from vabanque_client.terminal.screens.replay import Replay
-from vabanque_client.terminal.settings import Memory
+from vabanque_client.terminal.settings import Profile
+from vabanque_client.terminal.styled_text import columns
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.match import Match
 from vabanque_protocol.wire.requests import Create
@@ -38,8 +38,8 @@ def test_every_scene_keeps_the_layout_whatever_the_names(game, players, width, h
         while sitting.shell.screen.tick() or sitting.table.lagging or match.step % 5 == 0:
             rows = sitting.rows(width, height)
             assert [columns(row) for row in rows] == [width] * (height - 2)
-            assert all(row.isprintable() and look.to_ascii(row).isascii() for row in rows)
-            assert [len(look.to_ascii(row)) for row in rows] == [width] * (height - 2)
+            assert all(row.isprintable() and theme.to_ascii(row).isascii() for row in rows)
+            assert [len(theme.to_ascii(row)) for row in rows] == [width] * (height - 2)
             sitting.time += 10
             if not sitting.table.lagging:
                 break
@@ -229,7 +229,7 @@ def test_a_new_game_in_one_line():
     form.start("5 Rounds = 2 RIFFIFI clock 30 last-cards-pay hard password=Sesame")
     options = {"last_cards_pay": True, "rounds": 2, "pass_hands": False}
     assert started == [(Create("riffifi", 5, options, 30_000, "Sesame"), "hard")]
-    with pytest.raises(Mistyped, match="players must be 3, 4 or 5"):
+    with pytest.raises(UserError, match="players must be 3, 4 or 5"):
         form.start("6")
 
 
@@ -244,7 +244,7 @@ def test_a_replay_opens_the_secrets_and_saving_overwrites_nothing(tmp_path):
 
 
 def test_the_samples_of_settings_and_tokens_version_1_open():
-    memory = Memory(SAMPLES / "home-1", pytest.fail)
+    memory = Profile(SAMPLES / "home-1", pytest.fail)
     assert (memory.settings.name, memory.settings.level) == ("Zoë", "hard")
     assert memory.settings.servers == ["192.168.1.20:7531"]
     assert memory.token("192.168.1.20:7531", "ZOË") == "5f0c2a"
@@ -252,7 +252,7 @@ def test_the_samples_of_settings_and_tokens_version_1_open():
 
 @posix_only
 def test_tokens_are_kept_per_server_and_name_for_their_owner_alone(tmp_path):
-    memory = Memory(tmp_path / "new", pytest.fail)
+    memory = Profile(tmp_path / "new", pytest.fail)
     keys = [("a:1", "Ann"), ("a:1", "Ben"), ("b:1", "Ann")]
     for key in keys:
         memory.keep_token(*key, "/".join(key))
@@ -267,7 +267,7 @@ def test_tokens_are_kept_per_server_and_name_for_their_owner_alone(tmp_path):
 def test_unusable_settings_get_a_sentence_and_are_not_lost(tmp_path, content):
     (tmp_path / "settings.json").write_bytes(content)
     warnings = []
-    Memory(tmp_path, warnings.append).save()
+    Profile(tmp_path, warnings.append).save()
     assert len(warnings) == 1
     assert content in [path.read_bytes() for path in tmp_path.iterdir()]
     assert json.loads((tmp_path / "settings.json").read_text())["version"]

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.support import command, linux_only
-from vabanque_client.discovery import find_servers
+from vabanque_client.net.discovery import find_servers
 
 
 @pytest.fixture

@@ -5,12 +5,12 @@ import pytest
 import trio
 
 from tests.support import run
-from vabanque_client import wire
-from vabanque_client.bots.effort import Effort
-from vabanque_client.bots.outing import play_games
-from vabanque_client.bots.runner import Runner
-from vabanque_client.bots.thinker import Thinker
-from vabanque_client.session import Offline, Refused, Session, SessionError, TokenDropped
+from vabanque_client.bots.online.runner import Runner
+from vabanque_client.bots.online.scheduler import Scheduler
+from vabanque_client.bots.online.series import play_games
+from vabanque_client.bots.strategies.budget import Budget
+from vabanque_client.net import connection
+from vabanque_client.net.session import Offline, Refused, Session, SessionError, TokenDropped
 from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.messages import GameOver, Joined, Welcome, YourTurn
 from vabanque_protocol.wire.requests import AddBot, Create, Join
@@ -40,7 +40,7 @@ async def test_it_resumes_across_restarts_and_never_plays_a_move_twice(server, s
     code = await with_two_bots(session)
     await until(session, YourTurn)
     session.send(Join(code))  # so that the runner sees the room from its `joined` on
-    runner = Runner(session, partial(Thinker(Effort()).brain, "random"))
+    runner = Runner(session, partial(Scheduler(Budget()).brain, "random"))
     for _ in range(3):
         await until(runner, YourTurn)  # the move is on its way, and may or may not be stored
         server.restart()
@@ -63,7 +63,7 @@ async def test_a_silent_link_is_given_up_and_resumed(session, monkeypatch):
     await session.connect()
     code = (await session.ask(Create("vabanque", 3))).room
     with monkeypatch.context() as patch:
-        patch.setattr(wire, "SILENCE", 0.01)
+        patch.setattr(connection, "SILENCE", 0.01)
         assert "silent" in (await until(session, Offline)).reason
     assert (await until(session, Joined)).room == code
 

@@ -13,21 +13,21 @@ import vabanque
 from tests.games import positions, setups
 from tests.support import SIZES
 from tests.terminal import joined_for, push_for
-from vabanque_client.bots import thinker
-from vabanque_client.bots.bot import turn_of
-from vabanque_client.bots.effort import Effort
-from vabanque_client.bots.riffifi import model, steady
-from vabanque_client.bots.riffifi.reading import Reading
+from vabanque_client.bots.api import turn_of
+from vabanque_client.bots.online import scheduler
 from vabanque_client.bots.strategies import advise
-from vabanque_client.bots.vabanque import habits, reading, world
-from vabanque_client.bots.vabanque.model import pay
+from vabanque_client.bots.strategies.budget import Budget
+from vabanque_client.bots.strategies.riffifi import playout, steady
+from vabanque_client.bots.strategies.riffifi.beliefs import Reading
+from vabanque_client.bots.strategies.vabanque import beliefs, habits, sampling
+from vabanque_client.bots.strategies.vabanque.playout import pay
 from vabanque_protocol import STRATEGIES
 from vabanque_protocol.games import GAMES, Setup
 from vabanque_protocol.games.riffifi import rules as riffifi
 from vabanque_protocol.games.riffifi.cards import Card
 from vabanque_protocol.games.vabanque.rules import CARDS, Laid, payouts
 
-FEW = Effort(samples=40)
+FEW = Budget(samples=40)
 seeds = st.integers(0, 2**32)
 
 
@@ -73,17 +73,17 @@ def test_passed_hands_are_known_after_the_first_round():
     for match, _, turn in turns(setup, 1):
         if turn.view["round"] > 1:
             assert turn.imagine()._position == match.position
-            hands = Reading(turn, model.Round(turn.view, turn.seat, False)).deal(Random(0))
-            assert tuple(tuple(model.cards_of(hand)) for hand in hands) == match.position.hands
+            hands = Reading(turn, playout.Round(turn.view, turn.seat, False)).deal(Random(0))
+            assert tuple(tuple(playout.cards_of(hand)) for hand in hands) == match.position.hands
 
 
 @settings(max_examples=25)
 @given(setup=setups("riffifi"), seed=seeds)
 def test_the_fast_riffifi_model_agrees_with_the_rules_and_its_deals_fit_the_view(setup, seed):
     for match, _, turn in turns(setup, seed, every=5):
-        table = model.Round(turn.view, turn.seat, setup.options["last_cards_pay"])
+        table = playout.Round(turn.view, turn.seat, setup.options["last_cards_pay"])
         hands = Reading(turn, table).deal(Random(seed))
-        dealt = tuple(tuple(model.cards_of(hand)) for hand in hands)
+        dealt = tuple(tuple(playout.cards_of(hand)) for hand in hands)
         position = match.position._replace(hands=dealt)
         assert setup.game.view(position) == turn.view
         assert setup.game.private(position, turn.seat) == turn.private
@@ -96,8 +96,8 @@ def test_the_fast_riffifi_model_agrees_with_the_rules_and_its_deals_fit_the_view
             if scored := [event["points"] for event in events if event["kind"] == "score"]:
                 break
             hand = setup.game.private(position, position.mover)["hand"]
-            keys = model.Round(setup.game.view(position), position.mover, False).keys
-            card = steady.STYLE.choose(model.masks(hand), keys, len(hand))
+            keys = playout.Round(setup.game.view(position), position.mover, False).keys
+            card = steady.STYLE.choose(playout.masks(hand), keys, len(hand))
         assert [chips] == scored
 
 
@@ -117,8 +117,8 @@ def test_the_fast_vabanque_payout_agrees_with_the_rules(seats):
 def test_the_experts_vabanque_worlds_fit_the_view(setup, seed):
     for _, _, turn in turns(setup, seed):
         if turn.view["phase"] in ("cards", "walk"):
-            read = reading.Reading(turn, habits.study(turn))
-            sampled = world.World(world.Worlds(read, read.chips), Random(seed))
+            read = beliefs.Reading(turn, habits.study(turn))
+            sampled = sampling.World(sampling.Worlds(read, read.chips), Random(seed))
             for seat, cards in sampled.cards.items():
                 seen = [card["table"] for card in turn.view["cards"] if card["seat"] == seat]
                 assert [table for _, table in cards[: len(seen)]] == seen
@@ -129,7 +129,7 @@ def test_the_expert_learns_greedys_habits():
     class Spy:
         def move(self, turn):
             if (turn.view["round"], turn.view["phase"]) == (4, "walk"):
-                self.reading = reading.Reading(turn, habits.study(turn))
+                self.reading = beliefs.Reading(turn, habits.study(turn))
             return turn.legal[0]
 
     spy = Spy()
@@ -174,7 +174,7 @@ def test_greedy_at_riffifi_is_the_yardstick(setup, seed):
 @pytest.mark.parametrize("name", GAMES)
 def test_without_time_the_expert_still_has_a_move(name):
     for _, _, turn in turns(Setup.of(name, 4, {}), 1, every=3):
-        assert advise("expert", turn, Effort(limit=-1)).move in turn.legal
+        assert advise("expert", turn, Budget(limit=-1)).move in turn.legal
 
 
 def test_the_expert_plays_to_win_not_for_the_best_mean():
@@ -193,13 +193,13 @@ def test_the_expert_plays_to_win_not_for_the_best_mean():
     walks = [{"kind": "walk", "seat": seat, "steps": 0, "table": 6} for seat in (rival, other)]
     turn = attrs.evolve(turn, view=view, private=private, events=walks)
     assert advise("steady", turn, FEW).move["steps"] == 1  # a safe 100,000, and second place
-    assert advise("expert", turn, Effort(samples=2000)).move["steps"] == 2
+    assert advise("expert", turn, Budget(samples=2000)).move["steps"] == 2
 
 
 async def test_a_strategy_that_raises_is_logged_and_played_for(monkeypatch, caplog):
-    monkeypatch.setattr(thinker, "advise", lambda *_: {}["red 4"])
+    monkeypatch.setattr(scheduler, "advise", lambda *_: {}["red 4"])
     _, _, turn = next(turns(Setup.of("riffifi", 3, {}), 1))
-    assert await thinker.Thinker(Effort()).brain("expert")(turn) in turn.legal
+    assert await scheduler.Scheduler(Budget()).brain("expert")(turn) in turn.legal
     assert [(r.levelno, "red 4" in r.getMessage()) for r in caplog.records] == [
         (logging.ERROR, False)
     ]
@@ -212,9 +212,9 @@ async def test_thinking_is_cut_to_the_clock_and_the_queue(monkeypatch):
         limits.append(effort.limit)
         return advise("random", turn, effort)
 
-    monkeypatch.setattr(thinker, "advise", note)
+    monkeypatch.setattr(scheduler, "advise", note)
     _, _, turn = next(turns(Setup.of("riffifi", 3, {}), 1))
-    brain = thinker.Thinker(Effort()).brain("expert")
+    brain = scheduler.Scheduler(Budget()).brain("expert")
     await brain(attrs.evolve(turn, ms_left=100))
     async with trio.open_nursery() as crowd:
         for _ in range(20):

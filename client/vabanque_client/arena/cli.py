@@ -20,14 +20,14 @@ from vabanque_protocol.games import GAMES, Setup
 from vabanque_protocol.text import fold, listing, printable
 from vabanque_protocol.wire.address import Address
 
-from ..bots.effort import THINK_MS
-from ..local_server import ServerFailed
-from ..session import SessionError
-from . import check, files
+from ..bots.strategies.budget import THINK_MS
+from ..net.local_server import ServerFailed
+from ..net.session import SessionError
+from . import conformance, output
 from .entrants import BadEntrant, Entrant, read_entrants
-from .game import Job, private_server
+from .job import Job, private_server
 from .schedule import lineups
-from .seat import START_MS, TURN_MS, Terms
+from .seat import START_MS, TURN_MS, JobSettings
 from .standings import Standings
 from .tournament import STOP_SIGNALS, local_executor, play_all
 
@@ -94,7 +94,7 @@ def main() -> None:
         entrants = read_entrants(args.entrants)
         if not entrants or (args.check and len(entrants) > 1):
             command.error("give one entrant." if args.check else "give at least one entrant.")
-        files.check_writable(args.csv, args.records)
+        output.check_writable(args.csv, args.records)
     except (Refusal, BadEntrant) as error:
         command.exit(2, "".join(f"{printable(line)}\n" for line in str(error).split("\n")))
     except OSError as error:
@@ -104,7 +104,7 @@ def main() -> None:
     stop = threading.Event()
     for number in STOP_SIGNALS:
         signal.signal(number, lambda *_: stop.set())
-    terms = Terms(args.turn_ms, args.start_ms, args.think_ms, trace=args.trace)
+    terms = JobSettings(args.turn_ms, args.start_ms, args.think_ms, trace=args.trace)
     try:
         # The server stops first, which ends the games under way and so their entrants.
         with local_executor(1 if args.check else args.jobs) as executor, private_server() as server:
@@ -118,7 +118,7 @@ def main() -> None:
 @frozen
 class _Run:
     args: argparse.Namespace
-    terms: Terms
+    terms: JobSettings
     executor: Executor
     server: Address
     stop: threading.Event
@@ -146,9 +146,9 @@ class _Run:
                     bar.update()
                     try:
                         if args.records:
-                            files.keep_record(args.records, standings.games, outcome)
+                            output.keep_record(args.records, standings.games, outcome)
                         if args.csv:
-                            files.write_csv(args.csv, standings.csv())
+                            output.write_csv(args.csv, standings.csv())
                         trouble = ""
                     except OSError as error:  # a spreadsheet may hold the file: play on
                         trouble = f"Cannot write {error.filename or 'results'}: {error.strerror}."
@@ -164,11 +164,11 @@ class _Run:
         failed: set[str] = set()
         remarks: dict[str, None] = {}
         games = [self.args.game] if self.args.game else list(GAMES)
-        trials = check.trials(entrant, games, self.terms, self.server, failed)
+        trials = conformance.trials(entrant, games, self.terms, self.server, failed)
         for number, (trial, outcome) in enumerate(play_all(self.executor, trials, 1, self.stop)):
             conduct = outcome.conduct[trial.seat]
-            print(*check.verdict(trial, conduct), sep="\n")
-            remarks |= dict.fromkeys(check.remarks(trial, conduct))
+            print(*conformance.verdict(trial, conduct), sep="\n")
+            remarks |= dict.fromkeys(conformance.remarks(trial, conduct))
             if conduct.fault:
                 failed.add(trial.name)
             if not number and not conduct.took_seat:

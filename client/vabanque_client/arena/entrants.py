@@ -19,7 +19,7 @@ from vabanque_protocol.text import fold, listing, printable, quote, tidy
 
 from ..bots import loading
 from .conduct import Conduct
-from .program import run_program
+from .launcher import run_program
 
 PLACEHOLDERS = ("address", "room", "seat")
 _LIST_BYTES = 1024 * 1024

@@ -17,9 +17,9 @@ from vabanque_protocol.wire.framing import FrameReader, Map, frame
 from vabanque_protocol.wire.messages import Error
 from vabanque_protocol.wire.requests import room_code
 
-from ..wire import Trace
+from ..net.connection import Trace
 from .conduct import Conduct
-from .mischief import Delivery
+from .deliveries import Delivery
 
 _BROKEN = (OSError, trio.BrokenResourceError, trio.ClosedResourceError)
 _AT_ONCE = 4096

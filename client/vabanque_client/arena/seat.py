@@ -10,16 +10,16 @@ from vabanque_protocol.text import listing
 from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.requests import Join
 
-from ..bots.effort import THINK_MS, Effort
-from ..bots.outing import play_games
-from ..bots.runner import Runner
-from ..bots.thinker import Thinker
-from ..session import Session
-from ..wire import print_frame
+from ..bots.online.runner import Runner
+from ..bots.online.scheduler import Scheduler
+from ..bots.online.series import play_games
+from ..bots.strategies.budget import THINK_MS, Budget
+from ..net.connection import print_frame
+from ..net.session import Session
 from .conduct import Conduct
+from .deliveries import Delivery
 from .entrants import Entrant
-from .mischief import Delivery
-from .program import run_program
+from .launcher import run_program
 from .relay import Relay, Ticket
 
 TURN_MS, START_MS = 1000, 8000
@@ -28,7 +28,7 @@ _EXIT_TIME = 1.0  # for a program to finish up after the game
 
 
 @frozen
-class Terms:
+class JobSettings:
     turn_ms: int = TURN_MS
     start_ms: int = START_MS  # for a program to take its seat
     think_ms: int = THINK_MS
@@ -38,7 +38,7 @@ class Terms:
 
 
 class Seat:
-    def __init__(self, entrant: Entrant, ticket: Ticket, terms: Terms) -> None:
+    def __init__(self, entrant: Entrant, ticket: Ticket, terms: JobSettings) -> None:
         self.conduct = Conduct()
         self._entrant = entrant
         self._ticket = ticket
@@ -125,7 +125,7 @@ class Seat:
         ]
 
     async def _play(self, strategy: str, address: Address) -> None:
-        ticket, thinker = self._ticket, Thinker(Effort(self._terms.think_ms / 1000))
+        ticket, thinker = self._ticket, Scheduler(Budget(self._terms.think_ms / 1000))
         with closing(Session(address, strategy, token=ticket.token, updates=False)) as session:
             runner = Runner(session, partial(thinker.brain, strategy))
             join = Join(ticket.room, ticket.seat, ticket.password)

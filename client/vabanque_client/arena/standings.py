@@ -11,7 +11,7 @@ from attrs import Factory, define
 from prompt_toolkit.utils import get_cwidth
 
 from .conduct import Conduct
-from .game import Outcome
+from .job import Outcome
 from .statistics import interval, is_significant
 
 CSV_VERSION = 1

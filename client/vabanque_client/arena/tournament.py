@@ -18,7 +18,7 @@ from concurrent.futures import (
 )
 from typing import Any, TypeVar
 
-from .game import Job, Outcome, play_job
+from .job import Job, Outcome, play_job
 
 K = TypeVar("K")
 

@@ -16,14 +16,14 @@ from vabanque_protocol.games import GAMES, Setup
 from vabanque_protocol.text import fold, listing, printable
 from vabanque_protocol.wire.requests import Join, Play, room_code
 
-from ..session import Session, SessionError
-from ..wire import print_frame
+from ..net.connection import print_frame
+from ..net.session import Session, SessionError
 from . import loading
-from .effort import THINK_MS, Effort
 from .offline import BotError
-from .outing import play_games
-from .runner import Brain, Runner
-from .thinker import Thinker
+from .online.runner import Brain, Runner
+from .online.scheduler import Scheduler
+from .online.series import play_games
+from .strategies.budget import THINK_MS, Budget
 
 _DEFAULT_GAME, _DEFAULT_PLAYERS = next(iter(GAMES)), 4
 
@@ -89,7 +89,7 @@ def _strategy(args: argparse.Namespace) -> tuple[str, Callable[[], Brain]]:
         return own[1], partial(loading.brain_of, loading.load(*own))
     if (name := fold(args.strategy)) not in STRATEGIES:
         raise loading.NoSuchBot(f"--strategy must be {listing([*STRATEGIES, 'FILE.py:CLASS'])}.")
-    return name, partial(Thinker(Effort(args.think_ms / 1000, args.samples)).brain, name)
+    return name, partial(Scheduler(Budget(args.think_ms / 1000, args.samples)).brain, name)
 
 
 def _request(args: argparse.Namespace) -> Join | Play:

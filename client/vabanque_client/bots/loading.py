@@ -11,9 +11,9 @@ from typing import Any
 
 from vabanque_protocol.games.base import Move
 
-from .bot import Bot, Turn
+from .api import Bot, Turn
 from .offline import ask
-from .runner import Brain
+from .online.runner import Brain
 
 NOT_FOUND = 66  # the exit status for a mistyped file or class
 

@@ -18,9 +18,9 @@ from vabanque_protocol.games.record import Record
 from vabanque_protocol.text import fold, listing
 from vabanque_protocol.wire.framing import pack
 
-from .bot import Bot, Turn, turn_rng
-from .effort import THINK_MS, Effort
+from .api import Bot, Turn, turn_rng
 from .strategies import advise
+from .strategies.budget import THINK_MS, Budget
 
 # Of the order of what the expert makes in its default time.
 _SEEDED_SAMPLES = 2000
@@ -79,7 +79,7 @@ class HouseBot:
         if fold(strategy) not in STRATEGIES:
             raise ValueError(f"The strategy must be {listing(STRATEGIES)}, not {strategy!r}.")
         self.strategy = fold(strategy)
-        self._effort = Effort(think_ms / 1000, samples)
+        self._effort = Budget(think_ms / 1000, samples)
 
     def move(self, turn: Turn[Any, Any], /) -> Move:
         return advise(self.strategy, turn, self._effort).move

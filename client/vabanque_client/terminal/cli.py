@@ -15,14 +15,14 @@ from vabanque_protocol.errors import Refusal
 from vabanque_protocol.games.record import Record
 from vabanque_protocol.text import printable
 
-from . import look
-from .boards.board import Mistyped
-from .evening import Evening
-from .full_screen import FullScreen, run_as_guest
-from .plain import Plain
+from . import theme
+from .boards.base import UserError
+from .frontends.full_screen import FullScreen, run_as_guest
+from .frontends.plain import Plain
+from .navigation.start import StartNavigator
 from .records import open_record
 from .screens.replay import Replay
-from .settings import Memory, check_name, home
+from .settings import Profile, check_name, home
 from .shell import Shell
 
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
@@ -59,7 +59,7 @@ def main() -> None:
     try:
         record = open_record(args.replay) if args.replay else None
         (trio.run if args.plain else run_as_guest)(partial(_run, args, record))
-    except Mistyped as refusal:
+    except UserError as refusal:
         sys.exit(printable(str(refusal)))
     except KeyboardInterrupt:
         sys.exit(130)
@@ -76,7 +76,7 @@ def main() -> None:
 
 
 async def _run(args: argparse.Namespace, record: Record | None) -> None:
-    unicode = look.has_unicode() and not args.ascii
+    unicode = theme.has_unicode() and not args.ascii
     evening = None
     try:
         async with trio.open_nursery() as nursery:
@@ -97,15 +97,15 @@ async def _run(args: argparse.Namespace, record: Record | None) -> None:
         if evening:
             evening.close()
     if shell.failure:
-        raise Mistyped(shell.failure)
+        raise UserError(shell.failure)
 
 
-def _begin(shell: Shell, args: argparse.Namespace) -> Evening:
-    memory = Memory(home(), partial(shell.say, problem=True))
+def _begin(shell: Shell, args: argparse.Namespace) -> StartNavigator:
+    memory = Profile(home(), partial(shell.say, problem=True))
     if args.name:
         memory.settings.name = args.name
         memory.save()
-    evening = Evening(shell, memory, args.password)
+    evening = StartNavigator(shell, memory, args.password)
     evening.go_to(args.address, or_quit=True) if args.address else evening.start_screen()
     return evening
 

@@ -5,22 +5,22 @@ from pathlib import Path
 
 from vabanque_protocol.games.record import MAX_BYTES, BadRecord, Record, load_record
 
-from .boards.board import Mistyped
+from .boards.base import UserError
 
 
 def open_record(path: Path) -> Record:
-    """Raises `Mistyped`."""
+    """Raises `UserError`."""
     try:
         with path.open("rb") as file:
             return load_record(file.read(MAX_BYTES + 1))
     except OSError as error:
-        raise Mistyped(f"Cannot read {path}: {error.strerror}.") from None
+        raise UserError(f"Cannot read {path}: {error.strerror}.") from None
     except BadRecord as error:
-        raise Mistyped(f"{path} cannot be replayed: {error}") from None
+        raise UserError(f"{path} cannot be replayed: {error}") from None
 
 
 def save_record(record: Record, typed: str, code: str) -> Path:
-    """Never writes over a file. Raises `Mistyped`."""
+    """Never writes over a file. Raises `UserError`."""
     name = f"{record.game}-{''.join(filter(str.isalnum, code))}.json"
     try:
         wanted = Path(typed.strip("\"'")).expanduser()
@@ -31,5 +31,5 @@ def save_record(record: Record, typed: str, code: str) -> Path:
             file.write(record.dumps())
     except (OSError, ValueError, RuntimeError) as error:
         cause = getattr(error, "strerror", None) or error
-        raise Mistyped(f"Cannot save there ({cause}). Type save and another file name.") from None
+        raise UserError(f"Cannot save there ({cause}). Type save and another file name.") from None
     return path

@@ -59,7 +59,7 @@ class _Token:
     version: int = VERSION
 
 
-class Memory:
+class Profile:
     """A file that cannot be read or written costs a sentence to `warn`, never the evening."""
 
     def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:

@@ -7,10 +7,10 @@ import trio
 from vabanque_protocol.text import fold, listing, printable
 
 from .boards import BOARDS
-from .boards.board import Mistyped
-from .lines import Line, line
+from .boards.base import UserError
+from .screens.base import Command, Screen, find_command
 from .screens.page import Page, sections
-from .screens.screen import Command, Screen, find_command
+from .styled_text import Line, line
 
 LONGEST_LINE = 1000
 _ALIASES = {"?": "help", "exit": "quit"}
@@ -81,7 +81,7 @@ class Shell:
         async def run() -> None:
             try:
                 await job()
-            except Mistyped as refusal:
+            except UserError as refusal:
                 self.say(str(refusal), problem=True)
             finally:
                 self.jobs -= waited_for
@@ -134,7 +134,7 @@ class Shell:
         self.clear()
         try:
             action()
-        except Mistyped as refusal:
+        except UserError as refusal:
             self.say(str(refusal), problem=True)
             return False
         self.changed()
@@ -156,7 +156,7 @@ class Shell:
     def _rules(self, typed: str) -> None:
         wanted = fold(typed) or self.screen.game
         if wanted and wanted not in BOARDS:
-            raise Mistyped(f"There are rules for {listing(BOARDS, 'and')}.")
+            raise UserError(f"There are rules for {listing(BOARDS, 'and')}.")
         text: list[Line] = []
         for board in [BOARDS[wanted]] if wanted else BOARDS.values():
             text += [line(board.title, "turn"), [], *sections(list(board.rules.items()))]

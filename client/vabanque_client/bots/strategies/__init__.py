@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from .. import riffifi, vabanque
-from ..bot import Turn
-from ..effort import Advice, Effort, Strategy
+from ..api import Turn
+from . import riffifi, vabanque
+from .budget import Advice, Budget, Strategy
 
 _BY_GAME: dict[str, dict[str, Strategy]] = {
     "vabanque": vabanque.STRATEGIES,
@@ -12,7 +12,7 @@ _BY_GAME: dict[str, dict[str, Strategy]] = {
 }
 
 
-def advise(strategy: str, turn: Turn[Any, Any], effort: Effort) -> Advice:
+def advise(strategy: str, turn: Turn[Any, Any], effort: Budget) -> Advice:
     if strategy == "random":
         return Advice(turn.rng.choice(turn.legal))
     return _BY_GAME[turn.game][strategy](turn, effort)

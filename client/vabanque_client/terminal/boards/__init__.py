@@ -1,6 +1,6 @@
 """The registry of boards, one for each game."""
 
-from .board import Board
+from .base import Board
 from .riffifi.board import RiffifiBoard
 from .vabanque.board import VabanqueBoard
 

@@ -9,11 +9,11 @@ from vabanque_protocol.wire.messages import RoomInfo
 from vabanque_protocol.wire.requests import Join, Watch, room_code
 
 from ..boards import BOARDS
-from ..boards.board import Mistyped
-from ..lines import Line, cell, line
-from ..table import Table
-from ..visit import Visit
-from .screen import Command, Screen
+from ..boards.base import UserError
+from ..state.room import RoomState
+from ..state.server import ServerState
+from ..styled_text import Line, cell, line
+from .base import Command, Screen
 
 _REFRESH = 1.0
 
@@ -31,9 +31,9 @@ def terms(game: str, options: dict[str, object], turn_ms: int) -> list[str]:
 class Lobby(Screen):
     def __init__(
         self,
-        visit: Visit,
+        visit: ServerState,
         create: Callable[[str], None],
-        sit_at: Callable[[Table], None],
+        sit_at: Callable[[RoomState], None],
         replay: Callable[[str], None],
         back: Callable[[], None],
     ) -> None:
@@ -139,7 +139,7 @@ class Lobby(Screen):
     def _enter(self, kind: type[Join] | type[Watch], rest: str) -> None:
         code, _, password = rest.partition(" ")
         if not code:
-            raise Mistyped(f"Give the room's code too, such as: {kind.type} KXQP")
+            raise UserError(f"Give the room's code too, such as: {kind.type} KXQP")
         if len(code) < 4:  # spelled out: K X Q P
             code, password = rest, ""
         code = room_code(printable(code))[:64]
@@ -151,7 +151,7 @@ class Lobby(Screen):
 
     def _open_record(self, rest: str) -> None:
         if not rest:
-            raise Mistyped("Give the game's code too; history lists them. Such as: replay KXQP")
+            raise UserError("Give the game's code too; history lists them. Such as: replay KXQP")
         self._replay(room_code(printable(rest))[:64])
 
 

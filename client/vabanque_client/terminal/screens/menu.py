@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from ..lines import Line, line, paragraphs
-from .screen import Command, Screen
+from ..styled_text import Line, line, paragraphs
+from .base import Command, Screen
 
 
 class Menu(Screen):

@@ -11,10 +11,10 @@ from vabanque_protocol.text import fold, listing, quote
 from vabanque_protocol.wire.requests import Create
 
 from ..boards import BOARDS
-from ..boards.board import Mistyped
-from ..lines import Line, cell, line
+from ..boards.base import UserError
 from ..settings import LEVELS
-from .screen import Command, Screen
+from ..styled_text import Line, cell, line
+from .base import Command, Screen
 
 _CLOCKS = (0, 10, 20, 30, 60, 120, 300)
 _LONGEST_CLOCK = 24 * 3600
@@ -113,7 +113,7 @@ class NewGame(Screen):
             for word in sorted(_paired(words), key=lambda word: fold(word) not in GAMES):
                 self._set(word)
             self._setup()
-        except Mistyped:
+        except UserError:
             self._values = before
             raise
 
@@ -147,19 +147,19 @@ class NewGame(Screen):
             value = cli_args.option(f"{key}={word}")[1]
         fields = self._fields()
         if key not in fields:
-            raise Mistyped(
+            raise UserError(
                 f"{quote(word)} is no setting. Type {listing(GAMES)}, or set {listing(fields)}."
             )
         if key == "password":
             value = word.partition("=")[2]
             if len(value) > limits.PASSWORD_CHARACTERS:
-                raise Mistyped(f"A password has at most {limits.PASSWORD_CHARACTERS} characters.")
+                raise UserError(f"A password has at most {limits.PASSWORD_CHARACTERS} characters.")
         elif key == "clock":
             value = 0 if value in ("none", False) else value
             if type(value) is not int or value > _LONGEST_CLOCK:
-                raise Mistyped(f"Give the clock in seconds, up to {_LONGEST_CLOCK}: clock=30")
+                raise UserError(f"Give the clock in seconds, up to {_LONGEST_CLOCK}: clock=30")
         elif value not in fields[key]:
-            raise Mistyped(f"{key} must be {listing(fields[key])}.")
+            raise UserError(f"{key} must be {listing(fields[key])}.")
         self._values[key] = value
 
     def _setup(self) -> Setup:
@@ -168,7 +168,7 @@ class NewGame(Screen):
         try:
             return Setup.of(values["game"], values["players"], options)
         except Refusal as refusal:
-            raise Mistyped(refusal.message.replace("`", "").replace("options.", "")) from None
+            raise UserError(refusal.message.replace("`", "").replace("options.", "")) from None
 
 
 def _paired(words: list[str]) -> list[str]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from ..lines import Line, line, text_of, wrap
-from .screen import Command, Screen
+from ..styled_text import Line, line, text_of, wrap
+from .base import Command, Screen
 
 
 class Page(Screen):

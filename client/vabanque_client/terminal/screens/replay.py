@@ -6,10 +6,10 @@ from vabanque_protocol.games.record import Record
 from vabanque_protocol.text import printable, tidy
 
 from ..boards import BOARDS
-from ..boards.board import Company, Mistyped, Scene
-from ..lines import Line, line, shorten, text_of
+from ..boards.base import Company, Scene, UserError
+from ..styled_text import Line, line, shorten, text_of
+from .base import Command, Screen
 from .results import results, with_log
-from .screen import Command, Screen
 
 
 class Replay(Screen):
@@ -92,5 +92,5 @@ class Replay(Screen):
     def _go_to_move(self, typed: str) -> None:
         moves = [str(move) for move, _ in self._steps]
         if typed not in moves:
-            raise Mistyped(f"Type go and a move from 0 to {moves[-1]}.")
+            raise UserError(f"Type go and a move from 0 to {moves[-1]}.")
         self._go(moves.index(typed))

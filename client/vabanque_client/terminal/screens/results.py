@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from vabanque_protocol.text import listing
 
-from ..boards.board import Board
-from ..lines import Line, cell, line, wrap
+from ..boards.base import Board
+from ..styled_text import Line, cell, line, wrap
 
 
 def with_log(top: list[Line], log: Iterable[Line], width: int, height: int) -> list[Line]:

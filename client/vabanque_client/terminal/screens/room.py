@@ -10,13 +10,13 @@ from vabanque_protocol.games.base import Move
 from vabanque_protocol.text import fold, listing, printable, quote, tidy
 from vabanque_protocol.wire.requests import FreeSeat, Join, MakeMove, Rematch, Say
 
-from ..boards.board import Mistyped, squashed
-from ..lines import Line, line
+from ..boards.base import UserError, squashed
 from ..settings import LEVELS
-from ..table import Table
-from ..visit import Visit
+from ..state.room import RoomState
+from ..state.server import ServerState
+from ..styled_text import Line, line
+from .base import Command, Screen, find_command
 from .results import results, with_log
-from .screen import Command, Screen, find_command
 from .waiting import waiting
 
 _CONFIRM_TIME = 10
@@ -35,7 +35,9 @@ class Exits(NamedTuple):
 
 
 class RoomScreen(Screen):
-    def __init__(self, table: Table, visit: Visit, exits: Exits, now: Callable[[], float]) -> None:
+    def __init__(
+        self, table: RoomState, visit: ServerState, exits: Exits, now: Callable[[], float]
+    ) -> None:
         self.table = table
         self.game = table.joined.game
         self.room = table.code
@@ -192,7 +194,7 @@ class RoomScreen(Screen):
             return
         if found := find_command([command for _, command in self._offers()], typed):
             when = "on your turn in solo play" if found[0].word == "hint" else "at another time"
-            raise Mistyped(f"{found[0].word} works {when}. Type help for what works now.")
+            raise UserError(f"{found[0].word} works {when}. Type help for what works now.")
         turn, scene, board = table.turn, table.latest, table.board
         move = board.read_move(typed, scene, turn.legal) if turn and scene else None
         if turn and move:
@@ -207,7 +209,7 @@ class RoomScreen(Screen):
             cause = board.why_not(squashed(typed), scene) if turn and scene else self._why_no_move()
         # While the display lags, the prompt does not say what would be right.
         ask = f" {board.ask(scene, turn.legal)}" if turn and scene and table.lagging else ""
-        raise Mistyped(cause + ask)
+        raise UserError(cause + ask)
 
     def _is_move(self, typed: str) -> bool:
         return squashed(typed).startswith(self.table.board.verbs)
@@ -232,7 +234,7 @@ class RoomScreen(Screen):
 
     def _say(self, text: str) -> None:
         if not 0 < len(tidy(text)) <= limits.CHAT_CHARACTERS:
-            raise Mistyped(f"Type say and then 1 to {limits.CHAT_CHARACTERS} characters.")
+            raise UserError(f"Type say and then 1 to {limits.CHAT_CHARACTERS} characters.")
         self._visit.send(Say(self.table.code, printable(tidy(text))))
 
     def _free(self, who: str) -> None:
@@ -242,7 +244,7 @@ class RoomScreen(Screen):
                 self._visit.send(FreeSeat(self.table.code, seat.seat))
                 return
         names = [seat.name for seat in taken]
-        raise Mistyped(
+        raise UserError(
             f"Type free and a seat's number or name: {listing(names)}."
             if names
             else "Nobody sits here."
@@ -251,7 +253,7 @@ class RoomScreen(Screen):
     def _leave(self, _: str) -> None:
         if self.table.playing and self._now() > self._may_leave_until:
             self._may_leave_until = self._now() + _CONFIRM_TIME
-            raise Mistyped("A bot would keep your seat for good. Enter leave again to do that.")
+            raise UserError("A bot would keep your seat for good. Enter leave again to do that.")
         self._visit.leave(self.table)
         self._exits.new_game() if self._visit.solo else self._exits.lobby()
 

@@ -1,14 +1,14 @@
 """Draws a room whose seats are not all taken."""
 
-from ..lines import Line, cell, line
 from ..settings import LEVELS
-from ..table import Table
+from ..state.room import RoomState
+from ..styled_text import Line, cell, line
 from .lobby import terms
 
 _LEVEL_OF = {strategy: level for level, strategy in LEVELS.items()}
 
 
-def waiting(table: Table, invitation: str) -> list[Line]:
+def waiting(table: RoomState, invitation: str) -> list[Line]:
     joined, board = table.joined, table.board
     about = [f"{joined.players} players", *terms(joined.game, joined.options, joined.turn_ms)]
     rows = [[], line(f"  {board.title}: {board.pitch}."), line(f"  {', '.join(about)}."), []]

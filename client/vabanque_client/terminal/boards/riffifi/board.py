@@ -10,10 +10,10 @@ from vabanque_protocol.games.riffifi.cards import COLOURS
 from vabanque_protocol.games.riffifi.rules import MAX_ROUNDS
 from vabanque_protocol.text import listing
 
-from ...lines import Line
-from ..board import Board, Scene
-from . import picture
-from .picture import name
+from ...styled_text import Line
+from ..base import Board, Scene
+from . import drawing
+from .drawing import name
 
 _PLAY_HOLD, _SENTENCE_HOLD, _SCORE_HOLD = 0.4, 0.5, 2.0
 
@@ -59,10 +59,10 @@ class RiffifiBoard(Board):
         return f"round {scene.view['round']} of {scene.view['rounds']}"
 
     def draw(self, scene: Scene, width: int, height: int, chosen: Move | None) -> list[Line]:
-        return picture.draw(scene, self.company, width, height, chosen)
+        return drawing.draw(scene, self.company, width, height, chosen)
 
     def describe(self, scene: Scene) -> list[str]:
-        return picture.describe(scene, self.company)
+        return drawing.describe(scene, self.company)
 
     def ask(self, scene: Scene, legal: Sequence[Move]) -> str:
         if len(legal) == 1 and not self.options["last_cards_pay"]:

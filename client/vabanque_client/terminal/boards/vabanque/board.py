@@ -11,9 +11,9 @@ from vabanque_protocol.games.base import Event, Move
 from vabanque_protocol.games.vabanque.rules import CARDS, MAX_STEPS, ROUNDS
 from vabanque_protocol.text import listing
 
-from ...lines import Line
-from ..board import Board, Company, Scene
-from . import ring, words
+from ...styled_text import Line
+from ..base import Board, Company, Scene
+from . import drawing, words
 from .words import LETTERS
 
 _HOLD = {"chip": 0.5, "round": 1.0}
@@ -53,14 +53,14 @@ class VabanqueBoard(Board):
         return f"round {scene.view['round']} of {ROUNDS} · {scene.view['phase']}"
 
     def draw(self, scene: Scene, width: int, height: int, chosen: Move | None) -> list[Line]:
-        return ring.draw(scene, self.company, width, height, chosen)
+        return drawing.draw(scene, self.company, width, height, chosen)
 
     def describe(self, scene: Scene) -> list[str]:
-        return ring.describe(scene, self.company)
+        return drawing.describe(scene, self.company)
 
     def ask(self, scene: Scene, legal: Sequence[Move]) -> str:
         view = scene.view
-        reach = list(ring.reach(view, self.company.me))
+        reach = list(drawing.reach(view, self.company.me))
         best = LETTERS[max(reach, key=view["chips"].__getitem__, default=0)]
         tables = f"A to {LETTERS[len(view['chips']) - 1]}"
         match view["phase"]:
@@ -85,7 +85,7 @@ class VabanqueBoard(Board):
         verb, value = move.get("card", move["action"]), scene.view["chip_value"]
         table = move.get("table")
         if table is None:
-            table = list(ring.reach(scene.view, self.company.me))[move["steps"]]
+            table = list(drawing.reach(scene.view, self.company.me))[move["steps"]]
         verbs = [verb, f"{verb} {value}"] if verb == "chip" else [verb]
         fillers = itertools.product(verbs, ("", "on", "at", "to"), ("", "table"), LETTERS[table])
         return list(map(" ".join, fillers))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from vabanque_protocol.games.base import Event
 from vabanque_protocol.text import listing
 
-from ..board import Company
+from ..base import Company
 
 LETTERS = "ABCDEFGHIJKL"
 

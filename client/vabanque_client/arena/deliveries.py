@@ -1,0 +1,115 @@
+"""How the relay delivers frames: plainly, or as networks and later versions may."""
+
+from typing import Any
+
+import trio
+
+from vabanque_protocol.wire.framing import Map, frame
+
+from ..net.connection import Trace
+
+
+class Delivery:
+    trial = "plain frames"
+    mend = (
+        "Answer each `turn` with a `move` that has its `room`, its `step` and one of its `legal`."
+    )
+
+    def __init__(self, stream: trio.abc.SendStream, trace: Trace) -> None:
+        self._stream = stream
+        self._trace = trace
+
+    async def send(self, message: Map) -> None:
+        for each in self.rewrite(message):
+            self._trace("received", each)
+            await self.write(frame(each), each)
+
+    def rewrite(self, message: Map) -> list[Map]:
+        return [message]
+
+    async def write(self, data: bytes, message: Map) -> None:
+        await self._stream.send_all(data)
+
+
+class Split(Delivery):
+    trial = "split frames"
+    mend = (
+        "One read may bring part of a frame, even part of its length. "
+        "Read until you have all 4 bytes of the length, then until you have the whole body."
+    )
+
+    async def write(self, data: bytes, message: Map) -> None:
+        cuts = [1, 3, 5, len(data) // 2] if message.get("step", 0) < 12 else [len(data) // 2]
+        for start, end in zip([0, *cuts], [*cuts, len(data)], strict=True):
+            await self._stream.send_all(data[start:end])
+            await trio.sleep(0.01 if len(cuts) > 1 else 0.001)
+
+
+class Joined(Delivery):
+    trial = "joined frames"
+    mend = (
+        "One read may bring several frames. "
+        "Handle every whole frame in your buffer before you read again, and keep the rest."
+    )
+    _room = _held = b""
+
+    async def write(self, data: bytes, message: Map) -> None:
+        if message["type"] == "room":
+            self._room = data
+        elif message["type"] == "update":
+            self._held += data
+        else:
+            data, self._held = self._room + self._held + data + self._room, b""
+            await self._stream.send_all(data)
+
+
+class UnknownFields(Delivery):
+    trial = "unknown fields"
+    mend = "Later versions add fields, at any depth and in any order. Ignore those you do not know."
+
+    def rewrite(self, message: Map) -> list[Map]:
+        def grown(fields: Map) -> Map:
+            return {"later": {"list": [1, "two", True]}, **dict(reversed(fields.items()))}
+
+        inner: dict[str, Any] = {k: grown(message[k]) for k in ("view", "private") if k in message}
+        if "events" in message:
+            inner["events"] = [grown(event) for event in message["events"]]
+        return [grown(message | inner)]
+
+
+class UnknownTypes(Delivery):
+    trial = "unknown message types"
+    mend = "Later versions add pushes, which can come at any time. Skip a `type` you do not know."
+
+    def rewrite(self, message: Map) -> list[Map]:
+        news = {"type": "from_a_later_version", "detail": [1, 2]}
+        return [message, news] if message["type"] == "welcome" else [news, message]
+
+
+class UnknownEvents(Delivery):
+    trial = "unknown event kinds"
+    mend = "Later versions add events, with any fields. Skip an event whose `kind` you do not know."
+
+    def rewrite(self, message: Map) -> list[Map]:
+        if "events" not in message:
+            return [message]
+        return [message | {"events": [{"kind": "from_a_later_version"}, *message["events"]]}]
+
+
+class Heartbeats(Delivery):
+    trial = "heartbeats"
+    mend = "A `heartbeat` can come between any two frames, and has no `room`. Skip it."
+
+    def rewrite(self, message: Map) -> list[Map]:
+        return [message] if message["type"] == "welcome" else [{"type": "heartbeat"}, message]
+
+
+class LongFrames(Delivery):
+    trial = "long frames"
+    mend = "A frame may be up to 1 MiB. Use all 4 bytes of the length, and size your buffer by it."
+
+    def rewrite(self, message: Map) -> list[Map]:
+        return [message | {"later": "x" * 200_000} if message["type"] == "joined" else message]
+
+
+MISCHIEF = (Split, Joined, UnknownFields, UnknownTypes, UnknownEvents, Heartbeats, LongFrames)

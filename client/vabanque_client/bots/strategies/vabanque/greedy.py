@@ -1,0 +1,25 @@
+"""The yardstick: everything goes to the richest table within reach."""
+
+from vabanque_protocol.games.vabanque.rules import reach
+
+from ...api import VabanqueTurn
+from ..budget import Advice, Budget
+
+
+def advise(turn: VabanqueTurn, effort: Budget) -> Advice:
+    view = turn.view
+    if view["phase"] == "start":
+        return Advice(turn.rng.choice(turn.legal))
+    chips, tables = view["chips"], range(len(view["chips"]))
+    near = reach(view["pawns"][turn.seat], len(chips))
+    target = max(near, key=chips.__getitem__)
+    if view["phase"] == "chips":
+        return Advice({"action": "chip", "table": target})
+    if view["phase"] == "walk":
+        return Advice({"action": "walk", "steps": near.index(target)})
+    card = turn.private["hand"][0]
+    if card == "cheat":
+        target = max((table for table in tables if table != target), key=chips.__getitem__)
+    elif card == "bluff":
+        target = turn.rng.choice(tables)
+    return Advice({"action": "card", "card": card, "table": target})

@@ -1,0 +1,93 @@
+"""Rules of thumb: build where few can follow, cheat where rivals must go, avoid likely cheats."""
+
+from collections.abc import Sequence
+from random import Random
+
+from vabanque_protocol.games.vabanque.rules import CARDS, reach
+
+from ...api import VabanqueTurn
+from ..budget import Advice, Budget
+from .beliefs import Reading
+from .habits import Habits
+from .playout import BLUFF, CHEAT, RAISE
+
+_LURE = 3.0  # a table draws rivals by its chips to this power
+_RISK = 0.5  # what each rival with cards yet to lay adds to the odds of a cheat at the top table
+FEEDING = 0.3  # what it costs, for each chip, to have a cheat take our share
+_TOP_TABLE = 0.6  # for a chip, the richest table counts this much,
+_COMPANY = 0.8  # and any table this much for each pawn that can reach it
+
+
+def advise(turn: VabanqueTurn, effort: Budget) -> Advice:
+    view, rng = turn.view, turn.rng
+    if view["phase"] == "start":
+        return Advice({"action": "start", "table": _loneliest(view["pawns"], len(view["chips"]))})
+    reading = Reading(turn, [Habits()] * turn.players)
+    if view["phase"] == "chips":
+        table = chip_table(reading.chips, reading.near, turn.seat, rng)
+        return Advice({"action": "chip", "table": table})
+    if view["phase"] == "walk":
+        return Advice({"action": "walk", "steps": reading.near[turn.seat].index(stop(reading))})
+    card = rng.choice(turn.private["hand"])
+    table = plan(reading, reading.chips, rng)[CARDS.index(card)]
+    return Advice({"action": "card", "card": card, "table": table})
+
+
+def chip_table(chips: Sequence[int], near: Sequence[Sequence[int]], seat: int, rng: Random) -> int:
+    """A rich table that few others can reach; but the richest of all draws the cheats."""
+    top = max(chips)
+
+    def worth(table: int) -> float:
+        company = sum(table in tables for tables in near)
+        drawn = _TOP_TABLE if chips[table] == top else 1
+        return (chips[table] + 15) * _COMPANY**company * drawn * rng.uniform(0.9, 1.1)
+
+    return max(near[seat], key=worth)
+
+
+def traffic(reading: Reading, chips: Sequence[int]) -> list[float]:
+    """How many rivals to expect at each table."""
+    expected = [0.0] * len(chips)
+    for seat in reading.rivals:
+        near, laid = reading.near[seat], reading.laid[seat]
+        pulls = [((chips[t] + 1) * (1.25 if t in laid else 1)) ** _LURE for t in near]
+        total = sum(pulls)
+        for table, pull in zip(near, pulls, strict=True):
+            expected[table] += pull / total
+    return expected
+
+
+def plan(reading: Reading, chips: Sequence[int], rng: Random) -> tuple[int, int, int]:
+    """The tables for the raise, the cheat and the bluff, with those laid as they lie."""
+    own, visitors = reading.own, traffic(reading, chips)
+    still_to_lay = sum(len(CARDS) - len(reading.laid[seat]) for seat in reading.rivals)
+    danger = _RISK * still_to_lay / len(CARDS)
+    loot = [chips[t] * (1.3 + reading.raises[t]) * visitors[t] for t in range(len(chips))]
+    most = max(loot) or 1
+
+    def worth(table: int) -> float:
+        safe = reading.safe[table] / (1 + danger * (chips[table] / max(chips)) ** 2)
+        return chips[table] * (2 + reading.raises[table]) * safe
+
+    raised = own[RAISE] if RAISE in own else max(reading.near[reading.seat], key=worth)
+    loot[raised] *= 1.5
+    cheated = own.get(CHEAT, loot.index(max(loot)))
+    # A bluff is worth most where a rival would like to go; by the raise, it muddies that one.
+    decoys = [0 if t == cheated else (share / most) ** 2 + 1e-9 for t, share in enumerate(loot)]
+    bluffed = raised if rng.random() < 0.4 else rng.choices(range(len(chips)), decoys)[0]
+    return raised, cheated, own.get(BLUFF, bluffed)
+
+
+def stop(reading: Reading) -> int:
+    def worth(table: int) -> float:
+        raises = reading.raises[table] + (reading.own[RAISE] == table)
+        safe = reading.safe[table]
+        return reading.chips[table] * (1 + raises) * (safe - FEEDING * (1 - safe))
+
+    return max(reading.near[reading.seat], key=worth)
+
+
+def _loneliest(pawns: Sequence[int], tables: int) -> int:
+    """The start whose reach overlaps least with the others'."""
+    taken = [table for pawn in pawns for table in reach(pawn, tables)]
+    return min(range(tables), key=lambda start: sum(map(taken.count, reach(start, tables))))

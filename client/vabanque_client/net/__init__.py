@@ -1,0 +1,1 @@
+"""Reaching a server: finding one, starting one, and staying connected."""

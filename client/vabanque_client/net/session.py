@@ -1,0 +1,221 @@
+"""A player's connection that mends itself. The terminal, the bots and the arena all use it."""
+
+import itertools
+import random
+import socket
+from collections import deque
+from collections.abc import Iterator
+
+import trio
+from attrs import frozen
+
+from vabanque_protocol.errors import Code, Refusal
+from vabanque_protocol.text import printable
+from vabanque_protocol.wire.address import Address
+from vabanque_protocol.wire.framing import Map
+from vabanque_protocol.wire.messages import Error, GameOver, Joined, Message, Welcome, read_message
+from vabanque_protocol.wire.requests import Hello, Leave, MakeMove, Request, Watch
+
+from .connection import Connection, Trace
+
+_CONNECT_TIME = 8
+_FIRST_WAIT, _LONGEST_WAIT = 0.1, 3.0
+_WORTH_RETRYING = (None, Code.SERVER_FULL, Code.RATE_LIMITED)
+
+
+class SessionError(Exception):
+    """The session is over. Its text is a sentence for the user."""
+
+    def __init__(self, sentence: str, code: str | None = None) -> None:
+        super().__init__(printable(sentence))
+        self.code = code
+
+
+@frozen
+class Offline:
+    """The link is lost. Requests without a reply may or may not have been served."""
+
+    reason: str
+
+
+@frozen
+class TokenDropped:
+    message = "The server no longer knows your saved seat, so you start anew."
+
+
+@frozen
+class Refused:
+    request: Request | None  # none for a move
+    error: Error
+
+
+News = Message | Offline | TokenDropped | Refused
+
+
+class Session:
+    """`connect`, then keep one task in `receive`, which also does the reconnecting; then `close`.
+
+    A move is never sent again. If it was lost, the resumed `turn` asks for it.
+    """
+
+    def __init__(
+        self,
+        address: Address,
+        name: str,
+        *,
+        token: str = "",
+        password: str = "",
+        updates: bool = True,
+        start_anew: bool = True,
+        trace: Trace | None = None,
+    ) -> None:
+        self.address = address
+        self.name = name
+        self.token = token
+        self._password = password
+        self._updates = updates
+        self._start_anew = start_anew
+        self._trace = trace
+        self._wire: Connection | None = None
+        self._news: deque[News] = deque()
+        self._ids = itertools.count(1)
+        self._pending: dict[object, Request] = {}
+        self._rooms: dict[str, str] = {}  # unfinished, with their passwords
+        self._wait = _FIRST_WAIT
+
+    @property
+    def online(self) -> bool:
+        return self._wire is not None
+
+    @property
+    def busy(self) -> bool:
+        """Whether a reply, or other news that has come, is still to be received."""
+        return bool(self._pending or self._news)
+
+    async def connect(self) -> None:
+        """One attempt, after which `receive` gives the `Welcome`. Raises `SessionError`."""
+        try:
+            welcome = await self._greet()
+        except SessionError as error:
+            if error.code != Code.BAD_TOKEN or not self._start_anew:
+                raise
+            self.token, self._rooms = "", {}
+            self._news.append(TokenDropped())
+            welcome = await self._greet()
+        self.token = welcome.token
+        self._news.append(welcome)
+        for code in self._rooms.keys() - welcome.rooms:
+            # It was only watched, or it has ended; `watch` serves both and takes no new seat.
+            self.send(Watch(code, self._rooms[code]))
+
+    def send(self, request: Request) -> bool:
+        """False if the session is offline, and nothing was sent."""
+        if self._wire is None:
+            return False
+        number = None if isinstance(request, MakeMove) else next(self._ids)
+        if number:
+            self._pending[number] = request
+        if isinstance(request, Leave):
+            self._rooms.pop(request.room, None)
+        self._wire.send(request.encode(number))
+        return True
+
+    async def receive(self) -> News:
+        """Raises `SessionError` once reconnecting cannot help."""
+        while not self._news:
+            await (self._read(self._wire) if self._wire else self._reconnect())
+        return self._news.popleft()
+
+    async def ask(self, request: Request) -> Message:
+        """In place of `receive`: the reply, with other news kept. Raises `SessionError`."""
+        self.send(request)
+        while self._wire and self._pending:
+            await self._read(self._wire)
+        match self._news.pop() if self._wire else None:
+            case Message() as reply:
+                return reply
+            case Refused(error=error):
+                raise SessionError(error.message, error.code)
+        raise SessionError(f"The connection to {self.address} was lost.")
+
+    def close(self) -> None:
+        if self._wire:
+            self._wire.close()
+        self._wire = None
+        self._pending.clear()
+
+    async def _greet(self) -> Welcome:
+        hello = Hello(self.name, token=self.token, password=self._password, updates=self._updates)
+        wire = reply = None
+        try:
+            with trio.fail_after(_CONNECT_TIME):
+                wire = await Connection.open(self.address, self._trace)
+                wire.send(hello.encode())
+                while not isinstance(reply, Welcome | Error):
+                    reply = read_message(await wire.receive())
+        except (OSError, UnicodeError, Refusal, trio.TooSlowError) as error:
+            raise SessionError(_why_not(self.address, error)) from None
+        finally:
+            if wire and not isinstance(reply, Welcome):
+                wire.close()
+        if isinstance(reply, Error):
+            raise SessionError(f"{self.address} refused: {reply.message}", reply.code)
+        self._wire = wire
+        return reply
+
+    async def _reconnect(self) -> None:
+        # With jitter, so that a crowd does not come back to a restarted server as one.
+        await trio.sleep(self._wait * random.uniform(0.5, 1))
+        self._wait = min(2 * self._wait, _LONGEST_WAIT)
+        try:
+            await self.connect()
+        except SessionError as error:
+            if error.code not in _WORTH_RETRYING:
+                raise
+
+    async def _read(self, wire: Connection) -> None:
+        try:
+            self._take(await wire.receive())
+            self._wait = _FIRST_WAIT
+        except (OSError, Refusal) as error:
+            self.close()
+            self._news.append(Offline(getattr(error, "strerror", None) or str(error)))
+
+    def _take(self, frame: Map) -> None:
+        message = read_message(frame)
+        number = frame.get("id")
+        request = self._pending.pop(number, None) if type(number) is int else None
+        match message:
+            case Error(code=Code.REPLACED):
+                self.close()
+                raise SessionError(message.message, message.code)
+            case Error():
+                if message.code == Code.NO_SUCH_ROOM:
+                    self._rooms.pop(message.room or "", None)
+                self._news.append(Refused(request, message))
+                return
+            case Joined(room=code):
+                self._rooms[code] = getattr(request, "password", "") or self._rooms.get(code, "")
+            case GameOver(room=code):
+                self._rooms.pop(code, None)
+        if message:
+            self._news.append(message)
+
+
+def _why_not(address: Address, error: BaseException) -> str:
+    causes = list(_causes(error))
+    if isinstance(error, Refusal):
+        return f"What answers at {address} is not a Vabanque server. Check the address and port."
+    if isinstance(error, socket.gaierror | UnicodeError):
+        return f"Cannot find a machine called {address.host}. Check the address."
+    if any(isinstance(cause, ConnectionRefusedError) for cause in causes):
+        return f"Cannot connect to {address}: no server is running there. Check the address."
+    if isinstance(error, trio.TooSlowError):
+        return f"No Vabanque server answers at {address}. Check the address and the firewall."
+    return f"Cannot connect to {address}: {getattr(causes[-1], 'strerror', None) or causes[-1]}."
+
+
+def _causes(error: BaseException) -> Iterator[BaseException]:
+    yield error
+    for cause in getattr(error, "exceptions", None) or filter(None, [error.__cause__]):
+        yield from _causes(cause)

@@ -1,0 +1,135 @@
+"""What the terminal needs from each game: its story, its picture and its words."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from attrs import Factory, define, frozen
+
+from vabanque_protocol.games.base import Event, Move, View
+from vabanque_protocol.text import fold
+
+from ..styled_text import Line, columns, head, shorten
+
+
+class UserError(Exception):
+    """A line that was refused. Its text says what would be right."""
+
+
+@frozen
+class Scene:
+    """One moment of a game as it is shown."""
+
+    view: View
+    to_move: Sequence[int] = ()
+    known: Mapping[int, View] = Factory(dict)  # `private` by seat: one's own, or in a replay all
+    words: Sequence[str] = ()
+    recap: str = ""  # stays in view, where the log would scroll it away
+    hold: float = 0.0  # seconds that a person needs to follow it
+
+
+@define
+class Company:
+    """The people at a table, and how to speak of them."""
+
+    names: list[str]
+    me: int | None = None
+    notes: dict[int, str] = Factory(dict)  # such as "away"
+
+    def who(self, seat: int) -> str:
+        return "you" if seat == self.me else self.names[seat]
+
+    def whose(self, seat: int, first: bool = False) -> str:
+        return ("Your" if first else "your") if seat == self.me else f"{self.names[seat]}'s"
+
+    def does(self, seat: int, verb: str) -> str:
+        return f"You {verb}" if seat == self.me else f"{self.names[seat]} {verb}s"
+
+    def label(self, seat: int) -> str:
+        note = "you" if seat == self.me else self.notes.get(seat)
+        return f"({note})" if note else ""
+
+    def short(self, seat: int, width: int) -> str:
+        """The name within a width. Of names that begin alike, the end is kept."""
+        name, cut = self.names[seat], [shorten(name, width) for name in self.names]
+        if cut[seat] == name or cut.count(cut[seat]) == 1:
+            return cut[seat]
+        return shorten(name, width - columns(name[-1])) + name[-1]
+
+    def tag(self, seat: int, width: int) -> str:
+        """A short name that no other seat has."""
+        if seat == self.me:
+            return "You"
+        tags = [head(name.replace(" ", ""), width) for name in self.names]
+        if ["you", *map(fold, tags)].count(fold(tags[seat])) == 1:
+            return tags[seat]
+        alike = [other for other, tag in enumerate(tags) if fold(tag) == fold(tags[seat])]
+        ends = {other: self.names[other][-1] for other in alike}
+        end = ends[seat] if len(set(ends.values())) == len(alike) > 1 else str(seat + 1)
+        return head(tags[seat], width - columns(end)) + end
+
+
+def squashed(typed: str) -> str:
+    return fold(typed).replace(" ", "")
+
+
+class Board(ABC):
+    """One game from its start: `scenes` is given every event, once and in order."""
+
+    title: ClassVar[str]
+    pitch: ClassVar[str]
+    rules: ClassVar[Mapping[str, str]]  # by heading
+    option_words: ClassVar[Mapping[str, str]]
+    option_values: ClassVar[Mapping[str, Sequence[int]]] = {}  # of those that are numbers
+    verbs: ClassVar[tuple[str, ...]]  # how typed moves begin
+
+    def __init__(self, company: Company, options: Mapping[str, Any]) -> None:
+        self.company = company
+        self.options = options
+
+    @abstractmethod
+    def scenes(self, events: Sequence[Event], settled: Scene) -> list[Scene]:
+        """The way to the settled scene, which comes last, with the events put into words."""
+
+    @abstractmethod
+    def heading(self, scene: Scene) -> str: ...
+
+    @abstractmethod
+    def draw(self, scene: Scene, width: int, height: int, chosen: Move | None) -> list[Line]:
+        """Leaves some of the height to the log if it can."""
+
+    @abstractmethod
+    def describe(self, scene: Scene) -> list[str]:
+        """The position in sentences, for the plain mode."""
+
+    @abstractmethod
+    def ask(self, scene: Scene, legal: Sequence[Move]) -> str:
+        """What the player can do now, and how to type it."""
+
+    @abstractmethod
+    def command(self, move: Move) -> str: ...
+
+    @abstractmethod
+    def spellings(self, move: Move, scene: Scene) -> list[str]:
+        """Other ways that people type it."""
+
+    @abstractmethod
+    def help_now(self, scene: Scene) -> list[str]:
+        """The headings of `rules` that matter at this moment."""
+
+    @abstractmethod
+    def why_not(self, typed: str, scene: Scene) -> str:
+        """What is wrong with a squashed line that begins like a move."""
+
+    def score(self, score: int) -> str:
+        return f"{score:,}"
+
+    def read_move(self, typed: str, scene: Scene, legal: Sequence[Move]) -> Move | None:
+        for move in legal:
+            if squashed(typed) in map(squashed, [self.command(move), *self.spellings(move, scene)]):
+                return move
+        return None
+
+    def timed_out(self, event: Event) -> str:
+        whose = self.company.whose(event["seat"], first=True)
+        return f"{whose} time ran out, so the referee moves at random."

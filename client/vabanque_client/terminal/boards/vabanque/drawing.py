@@ -1,0 +1,193 @@
+"""Draws the casino: its tables in a ring, clockwise from the top left, and the players inside."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from vabanque_protocol.games.base import Move, View
+from vabanque_protocol.games.vabanque import rules
+
+from ...styled_text import Line, beside, cell, centred, fit, joined, line, shorten, width_of, wrap
+from ..base import Company, Scene
+from .words import LETTERS
+
+# How many tables stand along the top, the right and the bottom. The rest stand on the left.
+_SIDES = {7: (3, 1, 2), 9: (3, 2, 2), 10: (3, 2, 3), 12: (4, 2, 4)}
+_WIDEST, _LOG_ROWS = 34, 8
+_NAME_WIDTHS = (24, 12, 6, 3)
+_RECAP_ROWS = 3
+_LEGEND = "After each letter: its chips · ● pawn · ▮ card · walk 2: two steps away"
+
+
+def reach(view: View, seat: int | None) -> dict[int, int]:
+    """The steps to each table that the seat's pawn can still walk to this round."""
+    if seat is None or view["phase"] not in ("chips", "cards", "walk"):
+        return {}
+    tables = rules.reach(view["pawns"][seat], len(view["chips"]))
+    return {table: steps for steps, table in enumerate(tables)}
+
+
+def draw(
+    scene: Scene, company: Company, width: int, height: int, chosen: Move | None
+) -> list[Line]:
+    view, count = scene.view, len(scene.view["chips"])
+    wide, tall = min(width // 4, _WIDEST), max(3, min(6, (height - _LOG_ROWS) // 4))
+    steps = {} if _has_walked(scene, company.me) else reach(view, company.me)
+    focus = view.get("turned")
+    if chosen:
+        focus = list(steps)[chosen["steps"]] if "steps" in chosen else chosen["table"]
+    notes: list[Line] = []
+    boxes = [
+        _box(scene, company, table, (wide, tall), steps.get(table), table == focus, notes)
+        for table in range(count)
+    ]
+    top, right, bottom = _SIDES[count]
+
+    def across(row: list[list[Line]]) -> list[Line]:
+        return beside(([], (4 - len(row)) * wide // 2), *((box, wide) for box in row))
+
+    def down(column: list[list[Line]]) -> tuple[list[Line], int]:
+        return centred([row for box in column for row in box], 2 * tall), wide
+
+    players = centred(_players(scene, company, 2 * wide), 2 * tall), 2 * wide
+    left = boxes[top + right + bottom :][::-1]
+    rows = [
+        *across(boxes[:top]),
+        *beside(down(left), players, down(boxes[top : top + right])),
+        *across(boxes[top + right : top + right + bottom][::-1]),
+    ]
+    margin = line(" " * ((width - 4 * wide) // 2))
+    rows = [margin + row for row in rows]
+    if view["phase"] == "payout":
+        return rows  # its words need the room
+    if scene.recap:
+        recap = shorten(scene.recap, _RECAP_ROWS * (width - 24))
+        notes.append(line("Last round:", "strong") + line(recap) + line(" (More: log)", "faint"))
+    elif own := _own_cards(scene, company):
+        notes.insert(0, line(own))
+    if view["round"] == 1 and len(notes) < 3:
+        notes.append(line(_LEGEND, "faint"))
+    return rows + [row for note in notes for row in wrap(note, width, 2)]
+
+
+def describe(scene: Scene, company: Company) -> list[str]:
+    view, steps = scene.view, reach(scene.view, company.me)
+    money = ", ".join(f"{company.who(seat)} {view['money'][seat]:,}" for seat in view["order"])
+    lines = [f"Order and money: {money}."]
+    for table, chips in enumerate(view["chips"]):
+        parts = [f"Table {LETTERS[table]}: {chips} in chips"]
+        if pawns := [company.who(seat) for seat, at in enumerate(view["pawns"]) if at == table]:
+            parts.append(f"pawns: {', '.join(pawns)}")
+        if cards := _cards(scene, table):
+            owners = (f"{company.whose(seat)} {name or 'card'}" for seat, name in cards)
+            parts.append(f"cards: {', '.join(owners)}")
+        if table in steps:
+            parts.append(f"walk {steps[table]}")
+        lines.append("; ".join(parts) + ".")
+    return [*lines, *filter(None, [_own_cards(scene, company)])]
+
+
+def _has_walked(scene: Scene, seat: int | None) -> bool:
+    order = scene.view["order"]
+    if seat is None or scene.view["phase"] != "walk" or not scene.to_move:
+        return False
+    return bool(order.index(seat) < order.index(scene.to_move[0]))
+
+
+def _cards(scene: Scene, table: int) -> list[tuple[int, str]]:
+    """Each card's owner and, if it can be seen, its name."""
+    if table <= scene.view.get("turned", -1):
+        return [(c["seat"], c["card"]) for c in scene.view["cards"] if c["table"] == table]
+    names = {
+        seat: iter(card["card"] for card in own["laid"] if card["table"] == table)
+        for seat, own in scene.known.items()
+    }
+    owners = [card["seat"] for card in scene.view["cards"] if card["table"] == table]
+    return [(seat, next(names[seat]) if seat in names else "") for seat in owners]
+
+
+def _box(
+    scene: Scene,
+    company: Company,
+    table: int,
+    size: tuple[int, int],
+    steps: int | None,
+    focused: bool,
+    notes: list[Line],
+) -> list[Line]:
+    """One table. What does not fit is added to `notes`, which stand under the ring."""
+    inner, rows = size[0] - 3, size[1] - 2
+    pawns = [seat for seat, at in enumerate(scene.view["pawns"]) if at == table]
+    cards = _cards(scene, table)
+
+    def pawn_tokens(width: int) -> list[Line]:
+        return [line(company.tag(seat, width), f"seat{seat}") for seat in pawns]
+
+    def card_tokens(width: int, own: str = "") -> list[Line]:
+        tokens = []
+        own_first = sorted(Counter(cards).items(), key=lambda item: item[0][0] != company.me)
+        for (seat, name), count in own_first:
+            text = ":".join(filter(None, [company.tag(seat, width), name]))
+            text = own + name if seat == company.me else text + f"×{count}" * (count > 1)
+            tokens.append(line(text, f"seat{seat}"))
+        return tokens
+
+    def fitted(
+        mark: str, tokens: Callable[[int], list[Line]], room: int, what: str, in_full: list[Line]
+    ) -> list[Line]:
+        for width in _NAME_WIDTHS:
+            marked = [[(style, mark + text)] for ((style, text),) in tokens(width)]
+            whole = all(width_of(token) <= inner for token in marked)
+            if whole and len(wrapped := wrap(joined(marked), inner)) <= room:
+                return wrapped if marked else []
+        if width_of(packed := line(mark) + joined(tokens(_NAME_WIDTHS[-1]), ",")) <= inner:
+            return [packed]
+        if scene.view["phase"] == "payout":
+            return [line(f"{mark}{len(pawns if what == 'pawns' else cards)} {what}")]
+        notes.append(
+            line(f"{what.title()} at {LETTERS[table]}: ", "strong") + joined(in_full, ", ")
+        )
+        return [line(f"{mark}{what} listed ↓")]
+
+    inside = fitted("●", pawn_tokens, (rows + 1) // 2, "pawns", pawn_tokens(8))
+    laid = fitted("▮", card_tokens, max(1, rows - len(inside)), "cards", card_tokens(6, "your "))
+    # In a small window the cards lie on the table's edge.
+    inside, edge = (inside, laid) if rows == 1 else (inside + laid, [])
+    style = "strong" if focused else "" if steps is not None else "faint"
+    a, b, c, d, bar, side = "╔╗╚╝═║" if focused else "╭╮╰╯─│"
+    title = line(f" {LETTERS[table]} ", "selected" if focused else "strong")
+    title += line(f"{scene.view['chips'][table]} ", "strong")
+    mark = [] if steps is None else line(f" walk {steps}", "turn")
+
+    def row(left: str, content: Line, right: str, fill: str) -> Line:
+        return line(left, style) + fit(content, inner, fill, style) + line(right, style)
+
+    return [
+        row(a, fit(title, inner - width_of(mark), bar, style) + mark, b, bar),
+        *(row(side, content, side, " ") for content in [*inside, *[line("")] * rows][:rows]),
+        row(c, edge[0] if edge else [], d, bar),
+    ]
+
+
+def _players(scene: Scene, company: Company, width: int) -> list[Line]:
+    view, rows, name_width = scene.view, [], min(width - 22, 32)
+    for seat in view["order"]:
+        label = company.label(seat)
+        name = f"{company.short(seat, name_width - len(label) - 1)} {label}"
+        left = view["chips_left"][seat] if view["phase"] == "chips" else 0
+        rows.append(
+            line(" ▶ " if seat in scene.to_move else "   ", "turn")
+            + cell(name, name_width, f"seat{seat}")
+            + line(f"{view['money'][seat]:>10,}", "strong")
+            + line(f" {left} left" if left else "", "faint")
+        )
+    margin = line(" " * ((width - name_width - 22) // 2))
+    return [margin + row for row in rows]
+
+
+def _own_cards(scene: Scene, company: Company) -> str:
+    if company.me is None or company.me not in scene.known:
+        return ""
+    own = scene.known[company.me]
+    cards = [f"{card['card']} at {LETTERS[card['table']]}" for card in own["laid"]]
+    cards += [f"{', '.join(own['hand'])} in hand"] if own["hand"] else []
+    return f"Your cards: {'; '.join(cards)}."

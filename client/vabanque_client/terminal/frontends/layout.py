@@ -1,0 +1,47 @@
+"""Lays the shell out for a window: the title bar, the screen, the prompt and the toolbar."""
+
+from ..shell import Shell
+from ..styled_text import Line, columns, fit, line, paragraphs, shorten, wrap
+
+LEAST_WIDTH, LEAST_HEIGHT = 72, 22
+BELOW = 2  # rows for the typed line and the toolbar
+
+
+def key_name(key: str) -> str:
+    return "Esc" if key == "escape" else f"Ctrl-{key[2:].upper()}"
+
+
+def above_input(shell: Shell, width: int, height: int) -> list[Line]:
+    """Every row of a window of this size but the last two."""
+    if width < LEAST_WIDTH or height < LEAST_HEIGHT:
+        sentence = (
+            f"The window is too small: {width}x{height}. "
+            f"Make it at least {LEAST_WIDTH}x{LEAST_HEIGHT}, or use --plain."
+        )
+        return paragraphs([sentence], max(width, 1), "problem")
+    screen = shell.top
+    corner = shell.screen.corner()
+    title = fit(line(f" {screen.title()}", "bar"), width - columns(corner) - 1, style="bar")
+    foot = [
+        row for text in (shell.message, shell.screen.prompt()) if text for row in wrap(text, width)
+    ][:5]
+    room = height - BELOW - 1 - len(foot)
+    body = screen.draw(width, room)[:room]
+    body += [[]] * (room - len(body))
+    return [fit(row, width) for row in (title + line(f"{corner} ", "bar"), *body, *foot)]
+
+
+def toolbar(shell: Shell, width: int, typing: bool) -> Line:
+    if typing:
+        parts = ["Enter send", "Ctrl-U clear"] + ["Tab complete"] * (not shell.top.takes_any_text)
+    else:
+        parts = [arrows] if (arrows := shell.top.arrows()) else []
+    for command in shell.commands():
+        if command.key:
+            parts.append(f"{key_name(command.key)} {command.word}")
+        elif command.in_toolbar and not typing:
+            parts.append(command.usage)
+    last = ["? help"] * (not typing and not shell.top.takes_any_text) + ["Ctrl-C quit"]
+    while parts and columns(" · ".join(parts + last)) > width - 1:
+        parts.pop()
+    return fit(line(shorten(" " + " · ".join(parts + last), width), "bar"), width, style="bar")

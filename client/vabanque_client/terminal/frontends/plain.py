@@ -1,0 +1,87 @@
+"""The line-by-line front end, for screen readers and pipes."""
+
+import os
+import sys
+from collections.abc import Callable
+
+import trio
+
+from vabanque_protocol.text import printable
+
+from .. import theme
+from ..screens.base import Command
+from ..shell import LONGEST_LINE, Shell
+from ..styled_text import text_of
+
+
+class Plain:
+    def __init__(self, shell: Shell, unicode: bool, busy: Callable[[], bool]) -> None:
+        self._shell = shell
+        self._unicode = unicode
+        self._busy = busy
+        self._moment: object = None
+        self._unread = b""
+        self._news = trio.Event()
+        shell.printer = self._print
+        shell.changed = self._update
+        shell.extra_commands = [Command("board", "describes the screen again", self._describe)]
+
+    async def run(self) -> None:
+        shell = self._shell
+        while True:
+            await self._settle("")
+            self._update()
+            typed = await self._read_line()
+            await self._settle(typed or "")
+            if typed is None:
+                shell.quit()
+                return
+            if not shell.enter(typed):
+                self._print(text_of(shell.screen.prompt()))
+
+    async def _settle(self, typed: str) -> None:
+        """A pipe's lines come all at once, so each waits for what the last one set off."""
+        piped = not sys.stdin.isatty()
+        while self._busy() or (piped and not self._shell.screen.is_ready_for(typed)):
+            self._news = trio.Event()
+            await self._news.wait()
+
+    async def _read_line(self) -> str | None:
+        while b"\n" not in self._unread:
+            # Not through sys.stdin, whose lock an abandoned thread would hold at exit.
+            data = await trio.to_thread.run_sync(_read, abandon_on_cancel=True)
+            if not data and not self._unread:
+                return None
+            self._unread = self._unread[: 8 * LONGEST_LINE] + (data or b"\n")
+        typed, _, self._unread = self._unread.partition(b"\n")
+        return typed.decode(sys.stdin.encoding, "replace").strip("\r\ufeff")
+
+    def _update(self) -> None:
+        shell = self._shell
+        self._news.set()
+        if shell.page:
+            page, shell.page = shell.page, None
+            self._print(*page.describe())
+        moment = shell.screen.moment()
+        if moment is not None and moment != self._moment:
+            self._moment = moment
+            self._describe("")
+
+    def _describe(self, _: str) -> None:
+        screen = self._shell.screen
+        bell = "\a" if screen.my_turn and sys.stdout.isatty() else ""
+        clock = screen.corner() if screen.my_turn else ""
+        title = ", ".join(filter(None, [screen.title().replace(" ·", ","), clock]))
+        print(bell)
+        self._print(f"{title}.", *screen.describe(), text_of(screen.prompt()))
+
+    def _print(self, *lines: str) -> None:
+        for text in map(printable, filter(None, lines)):
+            print(text if self._unicode else theme.to_ascii(text), flush=True)
+
+
+def _read() -> bytes:
+    try:
+        return os.read(0, 4096)
+    except OSError:
+        return b""

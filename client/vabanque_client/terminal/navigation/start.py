@@ -1,0 +1,201 @@
+"""The way from the start screen to a server: one's own, one found, or one typed."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import closing
+from functools import partial
+
+import trio
+
+from vabanque_protocol import DEFAULT_PORT
+from vabanque_protocol.errors import Code, Refusal
+from vabanque_protocol.wire.address import Address
+
+from ...net.discovery import broadcast_addresses, find_servers
+from ...net.local_server import PRIVATE, LocalServer, ServerFailed
+from ...net.session import Session, SessionError
+from ..boards import BOARDS
+from ..boards.base import UserError
+from ..screens.ask import Ask
+from ..screens.base import Command
+from ..screens.menu import Menu
+from ..settings import Profile, check_name
+from ..shell import Shell
+from .server import ServerNavigator
+
+# Each solo game that runs at once on this machine needs a data folder of its own.
+_SOLO_FOLDERS = 8
+_HOW_TO_TYPE = (
+    "The host's screen shows the address, such as 192.168.1.20 or 192.168.1.20:7600. Type it here."
+)
+
+
+class StartNavigator:
+    def __init__(self, shell: Shell, memory: Profile, password: str) -> None:
+        self.stay: ServerNavigator | None = None
+        self._shell = shell
+        self._memory = memory
+        self._password = password
+        self._server: LocalServer | None = None
+        self._hosting = self._warned = False
+        self._scope = trio.CancelScope()
+        shell.quit_warning = self._quit_warning
+
+    @property
+    def busy(self) -> bool:
+        return self._shell.jobs > 0 or (self.stay is not None and self.stay.visit.busy)
+
+    def close(self) -> None:
+        self._scope.cancel()
+        self.stay = None
+        if self._server:
+            self._server.stop()
+        self._server, self._hosting = None, False
+
+    def start_screen(self) -> None:
+        self.close()
+        settings = self._memory.settings
+        items = [
+            Command("play", "Play against bots now", lambda _: self._start(self._solo)),
+            Command("host", "Host a game for the LAN", lambda port: self._start(self._host, port)),
+            Command("find", "Find a game on the LAN", lambda _: self._start(self._find)),
+            Command("connect", "Type an address", self._ask_address),
+            *(self._item(Address.parse(server), "Go back to") for server in settings.servers),
+            Command("name", f"Change your name ({settings.name})", self._ask_name),
+        ]
+        games = [f"{board.title}: {board.pitch}." for board in BOARDS.values()]
+        intro = ["Two board games of hidden cards. You need not know either.", "", *games]
+        self._shell.show(Menu("Vabanque", intro, items, other=self._ask_address))
+
+    def go_to(self, address: Address, or_quit: bool = False) -> None:
+        self._start(self._connect, address, self._password, or_quit)
+
+    def _start(self, job: Callable[..., Awaitable[None]], *arguments: object) -> None:
+        if not self._shell.jobs:  # else Enter was pressed twice
+            self._shell.spawn(partial(job, *arguments))
+
+    def _item(self, address: Address, words: str) -> Command:
+        return Command(str(address), f"{words} {address.short}", lambda _: self.go_to(address))
+
+    def _ask_address(self, typed: str) -> None:
+        if not typed:
+            self._shell.show(Ask("Address", _HOW_TO_TYPE, self._ask_address, self.start_screen))
+            return
+        try:
+            self.go_to(Address.parse(typed.strip().removeprefix("vabanque ")))
+        except ValueError as error:
+            raise UserError(str(error)) from None
+
+    def _ask_name(self, typed: str) -> None:
+        if not typed:
+            self._shell.show(Ask("Name", "What is your name?", self._ask_name, self.start_screen))
+            return
+        try:
+            self._memory.settings.name = check_name("name", typed)
+        except Refusal as refusal:
+            raise UserError(refusal.message.replace("`name`", "A name")) from None
+        self._memory.save()
+        self.start_screen()
+
+    async def _find(self) -> None:
+        self._shell.say("Looking for servers.")
+        found = await find_servers(broadcast_addresses())
+        self._shell.calm()
+        if not found:
+            question = f"No server answered; some networks block the search. {_HOW_TO_TYPE}"
+            self._shell.show(Ask("Find a game", question, self._ask_address, self.start_screen))
+            return
+        items = [
+            self._item(address, f"{answer.name}{' (password)' * answer.locked} at")
+            for address, answer in found.items()
+        ]
+        self._shell.show(Menu("Find a game", ["These servers answered."], items, self.start_screen))
+
+    async def _solo(self) -> None:
+        memory = self._memory
+        folders = [f"solo-{number}" for number in range(1, _SOLO_FOLDERS + 1)]
+        folders.sort(key=lambda folder: -memory.last_visit(folder, memory.settings.name))
+        for folder in folders:
+            try:
+                server = await self._serve(folder, *PRIVATE)
+                break
+            except UserError as failure:
+                if "Another server" not in str(failure) or folder == folders[-1]:
+                    raise
+        await self._arrive(server.address, "", key=folder, invitation="")
+
+    async def _host(self, port: str) -> None:
+        port = port or str(DEFAULT_PORT)
+        if not (port.isdecimal() and len(port) <= 5 and 0 < int(port) < 2**16):
+            raise UserError("Type host, or host and a port from 1 to 65535.")
+        server = await self._serve("server", "--port", port, password=self._password)
+        self._hosting = True
+        await self._arrive(server.address, self._password, invitation=server.lan_address.short)
+
+    async def _serve(self, folder: str, *flags: str, password: str = "") -> LocalServer:
+        self._shell.say("Starting the server.")
+        start = partial(LocalServer, self._memory.folder / folder, *flags, password=password)
+        try:
+            self._server = await trio.to_thread.run_sync(start)
+        except ServerFailed as failure:
+            raise UserError(
+                str(failure).replace("give another --port", "type: host 7600")
+            ) from None
+        return self._server
+
+    async def _connect(self, address: Address, password: str, or_quit: bool) -> None:
+        self._shell.say(f"Connecting to {address}.")
+        try:
+            await self._arrive(address, password, invitation=address.short)
+        except _NotLetIn as refusal:
+            if refusal.code == Code.BAD_PASSWORD and not (or_quit and password):
+                answered = partial(self._start, partial(self._connect, or_quit=False), address)
+                back = partial(self._shell.quit, str(refusal)) if or_quit else self.start_screen
+                question = f"What is the password of {address.short}?"
+                self._shell.show(Ask("Password", question, answered, back, secret=True))
+            elif or_quit:
+                self._shell.quit(str(refusal))
+                return
+            raise
+        self._memory.save(visited=address)
+
+    async def _arrive(
+        self, address: Address, password: str, invitation: str, key: str = ""
+    ) -> None:
+        key, name, memory = key or str(address), self._memory.settings.name, self._memory
+        session = Session(address, name, token=memory.token(key, name), password=password)
+        try:
+            await session.connect()
+        except SessionError as error:
+            self.close()
+            raise _NotLetIn(error) from None
+        self._shell.calm()
+        self.stay = ServerNavigator(session, self._shell, memory, key, invitation, self._leave)
+        self._scope, self._warned = trio.CancelScope(), False
+        self._shell.spawn(partial(self._visit, self.stay, self._scope), waited_for=False)
+
+    async def _visit(self, stay: ServerNavigator, scope: trio.CancelScope) -> None:
+        with scope, closing(stay.visit.session):
+            try:
+                await stay.visit.run()
+            except SessionError as error:
+                self.start_screen()
+                raise UserError(str(error)) from None
+
+    def _leave(self) -> None:
+        if self._hosting and not self._warned:
+            self._warned = True
+            raise UserError(f"{self._quit_warning()} Do it again to stop hosting.")
+        self.start_screen()
+
+    def _quit_warning(self) -> str:
+        if self._hosting:
+            return "You are the host: everyone's games will pause until you host again."
+        if self.stay and self.stay.playing:
+            return "You are in a game. Your seat is kept until you come back."
+        return ""
+
+
+class _NotLetIn(UserError):
+    def __init__(self, error: SessionError) -> None:
+        super().__init__(str(error))
+        self.code = error.code

@@ -1,0 +1,124 @@
+"""What both the full-screen and the plain front end need from a screen."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+from attrs import frozen
+
+from vabanque_protocol.text import fold, listing, quote
+
+from ..boards.base import UserError
+from ..styled_text import Line, text_of
+
+
+@frozen
+class Command:
+    """A word that works now. The toolbar, the help and completion are all made from these."""
+
+    usage: str
+    help: str
+    run: Callable[[str], object]  # is given the rest of the line
+    key: str | None = None  # as prompt_toolkit names it
+    in_toolbar: bool = False
+
+    @property
+    def word(self) -> str:
+        return self.usage.split()[0]
+
+
+class Screen(ABC):
+    secret = False  # whether typing is hidden
+    takes_any_text = False
+    game: str | None = None  # whose rules `rules` shows
+    room: str | None = None  # the code of the one on show
+    cursor: tuple[int, int] | None = (0, 0)
+
+    @abstractmethod
+    def title(self) -> str: ...
+
+    @abstractmethod
+    def draw(self, width: int, height: int) -> list[Line]: ...
+
+    def describe(self) -> list[str]:
+        """The screen for the plain mode."""
+        return [text for row in self.draw(200, 0) if (text := text_of(row).strip())]
+
+    def moment(self) -> object:
+        """The plain mode describes the screen again whenever this is new, and not None."""
+        return self
+
+    def prompt(self) -> Line:
+        return []
+
+    def arrows(self) -> str:
+        """What the toolbar says of the arrow keys."""
+        return ""
+
+    def corner(self) -> str:
+        return ""
+
+    def commands(self) -> list[Command]:
+        return []
+
+    def choices(self) -> list[list[str]]:
+        """Lines that the arrow keys choose among, as rows."""
+        return []
+
+    def completions(self) -> list[str]:
+        return [choice for row in self.choices() for choice in row if not choice.isdigit()]
+
+    def help(self) -> list[tuple[str, str]]:
+        """Headings with their paragraphs."""
+        return []
+
+    @property
+    def my_turn(self) -> bool:
+        return False
+
+    def tick(self) -> bool:
+        """Called many times a second. True if the screen has changed."""
+        return False
+
+    def is_ready_for(self, typed: str) -> bool:
+        """False while a piped line should wait."""
+        return True
+
+    @property
+    def selected(self) -> str:
+        rows = self.choices()
+        if self.cursor is None or not rows:
+            return ""
+        row = rows[min(self.cursor[0], len(rows) - 1)]
+        return row[min(self.cursor[1], len(row) - 1)]
+
+    def arrow(self, down: int, right: int) -> None:
+        rows = self.choices()
+        if not rows or self.cursor is None:
+            self.cursor = (0, 0) if rows else self.cursor
+            return
+        if len(rows) == 1:
+            down, right = 0, right + down
+        y = (min(self.cursor[0], len(rows) - 1) + down) % len(rows)
+        x = min(self.cursor[1], len(rows[y]) - 1) + right
+        if not 0 <= x < len(rows[y]):
+            y = (y + right) % len(rows)
+            x = 0 if right > 0 else len(rows[y]) - 1
+        self.cursor = (y, x)
+
+    def other(self, typed: str) -> None:
+        """A line that is no command. Raises `UserError`."""
+        words = listing([*(command.word for command in self.commands()), "help"])
+        raise UserError(f"{quote(typed)} is not a command here. Type {words}.")
+
+
+def find_command(commands: list[Command], typed: str) -> tuple[Command, str] | None:
+    """The command that a line names, in any case, and the rest of the line."""
+    first, _, rest = " ".join(typed.split()).partition(" ")
+    for command in commands:
+        if command.word == fold(first):
+            return command, typed.strip()[len(first) :].strip()
+    for command in commands:
+        # `joinABCD`. Never chat, which must not be sent by a slip.
+        if command.usage.endswith(("CODE", "N")) and first.lower().startswith(command.word):
+            return command, f"{first[len(command.word) :]} {rest}".strip()
+    return None

@@ -1,0 +1,186 @@
+"""A stay at one server: the session, and what its news has told of the lobby and the rooms."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+import trio
+
+from vabanque_protocol.errors import Code
+from vabanque_protocol.wire.messages import (
+    Chat,
+    GameOver,
+    Joined,
+    Notice,
+    RecordReply,
+    RoomInfo,
+    RoomList,
+    Update,
+    Welcome,
+    YourTurn,
+)
+from vabanque_protocol.wire.requests import (
+    AddBot,
+    Create,
+    Join,
+    Leave,
+    ListRooms,
+    Rematch,
+    Request,
+    Watch,
+)
+
+from ...net.session import News, Offline, Refused, Session, TokenDropped
+from ..boards import BOARDS
+from ..boards.base import UserError
+from ..shell import Shell
+from .room import RoomState
+
+
+class Listener(Protocol):
+    def entered(self, table: RoomState, asked: bool) -> None: ...
+    def lost(self, table: RoomState) -> None: ...
+    def welcomed(self, token: str, rooms: list[str]) -> None: ...
+    def locked_out(self, request: Request, message: str) -> None: ...
+
+
+class ServerState:
+    def __init__(self, session: Session, shell: Shell, listener: Listener, invitation: str) -> None:
+        self.session = session
+        self.invitation = invitation  # the address that others type; empty for solo play
+        self.name = session.name
+        self.rooms: RoomList | None = None
+        self.history = False  # whether `rooms` lists ended games
+        self.tables: dict[str, RoomState] = {}
+        self.on_record: Callable[[RecordReply], None] = lambda _: None
+        self.on_rooms: Callable[[], None] = lambda: None
+        self._shell = shell
+        self._listener = listener
+        self._fill_with: str | None = None
+        self._was_offline = self._rematching = False
+        self._asked_for: str | None = None  # a room's code, or "" for one that is yet to open
+
+    @property
+    def busy(self) -> bool:
+        return self.session.busy or self._asked_for is not None
+
+    @property
+    def solo(self) -> bool:
+        return not self.invitation
+
+    def send(self, request: Request) -> None:
+        if not self.session.send(request):
+            raise UserError(
+                "The connection is lost, so nothing was sent. Try again when it is back."
+            )
+        if isinstance(request, Create | Join | Watch | Rematch):
+            self._rematching = isinstance(request, Rematch)
+            self.expect(request.room if isinstance(request, Join | Watch) else "")
+
+    def expect(self, code: str) -> None:
+        self._asked_for = code
+
+    def create(self, request: Create, bots: str | None) -> None:
+        if self._asked_for == "":
+            return  # Enter was pressed twice
+        self.send(request)
+        self._fill_with = bots
+
+    def add_bots(self, table: RoomState, strategy: str, count: int) -> None:
+        for _ in range(count):
+            self.send(AddBot(table.code, strategy))
+
+    def leave(self, table: RoomState) -> None:
+        self.send(Leave(table.code))
+        self.tables.pop(table.code, None)
+
+    def list_rooms(self, history: bool) -> None:
+        self.rooms, self.history = None, history
+        self.session.send(ListRooms(history))
+
+    def refresh(self) -> None:
+        if not self.session.busy:
+            self.session.send(ListRooms(self.history))
+
+    async def run(self) -> None:
+        """Raises `SessionError` when the session is over."""
+        while True:
+            self._take(await self.session.receive())
+            self._shell.changed()
+
+    def _take(self, news: News) -> None:
+        table = self.tables.get(getattr(news, "room", ""))
+        say = self._shell.say
+        match news:
+            case Welcome():
+                self.name = news.name
+                self._listener.welcomed(news.token, news.rooms)
+                if self._was_offline:
+                    self._shell.clear()
+                    say("Connected again.")
+                elif news.renamed:
+                    say(f"Someone here has your name, so you are {news.name}.")
+                self._was_offline = False
+            case Offline():
+                self._was_offline = True
+                self._fill_with = self._asked_for = None
+                say("Connection lost. Reconnecting; your seat is kept.", problem=True)
+            case TokenDropped():
+                self._was_offline = False
+                for code in list(self.tables):
+                    self._listener.lost(self.tables.pop(code))
+                say(news.message, problem=True)
+            case Refused(request=request, error=error):
+                self._fill_with = self._asked_for = None
+                if request and error.code == Code.BAD_PASSWORD:
+                    self._listener.locked_out(request, error.message)
+                elif error.code == Code.NO_SUCH_ROOM and error.room in self.tables:
+                    self._listener.lost(self.tables.pop(error.room))
+                    say(f"The server no longer has room {error.room}.", problem=True)
+                else:
+                    say(error.message.replace("`", ""), problem=True)
+                if request is None and error.room in self.tables:
+                    self.session.send(Watch(error.room))  # a refused move: get the turn again
+            case RoomList():
+                self.rooms = news
+                self.on_rooms()
+            case RecordReply():
+                self.on_record(news)
+            case Joined():
+                self._enter(news)
+            case RoomInfo() if table:
+                self._reseat(table, news)
+            case Chat() if table:
+                table.note(f"{news.name} says: {news.text}", "chat")
+            case Notice() if table:
+                table.note(news.message, "strong")
+            case Update() | YourTurn() | GameOver() if table:
+                table.follow(news, trio.current_time())
+                if table.turn and self._shell.screen.room != table.code:
+                    say(f"It is your turn in room {table.code}.")
+
+    def _enter(self, joined: Joined) -> None:
+        asked = self._asked_for in ("", joined.room)
+        bots = self._fill_with if asked else None
+        if asked:
+            self._fill_with = self._asked_for = None
+        if joined.game not in BOARDS:
+            self._shell.say("That game needs a newer release of this client.", problem=True)
+            return
+        table = self.tables[joined.room] = RoomState(joined, self._shell.paced, self._shell.echo)
+        self._listener.entered(table, asked)
+        if asked and self._rematching and table.open_seats:
+            table.note("The open seats are for the others, who are asked to the rematch.", "strong")
+        if bots:
+            self.add_bots(table, bots, table.open_seats)
+
+    def _reseat(self, table: RoomState, info: RoomInfo) -> None:
+        for old, new in zip(table.seats, info.seats, strict=True):
+            if old.open and not new.open and not table.latest:
+                table.note(f"{new.name}{', a bot,' if new.bot else ''} sits down.")
+            elif new.open and not old.open and not table.latest:
+                table.note(f"{old.name} gets up.")
+            elif old.name == new.name and old.connected != new.connected:
+                table.note(
+                    f"{new.name} is {'connected again' if new.connected else 'disconnected'}."
+                )
+        table.seat_people(info.seats)
