@@ -3,7 +3,9 @@ import logging
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support import Peer, ServerProcess, Stage
+from tests.helpers.clients import Peer
+from tests.helpers.processes import ServerProcess
+from tests.helpers.stage import Stage
 
 settings.register_profile(
     "seeded",

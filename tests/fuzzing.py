@@ -18,7 +18,7 @@ if __name__ == "__main__":
     with atheris.instrument_imports(include=["vabanque_protocol", "vabanque_client"]):
         import vabanque_client.terminal.navigation.server  # noqa: F401
 
-from tests.terminal import Sitting, turns_of
+from tests.helpers.terminal import Sitting, turns_of
 from vabanque_client.terminal.boards.base import UserError
 from vabanque_client.terminal.screens.new_game import NewGame
 from vabanque_client.terminal.screens.replay import Replay

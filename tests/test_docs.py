@@ -10,8 +10,8 @@ import attrs
 import pytest
 
 from scripts import generate
-from tests.games import positions
-from tests.support import ROOT, command
+from tests.helpers.games import positions
+from tests.helpers.processes import ROOT, command
 from vabanque_client.arena import cli as arena
 from vabanque_client.terminal import cli as terminal
 from vabanque_protocol.errors import Code

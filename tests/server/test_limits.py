@@ -5,7 +5,8 @@ from contextlib import suppress
 
 import pytest
 
-from tests.support import play, posix_only, seat_all
+from tests.helpers.clients import play, seat_all
+from tests.helpers.processes import posix_only
 from vabanque_protocol.wire.framing import frame
 
 

@@ -9,7 +9,8 @@ import time
 import pytest
 
 import kills
-from tests.support import command, ends, linux_only, posix_only, run, seat_all
+from tests.helpers.clients import seat_all
+from tests.helpers.processes import command, ends, linux_only, posix_only, run
 from vabanque_protocol import __version__
 from vabanque_protocol.wire.framing import frame
 

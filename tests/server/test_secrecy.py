@@ -4,7 +4,8 @@ from random import Random
 
 import pytest
 
-from tests.support import play, seat_all, server_thread
+from tests.helpers.clients import play, seat_all
+from tests.helpers.processes import server_thread
 from vabanque_protocol.games.riffifi.cards import DECK, Card
 
 

@@ -4,7 +4,7 @@ import pickle
 import pytest
 
 import vabanque
-from tests.support import ROOT, SAMPLES, run
+from tests.helpers.processes import ROOT, SAMPLES, run
 from vabanque_protocol.games.record import BadRecord, load_record
 
 

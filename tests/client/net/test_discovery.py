@@ -8,7 +8,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.support import command, linux_only
+from tests.helpers.processes import command, linux_only
 from vabanque_client.net.discovery import find_servers
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import play
+from tests.helpers.clients import play
 from vabanque_protocol.wire.framing import frame
 
 

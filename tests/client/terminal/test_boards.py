@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from tests.games import positions
-from tests.support import SAMPLES, SIZES, posix_only
-from tests.terminal import Sitting, joined_for, push_for, turns_of
+from tests.helpers.games import SIZES, positions
+from tests.helpers.processes import SAMPLES, posix_only
+from tests.helpers.terminal import Sitting, joined_for, push_for, turns_of
 from vabanque_client.terminal import theme
 from vabanque_client.terminal.boards.base import Company, UserError
 from vabanque_client.terminal.boards.vabanque.words import payees, worth

@@ -5,7 +5,7 @@ import re
 import time
 from types import SimpleNamespace
 
-from tests.games import positions
+from tests.helpers.games import positions
 from vabanque_client.terminal.frontends import layout
 from vabanque_client.terminal.screens.room import Exits, RoomScreen
 from vabanque_client.terminal.shell import Shell

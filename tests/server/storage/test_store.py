@@ -8,7 +8,8 @@ from contextlib import closing
 
 import pytest
 
-from tests.support import SAMPLES, linux_only, play, posix_only, run, seat_all
+from tests.helpers.clients import play, seat_all
+from tests.helpers.processes import SAMPLES, linux_only, posix_only, run
 from vabanque_protocol.games.record import read_record
 from vabanque_protocol.wire.framing import frame
 from vabanque_server.storage.database import FolderError

@@ -10,9 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import vabanque
-from tests.games import positions, setups
-from tests.support import SIZES
-from tests.terminal import joined_for, push_for
+from tests.helpers.games import SIZES, positions, setups
+from tests.helpers.terminal import joined_for, push_for
 from vabanque_client.bots.api import turn_of
 from vabanque_client.bots.online import scheduler
 from vabanque_client.bots.strategies import advise

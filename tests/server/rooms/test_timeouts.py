@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import play
+from tests.helpers.clients import play
 from vabanque_server.clock import Clock
 
 DAY = 24 * 3600

@@ -15,7 +15,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.support import ROOT, SAMPLES, command, ends, linux_only, run
+from tests.helpers.processes import ROOT, SAMPLES, command, ends, linux_only, run
 from vabanque_client.arena import conformance
 from vabanque_client.arena.conduct import Conduct
 from vabanque_client.arena.entrants import BadEntrant, Entrant, read_entrants

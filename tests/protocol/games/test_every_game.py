@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.games import positions, setups
+from tests.helpers.games import positions, setups
 from vabanque_protocol.errors import Refusal
 from vabanque_protocol.games import GAMES
 from vabanque_protocol.games.match import Match

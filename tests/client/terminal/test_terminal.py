@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import SAMPLES, children, command, ends, linux_only, posix_only, run
-from tests.terminal import Window
+from tests.helpers.processes import SAMPLES, children, command, ends, linux_only, posix_only, run
+from tests.helpers.terminal import Window
 
 pytestmark = [posix_only, pytest.mark.filterwarnings("ignore:.*forkpty:DeprecationWarning")]
 

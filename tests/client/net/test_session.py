@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 import trio
 
-from tests.support import run
+from tests.helpers.processes import run
 from vabanque_client.bots.online.runner import Runner
 from vabanque_client.bots.online.scheduler import Scheduler
 from vabanque_client.bots.online.series import play_games

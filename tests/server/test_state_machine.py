@@ -9,7 +9,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from tests.support import PUSHES, Stage
+from tests.helpers.clients import PUSHES
+from tests.helpers.stage import Stage
 
 people = st.integers(0, 3)
 rooms = st.integers(0, 2)

@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 from vabanque_protocol.games import GAMES, Setup
 from vabanque_protocol.games.match import Match
 
+SIZES = [(name, players) for name, game in GAMES.items() for players in game.player_counts]
+
 
 @st.composite
 def setups(draw, name):

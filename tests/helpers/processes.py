@@ -1,0 +1,117 @@
+"""The installed commands as real processes, and the real server on a thread."""
+
+import os
+import random
+import subprocess
+import sys
+import sysconfig
+import threading
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import pytest
+import trio
+
+from vabanque_server.app import serve
+from vabanque_server.clock import Clock
+from vabanque_server.net.listener import listen
+from vabanque_server.referee.dispatch import Referee
+from vabanque_server.rooms.services import RoomServices, Settings
+from vabanque_server.storage.store import Store
+
+ROOT = Path(__file__).parents[2]
+SAMPLES = ROOT / "tests" / "samples"
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+
+
+def command(name):
+    return str(Path(sysconfig.get_path("scripts")) / name)
+
+
+def run(name, *args, **more):
+    more = {"capture_output": True, "encoding": "utf-8", "timeout": 100, **more}
+    return subprocess.run([command(name), *map(str, args)], **more)
+
+
+def children(pid):
+    tasks = Path(f"/proc/{pid}/task").glob("*/children")
+    return [int(child) for task in tasks for child in task.read_text().split()]
+
+
+def ends(pid):
+    """Waits for a process that is not our child. Linux only."""
+    deadline = time.monotonic() + 20
+    with suppress(FileNotFoundError, ProcessLookupError):  # many builds lack os.pidfd_open
+        while Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z":
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.01)
+    return True
+
+
+class ServerProcess:
+    """The installed `vabanque-server`, on loopback."""
+
+    def __init__(self, data, *flags, port=0, **more):
+        self.data, self.flags = data, flags
+        self.log_file = data.with_suffix(".log")
+        where = ["--host", "127.0.0.1", "--port", str(port), "--data", str(data)]
+        where += [] if "--discovery-port" in flags else ["--no-discovery"]
+        with self.log_file.open("a") as log:
+            self.process = subprocess.Popen(
+                [command("vabanque-server"), *where, *flags],
+                stdout=subprocess.PIPE,
+                stderr=log,
+                text=True,
+                **more,
+            )
+        self.first_line = self.process.stdout.readline()
+        assert "listening on" in self.first_line, self.log
+        self.port = int(self.first_line.rpartition(":")[2])
+        self.address = f"127.0.0.1:{self.port}"
+
+    @property
+    def log(self):
+        return self.log_file.read_text(encoding="utf-8")
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+        self.process.stdout.close()
+
+    def restart(self):
+        self.kill()
+        self.__init__(self.data, *self.flags, port=self.port)
+
+    def children(self):
+        return children(self.process.pid)
+
+
+@contextmanager
+def server_thread(data, rng=None, **settings):
+    """The real service on real sockets, in this process, so that a test can choose the deals."""
+    ready, state = threading.Event(), {}
+
+    async def main():
+        store = Store(data)
+        (listener,) = listen("127.0.0.1", 0)
+        clock = Clock(time.monotonic, time.time)
+        venue = RoomServices(store, clock, Settings(**settings), rng or random.SystemRandom())
+        with trio.CancelScope() as scope, listener:
+            token = trio.lowlevel.current_trio_token()
+            state.update(port=listener.getsockname()[1], scope=scope, token=token)
+            ready.set()
+            await serve(Referee(venue), [listener])
+        store.close()
+
+    thread = threading.Thread(target=trio.run, args=(main,))
+    thread.start()
+    assert ready.wait(30)
+    try:
+        yield state["port"]
+    finally:
+        state["token"].run_sync_soon(state["scope"].cancel)
+        thread.join()
