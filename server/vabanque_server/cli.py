@@ -11,14 +11,16 @@ import sys
 import time
 from contextlib import ExitStack, closing, nullcontext, suppress
 from pathlib import Path
+from typing import NoReturn
 
 import platformdirs
 import trio
 
 from vabanque_protocol import DEFAULT_PORT, __version__, cli_args, limits
 from vabanque_protocol.cli_args import whole
-from vabanque_protocol.wire import discovery
+from vabanque_protocol.wire import discovery, status
 from vabanque_protocol.wire.address import Address
+from vabanque_protocol.wire.status import Failure, Status
 
 from .app import serve
 from .clock import Clock
@@ -31,7 +33,7 @@ from .net.listener import EVERYWHERE, listen, raise_descriptor_limit
 from .referee.admission import STRANGERS
 from .referee.dispatch import Referee
 from .rooms.services import RoomServices, Settings
-from .storage.database import FolderError
+from .storage.database import FolderError, FolderInUse
 from .storage.store import Store
 
 log = logging.getLogger(__name__)
@@ -96,15 +98,17 @@ def parser() -> argparse.ArgumentParser:
 def main() -> None:
     args = parser().parse_args()
     if len(args.password) > limits.PASSWORD_CHARACTERS:
-        sys.exit(f"The password may have at most {limits.PASSWORD_CHARACTERS} characters.")
+        _fail(f"The password may have at most {limits.PASSWORD_CHARACTERS} characters.")
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         stack.enter_context(logging_to_stderr())
         listeners = [stack.enter_context(sock) for sock in _listen(args.host, args.port)]
         try:
             store = stack.enter_context(closing(Store(args.data, args.fsync)))
             trio.run(_run, args, store, listeners)
+        except FolderInUse as error:
+            _fail(str(error), Failure.FOLDER_IN_USE)
         except FolderError as error:
-            sys.exit(str(error))
+            _fail(str(error))
         except Exception as error:
             while isinstance(error, ExceptionGroup):
                 error = error.exceptions[0]
@@ -118,9 +122,10 @@ def _listen(host: str | None, port: int) -> list[socket.socket]:
     except (OSError, UnicodeError) as error:
         code = getattr(error, "errno", None)
         if code == errno.EADDRINUSE:
-            sys.exit(f"Port {port} is already in use. Stop what uses it, or give another --port.")
+            advice = "Stop what uses it, or give another --port."
+            _fail(f"Port {port} is already in use. {advice}", Failure.PORT_IN_USE)
         cause = os.strerror(code) if code and code > 0 else "no such address"
-        sys.exit(f"Cannot listen on {host or EVERYWHERE} port {port} ({cause}). See --help.")
+        _fail(f"Cannot listen on {host or EVERYWHERE} port {port} ({cause}). See --help.")
 
 
 async def _run(args: argparse.Namespace, store: Store, listeners: list[socket.socket]) -> None:
@@ -165,12 +170,25 @@ async def _stop_with_stdin(scope: trio.CancelScope) -> None:
 def _announce(address: Address, args: argparse.Namespace) -> None:
     hosts = lan_addresses() if address.host == EVERYWHERE else [address.host]
     first, *others = [Address(host, address.port) for host in hosts or ["127.0.0.1"]]
+    if status.VARIABLE in os.environ:
+        _print(Status(port=address.port, lan_address=str(first)).dumps())
+        return
     lines = [f"vabanque-server {__version__} listening on {address}"]
     lines.append(f"Players type:  vabanque {first}")
     lines += [f"          or:  vabanque {other}" for other in others]
     if args.password:
         lines.append("They need the password too.")
     lines.append(f"Games are kept in {args.data}. Ctrl-C stops the server.")
+    _print(*lines)
+
+
+def _fail(message: str, failure: Failure = Failure.OTHER) -> NoReturn:
+    if status.VARIABLE in os.environ:
+        _print(Status(failure=failure, message=message).dumps())
+    sys.exit(message)
+
+
+def _print(*lines: str) -> None:
     with suppress(OSError):
         os.write(1, "\n".join([*lines, ""]).encode(sys.stdout.encoding, "replace"))
 

@@ -30,6 +30,10 @@ class FolderError(Exception):
     """A sentence for the host."""
 
 
+class FolderInUse(FolderError):
+    pass
+
+
 def claim(folder: Path) -> sqlite3.Connection:
     """Makes the folder ours until the result is closed, or the process dies."""
     try:
@@ -46,7 +50,7 @@ def claim(folder: Path) -> sqlite3.Connection:
         lock.close()
         if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
             raise _unwritable(folder, error) from None
-        raise FolderError(
+        raise FolderInUse(
             f"Another server is using the data folder {folder}. "
             "Stop it, or give this one another folder with --data."
         ) from None
