@@ -15,8 +15,9 @@ from vabanque_client.terminal.screens.room import Exits, RoomScreen
 from vabanque_client.terminal.shell import Shell
 from vabanque_client.terminal.state.room import RoomState
 from vabanque_client.terminal.styled_text import text_of
-from vabanque_protocol.wire.framing import Map, unpack_map
+from vabanque_protocol.validation import Map
 from vabanque_protocol.wire.framing import frame as encode
+from vabanque_protocol.wire.framing import unpack_map
 from vabanque_protocol.wire.messages import Joined, RoomInfo, Update, YourTurn, read_message
 from vabanque_server.clients.client import Client
 from vabanque_server.clock import Clock

@@ -1,34 +1,24 @@
 """Strict reading of maps into attrs classes, driven by their annotations.
 
 Nothing is coerced but what the protocol allows: a whole float is an integer, an empty array is
-an empty map, and nil is absent. `Annotated[T, check]` runs `check` after T's own.
+an empty map, and nil is absent. `Annotated[T, check]` runs `check` after T's own. A `Literal`
+lists the words known today and is read as any string, since a later version may add more.
 """
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, ClassVar, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
 import attrs
 
 from .errors import Refusal, bad_request
 from .text import is_control, listing, quote, tidy
-from .wire.framing import Map, frame
 
 T = TypeVar("T")
 Check = Callable[[str, Any], Any]
+Map = dict[str, Any]
 RequestId = int | str
-
-
-class Sendable:
-    """An attrs class that travels as one frame."""
-
-    __slots__ = ()
-    type: ClassVar[str]
-
-    def encode(self, request_id: RequestId | None = None) -> bytes:
-        numbered = {} if request_id is None else {"id": request_id}
-        return frame({"type": self.type, **numbered, **unstructure(self)})
 
 
 def describe(value: object) -> str:
@@ -153,6 +143,8 @@ def _check_for(hint: Any) -> Check:
         return _SIMPLE[origin]
     if hint is Any:
         return lambda _, value: value
+    if origin is Literal:
+        return string
     if origin is Annotated:
         first, then = _check_for(arguments[0]), arguments[1]
         return lambda name, value: then(name, first(name, value))

@@ -4,7 +4,8 @@ from typing import Any
 
 import trio
 
-from vabanque_protocol.wire.framing import Map, frame
+from vabanque_protocol.validation import Map
+from vabanque_protocol.wire.framing import frame
 
 from ..net.connection import Trace
 

@@ -12,8 +12,9 @@ import trio
 from attrs import frozen
 
 from vabanque_protocol.errors import Code, Refusal
+from vabanque_protocol.validation import Map
 from vabanque_protocol.wire.address import Address
-from vabanque_protocol.wire.framing import FrameReader, Map, frame
+from vabanque_protocol.wire.framing import FrameReader, frame
 from vabanque_protocol.wire.messages import Error
 from vabanque_protocol.wire.requests import room_code
 

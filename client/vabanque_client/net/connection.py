@@ -9,8 +9,9 @@ from contextlib import suppress
 import trio
 
 from vabanque_protocol import limits
+from vabanque_protocol.validation import Map
 from vabanque_protocol.wire.address import Address
-from vabanque_protocol.wire.framing import FrameReader, Map, unpack_map
+from vabanque_protocol.wire.framing import FrameReader, unpack_map
 from vabanque_protocol.wire.tcp_options import TCP_OPTIONS
 
 Trace = Callable[[str, Map], None]

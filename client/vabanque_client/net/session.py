@@ -11,8 +11,8 @@ from attrs import frozen
 
 from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.text import printable
+from vabanque_protocol.validation import Map
 from vabanque_protocol.wire.address import Address
-from vabanque_protocol.wire.framing import Map
 from vabanque_protocol.wire.messages import Error, GameOver, Joined, Message, Welcome, read_message
 from vabanque_protocol.wire.requests import Hello, Leave, MakeMove, Request, Watch
 

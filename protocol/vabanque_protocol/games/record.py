@@ -7,8 +7,7 @@ from typing import Any
 from attrs import frozen
 
 from ..errors import Refusal
-from ..validation import structure, unstructure
-from ..wire.framing import Map
+from ..validation import Map, structure, unstructure
 from . import Setup
 from .base import Event, winners
 from .match import Match

@@ -2,14 +2,13 @@
 
 import threading
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import Any, ClassVar, NoReturn
 
 import msgpack
 
 from .. import limits
 from ..errors import Code, Refusal
-
-Map = dict[str, Any]
+from ..validation import Map, RequestId, unstructure
 
 _SHAPE = "A frame is a 4-byte big-endian length, then that many bytes holding one msgpack map."
 _HTTP_VERBS = (b"GET ", b"POST", b"HEAD", b"PUT ", b"OPTI", b"DELE", b"CONN", b"PATC", b"HTTP")
@@ -35,6 +34,17 @@ def with_length(body: bytes) -> bytes:
 
 def frame(message: Map) -> bytes:
     return with_length(pack(message))
+
+
+class Sendable:
+    """An attrs class that travels as one frame."""
+
+    __slots__ = ()
+    type: ClassVar[str]
+
+    def encode(self, request_id: RequestId | None = None) -> bytes:
+        numbered = {} if request_id is None else {"id": request_id}
+        return frame({"type": self.type, **numbered, **unstructure(self)})
 
 
 class FrameReader:

@@ -1,12 +1,16 @@
 """What the server sends: replies and pushes."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal
 
 from attrs import Factory, field, frozen
 
-from ..validation import Sendable, structure
-from .framing import Map
+from ..validation import Map, structure
+from .framing import Sendable
+
+# A later server may send other words, so a client must not take these lists as complete.
+RoomStatus = Literal["waiting", "playing", "paused", "ended"]
+NoticeKind = Literal["left", "stand_in", "back", "freed", "taken", "rematch"]
 
 
 class Message(Sendable):
@@ -77,7 +81,7 @@ class RoomInfo(Message):
     players: int
     options: Map
     turn_ms: int
-    state: str
+    state: RoomStatus
     locked: bool
     seats: list[SeatInfo]
 
@@ -102,7 +106,7 @@ class Chat(Message):
 class Notice(Message):
     type = "notice"
     room: str
-    kind: str
+    kind: NoticeKind
     seat: int
     message: str
 

@@ -7,7 +7,6 @@ joined to what is each seat's own.
 from collections.abc import Sequence
 from typing import Any
 
-from ..games.base import winners
 from ..games.match import Match
 from .framing import pack, with_length
 
@@ -39,13 +38,16 @@ class Pushes:
             shared["to_move"] = match.to_move
             if ms_left is not None:
                 shared["ms_left"] = ms_left
-        elif match and not match.to_move:
-            scores = match.game.scores(match.position)
-            shared |= {"reason": "finished", "scores": scores, "winners": winners(scores)}
+        elif match:
+            outcome = match.outcome
+            shared["reason"] = outcome.reason
+            # The order of the fields is part of the bytes, which stay as they have always been.
+            if outcome.reason == "finished":
+                shared |= {"scores": outcome.scores, "winners": outcome.winners}
+            else:
+                shared |= {"winners": outcome.winners, "scores": outcome.scores}
         else:
             shared |= {"reason": "abandoned", "winners": []}
-            if match:
-                shared["scores"] = match.game.scores(match.position)
         self._live = None if ended else match
         self._shared = _entries(shared)
         self._size = len(shared) + 2  # with `type` and `events`

@@ -8,8 +8,8 @@ from attrs import Factory, field, frozen
 from .. import PROTOCOL, STRATEGIES, limits
 from ..errors import Code, Refusal, bad_request
 from ..text import listing, quote
-from ..validation import RequestId, Sendable, between, line, one_of, structure, wrong
-from .framing import Map
+from ..validation import Map, RequestId, between, line, one_of, structure, wrong
+from .framing import Sendable
 
 
 def _secret(name: str, value: str) -> str:

@@ -5,8 +5,7 @@ from collections import Counter
 
 from vabanque_protocol import PROTOCOL, limits
 from vabanque_protocol.errors import Code, Refusal
-from vabanque_protocol.validation import RequestId, describe, structure
-from vabanque_protocol.wire.framing import Map
+from vabanque_protocol.validation import Map, RequestId, describe, structure
 from vabanque_protocol.wire.messages import Error, Welcome
 from vabanque_protocol.wire.requests import Hello, read_id
 

@@ -5,8 +5,7 @@ from contextlib import suppress
 
 from vabanque_protocol import limits
 from vabanque_protocol.errors import Code, Refusal
-from vabanque_protocol.validation import RequestId, between
-from vabanque_protocol.wire.framing import Map
+from vabanque_protocol.validation import Map, RequestId, between
 from vabanque_protocol.wire.messages import Error, Heartbeat, Pong
 from vabanque_protocol.wire.requests import MakeMove, Ping, read_id, read_request, room_code
 

@@ -4,7 +4,7 @@ from attrs import frozen
 
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.base import Deals
-from vabanque_protocol.wire.messages import RoomInfo
+from vabanque_protocol.wire.messages import RoomInfo, RoomStatus
 
 from ..storage.schema import SavedRoom
 from .seats import Seats
@@ -18,7 +18,7 @@ class RoomConfig:
     creator: str | None = None  # a player's id; none for a room that `play` opened
     rematch_of: str | None = None
 
-    def info(self, code: str, state: str, seats: Seats) -> RoomInfo:
+    def info(self, code: str, state: RoomStatus, seats: Seats) -> RoomInfo:
         game, players, options = self.setup
         locked = self.lock is not None
         return RoomInfo(

@@ -14,7 +14,7 @@ from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.games.base import Deals, Move
 from vabanque_protocol.games.match import Match, Played
 from vabanque_protocol.validation import RequestId
-from vabanque_protocol.wire.messages import Joined, Notice, Ok, RoomInfo
+from vabanque_protocol.wire.messages import Joined, Notice, NoticeKind, Ok, RoomInfo, RoomStatus
 from vabanque_protocol.wire.pushes import Pushes
 
 from ..clients.client import Client
@@ -59,7 +59,7 @@ class Room:
         self._announced: RoomInfo | None = None
 
     @property
-    def state(self) -> str:
+    def state(self) -> RoomStatus:
         if self.ended:
             return "ended"
         if self.match is None:
@@ -232,13 +232,15 @@ class Room:
         self._changed(self)
         return info != announced
 
-    def _seat(self, link: Client, seat: Seat) -> str | None:
+    def _seat(self, link: Client, seat: Seat) -> NoticeKind | None:
         """Gives the seat to the link's player, and says what kind of news that is."""
         if link.player is None:
             return None
         if seat.player is None:
             log.info("%s: %s joined at seat %d", self.code, link.player.name, seat.number)
-        news = seat.bot and ("back" if seat.player else "taken")
+        news: NoticeKind | None = None
+        if seat.bot:
+            news = "back" if seat.player else "taken"
         seat.player, seat.bot, seat.freed = link.player, None, False
         if news:
             self.patience.seat_changed_hands(seat)
@@ -267,7 +269,7 @@ class Room:
         if earlier and earlier is not self:
             earlier.depart(link)
 
-    def _notice(self, kind: str, seat: Seat, by: str = "") -> None:
+    def _notice(self, kind: NoticeKind, seat: Seat, by: str = "") -> None:
         message = _NOTICES[kind].format(name=self.seats.name(seat), by=by)
         self.audience.tell(Notice(self.code, kind, seat.number, message))
 

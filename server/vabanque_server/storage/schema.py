@@ -5,8 +5,7 @@ from typing import Any
 
 from attrs import frozen
 
-from vabanque_protocol.validation import mapping, structure, unstructure
-from vabanque_protocol.wire.framing import Map
+from vabanque_protocol.validation import Map, mapping, structure, unstructure
 
 
 @frozen
