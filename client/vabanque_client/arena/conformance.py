@@ -24,7 +24,7 @@ _MENDS = {
     ("it was refused", "it sent"): "Do as that message says. PROTOCOL.md has every request.",
     ("it exited",): "Play on until `game_over`, then exit 0. Its error output, if any, follows.",
     ("it flooded",): "Print less: under 1 MiB in a game.",
-    ("it closed", "it left"): "ServerNavigator connected and in the room until `game_over`.",
+    ("it closed", "it left"): "Stay connected and in the room until `game_over`.",
 }
 
 

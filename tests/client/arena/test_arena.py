@@ -304,7 +304,7 @@ def test_the_check_names_what_a_bot_gets_wrong(old, new, trials):
             '        while "legal" in message: server.shutdown(2); __import__("time").sleep(99)\n'
             '        if message["type"] == "turn"',
             "closed its connection",
-            "ServerNavigator connected",
+            "Stay connected",
         ),
     ],
 )
