@@ -19,7 +19,7 @@ if __name__ == "__main__":
         import vabanque_client.terminal.navigation.server  # noqa: F401
 
 from tests.helpers.terminal import Sitting, turns_of
-from vabanque_client.terminal.boards.base import UserError
+from vabanque_client.terminal.errors import UserError
 from vabanque_client.terminal.screens.new_game import NewGame
 from vabanque_client.terminal.screens.replay import Replay
 from vabanque_protocol.errors import Refusal

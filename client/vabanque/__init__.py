@@ -3,9 +3,8 @@
 These names keep working from release to release. The `vabanque_*` packages are private.
 """
 
-from vabanque_client.bots.api import Bot, RiffifiTurn, Turn, VabanqueTurn
+from vabanque_client.bots.api import Bot, Position, RiffifiTurn, Turn, VabanqueTurn
 from vabanque_client.bots.offline import BotError, HouseBot, Result, play
-from vabanque_client.bots.position import Position
 from vabanque_protocol import __version__
 from vabanque_protocol.games.base import Event, Move
 

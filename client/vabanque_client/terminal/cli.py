@@ -16,7 +16,7 @@ from vabanque_protocol.games.record import Record
 from vabanque_protocol.text import printable
 
 from . import theme
-from .boards.base import UserError
+from .errors import UserError
 from .frontends.full_screen import FullScreen, run_as_guest
 from .frontends.plain import Plain
 from .navigation.start import StartNavigator

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from vabanque_protocol.games.record import MAX_BYTES, BadRecord, Record, load_record
 
-from .boards.base import UserError
+from .errors import UserError
 
 
 def open_record(path: Path) -> Record:

@@ -7,7 +7,7 @@ import trio
 from vabanque_protocol.text import fold, listing, printable
 
 from .boards import BOARDS
-from .boards.base import UserError
+from .errors import UserError
 from .screens.base import Command, Screen, find_command
 from .screens.page import Page, sections
 from .styled_text import Line, line

@@ -8,8 +8,9 @@ from tests.helpers.games import SIZES, positions
 from tests.helpers.processes import SAMPLES, posix_only
 from tests.helpers.terminal import Sitting, joined_for, push_for, turns_of
 from vabanque_client.terminal import theme
-from vabanque_client.terminal.boards.base import Company, UserError
+from vabanque_client.terminal.boards.base import Company
 from vabanque_client.terminal.boards.vabanque.words import payees, worth
+from vabanque_client.terminal.errors import UserError
 from vabanque_client.terminal.records import open_record, save_record
 from vabanque_client.terminal.screens.new_game import NewGame
 from vabanque_client.terminal.screens.replay import Replay

@@ -12,10 +12,6 @@ from vabanque_protocol.text import fold
 from ..styled_text import Line, columns, head, shorten
 
 
-class UserError(Exception):
-    """A line that was refused. Its text says what would be right."""
-
-
 @frozen
 class Scene:
     """One moment of a game as it is shown."""

@@ -12,7 +12,7 @@ from vabanque_protocol.wire.messages import RecordReply
 from vabanque_protocol.wire.requests import Create, GetRecord, Join, Request, Watch
 
 from ...net.session import Session
-from ..boards.base import UserError
+from ..errors import UserError
 from ..records import save_record
 from ..screens.ask import Ask
 from ..screens.lobby import Lobby

@@ -14,7 +14,7 @@ from ...net.discovery import broadcast_addresses, find_servers
 from ...net.local_server import PRIVATE, LocalServer, ServerFailed
 from ...net.session import Session, SessionError
 from ..boards import BOARDS
-from ..boards.base import UserError
+from ..errors import UserError
 from ..screens.ask import Ask
 from ..screens.base import Command
 from ..screens.menu import Menu

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from vabanque_protocol.text import fold, listing, quote
 
-from ..boards.base import UserError
+from ..errors import UserError
 from ..styled_text import Line, text_of
 
 

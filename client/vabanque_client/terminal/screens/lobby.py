@@ -9,7 +9,7 @@ from vabanque_protocol.wire.messages import RoomInfo
 from vabanque_protocol.wire.requests import Join, Watch, room_code
 
 from ..boards import BOARDS
-from ..boards.base import UserError
+from ..errors import UserError
 from ..state.room import RoomState
 from ..state.server import ServerState
 from ..styled_text import Line, cell, line

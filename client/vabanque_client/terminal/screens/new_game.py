@@ -11,7 +11,7 @@ from vabanque_protocol.text import fold, listing, quote
 from vabanque_protocol.wire.requests import Create
 
 from ..boards import BOARDS
-from ..boards.base import UserError
+from ..errors import UserError
 from ..settings import LEVELS
 from ..styled_text import Line, cell, line
 from .base import Command, Screen

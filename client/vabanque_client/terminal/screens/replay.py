@@ -6,7 +6,8 @@ from vabanque_protocol.games.record import Record
 from vabanque_protocol.text import printable, tidy
 
 from ..boards import BOARDS
-from ..boards.base import Company, Scene, UserError
+from ..boards.base import Company, Scene
+from ..errors import UserError
 from ..styled_text import Line, line, shorten, text_of
 from .base import Command, Screen
 from .results import results, with_log

@@ -10,7 +10,8 @@ from vabanque_protocol.games.base import Move
 from vabanque_protocol.text import fold, listing, printable, quote, tidy
 from vabanque_protocol.wire.requests import FreeSeat, Join, MakeMove, Rematch, Say
 
-from ..boards.base import UserError, squashed
+from ..boards.base import squashed
+from ..errors import UserError
 from ..settings import LEVELS
 from ..state.room import RoomState
 from ..state.server import ServerState

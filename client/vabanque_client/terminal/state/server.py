@@ -31,7 +31,7 @@ from vabanque_protocol.wire.requests import (
 
 from ...net.session import News, Offline, Refused, Session, TokenDropped
 from ..boards import BOARDS
-from ..boards.base import UserError
+from ..errors import UserError
 from ..shell import Shell
 from .room import RoomState
 
