@@ -11,6 +11,8 @@ from vabanque_client.terminal.screens.room import Exits, RoomScreen
 from vabanque_client.terminal.shell import Shell
 from vabanque_client.terminal.state.room import RoomState
 from vabanque_client.terminal.styled_text import text_of
+from vabanque_protocol.games import Setup
+from vabanque_protocol.games.match import Match
 from vabanque_protocol.wire.framing import FrameReader, pack
 from vabanque_protocol.wire.messages import Joined, SeatInfo, read_message
 from vabanque_protocol.wire.pushes import Pushes, events_entry
@@ -60,6 +62,26 @@ class Sitting:
 
     def text(self, width=80, height=24):
         return " ".join(" ".join(self.rows(width, height)).split())
+
+
+def sitting_at(setup, step, **more):
+    return Sitting(*next(turns_of(setup, [step])), **more)
+
+
+def crowded_payout():
+    """Six long names, with every card and three pawns at table E."""
+    setup = Setup.of("vabanque", 6, {})
+    match, names = Match(setup, []), [f"Maximiliane Featherston{n}" for n in range(6)]
+    sitting, story = Sitting(joined_for(setup, 0, names), paced=True), list(match.opening)
+    while match.step < 48:
+        if match.step == 47:
+            sitting.table.follow(push_for(match, story), 0)
+            story = []
+        seat, phase = match.to_move[0], match.position.phase
+        choice = max(0, 4 - 2 * seat) if phase == "walk" else 4
+        story += match.play(seat, setup.game.legal(match.position, seat)[choice])
+    sitting.table.follow(push_for(match, story), 0)
+    return sitting
 
 
 class Window:

@@ -1,31 +1,21 @@
 """The screens as rendered text."""
 
-import json
-
 import pytest
 
 from tests.helpers.games import SIZES, positions
-from tests.helpers.processes import SAMPLES, posix_only
-from tests.helpers.terminal import Sitting, joined_for, push_for, turns_of
+from tests.helpers.processes import SAMPLES
+from tests.helpers.terminal import Sitting, crowded_payout, joined_for, push_for, sitting_at
 from vabanque_client.terminal import theme
 from vabanque_client.terminal.boards.base import Company
 from vabanque_client.terminal.boards.vabanque.words import payees, worth
-from vabanque_client.terminal.errors import UserError
 from vabanque_client.terminal.records import open_record, save_record
-from vabanque_client.terminal.screens.new_game import NewGame
 from vabanque_client.terminal.screens.replay import Replay
-from vabanque_client.terminal.settings import Profile
 from vabanque_client.terminal.styled_text import columns
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.match import Match
-from vabanque_protocol.wire.requests import Create
 
 ODD_NAMES = ("Zoë", "龍" * 24, "<b>Bo</b>", "\x1b[31mRed", "W" * 24, "W" * 23)
 VABANQUE = Setup.of("vabanque", 3, {})
-
-
-def sitting_at(setup, step, **more):
-    return Sitting(*next(turns_of(setup, [step])), **more)
 
 
 @pytest.mark.parametrize(("game", "players"), SIZES)
@@ -89,22 +79,6 @@ def test_the_payout_in_words():
     ]
 
 
-def crowded_payout():
-    """Six long names, with every card and three pawns at table E."""
-    setup = Setup.of("vabanque", 6, {})
-    match, names = Match(setup, []), [f"Maximiliane Featherston{n}" for n in range(6)]
-    sitting, story = Sitting(joined_for(setup, 0, names), paced=True), list(match.opening)
-    while match.step < 48:
-        if match.step == 47:
-            sitting.table.follow(push_for(match, story), 0)
-            story = []
-        seat, phase = match.to_move[0], match.position.phase
-        choice = max(0, 4 - 2 * seat) if phase == "walk" else 4
-        story += match.play(seat, setup.game.legal(match.position, seat)[choice])
-    sitting.table.follow(push_for(match, story), 0)
-    return sitting
-
-
 def test_every_word_of_a_crowded_payout_is_on_the_screen_in_its_time():
     sitting, shown = crowded_payout(), []
     while sitting.table.lagging:
@@ -121,26 +95,12 @@ def test_every_word_of_a_crowded_payout_is_on_the_screen_in_its_time():
     assert all(f"…{seat} " in sitting.text() for seat in range(1, 6))
 
 
-def test_a_typing_error_says_what_would_be_right_and_skips_nothing():
-    sitting = crowded_payout()
-    sitting.table.turn = sitting_at(Setup.of("vabanque", 6, {}), 0).table.turn
-    assert not sitting.shell.enter("chio a")
-    assert (sitting.table.lagging, "such as: chip" in sitting.text()) == (True, True)
-
-
 def test_why_you_were_paid_stays_in_view_until_your_next_chip():
     setup = Setup.of("vabanque", 6, {})
     sitting = sitting_at(setup, 53)
     (paid,) = [e for e in sitting.table.story if e.get("pawn") == sitting.table.company.me]
     assert f"Table {'ABCDEFGHIJKL'[paid['table']]} holds" in sitting.text().split("Last round:")[1]
     assert "Last round:" not in sitting_at(setup, 54).text()
-
-
-def test_leaving_a_game_needs_a_prompt_second_word():
-    sitting = sitting_at(VABANQUE, 0)
-    assert not sitting.shell.enter("leave")
-    sitting.time += 11
-    assert [sitting.shell.enter("leave") for _ in range(2)] == [False, True]
 
 
 def test_riffifi_in_words():
@@ -158,82 +118,6 @@ def test_riffifi_in_words():
     ]
 
 
-@pytest.mark.parametrize(
-    ("step", "typed", "move"),
-    [
-        (0, "  CHIP   b ", {"action": "chip", "table": 1}),
-        (0, "chipg", {"action": "chip", "table": 6}),
-        (12, "Cheat C", {"action": "card", "card": "cheat", "table": 2}),
-        (0, "chip 5 on C", {"action": "chip", "table": 2}),
-        (21, "walk to d", {"action": "walk", "steps": 3}),
-        (21, "WALK2", {"action": "walk", "steps": 2}),
-    ],
-)
-def test_a_move_in_any_case_and_spacing_is_sent_once(step, typed, move):
-    sitting = sitting_at(VABANQUE, step)
-    assert [sitting.shell.enter(typed) for _ in range(2)] == [True, False]
-    assert [(request.step, request.move) for request in sitting.sent] == [(step, move)]
-
-
-@pytest.mark.parametrize(
-    ("typed", "reason"),
-    [
-        ("cheet C", "no move or command"),
-        ("saycheat C", "no move or command"),
-        ("cheat Z", "a table's letter, A to G"),
-        ("chip A", "This is the cards phase"),
-        ("x" * 1001, "too long"),
-    ],
-)
-def test_a_mistyped_move_is_never_sent_and_says_what_would_be_right(typed, reason):
-    sitting = sitting_at(VABANQUE, 12)
-    assert (sitting.shell.enter(typed), sitting.sent) == (False, [])
-    assert reason in sitting.text()
-    assert "such as: raise" in sitting.text()
-
-
-def test_arrows_and_enter_make_a_move_but_enter_alone_does_not():
-    sitting = sitting_at(VABANQUE, 12)
-    sitting.shell.enter("")
-    for down, right in [(0, 1), (0, 1), (1, 0)]:
-        sitting.shell.top.arrow(down, right)
-    sitting.shell.enter("")
-    assert [r.move for r in sitting.sent] == [{"action": "card", "card": "cheat", "table": 1}]
-
-
-@pytest.mark.parametrize("ms_left", [None, 5000])
-def test_pace_never_costs_a_move_or_the_clock(ms_left):
-    sitting, told = Sitting(joined_for(VABANQUE), paced=True), 0
-    for match, story in positions(VABANQUE, seed=1):
-        sitting.table.follow(push_for(match, story[told:], 0, ms_left), 0)
-        told = len(story)
-        if match.step == 3:
-            break
-    assert sitting.shell.screen.my_turn == bool(ms_left)
-    assert ("clock 0:05" if ms_left else "Ben's turn") in sitting.text()
-    assert sitting.shell.enter("chip a")
-    assert (sitting.table.lagging, sitting.sent[0].step) == (False, 3)
-
-
-def test_help_gives_the_rules_of_the_phase():
-    sitting = sitting_at(VABANQUE, 21)
-    sitting.shell.enter("?")
-    assert "Walk. In turn" in sitting.text()
-    assert "Chips. In turn" not in sitting.text()
-    sitting.shell.enter("RULES")
-    assert "Chips. In turn" in sitting.text()
-
-
-def test_a_new_game_in_one_line():
-    started = []
-    form = NewGame(False, "medium", lambda *args: started.append(args), print)
-    form.start("5 Rounds = 2 RIFFIFI clock 30 last-cards-pay hard password=Sesame")
-    options = {"last_cards_pay": True, "rounds": 2, "pass_hands": False}
-    assert started == [(Create("riffifi", 5, options, 30_000, "Sesame"), "hard")]
-    with pytest.raises(UserError, match="players must be 3, 4 or 5"):
-        form.start("6")
-
-
 def test_a_replay_opens_the_secrets_and_saving_overwrites_nothing(tmp_path):
     record = open_record(SAMPLES / "record-1-vabanque.json")
     replay = Replay(record, print)
@@ -242,33 +126,3 @@ def test_a_replay_opens_the_secrets_and_saving_overwrites_nothing(tmp_path):
     paths = [save_record(record, str(tmp_path), "KXQP") for _ in range(2)]
     assert [path.name for path in paths] == ["vabanque-KXQP.json", "vabanque-KXQP-2.json"]
     assert open_record(paths[1]) == record
-
-
-def test_the_samples_of_settings_and_tokens_version_1_open():
-    memory = Profile(SAMPLES / "home-1", pytest.fail)
-    assert (memory.settings.name, memory.settings.level) == ("Zoë", "hard")
-    assert memory.settings.servers == ["192.168.1.20:7531"]
-    assert memory.token("192.168.1.20:7531", "ZOË") == "5f0c2a"
-
-
-@posix_only
-def test_tokens_are_kept_per_server_and_name_for_their_owner_alone(tmp_path):
-    memory = Profile(tmp_path / "new", pytest.fail)
-    keys = [("a:1", "Ann"), ("a:1", "Ben"), ("b:1", "Ann")]
-    for key in keys:
-        memory.keep_token(*key, "/".join(key))
-    assert [memory.token(*key) for key in keys] == ["/".join(key) for key in keys]
-    assert not any(path.stat().st_mode & 0o077 for path in tmp_path.rglob("*"))
-
-
-@pytest.mark.parametrize(
-    "content",
-    [b"{", b"[1]", b"\xff\x00\x01", b'{"name": 5}', b'{"servers": ["a b"]}', b'{"version": 2}'],
-)
-def test_unusable_settings_get_a_sentence_and_are_not_lost(tmp_path, content):
-    (tmp_path / "settings.json").write_bytes(content)
-    warnings = []
-    Profile(tmp_path, warnings.append).save()
-    assert len(warnings) == 1
-    assert content in [path.read_bytes() for path in tmp_path.iterdir()]
-    assert json.loads((tmp_path / "settings.json").read_text())["version"]
