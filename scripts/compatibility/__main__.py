@@ -1,0 +1,51 @@
+"""Runs every check, prints a line for each, and exits 1 if any failed."""
+
+import sys
+import tempfile
+import traceback
+from collections.abc import Callable
+from contextlib import chdir
+from functools import partial
+from pathlib import Path
+
+from ..releases import BASELINE, TODAY, Release, install_baseline
+from . import checks
+
+
+def all_checks(old: Release) -> dict[str, Callable[[], None]]:
+    found: dict[str, Callable[[], None]] = {}
+    check: Callable[[Release, Release], None]
+    for name, check in [
+        ("vabanque-bot", checks.bot_command),
+        ("vabanque --plain", checks.terminal),
+        ("examples/bot.py", checks.example_bot),
+    ]:
+        found[f"{BASELINE}'s {name} on today's server"] = partial(check, old, TODAY)
+        found[f"today's {name} on {BASELINE}'s server"] = partial(check, TODAY, old)
+    for name, check in [
+        (f"{BASELINE}'s data folder, killed in mid-game, played to the end", checks.data_folder),
+        (f"{BASELINE}'s terminal home folder, resumed", checks.home_folder),
+        (f"a bot written against {BASELINE}'s vabanque package", checks.package),
+    ]:
+        found[name] = partial(check, old, TODAY)
+    return found
+
+
+def main() -> None:
+    failed = False
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, check in all_checks(install_baseline(Path(scratch))).items():
+            try:
+                with chdir(tempfile.mkdtemp(dir=scratch)):
+                    check()
+            except Exception:
+                failed = True
+                print(f"FAILED  {name}", flush=True)
+                traceback.print_exc()
+            else:
+                print(f"ok      {name}", flush=True)
+    sys.exit(1 if failed else 0)
+
+
+if __name__ == "__main__":
+    main()
