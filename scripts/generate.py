@@ -11,7 +11,7 @@ from random import Random
 from unittest import mock
 
 from vabanque_client.terminal.frontends import layout
-from vabanque_client.terminal.screens.room import Exits, RoomScreen
+from vabanque_client.terminal.screens.room import RoomActions, RoomScreen
 from vabanque_client.terminal.shell import Shell
 from vabanque_client.terminal.state.room import RoomState
 from vabanque_client.terminal.styled_text import text_of
@@ -90,18 +90,18 @@ def vectors() -> str:
 
 
 def screen() -> str:
-    shell, table = Shell(mock.Mock(), False, float), None
+    shell, room = Shell(mock.Mock(), False, float), None
     for message in map(read_message, sample_game("vabanque", 4, {}, updates=True).messages()):
         if isinstance(message, Joined):
-            table = RoomState(message, False, shell.echo)
-        elif table and isinstance(message, RoomInfo):
-            table.seat_people(message.seats)
-        elif table and isinstance(message, Update | YourTurn):
-            table.follow(message, 0)
-            if table.turn and (message.view["round"], len(message.view["cards"]) // 4) == (3, 2):
+            room = RoomState(message, False, shell.echo)
+        elif room and isinstance(message, RoomInfo):
+            room.set_seats(message.seats)
+        elif room and isinstance(message, Update | YourTurn):
+            room.follow(message, 0)
+            if room.turn and (message.view["round"], len(message.view["cards"]) // 4) == (3, 2):
                 break
-    assert table
-    shell.show(RoomScreen(table, mock.Mock(solo=False), mock.Mock(spec=Exits), float))
+    assert room
+    shell.show(RoomScreen(room, mock.Mock(solo=False), mock.Mock(spec=RoomActions), float))
     rows = [*layout.above_input(shell, 80, 24), [("", ">")], layout.toolbar(shell, 80, False)]
     return "".join(f"{text_of(row).rstrip()}\n" for row in rows)
 

@@ -18,7 +18,7 @@ if __name__ == "__main__":
     with atheris.instrument_imports(include=["vabanque_protocol", "vabanque_client"]):
         import vabanque_client.terminal.navigation.server  # noqa: F401
 
-from tests.helpers.terminal import Sitting, turns_of
+from tests.helpers.terminal import RoomUI, turns_of
 from vabanque_client.terminal.errors import UserError
 from vabanque_client.terminal.screens.new_game import NewGame
 from vabanque_client.terminal.screens.replay import Replay
@@ -84,9 +84,9 @@ def messages(data):
 def typed(data):
     line = data.decode(errors="replace")
     for joined, turn in TURNS:
-        sitting = Sitting(joined, turn)
-        sitting.shell.enter(line)
-        for request in sitting.sent:
+        ui = RoomUI(joined, turn)
+        ui.shell.enter(line)
+        for request in ui.sent:
             request.encode()
             assert request.type != "say" or line.split()[0].isalpha()
             assert request.type != "move" or request.move in turn.legal

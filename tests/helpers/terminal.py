@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 from tests.helpers.games import positions
 from vabanque_client.terminal.frontends import layout
-from vabanque_client.terminal.screens.room import Exits, RoomScreen
+from vabanque_client.terminal.screens.room import RoomActions, RoomScreen
 from vabanque_client.terminal.shell import Shell
 from vabanque_client.terminal.state.room import RoomState
 from vabanque_client.terminal.styled_text import text_of
@@ -33,29 +33,29 @@ def push_for(match, events, seat=0, ms_left=None):
 
 
 def turns_of(setup, steps):
-    for match, story in positions(setup, seed=0):
+    for match, history in positions(setup, seed=0):
         if match.step in steps:
-            yield joined_for(setup, match.to_move[0]), push_for(match, story, match.to_move[0])
+            yield joined_for(setup, match.to_move[0]), push_for(match, history, match.to_move[0])
 
 
-class Sitting:
+class RoomUI:
     """A room's screen in a shell, with the requests that it sends kept in `sent`."""
 
     def __init__(self, joined, push=None, paced=False):
         self.sent, self.time = [], 0.0
         self.shell = Shell(None, paced, lambda: self.time)
-        self.table = RoomState(joined, paced, self.shell.echo)
-        visit = SimpleNamespace(
+        self.room = RoomState(joined, paced, self.shell.echo)
+        server = SimpleNamespace(
             send=self.sent.append,
             leave=lambda _: None,
             solo=False,
             invitation="den",
             session=SimpleNamespace(online=True),
         )
-        exits = Exits(*[lambda *_: None] * len(Exits._fields))
-        self.shell.show(RoomScreen(self.table, visit, exits, self.shell.now))
+        actions = RoomActions(*[lambda *_: None] * len(RoomActions._fields))
+        self.shell.show(RoomScreen(self.room, server, actions, self.shell.now))
         if push:
-            self.table.follow(push, self.time)
+            self.room.follow(push, self.time)
 
     def rows(self, width=80, height=24):
         return [text_of(row) for row in layout.above_input(self.shell, width, height)]
@@ -64,24 +64,24 @@ class Sitting:
         return " ".join(" ".join(self.rows(width, height)).split())
 
 
-def sitting_at(setup, step, **more):
-    return Sitting(*next(turns_of(setup, [step])), **more)
+def ui_at(setup, step, **more):
+    return RoomUI(*next(turns_of(setup, [step])), **more)
 
 
 def crowded_payout():
     """Six long names, with every card and three pawns at table E."""
     setup = Setup.of("vabanque", 6, {})
     match, names = Match(setup, []), [f"Maximiliane Featherston{n}" for n in range(6)]
-    sitting, story = Sitting(joined_for(setup, 0, names), paced=True), list(match.opening)
+    ui, history = RoomUI(joined_for(setup, 0, names), paced=True), list(match.opening)
     while match.step < 48:
         if match.step == 47:
-            sitting.table.follow(push_for(match, story), 0)
-            story = []
+            ui.room.follow(push_for(match, history), 0)
+            history = []
         seat, phase = match.to_move[0], match.position.phase
         choice = max(0, 4 - 2 * seat) if phase == "walk" else 4
-        story += match.play(seat, setup.game.legal(match.position, seat)[choice])
-    sitting.table.follow(push_for(match, story), 0)
-    return sitting
+        history += match.play(seat, setup.game.legal(match.position, seat)[choice])
+    ui.room.follow(push_for(match, history), 0)
+    return ui
 
 
 class Window:

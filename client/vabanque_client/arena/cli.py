@@ -104,11 +104,11 @@ def main() -> None:
     stop = threading.Event()
     for number in STOP_SIGNALS:
         signal.signal(number, lambda *_: stop.set())
-    terms = JobSettings(args.turn_ms, args.start_ms, args.think_ms, trace=args.trace)
+    settings = JobSettings(args.turn_ms, args.start_ms, args.think_ms, trace=args.trace)
     try:
         # The server stops first, which ends the games under way and so their entrants.
         with local_executor(1 if args.check else args.jobs) as executor, private_server() as server:
-            run = _Run(args, terms, executor, server.address, stop)
+            run = _Run(args, settings, executor, server.address, stop)
             passed = run.tournament(setup, entrants) if setup else run.check(entrants[0])
     except (ServerFailed, SessionError, BrokenExecutor, OSError) as error:
         sys.exit(130 if stop.is_set() else f"The arena could not go on: {error}")
@@ -117,8 +117,10 @@ def main() -> None:
 
 @frozen
 class _Run:
+    """One run of the command: its flags, and the executor and server that its games share."""
+
     args: argparse.Namespace
-    terms: JobSettings
+    settings: JobSettings
     executor: Executor
     server: Address
     stop: threading.Event
@@ -130,12 +132,16 @@ class _Run:
             (
                 seats,
                 Job(
-                    args.game, setup.options, [entrants[i] for i in seats], self.terms, self.server
+                    args.game,
+                    setup.options,
+                    [entrants[i] for i in seats],
+                    self.settings,
+                    self.server,
                 ),
             )
             for seats in seatings
         )
-        trouble = ""
+        write_error = ""
         try:
             # With `disable` None, the bar shows on a terminal alone.
             with tqdm(
@@ -149,22 +155,24 @@ class _Run:
                             output.keep_record(args.records, standings.games, outcome)
                         if args.csv:
                             output.write_csv(args.csv, standings.csv())
-                        trouble = ""
+                        write_error = ""
                     except OSError as error:  # a spreadsheet may hold the file: play on
-                        trouble = f"Cannot write {error.filename or 'results'}: {error.strerror}."
+                        write_error = (
+                            f"Cannot write {error.filename or 'results'}: {error.strerror}."
+                        )
         finally:
             cut = "" if standings.games == args.games else " (stopped early)"
             print(f"{args.game} for {setup.players}: {standings.games} of {args.games} games{cut}")
             print(*standings.table(), *standings.faults(), sep="\n")
-        if trouble:
-            print(trouble, file=sys.stderr)
-        return not trouble
+        if write_error:
+            print(write_error, file=sys.stderr)
+        return not write_error
 
     def check(self, entrant: Entrant) -> bool:
         failed: set[str] = set()
         remarks: dict[str, None] = {}
         games = [self.args.game] if self.args.game else list(GAMES)
-        trials = conformance.trials(entrant, games, self.terms, self.server, failed)
+        trials = conformance.trials(entrant, games, self.settings, self.server, failed)
         for number, (trial, outcome) in enumerate(play_all(self.executor, trials, 1, self.stop)):
             conduct = outcome.conduct[trial.seat]
             print(*conformance.verdict(trial, conduct), sep="\n")

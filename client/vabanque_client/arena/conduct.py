@@ -7,6 +7,8 @@ from vabanque_protocol.text import printable
 
 @define
 class Conduct:
+    """One entrant's faults, timings and error output in one game."""
+
     fault: str = ""  # the first, as in "it left the game", and the one that disqualified it
     disqualified: bool = False
     timeouts: int = 0

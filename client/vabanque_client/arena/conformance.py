@@ -1,4 +1,4 @@
-"""`--check`: puts one entrant through both games and every mischief, and names what fails."""
+"""`--check`: puts one entrant through both games and every odd delivery, and names what fails."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from vabanque_protocol.games import GAMES
 from vabanque_protocol.wire.address import Address
 
 from .conduct import Conduct
-from .deliveries import MISCHIEF, Delivery
+from .deliveries import ODD_DELIVERIES, Delivery
 from .entrants import Entrant
 from .job import Job
 from .seat import JobSettings
@@ -20,7 +20,7 @@ _NO_SEAT = (
     "Connect to {address}, which is HOST:PORT. Send `hello`, then `join` with `room` {room}. "
     "A frame is a 4-byte big-endian length and a msgpack map."
 )
-_MENDS = {
+_FIXES = {
     ("it was refused", "it sent"): "Do as that message says. PROTOCOL.md has every request.",
     ("it exited",): "Play on until `game_over`, then exit 0. Its error output, if any, follows.",
     ("it flooded",): "Print less: under 1 MiB in a game.",
@@ -29,13 +29,15 @@ _MENDS = {
 
 
 class Trial(NamedTuple):
+    """One game of the check: its name, the advice if it fails, and the entrant's seat."""
+
     name: str
-    mend: str
+    fix: str
     seat: int
 
 
 def trials(
-    entrant: Entrant, games: Sequence[str], terms: JobSettings, server: Address, failed: set[str]
+    entrant: Entrant, games: Sequence[str], settings: JobSettings, server: Address, failed: set[str]
 ) -> Iterator[tuple[Trial, Job]]:
     """`failed` gathers the names of the trials that went wrong, as they are played."""
 
@@ -45,15 +47,15 @@ def trials(
         is_largest = players == GAMES[game].player_counts[-1]
         switches = [k for k, v in GAMES[game].default_options(players).items() if v is False]
         options = dict.fromkeys(switches, is_largest)
-        job = Job(game, options, seats, evolve(terms, strict=True, delivery=delivery), server)
-        return Trial(name, delivery.mend, players - 1), job
+        job = Job(game, options, seats, evolve(settings, strict=True, delivery=delivery), server)
+        return Trial(name, delivery.fix, players - 1), job
 
     sizes = {f"{game} for {n}": (game, n) for game in games for n in GAMES[game].player_counts}
     for name, size in sizes.items():
         yield trial(*size, Delivery, name)
-    # Mischief tells something only on a game that the entrant can play without it.
+    # An odd delivery tells something only on a game that the entrant plays with plain frames.
     for size in [size for name, size in sizes.items() if name not in failed][:1]:
-        for delivery in MISCHIEF:
+        for delivery in ODD_DELIVERIES:
             yield trial(*size, delivery, delivery.trial)
 
 
@@ -62,18 +64,18 @@ def verdict(trial: Trial, conduct: Conduct) -> list[str]:
         return [f"ok    {trial.name}"]
     return [
         f"FAIL  {trial.name}: {conduct.fault}",
-        f"      Mend: {_mend(trial, conduct)}",
+        f"      Mend: {_fix(trial, conduct)}",
         *quoted(conduct.error_output),
     ]
 
 
-def _mend(trial: Trial, conduct: Conduct) -> str:
-    if trial.mend != Delivery.mend:
-        return trial.mend
-    mends = (mend for starts, mend in _MENDS.items() if conduct.fault.startswith(starts))
+def _fix(trial: Trial, conduct: Conduct) -> str:
+    if trial.fix != Delivery.fix:
+        return trial.fix
+    mends = (fix for starts, fix in _FIXES.items() if conduct.fault.startswith(starts))
     if not conduct.took_seat and conduct.fault.startswith("it exited"):
         return _NO_SEAT
-    return next(mends, trial.mend if conduct.took_seat else _NO_SEAT)
+    return next(mends, trial.fix if conduct.took_seat else _NO_SEAT)
 
 
 def remarks(trial: Trial, conduct: Conduct) -> Iterator[str]:

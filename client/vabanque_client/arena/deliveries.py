@@ -11,10 +11,10 @@ from ..net.connection import Trace
 
 
 class Delivery:
+    """Owns the stream to one entrant, and writes each frame as it is. Subclasses vary that."""
+
     trial = "plain frames"
-    mend = (
-        "Answer each `turn` with a `move` that has its `room`, its `step` and one of its `legal`."
-    )
+    fix = "Answer each `turn` with a `move` that has its `room`, its `step` and one of its `legal`."
 
     def __init__(self, stream: trio.abc.SendStream, trace: Trace) -> None:
         self._stream = stream
@@ -33,8 +33,10 @@ class Delivery:
 
 
 class Split(Delivery):
+    """Writes each frame in pieces."""
+
     trial = "split frames"
-    mend = (
+    fix = (
         "One read may bring part of a frame, even part of its length. "
         "Read until you have all 4 bytes of the length, then until you have the whole body."
     )
@@ -47,8 +49,10 @@ class Split(Delivery):
 
 
 class Joined(Delivery):
+    """Holds frames back, to write several at once."""
+
     trial = "joined frames"
-    mend = (
+    fix = (
         "One read may bring several frames. "
         "Handle every whole frame in your buffer before you read again, and keep the rest."
     )
@@ -65,8 +69,10 @@ class Joined(Delivery):
 
 
 class UnknownFields(Delivery):
+    """Adds a field to each message, view and event, and reverses their order."""
+
     trial = "unknown fields"
-    mend = "Later versions add fields, at any depth and in any order. Ignore those you do not know."
+    fix = "Later versions add fields, at any depth and in any order. Ignore those you do not know."
 
     def rewrite(self, message: Map) -> list[Map]:
         def grown(fields: Map) -> Map:
@@ -79,8 +85,10 @@ class UnknownFields(Delivery):
 
 
 class UnknownTypes(Delivery):
+    """Adds a message of an unknown type beside each real one."""
+
     trial = "unknown message types"
-    mend = "Later versions add pushes, which can come at any time. Skip a `type` you do not know."
+    fix = "Later versions add pushes, which can come at any time. Skip a `type` you do not know."
 
     def rewrite(self, message: Map) -> list[Map]:
         news = {"type": "from_a_later_version", "detail": [1, 2]}
@@ -88,8 +96,10 @@ class UnknownTypes(Delivery):
 
 
 class UnknownEvents(Delivery):
+    """Adds an event of an unknown kind to each list of events."""
+
     trial = "unknown event kinds"
-    mend = "Later versions add events, with any fields. Skip an event whose `kind` you do not know."
+    fix = "Later versions add events, with any fields. Skip an event whose `kind` you do not know."
 
     def rewrite(self, message: Map) -> list[Map]:
         if "events" not in message:
@@ -98,19 +108,23 @@ class UnknownEvents(Delivery):
 
 
 class Heartbeats(Delivery):
+    """Puts a heartbeat before each message."""
+
     trial = "heartbeats"
-    mend = "A `heartbeat` can come between any two frames, and has no `room`. Skip it."
+    fix = "A `heartbeat` can come between any two frames, and has no `room`. Skip it."
 
     def rewrite(self, message: Map) -> list[Map]:
         return [message] if message["type"] == "welcome" else [{"type": "heartbeat"}, message]
 
 
 class LongFrames(Delivery):
+    """Pads `joined` until its length needs three bytes."""
+
     trial = "long frames"
-    mend = "A frame may be up to 1 MiB. Use all 4 bytes of the length, and size your buffer by it."
+    fix = "A frame may be up to 1 MiB. Use all 4 bytes of the length, and size your buffer by it."
 
     def rewrite(self, message: Map) -> list[Map]:
         return [message | {"later": "x" * 200_000} if message["type"] == "joined" else message]
 
 
-MISCHIEF = (Split, Joined, UnknownFields, UnknownTypes, UnknownEvents, Heartbeats, LongFrames)
+ODD_DELIVERIES = (Split, Joined, UnknownFields, UnknownTypes, UnknownEvents, Heartbeats, LongFrames)

@@ -37,6 +37,8 @@ class BadEntrant(Exception):
 
 @frozen
 class Entrant:
+    """A label, and the built-in strategy or the command that plays under it."""
+
     label: str
     strategy: str | None = None  # for a built-in
     command: tuple[str, ...] = ()

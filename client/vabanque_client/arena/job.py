@@ -25,15 +25,19 @@ from .seat import JobSettings, Seat
 
 @frozen
 class Job:
+    """All that a worker needs to play one game."""
+
     game: str
     options: Options
     entrants: list[Entrant]  # by seat
-    terms: JobSettings
+    settings: JobSettings
     server: Address | None = None  # none on another machine, where the job starts its own
 
 
 @frozen
 class Outcome:
+    """What a job gives back: the game's record, and each seat's conduct."""
+
     record: Record
     conduct: list[Conduct]
 
@@ -73,7 +77,7 @@ async def _play(job: Job, server: Address) -> Outcome:
     password, players = secrets.token_hex(8), len(job.entrants)
     with closing(Session(server, "arena")) as watcher:
         await watcher.connect()
-        create = Create(job.game, players, job.options, job.terms.turn_ms, password, sit=False)
+        create = Create(job.game, players, job.options, job.settings.turn_ms, password, sit=False)
         joined = await watcher.ask(create)
         assert isinstance(joined, Joined)
         seats = []
@@ -81,7 +85,7 @@ async def _play(job: Job, server: Address) -> Outcome:
             with closing(Session(server, "entrant")) as player:
                 await player.connect()
             ticket = Ticket(server, joined.room, password, number, player.token)
-            seats.append(Seat(entrant, ticket, job.terms))
+            seats.append(Seat(entrant, ticket, job.settings))
         async with trio.open_nursery() as nursery:
             for seat in seats:
                 nursery.start_soon(seat.run)

@@ -44,7 +44,7 @@ async def run_program(command: Sequence[str], conduct: Conduct) -> int:
             if written > FLOOD_BYTES:
                 conduct.charge("it flooded its output, with over 1 MiB in one game")
             if written > _ENDLESS_BYTES:
-                _end(process)
+                _kill(process)
 
     try:
         async with trio.open_nursery() as nursery:
@@ -54,8 +54,8 @@ async def run_program(command: Sequence[str], conduct: Conduct) -> int:
             nursery.cancel_scope.cancel()
         return status
     finally:
-        _end(process)
-        _end_strays(mark)
+        _kill(process)
+        _kill_strays(mark)
         with trio.CancelScope(shield=True):
             await process.wait()
             with trio.move_on_after(0.2):
@@ -66,7 +66,7 @@ async def run_program(command: Sequence[str], conduct: Conduct) -> int:
         conduct.error_output = "\n".join(printable(line[:_LINE_LENGTH]) for line in lines)
 
 
-def _end(process: trio.Process) -> None:
+def _kill(process: trio.Process) -> None:
     if sys.platform == "win32":
         subprocess.run(["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True)
     else:
@@ -74,7 +74,7 @@ def _end(process: trio.Process) -> None:
             os.killpg(process.pid, signal.SIGKILL)
 
 
-def _end_strays(mark: str) -> None:
+def _kill_strays(mark: str) -> None:
     """Children that left the process group still carry its environment, which Linux shows."""
     if sys.platform == "linux":
         for pid in filter(str.isdecimal, os.listdir("/proc")):  # noqa: PTH208

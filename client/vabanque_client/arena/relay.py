@@ -28,6 +28,8 @@ _AT_ONCE = 4096
 
 @frozen
 class Ticket:
+    """The address and credentials for one seat of one room."""
+
     server: Address
     room: str
     password: str
@@ -36,11 +38,13 @@ class Ticket:
 
 
 class Relay:
+    """Owns one entrant's connections to the server, and what has been seen on them."""
+
     def __init__(
         self,
         ticket: Ticket,
         conduct: Conduct,
-        give_up: Callable[[str], None],
+        disqualify: Callable[[str], None],
         charge: Callable[[str], None],
         delivery: type[Delivery],
         trace: Trace | None,
@@ -48,17 +52,17 @@ class Relay:
         self.seated = trio.Event()
         self.told_of_end = False
         self.connections = 0
-        self.excuse = "it never connected"  # for a seat that is not taken
+        self.why_unseated = "it never connected"  # for a seat that is not taken
         self._ticket = ticket
         self._conduct = conduct
-        self._give_up = give_up
+        self._disqualify = disqualify
         self._charge = charge
         self._delivery = delivery
         self._trace = trace or (lambda *_: None)
         self._turn: tuple[object, float] | None = None  # its step, and when it was sent
 
     async def serve(self, entrant: trio.SocketStream) -> None:
-        self.excuse = "it connected, but did not `join` its room"
+        self.why_unseated = "it connected, but did not `join` its room"
         self.connections += 1
         with suppress(*_BROKEN):
             server = await trio.open_tcp_stream(*self._ticket.server)
@@ -106,10 +110,10 @@ class Relay:
             seat = ticket.seat if asked is None or type(asked) in (int, float) else asked
             request = {**request, "seat": seat, "password": ticket.password}
         elif kind == "leave" and is_ours and not self.told_of_end:
-            self._give_up("it left the game")
+            self._disqualify("it left the game")
             return None
         elif kind in ("create", "play", "add_bot", "free_seat"):
-            self._give_up(f"it sent `{kind}`; in the arena, `join` the room that you are given")
+            self._disqualify(f"it sent `{kind}`; in the arena, `join` the room that you are given")
             return None
         elif kind == "move" and self._turn and request.get("step") == self._turn[0]:
             self._conduct.moves += 1

@@ -29,6 +29,8 @@ _EXIT_TIME = 1.0  # for a program to finish up after the game
 
 @frozen
 class JobSettings:
+    """The time limits and checks that hold for every seat of a job."""
+
     turn_ms: int = TURN_MS
     start_ms: int = START_MS  # for a program to take its seat
     think_ms: int = THINK_MS
@@ -38,24 +40,28 @@ class JobSettings:
 
 
 class Seat:
-    def __init__(self, entrant: Entrant, ticket: Ticket, terms: JobSettings) -> None:
+    """Owns one entrant's process, relay and conduct for one game, and disqualifies it."""
+
+    def __init__(self, entrant: Entrant, ticket: Ticket, settings: JobSettings) -> None:
         self.conduct = Conduct()
         self._entrant = entrant
         self._ticket = ticket
-        self._terms = terms
+        self._settings = settings
         self._late = 0
-        self._entrants_time = trio.CancelScope()
+        self._entrant_scope = trio.CancelScope()
         trace = (
-            partial(print_frame, entrant=entrant.label, room=ticket.room) if terms.trace else None
+            partial(print_frame, entrant=entrant.label, room=ticket.room)
+            if settings.trace
+            else None
         )
-        delivery = terms.delivery if entrant.command else Delivery
-        charge = self._give_up if terms.strict else self.conduct.charge
-        self._relay = Relay(ticket, self.conduct, self._give_up, charge, delivery, trace)
+        delivery = settings.delivery if entrant.command else Delivery
+        charge = self._disqualify if settings.strict else self.conduct.charge
+        self._relay = Relay(ticket, self.conduct, self._disqualify, charge, delivery, trace)
 
     async def run(self) -> None:
         (listener,) = await trio.open_tcp_listeners(0, host="127.0.0.1")
         address = Address(*listener.socket.getsockname())
-        with listener.socket, self._entrants_time:
+        with listener.socket, self._entrant_scope:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(trio.serve_listeners, self._relay.serve, [listener])
                 if self._entrant.strategy:
@@ -74,19 +80,19 @@ class Seat:
             return
         self._late = self._late + 1 if late else 0
         self.conduct.timeouts += late
-        if self._late >= (1 if self._terms.strict else _STRIKES):
+        if self._late >= (1 if self._settings.strict else _STRIKES):
             turns = "a turn" if self._late == 1 else f"{self._late} turns running"
-            silent = f"did not answer {turns} within {self._terms.turn_ms} ms (--turn-ms)"
+            silent = f"did not answer {turns} within {self._settings.turn_ms} ms (--turn-ms)"
             closed = "" if self._relay.connections else "closed its connection and "
-            self._give_up(f"it {closed}{silent}")
+            self._disqualify(f"it {closed}{silent}")
 
     def game_over(self) -> None:
-        self._entrants_time.deadline = trio.current_time() + _EXIT_TIME
+        self._entrant_scope.deadline = trio.current_time() + _EXIT_TIME
 
-    def _give_up(self, fault: str) -> None:
+    def _disqualify(self, fault: str) -> None:
         if not self._relay.told_of_end:
             self.conduct.disqualify(fault)
-            self._entrants_time.cancel()
+            self._entrant_scope.cancel()
 
     async def _run_program(self, address: Address) -> None:
         conduct = self.conduct
@@ -94,23 +100,23 @@ class Seat:
         try:
             status = await run_program(self._command(address), conduct)
         except OSError as error:
-            self._give_up(f"it could not be started ({error.strerror})")
+            self._disqualify(f"it could not be started ({error.strerror})")
             return
         conduct.lingered = False
         exited = f"it exited with status {status}"
         if not conduct.took_seat:
-            self._give_up(f"{exited}; {self._relay.excuse}{self._omission()}")
+            self._disqualify(f"{exited}; {self._relay.why_unseated}{self._omission()}")
         elif not self._relay.told_of_end:
-            self._give_up(f"{exited} before the game's end")
-        elif status and self._terms.strict:
+            self._disqualify(f"{exited} before the game's end")
+        elif status and self._settings.strict:
             conduct.charge(f"{exited} on `game_over`")
 
     async def _await_seating(self) -> None:
-        with trio.move_on_after(self._terms.start_ms / 1000):
+        with trio.move_on_after(self._settings.start_ms / 1000):
             await self._relay.seated.wait()
             return
-        late = f"within {self._terms.start_ms} ms (--start-ms)"
-        self._give_up(f"{self._relay.excuse} {late}{self._omission()}")
+        late = f"within {self._settings.start_ms} ms (--start-ms)"
+        self._disqualify(f"{self._relay.why_unseated} {late}{self._omission()}")
 
     def _omission(self) -> str:
         line = " ".join(self._entrant.command)
@@ -125,8 +131,8 @@ class Seat:
         ]
 
     async def _play(self, strategy: str, address: Address) -> None:
-        ticket, thinker = self._ticket, Scheduler(Budget(self._terms.think_ms / 1000))
+        ticket, scheduler = self._ticket, Scheduler(Budget(self._settings.think_ms / 1000))
         with closing(Session(address, strategy, token=ticket.token, updates=False)) as session:
-            runner = Runner(session, partial(thinker.brain, strategy))
+            runner = Runner(session, partial(scheduler.policy, strategy))
             join = Join(ticket.room, ticket.seat, ticket.password)
             await play_games(session, runner, join, 1, lambda _: None)

@@ -22,7 +22,7 @@ _HEADINGS = "  Games    Wins  95% interval    Mean score  ms/move  Late  Faults"
 
 @define
 class Row:
-    """An entrant that fills several seats of a game counts a game for each."""
+    """One entrant's totals. One that fills several seats of a game counts a game for each."""
 
     label: str
     games: int = 0
@@ -66,6 +66,8 @@ class Row:
 
 
 class Standings:
+    """Owns a row of totals for each entrant of a tournament."""
+
     def __init__(self, labels: Sequence[str]) -> None:
         self.games = 0
         self._rows = [Row(label) for label in labels]

@@ -50,6 +50,8 @@ def local_executor(jobs: int) -> Executor:
 
 
 class _Workers(ProcessPoolExecutor):
+    """A process pool whose workers start with Ctrl-C blocked."""
+
     def submit(self, *job: Any, **more: Any) -> Future[Any]:
         """This may start a worker, which must not hear Ctrl-C until it is ready for it."""
         _mask(block=True)

@@ -18,7 +18,10 @@ S = TypeVar("S")
 
 
 class Position:
-    """Immutable: `play` gives a new one. Get one from `Turn.imagine`."""
+    """A whole position, secrets and all, for a bot to search from.
+
+    Immutable: `play` gives a new one. Get one from `Turn.imagine`.
+    """
 
     __slots__ = ("_game", "_position")
 
@@ -106,7 +109,7 @@ def turn_rng(seed: int | None, seat: int, step: int) -> Random:
 
 
 def turn_of(
-    joined: Joined, push: YourTurn, story: list[Event], seed: int | None = None
+    joined: Joined, push: YourTurn, history: list[Event], seed: int | None = None
 ) -> Turn[Any, Any]:
     return Turn(
         game=push.game,
@@ -117,7 +120,7 @@ def turn_of(
         view=push.view,
         private=push.private,
         legal=list(push.legal),
-        events=list(story),
+        events=list(history),
         ms_left=push.ms_left,
         rng=turn_rng(seed, push.seat, push.step),
     )

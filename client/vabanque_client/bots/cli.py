@@ -20,7 +20,7 @@ from ..net.connection import print_frame
 from ..net.session import Session, SessionError
 from . import loading
 from .offline import BotError
-from .online.runner import Brain, Runner
+from .online.runner import Policy, Runner
 from .online.scheduler import Scheduler
 from .online.series import play_games
 from .strategies.budget import THINK_MS, Budget
@@ -72,8 +72,8 @@ def main() -> None:
     if not args.room and (args.seat is not None or args.room_password):
         command.error("--seat and --room-password go with --room.")
     try:
-        name, new_brain = _strategy(args)
-        trio.run(_run, args, request, args.name or name[: limits.NAME_CHARACTERS], new_brain)
+        name, new_policy = _strategy(args)
+        trio.run(_run, args, request, args.name or name[: limits.NAME_CHARACTERS], new_policy)
     except loading.NoSuchBot as error:
         command.error(str(error))
     except BotError as error:
@@ -84,12 +84,12 @@ def main() -> None:
         sys.exit(130)
 
 
-def _strategy(args: argparse.Namespace) -> tuple[str, Callable[[], Brain]]:
+def _strategy(args: argparse.Namespace) -> tuple[str, Callable[[], Policy]]:
     if own := loading.split(args.strategy):
-        return own[1], partial(loading.brain_of, loading.load(*own))
+        return own[1], partial(loading.policy_of, loading.load(*own))
     if (name := fold(args.strategy)) not in STRATEGIES:
         raise loading.NoSuchBot(f"--strategy must be {listing([*STRATEGIES, 'FILE.py:CLASS'])}.")
-    return name, partial(Scheduler(Budget(args.think_ms / 1000, args.samples)).brain, name)
+    return name, partial(Scheduler(Budget(args.think_ms / 1000, args.samples)).policy, name)
 
 
 def _request(args: argparse.Namespace) -> Join | Play:
@@ -102,11 +102,11 @@ def _request(args: argparse.Namespace) -> Join | Play:
 
 
 async def _run(
-    args: argparse.Namespace, request: Join | Play, name: str, new_brain: Callable[[], Brain]
+    args: argparse.Namespace, request: Join | Play, name: str, new_policy: Callable[[], Policy]
 ) -> None:
     trace = print_frame if args.trace else None
     session = Session(args.address, name, password=args.password, updates=False, trace=trace)
-    runner = Runner(session, new_brain, args.seed)
+    runner = Runner(session, new_policy, args.seed)
     with closing(session):
         await play_games(session, runner, request, args.games or 1, _say)
 

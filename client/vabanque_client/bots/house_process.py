@@ -1,4 +1,4 @@
-"""The bot host: the server's child process that plays every house seat.
+"""The server's child process that plays every house seat.
 
 Standard input brings one JSON line with the server's address and password, then one for each
 seat, with its token and strategy. Each seat is an ordinary connection.
@@ -22,9 +22,9 @@ from .strategies.budget import Budget
 log = logging.getLogger(__name__)
 
 
-async def _play_seat(session: Session, thinker: Scheduler, strategy: str) -> None:
+async def _play_seat(session: Session, scheduler: Scheduler, strategy: str) -> None:
     """Ends when the server takes the token back."""
-    runner = Runner(session, lambda: thinker.brain(strategy))
+    runner = Runner(session, lambda: scheduler.policy(strategy))
     with closing(session), suppress(SessionError):
         with suppress(SessionError):
             await session.connect()  # else `receive` keeps trying
@@ -46,7 +46,7 @@ async def _next_line() -> dict[str, str] | None:
 
 async def _host() -> None:
     server = await _next_line()
-    thinker = Scheduler(Budget())
+    scheduler = Scheduler(Budget())
     async with trio.open_nursery() as nursery:
         while server and (seat := await _next_line()):
             session = Session(
@@ -57,7 +57,7 @@ async def _host() -> None:
                 updates=False,
                 start_anew=False,
             )
-            nursery.start_soon(_play_seat, session, thinker, seat["strategy"])
+            nursery.start_soon(_play_seat, session, scheduler, seat["strategy"])
         nursery.cancel_scope.cancel()
 
 

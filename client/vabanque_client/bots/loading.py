@@ -13,7 +13,7 @@ from vabanque_protocol.games.base import Move
 
 from .api import Bot, Turn
 from .offline import ask
-from .online.runner import Brain
+from .online.runner import Policy
 
 NOT_FOUND = 66  # the exit status for a mistyped file or class
 
@@ -63,7 +63,7 @@ def load(path: Path, name: str) -> type[Bot]:
     raise NoSuchBot(f"{path} has no class {name} with a method move(self, turn).{hint}")
 
 
-def brain_of(kind: type[Bot]) -> Brain:
+def policy_of(kind: type[Bot]) -> Policy:
     """A new bot for one game. It thinks on the main thread, as in a script of its own."""
     try:
         bot = kind()

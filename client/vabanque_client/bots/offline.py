@@ -79,14 +79,16 @@ class HouseBot:
         if fold(strategy) not in STRATEGIES:
             raise ValueError(f"The strategy must be {listing(STRATEGIES)}, not {strategy!r}.")
         self.strategy = fold(strategy)
-        self._effort = Budget(think_ms / 1000, samples)
+        self._budget = Budget(think_ms / 1000, samples)
 
     def move(self, turn: Turn[Any, Any], /) -> Move:
-        return advise(self.strategy, turn, self._effort).move
+        return advise(self.strategy, turn, self._budget).move
 
 
 @frozen
 class Result:
+    """How a game from `play` ended, with its record."""
+
     scores: list[int]
     winners: list[int]
     record: str = field(repr=False)
@@ -116,8 +118,8 @@ def play(
     seated = [HouseBot(bot, samples=samples) if isinstance(bot, str) else bot for bot in bots]
     rules = setup.game
     match = Match(setup, rules.shuffle(setup.players, setup.options, Random(seed)))
-    # Through msgpack, so that each seat has its own copy, just as the wire would give it.
-    stories = [_copy(match.opening) for _ in bots]
+    # Through msgpack, so that each seat has its own copy, just as a server would give it.
+    histories = [_copy(match.opening) for _ in bots]
     while match.to_move:
         seat = match.to_move[0]
         turn = Turn(
@@ -129,12 +131,12 @@ def play(
             view=rules.view(match.position),
             private=rules.private(match.position, seat),
             legal=_copy(rules.legal(match.position, seat)),
-            events=list(stories[seat]),
+            events=list(histories[seat]),
             rng=turn_rng(seed, seat, match.step),
         )
         events = match.play(seat, ask(seated[seat], turn))
-        for story in stories:
-            story += _copy(events)
+        for history in histories:
+            history += _copy(events)
     names = [bot.strategy if isinstance(bot, HouseBot) else type(bot).__name__ for bot in seated]
     record = Record.of(setup, match, [f"{name} {seat + 1}" for seat, name in enumerate(names)])
     return Result(record.scores, record.winners, record.dumps())

@@ -20,6 +20,8 @@ SILENCE = 3 * limits.HEARTBEAT
 
 
 class Connection:
+    """Owns one socket, and the bytes from it that are not yet a whole frame."""
+
     def __init__(self, sock: socket.socket, trace: Trace | None) -> None:
         self._socket = sock
         self._trace = trace
@@ -38,7 +40,7 @@ class Connection:
         return cls(sock, trace)
 
     def send(self, frame: bytes) -> None:
-        """Never waits or raises: a link that cannot take a frame is dead, as `receive` finds."""
+        """Never waits or raises: a socket that cannot take a frame is dead, as `receive` finds."""
         if self._trace:
             self._trace("sent", unpack_map(frame[4:]))
         try:
@@ -48,7 +50,7 @@ class Connection:
                 self._socket.shutdown(socket.SHUT_RDWR)
 
     async def receive(self) -> Map:
-        """Raises `OSError` for a link that is closed or silent, `Refusal` for a bad frame."""
+        """Raises `OSError` for a connection that is closed or silent, `Refusal` for a bad frame."""
         await trio.lowlevel.checkpoint_if_cancelled()
         while (message := self._frames.read()) is None:
             with trio.move_on_after(SILENCE):

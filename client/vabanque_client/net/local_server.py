@@ -18,6 +18,8 @@ class ServerFailed(Exception):
 
 
 class LocalServer:
+    """Owns a server's process, and knows the addresses at which it listens."""
+
     def __init__(self, data: Path, *flags: str, password: str = "") -> None:
         """Blocks until the server listens. Raises `ServerFailed`."""
         command = [sys.executable, "-P", "-m", "vabanque_server.cli", "--stop-with-stdin"]

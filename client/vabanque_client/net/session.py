@@ -1,4 +1,4 @@
-"""A player's connection that mends itself. The terminal, the bots and the arena all use it."""
+"""A player's connection that reconnects by itself, for the terminal, the bots and the arena."""
 
 import itertools
 import random
@@ -33,18 +33,22 @@ class SessionError(Exception):
 
 @frozen
 class Offline:
-    """The link is lost. Requests without a reply may or may not have been served."""
+    """The connection is lost. Requests without a reply may or may not have been served."""
 
     reason: str
 
 
 @frozen
 class TokenDropped:
+    """The server refused the saved token, so the session goes on as a new player."""
+
     message = "The server no longer knows your saved seat, so you start anew."
 
 
 @frozen
 class Refused:
+    """The server's error, with the request that it answers."""
+
     request: Request | None  # none for a move
     error: Error
 
@@ -53,8 +57,9 @@ News = Message | Offline | TokenDropped | Refused
 
 
 class Session:
-    """`connect`, then keep one task in `receive`, which also does the reconnecting; then `close`.
+    """Owns a player's token, current connection and unanswered requests.
 
+    `connect`, then keep one task in `receive`, which also does the reconnecting; then `close`.
     A move is never sent again. If it was lost, the resumed `turn` asks for it.
     """
 
@@ -76,7 +81,7 @@ class Session:
         self._updates = updates
         self._start_anew = start_anew
         self._trace = trace
-        self._wire: Connection | None = None
+        self._connection: Connection | None = None
         self._news: deque[News] = deque()
         self._ids = itertools.count(1)
         self._pending: dict[object, Request] = {}
@@ -85,7 +90,7 @@ class Session:
 
     @property
     def online(self) -> bool:
-        return self._wire is not None
+        return self._connection is not None
 
     @property
     def busy(self) -> bool:
@@ -110,28 +115,28 @@ class Session:
 
     def send(self, request: Request) -> bool:
         """False if the session is offline, and nothing was sent."""
-        if self._wire is None:
+        if self._connection is None:
             return False
         number = None if isinstance(request, MakeMove) else next(self._ids)
         if number:
             self._pending[number] = request
         if isinstance(request, Leave):
             self._rooms.pop(request.room, None)
-        self._wire.send(request.encode(number))
+        self._connection.send(request.encode(number))
         return True
 
     async def receive(self) -> News:
         """Raises `SessionError` once reconnecting cannot help."""
         while not self._news:
-            await (self._read(self._wire) if self._wire else self._reconnect())
+            await (self._read(self._connection) if self._connection else self._reconnect())
         return self._news.popleft()
 
     async def ask(self, request: Request) -> Message:
         """In place of `receive`: the reply, with other news kept. Raises `SessionError`."""
         self.send(request)
-        while self._wire and self._pending:
-            await self._read(self._wire)
-        match self._news.pop() if self._wire else None:
+        while self._connection and self._pending:
+            await self._read(self._connection)
+        match self._news.pop() if self._connection else None:
             case Message() as reply:
                 return reply
             case Refused(error=error):
@@ -139,28 +144,28 @@ class Session:
         raise SessionError(f"The connection to {self.address} was lost.")
 
     def close(self) -> None:
-        if self._wire:
-            self._wire.close()
-        self._wire = None
+        if self._connection:
+            self._connection.close()
+        self._connection = None
         self._pending.clear()
 
     async def _greet(self) -> Welcome:
         hello = Hello(self.name, token=self.token, password=self._password, updates=self._updates)
-        wire = reply = None
+        connection = reply = None
         try:
             with trio.fail_after(_CONNECT_TIME):
-                wire = await Connection.open(self.address, self._trace)
-                wire.send(hello.encode())
+                connection = await Connection.open(self.address, self._trace)
+                connection.send(hello.encode())
                 while not isinstance(reply, Welcome | Error):
-                    reply = read_message(await wire.receive())
+                    reply = read_message(await connection.receive())
         except (OSError, UnicodeError, Refusal, trio.TooSlowError) as error:
             raise SessionError(_why_not(self.address, error)) from None
         finally:
-            if wire and not isinstance(reply, Welcome):
-                wire.close()
+            if connection and not isinstance(reply, Welcome):
+                connection.close()
         if isinstance(reply, Error):
             raise SessionError(f"{self.address} refused: {reply.message}", reply.code)
-        self._wire = wire
+        self._connection = connection
         return reply
 
     async def _reconnect(self) -> None:
@@ -173,9 +178,9 @@ class Session:
             if error.code not in _WORTH_RETRYING:
                 raise
 
-    async def _read(self, wire: Connection) -> None:
+    async def _read(self, connection: Connection) -> None:
         try:
-            self._take(await wire.receive())
+            self._take(await connection.receive())
             self._wait = _FIRST_WAIT
         except (OSError, Refusal) as error:
             self.close()

@@ -77,40 +77,40 @@ def main() -> None:
 
 async def _run(args: argparse.Namespace, record: Record | None) -> None:
     unicode = theme.has_unicode() and not args.ascii
-    evening = None
+    navigator = None
     try:
         async with trio.open_nursery() as nursery:
             shell = Shell(nursery, not (args.plain or args.fast), trio.current_time)
-            front: Plain | FullScreen
+            frontend: Plain | FullScreen
             if args.plain:
-                front = Plain(shell, unicode, lambda: evening is not None and evening.busy)
+                frontend = Plain(shell, unicode, lambda: navigator is not None and navigator.busy)
             else:
-                front = FullScreen(shell, unicode)
+                frontend = FullScreen(shell, unicode)
             if record:
                 shell.show(Replay(record, shell.quit))
             else:
-                evening = _begin(shell, args)
-            nursery.start_soon(_heed_signals, shell, args.plain)
-            nursery.start_soon(shell.keep_time)
-            await front.run()
+                navigator = _begin(shell, args)
+            nursery.start_soon(_handle_signals, shell, args.plain)
+            nursery.start_soon(shell.run_ticks)
+            await frontend.run()
     finally:
-        if evening:
-            evening.close()
+        if navigator:
+            navigator.close()
     if shell.failure:
         raise UserError(shell.failure)
 
 
 def _begin(shell: Shell, args: argparse.Namespace) -> StartNavigator:
-    memory = Profile(home(), partial(shell.say, problem=True))
+    profile = Profile(home(), partial(shell.say, problem=True))
     if args.name:
-        memory.settings.name = args.name
-        memory.save()
-    evening = StartNavigator(shell, memory, args.password)
-    evening.go_to(args.address, or_quit=True) if args.address else evening.start_screen()
-    return evening
+        profile.settings.name = args.name
+        profile.save()
+    navigator = StartNavigator(shell, profile, args.password)
+    navigator.go_to(args.address, or_quit=True) if args.address else navigator.start_screen()
+    return navigator
 
 
-async def _heed_signals(shell: Shell, with_interrupt: bool) -> None:
+async def _handle_signals(shell: Shell, with_interrupt: bool) -> None:
     """In full screen, prompt_toolkit hears Ctrl-C itself."""
     with trio.open_signal_receiver(*_STOP_SIGNALS, *[signal.SIGINT] * with_interrupt) as signals:
         async for number in signals:

@@ -45,6 +45,8 @@ Server = Annotated[str, lambda _, value: str(Address.parse(value))]
 
 @define
 class Settings:
+    """The content of settings.json."""
+
     version: int = VERSION
     name: Annotated[str, check_name] = Factory(_login_name)
     level: Annotated[str, lambda key, value: one_of(key, fold(value), list(LEVELS))] = "medium"
@@ -53,6 +55,8 @@ class Settings:
 
 @frozen
 class _Token:
+    """The content of one token file."""
+
     server: str
     name: str
     token: str
@@ -60,12 +64,15 @@ class _Token:
 
 
 class Profile:
-    """A file that cannot be read or written costs a sentence to `warn`, never the evening."""
+    """Owns the settings and token files in the player's folder.
+
+    A file that cannot be read or written is reported to `warn`, and never stops the program.
+    """
 
     def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
         self.folder = folder
         self._warn = warn
-        self._untouchable: set[Path] = set()
+        self._read_only: set[Path] = set()
         self.settings = self._read(folder / "settings.json", Settings) or Settings()
 
     def save(self, visited: Address | None = None) -> None:
@@ -81,7 +88,7 @@ class Profile:
     def keep_token(self, server: str, name: str, token: str) -> None:
         self._write(self._token_file(server, name), _Token(server, name, token))
 
-    def last_visit(self, server: str, name: str) -> float:
+    def last_used(self, server: str, name: str) -> float:
         with suppress(OSError):
             return self._token_file(server, name).stat().st_mtime
         return 0.0
@@ -97,12 +104,12 @@ class Profile:
                 source = mapping("the file", json.loads(file.read(_MAX_BYTES)))
             if type(source.get("version")) is not int or source["version"] <= VERSION:
                 return structure(kind, source)
-            self._untouchable.add(path)
+            self._read_only.add(path)
             self._warn(f"{path} is from a newer release. It is left alone, and not used.")
         except (FileNotFoundError, NotADirectoryError):
             pass
         except OSError as error:
-            self._untouchable.add(path)
+            self._read_only.add(path)
             self._warn(f"Cannot read {path} ({error.strerror}). Going on without it.")
         except (Refusal, ValueError, RecursionError) as error:
             cause = "it is not JSON" if isinstance(error, _NOT_JSON) else str(error)
@@ -113,7 +120,7 @@ class Profile:
         return None
 
     def _write(self, path: Path, content: object) -> None:
-        if path in self._untouchable:
+        if path in self._read_only:
             return
         try:
             for folder in (self.folder, path.parent):
@@ -123,5 +130,5 @@ class Profile:
                 json.dump(unstructure(content), file, indent=2)
             Path(file.name).replace(path)
         except OSError as error:
-            self._untouchable.add(path)
+            self._read_only.add(path)
             self._warn(f"Cannot write {path} ({error.strerror}), so this will not be remembered.")

@@ -19,6 +19,8 @@ _MESSAGE_TIME = 20
 
 
 class _Blank(Screen):
+    """The screen before the first real one."""
+
     def title(self) -> str:
         return "Vabanque"
 
@@ -30,6 +32,8 @@ class _Blank(Screen):
 
 
 class Shell:
+    """Owns the current screen, the page over it, the message line and the background jobs."""
+
     def __init__(self, nursery: trio.Nursery, paced: bool, now: Callable[[], float]) -> None:
         self.now = now
         self.paced = paced
@@ -67,7 +71,7 @@ class Shell:
     def clear(self) -> None:
         self.message, self._warned, self._has_problem = [], False, False
 
-    def calm(self) -> None:
+    def clear_note(self) -> None:
         """Takes back a note, but not a problem."""
         if not self._has_problem:
             self.message = []
@@ -117,7 +121,7 @@ class Shell:
         ]
 
     def enter(self, typed: str) -> bool:
-        """False if the line was refused, and is worth mending."""
+        """False if the line was refused, and is worth correcting."""
         if self.screen.takes_any_text:
             return self.attempt(lambda: self.screen.other(typed))
         if len(typed) > LONGEST_LINE:
@@ -140,7 +144,7 @@ class Shell:
         self.changed()
         return True
 
-    async def keep_time(self) -> None:
+    async def run_ticks(self) -> None:
         while True:
             await trio.sleep(_TICK)
             if self.message and self.now() - self._said_at > _MESSAGE_TIME:

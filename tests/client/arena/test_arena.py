@@ -102,8 +102,8 @@ def test_a_tournament_with_every_kind_of_entrant():
 )
 def test_a_bad_entrant_is_charged_and_nobody_else(old, new, fault, out):
     (bad,) = read_entrants([program("bad", old, new)])
-    terms = JobSettings(turn_ms=1000, start_ms=500 if fault == "never connected" else 30_000)
-    result = play_job(Job("riffifi", {"rounds": 1}, [RANDOM, bad, RANDOM], terms))
+    settings = JobSettings(turn_ms=1000, start_ms=500 if fault == "never connected" else 30_000)
+    result = play_job(Job("riffifi", {"rounds": 1}, [RANDOM, bad, RANDOM], settings))
     conduct = result.conduct[1]
     assert fault in conduct.fault
     assert (conduct.disqualified, result.record.reason) == (out, "finished")
@@ -112,7 +112,7 @@ def test_a_bad_entrant_is_charged_and_nobody_else(old, new, fault, out):
     assert conduct.timeouts <= 3
 
 
-def test_a_record_does_not_credit_an_entrant_that_was_ended():
+def test_a_record_does_not_credit_a_disqualified_entrant():
     entrant = f"idle={shlex.quote(sys.executable)} -c pass"
     result = run("vabanque-arena", *SHORT, "--games", 1, "--records", "kept", entrant, "random")
     assert "its command has no {address} or {room}" in result.stdout
@@ -295,7 +295,7 @@ def test_the_check_names_what_a_bot_gets_wrong(old, new, trials):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "fault", "mend"),
+    ("old", "new", "fault", "fix"),
     [
         ('message.get("scores")', 'message["score"]', "status 1 on `game_over`", "exit 0"),
         (CHOICE, "print('x' * 200_000); " + CHOICE, "flooded", "Print less"),
@@ -308,10 +308,10 @@ def test_the_check_names_what_a_bot_gets_wrong(old, new, trials):
         ),
     ],
 )
-def test_the_mend_fits_the_fault(old, new, fault, mend):
+def test_the_fix_fits_the_fault(old, new, fault, fix):
     (bad,) = read_entrants([program("bad", old, new)])
     trial, job = next(
         conformance.trials(bad, ["riffifi"], JobSettings(start_ms=30_000), None, set())
     )
     said = conformance.verdict(trial, play_job(job).conduct[trial.seat])
-    assert (fault in said[0], mend in said[1]) == (True, True), said
+    assert (fault in said[0], fix in said[1]) == (True, True), said

@@ -40,7 +40,7 @@ async def test_it_resumes_across_restarts_and_never_plays_a_move_twice(server, s
     code = await with_two_bots(session)
     await until(session, YourTurn)
     session.send(Join(code))  # so that the runner sees the room from its `joined` on
-    runner = Runner(session, partial(Scheduler(Budget()).brain, "random"))
+    runner = Runner(session, partial(Scheduler(Budget()).policy, "random"))
     for _ in range(3):
         await until(runner, YourTurn)  # the move is on its way, and may or may not be stored
         server.restart()

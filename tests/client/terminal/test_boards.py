@@ -4,7 +4,7 @@ import pytest
 
 from tests.helpers.games import SIZES, positions
 from tests.helpers.processes import SAMPLES
-from tests.helpers.terminal import Sitting, crowded_payout, joined_for, push_for, sitting_at
+from tests.helpers.terminal import RoomUI, crowded_payout, joined_for, push_for, ui_at
 from vabanque_client.terminal import theme
 from vabanque_client.terminal.boards.base import Company
 from vabanque_client.terminal.boards.vabanque.words import payees, worth
@@ -22,31 +22,31 @@ VABANQUE = Setup.of("vabanque", 3, {})
 @pytest.mark.parametrize(("width", "height"), [(72, 22), (80, 24), (160, 50)])
 def test_every_scene_keeps_the_layout_whatever_the_names(game, players, width, height):
     setup = Setup.of(game, players, {"rounds": 2} if game == "riffifi" else {"free_start": True})
-    sitting, told = Sitting(joined_for(setup, 0, ODD_NAMES), paced=True), 0
-    for match, story in positions(setup, seed=1):
-        sitting.table.follow(push_for(match, story[told:]), sitting.time)
-        told = len(story)
-        while sitting.shell.screen.tick() or sitting.table.lagging or match.step % 5 == 0:
-            rows = sitting.rows(width, height)
+    ui, told = RoomUI(joined_for(setup, 0, ODD_NAMES), paced=True), 0
+    for match, history in positions(setup, seed=1):
+        ui.room.follow(push_for(match, history[told:]), ui.time)
+        told = len(history)
+        while ui.shell.screen.tick() or ui.room.lagging or match.step % 5 == 0:
+            rows = ui.rows(width, height)
             assert [columns(row) for row in rows] == [width] * (height - 2)
             assert all(row.isprintable() and theme.to_ascii(row).isascii() for row in rows)
             assert [len(theme.to_ascii(row)) for row in rows] == [width] * (height - 2)
-            sitting.time += 10
-            if not sitting.table.lagging:
+            ui.time += 10
+            if not ui.room.lagging:
                 break
-    sitting.table.skip()
-    assert "Game over" in sitting.text(width, height)
-    assert "<b>Bo</b>" in sitting.text(width, height)
+    ui.room.skip()
+    assert "Game over" in ui.text(width, height)
+    assert "<b>Bo</b>" in ui.text(width, height)
 
 
 def test_eighteen_cards_on_one_table_can_be_read_at_80_by_24():
     setup = Setup.of("vabanque", 6, {})
     match = Match(setup, [])
-    story = list(match.opening)
+    history = list(match.opening)
     while match.position.phase != "walk":
         seat = match.to_move[0]
-        story += match.play(seat, setup.game.legal(match.position, seat)[2])
-    text = Sitting(joined_for(setup), push_for(match, story)).text()
+        history += match.play(seat, setup.game.legal(match.position, seat)[2])
+    text = RoomUI(joined_for(setup), push_for(match, history)).text()
     assert "Cards at C: your raise, your cheat, your bluff, Ben×3, Cy×3, Di×3, Ed×3, Flo×3" in text
     assert "round 1 of 4 · walk" in text
     assert "C 120 ─── walk 2" in text
@@ -55,18 +55,18 @@ def test_eighteen_cards_on_one_table_can_be_read_at_80_by_24():
 
 
 def test_five_player_riffifi_shows_it_all_at_80_by_24():
-    sitting = sitting_at(Setup.of("riffifi", 5, {}), 10)
-    view, rows = sitting.table.turn.view, [" ".join(row.split()) for row in sitting.rows()]
+    ui = ui_at(Setup.of("riffifi", 5, {}), 10)
+    view, rows = ui.room.turn.view, [" ".join(row.split()) for row in ui.rows()]
     assert f"supply {' '.join(str(n or '·') for n in view['supply'].values())}" in rows
     for colour in view["supply"]:
-        hand = [c["value"] for c in sitting.table.turn.private["hand"] if c["colour"] == colour]
+        hand = [c["value"] for c in ui.room.turn.private["hand"] if c["colour"] == colour]
         gone = [c["value"] for c in view["played"] if c["colour"] == colour]
         grid = [value if value in gone else "·" for value in range(1, 9)]
         assert " ".join(map(str, [colour, *hand, colour, *grid])) in rows
 
 
 def test_a_window_that_is_too_small_says_so():
-    assert sitting_at(VABANQUE, 0).text(60, 20).startswith("The window is too small")
+    assert ui_at(VABANQUE, 0).text(60, 20).startswith("The window is too small")
 
 
 def test_the_payout_in_words():
@@ -80,31 +80,31 @@ def test_the_payout_in_words():
 
 
 def test_every_word_of_a_crowded_payout_is_on_the_screen_in_its_time():
-    sitting, shown = crowded_payout(), []
-    while sitting.table.lagging:
-        sitting.time += 10
-        sitting.shell.screen.tick()
-        if sitting.table.lagging:
-            assert all(words in sitting.text() for words in sitting.table.scene.words)
-            shown += sitting.table.scene.words
+    ui, shown = crowded_payout(), []
+    while ui.room.lagging:
+        ui.time += 10
+        ui.shell.screen.tick()
+        if ui.room.lagging:
+            assert all(words in ui.text() for words in ui.room.scene.words)
+            shown += ui.room.scene.words
     assert any(words.startswith("At E: your raise, cheat and bluff; Maxim") for words in shown)
     assert sum(" gets " in words or "You get " in words for words in shown) == 6
-    recap = sitting.text().split("Last round:")[1]
+    recap = ui.text().split("Last round:")[1]
     assert "Your cheat takes" in recap
     assert "Round 2, richest first" in recap
-    assert all(f"…{seat} " in sitting.text() for seat in range(1, 6))
+    assert all(f"…{seat} " in ui.text() for seat in range(1, 6))
 
 
 def test_why_you_were_paid_stays_in_view_until_your_next_chip():
     setup = Setup.of("vabanque", 6, {})
-    sitting = sitting_at(setup, 53)
-    (paid,) = [e for e in sitting.table.story if e.get("pawn") == sitting.table.company.me]
-    assert f"Table {'ABCDEFGHIJKL'[paid['table']]} holds" in sitting.text().split("Last round:")[1]
-    assert "Last round:" not in sitting_at(setup, 54).text()
+    ui = ui_at(setup, 53)
+    (paid,) = [e for e in ui.room.events if e.get("pawn") == ui.room.company.me]
+    assert f"Table {'ABCDEFGHIJKL'[paid['table']]} holds" in ui.text().split("Last round:")[1]
+    assert "Last round:" not in ui_at(setup, 54).text()
 
 
 def test_riffifi_in_words():
-    sitting = sitting_at(Setup.of("riffifi", 3, {}), 0)
+    ui = ui_at(Setup.of("riffifi", 3, {}), 0)
     events = [
         {"kind": "play", "seat": 1, "colour": "red", "value": 2},
         {"kind": "knock_out", "seat": 0, "colour": "red", "value": 4, "by": 1},
@@ -112,7 +112,7 @@ def test_riffifi_in_words():
         {"kind": "collect", "seat": 2, "colour": "blue", "value": 5, "amount": 5}
         | {"from_supply": 2, "from_seats": [3, 0, 0]},
     ]
-    assert sitting.table.board.scenes(events, sitting.table.scene)[0].words == [
+    assert ui.room.board.scenes(events, ui.room.scene)[0].words == [
         "Ben's red 2 knocks out your red 4.",
         "Cy takes 5 blue: 2 from the supply, 3 from you.",
     ]

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.helpers.games import positions
-from tests.helpers.terminal import Sitting, crowded_payout, joined_for, push_for, sitting_at
+from tests.helpers.terminal import RoomUI, crowded_payout, joined_for, push_for, ui_at
 from vabanque_client.terminal.errors import UserError
 from vabanque_client.terminal.screens.new_game import NewGame
 from vabanque_protocol.games import Setup
@@ -13,17 +13,17 @@ VABANQUE = Setup.of("vabanque", 3, {})
 
 
 def test_a_typing_error_says_what_would_be_right_and_skips_nothing():
-    sitting = crowded_payout()
-    sitting.table.turn = sitting_at(Setup.of("vabanque", 6, {}), 0).table.turn
-    assert not sitting.shell.enter("chio a")
-    assert (sitting.table.lagging, "such as: chip" in sitting.text()) == (True, True)
+    ui = crowded_payout()
+    ui.room.turn = ui_at(Setup.of("vabanque", 6, {}), 0).room.turn
+    assert not ui.shell.enter("chio a")
+    assert (ui.room.lagging, "such as: chip" in ui.text()) == (True, True)
 
 
 def test_leaving_a_game_needs_a_prompt_second_word():
-    sitting = sitting_at(VABANQUE, 0)
-    assert not sitting.shell.enter("leave")
-    sitting.time += 11
-    assert [sitting.shell.enter("leave") for _ in range(2)] == [False, True]
+    ui = ui_at(VABANQUE, 0)
+    assert not ui.shell.enter("leave")
+    ui.time += 11
+    assert [ui.shell.enter("leave") for _ in range(2)] == [False, True]
 
 
 @pytest.mark.parametrize(
@@ -38,9 +38,9 @@ def test_leaving_a_game_needs_a_prompt_second_word():
     ],
 )
 def test_a_move_in_any_case_and_spacing_is_sent_once(step, typed, move):
-    sitting = sitting_at(VABANQUE, step)
-    assert [sitting.shell.enter(typed) for _ in range(2)] == [True, False]
-    assert [(request.step, request.move) for request in sitting.sent] == [(step, move)]
+    ui = ui_at(VABANQUE, step)
+    assert [ui.shell.enter(typed) for _ in range(2)] == [True, False]
+    assert [(request.step, request.move) for request in ui.sent] == [(step, move)]
 
 
 @pytest.mark.parametrize(
@@ -54,42 +54,42 @@ def test_a_move_in_any_case_and_spacing_is_sent_once(step, typed, move):
     ],
 )
 def test_a_mistyped_move_is_never_sent_and_says_what_would_be_right(typed, reason):
-    sitting = sitting_at(VABANQUE, 12)
-    assert (sitting.shell.enter(typed), sitting.sent) == (False, [])
-    assert reason in sitting.text()
-    assert "such as: raise" in sitting.text()
+    ui = ui_at(VABANQUE, 12)
+    assert (ui.shell.enter(typed), ui.sent) == (False, [])
+    assert reason in ui.text()
+    assert "such as: raise" in ui.text()
 
 
 def test_arrows_and_enter_make_a_move_but_enter_alone_does_not():
-    sitting = sitting_at(VABANQUE, 12)
-    sitting.shell.enter("")
+    ui = ui_at(VABANQUE, 12)
+    ui.shell.enter("")
     for down, right in [(0, 1), (0, 1), (1, 0)]:
-        sitting.shell.top.arrow(down, right)
-    sitting.shell.enter("")
-    assert [r.move for r in sitting.sent] == [{"action": "card", "card": "cheat", "table": 1}]
+        ui.shell.top.arrow(down, right)
+    ui.shell.enter("")
+    assert [r.move for r in ui.sent] == [{"action": "card", "card": "cheat", "table": 1}]
 
 
 @pytest.mark.parametrize("ms_left", [None, 5000])
 def test_pace_never_costs_a_move_or_the_clock(ms_left):
-    sitting, told = Sitting(joined_for(VABANQUE), paced=True), 0
-    for match, story in positions(VABANQUE, seed=1):
-        sitting.table.follow(push_for(match, story[told:], 0, ms_left), 0)
-        told = len(story)
+    ui, told = RoomUI(joined_for(VABANQUE), paced=True), 0
+    for match, history in positions(VABANQUE, seed=1):
+        ui.room.follow(push_for(match, history[told:], 0, ms_left), 0)
+        told = len(history)
         if match.step == 3:
             break
-    assert sitting.shell.screen.my_turn == bool(ms_left)
-    assert ("clock 0:05" if ms_left else "Ben's turn") in sitting.text()
-    assert sitting.shell.enter("chip a")
-    assert (sitting.table.lagging, sitting.sent[0].step) == (False, 3)
+    assert ui.shell.screen.my_turn == bool(ms_left)
+    assert ("clock 0:05" if ms_left else "Ben's turn") in ui.text()
+    assert ui.shell.enter("chip a")
+    assert (ui.room.lagging, ui.sent[0].step) == (False, 3)
 
 
 def test_help_gives_the_rules_of_the_phase():
-    sitting = sitting_at(VABANQUE, 21)
-    sitting.shell.enter("?")
-    assert "Walk. In turn" in sitting.text()
-    assert "Chips. In turn" not in sitting.text()
-    sitting.shell.enter("RULES")
-    assert "Chips. In turn" in sitting.text()
+    ui = ui_at(VABANQUE, 21)
+    ui.shell.enter("?")
+    assert "Walk. In turn" in ui.text()
+    assert "Chips. In turn" not in ui.text()
+    ui.shell.enter("RULES")
+    assert "Chips. In turn" in ui.text()
 
 
 def test_a_new_game_in_one_line():

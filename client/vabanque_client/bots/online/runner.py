@@ -1,4 +1,4 @@
-"""Plays rooms over a session: gathers each room's story and asks a brain on every turn."""
+"""Plays rooms over a session: keeps each one's event history and asks a policy for moves."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any
@@ -12,29 +12,33 @@ from vabanque_protocol.wire.requests import MakeMove
 from ...net.session import News, Session
 from ..api import Turn, turn_of
 
-Brain = Callable[[Turn[Any, Any]], Awaitable[Move]]
+Policy = Callable[[Turn[Any, Any]], Awaitable[Move]]
 
 
 @define
 class _Seat:
+    """One room's setup, policy and event history."""
+
     joined: Joined
-    brain: Brain
-    story: list[Event] = Factory(list)
+    policy: Policy
+    history: list[Event] = Factory(list)
 
 
 class Runner:
+    """Owns a policy and an event history for each room in which a session has a seat."""
+
     def __init__(
-        self, session: Session, new_brain: Callable[[], Brain], seed: int | None = None
+        self, session: Session, new_policy: Callable[[], Policy], seed: int | None = None
     ) -> None:
         self._session = session
-        self._new_brain = new_brain
+        self._new_policy = new_policy
         self._seed = seed
         self._seats: dict[str, _Seat] = {}
-        self._spare: Brain | None = None
+        self._spare: Policy | None = None
 
-    def prepare(self) -> Brain:
-        """Makes the next room's brain, which may take long, before any clock runs."""
-        self._spare = self._spare or self._new_brain()
+    def prepare(self) -> Policy:
+        """Makes the next room's policy, which may take long, before any clock runs."""
+        self._spare = self._spare or self._new_policy()
         return self._spare
 
     async def receive(self) -> News:
@@ -42,15 +46,15 @@ class Runner:
         news = await self._session.receive()
         match news:
             case Joined(room=code) if code in self._seats:
-                self._seats[code] = _Seat(news, self._seats[code].brain)
+                self._seats[code] = _Seat(news, self._seats[code].policy)
             case Joined(room=code):
                 self._seats[code], self._spare = _Seat(news, self.prepare()), None
             case Update(room=code):
-                self._seats[code].story += news.events
+                self._seats[code].history += news.events
             case YourTurn(room=code):
                 seat = self._seats[code]
-                seat.story += news.events
-                move = await seat.brain(turn_of(seat.joined, news, seat.story, self._seed))
+                seat.history += news.events
+                move = await seat.policy(turn_of(seat.joined, news, seat.history, self._seed))
                 self._session.send(MakeMove(code, news.step, dict(move)))
             case GameOver(room=code):
                 self._seats.pop(code, None)

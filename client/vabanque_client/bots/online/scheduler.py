@@ -11,7 +11,7 @@ from vabanque_protocol.games.base import Move
 from ..api import Turn
 from ..strategies import advise
 from ..strategies.budget import Budget
-from .runner import Brain
+from .runner import Policy
 
 log = logging.getLogger(__name__)
 
@@ -22,28 +22,30 @@ _CLOCK_SHARE = 0.5
 
 
 class Scheduler:
-    def __init__(self, effort: Budget) -> None:
-        self._effort = effort
-        self._core = trio.Lock()
+    """Owns the queue of turns that wait for a built-in strategy, and their deadlines."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+        self._lock = trio.Lock()
         self._deadlines: list[float] = []
 
-    def brain(self, strategy: str) -> Brain:
+    def policy(self, strategy: str) -> Policy:
         return partial(self._think, strategy)
 
     async def _think(self, strategy: str, turn: Turn[Any, Any]) -> Move:
         if strategy == "random":
-            return self._decide(strategy, turn, self._effort)
-        allowed = max(_QUEUE_TIME, 10 * self._effort.seconds)
+            return self._decide(strategy, turn, self._budget)
+        allowed = max(_QUEUE_TIME, 10 * self._budget.seconds)
         if turn.ms_left is not None:
             allowed = _CLOCK_SHARE * turn.ms_left / 1000
-        elif self._effort.samples:
+        elif self._budget.samples:
             allowed = float("inf")
         deadline = trio.current_time() + allowed
         self._deadlines.append(deadline)
         try:
-            async with self._core:
-                effort = self._effort._replace(limit=self._fair_share())
-                return await trio.to_thread.run_sync(self._decide, strategy, turn, effort)
+            async with self._lock:
+                budget = self._budget._replace(limit=self._fair_share())
+                return await trio.to_thread.run_sync(self._decide, strategy, turn, budget)
         finally:
             self._deadlines.remove(deadline)
 
@@ -53,9 +55,9 @@ class Scheduler:
         return min((due - now) / place for place, due in enumerate(self._deadlines, start=1))
 
     @staticmethod
-    def _decide(strategy: str, turn: Turn[Any, Any], effort: Budget) -> Move:
+    def _decide(strategy: str, turn: Turn[Any, Any], budget: Budget) -> Move:
         try:
-            return advise(strategy, turn, effort).move
+            return advise(strategy, turn, budget).move
         except Exception as error:
             # Its text could name a hidden card.
             log.error("%s raised %s; playing a random move.", strategy, type(error).__name__)

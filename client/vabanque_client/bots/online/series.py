@@ -1,4 +1,4 @@
-"""One bot's outing to a server: it takes seats, plays them and reports."""
+"""One bot's series of games on a server: it takes seats, plays them and reports."""
 
 from collections.abc import Callable
 
@@ -20,7 +20,7 @@ async def play_games(
         news = await runner.receive()
         match news:
             case Welcome(rooms=rooms):
-                # A reply can be lost with the link, and the seat given all the same.
+                # A reply can be lost with the connection, and the seat given all the same.
                 room = room or next(iter(rooms), None)
             case Joined(room=code, seat=None):
                 if isinstance(request, Join):

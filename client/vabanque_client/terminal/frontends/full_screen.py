@@ -51,6 +51,8 @@ _PUSH_TITLE, _POP_TITLE = "\x1b[22;0t", "\x1b[23;0t"
 
 
 class FullScreen(Completer):
+    """Owns the prompt_toolkit application: its layout, its keys and the line being typed."""
+
     def __init__(self, shell: Shell, unicode: bool) -> None:
         self._shell = shell
         self._unicode = unicode
@@ -169,7 +171,7 @@ class FullScreen(Completer):
 
         @keys.add("<any>", filter=refused)
         def _(event: KeyPressEvent) -> None:
-            """A refused line stays to be mended, but a new word starts a new line."""
+            """A refused line stays to be corrected, but a new word starts a new line."""
             if event.data.isalnum() and not buffer.text.endswith(" "):
                 buffer.reset()
             if event.data.isprintable():

@@ -25,9 +25,9 @@ def above_input(shell: Shell, width: int, height: int) -> list[Line]:
     foot = [
         row for text in (shell.message, shell.screen.prompt()) if text for row in wrap(text, width)
     ][:5]
-    room = height - BELOW - 1 - len(foot)
-    body = screen.draw(width, room)[:room]
-    body += [[]] * (room - len(body))
+    space = height - BELOW - 1 - len(foot)
+    body = screen.draw(width, space)[:space]
+    body += [[]] * (space - len(body))
     return [fit(row, width) for row in (title + line(f"{corner} ", "bar"), *body, *foot)]
 
 

@@ -15,6 +15,8 @@ from ..styled_text import text_of
 
 
 class Plain:
+    """Owns standard input, and gives each line to the shell once it is ready for one."""
+
     def __init__(self, shell: Shell, unicode: bool, busy: Callable[[], bool]) -> None:
         self._shell = shell
         self._unicode = unicode

@@ -9,15 +9,15 @@ from ...bots.strategies import advise
 from ...bots.strategies.budget import Budget
 from ..state.room import RoomState
 
-_EFFORT = Budget(seconds=0.4)
+_BUDGET = Budget(seconds=0.4)
 
 
-async def give_hint(table: RoomState, say: Callable[[str], None]) -> None:
-    push = table.turn
+async def give_hint(room: RoomState, say: Callable[[str], None]) -> None:
+    push = room.turn
     if push is None:
         return
-    table.skip()
-    turn = turn_of(table.joined, push, table.story)
-    advice = await trio.to_thread.run_sync(advise, "expert", turn, _EFFORT)
-    if table.turn is push:
-        say(f"Hint: {table.board.command(advice.move)}. {advice.why}")
+    room.skip()
+    turn = turn_of(room.joined, push, room.events)
+    advice = await trio.to_thread.run_sync(advise, "expert", turn, _BUDGET)
+    if room.turn is push:
+        say(f"Hint: {room.board.command(advice.move)}. {advice.why}")

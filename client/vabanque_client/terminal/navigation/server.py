@@ -1,4 +1,4 @@
-"""The way between the screens of one server: its lobby, its rooms and their replays."""
+"""Navigation between the screens of one server: its lobby, its rooms and their replays."""
 
 import re
 from collections.abc import Callable
@@ -18,7 +18,7 @@ from ..screens.ask import Ask
 from ..screens.lobby import Lobby
 from ..screens.new_game import NewGame
 from ..screens.replay import Replay
-from ..screens.room import Exits, RoomScreen
+from ..screens.room import RoomActions, RoomScreen
 from ..settings import LEVELS, Profile
 from ..shell import Shell
 from ..state.room import RoomState
@@ -27,48 +27,50 @@ from .hints import give_hint
 
 
 class ServerNavigator:
+    """Owns one server's `ServerState`, and chooses which of that server's screens to show."""
+
     def __init__(
         self,
         session: Session,
         shell: Shell,
-        memory: Profile,
-        server: str,
+        profile: Profile,
+        token_key: str,
         invitation: str,
         leave: Callable[[], None],
     ) -> None:
-        self.visit = ServerState(session, shell, self, invitation)
+        self.server = ServerState(session, shell, self, invitation)
         self._shell = shell
-        self._memory = memory
-        self._server = server  # the name under which its token is kept
+        self._profile = profile
+        self._token_key = token_key  # the name under which its token is kept
         self._leave = leave
-        self._arrived = False
+        self._welcomed = False
 
     @property
     def playing(self) -> bool:
-        return any(table.playing for table in self.visit.tables.values())
+        return any(room.playing for room in self.server.rooms.values())
 
     def welcomed(self, token: str, rooms: list[str]) -> None:
-        self._memory.keep_token(self._server, self.visit.session.name, token)
-        if self._arrived:
+        self._profile.keep_token(self._token_key, self.server.session.name, token)
+        if self._welcomed:
             return
-        self._arrived = True
+        self._welcomed = True
         if rooms:
-            self.visit.expect(rooms[-1])
+            self.server.expect(rooms[-1])
             self._shell.say(
                 "Your unfinished game was waiting. Type leave to give it up for a new one."
             )
-        elif self.visit.solo:
+        elif self.server.solo:
             self._new_game("")
         else:
             self._lobby()
 
-    def entered(self, table: RoomState, asked: bool) -> None:
+    def entered(self, room: RoomState, asked: bool) -> None:
         """A room comes to the front if the player asked for it, or was looking at it."""
-        if asked or self._shell.screen.room == table.code:
-            self._sit_at(table)
+        if asked or self._shell.screen.room_code == room.code:
+            self._show_room(room)
 
-    def lost(self, table: RoomState) -> None:
-        if self._shell.screen.room == table.code:
+    def lost(self, room: RoomState) -> None:
+        if self._shell.screen.room_code == room.code:
             self._lobby()
 
     def locked_out(self, request: Request, message: str) -> None:
@@ -76,7 +78,7 @@ class ServerNavigator:
         back = partial(self._shell.show, self._shell.screen)
 
         def answered(password: str) -> None:
-            self.visit.send(attrs.evolve(request, password=password))
+            self.server.send(attrs.evolve(request, password=password))
             back()
 
         question = f"What is the password of room {request.room}?"
@@ -84,37 +86,37 @@ class ServerNavigator:
         self._shell.say(message, problem=True)
 
     def _lobby(self) -> None:
-        self._shell.show(Lobby(self.visit, self._new_game, self._sit_at, self._replay, self._leave))
+        self._shell.show(
+            Lobby(self.server, self._new_game, self._show_room, self._replay, self._leave)
+        )
 
     def _new_game(self, typed: str) -> None:
-        form = NewGame(self.visit.solo, self._memory.settings.level, self._create, self._lobby)
+        form = NewGame(self.server.solo, self._profile.settings.level, self._create, self._lobby)
         form.start(typed) if typed else self._shell.show(form)
 
     def _create(self, request: Create, level: str | None) -> None:
-        self.visit.create(request, LEVELS[self._level(level)] if level else None)
+        self.server.create(request, LEVELS[self._level(level)] if level else None)
 
     def _level(self, typed: str) -> str:
-        settings = self._memory.settings
+        settings = self._profile.settings
         if typed and fold(typed) not in LEVELS:
             raise UserError(f"Bots are {listing(LEVELS)}.")
         settings.level = fold(typed) or settings.level
-        self._memory.save()
+        self._profile.save()
         return settings.level
 
-    def _sit_at(self, table: RoomState) -> None:
+    def _show_room(self, room: RoomState) -> None:
         shell = self._shell
-        exits = Exits(
+        actions = RoomActions(
             lobby=self._lobby,
             new_game=partial(self._new_game, ""),
-            replay=partial(self._replay, table.code),
-            save=lambda typed: self._with_record(
-                table.code, partial(self._save, typed, table.code)
-            ),
-            show_log=lambda: shell.show_page("Log", list(table.log), from_end=True),
-            hint=lambda: shell.spawn(partial(give_hint, table, shell.say)),
+            replay=partial(self._replay, room.code),
+            save=lambda typed: self._with_record(room.code, partial(self._save, typed, room.code)),
+            show_log=lambda: shell.show_page("Log", list(room.log), from_end=True),
+            hint=lambda: shell.spawn(partial(give_hint, room, shell.say)),
             level=self._level,
         )
-        shell.show(RoomScreen(table, self.visit, exits, shell.now))
+        shell.show(RoomScreen(room, self.server, actions, shell.now))
 
     def _replay(self, code: str) -> None:
         back = partial(self._shell.show, self._shell.screen)
@@ -132,5 +134,5 @@ class ServerNavigator:
             except BadRecord as error:
                 self._shell.say(f"That game cannot be replayed: {error}", problem=True)
 
-        self.visit.on_record = received
-        self.visit.send(GetRecord(code))
+        self.server.on_record = received
+        self.server.send(GetRecord(code))

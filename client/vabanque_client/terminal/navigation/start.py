@@ -1,4 +1,4 @@
-"""The way from the start screen to a server: one's own, one found, or one typed."""
+"""Navigation from the start screen to a server: one's own, one found, or one typed."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import closing
@@ -30,30 +30,32 @@ _HOW_TO_TYPE = (
 
 
 class StartNavigator:
-    def __init__(self, shell: Shell, memory: Profile, password: str) -> None:
-        self.stay: ServerNavigator | None = None
+    """Owns the start menu, any server that it has started, and the current `ServerNavigator`."""
+
+    def __init__(self, shell: Shell, profile: Profile, password: str) -> None:
+        self.navigator: ServerNavigator | None = None
         self._shell = shell
-        self._memory = memory
+        self._profile = profile
         self._password = password
-        self._server: LocalServer | None = None
+        self._local_server: LocalServer | None = None
         self._hosting = self._warned = False
         self._scope = trio.CancelScope()
         shell.quit_warning = self._quit_warning
 
     @property
     def busy(self) -> bool:
-        return self._shell.jobs > 0 or (self.stay is not None and self.stay.visit.busy)
+        return self._shell.jobs > 0 or (self.navigator is not None and self.navigator.server.busy)
 
     def close(self) -> None:
         self._scope.cancel()
-        self.stay = None
-        if self._server:
-            self._server.stop()
-        self._server, self._hosting = None, False
+        self.navigator = None
+        if self._local_server:
+            self._local_server.stop()
+        self._local_server, self._hosting = None, False
 
     def start_screen(self) -> None:
         self.close()
-        settings = self._memory.settings
+        settings = self._profile.settings
         items = [
             Command("play", "Play against bots now", lambda _: self._start(self._solo)),
             Command("host", "Host a game for the LAN", lambda port: self._start(self._host, port)),
@@ -90,16 +92,16 @@ class StartNavigator:
             self._shell.show(Ask("Name", "What is your name?", self._ask_name, self.start_screen))
             return
         try:
-            self._memory.settings.name = check_name("name", typed)
+            self._profile.settings.name = check_name("name", typed)
         except Refusal as refusal:
             raise UserError(refusal.message.replace("`name`", "A name")) from None
-        self._memory.save()
+        self._profile.save()
         self.start_screen()
 
     async def _find(self) -> None:
         self._shell.say("Looking for servers.")
         found = await find_servers(broadcast_addresses())
-        self._shell.calm()
+        self._shell.clear_note()
         if not found:
             question = f"No server answered; some networks block the search. {_HOW_TO_TYPE}"
             self._shell.show(Ask("Find a game", question, self._ask_address, self.start_screen))
@@ -111,42 +113,44 @@ class StartNavigator:
         self._shell.show(Menu("Find a game", ["These servers answered."], items, self.start_screen))
 
     async def _solo(self) -> None:
-        memory = self._memory
+        profile = self._profile
         folders = [f"solo-{number}" for number in range(1, _SOLO_FOLDERS + 1)]
-        folders.sort(key=lambda folder: -memory.last_visit(folder, memory.settings.name))
+        folders.sort(key=lambda folder: -profile.last_used(folder, profile.settings.name))
         for folder in folders:
             try:
-                server = await self._serve(folder, *PRIVATE)
+                server = await self._start_server(folder, *PRIVATE)
                 break
             except UserError as failure:
                 if "Another server" not in str(failure) or folder == folders[-1]:
                     raise
-        await self._arrive(server.address, "", key=folder, invitation="")
+        await self._open_session(server.address, "", key=folder, invitation="")
 
     async def _host(self, port: str) -> None:
         port = port or str(DEFAULT_PORT)
         if not (port.isdecimal() and len(port) <= 5 and 0 < int(port) < 2**16):
             raise UserError("Type host, or host and a port from 1 to 65535.")
-        server = await self._serve("server", "--port", port, password=self._password)
+        server = await self._start_server("server", "--port", port, password=self._password)
         self._hosting = True
-        await self._arrive(server.address, self._password, invitation=server.lan_address.short)
+        await self._open_session(
+            server.address, self._password, invitation=server.lan_address.short
+        )
 
-    async def _serve(self, folder: str, *flags: str, password: str = "") -> LocalServer:
+    async def _start_server(self, folder: str, *flags: str, password: str = "") -> LocalServer:
         self._shell.say("Starting the server.")
-        start = partial(LocalServer, self._memory.folder / folder, *flags, password=password)
+        start = partial(LocalServer, self._profile.folder / folder, *flags, password=password)
         try:
-            self._server = await trio.to_thread.run_sync(start)
+            self._local_server = await trio.to_thread.run_sync(start)
         except ServerFailed as failure:
             raise UserError(
                 str(failure).replace("give another --port", "type: host 7600")
             ) from None
-        return self._server
+        return self._local_server
 
     async def _connect(self, address: Address, password: str, or_quit: bool) -> None:
         self._shell.say(f"Connecting to {address}.")
         try:
-            await self._arrive(address, password, invitation=address.short)
-        except _NotLetIn as refusal:
+            await self._open_session(address, password, invitation=address.short)
+        except _ConnectFailed as refusal:
             if refusal.code == Code.BAD_PASSWORD and not (or_quit and password):
                 answered = partial(self._start, partial(self._connect, or_quit=False), address)
                 back = partial(self._shell.quit, str(refusal)) if or_quit else self.start_screen
@@ -156,27 +160,29 @@ class StartNavigator:
                 self._shell.quit(str(refusal))
                 return
             raise
-        self._memory.save(visited=address)
+        self._profile.save(visited=address)
 
-    async def _arrive(
+    async def _open_session(
         self, address: Address, password: str, invitation: str, key: str = ""
     ) -> None:
-        key, name, memory = key or str(address), self._memory.settings.name, self._memory
-        session = Session(address, name, token=memory.token(key, name), password=password)
+        key, name, profile = key or str(address), self._profile.settings.name, self._profile
+        session = Session(address, name, token=profile.token(key, name), password=password)
         try:
             await session.connect()
         except SessionError as error:
             self.close()
-            raise _NotLetIn(error) from None
-        self._shell.calm()
-        self.stay = ServerNavigator(session, self._shell, memory, key, invitation, self._leave)
+            raise _ConnectFailed(error) from None
+        self._shell.clear_note()
+        self.navigator = ServerNavigator(
+            session, self._shell, profile, key, invitation, self._leave
+        )
         self._scope, self._warned = trio.CancelScope(), False
-        self._shell.spawn(partial(self._visit, self.stay, self._scope), waited_for=False)
+        self._shell.spawn(partial(self._run_session, self.navigator, self._scope), waited_for=False)
 
-    async def _visit(self, stay: ServerNavigator, scope: trio.CancelScope) -> None:
-        with scope, closing(stay.visit.session):
+    async def _run_session(self, navigator: ServerNavigator, scope: trio.CancelScope) -> None:
+        with scope, closing(navigator.server.session):
             try:
-                await stay.visit.run()
+                await navigator.server.run()
             except SessionError as error:
                 self.start_screen()
                 raise UserError(str(error)) from None
@@ -190,12 +196,14 @@ class StartNavigator:
     def _quit_warning(self) -> str:
         if self._hosting:
             return "You are the host: everyone's games will pause until you host again."
-        if self.stay and self.stay.playing:
+        if self.navigator and self.navigator.playing:
             return "You are in a game. Your seat is kept until you come back."
         return ""
 
 
-class _NotLetIn(UserError):
+class _ConnectFailed(UserError):
+    """A `SessionError` from connecting, with its code."""
+
     def __init__(self, error: SessionError) -> None:
         super().__init__(str(error))
         self.code = error.code

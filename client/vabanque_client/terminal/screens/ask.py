@@ -7,6 +7,8 @@ from .base import Command, Screen
 
 
 class Ask(Screen):
+    """Holds one question, and passes the typed answer on."""
+
     takes_any_text = True
 
     def __init__(

@@ -27,10 +27,12 @@ class Command:
 
 
 class Screen(ABC):
+    """One screen's content and commands. It owns its cursor, and does no I/O of its own."""
+
     secret = False  # whether typing is hidden
     takes_any_text = False
     game: str | None = None  # whose rules `rules` shows
-    room: str | None = None  # the code of the one on show
+    room_code: str | None = None  # of the room that it shows
     cursor: tuple[int, int] | None = (0, 0)
 
     @abstractmethod

@@ -18,7 +18,7 @@ from .base import Command, Screen
 _REFRESH = 1.0
 
 
-def terms(game: str, options: dict[str, object], turn_ms: int) -> list[str]:
+def option_labels(game: str, options: dict[str, object], turn_ms: int) -> list[str]:
     words = BOARDS[game].option_words if game in BOARDS else {}
     said = [
         label.lower() if options[key] is True else f"{label.lower()}: {options[key]}"
@@ -29,33 +29,35 @@ def terms(game: str, options: dict[str, object], turn_ms: int) -> list[str]:
 
 
 class Lobby(Screen):
+    """Lists a server's rooms. It owns the choice among them, and when the list is refreshed."""
+
     def __init__(
         self,
-        visit: ServerState,
+        server: ServerState,
         create: Callable[[str], None],
-        sit_at: Callable[[RoomState], None],
+        show_room: Callable[[RoomState], None],
         replay: Callable[[str], None],
         back: Callable[[], None],
     ) -> None:
-        self._visit = visit
+        self._server = server
         self._create = create
-        self._sit_at = sit_at
+        self._show_room = show_room
         self._replay = replay
         self._back = back
         self._refreshed = trio.current_time()
         self._picked = ""  # kept by its words, since the list changes under the cursor
-        visit.on_rooms = self._keep_cursor
+        server.on_rooms = self._keep_cursor
         self._list(history=False)
 
     def arrows(self) -> str:
         return "↑↓ choose · Enter go"
 
     def title(self) -> str:
-        where = "Your games against bots" if self._visit.solo else self._visit.invitation
-        return f"{'Ended games' if self._visit.history else 'Lobby'} · {where}"
+        where = "Your games against bots" if self._server.solo else self._server.invitation
+        return f"{'Ended games' if self._server.history else 'Lobby'} · {where}"
 
     def corner(self) -> str:
-        return self._visit.name if self._visit.session.online else "CONNECTION LOST"
+        return self._server.name if self._server.session.online else "CONNECTION LOST"
 
     def draw(self, width: int, height: int) -> list[Line]:
         rooms, at = self._rooms(), (self.cursor or (0, 0))[0]
@@ -75,7 +77,7 @@ class Lobby(Screen):
         return [*(" ".join(_summary(room).split()) for room in self._rooms()), self._footer()]
 
     def moment(self) -> object:
-        return None if self._visit.rooms is None else (self, self._asked)
+        return None if self._server.room_list is None else (self, self._asked)
 
     def prompt(self) -> Line:
         return line("Type create, join CODE or watch CODE.")
@@ -101,7 +103,7 @@ class Lobby(Screen):
     def tick(self) -> bool:
         if trio.current_time() - self._refreshed > _REFRESH:
             self._refreshed = trio.current_time()
-            self._visit.refresh()
+            self._server.refresh()
         return False
 
     def arrow(self, down: int, right: int) -> None:
@@ -113,28 +115,30 @@ class Lobby(Screen):
         self.cursor = (codes.index(self._picked) + 1 if self._picked in codes else 0, 0)
 
     def _rooms(self) -> list[RoomInfo]:
-        return self._visit.rooms.rooms if self._visit.rooms else []
+        return self._server.room_list.rooms if self._server.room_list else []
 
     def _verb(self, room: RoomInfo) -> str:
         if room.state == "ended":
             return "replay"
-        table = self._visit.tables.get(room.room)
-        mine = table is not None and table.company.me is not None
+        known = self._server.rooms.get(room.room)
+        mine = known is not None and known.company.me is not None
         return "join" if mine or any(seat.open for seat in room.seats) else "watch"
 
     def _footer(self) -> str:
-        visit = self._visit
-        if visit.rooms and visit.rooms.total > len(visit.rooms.rooms):
-            return f"{visit.rooms.total} rooms in all. Any can be joined by its code."
-        none = "" if self._rooms() else "No ended games. " if visit.history else "No rooms yet. "
-        return none + ("" if visit.solo else f"Others come by typing: vabanque {visit.invitation}")
+        server = self._server
+        if server.room_list and server.room_list.total > len(server.room_list.rooms):
+            return f"{server.room_list.total} rooms in all. Any can be joined by its code."
+        none = "" if self._rooms() else "No ended games. " if server.history else "No rooms yet. "
+        return none + (
+            "" if server.solo else f"Others come by typing: vabanque {server.invitation}"
+        )
 
     def _list(self, history: bool) -> None:
         self._asked = object()
-        self._visit.list_rooms(history)
+        self._server.list_rooms(history)
 
     def _leave(self) -> None:
-        self._list(history=False) if self._visit.history else self._back()
+        self._list(history=False) if self._server.history else self._back()
 
     def _enter(self, kind: type[Join] | type[Watch], rest: str) -> None:
         code, _, password = rest.partition(" ")
@@ -143,11 +147,11 @@ class Lobby(Screen):
         if len(code) < 4:  # spelled out: K X Q P
             code, password = rest, ""
         code = room_code(printable(code))[:64]
-        table = self._visit.tables.get(code)
-        if table and not table.over and (kind is Watch or table.company.me is not None):
-            self._sit_at(table)
+        room = self._server.rooms.get(code)
+        if room and not room.over and (kind is Watch or room.company.me is not None):
+            self._show_room(room)
         else:
-            self._visit.send(kind(code, password=password.strip()))
+            self._server.send(kind(code, password=password.strip()))
 
     def _open_record(self, rest: str) -> None:
         if not rest:
@@ -158,7 +162,7 @@ class Lobby(Screen):
 def _summary(room: RoomInfo) -> str:
     title = BOARDS[room.game].title if room.game in BOARDS else room.game
     seats = f"{sum(not seat.open for seat in room.seats)}/{room.players}"
-    notes = ["locked"] * room.locked + terms(room.game, room.options, room.turn_ms)
+    notes = ["locked"] * room.locked + option_labels(room.game, room.options, room.turn_ms)
     names = ", ".join(seat.name for seat in room.seats if seat.name)
     about = f"({', '.join(notes)}) " if notes else ""
     return printable(f"{room.room:5} {title:9} {seats} {room.state:8} {about}{names}")

@@ -7,7 +7,7 @@ from .base import Command, Screen
 
 
 class Menu(Screen):
-    """Each item is a command, which its number runs too."""
+    """Holds a list of items. Each is a command, which its number runs too."""
 
     def __init__(
         self,

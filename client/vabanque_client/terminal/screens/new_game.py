@@ -23,6 +23,8 @@ _EXAMPLE = "riffifi 4 rounds=2 clock=30 bots=hard"
 
 
 class NewGame(Screen):
+    """Owns the form's values until they become a `Create` request."""
+
     def __init__(
         self,
         solo: bool,

@@ -7,6 +7,8 @@ from .base import Command, Screen
 
 
 class Page(Screen):
+    """Owns a text, and how far it is scrolled."""
+
     def __init__(
         self, title: str, text: list[Line], close: Callable[[], None], from_end: bool = False
     ) -> None:

@@ -14,6 +14,8 @@ from .results import results, with_log
 
 
 class Replay(Screen):
+    """Owns every scene of a recorded game, and which of them is shown."""
+
     def __init__(self, record: Record, back: Callable[[], None]) -> None:
         self.game = record.game
         self._record = record

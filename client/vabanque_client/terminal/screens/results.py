@@ -10,13 +10,13 @@ from ..styled_text import Line, cell, line, wrap
 
 def with_log(top: list[Line], log: Iterable[Line], width: int, height: int) -> list[Line]:
     """Fills the height with the log's last lines."""
-    room = height - len(top)
-    if room <= 0:
+    space = height - len(top)
+    if space <= 0:
         return top
-    if room > 6:
-        top, room = [*top, line("─" * width, "faint")], room - 1
+    if space > 6:
+        top, space = [*top, line("─" * width, "faint")], space - 1
     rows = [row for entry in list(log)[-height:] for row in wrap(entry, width, indent=2)]
-    return top + rows[-room:]
+    return top + rows[-space:]
 
 
 def verdict(board: Board, winners: Sequence[int]) -> str:

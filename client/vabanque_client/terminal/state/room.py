@@ -15,7 +15,10 @@ _LOG_LINES = 3000
 
 
 class RoomState:
-    """`scene` is what is shown, and may lag behind `turn` and `over`, which are the truth."""
+    """Owns one room's seats, event history and log, and the scenes still to be shown.
+
+    `scene` is what is shown, and may lag behind `turn` and `over`, which are the truth.
+    """
 
     def __init__(self, joined: Joined, paced: bool, echo: Callable[[str], None]) -> None:
         self.joined = joined
@@ -27,13 +30,13 @@ class RoomState:
         self.turn: YourTurn | None = None
         self.over: GameOver | None = None
         self.deadline: float | None = None
-        self.story: list[Event] = []
+        self.events: list[Event] = []
         self.log: deque[Line] = deque(maxlen=_LOG_LINES)
         self._paced = paced
         self._echo = echo
         self._coming: deque[Scene] = deque()
         self._held_until = 0.0
-        self.seat_people(joined.seats)
+        self.set_seats(joined.seats)
 
     @property
     def lagging(self) -> bool:
@@ -51,7 +54,7 @@ class RoomState:
     def open_seats(self) -> int:
         return sum(seat.open for seat in self.seats)
 
-    def seat_people(self, seats: list[SeatInfo]) -> None:
+    def set_seats(self, seats: list[SeatInfo]) -> None:
         self.seats = seats
         names = (seat.name or "(open)" for seat in seats)
         self.company.names = [f'"{name}"' if fold(name) == "you" else name for name in names]
@@ -67,7 +70,7 @@ class RoomState:
 
     def follow(self, push: Push, now: float) -> None:
         catching_up = self.latest is None
-        self.story += push.events
+        self.events += push.events
         self.turn = push if isinstance(push, YourTurn) else None
         self.deadline = None
         if isinstance(push, GameOver):

@@ -1,4 +1,4 @@
-"""A stay at one server: the session, and what its news has told of the lobby and the rooms."""
+"""One server as this player knows it: its lobby, and the rooms that the player is in."""
 
 from collections.abc import Callable
 from typing import Protocol
@@ -37,20 +37,24 @@ from .room import RoomState
 
 
 class Listener(Protocol):
-    def entered(self, table: RoomState, asked: bool) -> None: ...
-    def lost(self, table: RoomState) -> None: ...
+    """What `ServerState` reports, for the navigation to act on."""
+
+    def entered(self, room: RoomState, asked: bool) -> None: ...
+    def lost(self, room: RoomState) -> None: ...
     def welcomed(self, token: str, rooms: list[str]) -> None: ...
     def locked_out(self, request: Request, message: str) -> None: ...
 
 
 class ServerState:
+    """Owns the session, the last list of rooms, and a `RoomState` for each room entered."""
+
     def __init__(self, session: Session, shell: Shell, listener: Listener, invitation: str) -> None:
         self.session = session
         self.invitation = invitation  # the address that others type; empty for solo play
         self.name = session.name
-        self.rooms: RoomList | None = None
-        self.history = False  # whether `rooms` lists ended games
-        self.tables: dict[str, RoomState] = {}
+        self.room_list: RoomList | None = None
+        self.history = False  # whether `room_list` holds ended games
+        self.rooms: dict[str, RoomState] = {}
         self.on_record: Callable[[RecordReply], None] = lambda _: None
         self.on_rooms: Callable[[], None] = lambda: None
         self._shell = shell
@@ -85,16 +89,16 @@ class ServerState:
         self.send(request)
         self._fill_with = bots
 
-    def add_bots(self, table: RoomState, strategy: str, count: int) -> None:
+    def add_bots(self, room: RoomState, strategy: str, count: int) -> None:
         for _ in range(count):
-            self.send(AddBot(table.code, strategy))
+            self.send(AddBot(room.code, strategy))
 
-    def leave(self, table: RoomState) -> None:
-        self.send(Leave(table.code))
-        self.tables.pop(table.code, None)
+    def leave(self, room: RoomState) -> None:
+        self.send(Leave(room.code))
+        self.rooms.pop(room.code, None)
 
     def list_rooms(self, history: bool) -> None:
-        self.rooms, self.history = None, history
+        self.room_list, self.history = None, history
         self.session.send(ListRooms(history))
 
     def refresh(self) -> None:
@@ -108,7 +112,7 @@ class ServerState:
             self._shell.changed()
 
     def _take(self, news: News) -> None:
-        table = self.tables.get(getattr(news, "room", ""))
+        room = self.rooms.get(getattr(news, "room", ""))
         say = self._shell.say
         match news:
             case Welcome():
@@ -126,37 +130,37 @@ class ServerState:
                 say("Connection lost. Reconnecting; your seat is kept.", problem=True)
             case TokenDropped():
                 self._was_offline = False
-                for code in list(self.tables):
-                    self._listener.lost(self.tables.pop(code))
+                for code in list(self.rooms):
+                    self._listener.lost(self.rooms.pop(code))
                 say(news.message, problem=True)
             case Refused(request=request, error=error):
                 self._fill_with = self._asked_for = None
                 if request and error.code == Code.BAD_PASSWORD:
                     self._listener.locked_out(request, error.message)
-                elif error.code == Code.NO_SUCH_ROOM and error.room in self.tables:
-                    self._listener.lost(self.tables.pop(error.room))
+                elif error.code == Code.NO_SUCH_ROOM and error.room in self.rooms:
+                    self._listener.lost(self.rooms.pop(error.room))
                     say(f"The server no longer has room {error.room}.", problem=True)
                 else:
                     say(error.message.replace("`", ""), problem=True)
-                if request is None and error.room in self.tables:
+                if request is None and error.room in self.rooms:
                     self.session.send(Watch(error.room))  # a refused move: get the turn again
             case RoomList():
-                self.rooms = news
+                self.room_list = news
                 self.on_rooms()
             case RecordReply():
                 self.on_record(news)
             case Joined():
                 self._enter(news)
-            case RoomInfo() if table:
-                self._reseat(table, news)
-            case Chat() if table:
-                table.note(f"{news.name} says: {news.text}", "chat")
-            case Notice() if table:
-                table.note(news.message, "strong")
-            case Update() | YourTurn() | GameOver() if table:
-                table.follow(news, trio.current_time())
-                if table.turn and self._shell.screen.room != table.code:
-                    say(f"It is your turn in room {table.code}.")
+            case RoomInfo() if room:
+                self._reseat(room, news)
+            case Chat() if room:
+                room.note(f"{news.name} says: {news.text}", "chat")
+            case Notice() if room:
+                room.note(news.message, "strong")
+            case Update() | YourTurn() | GameOver() if room:
+                room.follow(news, trio.current_time())
+                if room.turn and self._shell.screen.room_code != room.code:
+                    say(f"It is your turn in room {room.code}.")
 
     def _enter(self, joined: Joined) -> None:
         asked = self._asked_for in ("", joined.room)
@@ -166,21 +170,21 @@ class ServerState:
         if joined.game not in BOARDS:
             self._shell.say("That game needs a newer release of this client.", problem=True)
             return
-        table = self.tables[joined.room] = RoomState(joined, self._shell.paced, self._shell.echo)
-        self._listener.entered(table, asked)
-        if asked and self._rematching and table.open_seats:
-            table.note("The open seats are for the others, who are asked to the rematch.", "strong")
+        room = self.rooms[joined.room] = RoomState(joined, self._shell.paced, self._shell.echo)
+        self._listener.entered(room, asked)
+        if asked and self._rematching and room.open_seats:
+            room.note("The open seats are for the others, who are asked to the rematch.", "strong")
         if bots:
-            self.add_bots(table, bots, table.open_seats)
+            self.add_bots(room, bots, room.open_seats)
 
-    def _reseat(self, table: RoomState, info: RoomInfo) -> None:
-        for old, new in zip(table.seats, info.seats, strict=True):
-            if old.open and not new.open and not table.latest:
-                table.note(f"{new.name}{', a bot,' if new.bot else ''} sits down.")
-            elif new.open and not old.open and not table.latest:
-                table.note(f"{old.name} gets up.")
+    def _reseat(self, room: RoomState, info: RoomInfo) -> None:
+        for old, new in zip(room.seats, info.seats, strict=True):
+            if old.open and not new.open and not room.latest:
+                room.note(f"{new.name}{', a bot,' if new.bot else ''} sits down.")
+            elif new.open and not old.open and not room.latest:
+                room.note(f"{old.name} gets up.")
             elif old.name == new.name and old.connected != new.connected:
-                table.note(
+                room.note(
                     f"{new.name} is {'connected again' if new.connected else 'disconnected'}."
                 )
-        table.seat_people(info.seats)
+        room.set_seats(info.seats)
