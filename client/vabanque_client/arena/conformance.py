@@ -64,7 +64,7 @@ def verdict(trial: Trial, conduct: Conduct) -> list[str]:
         return [f"ok    {trial.name}"]
     return [
         f"FAIL  {trial.name}: {conduct.fault}",
-        f"      Mend: {_fix(trial, conduct)}",
+        f"      Fix: {_fix(trial, conduct)}",
         *quoted(conduct.error_output),
     ]
 

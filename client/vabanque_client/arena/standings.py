@@ -16,7 +16,7 @@ from .statistics import interval, is_significant
 
 CSV_VERSION = 1
 _COLUMNS = "entrant,games,wins,win_share,low,high,mean_score,ms_per_move,timeouts,faults,version"
-_FOOTNOTE = "An entrant that was ended cannot win that game; `random` played on for its score."
+_FOOTNOTE = "A disqualified entrant cannot win that game; `random` played on for its score."
 _HEADINGS = "  Games    Wins  95% interval    Mean score  ms/move  Late  Faults"
 
 

@@ -291,7 +291,7 @@ def test_the_check_names_what_a_bot_gets_wrong(old, new, trials):
     result = run("vabanque-arena", "--check", program("bad", old, new), "--game", "vabanque")
     failed = [line[6:].partition(":")[0] for line in result.stdout.splitlines() if "FAIL" in line]
     assert [trial for trial in failed if trial != "long frames"] == trials
-    assert (result.returncode, result.stdout.count("Mend: ")) == (1, len(failed))
+    assert (result.returncode, result.stdout.count("Fix: ")) == (1, len(failed))
 
 
 @pytest.mark.parametrize(
