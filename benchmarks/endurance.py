@@ -33,7 +33,7 @@ def hoarder() -> None:
             delays.append(time.monotonic() - began)
             time.sleep(0.005)
         print(
-            f"Asking for the story 40,000 times and never reading: a peak of "
+            f"Asking for the event history 40,000 times and never reading: a peak of "
             f"{(server.memory('VmHWM') - before) / 1024:.1f} MiB more; "
             f"the slowest newcomer waited {1000 * max(delays):.0f} ms"
         )

@@ -24,7 +24,7 @@ class Witness:
 
     def __init__(self) -> None:
         self.steps: defaultdict[str, int] = defaultdict(int)
-        self.stories: dict[Client, list[Message]] = {}
+        self.histories: dict[Client, list[Message]] = {}
         self.longest: defaultdict[str, list[Message]] = defaultdict(list)
         self.sent: dict[tuple[str, int], Message] = {}
         self.finished: set[str] = set()
@@ -34,10 +34,10 @@ class Witness:
         if message["type"] not in PUSHES:
             return
         room = message["room"]
-        story = self.stories.setdefault(client, [])
-        story += message["events"]
-        if len(story) > len(self.longest[room]):
-            self.longest[room] = story
+        history = self.histories.setdefault(client, [])
+        history += message["events"]
+        if len(history) > len(self.longest[room]):
+            self.longest[room] = history
         self.steps[room] = max(self.steps[room], message["step"])
         if message["type"] == "game_over":
             self.finished.add(room)
@@ -54,7 +54,7 @@ class Witness:
         return client
 
     def audit(self, server: Server, room: str) -> None:
-        """Before play goes on: the stored story must begin with the longest one told."""
+        """Before play goes on: the stored history must begin with the longest one told."""
         watcher = Client(server.port)
         watcher.ask(type="watch", room=room)
         while not (pushes := [m for m in watcher.buffered() if m["type"] in PUSHES]):
@@ -97,7 +97,7 @@ def run(kills: int, tables: int, seed: int) -> Tally:
             server.start()
             for room in {client.room for client in clients}:
                 witness.audit(server, room)
-            witness.stories.clear()
+            witness.histories.clear()
             clients = [witness.resume(server, c) for c in clients if c.room not in witness.finished]
         drive(clients, witness.play)
         close_all(clients)

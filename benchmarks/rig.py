@@ -5,7 +5,7 @@ import random
 import selectors
 import socket
 import subprocess
-import sys
+import sysconfig
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -17,10 +17,12 @@ import msgpack
 
 Message = dict[str, Any]
 
+COMMANDS = Path(sysconfig.get_path("scripts"))
+
 
 class Server:
-    def __init__(self, data: str, *flags: str) -> None:
-        self._command = [sys.executable, "-m", "vabanque_server.cli", "--data", data, *flags]
+    def __init__(self, data: str, *flags: str, commands: Path = COMMANDS) -> None:
+        self._command = [str(commands / "vabanque-server"), "--data", data, *flags]
         self._command += ["--host", "127.0.0.1", "--no-discovery"]
         self.port = 0
         self.start()
@@ -51,9 +53,9 @@ class Server:
 
 
 @contextmanager
-def running_server(*flags: str) -> Iterator[Server]:
+def running_server(*flags: str, commands: Path = COMMANDS) -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as data:
-        server = Server(data, *flags)
+        server = Server(data, *flags, commands=commands)
         try:
             yield server
         finally:

@@ -8,16 +8,21 @@ import resource
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rig import Client, Message, close_all, drive, open_table, running_server
+sys.path.append(str(Path(__file__).parents[1]))  # for `scripts`
+
+from rig import COMMANDS, Client, Message, close_all, drive, open_table, running_server
+from scripts.releases import BASELINE, install_baseline
 from vabanque_protocol.games import GAMES, Setup
 from vabanque_protocol.games.match import Match
 
+PEER = Path(__file__).with_name("boardgameio")
 PERSONS_PACE = 5  # seconds a move
 
 
@@ -27,7 +32,9 @@ class Run(NamedTuple):
     bytes: float  # a move, to each receiver
 
 
-def ours(game: str, tables: int, waves: int = 3, watchers: int = 0) -> Run:
+def ours(
+    game: str, tables: int, waves: int = 3, watchers: int = 0, commands: Path = COMMANDS
+) -> Run:
     """As the peer's driver does it: one wave to warm up, and seating outside the measure."""
     cpu, received, moves = 0.0, 0, 0
     latencies: list[float] = []
@@ -44,7 +51,7 @@ def ours(game: str, tables: int, waves: int = 3, watchers: int = 0) -> Run:
         elif message["type"] == "game_over":
             steps[client.room] = message["step"]
 
-    with running_server() as server:
+    with running_server(commands=commands) as server:
         for wave in range(waves + 1):
             clients = [c for _ in range(tables) for c in open_table(server.port, game, watchers)]
             time.sleep(0.1)
@@ -60,6 +67,15 @@ def ours(game: str, tables: int, waves: int = 3, watchers: int = 0) -> Run:
             close_all(clients)
     p99 = sorted(latencies)[int(0.99 * len(latencies))]
     return Run(1e6 * cpu / moves, 1000 * p99, received / moves / (4 + watchers))
+
+
+def install_peer(folder: Path) -> None:
+    """Outside the clone, which so gets no `node_modules` and no lock file."""
+    if not (shutil.which("node") and shutil.which("npm")):
+        sys.exit("boardgame.io needs Node.js and npm. With --no-peer, only ours is measured.")
+    for file in filter(Path.is_file, PEER.iterdir()):
+        shutil.copyfile(file, folder / file.name)
+    subprocess.run(["npm", "install", "--silent"], cwd=folder, check=True)
 
 
 def peer(folder: Path, *flags: str) -> Any:
@@ -134,44 +150,73 @@ def report(name: str, runs: Sequence[Run]) -> float:
     return statistics.median(run.cpu_us for run in runs)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "peer", type=Path, nargs="?", help="the folder of Vabanque on boardgame.io, with load.js"
-    )
-    parser.add_argument("--runs", type=int, default=5)
-    args = parser.parse_args()
-    most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
-    with tempfile.TemporaryDirectory() as scratch:
-        if args.peer:
-            source = args.peer
-            source = source if (source / "load.js").exists() else source / "peer-boardgameio"
-            for file in filter(Path.is_file, source.iterdir()):
-                shutil.copyfile(file, Path(scratch, file.name))
-            subprocess.run(["npm", "install", "--silent"], cwd=scratch, check=True)
-        pairs = [
-            (ours("vabanque", 50), peers_run(Path(scratch)) if args.peer else None)
-            for _ in range(args.runs)
-        ]
-        print("| Load | CPU a move, µs | p99 to the next turn, ms | Bytes a move, each |")
-        print("|---|---|---|---|")
-        at_50 = report("Vabanque, 50 games", [mine for mine, _ in pairs])
-        theirs = args.peer and report("boardgame.io, the same", [run for _, run in pairs if run])
-        at_500 = report("Vabanque, 500 games", [ours("vabanque", 500, 1) for _ in range(3)])
-        report("Riffifi, 50 games", [ours("riffifi", 50) for _ in range(3)])
-        report("Vabanque, 1 game, 500 watchers", [ours("vabanque", 1, 3, 500) for _ in range(3)])
-        print(f"\nCPU a move at 500 games: {at_500 / at_50:.2f} times that at 50")
-        print(f"Memory per idle connection, at 5,000: {idle_kib():.1f} KiB")
-        if theirs:
-            idle = peer(Path(scratch), "--memory")["rss_kib_per_idle_connection"]
-            print(f"boardgame.io's, at 2,000: {idle} KiB")
-            print(f"Moves per CPU second: {theirs / at_50:.2f} times boardgame.io's")
+def compare_cpu(name: str, theirs: Callable[[], Run], runs: int) -> None:
+    """The runs alternate, so that a change in the machine's load falls on both alike."""
+    pairs = [(ours("vabanque", 50).cpu_us, theirs().cpu_us) for _ in range(runs)]
+    mine, other = zip(*pairs, strict=True)
+    ratio = statistics.median(mine) / statistics.median(other)
+    print("| Vabanque, 50 games | CPU a move, µs |")
+    print("|---|---|")
+    print(f"| The working tree | {spread(mine)} |")
+    print(f"| {name} | {spread(other)} |")
+    print(f"\nThe working tree takes {ratio:.1%} of the CPU that {name} takes.")
+
+
+def measure_all(peer_folder: Path | None, runs: int) -> None:
+    mine, theirs = [], []
+    for _ in range(runs):
+        mine.append(ours("vabanque", 50))
+        if peer_folder:
+            theirs.append(peers_run(peer_folder))
+    print("| Load | CPU a move, µs | p99 to the next turn, ms | Bytes a move, each |")
+    print("|---|---|---|---|")
+    at_50 = report("Vabanque, 50 games", mine)
+    if peer_folder:
+        peers_cpu = report("boardgame.io, the same", theirs)
+    at_500 = report("Vabanque, 500 games", [ours("vabanque", 500, 1) for _ in range(3)])
+    report("Riffifi, 50 games", [ours("riffifi", 50) for _ in range(3)])
+    report("Vabanque, 1 game, 500 watchers", [ours("vabanque", 1, 3, 500) for _ in range(3)])
+    print(f"\nCPU a move at 500 games: {at_500 / at_50:.2f} times that at 50")
+    print(f"Memory per idle connection, at 5,000: {idle_kib():.1f} KiB")
+    if peer_folder:
+        idle = peer(peer_folder, "--memory")["rss_kib_per_idle_connection"]
+        print(f"boardgame.io's, at 2,000: {idle} KiB")
+        print(f"Moves per CPU second: {peers_cpu / at_50:.2f} times boardgame.io's")
     for game in GAMES:
         print(f"Random four-player playouts of {game}, rules alone: {playouts(game):,.0f} a second")
     load = paced_load()
     print(f"2,000 tables at {PERSONS_PACE} s a move: {load:.1%} of a core")
     print(f"So one core holds about {2000 / load:,.0f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument(
+        "--quick",
+        choices=["peer", "baseline"],
+        help=f"only CPU a move at 50 games, against boardgame.io or against commit {BASELINE}",
+    )
+    mode.add_argument("--no-peer", action="store_true", help="all but boardgame.io")
+    parser.add_argument("--runs", type=int, default=5, help="of each side, at 50 games")
+    args = parser.parse_args()
+    if args.runs < 1:
+        parser.error("--runs must be 1 or more.")
+    most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        if args.quick == "baseline":
+            old = install_baseline(folder).commands
+            compare_cpu(BASELINE, lambda: ours("vabanque", 50, commands=old), args.runs)
+        elif args.quick == "peer":
+            install_peer(folder)
+            compare_cpu("boardgame.io", lambda: peers_run(folder), args.runs)
+        elif args.no_peer:
+            measure_all(None, args.runs)
+        else:
+            install_peer(folder)
+            measure_all(folder, args.runs)
 
 
 if __name__ == "__main__":
