@@ -13,6 +13,7 @@ from scripts import generate
 from tests.helpers.games import positions
 from tests.helpers.processes import ROOT, command
 from vabanque_client.arena import cli as arena
+from vabanque_client.bots import cli as bot_cli
 from vabanque_client.terminal import cli as terminal
 from vabanque_protocol.errors import Code
 from vabanque_protocol.games import GAMES, Setup
@@ -31,6 +32,7 @@ def blocks(text, language):
     return re.findall(rf"(?s)```{language}\n(.*?)```", text)
 
 
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 PROTOCOL = page("PROTOCOL.md")
 
 
@@ -62,10 +64,10 @@ def test_every_error_code_is_listed():
 def test_every_option_event_and_field_of_a_game_is_listed(name):
     section = PROTOCOL.split(f"\n## {name.title()}\n")[1].split("\n## ")[0]
     setup = Setup.of(name, 3, {"free_start": True} if name == "vabanque" else {})
-    *_, (match, story) = positions(setup, seed=1)
+    *_, (match, history) = positions(setup, seed=1)
     parts = [setup.options, match.game.view(match.position), match.game.private(match.position, 0)]
     assert [key for part in parts for key in part if f"`{key}`" not in section] == []
-    for event in story:
+    for event in history:
         fields = ", ".join(f"`{key}`" for key in event if key != "kind")
         assert f"| `{event['kind']}` | {fields} |" in section
 
@@ -118,20 +120,29 @@ def test_the_tutorial_works(server, connect, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("cli", "name"), [(server_cli, "hosting"), (arena, "arena"), (terminal, "playing")]
+    ("cli", "name"),
+    [(server_cli, "hosting"), (arena, "arena"), (terminal, "playing"), (bot_cli, "bots")],
 )
 def test_every_flag_is_documented(cli, name):
     flags = set(re.findall(r"--[\w-]+", cli.parser().format_usage())) - {"--version"}
-    assert [flag for flag in flags if flag not in page(f"docs/{name}.md")] == []
+    assert flags - set(re.findall(r"--[\w-]+", page(f"docs/{name}.md"))) == set()
 
 
 def test_every_link_leads_somewhere():
-    for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+    for path in PAGES:
         for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page(path)):
             linked = path.parent / target if target else path
             assert linked.exists(), (path, target)
             headings = re.findall(r"(?m)^#+ (.*)", page(linked)) if anchor else [""]
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_no_table_has_an_empty_heading(path, request):
+    if path.name == "architecture.md":
+        request.applymarker(pytest.mark.xfail(reason="two tables lack a heading", strict=True))
+    headings = re.findall(r"(?m)^ *(\|.*\|)\n *\|[-:| ]+\|$", page(path))
+    assert [row for row in headings if re.search(r"\|\s*\|", row)] == []
 
 
 def test_what_is_generated_has_not_drifted():

@@ -1,0 +1,33 @@
+"""Flags are promised: a command may gain one, but never lose or change one."""
+
+import re
+
+import pytest
+
+from tests.helpers.processes import run
+
+# Each word stands for a flag. A `=` marks one that takes a value.
+FLAGS = {
+    "vabanque": "--name= --password= --replay= --plain --ascii --fast",
+    "vabanque-arena": """
+        --check --game= --players= --games= --option= --turn-ms= --start-ms= --think-ms= --jobs=
+        --csv= --records= --trace
+    """,
+    "vabanque-bot": """
+        --name= --strategy= --password= --trace --room= --seat= --room-password= --game= --players=
+        --games= --option= --think-ms= --samples= --seed=
+    """,
+    "vabanque-server": """
+        --host= --port= --data= --password= --fsync --max-connections= --max-per-address=
+        --stand-in-after= --no-discovery --discovery-port= --stop-with-stdin
+    """,
+}
+
+
+@pytest.mark.parametrize("command", FLAGS)
+def test_a_command_has_exactly_its_pinned_flags(command, monkeypatch):
+    monkeypatch.setenv("PYTHON_COLORS", "0")
+    usage = run(command, "--help").stdout.split("\n\n")[0]
+    found = re.findall(r"\[(-[\w-]+)(\s[^]]+)?\]", usage)
+    flags = {f"{flag}=" if value else flag for flag, value in found}
+    assert flags == {"-h", "--version", *FLAGS[command].split()}
