@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from functools import cache
 from typing import Any, ClassVar, NoReturn
 
 import msgpack
@@ -18,7 +19,10 @@ class _Packer(threading.local):
     """Making a packer costs more than packing a move, so each thread keeps one."""
 
     def __init__(self) -> None:
-        self.pack: Callable[[object], bytes] = msgpack.Packer().pack
+        packer = msgpack.Packer()
+        self.pack: Callable[[object], bytes] = packer.pack
+        self.array_header: Callable[[int], bytes] = packer.pack_array_header
+        self.map_header: Callable[[int], bytes] = packer.pack_map_header
 
 
 _packer = _Packer()
@@ -26,6 +30,15 @@ _packer = _Packer()
 
 def pack(value: object) -> bytes:
     return _packer.pack(value)
+
+
+def array_header(items: int) -> bytes:
+    return _packer.array_header(items)
+
+
+@cache  # only a few sizes occur, and every push needs some
+def map_header(entries: int) -> bytes:
+    return _packer.map_header(entries)
 
 
 def with_length(body: bytes) -> bytes:

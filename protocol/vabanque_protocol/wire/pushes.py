@@ -5,24 +5,42 @@ joined to what is each seat's own.
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 from ..games.match import Match
-from .framing import pack, with_length
+from ..validation import Map
+from .framing import array_header, map_header, pack, with_length
 
 _UPDATE, _TURN, _GAME_OVER = (pack("type") + pack(t) for t in ("update", "turn", "game_over"))
 _EVENTS = pack("events")
 
 
-def _entries(fields: dict[str, Any]) -> bytes:
-    return pack(fields)[1:]  # a map of up to 15 entries has a one-byte header
+def _entries(fields: Map) -> bytes:
+    """A packed map without its header."""
+    return pack(fields).removeprefix(map_header(len(fields)))
 
 
 def events_entry(events: Sequence[bytes]) -> bytes:
     """The `events` field, from events that are packed already."""
-    # An array of zeros is its header and then a byte each.
-    header = pack([0] * len(events))[: -len(events) or None]
-    return b"".join((_EVENTS, header, *events))
+    return b"".join((_EVENTS, array_header(len(events)), *events))
+
+
+def _shared_fields(
+    room: str, game: str, match: Match | None, ended: bool, ms_left: int | None
+) -> Map:
+    """What every receiver is sent. Their order shows in the bytes, so keep it."""
+    if match is None:
+        return {"room": room, "game": game, "step": 0, "reason": "abandoned", "winners": []}
+    view = match.game.view(match.position)
+    fields: Map = {"room": room, "game": game, "step": match.step, "view": view}
+    if ended:
+        reason, scores, winners = match.outcome
+        if reason == "finished":
+            return fields | {"reason": reason, "scores": scores, "winners": winners}
+        return fields | {"reason": reason, "winners": winners, "scores": scores}
+    fields["to_move"] = match.to_move
+    if ms_left is not None:
+        fields["ms_left"] = ms_left
+    return fields
 
 
 class Pushes:
@@ -31,23 +49,7 @@ class Pushes:
     def __init__(
         self, room: str, game: str, match: Match | None, ended: bool, ms_left: int | None
     ) -> None:
-        shared: dict[str, Any] = {"room": room, "game": game, "step": match.step if match else 0}
-        if match:
-            shared["view"] = match.game.view(match.position)
-        if match and not ended:
-            shared["to_move"] = match.to_move
-            if ms_left is not None:
-                shared["ms_left"] = ms_left
-        elif match:
-            outcome = match.outcome
-            shared["reason"] = outcome.reason
-            # The order of the fields is part of the bytes, which stay as they have always been.
-            if outcome.reason == "finished":
-                shared |= {"scores": outcome.scores, "winners": outcome.winners}
-            else:
-                shared |= {"winners": outcome.winners, "scores": outcome.scores}
-        else:
-            shared |= {"reason": "abandoned", "winners": []}
+        shared = _shared_fields(room, game, match, ended, ms_left)
         self._live = None if ended else match
         self._shared = _entries(shared)
         self._size = len(shared) + 2  # with `type` and `events`
@@ -59,12 +61,12 @@ class Pushes:
         """The frame for a seat, or for a watcher, with an `events_entry`."""
         match = self._live
         kind = _UPDATE if match else _GAME_OVER
-        own: dict[str, Any] = {}
+        own: Map = {}
         if seat is not None:
             own["seat"] = seat
             if match:
                 own["private"] = match.game.private(match.position, seat)
                 if seat in match.to_move:
                     kind, own["legal"] = _TURN, match.game.legal(match.position, seat)
-        header = (0x80 + self._size + len(own)).to_bytes()
+        header = map_header(self._size + len(own))
         return with_length(b"".join((header, kind, self._shared, _entries(own), events)))

@@ -1,0 +1,30 @@
+import msgpack
+import pytest
+
+from vabanque_protocol.games import Setup
+from vabanque_protocol.games.match import Match
+from vabanque_protocol.wire import pushes
+from vabanque_protocol.wire.framing import frame, pack
+
+
+def turn_frame(events=()):
+    match = Match(Setup.of("vabanque", 3, {}), [])
+    entry = pushes.events_entry([pack(event) for event in events])
+    return pushes.Pushes("KXQP", "vabanque", match, False, 1000).frame(0, entry)
+
+
+@pytest.mark.parametrize("added", range(13))
+def test_a_push_may_grow_past_fifteen_fields(added, monkeypatch):
+    usual, shared_fields = msgpack.unpackb(turn_frame()[4:]), pushes._shared_fields
+    extra = {f"field{number}": number for number in range(added)}
+    monkeypatch.setattr(pushes, "_shared_fields", lambda *args: shared_fields(*args) | extra)
+    assert msgpack.unpackb(turn_frame()[4:]) == usual | extra
+
+
+@pytest.mark.parametrize("count", [0, 1, 15, 16, 2**16])
+def test_a_joined_frame_is_what_msgpack_would_pack(count):
+    events = [{"kind": "timeout", "seat": 0}] * count
+    data = turn_frame(events)
+    message = msgpack.unpackb(data[4:])
+    assert message["events"] == events
+    assert data == frame(message)
