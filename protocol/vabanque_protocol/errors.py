@@ -4,6 +4,8 @@ from enum import StrEnum, auto
 
 
 class Code(StrEnum):
+    """The `code` of an `error`: what a program branches on."""
+
     BAD_FRAME = auto()
     HELLO_FIRST = auto()
     UNSUPPORTED_PROTOCOL = auto()

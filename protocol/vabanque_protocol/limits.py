@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class Rate(NamedTuple):
+    """A token bucket: its size, and how fast it refills."""
+
     burst: int
     per_second: float
 

@@ -16,6 +16,7 @@ from .errors import Refusal, bad_request
 from .text import is_control, listing, quote, tidy
 
 T = TypeVar("T")
+Word = TypeVar("Word", bound=str)
 Check = Callable[[str, Any], Any]
 Map = dict[str, Any]
 RequestId = int | str
@@ -79,7 +80,7 @@ def between(name: str, value: object, least: int, most: int) -> int:
     raise wrong(name, f"an integer from {least} to {most}", value)
 
 
-def one_of(name: str, value: object, words: Sequence[str]) -> str:
+def one_of(name: str, value: object, words: Sequence[Word]) -> Word:
     if type(value) is str and value in words:
         return words[words.index(value)]
     raise wrong(name, listing(f'"{word}"' for word in words), value)

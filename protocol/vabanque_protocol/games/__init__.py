@@ -14,6 +14,8 @@ GAMES: dict[str, Game[Any]] = {game.name: game for game in (Vabanque(), Riffifi(
 
 
 class Setup(NamedTuple):
+    """A game, its number of players and its full options."""
+
     game: Game[Any]
     players: int
     options: Options

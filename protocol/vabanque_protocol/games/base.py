@@ -3,11 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from random import Random
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypedDict, TypeVar
 
 P = TypeVar("P")
+V = TypeVar("V")
+S = TypeVar("S")
+E = TypeVar("E")
 
-# Moves, events and views are maps, as on the wire. Each game types its own.
+# Moves, events and views are maps, as on the wire. Each game types its own, in its events.py
+# and views.py.
 Move = Mapping[str, Any]
 Event = Mapping[str, Any]
 View = Mapping[str, Any]
@@ -15,14 +19,21 @@ Options = dict[str, Any]
 Deals = list[Any]
 
 
-class Knowledge(NamedTuple):
-    """What the seat to move has been sent."""
+class TimeoutEvent(TypedDict):
+    """In every game: a seat's time ran out, so the move that follows was made for it."""
+
+    kind: Literal["timeout"]
+    seat: int
+
+
+class Knowledge(NamedTuple, Generic[V, S, E]):
+    """What the seat to move has been sent: the view, its own secrets and the event history."""
 
     options: Mapping[str, Any]
     seat: int
-    view: View
-    private: View
-    events: Sequence[Event]
+    view: V
+    private: S
+    events: Sequence[E]
 
 
 class Game(ABC, Generic[P]):
@@ -43,7 +54,7 @@ class Game(ABC, Generic[P]):
         return []
 
     @abstractmethod
-    def start(self, players: int, options: Options, deals: Deals) -> tuple[P, list[Event]]:
+    def start(self, players: int, options: Options, deals: Deals) -> tuple[P, Sequence[Event]]:
         """Raises `Refusal` for deals that `shuffle` could not have made."""
 
     @abstractmethod
@@ -59,7 +70,7 @@ class Game(ABC, Generic[P]):
         """The one of `legal` that a stranger's map means. Raises `Refusal`."""
 
     @abstractmethod
-    def play(self, position: P, seat: int, move: Move) -> tuple[P, list[Event]]:
+    def play(self, position: P, seat: int, move: Move) -> tuple[P, Sequence[Event]]:
         """The next settled position after one of `legal`, and what everyone saw happen."""
 
     @abstractmethod
@@ -74,7 +85,7 @@ class Game(ABC, Generic[P]):
     def scores(self, position: P) -> list[int]: ...
 
     @abstractmethod
-    def imagine(self, known: Knowledge, rng: Random) -> P:
+    def imagine(self, known: Knowledge[Any, Any, Any], rng: Random) -> P:
         """One of the positions that would have sent this, each as likely."""
 
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from ..errors import Code, Refusal, illegal_move
 from ..text import listing
 from . import Setup
-from .base import Deals, Event, Move, winners
+from .base import Deals, Event, Move, TimeoutEvent, winners
 
 
 class Played(NamedTuple):
@@ -32,7 +32,8 @@ class Match:
         self.game = setup.game
         self.deals = deals
         self.moves: list[Played] = []
-        self.position, self.opening = self.game.start(setup.players, setup.options, deals)
+        self.position, opening = self.game.start(setup.players, setup.options, deals)
+        self.opening = list(opening)
         self.to_move = self.game.to_move(self.position)
 
     @property
@@ -61,4 +62,6 @@ class Match:
         self.position, events = self.game.play(self.position, seat, move)
         self.to_move = self.game.to_move(self.position)
         self.moves.append(Played(seat, move, timeout))
-        return [{"kind": "timeout", "seat": seat}, *events] if timeout else events
+        if timeout:
+            return [TimeoutEvent(kind="timeout", seat=seat), *events]
+        return list(events)

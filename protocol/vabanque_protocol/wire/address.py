@@ -10,6 +10,8 @@ _FORM = re.compile(r"(?:\[(?P<six>[\w:.%]+)\]|(?P<host>[\w.-]*))(?::(?P<port>[0-
 
 
 class Address(NamedTuple):
+    """Where a server listens."""
+
     host: str
     port: int = DEFAULT_PORT
 

@@ -14,6 +14,8 @@ PROBE = pack({"type": "discover", "protocol": PROTOCOL})
 
 @frozen
 class Answer:
+    """A server's reply to a probe."""
+
     name: str
     port: int
     locked: bool

@@ -14,11 +14,15 @@ NoticeKind = Literal["left", "stand_in", "back", "freed", "taken", "rematch"]
 
 
 class Message(Sendable):
+    """A frame from the server."""
+
     __slots__ = ()
 
 
 @frozen
 class SeatInfo:
+    """Who holds a seat, as everyone may know it."""
+
     seat: int
     open: bool
     connected: bool
@@ -29,6 +33,8 @@ class SeatInfo:
 
 @frozen
 class Welcome(Message):
+    """The reply to `hello`: the player's name, token and rooms."""
+
     type = "welcome"
     protocol: int
     name: str
@@ -39,6 +45,8 @@ class Welcome(Message):
 
 @frozen
 class Joined(Message):
+    """The room that the connection is now in, and its seat unless it watches."""
+
     type = "joined"
     room: str
     game: str
@@ -51,21 +59,29 @@ class Joined(Message):
 
 @frozen
 class Ok(Message):
+    """The reply to a request that has nothing to return."""
+
     type = "ok"
 
 
 @frozen
 class Pong(Message):
+    """The reply to `ping`."""
+
     type = "pong"
 
 
 @frozen
 class Heartbeat(Message):
+    """Shows a quiet connection that the server is still there."""
+
     type = "heartbeat"
 
 
 @frozen
 class Error(Message):
+    """Why a request or a connection was refused."""
+
     type = "error"
     code: str
     message: str
@@ -75,6 +91,8 @@ class Error(Message):
 
 @frozen
 class RoomInfo(Message):
+    """A room's settings, status and seats."""
+
     type = "room"
     room: str
     game: str
@@ -88,6 +106,8 @@ class RoomInfo(Message):
 
 @frozen
 class RoomList(Message):
+    """The reply to `list_rooms`."""
+
     type = "room_list"
     rooms: list[RoomInfo]
     total: int
@@ -95,6 +115,8 @@ class RoomList(Message):
 
 @frozen
 class Chat(Message):
+    """A line that someone said in a room."""
+
     type = "chat"
     room: str
     name: str
@@ -104,6 +126,8 @@ class Chat(Message):
 
 @frozen
 class Notice(Message):
+    """News about a seat, with a sentence to show."""
+
     type = "notice"
     room: str
     kind: NoticeKind
@@ -113,6 +137,8 @@ class Notice(Message):
 
 @frozen
 class RecordReply(Message):
+    """The reply to `get_record`: an ended game's record."""
+
     type = "record"
     room: str
     record: Map
@@ -120,6 +146,8 @@ class RecordReply(Message):
 
 @frozen
 class Update(Message):
+    """The position, for a watcher or a seat that is not to move."""
+
     type = "update"
     room: str
     game: str
@@ -134,6 +162,8 @@ class Update(Message):
 
 @frozen
 class YourTurn(Message):
+    """The position and the legal moves, for a seat that is to move."""
+
     type = "turn"
     room: str
     game: str
@@ -149,6 +179,8 @@ class YourTurn(Message):
 
 @frozen
 class GameOver(Message):
+    """A room's last push. It has no view or scores if the game never started."""
+
     type = "game_over"
     room: str
     game: str

@@ -36,11 +36,15 @@ Strategy = Annotated[str, lambda name, value: one_of(name, value, STRATEGIES)]
 
 
 class Request(Sendable):
+    """A frame from a client."""
+
     __slots__ = ()
 
 
 @frozen
 class Hello(Request):
+    """A connection's first request: who the player is."""
+
     type = "hello"
     name: Annotated[str, line(limits.NAME_CHARACTERS)]
     protocol: int = PROTOCOL
@@ -51,6 +55,8 @@ class Hello(Request):
 
 @frozen
 class Create(Request):
+    """Opens a room."""
+
     type = "create"
     game: str
     players: int
@@ -62,6 +68,8 @@ class Create(Request):
 
 @frozen
 class Join(Request):
+    """Takes a seat in a room, or returns to one."""
+
     type = "join"
     room: RoomCode
     seat: int | None = None
@@ -70,6 +78,8 @@ class Join(Request):
 
 @frozen
 class Play(Request):
+    """Takes a seat in any open game of this kind, and opens one if there is none."""
+
     type = "play"
     game: str
     players: int
@@ -78,6 +88,8 @@ class Play(Request):
 
 @frozen
 class Watch(Request):
+    """Follows a room without a seat."""
+
     type = "watch"
     room: RoomCode
     password: Secret = field(default="", repr=False)
@@ -85,6 +97,8 @@ class Watch(Request):
 
 @frozen
 class AddBot(Request):
+    """Asks for a house bot in an open seat."""
+
     type = "add_bot"
     room: RoomCode
     strategy: Strategy | None = None
@@ -93,6 +107,8 @@ class AddBot(Request):
 
 @frozen
 class MakeMove(Request):
+    """Answers the `turn` of this `step`."""
+
     type = "move"
     room: RoomCode
     step: int
@@ -101,23 +117,31 @@ class MakeMove(Request):
 
 @frozen
 class Leave(Request):
+    """Leaves a room."""
+
     type = "leave"
     room: RoomCode
 
 
 @frozen
 class Ping(Request):
+    """Asks for a `pong`."""
+
     type = "ping"
 
 
 @frozen
 class ListRooms(Request):
+    """Asks for the server's rooms."""
+
     type = "list_rooms"
     ended: bool = False
 
 
 @frozen
 class Say(Request):
+    """Sends a line of chat to a room."""
+
     type = "say"
     room: RoomCode
     text: Annotated[str, line(limits.CHAT_CHARACTERS)]
@@ -125,6 +149,8 @@ class Say(Request):
 
 @frozen
 class GetRecord(Request):
+    """Asks for an ended game's record."""
+
     type = "get_record"
     room: RoomCode
     password: Secret = field(default="", repr=False)
@@ -132,6 +158,8 @@ class GetRecord(Request):
 
 @frozen
 class FreeSeat(Request):
+    """Takes a seat from its holder, so that someone else can have it."""
+
     type = "free_seat"
     room: RoomCode
     seat: int
@@ -139,6 +167,8 @@ class FreeSeat(Request):
 
 @frozen
 class Rematch(Request):
+    """Opens or joins the room that follows an ended one."""
+
     type = "rematch"
     room: RoomCode
 

@@ -17,7 +17,7 @@ from vabanque_client.bots.online import scheduler
 from vabanque_client.bots.strategies import advise
 from vabanque_client.bots.strategies.budget import Budget
 from vabanque_client.bots.strategies.riffifi import playout, steady
-from vabanque_client.bots.strategies.riffifi.beliefs import Reading
+from vabanque_client.bots.strategies.riffifi.beliefs import Beliefs
 from vabanque_client.bots.strategies.vabanque import beliefs, habits, sampling
 from vabanque_client.bots.strategies.vabanque.playout import pay
 from vabanque_protocol import STRATEGIES
@@ -30,15 +30,15 @@ FEW = Budget(samples=40)
 seeds = st.integers(0, 2**32)
 
 
-def turn_at(setup, match, story, seed=1):
+def turn_at(setup, match, history, seed=1):
     (seat,) = match.to_move
-    return turn_of(joined_for(setup, seat), push_for(match, story, seat), story, seed)
+    return turn_of(joined_for(setup, seat), push_for(match, history, seat), history, seed)
 
 
 def turns(setup, seed, every=1):
-    for match, story in positions(setup, seed):
+    for match, history in positions(setup, seed):
         if match.to_move and match.step % every == 0:
-            yield match, story, turn_at(setup, match, story)
+            yield match, history, turn_at(setup, match, history)
 
 
 @pytest.mark.parametrize(("game", "players"), SIZES)
@@ -52,17 +52,17 @@ def test_every_strategy_plays_every_size_with_every_switch_on(game, players):
 @pytest.mark.parametrize("name", GAMES)
 @settings(max_examples=12)
 @given(data=st.data(), seed=seeds)
-def test_an_imagined_position_gives_back_the_turn_and_so_the_same_moves(name, data, seed):
+def test_an_imagined_position_gives_back_the_turn_and_seeded_bots_repeat(name, data, seed):
     setup = data.draw(setups(name))
     differed = False
-    for match, story, turn in turns(setup, seed, every=7):
+    for match, history, turn in turns(setup, seed, every=7):
         twin = copy.copy(match)
         twin.position = turn.imagine()._position
         differed |= twin.position != match.position
         assert setup.game.to_move(twin.position) == match.to_move
-        assert turn_at(setup, twin, story) == turn
+        assert turn_at(setup, twin, history) == turn
         for strategy in STRATEGIES:
-            moves = [advise(strategy, turn_at(setup, m, story), FEW).move for m in (match, twin)]
+            moves = [advise(strategy, turn_at(setup, m, history), FEW).move for m in (match, twin)]
             assert moves[0] == moves[1] in turn.legal
     assert differed
 
@@ -72,16 +72,16 @@ def test_passed_hands_are_known_after_the_first_round():
     for match, _, turn in turns(setup, 1):
         if turn.view["round"] > 1:
             assert turn.imagine()._position == match.position
-            hands = Reading(turn, playout.Round(turn.view, turn.seat, False)).deal(Random(0))
+            hands = Beliefs(turn, playout.Round(turn.view, turn.seat, False)).deal(Random(0))
             assert tuple(tuple(playout.cards_of(hand)) for hand in hands) == match.position.hands
 
 
 @settings(max_examples=25)
 @given(setup=setups("riffifi"), seed=seeds)
-def test_the_fast_riffifi_model_agrees_with_the_rules_and_its_deals_fit_the_view(setup, seed):
+def test_the_fast_riffifi_playout_agrees_with_the_rules_and_its_deals_fit_the_view(setup, seed):
     for match, _, turn in turns(setup, seed, every=5):
         table = playout.Round(turn.view, turn.seat, setup.options["last_cards_pay"])
-        hands = Reading(turn, table).deal(Random(seed))
+        hands = Beliefs(turn, table).deal(Random(seed))
         dealt = tuple(tuple(playout.cards_of(hand)) for hand in hands)
         position = match.position._replace(hands=dealt)
         assert setup.game.view(position) == turn.view
@@ -113,11 +113,11 @@ def test_the_fast_vabanque_payout_agrees_with_the_rules(seats):
 
 @settings(max_examples=10)
 @given(setup=setups("vabanque"), seed=seeds)
-def test_the_experts_vabanque_worlds_fit_the_view(setup, seed):
+def test_the_experts_vabanque_samples_fit_the_view(setup, seed):
     for _, _, turn in turns(setup, seed):
         if turn.view["phase"] in ("cards", "walk"):
-            read = beliefs.Reading(turn, habits.study(turn))
-            sampled = sampling.World(sampling.Worlds(read, read.chips), Random(seed))
+            read = beliefs.Beliefs(turn, habits.study(turn))
+            sampled = sampling.Sample(sampling.Sampler(read, read.chips), Random(seed))
             for seat, cards in sampled.cards.items():
                 seen = [card["table"] for card in turn.view["cards"] if card["seat"] == seat]
                 assert [table for _, table in cards[: len(seen)]] == seen
@@ -128,12 +128,12 @@ def test_the_expert_learns_greedys_habits():
     class Spy:
         def move(self, turn):
             if (turn.view["round"], turn.view["phase"]) == (4, "walk"):
-                self.reading = beliefs.Reading(turn, habits.study(turn))
+                self.beliefs = beliefs.Beliefs(turn, habits.study(turn))
             return turn.legal[0]
 
     spy = Spy()
     vabanque.play("vabanque", [spy, "greedy", "greedy", "greedy"], seed=1)
-    assert min(spy.reading.odds[seat][0] for seat in (1, 2, 3)) > 0.7  # raise, cheat, bluff
+    assert min(spy.beliefs.odds[seat][0] for seat in (1, 2, 3)) > 0.7  # raise, cheat, bluff
 
 
 @settings(max_examples=15)
@@ -207,9 +207,9 @@ async def test_a_strategy_that_raises_is_logged_and_played_for(monkeypatch, capl
 async def test_thinking_is_cut_to_the_clock_and_the_queue(monkeypatch):
     limits = []
 
-    def note(strategy, turn, effort):
-        limits.append(effort.limit)
-        return advise("random", turn, effort)
+    def note(strategy, turn, budget):
+        limits.append(budget.limit)
+        return advise("random", turn, budget)
 
     monkeypatch.setattr(scheduler, "advise", note)
     _, _, turn = next(turns(Setup.of("riffifi", 3, {}), 1))

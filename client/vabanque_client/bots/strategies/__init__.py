@@ -12,7 +12,7 @@ _BY_GAME: dict[str, dict[str, Strategy]] = {
 }
 
 
-def advise(strategy: str, turn: Turn[Any, Any], effort: Budget) -> Advice:
+def advise(strategy: str, turn: Turn[Any, Any], budget: Budget) -> Advice:
     if strategy == "random":
         return Advice(turn.rng.choice(turn.legal))
-    return _BY_GAME[turn.game][strategy](turn, effort)
+    return _BY_GAME[turn.game][strategy](turn, budget)

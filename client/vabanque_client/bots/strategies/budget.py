@@ -12,23 +12,33 @@ THINK_MS = 100
 
 
 class Budget(NamedTuple):
+    """How much thinking a strategy may spend: a time, or a number of playouts."""
+
     seconds: float = THINK_MS / 1000  # on average over a game's moves
     samples: int | None = None  # in place of any time, so that a seeded bot repeats exactly
     limit: float = float("inf")  # seconds that no move may take
 
     def meter(self, weight: float = 1.0) -> Callable[[int], float]:
-        """Maps the playouts made to the share of this move's effort that is spent."""
+        """Maps the playouts made to the share of this move's budget that is spent."""
         began = time.perf_counter()
         limit = max(self.limit, 1e-6)
         seconds = max(min(self.seconds * weight, limit), 1e-6)
-        if (samples := self.samples) is None:
-            return lambda _: (time.perf_counter() - began) / seconds
-        return lambda made: (
-            made / (samples * weight) if time.perf_counter() - began < limit else 1.0
-        )
+        samples = self.samples
+
+        def spent(made: int) -> float:
+            elapsed = time.perf_counter() - began
+            if samples is None:
+                return elapsed / seconds
+            if elapsed >= limit:
+                return 1.0
+            return made / (samples * weight)
+
+        return spent
 
 
 class Advice(NamedTuple):
+    """A move, and a sentence that a hint can give as its reason."""
+
     move: Move
     why: str = ""
 

@@ -8,9 +8,16 @@ C = TypeVar("C")
 
 
 class Standing(NamedTuple, Generic[C]):
+    """A candidate's mean chance of winning, and over how many samples."""
+
     candidate: C
     chance: float
     samples: int
+
+
+def with_first(first: C, candidates: Sequence[C]) -> list[C]:
+    """Moves one candidate to the front, where `race` falls back on it."""
+    return [first, *(candidate for candidate in candidates if candidate != first)]
 
 
 def race(
@@ -21,7 +28,7 @@ def race(
     """Successive halving; the best comes first, and without time the first that was given.
 
     A sample is a function from a candidate to its chance of winning. `spent` maps the playouts
-    made to the share of the effort that is used.
+    made to the share of the budget that is used.
     """
     totals, counts = [0.0] * len(candidates), [0] * len(candidates)
     alive, dropped = list(range(len(candidates))), list[int]()

@@ -1,24 +1,29 @@
-"""What the terminal needs from each game: its story, its picture and its words."""
+"""What the terminal needs from each game: its events in words, its picture and its commands."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from attrs import Factory, define, frozen
 
-from vabanque_protocol.games.base import Event, Move, View
+from vabanque_protocol.games.base import TimeoutEvent
 from vabanque_protocol.text import fold
 
 from ..styled_text import Line, columns, head, shorten
 
+V = TypeVar("V")  # a game's view
+S = TypeVar("S")  # what one seat alone sees
+E = TypeVar("E")  # its events
+M = TypeVar("M")  # its moves
+
 
 @frozen
-class Scene:
+class GameScene(Generic[V, S]):
     """One moment of a game as it is shown."""
 
-    view: View
+    view: V
     to_move: Sequence[int] = ()
-    known: Mapping[int, View] = Factory(dict)  # `private` by seat: one's own, or in a replay all
+    known: Mapping[int, S] = Factory(dict)  # `private` by seat: one's own, or in a replay all
     words: Sequence[str] = ()
     recap: str = ""  # stays in view, where the log would scroll it away
     hold: float = 0.0  # seconds that a person needs to follow it
@@ -69,8 +74,8 @@ def squashed(typed: str) -> str:
     return fold(typed).replace(" ", "")
 
 
-class Board(ABC):
-    """One game from its start: `scenes` is given every event, once and in order."""
+class GameBoard(ABC, Generic[V, S, E, M]):
+    """Shows one game from its start: `scenes` is given every event, once and in order."""
 
     title: ClassVar[str]
     pitch: ClassVar[str]
@@ -84,48 +89,53 @@ class Board(ABC):
         self.options = options
 
     @abstractmethod
-    def scenes(self, events: Sequence[Event], settled: Scene) -> list[Scene]:
+    def scenes(self, events: Sequence[E], settled: GameScene[V, S]) -> list[GameScene[V, S]]:
         """The way to the settled scene, which comes last, with the events put into words."""
 
     @abstractmethod
-    def heading(self, scene: Scene) -> str: ...
+    def heading(self, scene: GameScene[V, S]) -> str: ...
 
     @abstractmethod
-    def draw(self, scene: Scene, width: int, height: int, chosen: Move | None) -> list[Line]:
+    def draw(self, scene: GameScene[V, S], width: int, height: int, chosen: M | None) -> list[Line]:
         """Leaves some of the height to the log if it can."""
 
     @abstractmethod
-    def describe(self, scene: Scene) -> list[str]:
+    def describe(self, scene: GameScene[V, S]) -> list[str]:
         """The position in sentences, for the plain mode."""
 
     @abstractmethod
-    def ask(self, scene: Scene, legal: Sequence[Move]) -> str:
+    def ask(self, scene: GameScene[V, S], legal: Sequence[M]) -> str:
         """What the player can do now, and how to type it."""
 
     @abstractmethod
-    def command(self, move: Move) -> str: ...
+    def command(self, move: M) -> str: ...
 
     @abstractmethod
-    def spellings(self, move: Move, scene: Scene) -> list[str]:
+    def spellings(self, move: M, scene: GameScene[V, S]) -> list[str]:
         """Other ways that people type it."""
 
     @abstractmethod
-    def help_now(self, scene: Scene) -> list[str]:
+    def help_now(self, scene: GameScene[V, S]) -> list[str]:
         """The headings of `rules` that matter at this moment."""
 
     @abstractmethod
-    def why_not(self, typed: str, scene: Scene) -> str:
+    def why_not(self, typed: str, scene: GameScene[V, S]) -> str:
         """What is wrong with a squashed line that begins like a move."""
 
     def score(self, score: int) -> str:
         return f"{score:,}"
 
-    def read_move(self, typed: str, scene: Scene, legal: Sequence[Move]) -> Move | None:
+    def read_move(self, typed: str, scene: GameScene[V, S], legal: Sequence[M]) -> M | None:
         for move in legal:
             if squashed(typed) in map(squashed, [self.command(move), *self.spellings(move, scene)]):
                 return move
         return None
 
-    def timed_out(self, event: Event) -> str:
+    def timed_out(self, event: TimeoutEvent) -> str:
         whose = self.company.whose(event["seat"], first=True)
         return f"{whose} time ran out, so the referee moves at random."
+
+
+# For code that shows any game, and only passes views, events and moves on.
+Scene = GameScene[Any, Any]
+Board = GameBoard[Any, Any, Any, Any]

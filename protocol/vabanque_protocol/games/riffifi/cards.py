@@ -2,26 +2,41 @@
 
 from collections.abc import Mapping
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypedDict
 
 from ...errors import bad_request
 from ...validation import between, mapping, one_of
 
-COLOURS = ("red", "yellow", "blue", "orange", "green")
+Colour = Literal["red", "yellow", "blue", "orange", "green"]
+
+COLOURS: tuple[Colour, ...] = ("red", "yellow", "blue", "orange", "green")
 HIGHEST = 8
 
 
+class WireCard(TypedDict):
+    """A card as views, moves and events name it."""
+
+    colour: Colour
+    value: int
+
+
 class Card(NamedTuple):
+    """A card as the rules hold it."""
+
     colour: int  # an index into COLOURS, so that cards sort as a hand is shown
     value: int
 
     @classmethod
+    def of(cls, card: WireCard) -> "Card":
+        return cls(COLOURS.index(card["colour"]), card["value"])
+
+    @classmethod
     def read(cls, source: Mapping[str, Any]) -> "Card":
-        """Raises `Refusal`."""
+        """Like `of`, for a map that is not to be trusted. Raises `Refusal`."""
         colour = COLOURS.index(one_of("colour", source.get("colour"), COLOURS))
         return cls(colour, between("value", source.get("value"), 1, HIGHEST))
 
-    def wire(self) -> dict[str, Any]:
+    def wire(self) -> WireCard:
         return {"colour": COLOURS[self.colour], "value": self.value}
 
     def __str__(self) -> str:

@@ -2,20 +2,24 @@
 
 from collections.abc import Sequence
 from random import Random
+from typing import cast
 
 from ...errors import bad_request, illegal_move
 from ...text import listing
 from ...validation import between, boolean, one_of
-from ..base import Deals, Game, Knowledge, Move, Options
+from ..base import Deals, Game, Move, Options
 from . import cards, rules, views
 from .cards import DECK, Card
-from .imagine import imagine
+from .events import RiffifiMove, move_for
+from .imagine import RiffifiKnowledge, imagine
 from .rules import Position, Result
 
-_MOVES: dict[Card, Move] = {card: {"action": "play", **card.wire()} for card in DECK}
+_MOVES = {card: move_for(card) for card in DECK}
 
 
 class Riffifi(Game[Position]):
+    """Checks Riffifi's options, deals and moves, and hands them to its rules. It keeps no state."""
+
     name = "riffifi"
     player_counts = range(3, 6)
 
@@ -51,10 +55,10 @@ class Riffifi(Game[Position]):
     def to_move(self, position: Position) -> tuple[int, ...]:
         return (position.mover,) if any(position.hands) else ()
 
-    def legal(self, position: Position, seat: int) -> Sequence[Move]:
+    def legal(self, position: Position, seat: int) -> Sequence[RiffifiMove]:
         return [_MOVES[card] for card in position.hands[seat]]
 
-    def check_move(self, position: Position, seat: int, move: Move) -> Move:
+    def check_move(self, position: Position, seat: int, move: Move) -> RiffifiMove:
         one_of("action", move.get("action"), ["play"])
         card = Card.read(move)
         if card not in position.hands[seat]:
@@ -62,7 +66,7 @@ class Riffifi(Game[Position]):
         return _MOVES[card]
 
     def play(self, position: Position, seat: int, move: Move) -> Result:
-        return rules.play(position, Card(cards.COLOURS.index(move["colour"]), move["value"]))
+        return rules.play(position, Card.of(cast(RiffifiMove, move)))
 
     def view(self, position: Position) -> views.RiffifiView:
         return views.view(position)
@@ -73,7 +77,7 @@ class Riffifi(Game[Position]):
     def scores(self, position: Position) -> list[int]:
         return list(position.points)
 
-    def imagine(self, known: Knowledge, rng: Random) -> Position:
+    def imagine(self, known: RiffifiKnowledge, rng: Random) -> Position:
         return imagine(known, rng)
 
 

@@ -5,25 +5,26 @@ from random import Random
 
 from ..base import Knowledge
 from .cards import COLOURS, DECK, Card, Deal, deal
+from .events import RiffifiEvent
+from .history import passed_hands
 from .rules import Position, passed_round
+from .views import RiffifiPrivate, RiffifiView
+
+RiffifiKnowledge = Knowledge[RiffifiView, RiffifiPrivate, RiffifiEvent]
 
 
-def imagine(known: Knowledge, rng: Random) -> Position:
+def imagine(known: RiffifiKnowledge, rng: Random) -> Position:
     view, players = known.view, len(known.view["hand_sizes"])
-    played = tuple((card["seat"], Card.read(card)) for card in view["played"])
+    played = tuple((card["seat"], Card.of(card)) for card in view["played"])
     if not known.options["pass_hands"]:
         deals = [deal(players, rng) for _ in range(view["rounds"])]
         deals[view["round"] - 1] = _this_deal(known, played, rng)
     elif view["round"] == 1:
         deals = list(passed_round(_this_deal(known, played, rng)))
     else:
-        # Every hand was played out in the open in round 1.
-        first = itertools.takewhile(lambda event: event["kind"] != "score", known.events)
-        plays = [(event["seat"], Card.read(event)) for event in first if event["kind"] == "play"]
-        hands = (sorted(card for owner, card in plays if owner == seat) for seat in range(players))
-        deals = list(passed_round(tuple(map(tuple, hands))))
+        deals = list(passed_hands(known.events, players))
     gone = {card for _, card in played}
-    up = {card["seat"]: Card.read(card) for card in view["face_up"]}
+    up = {card["seat"]: Card.of(card) for card in view["face_up"]}
     return Position(
         deals=tuple(deals),
         last_cards_pay=known.options["last_cards_pay"],
@@ -36,10 +37,10 @@ def imagine(known: Knowledge, rng: Random) -> Position:
     )
 
 
-def _this_deal(known: Knowledge, played: tuple[tuple[int, Card], ...], rng: Random) -> Deal:
+def _this_deal(known: RiffifiKnowledge, played: tuple[tuple[int, Card], ...], rng: Random) -> Deal:
     sizes = known.view["hand_sizes"]
     hands = [[card for owner, card in played if owner == seat] for seat in range(len(sizes))]
-    hands[known.seat] += map(Card.read, known.private["hand"])
+    hands[known.seat] += map(Card.of, known.private["hand"])
     seen = set(itertools.chain(*hands))
     unseen = [card for card in DECK if card not in seen]
     rng.shuffle(unseen)

@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..base import Event, replaced
+from ..base import replaced
 from .cards import COLOURS, Card, Deal
+from .events import CollectEvent, RiffifiEvent
 
 CHIPS_PER_COLOUR = 12
 MAX_ROUNDS = 20
 
 
 class Position(NamedTuple):
+    """The whole state of a game, with every hand and the deals to come."""
+
     deals: tuple[Deal, ...]  # one for each round
     last_cards_pay: bool
     round: int
@@ -28,7 +31,7 @@ class Position(NamedTuple):
         return CHIPS_PER_COLOUR - sum(self.loot[colour])
 
 
-Result = tuple[Position, list[Event]]
+Result = tuple[Position, list[RiffifiEvent]]
 
 
 def passed_round(deal: Deal) -> tuple[Deal, ...]:
@@ -56,7 +59,7 @@ def begin_round(
 
 def play(position: Position, card: Card) -> Result:
     seat = position.mover
-    events: list[Event] = [{"kind": "play", "seat": seat, **card.wire()}]
+    events: list[RiffifiEvent] = [{"kind": "play", "seat": seat, **card.wire()}]
     face_up = replaced(position.face_up, seat, card)
     for rival, other in enumerate(position.face_up):
         if other and other.colour == card.colour:
@@ -89,8 +92,15 @@ def collect(position: Position, seat: int) -> Result:
         face_up=replaced(position.face_up, seat, None),
         loot=replaced(position.loot, card.colour, replaced(after, seat, held[seat] + taken)),
     )
-    sources = {"amount": taken, "from_supply": from_supply, "from_seats": from_seats}
-    return position, [{"kind": "collect", "seat": seat, **card.wire(), **sources}]
+    event: CollectEvent = {
+        "kind": "collect",
+        "seat": seat,
+        **card.wire(),
+        "amount": taken,
+        "from_supply": from_supply,
+        "from_seats": from_seats,
+    }
+    return position, [event]
 
 
 def levy(held: Sequence[int], seat: int, owed: int) -> list[int]:
@@ -107,11 +117,12 @@ def levy(held: Sequence[int], seat: int, owed: int) -> list[int]:
 
 
 def _end_round(position: Position) -> Result:
-    events: list[Event] = []
+    events: list[RiffifiEvent] = []
     players = len(position.hands)
-    for offset in range(players if position.last_cards_pay else 0):
-        position, collected = collect(position, (position.mover + offset) % players)
-        events += collected
+    if position.last_cards_pay:
+        for offset in range(players):
+            position, collected = collect(position, (position.mover + offset) % players)
+            events += collected
     won = [sum(chips) for chips in zip(*position.loot, strict=True)]
     points = tuple(had + new for had, new in zip(position.points, won, strict=True))
     events.append({"kind": "score", "round": position.round, "points": won})

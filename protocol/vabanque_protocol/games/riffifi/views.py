@@ -2,22 +2,21 @@
 
 from typing import TypedDict
 
-from .cards import COLOURS, Card
+from .cards import COLOURS, Card, Colour, WireCard
 from .rules import Position
 
 
-class HeldCard(TypedDict):
-    colour: str
-    value: int
-
-
 class PlayedCard(TypedDict):
+    """A card, and the seat that played it."""
+
     seat: int
-    colour: str
+    colour: Colour
     value: int
 
 
 class RiffifiView(TypedDict):
+    """What everyone may see."""
+
     round: int
     rounds: int
     supply: dict[str, int]
@@ -29,7 +28,9 @@ class RiffifiView(TypedDict):
 
 
 class RiffifiPrivate(TypedDict):
-    hand: list[HeldCard]
+    """What one seat alone may see: its hand."""
+
+    hand: list[WireCard]
 
 
 def view(position: Position) -> RiffifiView:

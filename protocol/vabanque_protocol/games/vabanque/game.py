@@ -3,18 +3,23 @@
 from collections.abc import Sequence
 from functools import cache
 from random import Random
+from typing import Literal, cast
 
 from ...errors import bad_request, illegal_move
 from ...validation import between, boolean, describe, one_of
-from ..base import Deals, Game, Knowledge, Move, Options
+from ..base import Deals, Game, Move, Options
 from . import rules, views
-from .imagine import imagine
-from .rules import CARDS, MAX_STEPS, Position, Result
+from .events import CardMove, CardName, ChipMove, StartMove, VabanqueMove, WalkMove
+from .imagine import VabanqueKnowledge, imagine
+from .rules import CARDS, MAX_STEPS, Phase, Position, Result
 
-_ACTION = {"start": "start", "chips": "chip", "cards": "card", "walk": "walk"}
+_Action = Literal["start", "chip", "card", "walk"]
+_ACTION: dict[Phase, _Action] = {"start": "start", "chips": "chip", "cards": "card", "walk": "walk"}
 
 
 class Vabanque(Game[Position]):
+    """Checks Vabanque's options and moves, and hands them to its rules. It keeps no state."""
+
     name = "vabanque"
     player_counts = range(3, 7)
 
@@ -32,11 +37,11 @@ class Vabanque(Game[Position]):
     def to_move(self, position: Position) -> tuple[int, ...]:
         return () if position.phase == "over" else (position.mover,)
 
-    def legal(self, position: Position, seat: int) -> Sequence[Move]:
+    def legal(self, position: Position, seat: int) -> Sequence[VabanqueMove]:
         hand = tuple(views.private(position, seat)["hand"]) if position.phase == "cards" else ()
         return _moves(_ACTION[position.phase], len(position.chips), hand)
 
-    def check_move(self, position: Position, seat: int, move: Move) -> Move:
+    def check_move(self, position: Position, seat: int, move: Move) -> VabanqueMove:
         action, tables = _ACTION[position.phase], len(position.chips)
         if move.get("action") != action:
             raise illegal_move(
@@ -45,20 +50,22 @@ class Vabanque(Game[Position]):
             )
         if action == "walk":
             return _moves(action, tables, ())[between("steps", move.get("steps"), 0, MAX_STEPS)]
-        hand: tuple[str, ...] = ()
+        hand: tuple[CardName, ...] = ()
         if action == "card":
             hand = (one_of("card", move.get("card"), views.private(position, seat)["hand"]),)
         return _moves(action, tables, hand)[between("table", move.get("table"), 0, tables - 1)]
 
     def play(self, position: Position, seat: int, move: Move) -> Result:
-        match move["action"]:
+        legal = cast(VabanqueMove, move)
+        match legal["action"]:
+            case "start":
+                return rules.place_pawn(position, legal["table"])
             case "chip":
-                return rules.place_chip(position, move["table"])
+                return rules.place_chip(position, legal["table"])
             case "card":
-                return rules.lay_card(position, move["card"], move["table"])
+                return rules.lay_card(position, legal["card"], legal["table"])
             case "walk":
-                return rules.walk(position, move["steps"])
-        return rules.place_pawn(position, move["table"])
+                return rules.walk(position, legal["steps"])
 
     def view(self, position: Position) -> views.VabanqueView:
         return views.view(position)
@@ -69,19 +76,23 @@ class Vabanque(Game[Position]):
     def scores(self, position: Position) -> list[int]:
         return list(position.money)
 
-    def imagine(self, known: Knowledge, rng: Random) -> Position:
+    def imagine(self, known: VabanqueKnowledge, rng: Random) -> Position:
         return imagine(known, rng)
 
 
 @cache
-def _moves(action: str, tables: int, hand: tuple[str, ...]) -> tuple[Move, ...]:
-    if action == "walk":
-        return tuple({"action": action, "steps": steps} for steps in range(MAX_STEPS + 1))
-    if action == "card":
-        return tuple(
-            {"action": action, "card": card, "table": table}
-            for card in CARDS
-            if card in hand
-            for table in range(tables)
-        )
-    return tuple({"action": action, "table": table} for table in range(tables))
+def _moves(action: _Action, tables: int, hand: tuple[CardName, ...]) -> tuple[VabanqueMove, ...]:
+    match action:
+        case "start":
+            return tuple(StartMove(action=action, table=table) for table in range(tables))
+        case "chip":
+            return tuple(ChipMove(action=action, table=table) for table in range(tables))
+        case "card":
+            return tuple(
+                CardMove(action=action, card=card, table=table)
+                for card in CARDS
+                if card in hand
+                for table in range(tables)
+            )
+        case "walk":
+            return tuple(WalkMove(action=action, steps=steps) for steps in range(MAX_STEPS + 1))

@@ -3,10 +3,14 @@
 from random import Random
 
 from ..base import Knowledge
+from .events import VabanqueEvent
 from .rules import CARDS, CHIPS_EACH, Laid, Position
+from .views import VabanquePrivate, VabanqueView
+
+VabanqueKnowledge = Knowledge[VabanqueView, VabanquePrivate, VabanqueEvent]
 
 
-def imagine(known: Knowledge, rng: Random) -> Position:
+def imagine(known: VabanqueKnowledge, rng: Random) -> Position:
     view = known.view
     order = tuple(view["order"])
     names = [iter(rng.sample(CARDS, len(CARDS))) for _ in order]

@@ -2,26 +2,42 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from ..base import Event, replaced
+from ..base import replaced
+from .events import (
+    CardEvent,
+    CardName,
+    ChipEvent,
+    RevealedCard,
+    RoundEvent,
+    StartEvent,
+    VabanqueEvent,
+    WalkEvent,
+)
+
+Phase = Literal["start", "chips", "cards", "walk", "over"]
 
 TABLES = {3: 7, 4: 9, 5: 10, 6: 12}
 ROUNDS = 4
 CHIP_VALUE = {1: 5, 2: 10, 3: 20, 4: 50}
 CHIPS_EACH = {1: 4, 2: 3, 3: 2, 4: 1}
-CARDS = ("raise", "cheat", "bluff")
+CARDS: tuple[CardName, ...] = ("raise", "cheat", "bluff")
 MAX_STEPS = 4
 CHIP_PAYS = 1000
 
 
 class Laid(NamedTuple):
+    """A card on a table, with its secret name."""
+
     seat: int
     table: int
-    card: str
+    card: CardName
 
 
 class Payout(NamedTuple):
+    """One payment: to `seat`, for the pawn of seat `pawn`."""
+
     seat: int
     amount: int
     table: int
@@ -29,8 +45,10 @@ class Payout(NamedTuple):
 
 
 class Position(NamedTuple):
+    """The whole state of a game, with the names of the face-down cards."""
+
     round: int
-    phase: str
+    phase: Phase
     turn: int  # moves made in this phase
     order: tuple[int, ...]
     chips: tuple[int, ...]
@@ -43,38 +61,42 @@ class Position(NamedTuple):
         return self.order[self.turn % len(self.order)]
 
 
-Result = tuple[Position, list[Event]]
+Result = tuple[Position, list[VabanqueEvent]]
+
+
+def starting_pawns(players: int) -> tuple[int, ...]:
+    """Each seat's table, unless the players pick their own."""
+    return tuple(2 * seat for seat in range(players))
 
 
 def begin(players: int, free_start: bool) -> Result:
-    seats = tuple(range(players))
     position = Position(
         round=1,
         phase="start" if free_start else "chips",
         turn=0,
-        order=seats,
+        order=tuple(range(players)),
         chips=(0,) * TABLES[players],
         cards=(),
-        pawns=() if free_start else tuple(2 * seat for seat in seats),
+        pawns=() if free_start else starting_pawns(players),
         money=(0,) * players,
     )
     return position, [_round_begins(position)]
 
 
 def place_pawn(position: Position, table: int) -> Result:
-    event = {"kind": "start", "seat": position.mover, "table": table}
+    event: StartEvent = {"kind": "start", "seat": position.mover, "table": table}
     return _passed(position._replace(pawns=(*position.pawns, table)), 1, "chips"), [event]
 
 
 def place_chip(position: Position, table: int) -> Result:
     value = CHIP_VALUE[position.round]
-    event = {"kind": "chip", "seat": position.mover, "table": table, "value": value}
+    event: ChipEvent = {"kind": "chip", "seat": position.mover, "table": table, "value": value}
     chips = replaced(position.chips, table, position.chips[table] + value)
     return _passed(position._replace(chips=chips), CHIPS_EACH[position.round], "cards"), [event]
 
 
-def lay_card(position: Position, card: str, table: int) -> Result:
-    event = {"kind": "card", "seat": position.mover, "table": table}
+def lay_card(position: Position, card: CardName, table: int) -> Result:
+    event: CardEvent = {"kind": "card", "seat": position.mover, "table": table}
     cards = (*position.cards, Laid(position.mover, table, card))
     return _passed(position._replace(cards=cards), len(CARDS), "walk"), [event]
 
@@ -82,7 +104,7 @@ def lay_card(position: Position, card: str, table: int) -> Result:
 def walk(position: Position, steps: int) -> Result:
     seat = position.mover
     table = (position.pawns[seat] + steps) % len(position.chips)
-    event = {"kind": "walk", "seat": seat, "steps": steps, "table": table}
+    event: WalkEvent = {"kind": "walk", "seat": seat, "steps": steps, "table": table}
     position = _passed(position._replace(pawns=replaced(position.pawns, seat, table)), 1, "over")
     if position.phase == "walk":
         return position, [event]
@@ -106,18 +128,23 @@ def payouts(chips: Sequence[int], cards: Sequence[Laid], pawns: Sequence[int]) -
             yield Payout(seat, worth, table, pawn)
 
 
-def _passed(position: Position, turns_each: int, next_phase: str) -> Position:
+def _passed(position: Position, turns_each: int, next_phase: Phase) -> Position:
     if position.turn + 1 < turns_each * len(position.order):
         return position._replace(turn=position.turn + 1)
     return position._replace(phase=next_phase, turn=0)
 
 
 def _end_round(position: Position) -> Result:
-    events: list[Event] = [{"kind": "reveal", "cards": [c._asdict() for c in position.cards]}]
+    cards: list[RevealedCard] = [
+        {"seat": seat, "table": table, "card": card} for seat, table, card in position.cards
+    ]
+    events: list[VabanqueEvent] = [{"kind": "reveal", "cards": cards}]
     money = list(position.money)
-    for payout in payouts(position.chips, position.cards, position.pawns):
-        money[payout.seat] += payout.amount
-        events.append({"kind": "payout", **payout._asdict()})
+    for seat, amount, table, pawn in payouts(position.chips, position.cards, position.pawns):
+        money[seat] += amount
+        events.append(
+            {"kind": "payout", "seat": seat, "amount": amount, "table": table, "pawn": pawn}
+        )
     order = sorted(position.order, key=lambda seat: -money[seat])
     position = position._replace(order=tuple(order), cards=(), money=tuple(money))
     if position.round < ROUNDS:
@@ -126,5 +153,5 @@ def _end_round(position: Position) -> Result:
     return position, events
 
 
-def _round_begins(position: Position) -> Event:
+def _round_begins(position: Position) -> RoundEvent:
     return {"kind": "round", "round": position.round, "order": list(position.order)}

@@ -2,22 +2,29 @@
 
 from typing import TypedDict
 
-from .rules import CARDS, CHIP_VALUE, CHIPS_EACH, Position
+from .events import CardName
+from .rules import CARDS, CHIP_VALUE, CHIPS_EACH, Phase, Position
 
 
 class FaceDown(TypedDict):
+    """A laid card as everyone sees it."""
+
     seat: int
     table: int
 
 
 class OwnCard(TypedDict):
-    card: str
+    """A laid card as its owner knows it."""
+
+    card: CardName
     table: int
 
 
 class VabanqueView(TypedDict):
+    """What everyone may see."""
+
     round: int
-    phase: str
+    phase: Phase
     order: list[int]
     chips: list[int]
     chip_value: int
@@ -28,7 +35,9 @@ class VabanqueView(TypedDict):
 
 
 class VabanquePrivate(TypedDict):
-    hand: list[str]
+    """What one seat alone may see: its own cards."""
+
+    hand: list[CardName]
     laid: list[OwnCard]
 
 

@@ -6,21 +6,22 @@ from operator import mul
 from random import Random
 from typing import NamedTuple
 
-from vabanque_protocol.games.base import Event
 from vabanque_protocol.games.riffifi.cards import COLOURS, DECK, Card
+from vabanque_protocol.games.riffifi.events import RiffifiEvent, riffifi_events
+from vabanque_protocol.games.riffifi.history import passed_hands
 
 from ...api import RiffifiTurn
 from . import greedy, steady
-from .playout import Masks, Player, Round, Style, cards_of, colour_key, masks
-from .steady import Thumb
+from .playout import ALL_CARDS, Masks, Player, Round, Style, bit_of, cards_of, colour_key, masks
+from .steady import Heuristic
 
 # A rival is taken for a blend of these, and of chance. Each has its share before any evidence.
 _STYLES = {
     steady.STYLE: 0.25,
     # One who cashes cards early and spoils gladly.
-    Style(Thumb(0.6, 0.02, 0.85, 0.5, 0.0, 0.4, 0.85, 0.1, 1.0).worth): 0.25,
+    Style(Heuristic(0.6, 0.02, 0.85, 0.5, 0.0, 0.4, 0.85, 0.1, 1.0).worth): 0.25,
     # One who saves high cards, and spoils when it is cheap.
-    Style(Thumb(0.5, 0.04, 0.55, 0.3, 0.1, 0.7, 0.85, 0.1, 1.2).worth): 0.3,
+    Style(Heuristic(0.5, 0.04, 0.55, 0.3, 0.1, 0.7, 0.85, 0.1, 1.2).worth): 0.3,
     greedy.STYLE: 0.05,
 }
 _PRIOR = [*_STYLES.values(), 1 - sum(_STYLES.values())]
@@ -33,15 +34,20 @@ _LEAST_ODDS = 0.15
 
 
 class _Play(NamedTuple):
+    """A card that was played, and the situation in which it was chosen."""
+
     seat: int
     card: Card
-    keys: list[int]  # the table as the player found it
+    keys: list[int]  # the colour keys as the player found them
     turns: int
 
 
-class Reading:
-    def __init__(self, turn: RiffifiTurn, table: Round) -> None:
-        *earlier, now = _rounds(turn.events, len(DECK) // turn.players)
+class Beliefs:
+    """Owns one turn's guesses: each seat's way of playing, and who may hold each unseen card."""
+
+    def __init__(self, turn: RiffifiTurn, current: Round) -> None:
+        events = riffifi_events(turn.events)
+        *earlier, now = _rounds(events, len(DECK) // turn.players)
         fits = Counter(fit for plays in earlier[-_ROUNDS_STUDIED:] for fit in _fits(plays))
         self.players: list[Player] = [
             [(steady.STYLE, 1.0)] if seat == turn.seat else _blend(seat, turn.seat, fits)
@@ -50,14 +56,13 @@ class Reading:
         self._known = [[0] * len(COLOURS) for _ in range(turn.players)]
         self._known[turn.seat] = masks(turn.private["hand"])
         if turn.options["pass_hands"] and earlier:
-            # Every hand was played out in the open in round 1.
-            for play in earlier[0]:
-                if not table.gone[play.card.colour] >> play.card.value - 1 & 1:
-                    holder = (play.seat + len(earlier)) % turn.players
-                    self._known[holder][play.card.colour] |= 1 << play.card.value - 1
-        seen = [sum(column) for column in zip(table.gone, *self._known, strict=True)]
-        unseen = cards_of([255 & ~mask for mask in seen])
-        room = [size - len(cards_of(k)) for size, k in zip(table.sizes, self._known, strict=True)]
+            hands = passed_hands(events, turn.players)[len(earlier)]
+            for known, hand in zip(self._known, hands, strict=True):
+                for colour, value in hand:
+                    known[colour] |= bit_of(value) & ~current.gone[colour]
+        seen = [sum(column) for column in zip(current.gone, *self._known, strict=True)]
+        unseen = cards_of([ALL_CARDS & ~mask for mask in seen])
+        room = [size - len(cards_of(k)) for size, k in zip(current.sizes, self._known, strict=True)]
         self._room = [*room, len(unseen) - sum(room)]  # the last is for the card left out
         now = [play for play in now if play.seat != turn.seat]
         odds = {card: [*self._odds(card, now), 1.0] for card in unseen}
@@ -73,8 +78,9 @@ class Reading:
             pick, seat = rng.random() * sum(weights), 0
             while (pick := pick - weights[seat]) >= 0 and seat < len(room) - 1:
                 seat += 1
-            seat = seat if room[seat] else room.index(max(room))  # rounding can overshoot
-            hands[seat][colour] |= 1 << value - 1
+            if not room[seat]:  # rounding can overshoot
+                seat = room.index(max(room))
+            hands[seat][colour] |= bit_of(value)
             room[seat] -= 1
         return hands[:-1]
 
@@ -85,14 +91,14 @@ class Reading:
             surprise = sum(
                 share
                 for style, share in self.players[seat]
-                if style.rank(1 << card.value - 1, keys[card.colour], turns)
-                > style.rank(1 << value - 1, keys[colour], turns) + _CLEARLY_BETTER
+                if style.rank(bit_of(card.value), keys[card.colour], turns)
+                > style.rank(bit_of(value), keys[colour], turns) + _CLEARLY_BETTER
             )
             odds[seat] *= 1 - (1 - _LEAST_ODDS) * surprise
         return odds
 
 
-def _rounds(events: Sequence[Event], hand_size: int) -> Iterator[list[_Play]]:
+def _rounds(events: Sequence[RiffifiEvent], hand_size: int) -> Iterator[list[_Play]]:
     plays: list[_Play] = []
     gone, up = [0] * len(COLOURS), [0] * len(COLOURS)
     for event in events:
@@ -102,10 +108,10 @@ def _rounds(events: Sequence[Event], hand_size: int) -> Iterator[list[_Play]]:
         elif event["kind"] == "collect":
             up[COLOURS.index(event["colour"])] = 0
         elif event["kind"] == "play":
-            colour, value = card = Card(COLOURS.index(event["colour"]), event["value"])
+            colour, value = card = Card.of(event)
             turns = hand_size - len(plays) // (len(DECK) // hand_size)
             plays.append(_Play(event["seat"], card, list(map(colour_key, gone, up)), turns))
-            gone[colour] |= 1 << value - 1
+            gone[colour] |= bit_of(value)
             up[colour] = min(up[colour] or value, value)
     yield plays
 
@@ -114,7 +120,7 @@ def _fits(plays: Sequence[_Play]) -> Iterator[tuple[int, tuple[float, ...]]]:
     """How likely each style, and chance, made each card of a round whose hands are known by now."""
     hands: defaultdict[int, Masks] = defaultdict(lambda: [0] * len(COLOURS))
     for seat, card, keys, turns in reversed(plays):
-        hands[seat][card.colour] |= 1 << card.value - 1
+        hands[seat][card.colour] |= bit_of(card.value)
         if turns > 1:
             yield seat, (*(s.choose(hands[seat], keys, turns) == card for s in _STYLES), 1 / turns)
 

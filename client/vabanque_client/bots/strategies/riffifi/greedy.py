@@ -1,8 +1,10 @@
 """The yardstick: the highest card that is safe, or else the lowest card."""
 
+from vabanque_protocol.games.riffifi.events import move_for
+
 from ...api import RiffifiTurn
 from ..budget import Advice, Budget
-from .playout import Round, Style, masks, move_for
+from .playout import Round, Style, masks
 
 
 def _worth(value: int, below: int, mine: int, theirs: int, up: int, turns: int) -> float:
@@ -18,5 +20,5 @@ def play_by(style: Style, turn: RiffifiTurn) -> Advice:
     return Advice(move_for(style.choose(masks(turn.private["hand"]), keys, len(turn.legal))))
 
 
-def advise(turn: RiffifiTurn, effort: Budget) -> Advice:
+def advise(turn: RiffifiTurn, budget: Budget) -> Advice:
     return play_by(STYLE, turn)

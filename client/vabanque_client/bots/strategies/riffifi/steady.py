@@ -8,8 +8,11 @@ from .greedy import play_by
 from .playout import Style
 
 
-class Thumb(NamedTuple):
-    """The defaults come from hill-climbing against `greedy` and against earlier defaults."""
+class Heuristic(NamedTuple):
+    """The weights by which a card is valued.
+
+    The defaults come from hill-climbing against `greedy` and against earlier defaults.
+    """
 
     survives: float = 0.41  # a card's chance to outlast each unseen lower one,
     tempts: float = 0.1  # less this for each pip
@@ -30,8 +33,8 @@ class Thumb(NamedTuple):
         return float(now - later * (1 - 1 / turns**self.haste))
 
 
-STYLE = Style(Thumb().worth)
+STYLE = Style(Heuristic().worth)
 
 
-def advise(turn: RiffifiTurn, effort: Budget) -> Advice:
+def advise(turn: RiffifiTurn, budget: Budget) -> Advice:
     return play_by(STYLE, turn)

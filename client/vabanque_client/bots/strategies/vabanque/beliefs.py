@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from vabanque_protocol.games.vabanque.events import vabanque_events
 from vabanque_protocol.games.vabanque.rules import CARDS, reach
 
 from ...api import VabanqueTurn
@@ -9,7 +10,9 @@ from .habits import ORDERS, Habits
 from .playout import CHEAT, RAISE, places
 
 
-class Reading:
+class Beliefs:
+    """Owns one turn's guesses: what each rival's laid cards are, and so each table's risk."""
+
     def __init__(self, turn: VabanqueTurn, habits: Sequence[Habits]) -> None:
         view, self.seat = turn.view, turn.seat
         self.habits = habits
@@ -21,13 +24,13 @@ class Reading:
             for seat in range(turn.players)
         ]
         done = view["order"].index(turn.seat) if view["phase"] == "walk" else 0
-        walks = [event for event in turn.events if event["kind"] == "walk"]
+        walks = [event for event in vabanque_events(turn.events) if event["kind"] == "walk"]
         walked = {walk["seat"]: walk for walk in walks[len(walks) - done :]}
         self.stops = {seat: walk["table"] for seat, walk in walked.items()}
-        self.near = [
-            reach((pawn - walked.get(seat, {}).get("steps", 0)) % len(self.chips), len(self.chips))
-            for seat, pawn in enumerate(view["pawns"])
-        ]
+        self.near = []  # by seat: the tables in reach before this round's walk
+        for seat, pawn in enumerate(view["pawns"]):
+            steps = walked[seat]["steps"] if seat in walked else 0
+            self.near.append(reach((pawn - steps) % len(self.chips), len(self.chips)))
         self.odds: dict[int, list[float]] = {}  # by rival: the chance of each of ORDERS
         # By table: the chance that no rival's cheat lies there, and the raises to expect.
         self.safe, self.raises = [1.0] * len(self.chips), [0.0] * len(self.chips)

@@ -6,16 +6,23 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any
 
-from vabanque_protocol.games.vabanque.rules import CARDS, CHIP_PAYS, ROUNDS, reach
+from vabanque_protocol.games.vabanque.events import (
+    CardMove,
+    ChipMove,
+    WalkMove,
+    vabanque_events,
+)
+from vabanque_protocol.games.vabanque.history import Tally
+from vabanque_protocol.games.vabanque.rules import CARDS, CHIP_PAYS, ROUNDS, Phase, reach
 
 from ...api import VabanqueTurn
 from ..budget import Advice, Budget
-from ..search import Standing, race, win_chance
+from ..search import Standing, race, win_chance, with_first
 from . import steady
-from .beliefs import Reading
+from .beliefs import Beliefs
 from .habits import study
 from .playout import BLUFF, CHEAT, RAISE, RICHEST, places
-from .sampling import Plan, World, Worlds
+from .sampling import Plan, Sample, Sampler
 
 # How far a round to come moves a score, and the blur that the last one keeps, as parts of a stake.
 _ROUND_DOUBT, _LAST_DOUBT = 0.7, 0.12
@@ -25,44 +32,49 @@ _DISGUISE = 0.1
 _TABLES_TRIED = 4  # for each card
 _CHIP_PLAYOUT = 15  # costs as much as this many of the others
 # The share of the average thinking time, by round. Later rounds hold most of the money.
-_WEIGHTS = {
+_WEIGHTS: dict[Phase, tuple[float, ...]] = {
     "chips": (0, 0.8, 2.0, 3.0),
     "cards": (0.7, 1.1, 1.6, 2.2),
     "walk": (0.3, 0.3, 0.3, 0.5),
 }
 
 
-def advise(turn: VabanqueTurn, effort: Budget) -> Advice:
+def advise(turn: VabanqueTurn, budget: Budget) -> Advice:
     phase = turn.view["phase"]
     weight = _WEIGHTS[phase][turn.view["round"] - 1] if phase in _WEIGHTS else 0
     if not weight:
         why = "Few rivals can reach that far, and so early little else can be told."
-        return Advice(steady.advise(turn, effort).move, why)
-    search = _Search(turn, effort.meter(weight))
-    return {"chips": search.chip, "cards": search.card, "walk": search.walk}[phase]()
+        return Advice(steady.advise(turn, budget).move, why)
+    search = _Search(turn, budget.meter(weight))
+    if phase == "chips":
+        return search.chip()
+    if phase == "cards":
+        return search.card()
+    return search.walk()
 
 
 class _Search:
+    """Owns one turn's search: the beliefs, the budget's meter and how an outcome is valued."""
+
     def __init__(self, turn: VabanqueTurn, spent: Callable[[int], float]) -> None:
         self._turn = turn
         self._spent = spent
         self._rng = turn.rng
-        self._reading = Reading(turn, study(turn))
-        self._near = self._reading.near[turn.seat]
+        self._beliefs = Beliefs(turn, study(turn))
+        self._near = self._beliefs.near[turn.seat]
         self._money = [money / CHIP_PAYS for money in turn.view["money"]]
         chips, rounds_left = turn.view["chips"], ROUNDS - turn.view["round"]
         # Roughly what a good table pays in each round to come.
         stakes = [max(chips) + 30 * later for later in range(1, rounds_left + 1)]
         self._doubt = math.hypot(_LAST_DOUBT * max(chips) + 1, _ROUND_DOUBT * math.hypot(*stakes))
-        self._prospects = [
-            _PROSPECT
-            * bool(rounds_left)
-            * sum(sorted(chips[t] for t in reach(at, len(chips)))[-2:])
-            for at in range(len(chips))
-        ]
+        self._prospects = [0.0] * len(chips)
+        if rounds_left:
+            for at in range(len(chips)):
+                ahead = sorted(chips[table] for table in reach(at, len(chips)))
+                self._prospects[at] = _PROSPECT * sum(ahead[-2:])
 
     def chip(self) -> Advice:
-        reading, view, seat = self._reading, self._turn.view, self._turn.seat
+        beliefs, view, seat = self._beliefs, self._turn.view, self._turn.seat
         value, order = view["chip_value"], view["order"]
         after = order[order.index(seat) + 1 :] + order * (view["chips_left"][seat] - 1)
         aims = self._chip_aims()
@@ -75,39 +87,41 @@ class _Search:
                 chips = list(view["chips"])
                 chips[table] += value
                 for player in after:
-                    near = reading.near[player]
+                    near = beliefs.near[player]
                     if player == seat:
-                        chips[steady.chip_table(chips, reading.near, seat, rng)] += value
+                        chips[steady.chip_table(chips, beliefs.near, seat, rng)] += value
                     elif rng.random() < aims[player]:
                         chips[max(near, key=chips.__getitem__)] += value
                     else:
                         chips[rng.choice(near)] += value
-                worlds, plan = Worlds(reading, chips), steady.plan(reading, chips, rng)
-                return sum(self._chance(World(worlds, rng), plan) for _ in range(2)) / 2
+                sampler, plan = Sampler(beliefs, chips), steady.plan(beliefs, chips, rng)
+                return sum(self._chance(Sample(sampler, rng), plan) for _ in range(2)) / 2
 
             return chance
 
         rng = Random()
-        by_thumb = steady.chip_table(reading.chips, reading.near, seat, self._rng)
+        first_guess = steady.chip_table(beliefs.chips, beliefs.near, seat, self._rng)
         best, second, *_ = race(
-            sorted(self._near, key=by_thumb.__ne__),
+            with_first(first_guess, self._near),
             new_sample,
             lambda n: self._spent(_CHIP_PLAYOUT * n),
         )
-        return Advice({"action": "chip", "table": best.candidate}, _why(best, second, "table"))
+        return Advice(ChipMove(action="chip", table=best.candidate), _why(best, second, "table"))
 
     def card(self) -> Advice:
         """Plans all cards that are left, then lays a random one, so that its turn tells nothing."""
         card = self._rng.choice(self._turn.private["hand"])
-        index, worlds = CARDS.index(card), Worlds(self._reading, self._reading.chips)
-        kinds = places(self._reading.chips, self._near)
+        index, sampler = CARDS.index(card), Sampler(self._beliefs, self._beliefs.chips)
+        kinds = places(self._beliefs.chips, self._near)
 
         def disguise(plan: Plan) -> float:
-            return 1 + _DISGUISE * (kinds[plan[CHEAT]] == kinds[plan[RAISE]])
+            if kinds[plan[CHEAT]] == kinds[plan[RAISE]]:
+                return 1 + _DISGUISE
+            return 1
 
         def new_sample() -> Callable[[Plan], float]:
-            world = World(worlds, self._rng)
-            return lambda plan: self._chance(world, plan) * disguise(plan)
+            sample = Sample(sampler, self._rng)
+            return lambda plan: self._chance(sample, plan) * disguise(plan)
 
         best, *rest = (
             standing._replace(chance=standing.chance / disguise(standing.candidate))
@@ -115,59 +129,58 @@ class _Search:
         )
         table = best.candidate[index]
         second = next((other for other in rest if other.candidate[index] != table), best)
-        return Advice({"action": "card", "card": card, "table": table}, _why(best, second, "table"))
+        return Advice(CardMove(action="card", card=card, table=table), _why(best, second, "table"))
 
     def walk(self) -> Advice:
-        reading = self._reading
-        plan = reading.own[RAISE], reading.own[CHEAT], reading.own[BLUFF]
-        worlds = Worlds(reading, reading.chips)
+        beliefs = self._beliefs
+        plan = beliefs.own[RAISE], beliefs.own[CHEAT], beliefs.own[BLUFF]
+        sampler = Sampler(beliefs, beliefs.chips)
 
         def new_sample() -> Callable[[int], float]:
-            world = World(worlds, self._rng)
-            return lambda stop: self._chance(world, plan, stop)
+            sample = Sample(sampler, self._rng)
+            return lambda stop: self._chance(sample, plan, stop)
 
-        stops = sorted(self._near, key=steady.stop(reading).__ne__)
+        stops = with_first(steady.stop(beliefs), self._near)
         best, second, *_ = race(stops, new_sample, self._spent)
-        risk = f"The risk of a cheat there is {1 - reading.safe[best.candidate]:.0%}. "
-        move = {"action": "walk", "steps": self._near.index(best.candidate)}
+        risk = f"The risk of a cheat there is {1 - beliefs.safe[best.candidate]:.0%}. "
+        move = WalkMove(action="walk", steps=self._near.index(best.candidate))
         return Advice(move, risk + _why(best, second, "stop"))
 
-    def _chance(self, world: World, plan: Plan, stop: int | None = None) -> float:
-        money, stop = world.outcome(self._money, plan, stop)
+    def _chance(self, sample: Sample, plan: Plan, stop: int | None = None) -> float:
+        money, stop = sample.outcome(self._money, plan, stop)
         seat = self._turn.seat
         money[seat] += self._prospects[stop] - sum(self._prospects) / len(self._prospects)
         return win_chance(money, seat, self._doubt)
 
     def _plans(self) -> list[Plan]:
-        reading, chips = self._reading, self._reading.chips
-        visitors = steady.traffic(reading, chips)
+        beliefs, chips = self._beliefs, self._beliefs.chips
+        visitors = steady.traffic(beliefs, chips)
         busy = sorted(range(len(chips)), key=lambda t: -chips[t] * (visitors[t] + 0.05))
-        rich = sorted(self._near, key=lambda t: -chips[t] * (0.2 + reading.safe[t]))
+        rich = sorted(self._near, key=lambda t: -chips[t] * (0.2 + beliefs.safe[t]))
         top = _TABLES_TRIED
         tables: list[Sequence[int]] = [
             rich[:top],
             busy[: top + 1],
             sorted({*busy[:top], *rich[:2]}),
         ]
-        for card, table in reading.own.items():
+        for card, table in beliefs.own.items():
             tables[card] = [table]
-        plans = [steady.plan(reading, chips, self._rng), *itertools.product(*tables)]
+        plans = [steady.plan(beliefs, chips, self._rng), *itertools.product(*tables)]
         return [(a, b, c) for a, b, c in dict.fromkeys(plans)]
 
     def _chip_aims(self) -> list[float]:
         """How often each seat has put its chip on the richest table in its reach."""
         turn = self._turn
-        tables = len(turn.view["chips"])
-        chips, hits, placed = [0] * tables, [1.0] * turn.players, [2.0] * turn.players
-        pawns = [2 * seat for seat in range(turn.players)]
-        for event in turn.events:
-            if event["kind"] in ("start", "walk"):
-                pawns[event["seat"]] = event["table"]
-            elif event["kind"] == "chip":
-                seat, table = event["seat"], event["table"]
-                hits[seat] += places(chips, reach(pawns[seat], tables))[table] == RICHEST
+        tally = Tally(turn.players)
+        hits, placed = [1.0] * turn.players, [2.0] * turn.players
+        for event in vabanque_events(turn.events):
+            if event["kind"] == "chip":
+                seat = event["seat"]
+                near = reach(tally.pawns[seat], len(tally.chips))
+                if places(tally.chips, near)[event["table"]] == RICHEST:
+                    hits[seat] += 1
                 placed[seat] += 1
-                chips[table] += event["value"]
+            tally.follow(event)
         return [hit / count for hit, count in zip(hits, placed, strict=True)]
 
 

@@ -1,12 +1,17 @@
 """The yardstick: everything goes to the richest table within reach."""
 
+from vabanque_protocol.games.vabanque.events import (
+    CardMove,
+    ChipMove,
+    WalkMove,
+)
 from vabanque_protocol.games.vabanque.rules import reach
 
 from ...api import VabanqueTurn
 from ..budget import Advice, Budget
 
 
-def advise(turn: VabanqueTurn, effort: Budget) -> Advice:
+def advise(turn: VabanqueTurn, budget: Budget) -> Advice:
     view = turn.view
     if view["phase"] == "start":
         return Advice(turn.rng.choice(turn.legal))
@@ -14,12 +19,12 @@ def advise(turn: VabanqueTurn, effort: Budget) -> Advice:
     near = reach(view["pawns"][turn.seat], len(chips))
     target = max(near, key=chips.__getitem__)
     if view["phase"] == "chips":
-        return Advice({"action": "chip", "table": target})
+        return Advice(ChipMove(action="chip", table=target))
     if view["phase"] == "walk":
-        return Advice({"action": "walk", "steps": near.index(target)})
+        return Advice(WalkMove(action="walk", steps=near.index(target)))
     card = turn.private["hand"][0]
     if card == "cheat":
         target = max((table for table in tables if table != target), key=chips.__getitem__)
     elif card == "bluff":
         target = turn.rng.choice(tables)
-    return Advice({"action": "card", "card": card, "table": target})
+    return Advice(CardMove(action="card", card=card, table=target))

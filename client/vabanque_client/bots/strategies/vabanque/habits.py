@@ -1,10 +1,16 @@
-"""How a player lays cards and walks: a sound player's habits, mended by what reveals have shown."""
+"""How a player lays cards and walks: a sound player's habits, adjusted by what reveals showed."""
 
 import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from vabanque_protocol.games.base import Event
+from vabanque_protocol.games.vabanque.events import (
+    RevealedCard,
+    VabanqueEvent,
+    WalkEvent,
+    vabanque_events,
+)
+from vabanque_protocol.games.vabanque.history import Tally
 from vabanque_protocol.games.vabanque.rules import CARDS, reach
 
 from ...api import VabanqueTurn
@@ -38,6 +44,8 @@ GAITS = (
 
 
 class Habits:
+    """Owns the evidence on one player: the order and places of their cards, and their walks."""
+
     def __init__(self) -> None:
         self.orders = [_PRIOR_ROUNDS / len(ORDERS)] * len(ORDERS)
         self.places = [[_PRIOR_ROUNDS * share for share in shares] for shares in _PLACES]
@@ -83,27 +91,26 @@ def appeal(chips: int, raised: bool, cheated: bool, strangers: int, fear: float)
 def study(turn: VabanqueTurn) -> list[Habits]:
     """Each seat's habits. Rivals count as some evidence about each other: there are few reveals."""
     habits = [Habits() for _ in range(turn.players)]
-    for seen in _reveals(turn.events, len(turn.view["chips"])):
+    for seen in _reveals(vabanque_events(turn.events), turn.players):
         if seen.seat != turn.seat:
             for seat, theirs in enumerate(habits):
                 theirs.learn(seen, 1.0 if seat == seen.seat else _OTHERS_COUNT)
     return habits
 
 
-def _reveals(events: Sequence[Event], tables: int) -> Iterator[Seen]:
-    chips = [0] * tables
-    walks: dict[int, Event] = {}
+def _reveals(events: Sequence[VabanqueEvent], players: int) -> Iterator[Seen]:
+    tally = Tally(players)
+    walks: dict[int, WalkEvent] = {}
     for event in events:
-        if event["kind"] == "chip":
-            chips[event["table"]] += event["value"]
-        elif event["kind"] == "walk":
+        tally.follow(event)
+        if event["kind"] == "walk":
             walks[event["seat"]] = event
         elif event["kind"] == "reveal":
             for walk in walks.values():
-                yield _seen(walk, event["cards"], chips)
+                yield _seen(walk, event["cards"], tally.chips)
 
 
-def _seen(walk: Event, cards: Sequence[Event], chips: Sequence[int]) -> Seen:
+def _seen(walk: WalkEvent, cards: Sequence[RevealedCard], chips: Sequence[int]) -> Seen:
     seat, stop = walk["seat"], walk["table"]
     near = reach((stop - walk["steps"]) % len(chips), len(chips))
     at = {CARDS.index(card["card"]): card["table"] for card in cards if card["seat"] == seat}

@@ -7,7 +7,7 @@ from random import Random
 
 from vabanque_protocol.games.vabanque.rules import CARDS
 
-from .beliefs import Reading
+from .beliefs import Beliefs
 from .habits import GAITS, ORDERS, appeal
 from .playout import CHEAT, RAISE, pay, places
 from .steady import FEEDING, traffic
@@ -15,22 +15,22 @@ from .steady import FEEDING, traffic
 Plan = tuple[int, int, int]  # the tables of one's own raise, cheat and bluff
 
 
-class Worlds:
-    """Draws worlds for one spread of chips."""
+class Sampler:
+    """What all samples for one spread of chips share: where the rivals' later cards may go."""
 
-    def __init__(self, reading: Reading, chips: Sequence[int]) -> None:
-        self.reading = reading
+    def __init__(self, beliefs: Beliefs, chips: Sequence[int]) -> None:
+        self.beliefs = beliefs
         self.chips = chips
         self.spots: dict[int, list[list[float]]] = {}  # by rival and card: each table's chance
         self.guesses: dict[int, list[list[float]]] = {}  # by rival and table: each card's
-        visitors = traffic(reading, chips)
-        for table in reading.near[reading.seat]:
+        visitors = traffic(beliefs, chips)
+        for table in beliefs.near[beliefs.seat]:
             visitors[table] += 0.4
         lures = [(count + 2.0) ** 2 for count in chips]
         baits = [lure * (0.2 + count) for lure, count in zip(lures, visitors, strict=True)]
-        for seat in reading.rivals:
-            if len(reading.laid[seat]) < len(CARDS):
-                kinds, shares = places(chips, reading.near[seat]), reading.habits[seat].places
+        for seat in beliefs.rivals:
+            if len(beliefs.laid[seat]) < len(CARDS):
+                kinds, shares = places(chips, beliefs.near[seat]), beliefs.habits[seat].places
                 spots = [
                     _spread(shares[card], kinds, pulls)
                     for card, pulls in enumerate((lures, baits, [count + 10.0 for count in chips]))
@@ -39,34 +39,36 @@ class Worlds:
                 self.spots[seat] = [list(accumulate(chances)) for chances in spots]
 
 
-class World:
-    def __init__(self, worlds: Worlds, rng: Random) -> None:
-        reading, chips = worlds.reading, worlds.chips
-        self._reading, self._chips = reading, chips
-        count = len(reading.laid)
+class Sample:
+    """One draw of every rival's cards and way of walking, on which plans can be tried."""
+
+    def __init__(self, sampler: Sampler, rng: Random) -> None:
+        beliefs, chips = sampler.beliefs, sampler.chips
+        self._beliefs, self._chips = beliefs, chips
+        count = len(beliefs.laid)
         self.raises, self.cheats = [-1] * count, [-1] * count
         self.cards: dict[int, list[tuple[int, int]]] = {}  # by rival: (card, table) as laid
         # What we will believe when we walk: we see where the later cards lie, not what they are.
-        self._safe, self._expected = reading.safe[:], reading.raises[:]
+        self._safe, self._expected = beliefs.safe[:], beliefs.raises[:]
         crowd = [0] * len(chips)
-        for seat in reading.rivals:
-            self.cards[seat] = self._lay(worlds, seat, rng)
+        for seat in beliefs.rivals:
+            self.cards[seat] = self._lay(sampler, seat, rng)
             for card, table in self.cards[seat]:
                 crowd[table] += 1
                 if card == RAISE:
                     self.raises[seat] = table
                 elif card == CHEAT:
                     self.cheats[seat] = table
-        self._stops = [reading.stops.get(seat, -1) for seat in range(count)]
+        self._stops = [beliefs.stops.get(seat, -1) for seat in range(count)]
         self._walkers = [
-            self._mood(seat, crowd, rng) for seat in reading.rivals if seat not in reading.stops
+            self._mood(seat, crowd, rng) for seat in beliefs.rivals if seat not in beliefs.stops
         ]
 
     def outcome(
         self, money: Sequence[float], plan: Plan, stop: int | None
     ) -> tuple[list[float], int]:
         """Everyone's money after the payout, and our stop: if none is given, the likeliest best."""
-        me, stops = self._reading.seat, self._stops
+        me, stops = self._beliefs.seat, self._stops
         raised, cheated, bluffed = plan
         for seat, fear, pulls in self._walkers:
             best = -1.0
@@ -83,24 +85,24 @@ class World:
 
     def _best_stop(self, raised: int) -> int:
         best, stop = -1e9, 0
-        for table in self._reading.near[self._reading.seat]:
+        for table in self._beliefs.near[self._beliefs.seat]:
             safe = self._safe[table]
             worth = self._chips[table] * (1 + self._expected[table] + (table == raised))
             if (worth := worth * (safe - FEEDING * (1 - safe))) > best:
                 best, stop = worth, table
         return stop
 
-    def _lay(self, worlds: Worlds, seat: int, rng: Random) -> list[tuple[int, int]]:
-        odds, laid = self._reading.odds[seat], self._reading.laid[seat]
+    def _lay(self, sampler: Sampler, seat: int, rng: Random) -> list[tuple[int, int]]:
+        odds, laid = self._beliefs.odds[seat], self._beliefs.laid[seat]
         (order,) = rng.choices(ORDERS, odds)
         tables = laid[:]
         for index in range(len(laid), len(CARDS)):
-            spots = worlds.spots[seat][order[index]]
+            spots = sampler.spots[seat][order[index]]
             table = bisect(spots, rng.random() * spots[-1], hi=len(spots) - 1)
             tables.append(table)
             fits = [0.0] * len(CARDS)
             for other, chance in zip(ORDERS, odds, strict=True):
-                fits[other[index]] += chance * worlds.guesses[seat][other[index]][table]
+                fits[other[index]] += chance * sampler.guesses[seat][other[index]][table]
             self._safe[table] *= 1 - fits[CHEAT] / sum(fits)
             self._expected[table] += fits[RAISE] / sum(fits)
         return list(zip(order, tables, strict=True))
@@ -109,10 +111,10 @@ class World:
         self, seat: int, crowd: list[int], rng: Random
     ) -> tuple[int, float, list[tuple[float, int]]]:
         """How each table draws this rival before our own cards are counted, the strongest first."""
-        ((fear, sharpness, _),) = rng.choices(GAITS, self._reading.habits[seat].gaits)
+        ((fear, sharpness, _),) = rng.choices(GAITS, self._beliefs.habits[seat].gaits)
         own = [table for _, table in self.cards[seat]]
         pulls = []
-        for table in self._reading.near[seat]:
+        for table in self._beliefs.near[seat]:
             raised, cheated = self.raises[seat] == table, self.cheats[seat] == table
             pull = appeal(
                 self._chips[table], raised, cheated, crowd[table] - own.count(table), fear

@@ -3,11 +3,17 @@
 from collections.abc import Sequence
 from random import Random
 
+from vabanque_protocol.games.vabanque.events import (
+    CardMove,
+    ChipMove,
+    StartMove,
+    WalkMove,
+)
 from vabanque_protocol.games.vabanque.rules import CARDS, reach
 
 from ...api import VabanqueTurn
 from ..budget import Advice, Budget
-from .beliefs import Reading
+from .beliefs import Beliefs
 from .habits import Habits
 from .playout import BLUFF, CHEAT, RAISE
 
@@ -18,19 +24,21 @@ _TOP_TABLE = 0.6  # for a chip, the richest table counts this much,
 _COMPANY = 0.8  # and any table this much for each pawn that can reach it
 
 
-def advise(turn: VabanqueTurn, effort: Budget) -> Advice:
+def advise(turn: VabanqueTurn, budget: Budget) -> Advice:
     view, rng = turn.view, turn.rng
     if view["phase"] == "start":
-        return Advice({"action": "start", "table": _loneliest(view["pawns"], len(view["chips"]))})
-    reading = Reading(turn, [Habits()] * turn.players)
+        return Advice(
+            StartMove(action="start", table=_loneliest(view["pawns"], len(view["chips"])))
+        )
+    beliefs = Beliefs(turn, [Habits()] * turn.players)
     if view["phase"] == "chips":
-        table = chip_table(reading.chips, reading.near, turn.seat, rng)
-        return Advice({"action": "chip", "table": table})
+        table = chip_table(beliefs.chips, beliefs.near, turn.seat, rng)
+        return Advice(ChipMove(action="chip", table=table))
     if view["phase"] == "walk":
-        return Advice({"action": "walk", "steps": reading.near[turn.seat].index(stop(reading))})
+        return Advice(WalkMove(action="walk", steps=beliefs.near[turn.seat].index(stop(beliefs))))
     card = rng.choice(turn.private["hand"])
-    table = plan(reading, reading.chips, rng)[CARDS.index(card)]
-    return Advice({"action": "card", "card": card, "table": table})
+    table = plan(beliefs, beliefs.chips, rng)[CARDS.index(card)]
+    return Advice(CardMove(action="card", card=card, table=table))
 
 
 def chip_table(chips: Sequence[int], near: Sequence[Sequence[int]], seat: int, rng: Random) -> int:
@@ -45,11 +53,11 @@ def chip_table(chips: Sequence[int], near: Sequence[Sequence[int]], seat: int, r
     return max(near[seat], key=worth)
 
 
-def traffic(reading: Reading, chips: Sequence[int]) -> list[float]:
+def traffic(beliefs: Beliefs, chips: Sequence[int]) -> list[float]:
     """How many rivals to expect at each table."""
     expected = [0.0] * len(chips)
-    for seat in reading.rivals:
-        near, laid = reading.near[seat], reading.laid[seat]
+    for seat in beliefs.rivals:
+        near, laid = beliefs.near[seat], beliefs.laid[seat]
         pulls = [((chips[t] + 1) * (1.25 if t in laid else 1)) ** _LURE for t in near]
         total = sum(pulls)
         for table, pull in zip(near, pulls, strict=True):
@@ -57,19 +65,19 @@ def traffic(reading: Reading, chips: Sequence[int]) -> list[float]:
     return expected
 
 
-def plan(reading: Reading, chips: Sequence[int], rng: Random) -> tuple[int, int, int]:
+def plan(beliefs: Beliefs, chips: Sequence[int], rng: Random) -> tuple[int, int, int]:
     """The tables for the raise, the cheat and the bluff, with those laid as they lie."""
-    own, visitors = reading.own, traffic(reading, chips)
-    still_to_lay = sum(len(CARDS) - len(reading.laid[seat]) for seat in reading.rivals)
+    own, visitors = beliefs.own, traffic(beliefs, chips)
+    still_to_lay = sum(len(CARDS) - len(beliefs.laid[seat]) for seat in beliefs.rivals)
     danger = _RISK * still_to_lay / len(CARDS)
-    loot = [chips[t] * (1.3 + reading.raises[t]) * visitors[t] for t in range(len(chips))]
+    loot = [chips[t] * (1.3 + beliefs.raises[t]) * visitors[t] for t in range(len(chips))]
     most = max(loot) or 1
 
     def worth(table: int) -> float:
-        safe = reading.safe[table] / (1 + danger * (chips[table] / max(chips)) ** 2)
-        return chips[table] * (2 + reading.raises[table]) * safe
+        safe = beliefs.safe[table] / (1 + danger * (chips[table] / max(chips)) ** 2)
+        return chips[table] * (2 + beliefs.raises[table]) * safe
 
-    raised = own[RAISE] if RAISE in own else max(reading.near[reading.seat], key=worth)
+    raised = own[RAISE] if RAISE in own else max(beliefs.near[beliefs.seat], key=worth)
     loot[raised] *= 1.5
     cheated = own.get(CHEAT, loot.index(max(loot)))
     # A bluff is worth most where a rival would like to go; by the raise, it muddies that one.
@@ -78,13 +86,13 @@ def plan(reading: Reading, chips: Sequence[int], rng: Random) -> tuple[int, int,
     return raised, cheated, own.get(BLUFF, bluffed)
 
 
-def stop(reading: Reading) -> int:
+def stop(beliefs: Beliefs) -> int:
     def worth(table: int) -> float:
-        raises = reading.raises[table] + (reading.own[RAISE] == table)
-        safe = reading.safe[table]
-        return reading.chips[table] * (1 + raises) * (safe - FEEDING * (1 - safe))
+        raises = beliefs.raises[table] + (beliefs.own[RAISE] == table)
+        safe = beliefs.safe[table]
+        return beliefs.chips[table] * (1 + raises) * (safe - FEEDING * (1 - safe))
 
-    return max(reading.near[reading.seat], key=worth)
+    return max(beliefs.near[beliefs.seat], key=worth)
 
 
 def _loneliest(pawns: Sequence[int], tables: int) -> int:

@@ -1,24 +1,32 @@
-"""Riffifi's story, prompts and typed moves."""
+"""Riffifi's events in words, prompts and typed moves."""
 
 from collections.abc import Sequence
 from typing import ClassVar
 
 from attrs import evolve
 
-from vabanque_protocol.games.base import Event, Move
 from vabanque_protocol.games.riffifi.cards import COLOURS
+from vabanque_protocol.games.riffifi.events import (
+    KnockOutEvent,
+    PlayEvent,
+    RiffifiEvent,
+    RiffifiMove,
+)
 from vabanque_protocol.games.riffifi.rules import MAX_ROUNDS
+from vabanque_protocol.games.riffifi.views import RiffifiPrivate, RiffifiView
 from vabanque_protocol.text import listing
 
 from ...styled_text import Line
-from ..base import Board, Scene
+from ..base import GameBoard
 from . import drawing
-from .drawing import name
+from .drawing import RiffifiScene, name
 
 _PLAY_HOLD, _SENTENCE_HOLD, _SCORE_HOLD = 0.4, 0.5, 2.0
 
 
-class RiffifiBoard(Board):
+class RiffifiBoard(GameBoard[RiffifiView, RiffifiPrivate, RiffifiEvent, RiffifiMove]):
+    """Shows a game of Riffifi. Each view holds all that is drawn, so it keeps no history."""
+
     title = "Riffifi"
     pitch = "grab chips with high cards, spoil with low ones"
     rules: ClassVar = {
@@ -44,42 +52,48 @@ class RiffifiBoard(Board):
     option_values: ClassVar = {"rounds": range(1, MAX_ROUNDS + 1)}
     verbs = (*COLOURS, "play")
 
-    def scenes(self, events: Sequence[Event], settled: Scene) -> list[Scene]:
+    def scenes(self, events: Sequence[RiffifiEvent], settled: RiffifiScene) -> list[RiffifiScene]:
         said: list[str] = []
-        for index, event in enumerate(events):
-            if event["kind"] == "knock_out":
-                said[-1] = self._knock_out(event, events[index - 1])
+        play: PlayEvent | None = None
+        for event in events:
+            if event["kind"] == "play":
+                play = event
+            if event["kind"] == "knock_out" and play:
+                said[-1] = self._knock_out(event, play)
             elif sentence := self._sentence(event):
                 said.append(sentence)
-        scored = any(event["kind"] == "score" for event in events)
-        hold = _PLAY_HOLD + _SENTENCE_HOLD * len(said) + _SCORE_HOLD * scored
+        hold = _PLAY_HOLD + _SENTENCE_HOLD * len(said)
+        if any(event["kind"] == "score" for event in events):
+            hold += _SCORE_HOLD
         return [evolve(settled, words=said, hold=hold)]
 
-    def heading(self, scene: Scene) -> str:
+    def heading(self, scene: RiffifiScene) -> str:
         return f"round {scene.view['round']} of {scene.view['rounds']}"
 
-    def draw(self, scene: Scene, width: int, height: int, chosen: Move | None) -> list[Line]:
+    def draw(
+        self, scene: RiffifiScene, width: int, height: int, chosen: RiffifiMove | None
+    ) -> list[Line]:
         return drawing.draw(scene, self.company, width, height, chosen)
 
-    def describe(self, scene: Scene) -> list[str]:
+    def describe(self, scene: RiffifiScene) -> list[str]:
         return drawing.describe(scene, self.company)
 
-    def ask(self, scene: Scene, legal: Sequence[Move]) -> str:
+    def ask(self, scene: RiffifiScene, legal: Sequence[RiffifiMove]) -> str:
         if len(legal) == 1 and not self.options["last_cards_pay"]:
             return f"Play your last card, which can only spoil: {name(legal[0])}"
         return f"Play a card from your hand, such as: {name(legal[0])}"
 
-    def command(self, move: Move) -> str:
+    def command(self, move: RiffifiMove) -> str:
         return name(move)
 
-    def spellings(self, move: Move, scene: Scene) -> list[str]:
+    def spellings(self, move: RiffifiMove, scene: RiffifiScene) -> list[str]:
         colour, value = move["colour"], move["value"]
         return [f"play {colour} {value}", f"{value} {colour}", f"{colour[0]}{value}"]
 
-    def help_now(self, scene: Scene) -> list[str]:
+    def help_now(self, scene: RiffifiScene) -> list[str]:
         return list(self.rules)
 
-    def why_not(self, typed: str, scene: Scene) -> str:
+    def why_not(self, typed: str, scene: RiffifiScene) -> str:
         colour = next((colour for colour in COLOURS if colour in typed), None)
         if colour is None:
             return "A move is a colour and a value."
@@ -89,9 +103,9 @@ class RiffifiBoard(Board):
         return f"In {colour} you hold {listing(held, 'and') if held else 'nothing'}."
 
     def score(self, score: int) -> str:
-        return f"{score} point{'s' * (score != 1)}"
+        return "1 point" if score == 1 else f"{score} points"
 
-    def _knock_out(self, event: Event, play: Event) -> str:
+    def _knock_out(self, event: KnockOutEvent, play: PlayEvent) -> str:
         company = self.company
         if event["seat"] == play["seat"]:
             blocker = f"{company.whose(event['by'])} lower {event['colour']}"
@@ -101,7 +115,7 @@ class RiffifiBoard(Board):
         winner = f"{company.whose(play['seat'], first=True)} {name(play)}"
         return f"{winner} knocks out {company.whose(event['seat'])} {name(event)}."
 
-    def _sentence(self, event: Event) -> str:
+    def _sentence(self, event: RiffifiEvent) -> str:
         who, does = self.company.who, self.company.does
         match event["kind"]:
             case "timeout":

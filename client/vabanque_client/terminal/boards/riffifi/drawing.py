@@ -1,29 +1,32 @@
 """Draws Riffifi: the players with their loot, the hand, and the cards played."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from vabanque_protocol.games.base import Move, View
-from vabanque_protocol.games.riffifi.cards import COLOURS, HIGHEST
+from vabanque_protocol.games.riffifi.cards import COLOURS, HIGHEST, Colour, WireCard
+from vabanque_protocol.games.riffifi.events import RiffifiMove
+from vabanque_protocol.games.riffifi.views import RiffifiPrivate, RiffifiView
 
 from ...styled_text import Line, beside, cell, joined, line
-from ..base import Company, Scene
+from ..base import Company, GameScene
+
+RiffifiScene = GameScene[RiffifiView, RiffifiPrivate]
 
 _TALL = 28
 
 
-def name(card: View) -> str:
+def name(card: WireCard) -> str:
     return f"{card['colour']} {card['value']}"
 
 
 def draw(
-    scene: Scene, company: Company, width: int, height: int, chosen: Move | None
+    scene: RiffifiScene, company: Company, width: int, height: int, chosen: RiffifiMove | None
 ) -> list[Line]:
     step = 3 if width < 110 else 5
     if len(scene.known) > 1:
         left = _all_hands(scene, company)
     else:
         left = _hand(scene, company, step, chosen)
-    gap: list[Line] = [[]] * (1 + (height >= _TALL))
+    gap: list[Line] = [[], []] if height >= _TALL else [[]]
     played = _played(scene.view, step)
     panel = 9 + HIGHEST * step
     return [
@@ -33,7 +36,7 @@ def draw(
     ]
 
 
-def describe(scene: Scene, company: Company) -> list[str]:
+def describe(scene: RiffifiScene, company: Company) -> list[str]:
     view = scene.view
     up = {card["seat"]: name(card) for card in view["face_up"]}
     lines = [f"Supply: {_chips(view['supply'])}."]
@@ -48,25 +51,25 @@ def describe(scene: Scene, company: Company) -> list[str]:
     return lines
 
 
-def _chips(chips: View) -> str:
+def _chips(chips: Mapping[str, int]) -> str:
     return ", ".join(f"{count} {colour}" for colour, count in chips.items() if count) or "none"
 
 
-def _values(cards: Sequence[View], colour: str) -> list[int]:
+def _values(cards: Sequence[WireCard], colour: Colour) -> list[int]:
     return sorted(card["value"] for card in cards if card["colour"] == colour)
 
 
-def _by_colour(cards: Sequence[View]) -> str:
+def _by_colour(cards: Sequence[WireCard]) -> str:
     held = ((colour, _values(cards, colour)) for colour in COLOURS)
     return ", ".join(f"{c} {' '.join(map(str, values))}" for c, values in held if values) or "none"
 
 
-def _players(scene: Scene, company: Company, width: int) -> list[Line]:
+def _players(scene: RiffifiScene, company: Company, width: int) -> list[Line]:
     view, column = scene.view, 7 if width < 110 else 10
     name_width = width - 26 - column * len(COLOURS)
     up = {card["seat"]: card for card in view["face_up"]}
 
-    def chips(counts: View) -> Line:
+    def chips(counts: Mapping[str, int | str]) -> Line:
         return [part for c in COLOURS for part in line(f"{counts[c] or '·':>{column}}", c)]
 
     rows = [
@@ -89,7 +92,9 @@ def _players(scene: Scene, company: Company, width: int) -> list[Line]:
     return [*rows, cell("  supply", name_width + 11, "faint") + chips(view["supply"])]
 
 
-def _hand(scene: Scene, company: Company, step: int, chosen: Move | None) -> list[Line]:
+def _hand(
+    scene: RiffifiScene, company: Company, step: int, chosen: RiffifiMove | None
+) -> list[Line]:
     if company.me is None or company.me not in scene.known:
         return [line("  You are watching.", "faint")]
     rows = [line("  Your hand", "strong")]
@@ -103,7 +108,7 @@ def _hand(scene: Scene, company: Company, step: int, chosen: Move | None) -> lis
     return rows
 
 
-def _all_hands(scene: Scene, company: Company) -> list[Line]:
+def _all_hands(scene: RiffifiScene, company: Company) -> list[Line]:
     rows = [line("  Hands", "strong") + line("  (r1,8 is red 1 and red 8)", "faint")]
     name_width = 7 if len(scene.known) > 3 else 5
     for seat, own in scene.known.items():
@@ -118,7 +123,7 @@ def _all_hands(scene: Scene, company: Company) -> list[Line]:
     return rows
 
 
-def _played(view: View, step: int) -> list[Line]:
+def _played(view: RiffifiView, step: int) -> list[Line]:
     rows = [line("Played this round", "strong")]
     for colour in COLOURS:
         row, gone = line(f"{colour:7}", colour), _values(view["played"], colour)

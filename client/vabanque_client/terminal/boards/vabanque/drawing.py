@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Callable
 
-from vabanque_protocol.games.base import Move, View
 from vabanque_protocol.games.vabanque import rules
+from vabanque_protocol.games.vabanque.events import VabanqueMove
 
 from ...styled_text import Line, beside, cell, centred, fit, joined, line, shorten, width_of, wrap
-from ..base import Company, Scene
+from ..base import Company
+from .scene import ShownView, VabanqueScene
 from .words import LETTERS
 
 # How many tables stand along the top, the right and the bottom. The rest stand on the left.
@@ -18,7 +19,7 @@ _RECAP_ROWS = 3
 _LEGEND = "After each letter: its chips · ● pawn · ▮ card · walk 2: two steps away"
 
 
-def reach(view: View, seat: int | None) -> dict[int, int]:
+def reach(view: ShownView, seat: int | None) -> dict[int, int]:
     """The steps to each table that the seat's pawn can still walk to this round."""
     if seat is None or view["phase"] not in ("chips", "cards", "walk"):
         return {}
@@ -27,14 +28,14 @@ def reach(view: View, seat: int | None) -> dict[int, int]:
 
 
 def draw(
-    scene: Scene, company: Company, width: int, height: int, chosen: Move | None
+    scene: VabanqueScene, company: Company, width: int, height: int, chosen: VabanqueMove | None
 ) -> list[Line]:
     view, count = scene.view, len(scene.view["chips"])
     wide, tall = min(width // 4, _WIDEST), max(3, min(6, (height - _LOG_ROWS) // 4))
     steps = {} if _has_walked(scene, company.me) else reach(view, company.me)
-    focus = view.get("turned")
+    focus = view["turned"] if view["phase"] == "payout" else None
     if chosen:
-        focus = list(steps)[chosen["steps"]] if "steps" in chosen else chosen["table"]
+        focus = list(steps)[chosen["steps"]] if chosen["action"] == "walk" else chosen["table"]
     notes: list[Line] = []
     boxes = [
         _box(scene, company, table, (wide, tall), steps.get(table), table == focus, notes)
@@ -69,7 +70,7 @@ def draw(
     return rows + [row for note in notes for row in wrap(note, width, 2)]
 
 
-def describe(scene: Scene, company: Company) -> list[str]:
+def describe(scene: VabanqueScene, company: Company) -> list[str]:
     view, steps = scene.view, reach(scene.view, company.me)
     money = ", ".join(f"{company.who(seat)} {view['money'][seat]:,}" for seat in view["order"])
     lines = [f"Order and money: {money}."]
@@ -83,30 +84,33 @@ def describe(scene: Scene, company: Company) -> list[str]:
         if table in steps:
             parts.append(f"walk {steps[table]}")
         lines.append("; ".join(parts) + ".")
-    return [*lines, *filter(None, [_own_cards(scene, company)])]
+    if own := _own_cards(scene, company):
+        lines.append(own)
+    return lines
 
 
-def _has_walked(scene: Scene, seat: int | None) -> bool:
+def _has_walked(scene: VabanqueScene, seat: int | None) -> bool:
     order = scene.view["order"]
     if seat is None or scene.view["phase"] != "walk" or not scene.to_move:
         return False
-    return bool(order.index(seat) < order.index(scene.to_move[0]))
+    return order.index(seat) < order.index(scene.to_move[0])
 
 
-def _cards(scene: Scene, table: int) -> list[tuple[int, str]]:
+def _cards(scene: VabanqueScene, table: int) -> list[tuple[int, str]]:
     """Each card's owner and, if it can be seen, its name."""
-    if table <= scene.view.get("turned", -1):
-        return [(c["seat"], c["card"]) for c in scene.view["cards"] if c["table"] == table]
+    view = scene.view
+    if view["phase"] == "payout" and table <= view["turned"]:
+        return [(c["seat"], c["card"]) for c in view["cards"] if c["table"] == table]
     names = {
         seat: iter(card["card"] for card in own["laid"] if card["table"] == table)
         for seat, own in scene.known.items()
     }
-    owners = [card["seat"] for card in scene.view["cards"] if card["table"] == table]
+    owners = [card["seat"] for card in view["cards"] if card["table"] == table]
     return [(seat, next(names[seat]) if seat in names else "") for seat in owners]
 
 
 def _box(
-    scene: Scene,
+    scene: VabanqueScene,
     company: Company,
     table: int,
     size: tuple[int, int],
@@ -126,8 +130,11 @@ def _box(
         tokens = []
         own_first = sorted(Counter(cards).items(), key=lambda item: item[0][0] != company.me)
         for (seat, name), count in own_first:
-            text = ":".join(filter(None, [company.tag(seat, width), name]))
-            text = own + name if seat == company.me else text + f"×{count}" * (count > 1)
+            text = ":".join(part for part in (company.tag(seat, width), name) if part)
+            if seat == company.me:
+                text = own + name
+            elif count > 1:
+                text += f"×{count}"
             tokens.append(line(text, f"seat{seat}"))
         return tokens
 
@@ -168,7 +175,7 @@ def _box(
     ]
 
 
-def _players(scene: Scene, company: Company, width: int) -> list[Line]:
+def _players(scene: VabanqueScene, company: Company, width: int) -> list[Line]:
     view, rows, name_width = scene.view, [], min(width - 22, 32)
     for seat in view["order"]:
         label = company.label(seat)
@@ -184,10 +191,11 @@ def _players(scene: Scene, company: Company, width: int) -> list[Line]:
     return [margin + row for row in rows]
 
 
-def _own_cards(scene: Scene, company: Company) -> str:
+def _own_cards(scene: VabanqueScene, company: Company) -> str:
     if company.me is None or company.me not in scene.known:
         return ""
     own = scene.known[company.me]
     cards = [f"{card['card']} at {LETTERS[card['table']]}" for card in own["laid"]]
-    cards += [f"{', '.join(own['hand'])} in hand"] if own["hand"] else []
+    if own["hand"]:
+        cards.append(f"{', '.join(own['hand'])} in hand")
     return f"Your cards: {'; '.join(cards)}."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from vabanque_protocol.games.base import Event
+from vabanque_protocol.games.vabanque.events import PayoutEvent, RevealedCard
 from vabanque_protocol.text import listing
 
 from ..base import Company
@@ -32,7 +32,7 @@ RULES = {
 _RAISED = {0: "", 1: ", doubled by a raise", 2: ", tripled by two raises"}
 
 
-def turned_up(table: int, cards: Sequence[Event], company: Company) -> str:
+def turned_up(table: int, cards: Sequence[RevealedCard], company: Company) -> str:
     owned = [
         f"{company.whose(seat)} {listing((c['card'] for c in cards if c['seat'] == seat), 'and')}"
         for seat in dict.fromkeys(card["seat"] for card in cards)
@@ -41,7 +41,11 @@ def turned_up(table: int, cards: Sequence[Event], company: Company) -> str:
 
 
 def worth(
-    table: int, chips: int, cards: Sequence[Event], paid: Sequence[Event], company: Company
+    table: int,
+    chips: int,
+    cards: Sequence[RevealedCard],
+    paid: Sequence[PayoutEvent],
+    company: Company,
 ) -> str:
     """What a table pays. `cards` and `paid` are that table's."""
     if not chips:
@@ -52,15 +56,24 @@ def worth(
     return f"Table {LETTERS[table]} holds {chips}{raised}: {paid[0]['amount']:,}."
 
 
-def payees(paid: Sequence[Event], company: Company) -> Iterator[tuple[str, bool]]:
+def payees(paid: Sequence[PayoutEvent], company: Company) -> Iterator[tuple[str, bool]]:
     """Who is paid at a table and why, the player first, and whether it concerns the player."""
     seats = dict.fromkeys(share["seat"] for share in paid if share["amount"])
     for seat in sorted(seats, key=lambda seat: seat != company.me):
         pawns = [share["pawn"] for share in paid if share["seat"] == seat]
         victims = [pawn for pawn in pawns if pawn != seat]
-        shares = f"{listing(map(company.whose, victims), 'and')} share{'s' * (len(victims) > 1)}"
-        if len(victims) > 2:
-            shares = f"{len(victims)} shares{', yours too' * (company.me in victims)}"
-        cheat = f"{company.whose(seat, first=True)} cheat takes {shares}. " * bool(victims)
-        gets = f"{company.does(seat, 'get')} {paid[0]['amount'] * len(pawns):,}."
-        yield cheat + gets, company.me in (seat, *pawns)
+        text = f"{company.does(seat, 'get')} {paid[0]['amount'] * len(pawns):,}."
+        if victims:
+            whose = company.whose(seat, first=True)
+            text = f"{whose} cheat takes {_shares(victims, company)}. {text}"
+        yield text, company.me in (seat, *pawns)
+
+
+def _shares(victims: Sequence[int], company: Company) -> str:
+    if len(victims) == 1:
+        return f"{company.whose(victims[0])} share"
+    if len(victims) == 2:
+        return f"{listing(map(company.whose, victims), 'and')} shares"
+    if company.me in victims:
+        return f"{len(victims)} shares, yours too"
+    return f"{len(victims)} shares"

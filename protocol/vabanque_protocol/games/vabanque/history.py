@@ -1,0 +1,25 @@
+"""What Vabanque's event history tells of earlier moments, which no view shows any more."""
+
+from .events import VabanqueEvent
+from .rules import TABLES, starting_pawns
+
+
+class Tally:
+    """Owns the public totals of one game, as of the last event that it was given."""
+
+    def __init__(self, players: int) -> None:
+        self.round = 1
+        self.order = list(range(players))
+        self.chips = [0] * TABLES[players]
+        self.pawns = list(starting_pawns(players))  # a free start's events replace them all
+        self.money = [0] * players
+
+    def follow(self, event: VabanqueEvent) -> None:
+        if event["kind"] == "round":
+            self.round, self.order = event["round"], event["order"]
+        elif event["kind"] == "chip":
+            self.chips[event["table"]] += event["value"]
+        elif event["kind"] == "start" or event["kind"] == "walk":
+            self.pawns[event["seat"]] = event["table"]
+        elif event["kind"] == "payout":
+            self.money[event["seat"]] += event["amount"]
