@@ -198,7 +198,7 @@ def test_the_expert_plays_to_win_not_for_the_best_mean():
 async def test_a_strategy_that_raises_is_logged_and_played_for(monkeypatch, caplog):
     monkeypatch.setattr(scheduler, "advise", lambda *_: {}["red 4"])
     _, _, turn = next(turns(Setup.of("riffifi", 3, {}), 1))
-    assert await scheduler.Scheduler(Budget()).brain("expert")(turn) in turn.legal
+    assert await scheduler.Scheduler(Budget()).policy("expert")(turn) in turn.legal
     assert [(r.levelno, "red 4" in r.getMessage()) for r in caplog.records] == [
         (logging.ERROR, False)
     ]
@@ -213,10 +213,10 @@ async def test_thinking_is_cut_to_the_clock_and_the_queue(monkeypatch):
 
     monkeypatch.setattr(scheduler, "advise", note)
     _, _, turn = next(turns(Setup.of("riffifi", 3, {}), 1))
-    brain = scheduler.Scheduler(Budget()).brain("expert")
-    await brain(attrs.evolve(turn, ms_left=100))
+    policy = scheduler.Scheduler(Budget()).policy("expert")
+    await policy(attrs.evolve(turn, ms_left=100))
     async with trio.open_nursery() as crowd:
         for _ in range(20):
-            crowd.start_soon(brain, attrs.evolve(turn, ms_left=1000))
+            crowd.start_soon(policy, attrs.evolve(turn, ms_left=1000))
     assert limits[0] <= 0.05
     assert limits[1] <= 0.025
