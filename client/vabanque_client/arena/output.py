@@ -6,6 +6,7 @@ from pathlib import Path
 
 from attrs import evolve
 
+from ..files import write_atomically
 from .job import Outcome
 
 
@@ -21,12 +22,10 @@ def check_writable(csv: Path | None, records: Path | None) -> None:
 def write_csv(path: Path, text: str) -> None:
     """Whole or not at all. Raises `OSError`."""
     path = path.resolve()
-    if not path.is_file():
+    if path.is_file():
+        write_atomically(path, text)
+    else:  # a pipe or a device must not be replaced
         path.write_text(text, encoding="utf-8", newline="")
-        return
-    draft = path.with_name(f".{path.name}.new")
-    draft.write_text(text, encoding="utf-8", newline="")
-    draft.replace(path)
 
 
 def keep_record(folder: Path, number: int, outcome: Outcome) -> None:

@@ -4,7 +4,6 @@ import getpass
 import hashlib
 import json
 import os
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +17,8 @@ from vabanque_protocol.errors import Refusal
 from vabanque_protocol.text import fold, printable
 from vabanque_protocol.validation import line, mapping, one_of, structure, unstructure
 from vabanque_protocol.wire.address import Address
+
+from ..files import write_atomically
 
 T = TypeVar("T")
 
@@ -125,10 +126,7 @@ class Profile:
         try:
             for folder in (self.folder, path.parent):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            # A temporary file is its owner's alone, and takes the old one's place whole.
-            with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as file:
-                json.dump(unstructure(content), file, indent=2)
-            Path(file.name).replace(path)
+            write_atomically(path, json.dumps(unstructure(content), indent=2), mode=0o600)
         except OSError as error:
             self._read_only.add(path)
             self._warn(f"Cannot write {path} ({error.strerror}), so this will not be remembered.")
