@@ -19,6 +19,7 @@ if __name__ == "__main__":
         import vabanque_client.terminal.navigation.server  # noqa: F401
 
 from tests.helpers.terminal import RoomUI, turns_of
+from vabanque_client.files import NotText, decode
 from vabanque_client.terminal.errors import UserError
 from vabanque_client.terminal.screens.new_game import NewGame
 from vabanque_client.terminal.screens.replay import Replay
@@ -97,8 +98,8 @@ def typed(data):
 
 
 def records(data):
-    with suppress(BadRecord):
-        Replay(load_record(data), print).draw(80, 20)
+    with suppress(BadRecord, NotText):
+        Replay(load_record(decode(data)), print).draw(80, 20)
 
 
 def short_record(path):

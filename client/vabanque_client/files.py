@@ -1,8 +1,30 @@
 """Turning a saved file into text, and replacing a file safely."""
 
+import math
 import os
 import secrets
 from pathlib import Path
+
+# Those without `_le` or `_be` stand for files with a byte order mark.
+_ENCODINGS = "utf_8 cp1252 utf_16 utf_16_le utf_16_be utf_32 utf_32_le utf_32_be"
+
+
+class NotText(ValueError):
+    """The bytes are in none of the encodings that are read."""
+
+
+def decode(data: bytes) -> str:
+    """The text of a file in UTF-8, UTF-16, UTF-32 or Windows-1252. Raises `NotText`."""
+    from charset_normalizer import from_bytes  # takes 30 ms, and most runs of the arena need none
+
+    # With no threshold, unusual names never rule a reading out.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS.split(), threshold=math.inf)
+    readings = [str(match).removeprefix("\ufeff") for match in matches]
+    if not readings:
+        raise NotText
+    # `best()` looks for prose, and takes `€uro` in UTF-8 for Windows-1252. Our files are commands
+    # and JSON, so the right reading has no NUL and the fewest characters outside ASCII.
+    return min(readings, key=lambda text: (text.count("\0"), sum(c > "\x7f" for c in text)))
 
 
 def write_atomically(path: Path, text: str, mode: int = 0o666) -> None:

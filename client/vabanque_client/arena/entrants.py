@@ -1,6 +1,5 @@
 """Who plays: entrants as people type them, checked before the first game."""
 
-import codecs
 import difflib
 import os
 import re
@@ -18,6 +17,7 @@ from vabanque_protocol import STRATEGIES
 from vabanque_protocol.text import fold, listing, printable, quote, tidy
 
 from ..bots import loading
+from ..files import NotText, decode
 from .conduct import Conduct
 from .launcher import run_program
 
@@ -81,16 +81,10 @@ def _text(path: Path) -> str:
         raise BadEntrant(f"Cannot read {path}: {error.strerror}.") from None
     if len(data) > _LIST_BYTES:
         raise BadEntrant(f"{path} is over 1 MiB, which no list of entrants is.")
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return data.decode("utf-32", "replace")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    if b"\0" in data[:2]:
-        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
     try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+        return decode(data)
+    except NotText:
+        raise BadEntrant(f"{path} is not text in UTF-8, UTF-16 or Windows-1252.") from None
 
 
 def _located(source: tuple[str, str]) -> Entrant | str:

@@ -3,18 +3,26 @@
 import itertools
 from pathlib import Path
 
-from vabanque_protocol.games.record import MAX_BYTES, BadRecord, Record, load_record
+from vabanque_protocol.games.record import BadRecord, Record, load_record
 
+from ..files import NotText, decode
 from .errors import UserError
+
+MAX_BYTES = 2 * 1024 * 1024
 
 
 def open_record(path: Path) -> Record:
     """Raises `UserError`."""
     try:
         with path.open("rb") as file:
-            return load_record(file.read(MAX_BYTES + 1))
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise BadRecord(f"it is over {MAX_BYTES // 2**20} MiB, which no game record is.")
+        return load_record(decode(data))
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from None
+    except NotText:
+        raise UserError(f"{path} cannot be replayed: it is not JSON text.") from None
     except BadRecord as error:
         raise UserError(f"{path} cannot be replayed: {error}") from None
 

@@ -18,7 +18,7 @@ from vabanque_protocol.text import fold, printable
 from vabanque_protocol.validation import line, mapping, one_of, structure, unstructure
 from vabanque_protocol.wire.address import Address
 
-from ..files import write_atomically
+from ..files import NotText, decode, write_atomically
 
 T = TypeVar("T")
 
@@ -26,7 +26,7 @@ VERSION = 1
 LEVELS = {"easy": "greedy", "medium": "steady", "hard": "expert"}
 _RECENT = 5
 _MAX_BYTES = 64 * 1024
-_NOT_JSON = (json.JSONDecodeError, UnicodeError, RecursionError)
+_NOT_JSON = (json.JSONDecodeError, NotText, RecursionError)
 
 check_name = line(limits.NAME_CHARACTERS)
 
@@ -102,7 +102,7 @@ class Profile:
     def _read(self, path: Path, kind: type[T]) -> T | None:
         try:
             with path.open("rb") as file:
-                source = mapping("the file", json.loads(file.read(_MAX_BYTES)))
+                source = mapping("the file", json.loads(decode(file.read(_MAX_BYTES))))
             if type(source.get("version")) is not int or source["version"] <= VERSION:
                 return structure(kind, source)
             self._read_only.add(path)

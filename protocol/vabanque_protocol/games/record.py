@@ -14,7 +14,6 @@ from .match import Match
 
 FORMAT = "vabanque-record"
 VERSION = 1
-MAX_BYTES = 2 * 1024 * 1024
 
 
 class BadRecord(Exception):
@@ -106,12 +105,10 @@ def read_record(source: object) -> Record:
     return replayed
 
 
-def load_record(data: bytes) -> Record:
-    """A record from a file's bytes, in UTF-8, -16 or -32. Raises `BadRecord`."""
-    if len(data) > MAX_BYTES:
-        raise BadRecord(f"it is over {MAX_BYTES // 2**20} MiB, which no game record is.")
+def load_record(text: str) -> Record:
+    """A record from its JSON. Raises `BadRecord`."""
     try:
-        source = json.loads(data)
+        source = json.loads(text)
     except json.JSONDecodeError as error:
         raise BadRecord(f"it is not JSON, or is cut short (line {error.lineno}).") from None
     except (ValueError, RecursionError):

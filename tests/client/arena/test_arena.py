@@ -74,7 +74,7 @@ def test_a_tournament_with_every_kind_of_entrant():
     rows = table()
     assert set(rows) == {"'=1+1", "mine.py:Mine", "raw"}
     assert [(row["games"], row["faults"]) for row in rows.values()] == [("3", "0")] * 3
-    records = [load_record(path.read_bytes()) for path in Path("kept").iterdir()]
+    records = [load_record(path.read_text()) for path in Path("kept").iterdir()]
     assert sorted(record.names.index("raw") for record in records) == [0, 1, 2]
     scores = [record.scores[record.names.index("raw")] for record in records]
     assert float(rows["raw"]["mean_score"]) == pytest.approx(sum(scores) / 3)
@@ -116,7 +116,7 @@ def test_a_record_does_not_credit_a_disqualified_entrant():
     entrant = f"idle={shlex.quote(sys.executable)} -c pass"
     result = run("vabanque-arena", *SHORT, "--games", 1, "--records", "kept", entrant, "random")
     assert "its command has no {address} or {room}" in result.stdout
-    assert "random for idle" in load_record(Path("kept/riffifi-00001.json").read_bytes()).names
+    assert "random for idle" in load_record(Path("kept/riffifi-00001.json").read_text()).names
 
 
 def test_a_class_runs_as_in_a_script_and_is_made_before_the_clock_starts():

@@ -5,6 +5,7 @@ import pytest
 
 import vabanque
 from tests.helpers.processes import ROOT, SAMPLES, run
+from vabanque_client.files import decode
 from vabanque_protocol.games.record import BadRecord, load_record
 
 
@@ -24,7 +25,7 @@ def test_a_seed_repeats_a_game_with_the_expert_in_it():
         return vabanque.play("Riffifi", [bot, First(), "random"], options={"rounds": 1}, seed=seed)
 
     assert game(1) == game(1) != game(2)
-    assert load_record(game(1).record.encode()).names == ["expert 1", "First 2", "random 3"]
+    assert load_record(game(1).record).names == ["expert 1", "First 2", "random 3"]
 
 
 def test_a_bot_can_search_from_an_imagined_position():
@@ -98,7 +99,7 @@ def test_an_authors_exception_shows_their_traceback_and_the_turn(server, connect
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_the_samples_of_record_version_1_open(game, encoding):
     text = (SAMPLES / f"record-1-{game}.json").read_text()
-    assert json.loads(load_record(text.encode(encoding)).dumps()) == json.loads(text)
+    assert json.loads(load_record(decode(text.encode(encoding))).dumps()) == json.loads(text)
 
 
 @pytest.mark.parametrize(
@@ -115,4 +116,4 @@ def test_the_samples_of_record_version_1_open(game, encoding):
 def test_a_damaged_record_is_named(change, cause):
     record = json.loads((SAMPLES / "record-1-riffifi.json").read_text())
     with pytest.raises(BadRecord, match=cause):
-        load_record(json.dumps(record | change).encode())
+        load_record(json.dumps(record | change))

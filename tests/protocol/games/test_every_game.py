@@ -62,7 +62,7 @@ def test_games_end_conserve_everything_and_replay(name, data, seed):
         privates = [game.private(match.position, seat) for seat in range(setup.players)]
         CONSERVED[name](game.view(match.position), privates, story)
     assert match.to_move == ()
-    record = load_record(Record.of(setup, match, ["Zoë"] * setup.players).dumps().encode())
+    record = load_record(Record.of(setup, match, ["Zoë"] * setup.players).dumps())
     retold = [(replayed.position, events) for replayed, events in record.replay()]
     assert retold[-1][0] == match.position
     assert [event for _, events in retold for event in events] == story
