@@ -9,7 +9,7 @@ from attrs import frozen
 from ..errors import Refusal
 from ..validation import Map, structure, unstructure
 from . import Setup
-from .base import Event, winners
+from .base import Event
 from .match import Match
 
 FORMAT = "vabanque-record"
@@ -22,6 +22,8 @@ class BadRecord(Exception):
 
 @frozen
 class RecordedMove:
+    """One move, its seat, and whether the referee made it when the clock ran out."""
+
     seat: int
     move: Map
     timeout: bool | None = None
@@ -29,6 +31,8 @@ class RecordedMove:
 
 @frozen(kw_only=True)
 class Record:
+    """A game's setup, deals, moves and result: all that a replay needs."""
+
     format: str = FORMAT
     version: int = VERSION
     game: str
@@ -43,15 +47,15 @@ class Record:
 
     @classmethod
     def of(cls, setup: Setup, match: Match, names: list[str]) -> "Record":
-        scores = setup.game.scores(match.position)
+        outcome = match.outcome
         return cls(
             game=setup.game.name,
             players=setup.players,
             options=setup.options,
             names=names,
-            reason="abandoned" if match.to_move else "finished",
-            scores=scores,
-            winners=[] if match.to_move else winners(scores),
+            reason=outcome.reason,
+            scores=outcome.scores,
+            winners=outcome.winners,
             deals=match.deals,
             moves=[
                 RecordedMove(seat, dict(move), late or None) for seat, move, late in match.moves
