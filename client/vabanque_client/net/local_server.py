@@ -1,20 +1,25 @@
 """A server as a child process that dies with this one."""
 
 import os
-import re
 import subprocess
 import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+from vabanque_protocol.errors import Refusal
 from vabanque_protocol.wire.address import Address
+from vabanque_protocol.wire.status import VARIABLE, Failure, Status
 
 PRIVATE = ("--host", "127.0.0.1", "--port", "0", "--no-discovery")
 
 
 class ServerFailed(Exception):
-    """The server's own sentence."""
+    """The server did not start. The text is its own sentence, and `reason` is for code."""
+
+    def __init__(self, message: str, reason: Failure = Failure.OTHER) -> None:
+        super().__init__(message)
+        self.reason = reason
 
 
 class LocalServer:
@@ -23,26 +28,32 @@ class LocalServer:
     def __init__(self, data: Path, *flags: str, password: str = "") -> None:
         """Blocks until the server listens. Raises `ServerFailed`."""
         command = [sys.executable, "-P", "-m", "vabanque_server.cli", "--stop-with-stdin"]
+        env = {VARIABLE: "1", "VABANQUE_PASSWORD": password, "PYTHONIOENCODING": "utf-8"}
         with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as log:
             self._process = subprocess.Popen(
                 [*command, "--data", str(data), *flags],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,
-                env={**os.environ, "VABANQUE_PASSWORD": password, "PYTHONIOENCODING": "utf-8"},
+                env={**os.environ, **env},
                 encoding="utf-8",
                 # Ctrl-C is for the parent to weigh.
                 start_new_session=True,
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
             assert self._process.stdout
-            ready, invitation = self._process.stdout.readline(), self._process.stdout.readline()
-            if not (listening := re.search(r"listening on \S+:(\d+)$", ready)):
+            try:
+                status = Status.loads(self._process.stdout.readline())
+            except (ValueError, Refusal):  # it crashed, or refused a flag
+                status = Status()
+            if status.port is None or status.lan_address is None:
                 self.stop()
+                if status.failure and status.message:
+                    raise ServerFailed(status.message, Failure(status.failure))
                 log.seek(0)
                 raise ServerFailed((log.read().splitlines() or ["The server did not start."])[-1])
-        self.address = Address("127.0.0.1", int(listening[1]))
-        self.lan_address = Address.parse(invitation.split()[-1])
+        self.address = Address("127.0.0.1", status.port)
+        self.lan_address = Address.parse(status.lan_address)
 
     def stop(self) -> None:
         with suppress(subprocess.TimeoutExpired):

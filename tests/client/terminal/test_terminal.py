@@ -212,3 +212,9 @@ def test_what_cannot_be_opened_gets_a_sentence(new_server, tmp_path):
         result = run("vabanque", *args, input="")
         assert (result.returncode, result.stderr.count("\n")) == (1, 1)
         assert sentence in result.stderr
+
+
+def test_hosting_on_a_port_in_use_says_what_to_type(server):
+    port = str(server.address).rpartition(":")[2]
+    said = run("vabanque", input=f"host {port}\n").stdout
+    assert f"Port {port} is already in use. Stop what uses it, or type: host 7600." in said

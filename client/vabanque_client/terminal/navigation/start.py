@@ -9,6 +9,7 @@ import trio
 from vabanque_protocol import DEFAULT_PORT
 from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.wire.address import Address
+from vabanque_protocol.wire.status import Failure
 
 from ...net.discovery import broadcast_addresses, find_servers
 from ...net.local_server import PRIVATE, LocalServer, ServerFailed
@@ -120,30 +121,32 @@ class StartNavigator:
             try:
                 server = await self._start_server(folder, *PRIVATE)
                 break
-            except UserError as failure:
-                if "Another server" not in str(failure) or folder == folders[-1]:
-                    raise
+            except ServerFailed as failure:
+                if failure.reason != Failure.FOLDER_IN_USE or folder == folders[-1]:
+                    raise UserError(str(failure)) from None
         await self._open_session(server.address, "", key=folder, invitation="")
 
     async def _host(self, port: str) -> None:
         port = port or str(DEFAULT_PORT)
         if not (port.isdecimal() and len(port) <= 5 and 0 < int(port) < 2**16):
             raise UserError("Type host, or host and a port from 1 to 65535.")
-        server = await self._start_server("server", "--port", port, password=self._password)
+        try:
+            server = await self._start_server("server", "--port", port, password=self._password)
+        except ServerFailed as failure:
+            if failure.reason == Failure.PORT_IN_USE:
+                advice = "Stop what uses it, or type: host 7600."
+                raise UserError(f"Port {int(port)} is already in use. {advice}") from None
+            raise UserError(str(failure)) from None
         self._hosting = True
         await self._open_session(
             server.address, self._password, invitation=server.lan_address.short
         )
 
     async def _start_server(self, folder: str, *flags: str, password: str = "") -> LocalServer:
+        """Raises `ServerFailed`."""
         self._shell.say("Starting the server.")
         start = partial(LocalServer, self._profile.folder / folder, *flags, password=password)
-        try:
-            self._local_server = await trio.to_thread.run_sync(start)
-        except ServerFailed as failure:
-            raise UserError(
-                str(failure).replace("give another --port", "type: host 7600")
-            ) from None
+        self._local_server = await trio.to_thread.run_sync(start)
         return self._local_server
 
     async def _connect(self, address: Address, password: str, or_quit: bool) -> None:
