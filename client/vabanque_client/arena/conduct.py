@@ -1,15 +1,36 @@
 """How one entrant behaved in one game."""
 
-from attrs import define
+from enum import Enum, auto
+
+from attrs import define, field, frozen
 
 from vabanque_protocol.text import printable
+
+
+class FaultKind(Enum):
+    """What went wrong, for code to branch on."""
+
+    BAD_REQUEST = auto()  # a bad frame, or a request that the server or the arena refused
+    EXITED = auto()
+    FLOODED = auto()
+    LEFT = auto()  # the room, or its connection
+    NO_SEAT = auto()
+    TOO_SLOW = auto()
+
+
+@frozen
+class Fault:
+    """A kind, and a text for people, as in "it left the game"."""
+
+    kind: FaultKind
+    text: str = field(converter=printable)
 
 
 @define
 class Conduct:
     """One entrant's faults, timings and error output in one game."""
 
-    fault: str = ""  # the first, as in "it left the game", and the one that disqualified it
+    fault: Fault | None = None  # the first; its text also tells of the one that disqualified
     disqualified: bool = False
     timeouts: int = 0
     moves: int = 0
@@ -19,11 +40,12 @@ class Conduct:
     asked_seat: object = None
     lingered: bool = False  # its program did not exit after the game
 
-    def charge(self, fault: str) -> None:
-        self.fault = self.fault or printable(fault)
+    def charge(self, fault: Fault) -> None:
+        self.fault = self.fault or fault
 
-    def disqualify(self, fault: str) -> None:
+    def disqualify(self, fault: Fault) -> None:
         if self.fault and not self.disqualified:
-            self.fault = f"{self.fault.removesuffix('.')}; then {printable(fault)}"
+            first = self.fault.text.removesuffix(".")
+            self.fault = Fault(self.fault.kind, f"{first}; then {fault.text}")
         self.charge(fault)
         self.disqualified = True

@@ -8,7 +8,7 @@ from attrs import evolve
 from vabanque_protocol.games import GAMES
 from vabanque_protocol.wire.address import Address
 
-from .conduct import Conduct
+from .conduct import Conduct, FaultKind
 from .deliveries import ODD_DELIVERIES, Delivery
 from .entrants import Entrant
 from .job import Job
@@ -16,15 +16,18 @@ from .seat import JobSettings
 from .standings import quoted
 
 _RIVAL = Entrant("random", "random")
-_NO_SEAT = (
-    "Connect to {address}, which is HOST:PORT. Send `hello`, then `join` with `room` {room}. "
-    "A frame is a 4-byte big-endian length and a msgpack map."
-)
 _FIXES = {
-    ("it was refused", "it sent"): "Do as that message says. PROTOCOL.md has every request.",
-    ("it exited",): "Play on until `game_over`, then exit 0. Its error output, if any, follows.",
-    ("it flooded",): "Print less: under 1 MiB in a game.",
-    ("it closed", "it left"): "Stay connected and in the room until `game_over`.",
+    FaultKind.BAD_REQUEST: "Do as that message says. PROTOCOL.md has every request.",
+    FaultKind.EXITED: "Play on until `game_over`, then exit 0. Its error output, if any, follows.",
+    FaultKind.FLOODED: "Print less: under 1 MiB in a game.",
+    FaultKind.LEFT: "Stay connected and in the room until `game_over`.",
+    FaultKind.NO_SEAT: (
+        "Connect to {address}, which is HOST:PORT. Send `hello`, then `join` with `room` {room}. "
+        "A frame is a 4-byte big-endian length and a msgpack map."
+    ),
+    FaultKind.TOO_SLOW: (
+        "Answer each `turn` with a `move` that has its `room`, its `step` and one of its `legal`."
+    ),
 }
 
 
@@ -32,7 +35,7 @@ class Trial(NamedTuple):
     """One game of the check: its name, the advice if it fails, and the entrant's seat."""
 
     name: str
-    fix: str
+    fix: str | None  # none where the fault's kind decides
     seat: int
 
 
@@ -63,19 +66,10 @@ def verdict(trial: Trial, conduct: Conduct) -> list[str]:
     if not conduct.fault:
         return [f"ok    {trial.name}"]
     return [
-        f"FAIL  {trial.name}: {conduct.fault}",
-        f"      Fix: {_fix(trial, conduct)}",
+        f"FAIL  {trial.name}: {conduct.fault.text}",
+        f"      Fix: {trial.fix or _FIXES[conduct.fault.kind]}",
         *quoted(conduct.error_output),
     ]
-
-
-def _fix(trial: Trial, conduct: Conduct) -> str:
-    if trial.fix != Delivery.fix:
-        return trial.fix
-    mends = (fix for starts, fix in _FIXES.items() if conduct.fault.startswith(starts))
-    if not conduct.took_seat and conduct.fault.startswith("it exited"):
-        return _NO_SEAT
-    return next(mends, trial.fix if conduct.took_seat else _NO_SEAT)
 
 
 def remarks(trial: Trial, conduct: Conduct) -> Iterator[str]:

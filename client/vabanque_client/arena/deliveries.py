@@ -14,7 +14,7 @@ class Delivery:
     """Owns the stream to one entrant, and writes each frame as it is. Subclasses vary that."""
 
     trial = "plain frames"
-    fix = "Answer each `turn` with a `move` that has its `room`, its `step` and one of its `legal`."
+    fix: str | None = None  # the advice for an entrant that fails on this delivery alone
 
     def __init__(self, stream: trio.abc.SendStream, trace: Trace) -> None:
         self._stream = stream

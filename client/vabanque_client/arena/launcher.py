@@ -13,7 +13,7 @@ import trio
 
 from vabanque_protocol.text import printable
 
-from .conduct import Conduct
+from .conduct import Conduct, Fault, FaultKind
 
 FLOOD_BYTES = 1024 * 1024
 _ENDLESS_BYTES = 64 * FLOOD_BYTES
@@ -42,7 +42,9 @@ async def run_program(command: Sequence[str], conduct: Conduct) -> int:
             del tail[:-_KEPT_BYTES]
             written += len(data)
             if written > FLOOD_BYTES:
-                conduct.charge("it flooded its output, with over 1 MiB in one game")
+                conduct.charge(
+                    Fault(FaultKind.FLOODED, "it flooded its output, with over 1 MiB in one game")
+                )
             if written > _ENDLESS_BYTES:
                 _kill(process)
 

@@ -39,5 +39,5 @@ def keep_record(folder: Path, number: int, outcome: Outcome) -> None:
     path.write_text(evolve(outcome.record, names=names).dumps(), encoding="utf-8")
     for seat, conduct in enumerate(outcome.conduct):
         if conduct.fault:
-            text = f"{outcome.record.names[seat]}: {conduct.fault}\n{conduct.error_output}\n"
+            text = f"{outcome.record.names[seat]}: {conduct.fault.text}\n{conduct.error_output}\n"
             path.with_name(f"{path.stem}-seat-{seat}.log").write_text(text, encoding="utf-8")

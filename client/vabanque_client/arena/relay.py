@@ -19,7 +19,7 @@ from vabanque_protocol.wire.messages import Error
 from vabanque_protocol.wire.requests import room_code
 
 from ..net.connection import Trace
-from .conduct import Conduct
+from .conduct import Conduct, Fault, FaultKind
 from .deliveries import Delivery
 
 _BROKEN = (OSError, trio.BrokenResourceError, trio.ClosedResourceError)
@@ -44,8 +44,8 @@ class Relay:
         self,
         ticket: Ticket,
         conduct: Conduct,
-        disqualify: Callable[[str], None],
-        charge: Callable[[str], None],
+        disqualify: Callable[[Fault], None],
+        charge: Callable[[Fault], None],
         delivery: type[Delivery],
         trace: Trace | None,
     ) -> None:
@@ -86,7 +86,9 @@ class Relay:
                         if amended := self._amend(request):
                             await server.send_all(amended)
             except Refusal as refusal:
-                self._charge(f"it sent a bad frame: {refusal.message}")
+                self._charge(
+                    Fault(FaultKind.BAD_REQUEST, f"it sent a bad frame: {refusal.message}")
+                )
                 with suppress(trio.BusyResourceError):
                     await entrant.send_all(Error(refusal.code, refusal.message).encode())
         scope.cancel()
@@ -110,10 +112,15 @@ class Relay:
             seat = ticket.seat if asked is None or type(asked) in (int, float) else asked
             request = {**request, "seat": seat, "password": ticket.password}
         elif kind == "leave" and is_ours and not self.told_of_end:
-            self._disqualify("it left the game")
+            self._disqualify(Fault(FaultKind.LEFT, "it left the game"))
             return None
         elif kind in ("create", "play", "add_bot", "free_seat"):
-            self._disqualify(f"it sent `{kind}`; in the arena, `join` the room that you are given")
+            self._disqualify(
+                Fault(
+                    FaultKind.BAD_REQUEST,
+                    f"it sent `{kind}`; in the arena, `join` the room that you are given",
+                )
+            )
             return None
         elif kind == "move" and self._turn and request.get("step") == self._turn[0]:
             self._conduct.moves += 1
@@ -131,7 +138,12 @@ class Relay:
             case "game_over" if message["room"] == self._ticket.room:
                 self.told_of_end = True
             case "error" if not self.told_of_end and not self._is_excused(message["code"]):
-                self._charge(f"it was refused with {message['code']}: {message['message']}")
+                self._charge(
+                    Fault(
+                        FaultKind.BAD_REQUEST,
+                        f"it was refused with {message['code']}: {message['message']}",
+                    )
+                )
 
     def _is_excused(self, code: str) -> bool:
         is_late = code == Code.STALE_STEP and self._conduct.timeouts > 0

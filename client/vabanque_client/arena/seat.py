@@ -16,7 +16,7 @@ from ..bots.online.series import play_games
 from ..bots.strategies.budget import THINK_MS, Budget
 from ..net.connection import print_frame
 from ..net.session import Session
-from .conduct import Conduct
+from .conduct import Conduct, Fault, FaultKind
 from .deliveries import Delivery
 from .entrants import Entrant
 from .launcher import run_program
@@ -73,7 +73,7 @@ class Seat:
         if self.conduct.disqualified:
             await self._play("random", self._ticket.server)
         elif self._late and self.conduct.lingered:
-            self.conduct.charge("it hung on its last turn")
+            self.conduct.charge(Fault(FaultKind.TOO_SLOW, "it hung on its last turn"))
 
     def moved(self, late: bool) -> None:
         if self.conduct.disqualified:
@@ -83,13 +83,15 @@ class Seat:
         if self._late >= (1 if self._settings.strict else _STRIKES):
             turns = "a turn" if self._late == 1 else f"{self._late} turns running"
             silent = f"did not answer {turns} within {self._settings.turn_ms} ms (--turn-ms)"
-            closed = "" if self._relay.connections else "closed its connection and "
-            self._disqualify(f"it {closed}{silent}")
+            if self._relay.connections:
+                self._disqualify(Fault(FaultKind.TOO_SLOW, f"it {silent}"))
+            else:
+                self._disqualify(Fault(FaultKind.LEFT, f"it closed its connection and {silent}"))
 
     def game_over(self) -> None:
         self._entrant_scope.deadline = trio.current_time() + _EXIT_TIME
 
-    def _disqualify(self, fault: str) -> None:
+    def _disqualify(self, fault: Fault) -> None:
         if not self._relay.told_of_end:
             self.conduct.disqualify(fault)
             self._entrant_scope.cancel()
@@ -100,23 +102,29 @@ class Seat:
         try:
             status = await run_program(self._command(address), conduct)
         except OSError as error:
-            self._disqualify(f"it could not be started ({error.strerror})")
+            self._disqualify(
+                Fault(FaultKind.NO_SEAT, f"it could not be started ({error.strerror})")
+            )
             return
         conduct.lingered = False
         exited = f"it exited with status {status}"
         if not conduct.took_seat:
-            self._disqualify(f"{exited}; {self._relay.why_unseated}{self._omission()}")
+            self._disqualify(
+                Fault(FaultKind.NO_SEAT, f"{exited}; {self._relay.why_unseated}{self._omission()}")
+            )
         elif not self._relay.told_of_end:
-            self._disqualify(f"{exited} before the game's end")
+            self._disqualify(Fault(FaultKind.EXITED, f"{exited} before the game's end"))
         elif status and self._settings.strict:
-            conduct.charge(f"{exited} on `game_over`")
+            conduct.charge(Fault(FaultKind.EXITED, f"{exited} on `game_over`"))
 
     async def _await_seating(self) -> None:
         with trio.move_on_after(self._settings.start_ms / 1000):
             await self._relay.seated.wait()
             return
         late = f"within {self._settings.start_ms} ms (--start-ms)"
-        self._disqualify(f"{self._relay.why_unseated} {late}{self._omission()}")
+        self._disqualify(
+            Fault(FaultKind.NO_SEAT, f"{self._relay.why_unseated} {late}{self._omission()}")
+        )
 
     def _omission(self) -> str:
         line = " ".join(self._entrant.command)

@@ -61,7 +61,7 @@ class Row:
         self.moves += conduct.moves
         self.seconds += conduct.seconds
         if conduct.fault:
-            self.faults[conduct.fault] += 1
+            self.faults[conduct.fault.text] += 1
             self.error_output = conduct.error_output or self.error_output
 
 

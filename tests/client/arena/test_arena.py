@@ -105,9 +105,9 @@ def test_a_bad_entrant_is_charged_and_nobody_else(old, new, fault, out):
     settings = JobSettings(turn_ms=1000, start_ms=500 if fault == "never connected" else 30_000)
     result = play_job(Job("riffifi", {"rounds": 1}, [RANDOM, bad, RANDOM], settings))
     conduct = result.conduct[1]
-    assert fault in conduct.fault
+    assert fault in conduct.fault.text
     assert (conduct.disqualified, result.record.reason) == (out, "finished")
-    assert result.conduct[0].fault == result.conduct[2].fault == ""
+    assert result.conduct[0].fault is result.conduct[2].fault is None
     assert ("my bug" in conduct.error_output) == ("my bug" in new)
     assert conduct.timeouts <= 3
 
@@ -136,7 +136,7 @@ def test_a_class_runs_as_in_a_script_and_is_made_before_the_clock_starts():
     conduct = play_job(Job("riffifi", {"rounds": 1}, seats, JobSettings(start_ms=30_000))).conduct[
         0
     ]
-    assert (conduct.fault, conduct.timeouts, conduct.moves) == ("", 0, 13)
+    assert (conduct.fault, conduct.timeouts, conduct.moves) == (None, 0, 13)
 
 
 @linux_only
@@ -299,6 +299,9 @@ def test_the_check_names_what_a_bot_gets_wrong(old, new, trials):
     [
         ('message.get("scores")', 'message["score"]', "status 1 on `game_over`", "exit 0"),
         (CHOICE, "print('x' * 200_000); " + CHOICE, "flooded", "Print less"),
+        ("    main(*sys.argv[1:])", "    pass", "never connected", "Connect to {address}"),
+        (CHOICE, "return {'action': 'dance'}", "illegal_move", "Do as that message says"),
+        (CHOICE, "import time; time.sleep(99)", "did not answer", "Answer each `turn`"),
         (
             '        if message["type"] == "turn"',
             '        while "legal" in message: server.shutdown(2); __import__("time").sleep(99)\n'
