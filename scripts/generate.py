@@ -12,7 +12,7 @@ from unittest import mock
 
 from vabanque_client.terminal.frontends import layout
 from vabanque_client.terminal.screens.room import RoomActions, RoomScreen
-from vabanque_client.terminal.shell import Shell
+from vabanque_client.terminal.shell import Output, Shell
 from vabanque_client.terminal.state.room import RoomState
 from vabanque_client.terminal.styled_text import text_of
 from vabanque_protocol.validation import Map
@@ -90,7 +90,7 @@ def vectors() -> str:
 
 
 def screen() -> str:
-    shell, room = Shell(mock.Mock(), False, float), None
+    shell, room = Shell(mock.Mock(), Output(), False, float), None
     for message in map(read_message, sample_game("vabanque", 4, {}, updates=True).messages()):
         if isinstance(message, Joined):
             room = RoomState(message, False, shell.echo)

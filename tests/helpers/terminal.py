@@ -8,7 +8,7 @@ from types import SimpleNamespace
 from tests.helpers.games import positions
 from vabanque_client.terminal.frontends import layout
 from vabanque_client.terminal.screens.room import RoomActions, RoomScreen
-from vabanque_client.terminal.shell import Shell
+from vabanque_client.terminal.shell import Output, Shell
 from vabanque_client.terminal.state.room import RoomState
 from vabanque_client.terminal.styled_text import text_of
 from vabanque_protocol.games import Setup
@@ -43,7 +43,7 @@ class RoomUI:
 
     def __init__(self, joined, push=None, paced=False):
         self.sent, self.time = [], 0.0
-        self.shell = Shell(None, paced, lambda: self.time)
+        self.shell = Shell(None, Output(), paced, lambda: self.time)
         self.room = RoomState(joined, paced, self.shell.echo)
         server = SimpleNamespace(
             send=self.sent.append,

@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import traceback
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -17,8 +18,8 @@ from vabanque_protocol.text import printable
 
 from . import theme
 from .errors import UserError
-from .frontends.full_screen import FullScreen, run_as_guest
-from .frontends.plain import Plain
+from .frontends.full_screen import FullScreen, FullScreenOutput, run_as_guest
+from .frontends.plain import Plain, PlainOutput
 from .navigation.start import StartNavigator
 from .records import open_record
 from .screens.replay import Replay
@@ -77,20 +78,29 @@ def main() -> None:
 
 async def _run(args: argparse.Namespace, record: Record | None) -> None:
     unicode = theme.has_unicode() and not args.ascii
-    navigator = None
+    output = PlainOutput(unicode) if args.plain else FullScreenOutput()
+    navigator: StartNavigator | None = None  # a replay has none
+
+    def busy() -> bool:
+        return navigator is not None and navigator.busy
+
+    def interrupt() -> None:
+        shell.interrupt(navigator.quit_warning() if navigator else "")
+
     try:
         async with trio.open_nursery() as nursery:
-            shell = Shell(nursery, not (args.plain or args.fast), trio.current_time)
+            shell = Shell(nursery, output, not (args.plain or args.fast), trio.current_time)
             frontend: Plain | FullScreen
-            if args.plain:
-                frontend = Plain(shell, unicode, lambda: navigator is not None and navigator.busy)
+            if isinstance(output, PlainOutput):
+                frontend = Plain(shell, output, busy)
+                nursery.start_soon(_handle_signal, [signal.SIGINT], interrupt)
             else:
-                frontend = FullScreen(shell, unicode)
+                frontend = FullScreen(shell, unicode, interrupt)  # it hears Ctrl-C itself
             if record:
                 shell.show(Replay(record, shell.quit))
             else:
                 navigator = _begin(shell, args)
-            nursery.start_soon(_handle_signals, shell, args.plain)
+            nursery.start_soon(_handle_signal, _STOP_SIGNALS, shell.quit)
             nursery.start_soon(shell.run_ticks)
             await frontend.run()
     finally:
@@ -110,11 +120,10 @@ def _begin(shell: Shell, args: argparse.Namespace) -> StartNavigator:
     return navigator
 
 
-async def _handle_signals(shell: Shell, with_interrupt: bool) -> None:
-    """In full screen, prompt_toolkit hears Ctrl-C itself."""
-    with trio.open_signal_receiver(*_STOP_SIGNALS, *[signal.SIGINT] * with_interrupt) as signals:
-        async for number in signals:
-            shell.interrupt() if number == signal.SIGINT else shell.quit()
+async def _handle_signal(numbers: list[signal.Signals], action: Callable[[], None]) -> None:
+    with trio.open_signal_receiver(*numbers) as signals:
+        async for _ in signals:
+            action()
 
 
 def _name(typed: str) -> str:

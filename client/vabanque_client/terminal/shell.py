@@ -31,21 +31,34 @@ class _Blank(Screen):
         return None
 
 
+class Output:
+    """What the shell needs from a front end. This base class shows nothing."""
+
+    def changed(self, shell: "Shell") -> None:
+        """What is on show may be out of date."""
+
+    def echo(self, text: str) -> None:
+        """A message or a line of the log, for a front end that does not draw them."""
+
+    def commands(self, shell: "Shell") -> list[Command]:
+        """Those that only this front end has."""
+        return []
+
+
 class Shell:
     """Owns the current screen, the page over it, the message line and the background jobs."""
 
-    def __init__(self, nursery: trio.Nursery, paced: bool, now: Callable[[], float]) -> None:
+    def __init__(
+        self, nursery: trio.Nursery, output: Output, paced: bool, now: Callable[[], float]
+    ) -> None:
         self.now = now
         self.paced = paced
         self.screen: Screen = _Blank()
         self.page: Page | None = None
         self.message: Line = []
         self.failure = ""  # printed once the terminal is given back
-        self.extra_commands: list[Command] = []
         self.jobs = 0
-        self.changed: Callable[[], None] = lambda: None
-        self.printer: Callable[[str], None] = lambda _: None
-        self.quit_warning: Callable[[], str] = lambda: ""
+        self._output = output
         self._nursery = nursery
         self._said_at = 0.0
         self._warned = self._has_problem = False
@@ -53,6 +66,13 @@ class Shell:
     @property
     def top(self) -> Screen:
         return self.page or self.screen
+
+    @property
+    def shown_room(self) -> str | None:
+        return self.screen.room_code
+
+    def changed(self) -> None:
+        self._output.changed(self)
 
     def show(self, screen: Screen) -> None:
         self.screen, self.page = screen, None
@@ -77,7 +97,7 @@ class Shell:
             self.message = []
 
     def echo(self, text: str) -> None:
-        self.printer(printable(text))
+        self._output.echo(printable(text))
 
     def spawn(self, job: Callable[[], Awaitable[None]], waited_for: bool = True) -> None:
         """Runs a job in the background. The plain mode reads no line until it is done."""
@@ -98,9 +118,9 @@ class Shell:
         self.failure = failure
         self._nursery.cancel_scope.cancel()
 
-    def interrupt(self) -> None:
-        """Ctrl-C: quits, or where that would hurt, asks for a second one."""
-        if (warning := self.quit_warning()) and not self._warned:
+    def interrupt(self, warning: str) -> None:
+        """Ctrl-C: quits, or if there is a warning, shows it and asks for a second one."""
+        if warning and not self._warned:
             self.say(f"{warning} Press Ctrl-C again to quit.", problem=True)
             self._warned = True
         else:
@@ -114,7 +134,7 @@ class Shell:
             return own
         return [
             *own,
-            *self.extra_commands,
+            *self._output.commands(self),
             Command("help", "shows this; so does ?", lambda _: self._help()),
             Command("rules [GAME]", "shows all the rules", self._rules),
             Command("quit", "ends the program; so does Ctrl-C", lambda _: self.quit()),
@@ -132,7 +152,10 @@ class Shell:
             return True
         found = find_command(self.commands(), typed)
         self.page = None
-        return self.attempt(lambda: found[0].run(found[1]) if found else self.screen.other(typed))
+        if found:
+            command, rest = found
+            return self.attempt(lambda: command.run(rest))
+        return self.attempt(lambda: self.screen.other(typed))
 
     def attempt(self, action: Callable[[], object]) -> bool:
         self.clear()

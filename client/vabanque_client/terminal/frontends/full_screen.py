@@ -12,6 +12,7 @@ from typing import Any
 
 import trio
 from prompt_toolkit import Application
+from prompt_toolkit.application import get_app_or_none
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
@@ -40,7 +41,7 @@ from vabanque_protocol.text import fold, printable
 
 from .. import theme
 from ..boards.base import squashed
-from ..shell import LONGEST_LINE, Shell
+from ..shell import LONGEST_LINE, Output, Shell
 from ..styled_text import Line
 from . import layout
 
@@ -50,16 +51,29 @@ _SHORT_CUTS = ("escape", "c-f", "c-n", "c-o", "c-r", "c-t")
 _PUSH_TITLE, _POP_TITLE = "\x1b[22;0t", "\x1b[23;0t"
 
 
+class FullScreenOutput(Output):
+    """Asks the running application, if there is one, to draw again. It owns nothing."""
+
+    def changed(self, shell: Shell) -> None:
+        if app := get_app_or_none():
+            app.invalidate()
+
+
 class FullScreen(Completer):
     """Owns the prompt_toolkit application: its layout, its keys and the line being typed."""
 
-    def __init__(self, shell: Shell, unicode: bool) -> None:
+    def __init__(self, shell: Shell, unicode: bool, interrupt: Callable[[], None]) -> None:
+        self._interrupt = interrupt
         self._shell = shell
         self._unicode = unicode
         self._my_turn: bool | None = None
         self._refused: Document | None = None
-        self._buffer = Buffer(completer=self, complete_while_typing=True, multiline=False)
-        self._buffer.on_text_changed += lambda _: setattr(self, "_refused", None)
+        self._buffer = Buffer(
+            completer=self,
+            complete_while_typing=True,
+            multiline=False,
+            on_text_changed=self._forget_refusal,
+        )
         self._app: Application[None] = Application(
             self._layout(),
             Style.from_dict(theme.STYLES),
@@ -68,7 +82,6 @@ class FullScreen(Completer):
             after_render=lambda _: self._signal_turn(),
         )
         self._app.ttimeoutlen = 0.05
-        shell.changed = self._app.invalidate
 
     async def run(self) -> None:
         """Shows the shell until cancelled, and always gives the terminal back as it was."""
@@ -164,8 +177,8 @@ class FullScreen(Completer):
             bind(key, partial(self._short_cut, key), eager=True)
         bind("enter", self._enter)
         bind("c-u", buffer.reset)
-        bind("c-c", shell.interrupt)
-        bind("<sigint>", shell.interrupt)
+        bind("c-c", self._interrupt)
+        bind("<sigint>", self._interrupt)
         asking = Condition(lambda: shell.top.takes_any_text)
         bind("?", lambda: shell.enter("?"), filter=(empty | refused) & ~asking)
 
@@ -182,6 +195,9 @@ class FullScreen(Completer):
             buffer.insert_text(printable(" ".join(event.data.split()))[: LONGEST_LINE + 1])
 
         return keys
+
+    def _forget_refusal(self, _: Buffer) -> None:
+        self._refused = None
 
     def _arrow(self, down: int, right: int) -> None:
         self._buffer.reset()

@@ -44,6 +44,7 @@ class ServerNavigator:
         self._token_key = token_key  # the name under which its token is kept
         self._leave = leave
         self._welcomed = False
+        self._lobby_screen: Lobby | None = None
 
     @property
     def playing(self) -> bool:
@@ -66,12 +67,16 @@ class ServerNavigator:
 
     def entered(self, room: RoomState, asked: bool) -> None:
         """A room comes to the front if the player asked for it, or was looking at it."""
-        if asked or self._shell.screen.room_code == room.code:
+        if asked or self._shell.shown_room == room.code:
             self._show_room(room)
 
     def lost(self, room: RoomState) -> None:
-        if self._shell.screen.room_code == room.code:
+        if self._shell.shown_room == room.code:
             self._lobby()
+
+    def listed(self) -> None:
+        if self._lobby_screen:
+            self._lobby_screen.keep_cursor()
 
     def locked_out(self, request: Request, message: str) -> None:
         assert isinstance(request, Join | Watch | GetRecord)
@@ -86,9 +91,10 @@ class ServerNavigator:
         self._shell.say(message, problem=True)
 
     def _lobby(self) -> None:
-        self._shell.show(
-            Lobby(self.server, self._new_game, self._show_room, self._replay, self._leave)
+        self._lobby_screen = Lobby(
+            self.server, self._new_game, self._show_room, self._replay, self._leave
         )
+        self._shell.show(self._lobby_screen)
 
     def _new_game(self, typed: str) -> None:
         form = NewGame(self.server.solo, self._profile.settings.level, self._create, self._lobby)
@@ -134,5 +140,4 @@ class ServerNavigator:
             except BadRecord as error:
                 self._shell.say(f"That game cannot be replayed: {error}", problem=True)
 
-        self.server.on_record = received
-        self.server.send(GetRecord(code))
+        self.server.fetch_record(code, received)

@@ -41,7 +41,6 @@ class StartNavigator:
         self._local_server: LocalServer | None = None
         self._hosting = self._warned = False
         self._scope = trio.CancelScope()
-        shell.quit_warning = self._quit_warning
 
     @property
     def busy(self) -> bool:
@@ -193,10 +192,10 @@ class StartNavigator:
     def _leave(self) -> None:
         if self._hosting and not self._warned:
             self._warned = True
-            raise UserError(f"{self._quit_warning()} Do it again to stop hosting.")
+            raise UserError(f"{self.quit_warning()} Do it again to stop hosting.")
         self.start_screen()
 
-    def _quit_warning(self) -> str:
+    def quit_warning(self) -> str:
         if self._hosting:
             return "You are the host: everyone's games will pause until you host again."
         if self.navigator and self.navigator.playing:

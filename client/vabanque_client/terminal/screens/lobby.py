@@ -46,7 +46,6 @@ class Lobby(Screen):
         self._back = back
         self._refreshed = trio.current_time()
         self._picked = ""  # kept by its words, since the list changes under the cursor
-        server.on_rooms = self._keep_cursor
         self._list(history=False)
 
     def arrows(self) -> str:
@@ -110,7 +109,8 @@ class Lobby(Screen):
         super().arrow(down, right)
         self._picked = self.selected.split()[-1]
 
-    def _keep_cursor(self) -> None:
+    def keep_cursor(self) -> None:
+        """After a new list, puts the cursor back on the room that it was on."""
         codes = [room.room for room in self._rooms()]
         self.cursor = (codes.index(self._picked) + 1 if self._picked in codes else 0, 0)
 

@@ -21,6 +21,7 @@ from vabanque_protocol.wire.messages import (
 from vabanque_protocol.wire.requests import (
     AddBot,
     Create,
+    GetRecord,
     Join,
     Leave,
     ListRooms,
@@ -32,8 +33,20 @@ from vabanque_protocol.wire.requests import (
 from ...net.session import News, Offline, Refused, Session, TokenDropped
 from ..boards import BOARDS
 from ..errors import UserError
-from ..shell import Shell
 from .room import RoomState
+
+
+class Display(Protocol):
+    """The part of the shell that `ServerState` uses."""
+
+    paced: bool
+
+    @property
+    def shown_room(self) -> str | None: ...
+    def say(self, text: str, problem: bool = False) -> None: ...
+    def echo(self, text: str) -> None: ...
+    def clear(self) -> None: ...
+    def changed(self) -> None: ...
 
 
 class Listener(Protocol):
@@ -42,23 +55,25 @@ class Listener(Protocol):
     def entered(self, room: RoomState, asked: bool) -> None: ...
     def lost(self, room: RoomState) -> None: ...
     def welcomed(self, token: str, rooms: list[str]) -> None: ...
+    def listed(self) -> None: ...
     def locked_out(self, request: Request, message: str) -> None: ...
 
 
 class ServerState:
     """Owns the session, the last list of rooms, and a `RoomState` for each room entered."""
 
-    def __init__(self, session: Session, shell: Shell, listener: Listener, invitation: str) -> None:
+    def __init__(
+        self, session: Session, display: Display, listener: Listener, invitation: str
+    ) -> None:
         self.session = session
         self.invitation = invitation  # the address that others type; empty for solo play
         self.name = session.name
         self.room_list: RoomList | None = None
         self.history = False  # whether `room_list` holds ended games
         self.rooms: dict[str, RoomState] = {}
-        self.on_record: Callable[[RecordReply], None] = lambda _: None
-        self.on_rooms: Callable[[], None] = lambda: None
-        self._shell = shell
+        self._display = display
         self._listener = listener
+        self._use_record: Callable[[RecordReply], None] | None = None  # of the last `fetch_record`
         self._fill_with: str | None = None
         self._was_offline = self._rematching = False
         self._asked_for: str | None = None  # a room's code, or "" for one that is yet to open
@@ -97,6 +112,10 @@ class ServerState:
         self.send(Leave(room.code))
         self.rooms.pop(room.code, None)
 
+    def fetch_record(self, code: str, use: Callable[[RecordReply], None]) -> None:
+        self._use_record = use
+        self.send(GetRecord(code))
+
     def list_rooms(self, history: bool) -> None:
         self.room_list, self.history = None, history
         self.session.send(ListRooms(history))
@@ -109,17 +128,17 @@ class ServerState:
         """Raises `SessionError` when the session is over."""
         while True:
             self._take(await self.session.receive())
-            self._shell.changed()
+            self._display.changed()
 
     def _take(self, news: News) -> None:
         room = self.rooms.get(getattr(news, "room", ""))
-        say = self._shell.say
+        say = self._display.say
         match news:
             case Welcome():
                 self.name = news.name
                 self._listener.welcomed(news.token, news.rooms)
                 if self._was_offline:
-                    self._shell.clear()
+                    self._display.clear()
                     say("Connected again.")
                 elif news.renamed:
                     say(f"Someone here has your name, so you are {news.name}.")
@@ -146,9 +165,9 @@ class ServerState:
                     self.session.send(Watch(error.room))  # a refused move: get the turn again
             case RoomList():
                 self.room_list = news
-                self.on_rooms()
-            case RecordReply():
-                self.on_record(news)
+                self._listener.listed()
+            case RecordReply() if self._use_record:
+                self._use_record(news)
             case Joined():
                 self._enter(news)
             case RoomInfo() if room:
@@ -159,7 +178,7 @@ class ServerState:
                 room.note(news.message, "strong")
             case Update() | YourTurn() | GameOver() if room:
                 room.follow(news, trio.current_time())
-                if room.turn and self._shell.screen.room_code != room.code:
+                if room.turn and self._display.shown_room != room.code:
                     say(f"It is your turn in room {room.code}.")
 
     def _enter(self, joined: Joined) -> None:
@@ -168,9 +187,9 @@ class ServerState:
         if asked:
             self._fill_with = self._asked_for = None
         if joined.game not in BOARDS:
-            self._shell.say("That game needs a newer release of this client.", problem=True)
+            self._display.say("That game needs a newer release of this client.", problem=True)
             return
-        room = self.rooms[joined.room] = RoomState(joined, self._shell.paced, self._shell.echo)
+        room = self.rooms[joined.room] = RoomState(joined, self._display.paced, self._display.echo)
         self._listener.entered(room, asked)
         if asked and self._rematching and room.open_seats:
             room.note("The open seats are for the others, who are asked to the rematch.", "strong")
