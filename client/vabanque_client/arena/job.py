@@ -48,7 +48,10 @@ class Outcome:
             -1 if conduct.disqualified else score
             for score, conduct in zip(self.record.scores, self.conduct, strict=True)
         ]
-        return [(score == max(scores) >= 0) / scores.count(max(scores)) for score in scores]
+        best = max(scores)
+        if best < 0:
+            return [0.0] * len(scores)
+        return [1 / scores.count(best) if score == best else 0.0 for score in scores]
 
 
 @contextmanager

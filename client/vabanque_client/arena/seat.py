@@ -78,8 +78,11 @@ class Seat:
     def moved(self, late: bool) -> None:
         if self.conduct.disqualified:
             return
-        self._late = self._late + 1 if late else 0
-        self.conduct.timeouts += late
+        if late:
+            self._late += 1
+            self.conduct.timeouts += 1
+        else:
+            self._late = 0
         if self._late >= (1 if self._settings.strict else _STRIKES):
             turns = "a turn" if self._late == 1 else f"{self._late} turns running"
             silent = f"did not answer {turns} within {self._settings.turn_ms} ms (--turn-ms)"

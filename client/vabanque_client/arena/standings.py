@@ -104,10 +104,13 @@ class Standings:
         lines = []
         for row in self.ranked():
             for fault, count in row.faults.most_common(3):
-                lines.append(f"{row.label}, in {count} game{'s' * (count > 1)}: {fault}")
+                games = "game" if count == 1 else "games"
+                lines.append(f"{row.label}, in {count} {games}: {fault}")
             if row.error_output:
                 lines += [f"The last error output of {row.label}:", *quoted(row.error_output)]
-        return lines + [_FOOTNOTE] * bool(lines)
+        if lines:
+            lines.append(_FOOTNOTE)
+        return lines
 
     def csv(self) -> str:
         text = io.StringIO()

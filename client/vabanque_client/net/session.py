@@ -128,7 +128,10 @@ class Session:
     async def receive(self) -> News:
         """Raises `SessionError` once reconnecting cannot help."""
         while not self._news:
-            await (self._read(self._connection) if self._connection else self._reconnect())
+            if self._connection:
+                await self._read(self._connection)
+            else:
+                await self._reconnect()
         return self._news.popleft()
 
     async def ask(self, request: Request) -> Message:

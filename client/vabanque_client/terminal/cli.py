@@ -59,7 +59,10 @@ def main() -> None:
     args.plain |= os.environ.get("TERM") == "dumb"
     try:
         record = open_record(args.replay) if args.replay else None
-        (trio.run if args.plain else run_as_guest)(partial(_run, args, record))
+        if args.plain:
+            trio.run(_run, args, record)
+        else:
+            run_as_guest(partial(_run, args, record))
     except UserError as refusal:
         sys.exit(printable(str(refusal)))
     except KeyboardInterrupt:
@@ -116,7 +119,10 @@ def _begin(shell: Shell, args: argparse.Namespace) -> StartNavigator:
         profile.settings.name = args.name
         profile.save()
     navigator = StartNavigator(shell, profile, args.password)
-    navigator.go_to(args.address, or_quit=True) if args.address else navigator.start_screen()
+    if args.address:
+        navigator.go_to(args.address, or_quit=True)
+    else:
+        navigator.start_screen()
     return navigator
 
 

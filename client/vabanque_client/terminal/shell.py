@@ -108,10 +108,12 @@ class Shell:
             except UserError as refusal:
                 self.say(str(refusal), problem=True)
             finally:
-                self.jobs -= waited_for
+                if waited_for:
+                    self.jobs -= 1
                 self.changed()
 
-        self.jobs += waited_for
+        if waited_for:
+            self.jobs += 1
         self._nursery.start_soon(run)
 
     def quit(self, failure: str = "") -> None:

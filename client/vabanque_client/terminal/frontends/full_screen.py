@@ -109,7 +109,10 @@ class FullScreen(Completer):
         try:
             await done.wait()
         finally:
-            app.exit() if app.is_running and not app.is_done else task.cancel()
+            if app.is_running and not app.is_done:
+                app.exit()
+            else:
+                task.cancel()
             with trio.CancelScope(shield=True):
                 await done.wait()
             with suppress(OSError):
@@ -124,9 +127,7 @@ class FullScreen(Completer):
         shell, typed = self._shell, document.text
         if shell.top.takes_any_text or not typed.strip():
             return
-        words = [
-            c.word + " " * (c.word != c.usage and "[" not in c.usage) for c in shell.commands()
-        ]
+        words = [f"{c.word} " if c.needs_argument else c.word for c in shell.commands()]
         for text in dict.fromkeys([*shell.screen.completions(), *words]):
             if squashed(text).startswith(squashed(typed)) and fold(text) != fold(typed):
                 yield Completion(printable(text), -len(typed))
@@ -145,7 +146,9 @@ class FullScreen(Completer):
 
         def chosen() -> StyleAndTextTuples:
             text = "" if self._buffer.text or shell.top.selected.isdigit() else shell.top.selected
-            return [("class:strong", printable(text)), ("class:faint", "  (Enter)" * bool(text))]
+            if not text:
+                return []
+            return [("class:strong", printable(text)), ("class:faint", "  (Enter)")]
 
         hidden = ConditionalProcessor(PasswordProcessor(), Condition(lambda: shell.top.secret))
         typed = BufferControl(self._buffer, [hidden, BeforeInput("> "), AfterInput(chosen)])

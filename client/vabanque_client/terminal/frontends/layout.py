@@ -33,7 +33,9 @@ def above_input(shell: Shell, width: int, height: int) -> list[Line]:
 
 def toolbar(shell: Shell, width: int, typing: bool) -> Line:
     if typing:
-        parts = ["Enter send", "Ctrl-U clear"] + ["Tab complete"] * (not shell.top.takes_any_text)
+        parts = ["Enter send", "Ctrl-U clear"]
+        if not shell.top.takes_any_text:
+            parts.append("Tab complete")
     else:
         parts = [arrows] if (arrows := shell.top.arrows()) else []
     for command in shell.commands():
@@ -41,7 +43,9 @@ def toolbar(shell: Shell, width: int, typing: bool) -> Line:
             parts.append(f"{key_name(command.key)} {command.word}")
         elif command.in_toolbar and not typing:
             parts.append(command.usage)
-    last = ["? help"] * (not typing and not shell.top.takes_any_text) + ["Ctrl-C quit"]
+    last = ["Ctrl-C quit"]
+    if not typing and not shell.top.takes_any_text:
+        last.insert(0, "? help")
     while parts and columns(" · ".join(parts + last)) > width - 1:
         parts.pop()
     return fit(line(shorten(" " + " · ".join(parts + last), width), "bar"), width, style="bar")

@@ -98,7 +98,10 @@ class ServerNavigator:
 
     def _new_game(self, typed: str) -> None:
         form = NewGame(self.server.solo, self._profile.settings.level, self._create, self._lobby)
-        form.start(typed) if typed else self._shell.show(form)
+        if typed:
+            form.start(typed)
+        else:
+            self._shell.show(form)
 
     def _create(self, request: Create, level: str | None) -> None:
         self.server.create(request, LEVELS[self._level(level)] if level else None)

@@ -106,10 +106,10 @@ class StartNavigator:
             question = f"No server answered; some networks block the search. {_HOW_TO_TYPE}"
             self._shell.show(Ask("Find a game", question, self._ask_address, self.start_screen))
             return
-        items = [
-            self._item(address, f"{answer.name}{' (password)' * answer.locked} at")
-            for address, answer in found.items()
-        ]
+        items = []
+        for address, answer in found.items():
+            name = f"{answer.name} (password)" if answer.locked else answer.name
+            items.append(self._item(address, f"{name} at"))
         self._shell.show(Menu("Find a game", ["These servers answered."], items, self.start_screen))
 
     async def _solo(self) -> None:

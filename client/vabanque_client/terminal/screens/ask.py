@@ -39,4 +39,7 @@ class Ask(Screen):
         return [Command("back", "goes back", lambda _: self._back(), "escape")]
 
     def other(self, typed: str) -> None:
-        self._answered(typed) if typed.strip() else self._back()
+        if typed.strip():
+            self._answered(typed)
+        else:
+            self._back()

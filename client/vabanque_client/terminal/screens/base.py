@@ -25,6 +25,10 @@ class Command:
     def word(self) -> str:
         return self.usage.split()[0]
 
+    @property
+    def needs_argument(self) -> bool:
+        return self.word != self.usage and "[" not in self.usage
+
 
 class Screen(ABC):
     """One screen's content and commands. It owns its cursor, and does no I/O of its own."""

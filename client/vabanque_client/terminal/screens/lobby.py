@@ -25,7 +25,9 @@ def option_labels(game: str, options: dict[str, object], turn_ms: int) -> list[s
         for key, label in words.items()
         if options.get(key)
     ]
-    return said + [f"{turn_ms / 1000:g} s a move"] * bool(turn_ms)
+    if turn_ms:
+        said.append(f"{turn_ms / 1000:g} s a move")
+    return said
 
 
 class Lobby(Screen):
@@ -128,7 +130,9 @@ class Lobby(Screen):
         server = self._server
         if server.room_list and server.room_list.total > len(server.room_list.rooms):
             return f"{server.room_list.total} rooms in all. Any can be joined by its code."
-        none = "" if self._rooms() else "No ended games. " if server.history else "No rooms yet. "
+        none = ""
+        if not self._rooms():
+            none = "No ended games. " if server.history else "No rooms yet. "
         return none + (
             "" if server.solo else f"Others come by typing: vabanque {server.invitation}"
         )
@@ -138,7 +142,10 @@ class Lobby(Screen):
         self._server.list_rooms(history)
 
     def _leave(self) -> None:
-        self._list(history=False) if self._server.history else self._back()
+        if self._server.history:
+            self._list(history=False)
+        else:
+            self._back()
 
     def _enter(self, kind: type[Join] | type[Watch], rest: str) -> None:
         code, _, password = rest.partition(" ")
@@ -162,7 +169,9 @@ class Lobby(Screen):
 def _summary(room: RoomInfo) -> str:
     title = BOARDS[room.game].title if room.game in BOARDS else room.game
     seats = f"{sum(not seat.open for seat in room.seats)}/{room.players}"
-    notes = ["locked"] * room.locked + option_labels(room.game, room.options, room.turn_ms)
+    notes = option_labels(room.game, room.options, room.turn_ms)
+    if room.locked:
+        notes.insert(0, "locked")
     names = ", ".join(seat.name for seat in room.seats if seat.name)
     about = f"({', '.join(notes)}) " if notes else ""
     return printable(f"{room.room:5} {title:9} {seats} {room.state:8} {about}{names}")

@@ -138,14 +138,23 @@ class NewGame(Screen):
         value = self._value(key)
         if key == "game":
             return BOARDS[value].title
-        if key in ("clock", "password"):
-            return (f"{value} seconds a move" if key == "clock" else "set") if value else "none"
-        return ("yes" if value else "no") if type(value) is bool else str(value)
+        if key == "clock":
+            return f"{value} seconds a move" if value else "none"
+        if key == "password":
+            return "set" if value else "none"
+        if type(value) is bool:
+            return "yes" if value else "no"
+        return str(value)
 
     def _set(self, word: str) -> None:
         key, value = cli_args.option(word)
         if "=" not in word and (key in GAMES or key in LEVELS or key.isdecimal()):
-            key = "game" if key in GAMES else "bots" if key in LEVELS else "players"
+            if key in GAMES:
+                key = "game"
+            elif key in LEVELS:
+                key = "bots"
+            else:
+                key = "players"
             value = cli_args.option(f"{key}={word}")[1]
         fields = self._fields()
         if key not in fields:

@@ -68,7 +68,7 @@ class RoomScreen(Screen):
         room = self.room
         if not self._server.session.online:
             return "CONNECTION LOST"
-        parts = ["watching"] * (room.company.me is None)
+        parts = ["watching"] if room.company.me is None else []
         if room.deadline is not None:
             minutes, seconds = divmod(max(0, math.ceil(room.deadline - self._now())), 60)
             parts.append(f"clock {minutes}:{seconds:02}")
@@ -100,7 +100,7 @@ class RoomScreen(Screen):
     def prompt(self) -> Line:
         room = self.room
         if not self._server.session.online:
-            restart = " If it stays away, quit and play again." * self._server.solo
+            restart = " If it stays away, quit and play again." if self._server.solo else ""
             return line(f"Waiting for the server. Your seat is kept.{restart}")
         if room.ended:
             again = "rematch plays again, " if room.company.me is not None else ""
@@ -258,7 +258,10 @@ class RoomScreen(Screen):
             self._may_leave_until = self._now() + _CONFIRM_TIME
             raise UserError("A bot would keep your seat for good. Enter leave again to do that.")
         self._server.leave(self.room)
-        self._actions.new_game() if self._server.solo else self._actions.lobby()
+        if self._server.solo:
+            self._actions.new_game()
+        else:
+            self._actions.lobby()
 
     def _to_lobby(self) -> None:
         if self.room.over or self.room.company.me is None:
