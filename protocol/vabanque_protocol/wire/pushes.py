@@ -68,5 +68,8 @@ class Pushes:
                 own["private"] = match.game.private(match.position, seat)
                 if seat in match.to_move:
                     kind, own["legal"] = _TURN, match.game.legal(match.position, seat)
-        header = map_header(self._size + len(own))
-        return with_length(b"".join((header, kind, self._shared, _entries(own), events)))
+        # `_entries`, written out: this runs for every receiver of every move.
+        size = len(own)
+        entries = pack(own).removeprefix(map_header(size))
+        header = map_header(self._size + size)
+        return with_length(b"".join((header, kind, self._shared, entries, events)))
