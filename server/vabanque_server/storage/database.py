@@ -5,25 +5,14 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from . import schema
+from .migration import migrate
+
 DATABASE = "vabanque.sqlite3"
 LOCK = "vabanque.lock"
-VERSION = 1
 
-_APPLICATION_ID = 0x56424E51  # "VBNQ"
 # Checking reads every page, and start-up must not grow with the games played.
 _CHECKED_BYTES = 16 * 1024 * 1024
-
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE players (id TEXT PRIMARY KEY, created INTEGER NOT NULL) WITHOUT ROWID;
-CREATE TABLE rooms (code TEXT NOT NULL UNIQUE, room TEXT NOT NULL);
--- Unindexed, so that one commit writes one page however many rooms moved.
-CREATE TABLE moves (code TEXT NOT NULL, move BLOB NOT NULL);
-CREATE TABLE ended (code TEXT NOT NULL UNIQUE, room TEXT NOT NULL, moves BLOB NOT NULL);
-PRAGMA application_id = {_APPLICATION_ID};
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""
 
 
 class FolderError(Exception):
@@ -31,7 +20,7 @@ class FolderError(Exception):
 
 
 class FolderInUse(FolderError):
-    pass
+    """Another server holds the folder."""
 
 
 def claim(folder: Path) -> sqlite3.Connection:
@@ -60,20 +49,19 @@ def claim(folder: Path) -> sqlite3.Connection:
 def open_database(folder: Path, fsync: bool) -> sqlite3.Connection:
     path = folder / DATABASE
     try:
-        is_new = _inspect(path)
+        _inspect(path)
         path.touch(mode=0o600)
         _keep_private(folder)
         database = sqlite3.connect(path, timeout=0.05, isolation_level=None)
     except (OSError, sqlite3.Error) as error:
         raise _unwritable(folder, error) from None
     try:
-        if is_new:
-            database.executescript(_SCHEMA)
+        migrate(database, path)
         database.execute("PRAGMA journal_mode = WAL")
         database.execute(f"PRAGMA synchronous = {'FULL' if fsync else 'NORMAL'}")
         database.execute(f"PRAGMA fullfsync = {fsync}")  # macOS does not flush without it
         database.execute("PRAGMA secure_delete = OFF")
-    except sqlite3.Error as error:
+    except (OSError, sqlite3.Error) as error:
         database.close()
         raise _unwritable(folder, error) from None
     # Bad text must spoil one row, not the query that reads it.
@@ -81,39 +69,40 @@ def open_database(folder: Path, fsync: bool) -> sqlite3.Connection:
     return database
 
 
-def _inspect(path: Path) -> bool:
-    """Whether the database is yet to be made. Reads only: even closing a writer would write."""
+def _inspect(path: Path) -> None:
+    """Raises `FolderError` for an unusable file. Reads only: even closing a writer would write."""
     has_log = _size(path.with_name(f"{path.name}-wal")) > 0
     if not _size(path):
         if has_log:
             raise _damaged(path, "it is empty or missing, yet has a write-ahead log")
-        return True
+        return
     if _size(path.with_name(f"{path.name}-journal")):
-        mode = "mode=rw"  # killed while it was being made: SQLite must roll that back
+        mode = "mode=rw"  # killed in mid-transaction: SQLite must roll that back
     else:
         mode = "mode=ro" if has_log else "immutable=1"
     # SQLite takes a network share's name only as part of the path.
     uri = re.sub(r"^file://(?!/)", "file:////", path.resolve().as_uri())
     try:
         with closing(sqlite3.connect(f"{uri}?{mode}", uri=True)) as database:
-            return _judge(database, path)
+            _judge(database, path)
     except (sqlite3.Error, UnicodeDecodeError) as error:
         if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_CANTOPEN:
             raise
         raise _damaged(path, str(error)) from None
 
 
-def _judge(database: sqlite3.Connection, path: Path) -> bool:
+def _judge(database: sqlite3.Connection, path: Path) -> None:
+    latest = len(schema.MIGRATIONS)
     (version,) = database.execute("PRAGMA user_version").fetchone()
     (application,) = database.execute("PRAGMA application_id").fetchone()
-    if version > VERSION:
+    if version > latest:
         raise FolderError(
             f"The database {path} is from a newer release (schema version {version}; this one "
-            f"reads {VERSION}). Upgrade vabanque, or choose another folder with --data."
+            f"reads {latest}). Upgrade vabanque, or choose another folder with --data."
         )
     if not _size(path):
-        return True
-    if (application, version) != (_APPLICATION_ID, VERSION):
+        return
+    if application != schema.APPLICATION_ID or version < 1:
         raise _damaged(path, "it is not a Vabanque database")
     for table in ("players", "rooms", "moves", "ended"):
         database.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchall()
@@ -123,7 +112,6 @@ def _judge(database: sqlite3.Connection, path: Path) -> bool:
         database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",)
     ):
         raise _damaged(path, "it fails SQLite's integrity check")
-    return False
 
 
 def _keep_private(folder: Path) -> None:

@@ -1,15 +1,32 @@
-"""A room as the store holds it. A change here needs a new schema version."""
+"""The tables, and a room as they hold it. Any change here needs a new migration."""
 
 import json
 from typing import Any
 
 from attrs import frozen
 
+from vabanque_protocol import STRATEGIES
 from vabanque_protocol.validation import Map, mapping, structure, unstructure
+
+APPLICATION_ID = 0x56424E51  # "VBNQ"
+
+# The nth makes version n. One that has been released never changes.
+MIGRATIONS = [
+    f"""
+    CREATE TABLE players (id TEXT PRIMARY KEY, created INTEGER NOT NULL) WITHOUT ROWID;
+    CREATE TABLE rooms (code TEXT NOT NULL UNIQUE, room TEXT NOT NULL);
+    -- Unindexed, so that one commit writes one page however many rooms moved.
+    CREATE TABLE moves (code TEXT NOT NULL, move BLOB NOT NULL);
+    CREATE TABLE ended (code TEXT NOT NULL UNIQUE, room TEXT NOT NULL, moves BLOB NOT NULL);
+    PRAGMA application_id = {APPLICATION_ID};
+    """,
+]
 
 
 @frozen
 class SavedSeat:
+    """Who holds a seat, as stored."""
+
     name: str | None = None
     player: str | None = None
     bot: str | None = None
@@ -18,6 +35,8 @@ class SavedSeat:
 
 @frozen
 class SavedRoom:
+    """All of a room but its moves, as stored."""
+
     game: str
     players: int
     options: Map
@@ -34,4 +53,10 @@ class SavedRoom:
 
     @classmethod
     def loads(cls, text: str) -> "SavedRoom":
-        return structure(cls, mapping("room", json.loads(text)))
+        """Raises `ValueError`, `TypeError` or `Refusal`."""
+        room = structure(cls, mapping("room", json.loads(text)))
+        if len(room.seats) != room.players:
+            raise ValueError("the seats do not fit the players")
+        if any(seat.bot not in (None, *STRATEGIES) for seat in room.seats):
+            raise ValueError("no such house bot")
+        return room

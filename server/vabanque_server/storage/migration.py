@@ -1,0 +1,42 @@
+"""Brings a database to this release's version."""
+
+import os
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from . import schema
+
+
+def migrate(database: sqlite3.Connection, path: Path) -> None:
+    """Keeps a copy of an older file, and then runs all its missing migrations in one transaction.
+
+    Raises `OSError` or `sqlite3.Error`, and the database is then as it was.
+    """
+    (version,) = database.execute("PRAGMA user_version").fetchone()
+    latest = len(schema.MIGRATIONS)
+    if version == latest:
+        return
+    if version:
+        copy_database(database, path.with_name(f"{path.name}.version-{version}"))
+    steps = "\n".join(schema.MIGRATIONS[version:])
+    try:
+        database.executescript(f"BEGIN IMMEDIATE; {steps} PRAGMA user_version = {latest}; COMMIT;")
+    finally:
+        database.rollback()
+
+
+def copy_database(database: sqlite3.Connection, target: Path) -> None:
+    """The target is whole, private and on the disk, or else as it was."""
+    draft = target.with_name(f"{target.name}.partial")
+    try:
+        draft.unlink(missing_ok=True)
+        draft.touch(mode=0o600)
+        with closing(sqlite3.connect(draft)) as copy:
+            copy.execute("PRAGMA journal_mode = OFF")
+            database.backup(copy)
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
