@@ -19,10 +19,11 @@ from vabanque_protocol.validation import Map
 from vabanque_protocol.wire.framing import frame as encode
 from vabanque_protocol.wire.framing import unpack_map
 from vabanque_protocol.wire.messages import Joined, RoomInfo, Update, YourTurn, read_message
+from vabanque_server.app import App
 from vabanque_server.clients.client import Client
 from vabanque_server.clock import Clock
 from vabanque_server.referee.dispatch import Referee
-from vabanque_server.rooms.services import RoomServices
+from vabanque_server.settings import Settings
 from vabanque_server.storage.store import Store
 
 ROOT = Path(__file__).parent.parent
@@ -68,7 +69,7 @@ def sample_game(game: str, players: int, options: Map, updates: bool) -> Tap:
         mock.patch("secrets.token_hex", lambda size: rng.randbytes(size).hex()),
     ):
         store = Store(Path(data))
-        referee = Referee(RoomServices(store, Clock(float, float), rng=rng))
+        referee = App(store, Clock(float, float), Settings(), rng).referee
         taps = [Tap(referee) for _ in range(players)]
         for name, tap in zip(NAMES, taps, strict=False):
             tap.send(type="hello", protocol=1, name=name, updates=updates)

@@ -82,7 +82,7 @@ def test_the_examples_decode():
 
 
 def test_the_games_course_is_what_the_server_sends(stage):
-    ann, told = stage.link(), []
+    ann, told = stage.connect(), []
     for way, message in example_frames(blocks(PROTOCOL, "frames")[0]):
         if way == "<":
             told.append(message)

@@ -7,6 +7,7 @@ import json
 import logging
 import subprocess
 import sys
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 import trio
@@ -23,14 +24,21 @@ _LONGEST_WAIT = 10
 
 
 class BotProcess:
-    def __init__(self, house: HouseBots, address: Address, password: str) -> None:
-        self._house = house
+    """Owns the child process. `wait_for_news` returns when the house bots' tokens have changed."""
+
+    def __init__(
+        self,
+        house_bots: HouseBots,
+        address: Address,
+        password: str,
+        wait_for_news: Callable[[], Awaitable[None]],
+    ) -> None:
+        self._house_bots = house_bots
         self._greeting = {"address": str(address), "password": password}
-        self._news = trio.Event()
-        house.wake = lambda: self._news.set()
+        self._wait_for_news = wait_for_news
 
     async def run(self) -> None:
-        while not self._house.needed:
+        while not self._house_bots.needed:
             await self._wait_for_news()
         wait = 0.1
         while True:
@@ -41,7 +49,7 @@ class BotProcess:
                 outcome = f"did not start ({error.strerror})"
             lasted = trio.current_time() - began > _LONGEST_WAIT
             wait = 0.1 if lasted else min(2 * wait, _LONGEST_WAIT)
-            log.warning("The bot host %s. Starting it again.", outcome)
+            log.warning("The house bots' process %s. Starting it again.", outcome)
             await trio.sleep(wait)
 
     async def _run_once(self) -> int:
@@ -52,7 +60,7 @@ class BotProcess:
         assert process.stdin
         try:
             async with trio.open_nursery() as nursery:
-                nursery.start_soon(self._hand_out_keys, process.stdin)
+                nursery.start_soon(self._hand_out_tokens, process.stdin)
                 status = await process.wait()
                 nursery.cancel_scope.cancel()
             return status
@@ -62,20 +70,16 @@ class BotProcess:
                 await process.stdin.aclose()
                 await process.wait()
 
-    async def _hand_out_keys(self, stdin: trio.abc.SendStream) -> None:
+    async def _hand_out_tokens(self, stdin: trio.abc.SendStream) -> None:
         lines, handed = [self._greeting], set[str]()
         with suppress(trio.BrokenResourceError):
             while True:
-                keys = self._house.keys
+                tokens = self._house_bots.tokens
                 lines += [
-                    {"token": token, "strategy": keys[token].strategy}
-                    for token in keys.keys() - handed
+                    {"token": token, "strategy": tokens[token].strategy}
+                    for token in tokens.keys() - handed
                 ]
-                handed = set(keys)
+                handed = set(tokens)
                 await stdin.send_all("".join(f"{json.dumps(line)}\n" for line in lines).encode())
                 lines = []
                 await self._wait_for_news()
-
-    async def _wait_for_news(self) -> None:
-        await self._news.wait()
-        self._news = trio.Event()

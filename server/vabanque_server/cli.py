@@ -22,23 +22,18 @@ from vabanque_protocol.wire import discovery, status
 from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.status import Failure, Status
 
-from .app import serve
+from .app import App, capacity
 from .clock import Clock
-from .faults import report
-from .log import logging_to_stderr
+from .log import logging_to_stderr, report_bug
 from .net.discovery import answer_probes, open_port
 from .net.event_loop import LONGEST_GAP
 from .net.interfaces import lan_addresses
-from .net.listener import EVERYWHERE, listen, raise_descriptor_limit
-from .referee.admission import STRANGERS
-from .referee.dispatch import Referee
-from .rooms.services import RoomServices, Settings
+from .net.listener import EVERYWHERE, listen
+from .settings import Settings
 from .storage.database import FolderError, FolderInUse
 from .storage.store import Store
 
 log = logging.getLogger(__name__)
-
-_OWN_FILES = 32
 
 
 def parser() -> argparse.ArgumentParser:
@@ -112,7 +107,7 @@ def main() -> None:
         except Exception as error:
             while isinstance(error, ExceptionGroup):
                 error = error.exceptions[0]
-            report(error, "the server")
+            report_bug(error, "the server")
             sys.exit("The server stopped. Every game is stored: start it again to go on.")
 
 
@@ -130,9 +125,9 @@ def _listen(host: str | None, port: int) -> list[socket.socket]:
 
 async def _run(args: argparse.Namespace, store: Store, listeners: list[socket.socket]) -> None:
     settings = Settings(
-        args.password, _capacity(args.max_connections), args.max_per_address, args.stand_in_after
+        args.password, capacity(args.max_connections), args.max_per_address, args.stand_in_after
     )
-    referee = Referee(RoomServices(store, Clock(time.monotonic, time.time, LONGEST_GAP), settings))
+    app = App(store, Clock(time.monotonic, time.time, LONGEST_GAP), settings)
     # Connections are many and long-lived, so frequent full collections would find nothing.
     gc.freeze()
     gc.set_threshold(10_000, 10, 10)
@@ -140,7 +135,7 @@ async def _run(args: argparse.Namespace, store: Store, listeners: list[socket.so
     udp = None if args.no_discovery else open_port(address, args.discovery_port)
     with udp or nullcontext(), trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(serve, referee, listeners)
+            nursery.start_soon(app.serve, listeners)
             if args.stop_with_stdin:
                 nursery.start_soon(_stop_with_stdin, nursery.cancel_scope)
             if udp:
@@ -149,15 +144,6 @@ async def _run(args: argparse.Namespace, store: Store, listeners: list[socket.so
             await anext(signals)
             nursery.cancel_scope.cancel()
     log.info("Stopped. Unfinished games go on at the next start.")
-
-
-def _capacity(wanted: int) -> int:
-    needed = wanted + limits.HOUSE_BOTS + STRANGERS + _OWN_FILES
-    allowed = raise_descriptor_limit(needed)
-    capacity = min(wanted, max(1, allowed - _OWN_FILES - min(allowed // 8, 200)))
-    if capacity < wanted:
-        log.warning("The system allows %d open files: room for %d players.", allowed, capacity)
-    return capacity
 
 
 async def _stop_with_stdin(scope: trio.CancelScope) -> None:

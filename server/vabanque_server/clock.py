@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 
 
 class Alarm:
+    """A time, and what to call then. `ring` is None once it has rung or was cancelled."""
+
     __slots__ = ("ring", "when")
 
     def __init__(self, when: float, ring: Callable[[], None]) -> None:
@@ -15,7 +17,7 @@ class Alarm:
 
 
 class Clock:
-    """`now` counts seconds in which the server was able to serve; `wall` is the date.
+    """Owns the alarms. `now` counts seconds in which the server could serve; `wall` is the date.
 
     Whoever gives `longest_gap` reads `now` more often than that. A longer gap is then a stall of
     the server's own, such as a sleeping laptop or a slow disk, and is charged to nobody.

@@ -5,13 +5,26 @@ import os
 import queue
 import sys
 import threading
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import PurePath
+
+log = logging.getLogger(__name__)
 
 _LINES_KEPT = 10_000
 
 
+def report_bug(error: BaseException, where: str) -> None:
+    """In one line, and without the error's text, which may hold a secret."""
+    frames = traceback.extract_tb(error.__traceback__)[-3:]
+    places = ", ".join(f"{PurePath(frame.filename).name}:{frame.lineno}" for frame in frames)
+    log.error("Internal error in %s: %s at %s.", where, type(error).__name__, places)
+
+
 class _Queued(logging.Handler):
+    """Owns the lines that are yet to be written. It drops what does not fit."""
+
     def __init__(self) -> None:
         super().__init__()
         self.lines: queue.Queue[str] = queue.Queue(_LINES_KEPT)

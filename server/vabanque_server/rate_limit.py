@@ -8,7 +8,7 @@ from .clock import Clock
 
 
 class Limiter:
-    """A token bucket for each key, held as the time at which it will be full again."""
+    """Owns a token bucket for each key, held as the time at which it will be full again."""
 
     def __init__(self, rate: Rate, clock: Clock) -> None:
         self._interval = 1 / rate.per_second
@@ -30,3 +30,19 @@ class Limiter:
     def forget_full(self) -> None:
         now = self._clock.now()
         self._full_at = {key: when for key, when in self._full_at.items() if when > now}
+
+
+class Limiters:
+    """Owns every limiter, so that one sweep serves them all."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._all: list[Limiter] = []
+
+    def new(self, rate: Rate) -> Limiter:
+        self._all.append(Limiter(rate, self._clock))
+        return self._all[-1]
+
+    def sweep(self) -> None:
+        for limiter in self._all:
+            limiter.forget_full()

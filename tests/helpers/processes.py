@@ -1,7 +1,6 @@
 """The installed commands as real processes, and the real server on a thread."""
 
 import os
-import random
 import subprocess
 import sys
 import sysconfig
@@ -13,11 +12,10 @@ from pathlib import Path
 import pytest
 import trio
 
-from vabanque_server.app import serve
+from vabanque_server.app import App
 from vabanque_server.clock import Clock
 from vabanque_server.net.listener import listen
-from vabanque_server.referee.dispatch import Referee
-from vabanque_server.rooms.services import RoomServices, Settings
+from vabanque_server.settings import Settings
 from vabanque_server.storage.store import Store
 
 ROOT = Path(__file__).parents[2]
@@ -99,12 +97,12 @@ def server_thread(data, rng=None, **settings):
         store = Store(data)
         (listener,) = listen("127.0.0.1", 0)
         clock = Clock(time.monotonic, time.time)
-        venue = RoomServices(store, clock, Settings(**settings), rng or random.SystemRandom())
+        app = App(store, clock, Settings(**settings), rng)
         with trio.CancelScope() as scope, listener:
             token = trio.lowlevel.current_trio_token()
             state.update(port=listener.getsockname()[1], scope=scope, token=token)
             ready.set()
-            await serve(Referee(venue), [listener])
+            await app.serve([listener])
         store.close()
 
     thread = threading.Thread(target=trio.run, args=(main,))

@@ -2,15 +2,15 @@
 
 from tests.helpers.clients import Talker, seat_all
 from vabanque_protocol.wire.framing import FrameReader, frame
+from vabanque_server.app import App
 from vabanque_server.clients.client import Client
 from vabanque_server.clock import Clock
-from vabanque_server.referee.dispatch import Referee
-from vabanque_server.rooms.services import RoomServices, Settings
+from vabanque_server.settings import Settings
 from vabanque_server.storage.store import Store
 
 
 class Guest(Talker, Client):
-    """A link straight into a `Stage`'s referee."""
+    """A client straight into a `Stage`'s referee."""
 
     def __init__(self, stage, address=None):
         Talker.__init__(self)
@@ -58,11 +58,9 @@ class Stage:
 
     def open(self):
         self.store = Store(self.data)
-        self.venue = RoomServices(
-            self.store, Clock(lambda: self.time, lambda: self.time), self.settings
-        )
-        self.referee = Referee(self.venue)
-        self.rooms = self.referee.lobby.rooms
+        self.clock = Clock(lambda: self.time, lambda: self.time)
+        self.app = App(self.store, self.clock, self.settings)
+        self.referee, self.rooms = self.app.referee, self.app.lobby.rooms
         self.flush()
 
     def restart(self, after=0):
@@ -74,14 +72,14 @@ class Stage:
         self.referee.flush()
         self.referee.flush()  # what the first one set off
 
-    def link(self, address=None):
+    def connect(self, address=None):
         guest = Guest(self, address)
         self.referee.connect(guest)
         self.flush()
         return guest
 
     def guest(self, name="Ann", **fields):
-        return self.link().hello(name, **fields)
+        return self.connect().hello(name, **fields)
 
     def table(self, game="vabanque", players=3, **fields):
         """A full room: its code and its guests."""
@@ -89,14 +87,14 @@ class Stage:
         return seat_all(guests, game, **fields), guests
 
     def house_bots(self):
-        """Connects as the bot host would."""
-        keys = [key for key in self.venue.house.keys.values() if not key.link]
-        return [self.guest("bot", token=key.token, password=self.settings.password) for key in keys]
+        """Connects as the bot process would."""
+        tokens = [token for token in self.app.house_bots.tokens.values() if not token.client]
+        return [self.guest("bot", token=t.secret, password=self.settings.password) for t in tokens]
 
     def wait(self, seconds):
         end = self.time + seconds
         while self.time < end:
-            self.time = min(end, self.time + max(self.venue.clock.until_next(), 0.001))
+            self.time = min(end, self.time + max(self.clock.until_next(), 0.001))
             self.referee.ring_alarms()
             self.referee.sweep()
             self.flush()

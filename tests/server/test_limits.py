@@ -7,11 +7,12 @@ import pytest
 
 from tests.helpers.clients import play, seat_all
 from tests.helpers.processes import posix_only
+from vabanque_protocol import limits
 from vabanque_protocol.wire.framing import frame
 
 
 def test_a_hello_and_a_frame_must_come_in_time(stage):
-    silent, slow, idle = stage.link(), stage.guest("Slow"), stage.guest("Idle")
+    silent, slow, idle = stage.connect(), stage.guest("Slow"), stage.guest("Idle")
     for byte in frame({"type": "ping"})[:9]:
         slow.write(bytes([byte]))
         stage.wait(1)
@@ -19,16 +20,16 @@ def test_a_hello_and_a_frame_must_come_in_time(stage):
     assert not slow.hung_up
     stage.wait(1.5)
     assert (silent.seen[-1]["code"], slow.seen[-1]["code"]) == ("hello_first", "bad_frame")
-    assert [link.hung_up for link in (silent, slow, idle)] == [True, True, False]
+    assert [client.hung_up for client in (silent, slow, idle)] == [True, True, False]
 
 
 def test_connections_per_address_spare_loopback(new_stage):
     stage = new_stage(connections_per_address=2)
-    links = [stage.link("192.0.2.7") for _ in range(3)]
-    assert [link.hung_up for link in links] == [False, False, True]
-    assert links[2].seen[0]["code"] == "server_full"
-    links[0].close()
-    assert not any(stage.link(address).hung_up for address in ["192.0.2.7", *[None] * 5])
+    clients = [stage.connect("192.0.2.7") for _ in range(3)]
+    assert [client.hung_up for client in clients] == [False, False, True]
+    assert clients[2].seen[0]["code"] == "server_full"
+    clients[0].close()
+    assert not any(stage.connect(address).hung_up for address in ["192.0.2.7", *[None] * 5])
 
 
 def test_rooms_per_player_and_how_deserted_ones_make_way(stage):
@@ -40,6 +41,24 @@ def test_rooms_per_player_and_how_deserted_ones_make_way(stage):
         ann.ask("leave", room=codes.pop())
         codes.append(ann.ask("create", game="vabanque", players=3)["room"])
     assert len(stage.rooms) == 256
+
+
+def test_the_servers_rooms_have_a_limit(stage, monkeypatch):
+    monkeypatch.setattr(limits, "ROOMS", 2)
+    (_, guests), _ = stage.table(), stage.table()
+    assert guests[0].ask("create", game="vabanque", players=3)["code"] == "rate_limited"
+    play(guests)
+    assert guests[0].ask("create", game="vabanque", players=3)["type"] == "joined"
+
+
+def test_house_bots_have_a_limit(stage, monkeypatch):
+    monkeypatch.setattr(limits, "HOUSE_BOTS", 2)
+    ann = stage.guest()
+    first, second = (ann.ask("create", game="vabanque", players=3)["room"] for _ in range(2))
+    replies = [ann.ask("add_bot", room=code).get("code") for code in (first, first, second)]
+    assert replies == [None, None, "rate_limited"]
+    ann.ask("leave", room=first)
+    assert ann.ask("add_bot", room=second)["type"] == "ok"
 
 
 def test_errors_and_chat_are_rate_limited_but_a_legal_move_never(stage):
@@ -56,12 +75,12 @@ def test_errors_and_chat_are_rate_limited_but_a_legal_move_never(stage):
 
 def test_wrong_passwords_are_limited_by_address_across_connections(new_stage):
     stage = new_stage(password="sesame")
-    tries = [stage.link("192.0.2.7").hello(password="no").welcome["code"] for _ in range(11)]
+    tries = [stage.connect("192.0.2.7").hello(password="no").welcome["code"] for _ in range(11)]
     assert tries == ["bad_password"] * 10 + ["rate_limited"]
-    assert stage.link("192.0.2.7").hello(password="sesame").welcome["code"] == "rate_limited"
-    assert stage.link("192.0.2.8").hello(password="sesame").token
+    assert stage.connect("192.0.2.7").hello(password="sesame").welcome["code"] == "rate_limited"
+    assert stage.connect("192.0.2.8").hello(password="sesame").token
     stage.wait(1)
-    assert stage.link("192.0.2.7").hello(password="sesame").token
+    assert stage.connect("192.0.2.7").hello(password="sesame").token
 
 
 def test_wrong_room_passwords_are_limited_on_loopback_too(stage):
@@ -80,9 +99,8 @@ def test_nothing_is_kept_of_what_has_come_and_gone(stage):
         assert len(stage.rooms) == 1
         for guest in guests:
             guest.close()
-    referee = stage.referee
-    assert (stage.rooms, referee.door.links, len(stage.venue.players)) == ({}, set(), 0)
-    assert stage.venue.clock.until_next() == float("inf")
+    assert (stage.rooms, stage.app.admission.clients, len(stage.app.players)) == ({}, set(), 0)
+    assert stage.clock.until_next() == float("inf")
 
 
 def test_an_ended_room_is_freed_without_the_garbage_collector(stage):

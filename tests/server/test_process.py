@@ -76,7 +76,7 @@ def test_the_last_error_survives_unread_input_and_a_reset_ends_nothing(server, c
 
 
 @linux_only
-def test_one_bot_host_plays_all_seats_is_restarted_and_dies_with_the_server(server, connect):
+def test_one_bot_process_plays_all_seats_is_restarted_and_dies_with_the_server(server, connect):
     assert server.children() == []
     peer = connect(server.port).hello()
     code = peer.ask("create", game="riffifi", players=4)["room"]

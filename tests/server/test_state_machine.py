@@ -27,7 +27,7 @@ def keys_in(value):
             yield from keys_in(item)
 
 
-class Evening(RuleBasedStateMachine):
+class Server(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.errors = logging.handlers.BufferingHandler(1000)
@@ -38,7 +38,7 @@ class Evening(RuleBasedStateMachine):
         self.guests = [self.stage.guest(f"P{number}") for number in range(4)]
         self.online = {0, 1, 2, 3}
         self.bots, self.codes, self.checked, self.steps = [], [], {}, {}
-        self.seat_told = {}  # by link and room, from `joined`
+        self.seat_told = {}  # by client and room, from `joined`
 
     def ask(self, person, kind, room=None, **fields):
         if person not in self.online:
@@ -99,7 +99,7 @@ class Evening(RuleBasedStateMachine):
     def play_on(self, laps):
         self.bots = [bot for bot in self.bots if not bot.hung_up] + self.stage.house_bots()
         for _ in range(laps):
-            for guest in self.links():
+            for guest in self.clients():
                 last = {m["room"]: m for m in guest.seen[-30:] if m["type"] in PUSHES}
                 for turn in last.values():
                     if turn["type"] == "turn" and not guest.closed:
@@ -126,12 +126,12 @@ class Evening(RuleBasedStateMachine):
         self.stage.restart()
         self.online, self.bots = set(), []
 
-    def links(self):
+    def clients(self):
         return [*(self.guests[person] for person in sorted(self.online)), *self.bots]
 
     @invariant()
     def no_secret_leaks(self):
-        for guest in self.links():
+        for guest in self.clients():
             news, self.checked[guest] = guest.seen[self.checked.get(guest, 0) :], len(guest.seen)
             for message in news:
                 self.check(guest, message)
@@ -151,9 +151,14 @@ class Evening(RuleBasedStateMachine):
         self.steps[guest.token, message["room"]] = message["step"]
         room = self.stage.rooms.get(message["room"])
         if room and not room.ended and room.match.step == message["step"]:
-            seat = (guest.key and room.seats[guest.key.seat]) or room.seats.of(guest.player)
-            private = seat and room.match.game.private(room.match.position, seat.number)
-            assert message.get("private") in (None, private)
+            token = self.stage.app.house_bots.tokens.get(guest.bot_token)
+            seat = room.seats[token.seat] if token else room.seats.of(guest.player_id)
+            if message.get("seat") is None:
+                assert "private" not in message
+            elif not guest.closed:
+                assert message["private"] == room.match.game.private(
+                    room.match.position, seat.number
+                )
 
     def teardown(self):
         try:
@@ -165,7 +170,7 @@ class Evening(RuleBasedStateMachine):
                 watcher.ask("watch", room=code)
                 assert watcher.push()["type"] == "game_over"
                 watcher.close()
-            assert (len(self.stage.venue.players), self.stage.venue.house.keys) == (0, {})
+            assert (len(self.stage.app.players), self.stage.app.house_bots.tokens) == (0, {})
             assert not self.errors.buffer
         finally:
             logging.getLogger().removeHandler(self.errors)
@@ -173,5 +178,5 @@ class Evening(RuleBasedStateMachine):
             self.folder.cleanup()
 
 
-TestEvening = Evening.TestCase
-TestEvening.settings = settings(max_examples=60, stateful_step_count=40)
+TestServer = Server.TestCase
+TestServer.settings = settings(max_examples=60, stateful_step_count=40)

@@ -1,11 +1,8 @@
 """Who is who. A player is in memory only while online or in an unfinished room."""
 
-from __future__ import annotations
-
 import hashlib
 import itertools
 import secrets
-from typing import TYPE_CHECKING
 
 from attrs import Factory, define
 
@@ -15,20 +12,16 @@ from vabanque_protocol.text import fold
 from ..storage.store import Store
 from .client import Client
 
-if TYPE_CHECKING:
-    from ..rooms.room import Room
-
 
 @define(eq=False)
 class Player:
+    """One person or bot: their name, their connection and the codes of their rooms."""
+
     id: str  # the hash of the token
     name: str = ""
-    link: Client | None = None
-    rooms: dict[str, Room] = Factory(dict)  # unfinished, and sat in or created
-
-    @property
-    def is_seated(self) -> bool:
-        return any(room.seats.of(self) for room in self.rooms.values())
+    client: Client | None = None
+    # The unfinished rooms that they sit in or created, oldest first: true where they sit.
+    rooms: dict[str, bool] = Factory(dict)
 
 
 def player_id(token: str) -> str:
@@ -36,6 +29,8 @@ def player_id(token: str) -> str:
 
 
 class Players:
+    """Owns the players who are in memory, and their names."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
         self._by_id: dict[str, Player] = {}
@@ -48,8 +43,12 @@ class Players:
         identity = player_id(token)
         return identity in self._by_id or self._store.has_player(identity)
 
-    def find(self, identity: str) -> Player | None:
-        return self._by_id.get(identity)
+    def find(self, identity: str | None) -> Player | None:
+        return self._by_id.get(identity or "")
+
+    def of(self, client: Client) -> Player:
+        """For a client that was greeted as a player."""
+        return self._by_id[client.player_id or ""]
 
     def new_token(self, now: float) -> str:
         token = secrets.token_hex(16)
@@ -65,7 +64,7 @@ class Players:
         name = wanted
         for number in itertools.count(2):
             holder = self._by_name.get(fold(name))
-            if not (holder and (holder.link or holder.is_seated)):
+            if not (holder and (holder.client or any(holder.rooms.values()))):
                 break
             # After a few tries, jump: a crowd under one name must not cost a search each.
             suffix = f" {number if number < 40 else secrets.randbelow(1_000_000)}"
@@ -74,7 +73,7 @@ class Players:
         self._by_name[fold(name)] = player
 
     def forget_if_idle(self, player: Player) -> None:
-        if player.link is None and not player.rooms:
+        if player.client is None and not player.rooms:
             self._release_name(player)
             self._by_id.pop(player.id, None)
 

@@ -19,14 +19,16 @@ _LINGER = 2
 
 
 class Connection(Client):
-    __slots__ = ("_allowed", "_backlog", "_nursery", "_pump", "_reading", "_socket", "_writing")
+    """Owns one socket, and the output that it has not yet taken."""
+
+    __slots__ = ("_allowed", "_backlog", "_loop", "_nursery", "_reading", "_socket", "_writing")
 
     def __init__(
-        self, sock: socket.socket, address: str | None, pump: EventLoop, nursery: trio.Nursery
+        self, sock: socket.socket, address: str | None, loop: EventLoop, nursery: trio.Nursery
     ) -> None:
         super().__init__(address)
         self._socket = sock
-        self._pump = pump
+        self._loop = loop
         self._nursery = nursery
         self._backlog: bytearray | None = None
         self._allowed = 0
@@ -34,13 +36,13 @@ class Connection(Client):
 
     async def serve(self) -> None:
         """Runs until the peer is gone. The connection closes its own socket."""
-        referee, sock = self._pump.referee, self._socket
+        referee, sock = self._loop.referee, self._socket
         referee.connect(self)
         try:
             while sock.fileno() >= 0:
                 await trio.lowlevel.wait_readable(sock)
-                if self._pump.held is not None:
-                    await self._pump.held.wait()
+                if self._loop.held is not None:
+                    await self._loop.held.wait()
                 try:
                     data = sock.recv(_READ_BYTES)
                 except BlockingIOError:
@@ -86,7 +88,7 @@ class Connection(Client):
         self._writing = False
         self._close_if_done()
         if self._socket.fileno() >= 0:
-            clock = self._pump.referee.venue.clock
+            clock = self._loop.clock
             clock.set(clock.now() + _LINGER, self._close)
 
     def _send(self, data: bytes | bytearray) -> int:

@@ -6,8 +6,10 @@ import trio
 
 from vabanque_protocol import limits
 
+from ..clock import Clock
 from ..referee.dispatch import Referee
 from ..storage.store import StoreError
+from .wakeup import Wakeup
 
 log = logging.getLogger(__name__)
 
@@ -19,34 +21,26 @@ LONGEST_GAP = 2 * _TICK
 
 
 class EventLoop:
-    def __init__(self, referee: Referee) -> None:
+    """Owns the tasks that commit and keep time, and holds all input while the store fails."""
+
+    def __init__(self, referee: Referee, clock: Clock, work: Wakeup) -> None:
         self.referee = referee
+        self.clock = clock
         self.held: trio.Event | None = None  # while the store fails; set when it works again
-        self._idle = trio.lowlevel.ParkingLot()
-        self._work = True
-        referee.venue.outbox.wake = self._wake
+        self._work = work
 
     async def run(self) -> None:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._keep_time)
             while True:
-                if self._work:
-                    await trio.lowlevel.checkpoint()
-                else:
-                    await self._idle.park()
-                self._work = False
+                await self._work.wait()
                 try:
                     self.referee.flush()
                 except StoreError as error:
                     await self._hold(error)
 
-    def _wake(self) -> None:
-        if not self._work:
-            self._work = True
-            self._idle.unpark()
-
     async def _hold(self, error: StoreError) -> None:
-        clock = self.referee.venue.clock
+        clock = self.clock
         log.error("Cannot write to the store (%s). Is the disk full? All games wait.", error)
         self.held = trio.Event()
         clock.stopped = True
@@ -66,7 +60,7 @@ class EventLoop:
         log.warning("The store works again. Play goes on, and nothing was lost.")
 
     async def _keep_time(self) -> None:
-        clock = self.referee.venue.clock
+        clock = self.clock
         swept = clock.now()
         while True:
             if self.held is not None:

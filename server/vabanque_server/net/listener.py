@@ -36,7 +36,7 @@ def listen(host: str | None, port: int) -> list[socket.socket]:
     return [sock]
 
 
-async def accept_from(listener: socket.socket, pump: EventLoop, nursery: trio.Nursery) -> None:
+async def accept_from(listener: socket.socket, loop: EventLoop, nursery: trio.Nursery) -> None:
     warned = False
     while True:
         await trio.lowlevel.wait_readable(listener)
@@ -52,7 +52,7 @@ async def accept_from(listener: socket.socket, pump: EventLoop, nursery: trio.Nu
                 break
             _tune(sock)
             address = None if ipaddress.ip_address(peer[0]).is_loopback else peer[0]
-            nursery.start_soon(Connection(sock, address, pump, nursery).serve, name="connection")
+            nursery.start_soon(Connection(sock, address, loop, nursery).serve, name="connection")
 
 
 def raise_descriptor_limit(wanted: int) -> int:

@@ -1,97 +1,68 @@
-"""Who gets in: counts connections, judges `hello`, resumes players and sees them out."""
+"""Who gets in: counts connections, judges `hello`, resumes players and releases them."""
 
 import hmac
 from collections import Counter
 
 from vabanque_protocol import PROTOCOL, limits
 from vabanque_protocol.errors import Code, Refusal
-from vabanque_protocol.validation import Map, RequestId, describe, structure
-from vabanque_protocol.wire.messages import Error, Welcome
-from vabanque_protocol.wire.requests import Hello, read_id
+from vabanque_protocol.validation import Map, RequestId, describe
+from vabanque_protocol.wire.messages import Error, Pong, Welcome
+from vabanque_protocol.wire.requests import Hello, Ping
 
 from ..clients.client import Client
-from ..clients.players import player_id
-from ..rooms.house_bots import BotToken
-from ..rooms.services import RoomServices
+from ..clients.outbox import Outbox
+from ..clients.players import Players, player_id
+from ..clock import Clock
+from ..rooms.house_bots import BotToken, HouseBots
+from ..rooms.lobby import Lobby
+from ..settings import Settings
 from .passwords import Guesses
 
 # Past the limit a connection is still heard out, since it may be a house bot or a resume.
-STRANGERS = 1000
+NEWCOMERS = 1000
 
 _REPLACED = Error(Code.REPLACED, "You connected again elsewhere, so this connection closes.")
 
 
 class Admission:
-    def __init__(self, venue: RoomServices, guesses: Guesses) -> None:
-        self.links: set[Client] = set()
-        self._venue = venue
+    """Owns the set of connected clients, and which player or house bot each one is."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        clock: Clock,
+        outbox: Outbox,
+        players: Players,
+        house_bots: HouseBots,
+        lobby: Lobby,
+        guesses: Guesses,
+    ) -> None:
+        self.clients: set[Client] = set()
+        self._settings = settings
+        self._clock = clock
+        self._outbox = outbox
+        self._players = players
+        self._bot_tokens = house_bots.tokens
+        self._lobby = lobby
         self._guesses = guesses
         self._online = 0
         self._by_address: Counter[str] = Counter()
 
-    def arrive(self, link: Client) -> None:
-        """Raises `Refusal`; the link must `go` all the same."""
-        settings = self._venue.settings
-        self.links.add(link)
-        link.last_sent = self._venue.clock.now()
-        link.due = link.last_sent + limits.HELLO_TIME
-        if link.address:
-            self._by_address[link.address] += 1
-            if self._by_address[link.address] > settings.connections_per_address:
+    def accept(self, client: Client) -> None:
+        """Raises `Refusal`; the client must be released all the same."""
+        settings = self._settings
+        self.clients.add(client)
+        client.last_sent = self._clock.now()
+        client.due = client.last_sent + limits.HELLO_TIME
+        if client.address:
+            self._by_address[client.address] += 1
+            if self._by_address[client.address] > settings.connections_per_address:
                 raise _full(f"{settings.connections_per_address} connections from one address")
-        if len(self.links) > settings.connections + len(self._venue.house.keys) + STRANGERS:
+        if len(self.clients) > settings.connections + len(self._bot_tokens) + NEWCOMERS:
             raise _full(f"{settings.connections} connections")
 
-    def greet(self, link: Client, message: Map, request_id: RequestId | None) -> None:
-        token = self._judge(link, message)
-        read_id(message)
-        hello = structure(Hello, message)
-        link.updates = hello.updates
-        players, key = self._venue.players, self._venue.house.keys.get(token)
-        holder = key or players.find(player_id(token))
-        # After a stall, attempts that a client gave up are read along with its live one.
-        if holder and holder.link and link.is_abandoned():
-            raise Refusal(Code.REPLACED, _REPLACED.message, closes=True)
-        if key:
-            self._seat_house_bot(link, key, request_id)
-            return
-        token = token or players.new_token(self._venue.clock.wall())
-        player = players.bring_in(player_id(token))
-        players.rename(player, hello.name)
-        older, player.link, link.player = player.link, link, player
-        self._online += older is None
-        self._replace(older)
-        seats = [(room, seat) for room in player.rooms.values() if (seat := room.seats.of(player))]
-        codes = [room.code for room, _ in seats]
-        welcome = Welcome(PROTOCOL, player.name, token, codes, player.name != hello.name)
-        self._venue.outbox.send(link, welcome.encode(request_id))
-        for room, seat in seats:
-            room.admit(link, seat, None)
-        # Only now, so that no room pauses in between and a resume cannot reset a clock.
-        if older:
-            self.go(older)
-
-    def go(self, link: Client) -> None:
-        """Closes the link and forgets it. It may have gone, or been replaced, already."""
-        self._venue.outbox.close(link)
-        if link not in self.links:
-            return
-        self.links.remove(link)
-        self._uncount(link)
-        player = link.player
-        if player and player.link is link:
-            player.link = None
-            self._online -= 1
-        if link.key and link.key.link is link:
-            link.key.link = None
-        for room in list(link.rooms.values()):
-            room.depart(link)
-        if player:
-            self._venue.players.forget_if_idle(player)
-
-    def _judge(self, link: Client, message: Map) -> str:
-        """The refusals that close a connection, in the protocol's order. Returns the token."""
-        venue = self._venue
+    def screen(self, client: Client, message: Map) -> None:
+        """Raises the refusals of a first frame that close a connection, in the protocol's order."""
         if message.get("type") != "hello":
             cause = f"its `type` is {describe(message.get('type'))}"
             if bytes in map(type, message):
@@ -105,53 +76,107 @@ class Admission:
                 f"This server speaks `protocol` {PROTOCOL}, but yours is {describe(protocol)}.",
                 closes=True,
             )
-        self._check_password(link, message.get("password"))
+        self._check_password(client, message.get("password"))
         token = "" if message.get("token") is None else message["token"]
-        if type(token) is str and token in venue.house.keys:
-            return token
-        if type(token) is not str or (token and not venue.players.knows(token)):
+        if type(token) is str and token in self._bot_tokens:
+            return
+        if type(token) is not str or (token and not self._players.knows(token)):
             raise Refusal(
                 Code.BAD_TOKEN,
                 "This server does not know that token. Say `hello` without one to start anew.",
                 closes=True,
             )
-        player = venue.players.find(player_id(token))
-        if self._online >= venue.settings.connections and not (player and player.link):
-            raise _full(f"{venue.settings.connections} connections")
-        return token
+        player = self._players.find(player_id(token))
+        if self._online >= self._settings.connections and not (player and player.client):
+            raise _full(f"{self._settings.connections} connections")
 
-    def _check_password(self, link: Client, given: object) -> None:
-        wanted = self._venue.settings.password.encode()
+    def greet(self, client: Client, hello: Hello, request_id: RequestId | None) -> None:
+        """Serves a `hello` that has passed `screen`."""
+        client.updates = hello.updates
+        bot_token = self._bot_tokens.get(hello.token)
+        holder = bot_token or self._players.find(player_id(hello.token))
+        # After a stall, attempts that a client gave up are read along with its live one.
+        if holder and holder.client and client.is_abandoned():
+            raise Refusal(Code.REPLACED, _REPLACED.message, closes=True)
+        if bot_token:
+            self._greet_house_bot(client, bot_token, request_id)
+        else:
+            self._greet_player(client, hello, request_id)
+
+    def ping(self, client: Client, _: Ping, request_id: RequestId | None) -> None:
+        self._outbox.send(client, Pong().encode(request_id))
+
+    def release(self, client: Client) -> None:
+        """Closes the client and forgets it. It may have gone, or been replaced, already."""
+        self._outbox.close(client)
+        if client not in self.clients:
+            return
+        self.clients.remove(client)
+        self._uncount(client)
+        player = self._players.find(client.player_id)
+        if player and player.client is client:
+            player.client = None
+            self._online -= 1
+        bot_token = self._bot_tokens.get(client.bot_token or "")
+        if bot_token and bot_token.client is client:
+            bot_token.client = None
+        self._lobby.depart(client)
+        if player:
+            self._players.forget_if_idle(player)
+
+    def _check_password(self, client: Client, given: object) -> None:
+        wanted = self._settings.password.encode()
         offered = given.encode() if type(given) is str else b""
-        if wanted and not (
-            offered and self._guesses.is_right(link, lambda: hmac.compare_digest(offered, wanted))
-        ):
-            cause = "That is not the server's password" if offered else "The server has a password"
-            raise Refusal(Code.BAD_PASSWORD, f"{cause}. Ask its host for it.", closes=True)
+        if not wanted:
+            return
+        if offered and self._guesses.is_right(client, lambda: hmac.compare_digest(offered, wanted)):
+            return
+        cause = "That is not the server's password" if offered else "The server has a password"
+        raise Refusal(Code.BAD_PASSWORD, f"{cause}. Ask its host for it.", closes=True)
 
-    def _seat_house_bot(self, link: Client, key: BotToken, request_id: RequestId | None) -> None:
-        room, older = key.room, key.link
-        link.key, key.link = key, link
-        self._uncount(link)
+    def _greet_player(self, client: Client, hello: Hello, request_id: RequestId | None) -> None:
+        token = hello.token or self._players.new_token(self._clock.wall())
+        player = self._players.bring_in(player_id(token))
+        self._players.rename(player, hello.name)
+        older, player.client, client.player_id = player.client, client, player.id
         if older:
-            self._replace(older)
-            self.go(older)
-        seat = room.seats[key.seat]
-        welcome = Welcome(PROTOCOL, room.seats.name(seat), key.token, [room.code])
-        self._venue.outbox.send(link, welcome.encode(request_id))
-        room.admit(link, seat, None)
-
-    def _replace(self, older: Client | None) -> None:
+            self._close_replaced(older)
+        else:
+            self._online += 1
+        rooms = [room for room in self._lobby.rooms_of(player) if room.seats.of(player.id)]
+        codes = [room.code for room in rooms]
+        welcome = Welcome(PROTOCOL, player.name, token, codes, player.name != hello.name)
+        self._outbox.send(client, welcome.encode(request_id))
+        for room in rooms:
+            room.admit(client, player, room.seats.of(player.id), None)
+        # Only now, so that no room pauses in between and a resume cannot reset a clock.
         if older:
-            self._venue.outbox.send(older, _REPLACED.encode())
-            self._venue.outbox.close(older)
+            self.release(older)
 
-    def _uncount(self, link: Client) -> None:
-        if link.address:
-            self._by_address[link.address] -= 1
-            if not self._by_address[link.address]:
-                del self._by_address[link.address]
-            link.address = None
+    def _greet_house_bot(
+        self, client: Client, token: BotToken, request_id: RequestId | None
+    ) -> None:
+        room, older = self._lobby.find(token.room), token.client
+        client.bot_token, token.client = token.secret, client
+        self._uncount(client)
+        if older:
+            self._close_replaced(older)
+            self.release(older)
+        seat = room.seats[token.seat]
+        welcome = Welcome(PROTOCOL, room.seats.name(seat), token.secret, [room.code])
+        self._outbox.send(client, welcome.encode(request_id))
+        room.admit(client, None, seat, None)
+
+    def _close_replaced(self, older: Client) -> None:
+        self._outbox.send(older, _REPLACED.encode())
+        self._outbox.close(older)
+
+    def _uncount(self, client: Client) -> None:
+        if client.address:
+            self._by_address[client.address] -= 1
+            if not self._by_address[client.address]:
+                del self._by_address[client.address]
+            client.address = None
 
 
 def _full(what: str) -> Refusal:

@@ -4,19 +4,20 @@ import math
 from contextlib import suppress
 
 from vabanque_protocol import limits
-from vabanque_protocol.errors import Code, Refusal
+from vabanque_protocol.errors import Code, Refusal, bad_request
 from vabanque_protocol.validation import Map, RequestId, between
-from vabanque_protocol.wire.messages import Error, Heartbeat, Pong
-from vabanque_protocol.wire.requests import MakeMove, Ping, read_id, read_request, room_code
+from vabanque_protocol.wire.messages import Error, Heartbeat
+from vabanque_protocol.wire.requests import Request, read_id, read_request, room_code
 
 from ..clients.client import Client
-from ..faults import report
-from ..rate_limit import Limiter
+from ..clients.outbox import Outbox
+from ..clock import Clock
+from ..log import report_bug
+from ..rate_limit import Limiters
 from ..rooms.lobby import Lobby
-from ..rooms.services import RoomServices
+from ..storage.store import Store
 from .admission import Admission
-from .passwords import Guesses
-from .room_requests import RoomRequests
+from .routes import Role, Route, role_of
 
 _HEARTBEAT = Heartbeat().encode()
 _SLOW_DOWN = Refusal(
@@ -28,115 +29,124 @@ _OUR_FAULT = Refusal(Code.INTERNAL_ERROR, "The server failed at this request. Te
 
 
 class Referee:
-    def __init__(self, venue: RoomServices) -> None:
-        self.venue = venue
-        self.lobby = Lobby(venue)
-        self._guesses = Guesses(venue.clock)
-        self._errors = Limiter(limits.ERRORS, venue.clock)
-        self._chatter = Limiter(limits.CHAT_LINES, venue.clock)
-        self.door = Admission(venue, self._guesses)
+    """Owns no game state. It routes each frame, turns refusals into errors, and commits."""
 
-    def connect(self, link: Client) -> None:
+    def __init__(
+        self,
+        routes: dict[type[Request], Route],
+        admission: Admission,
+        lobby: Lobby,
+        store: Store,
+        clock: Clock,
+        outbox: Outbox,
+        limiters: Limiters,
+    ) -> None:
+        self._routes = routes
+        self._admission = admission
+        self._lobby = lobby
+        self._store = store
+        self._clock = clock
+        self._outbox = outbox
+        self._limiters = limiters
+        self._errors = limiters.new(limits.ERRORS)
+
+    def connect(self, client: Client) -> None:
         try:
-            self.door.arrive(link)
+            self._admission.accept(client)
         except Refusal as refusal:
-            self._refuse(link, refusal)
+            self._refuse(client, refusal)
 
-    def disconnect(self, link: Client) -> None:
+    def disconnect(self, client: Client) -> None:
         try:
-            self.door.go(link)
+            self._admission.release(client)
         except Exception as error:
-            report(error, "a disconnection")
+            report_bug(error, "a disconnection")
 
-    def serve_next(self, link: Client) -> bool:
-        """Serves one frame of those fed to `link.frames`. False if no more can be waiting."""
+    def serve_next(self, client: Client) -> bool:
+        """Serves one frame of those fed to `client.frames`. False if no more can be waiting."""
         message: Map | None = None
         request_id = None
         try:
-            if link.closed:
+            if client.closed:
                 return False
-            message = link.frames.read()
+            message = client.frames.read()
             if message is None:
-                if link.frames.waiting and link.due == math.inf:
-                    link.due = self.venue.clock.now() + limits.FRAME_TIME
+                if client.frames.waiting and client.due == math.inf:
+                    client.due = self._clock.now() + limits.FRAME_TIME
                 return False
-            if link.greeted:
-                link.due = math.inf
-                request_id = read_id(message)
-                self._serve(link, message, request_id)
-            else:
+            role = role_of(client)
+            if role == "newcomer":
                 with suppress(Refusal):  # a bad `id` is among the last faults of a hello
                     request_id = read_id(message)
-                self.door.greet(link, message, request_id)
-                link.due = math.inf
+                self._admission.screen(client, message)
+            else:
+                client.due = math.inf
+            request_id = read_id(message)
+            request = read_request(message)
+            handler, roles = self._routes[type(request)]
+            if role not in roles:
+                raise _wrong_role(role)
+            handler(client, request, request_id)
+            client.due = math.inf
         except Refusal as refusal:
-            self._refuse(link, refusal, message, request_id)
+            self._refuse(client, refusal, message, request_id)
         except Exception as error:
-            report(error, "a request")
-            self._refuse(link, _OUR_FAULT, message, request_id)
-        return link.frames.waiting > 0
+            report_bug(error, "a request")
+            self._refuse(client, _OUR_FAULT, message, request_id)
+        return client.frames.waiting > 0
 
     def flush(self) -> None:
         """Stores, and only then tells. Raises `StoreError`, with all output still held."""
-        self.venue.store.commit()
-        self.venue.outbox.release(self.venue.clock.now())
+        self._store.commit()
+        self._outbox.release(self._clock.now())
 
     def ring_alarms(self) -> None:
-        for ring in self.venue.clock.due():
+        for ring in self._clock.due():
             try:
                 ring()
             except Exception as error:
-                report(error, "an alarm")
+                report_bug(error, "an alarm")
 
     def sweep(self) -> None:
-        """Heartbeats and the links' deadlines. Call it about twice a second."""
-        now = self.venue.clock.now()
+        """Heartbeats and the clients' deadlines. Call it about twice a second."""
+        now = self._clock.now()
         quiet = now - limits.HEARTBEAT
-        for link in [link for link in self.door.links if link.due < now or link.last_sent <= quiet]:
-            if link.due < now:
-                self._refuse(link, _too_slow(link))
+        for client in [
+            client
+            for client in self._admission.clients
+            if client.due < now or client.last_sent <= quiet
+        ]:
+            if client.due < now:
+                self._refuse(client, _too_slow(client))
             else:
-                self.venue.outbox.send(link, _HEARTBEAT)
-        for limiter in (self._errors, self._chatter, self._guesses.limiter):
-            limiter.forget_full()
+                self._outbox.send(client, _HEARTBEAT)
+        self._limiters.sweep()
 
     def beat(self) -> None:
         """While output is held: a heartbeat tells nothing, and keeps clients from giving up."""
-        for link in list(self.door.links):
-            if link.greeted and not link.closed:
-                link.deliver(_HEARTBEAT)
-
-    def _serve(self, link: Client, message: Map, request_id: RequestId | None) -> None:
-        request = read_request(message)
-        if type(request) is MakeMove:
-            self.lobby.find(request.room).move(link, request.step, request.move, request_id)
-        elif type(request) is Ping:
-            self.venue.outbox.send(link, Pong().encode(request_id))
-        elif link.player:
-            shared = (self.venue, self.lobby, self._guesses, self._chatter)
-            RoomRequests(*shared, link, link.player, request_id).serve(request)
-        else:
-            raise Refusal(Code.NOT_ALLOWED, "A house bot's token is for moves at its seat alone.")
+        for client in list(self._admission.clients):
+            if client.greeted and not client.closed:
+                client.deliver(_HEARTBEAT)
 
     def _refuse(
         self,
-        link: Client,
+        client: Client,
         refusal: Refusal,
         message: Map | None = None,
         request_id: RequestId | None = None,
     ) -> None:
-        if not refusal.closes and not self._errors.spend(link):
+        if not refusal.closes and not self._errors.spend(client):
             refusal = _SLOW_DOWN
         error = Error(refusal.code, refusal.message, *self._room_and_step(message or {}))
-        self.venue.outbox.send(link, error.encode(request_id))
+        self._outbox.send(client, error.encode(request_id))
         if refusal.closes:
-            self.disconnect(link)
+            self.disconnect(client)
 
     def _room_and_step(self, message: Map) -> tuple[str | None, int | None]:
         room, step = message.get("room"), None
         if type(room) is not str or len(room) > limits.ID_CHARACTERS or not room.isprintable():
             room = None
-        elif room_code(room) in self.lobby.rooms:
+        elif room_code(room) in self._lobby.rooms:
             room = room_code(room)
         if message.get("step") is not None:
             with suppress(Refusal):
@@ -144,8 +154,14 @@ class Referee:
         return room, step
 
 
-def _too_slow(link: Client) -> Refusal:
-    if link.frames.waiting:
+def _wrong_role(role: Role) -> Refusal:
+    if role == "house bot":
+        return Refusal(Code.NOT_ALLOWED, "A house bot's token is for moves at its seat alone.")
+    return bad_request('`type` is "hello", but that is sent once on a connection.')
+
+
+def _too_slow(client: Client) -> Refusal:
+    if client.frames.waiting:
         cause = (
             f"A frame was not finished within {limits.FRAME_TIME} seconds. "
             "Its 4-byte big-endian length must count the bytes after it, and no more."

@@ -5,11 +5,9 @@ import hmac
 import secrets
 from collections.abc import Callable
 
-from vabanque_protocol import limits
 from vabanque_protocol.errors import Code, Refusal
 
 from ..clients.client import Client
-from ..clock import Clock
 from ..rate_limit import Limiter
 
 # Hashing runs in the referee's own loop, so it is kept to about two milliseconds.
@@ -31,15 +29,17 @@ def _hash(password: str, salt: str, iterations: int) -> str:
 
 
 class Guesses:
-    def __init__(self, clock: Clock) -> None:
-        self.limiter = Limiter(limits.WRONG_PASSWORDS, clock)
+    """Owns the count of wrong passwords."""
 
-    def is_right(self, link: Client, check: Callable[[], bool]) -> bool:
-        """Runs `check`, unless this link or its address has guessed wrong too often."""
-        guesser = link.address or link
-        if not self.limiter.allows(guesser):
+    def __init__(self, limiter: Limiter) -> None:
+        self._limiter = limiter
+
+    def is_right(self, client: Client, check: Callable[[], bool]) -> bool:
+        """Runs `check`, unless this client or its address has guessed wrong too often."""
+        guesser = client.address or client
+        if not self._limiter.allows(guesser):
             raise Refusal(Code.RATE_LIMITED, "Too many wrong passwords. Try again in a second.")
         if check():
             return True
-        self.limiter.spend(guesser)
+        self._limiter.spend(guesser)
         return False

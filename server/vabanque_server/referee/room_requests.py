@@ -3,181 +3,172 @@
 import attrs
 
 from vabanque_protocol import DEFAULT_STRATEGY, limits
-from vabanque_protocol.errors import Code, Refusal, bad_request
+from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.record import Record
 from vabanque_protocol.validation import RequestId, unstructure
 from vabanque_protocol.wire import requests
-from vabanque_protocol.wire.messages import Chat, Message, Notice, Ok, RecordReply
+from vabanque_protocol.wire.messages import Chat, Notice, Ok, RecordReply
 
 from ..clients.client import Client
-from ..clients.players import Player
+from ..clients.outbox import Outbox
+from ..clients.players import Player, Players
 from ..rate_limit import Limiter
 from ..rooms.config import RoomConfig
+from ..rooms.house_bots import HouseBots
 from ..rooms.lobby import Lobby
 from ..rooms.room import Room
-from ..rooms.services import RoomServices
 from . import passwords
+from .freeing import check_may_free
 from .passwords import Guesses
 
+Id = RequestId | None
 
-@attrs.frozen
+
 class RoomRequests:
-    """Serves one request of one player."""
+    """Owns no state. Each handler checks its request wholly, and then has a room act."""
 
-    venue: RoomServices
-    lobby: Lobby
-    guesses: Guesses
-    chatter: Limiter
-    link: Client
-    player: Player
-    request_id: RequestId | None
+    def __init__(
+        self,
+        outbox: Outbox,
+        players: Players,
+        house_bots: HouseBots,
+        lobby: Lobby,
+        guesses: Guesses,
+        chat: Limiter,
+    ) -> None:
+        self._outbox = outbox
+        self._players = players
+        self._house_bots = house_bots
+        self._lobby = lobby
+        self._guesses = guesses
+        self._chat = chat
 
-    def serve(self, request: requests.Request) -> None:
-        getattr(self, request.type)(request)
+    def move(self, client: Client, request: requests.MakeMove, request_id: Id) -> None:
+        self._lobby.find(request.room).move(client, request.step, request.move, request_id)
 
-    def hello(self, _: requests.Hello) -> None:
-        raise bad_request('`type` is "hello", but that is sent once on a connection.')
-
-    def create(self, request: requests.Create) -> None:
+    def create(self, client: Client, request: requests.Create, request_id: Id) -> None:
+        player = self._players.of(client)
         setup = Setup.of(request.game, request.players, request.options)
-        self._check_room_count()
+        self._make_space_for_room(client)
         lock = passwords.lock_with(request.password) if request.password else None
-        room = self.lobby.open(RoomConfig(setup, request.turn_ms, lock, self.player.id))
-        room.admit(self.link, room.seats[0] if request.sit else None, self.request_id)
+        room = self._lobby.open(RoomConfig(setup, request.turn_ms, lock, player.id))
+        room.admit(client, player, room.seats[0] if request.sit else None, request_id)
 
-    def join(self, request: requests.Join) -> None:
-        room = self._unlock(request.room, request.password)
-        seat = room.seats.of(self.player)
+    def join(self, client: Client, request: requests.Join, request_id: Id) -> None:
+        room = self._unlock(client, request.room, request.password)
+        seat = room.seats.of(client.player_id)
         if not seat and not room.ended:
             seat = room.seats.pick(request.seat)
-            self._check_room_count(room)
-        room.admit(self.link, seat, self.request_id)
+            self._make_space_for_room(client, room)
+        room.admit(client, self._players.of(client), seat, request_id)
 
-    def play(self, request: requests.Play) -> None:
+    def play(self, client: Client, request: requests.Play, request_id: Id) -> None:
+        player = self._players.of(client)
         setup = Setup.of(request.game, request.players, request.options)
-        self._check_room_count()
-        room = self.lobby.match(setup, self.player)
-        room.admit(self.link, room.seats.pick(None), self.request_id)
+        self._make_space_for_room(client)
+        room = self._lobby.match(setup, player)
+        room.admit(client, player, room.seats.pick(None), request_id)
 
-    def watch(self, request: requests.Watch) -> None:
-        room = self._unlock(request.room, request.password)
-        self._check_room_count(room)
-        room.admit(self.link, room.seats.of(self.player), self.request_id)
+    def watch(self, client: Client, request: requests.Watch, request_id: Id) -> None:
+        room = self._unlock(client, request.room, request.password)
+        self._make_space_for_room(client, room)
+        room.admit(client, self._players.of(client), room.seats.of(client.player_id), request_id)
 
-    def add_bot(self, request: requests.AddBot) -> None:
-        room = self.lobby.find(request.room)
-        if not self._belongs(room):
+    def add_bot(self, client: Client, request: requests.AddBot, request_id: Id) -> None:
+        room = self._lobby.find(request.room)
+        if not _belongs(client, room):
             raise Refusal(Code.NOT_SEATED, "Only a room's creator and its players may add bots.")
         if room.ended:
             raise Refusal(Code.ROOM_FULL, "This room has ended. Create another.")
         seat = room.seats.pick(request.seat, for_bot=True)
         self._check_bot_count()
-        self._reply(Ok())
+        self._outbox.send(client, Ok().encode(request_id))
         room.add_bot(seat, request.strategy or DEFAULT_STRATEGY)
         room.settle()
 
-    def leave(self, request: requests.Leave) -> None:
-        room = self.lobby.find(request.room)
-        self._reply(Ok())
-        room.leave(self.link)
+    def leave(self, client: Client, request: requests.Leave, request_id: Id) -> None:
+        room = self._lobby.find(request.room)
+        self._outbox.send(client, Ok().encode(request_id))
+        room.leave(client)
 
-    def list_rooms(self, request: requests.ListRooms) -> None:
-        self._reply(self.lobby.history() if request.ended else self.lobby.listing(self.player))
+    def list_rooms(self, client: Client, request: requests.ListRooms, request_id: Id) -> None:
+        if request.ended:
+            rooms = self._lobby.history()
+        else:
+            rooms = self._lobby.listing(self._players.of(client))
+        self._outbox.send(client, rooms.encode(request_id))
 
-    def say(self, request: requests.Say) -> None:
-        room = self.lobby.find(request.room)
-        listener = room.audience.listeners.get(self.link)
-        if listener is None:
+    def say(self, client: Client, request: requests.Say, request_id: Id) -> None:
+        player, room = self._players.of(client), self._lobby.find(request.room)
+        subscriber = room.subscribers.clients.get(client)
+        if subscriber is None:
             raise Refusal(Code.NOT_SEATED, "You are not in this room. `join` or `watch` it first.")
-        if not self.chatter.spend(self.player.id):
+        if not self._chat.spend(player.id):
             rate = limits.CHAT_LINES.per_second
             raise Refusal(Code.RATE_LIMITED, f"Too much chat. Keep to {rate:g} lines a second.")
-        self._reply(Ok())
-        room.audience.tell(Chat(room.code, self.player.name, request.text, listener.seat))
+        self._outbox.send(client, Ok().encode(request_id))
+        room.subscribers.tell(Chat(room.code, player.name, request.text, subscriber.seat))
 
-    def get_record(self, request: requests.GetRecord) -> None:
-        room = self._unlock(request.room, request.password)
+    def get_record(self, client: Client, request: requests.GetRecord, request_id: Id) -> None:
+        room = self._unlock(client, request.room, request.password)
         if not room.ended or room.match is None:
             cause = "This room never started" if room.ended else "This game has not ended"
             raise Refusal(Code.NOT_FINISHED, f"{cause}. A record exists from a game's end on.")
-        record = Record.of(room.terms.setup, room.match, room.seats.names())
-        self._reply(RecordReply(room.code, unstructure(record)))
+        record = Record.of(room.config.setup, room.match, room.seats.names())
+        self._outbox.send(client, RecordReply(room.code, unstructure(record)).encode(request_id))
 
-    def free_seat(self, request: requests.FreeSeat) -> None:
-        room = self.lobby.find(request.room)
+    def free_seat(self, client: Client, request: requests.FreeSeat, request_id: Id) -> None:
+        player, room = self._players.of(client), self._lobby.find(request.room)
         seat = room.seats.numbered(request.seat)
-        patience, minutes = room.patience, limits.FREE_SEAT_AFTER // 60
-        stalls = patience.kept_waiting(seat) >= limits.FREE_SEAT_AFTER
-        creator = self.venue.players.find(room.terms.creator or "")
-        if creator is not self.player:
-            # The others take over only where the creator cannot help, or is the one in the way.
-            helpless = (
-                not creator or creator is seat.player or creator.link not in room.audience.listeners
-            )
-            overdue = stalls or patience.away_for(seat) >= limits.FREE_SEAT_AFTER
-            if not (room.match and room.seats.of(self.player) and helpless and overdue):
-                raise Refusal(Code.NOT_ALLOWED, "Only the room's creator may free this seat.")
-        if room.ended or seat.is_open:
-            cause = "This room has ended" if room.ended else "That seat is free already"
-            raise Refusal(Code.NOT_ALLOWED, f"{cause}.")
-        if room.match and not (seat.player and (stalls or not seat.player.link)):
-            raise Refusal(
-                Code.NOT_ALLOWED,
-                "After the start, a seat can be freed only if its player is disconnected "
-                f"or has kept the table waiting for {minutes} minutes.",
-            )
-        self._reply(Ok())
-        room.free(seat, self.player)
+        check_may_free(room, seat, player, self._players.find(room.config.creator))
+        self._outbox.send(client, Ok().encode(request_id))
+        room.free(seat, player)
 
-    def rematch(self, request: requests.Rematch) -> None:
-        last = self.lobby.find(request.room)
-        old_seat = last.seats.of(self.player)
+    def rematch(self, client: Client, request: requests.Rematch, request_id: Id) -> None:
+        player, last = self._players.of(client), self._lobby.find(request.room)
+        old_seat = last.seats.of(player.id)
         if old_seat is None:
             raise Refusal(Code.NOT_SEATED, "Only a game's players may ask for a rematch.")
         if not last.ended:
             raise Refusal(Code.NOT_FINISHED, "This game has not ended. Ask when it has.")
-        room = self.lobby.rematches.get(last.code)
-        self._check_room_count(room)
-        if room is None:
-            self._check_bot_count()
-            room = self.lobby.open(
-                attrs.evolve(last.terms, creator=self.player.id, rematch_of=last.code)
-            )
-            for old, new in zip(last.seats, room.seats, strict=True):
-                if old.bot and not old.player:
-                    room.add_bot(new, old.bot)
-        seat = room.seats.of(self.player) or room.seats.pick(
+        room = self._lobby.rematches.get(last.code)
+        self._make_space_for_room(client, room)
+        room = room or self._open_rematch(last, player)
+        seat = room.seats.of(player.id) or room.seats.pick(
             old_seat.number if room.seats[old_seat.number].is_open else None
         )
         is_news = seat.player is None
-        room.admit(self.link, seat, self.request_id)
+        room.admit(client, player, seat, request_id)
         if is_news:
-            news = f"{self.player.name} wants a rematch, in room {room.code}."
-            last.audience.tell(Notice(last.code, "rematch", old_seat.number, news))
+            news = f"{player.name} wants a rematch, in room {room.code}."
+            last.subscribers.tell(Notice(last.code, "rematch", old_seat.number, news))
 
-    def _reply(self, message: Message) -> None:
-        self.venue.outbox.send(self.link, message.encode(self.request_id))
+    def _open_rematch(self, last: Room, creator: Player) -> Room:
+        self._check_bot_count()
+        room = self._lobby.open(attrs.evolve(last.config, creator=creator.id, rematch_of=last.code))
+        for old, new in zip(last.seats, room.seats, strict=True):
+            if old.bot and not old.player:
+                room.add_bot(new, old.bot)
+        return room
 
-    def _belongs(self, room: Room) -> bool:
-        return room.terms.creator == self.player.id or room.seats.of(self.player) is not None
-
-    def _unlock(self, code: str, password: str) -> Room:
-        room = self.lobby.find(code)
-        lock = room.terms.lock
-        if lock is None or self._belongs(room) or self.link in room.audience.listeners:
+    def _unlock(self, client: Client, code: str, password: str) -> Room:
+        room = self._lobby.find(code)
+        lock = room.config.lock
+        if lock is None or _belongs(client, room) or client in room.subscribers.clients:
             return room
-        if password and self.guesses.is_right(self.link, lambda: passwords.opens(lock, password)):
+        if password and self._guesses.is_right(client, lambda: passwords.opens(lock, password)):
             return room
         cause = "That is not this room's password" if password else "This room has a password"
         raise Refusal(Code.BAD_PASSWORD, f"{cause}. Ask its players for it.")
 
-    def _check_room_count(self, room: Room | None = None) -> None:
-        watched = (code for code, other in self.link.rooms.items() if not other.ended)
-        codes = {*self.player.rooms, *watched}
+    def _make_space_for_room(self, client: Client, room: Room | None = None) -> None:
+        """At the player's limit, ends a deserted room of theirs, or refuses if there is none."""
+        player = self._players.of(client)
+        codes = {*player.rooms, *client.rooms} - {client.ended_room}
         if len(codes) < limits.ROOMS_PER_PLAYER or (room and (room.ended or room.code in codes)):
             return
-        deserted = next((old for old in self.player.rooms.values() if old.is_deserted), None)
+        deserted = next((old for old in self._lobby.rooms_of(player) if old.is_deserted), None)
         if deserted is None:
             raise Refusal(
                 Code.RATE_LIMITED,
@@ -186,7 +177,11 @@ class RoomRequests:
         deserted.end()
 
     def _check_bot_count(self) -> None:
-        if len(self.venue.house.keys) >= limits.HOUSE_BOTS:
+        if len(self._house_bots.tokens) >= limits.HOUSE_BOTS:
             raise Refusal(
                 Code.RATE_LIMITED, f"All {limits.HOUSE_BOTS} house bots are busy. Try again later."
             )
+
+
+def _belongs(client: Client, room: Room) -> bool:
+    return room.config.creator == client.player_id or room.seats.of(client.player_id) is not None

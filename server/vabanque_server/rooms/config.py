@@ -12,6 +12,8 @@ from .seats import Seats
 
 @frozen
 class RoomConfig:
+    """The game, the clock, the lock and the creator of one room."""
+
     setup: Setup
     turn_ms: int = 0
     lock: str | None = None

@@ -1,60 +1,52 @@
-"""The keys by which house bots take their seats. They live in memory alone."""
-
-from __future__ import annotations
+"""The tokens by which house bots take their seats. They live in memory alone."""
 
 import secrets
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from attrs import Factory, define, field
 
 from vabanque_protocol.errors import Code
 from vabanque_protocol.wire.messages import Error
 
-from ..clients.client import Client, Outbox
+from ..clients.client import Client
+from ..clients.outbox import Outbox
 
-if TYPE_CHECKING:
-    from .room import Room
-
-NAMES = ("Argo", "Bolt", "Cog", "Dynamo", "Echo", "Fuse")
 _DISMISSED = Error(Code.REPLACED, "This seat needs no house bot now.").encode()
 
 
 @define(eq=False)
 class BotToken:
-    """Opens one seat and nothing else."""
+    """Opens one seat and nothing else, and knows the client that came with it."""
 
-    room: Room
+    room: str
     seat: int
     strategy: str
-    token: str = field(default=Factory(lambda: secrets.token_hex(16)), repr=False)
-    link: Client | None = None
+    secret: str = field(default=Factory(lambda: secrets.token_hex(16)), repr=False)
+    client: Client | None = None
 
 
 class HouseBots:
-    def __init__(self, outbox: Outbox) -> None:
-        self.keys: dict[str, BotToken] = {}
+    """Owns the tokens that are out. It calls `wake` when the bot process has news to fetch."""
+
+    def __init__(self, outbox: Outbox, wake: Callable[[], None]) -> None:
+        self.tokens: dict[str, BotToken] = {}
         self.needed = False
-        self.wake: Callable[[], None] = lambda: None
         self._outbox = outbox
+        self._wake = wake
 
     def expect_work(self) -> None:
-        """Has the bot host started, which takes a moment, before its first turn."""
+        """Has the bot process started, which takes a moment, before its first turn."""
         self.needed = True
-        self.wake()
+        self._wake()
 
-    def staff(self, room: Room) -> None:
-        """House bots are connected exactly while they have a seat in a game that is running."""
-        for seat in room.seats:
-            strategy = seat.bot if room.state == "playing" else None
-            if strategy and not seat.key:
-                seat.key = BotToken(room, seat.number, strategy)
-                self.keys[seat.key.token] = seat.key
-                self.expect_work()
-            elif seat.key and not strategy:
-                del self.keys[seat.key.token]
-                if link := seat.key.link:
-                    room.show_out(link)
-                    self._outbox.send(link, _DISMISSED)
-                    self._outbox.close(link)
-                seat.key = None
+    def grant(self, code: str, seat: int, strategy: str) -> BotToken:
+        token = BotToken(code, seat, strategy)
+        self.tokens[token.secret] = token
+        self.expect_work()
+        return token
+
+    def revoke(self, token: BotToken) -> None:
+        del self.tokens[token.secret]
+        if token.client:
+            self._outbox.send(token.client, _DISMISSED)
+            self._outbox.close(token.client)

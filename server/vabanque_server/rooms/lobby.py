@@ -3,22 +3,21 @@
 import itertools
 import logging
 import secrets
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
-from vabanque_protocol import STRATEGIES, limits
+from vabanque_protocol import limits
 from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.games import Setup
-from vabanque_protocol.games.match import Played
 from vabanque_protocol.text import printable, quote
 from vabanque_protocol.wire.messages import RoomInfo, RoomList
 
-from ..clients.players import Player
-from ..storage.schema import SavedRoom
+from ..clients.client import Client
+from ..clients.players import Player, Players
+from ..storage.store import StoredGame, StoreError
 from .config import RoomConfig
 from .room import Room
-from .seats import Seat, Seats
+from .seats import Seats
 from .services import RoomServices
 
 log = logging.getLogger(__name__)
@@ -29,25 +28,29 @@ _ENDED_LISTED = 50
 
 
 class Lobby:
-    def __init__(self, venue: RoomServices) -> None:
+    """Owns the rooms and every index of them. It alone turns a code into a room."""
+
+    def __init__(self, services: RoomServices, players: Players) -> None:
         self.rooms: dict[str, Room] = {}  # the unfinished, and ended ones that someone looks at
         self.rematches: dict[str, Room] = {}  # by the code of the game before
-        self._venue = venue
+        self._services = services
+        self._store = services.store
+        self._players = players
         self._matchmaking: dict[str, Room] = {}
         self._members: dict[str, set[Player]] = {}  # of each unfinished room
-        for code, text, moves in venue.store.unfinished_rooms():
+        for code, read in self._store.unfinished_rooms():
             try:
-                room = self._restore(code, text, moves, ended=False)
-            except Exception:
-                log.warning("%s: cannot be read from the store; left there.", printable(str(code)))
+                room = self._restore(code, read(), ended=False)
+            except (StoreError, Refusal):
+                log.warning("%s: cannot be read from the store; left there.", printable(code))
             else:
                 self._take_up(room)
 
-    def open(self, terms: RoomConfig) -> Room:
+    def open(self, config: RoomConfig) -> Room:
         if len(self._members) >= limits.ROOMS:
             raise Refusal(Code.RATE_LIMITED, f"The server holds its most: {limits.ROOMS} rooms.")
-        seats = Seats(map(Seat, range(terms.setup.players)))
-        room = Room(self._new_code(), terms, seats, self._venue, self._changed)
+        seats = Seats.empty(config.setup.players)
+        room = Room(self._new_code(), config, seats, self._services, self)
         self.rooms[room.code] = room
         return room
 
@@ -55,98 +58,103 @@ class Lobby:
         if room := self.rooms.get(code):
             return room
         try:
-            if ended := self._venue.store.ended_room(code):
-                room = self.rooms[code] = self._restore(code, *ended, ended=True)
-                self._changed(room)
-                return room
-        except Exception:
+            stored = self._store.ended_room(code)
+            room = self._restore(code, stored, ended=True) if stored else None
+        except (StoreError, Refusal):
             raise Refusal(Code.NO_SUCH_ROOM, "That game cannot be read from the store.") from None
-        raise Refusal(Code.NO_SUCH_ROOM, f"No room has the code {quote(code)}. Check the list.")
+        if room is None:
+            raise Refusal(Code.NO_SUCH_ROOM, f"No room has the code {quote(code)}. Check the list.")
+        self.rooms[code] = room
+        self.room_changed(room)
+        return room
 
     def match(self, setup: Setup, player: Player) -> Room:
         for room in self._matchmaking.values():
-            if room.terms.setup == setup and not room.seats.of(player):
+            if room.config.setup == setup and not room.seats.of(player.id):
                 return room
         return self.open(RoomConfig(setup, limits.PLAY_TURN_MS))
+
+    def rooms_of(self, player: Player) -> list[Room]:
+        """The unfinished ones that they sit in or created, oldest first."""
+        return [self.rooms[code] for code in player.rooms]
+
+    def depart(self, client: Client) -> None:
+        """From every room."""
+        for code in list(client.rooms):
+            self.rooms[code].depart(client)
 
     def listing(self, player: Player) -> RoomList:
         """The player's own rooms, then those that wait, then the rest; newest first."""
         newest = [room for room in reversed(self.rooms.values()) if not room.ended]
         waiting = (room for room in newest if room.match is None)
-        rooms = dict.fromkeys(itertools.chain(reversed(player.rooms.values()), waiting, newest))
+        rooms = dict.fromkeys(itertools.chain(reversed(self.rooms_of(player)), waiting, newest))
         shown = itertools.islice(rooms, limits.ROOMS_LISTED)
         return RoomList([room.info() for room in shown], len(newest))
 
     def history(self) -> RoomList:
         rooms: list[RoomInfo] = []
-        for code, text in self._venue.store.last_ended(_ENDED_LISTED):
-            with suppress(Refusal, ValueError, TypeError):
-                saved = SavedRoom.loads(text)
-                rooms.append(
-                    RoomConfig.restored(saved).info(code, "ended", Seats.restored(saved.seats))
-                )
+        for code, saved in self._store.last_ended(_ENDED_LISTED):
+            with suppress(Refusal):
+                config = RoomConfig.restored(saved)
+                rooms.append(config.info(code, "ended", Seats.restored(saved.seats)))
         return RoomList(rooms, len(rooms))
+
+    def room_changed(self, room: Room) -> None:
+        """Keeps every index true to the room."""
+        code, members = room.code, set[Player]()
+        before = self._members.get(code, set())
+        if room.ended:
+            self._members.pop(code, None)
+            # Until the commit, the store does not know that the room has ended.
+            self._services.outbox.once_stored(partial(self._evict, room))
+        else:
+            members = self._members[code] = {seat.player for seat in room.seats if seat.player}
+            if room.config.creator:
+                members.add(self._players.bring_in(room.config.creator))
+        for player in members:
+            player.rooms[code] = room.seats.of(player.id) is not None
+        for player in before - members:
+            del player.rooms[code]
+            self._players.forget_if_idle(player)
+        _index(self._matchmaking, code, room, room.is_matchmaking)
+        if room.config.rematch_of:
+            _index(self.rematches, room.config.rematch_of, room, not room.ended)
+
+    def client_saw_end(self, client: Client, code: str) -> None:
+        """A client keeps its last ended room, for chat and a rematch, and lets go of any other."""
+        earlier, client.ended_room = client.ended_room, code
+        if earlier and earlier != code:
+            self.rooms[earlier].depart(client)
 
     def _new_code(self) -> str:
         for attempt in itertools.count():
             code = "".join(secrets.choice(_LETTERS) for _ in range(4 + attempt // 3))
-            if code not in self.rooms and not self._venue.store.has_room(code):
+            if code not in self.rooms and not self._store.has_room(code):
                 break
         return code
 
-    def _restore(self, code: str, text: str, moves: Iterable[Played], ended: bool) -> Room:
-        saved = SavedRoom.loads(text)
-        room = Room(
-            code,
-            RoomConfig.restored(saved),
-            Seats.restored(saved.seats),
-            self._venue,
-            self._changed,
-        )
-        room.restore(saved, moves, ended)
-        if (
-            len(saved.seats) != saved.players
-            or any(seat.bot not in (None, *STRATEGIES) for seat in saved.seats)
-            or (room.match and not room.match.to_move and not ended)
-        ):
-            raise ValueError("the room contradicts itself")
+    def _restore(self, code: str, stored: StoredGame, ended: bool) -> Room:
+        """Raises `Refusal` for what the rules do not allow, or `StoreError`."""
+        saved = stored.room
+        config, seats = RoomConfig.restored(saved), Seats.restored(saved.seats)
+        room = Room(code, config, seats, self._services, self)
+        room.restore(saved, stored.moves, ended)
+        if room.match and not room.match.to_move and not ended:
+            raise StoreError("an unfinished game has no move left")
         return room
 
     def _take_up(self, room: Room) -> None:
-        players = self._venue.players
         for seat in room.seats:
             if seat.player:
-                name, seat.player = seat.player.name, players.bring_in(seat.player.id)
+                name, seat.player = seat.player.name, self._players.bring_in(seat.player.id)
                 if not seat.player.name:
-                    players.rename(seat.player, name)
+                    self._players.rename(seat.player, name)
         self.rooms[room.code] = room
         room.settle()
 
-    def _changed(self, room: Room) -> None:
-        """Keeps every index true to the room."""
-        code, players = room.code, self._venue.players
-        before, now = self._members.get(code, set()), set()
-        if room.ended:
-            self._members.pop(code, None)
-            # Until the commit, the store does not know that the room has ended.
-            self._venue.outbox.once_stored(partial(self._evict, room))
-        else:
-            now = self._members[code] = {seat.player for seat in room.seats if seat.player}
-            if room.terms.creator:
-                now.add(players.bring_in(room.terms.creator))
-        for player in now - before:
-            player.rooms[code] = room
-        for player in before - now:
-            del player.rooms[code]
-            players.forget_if_idle(player)
-        _index(self._matchmaking, code, room, room.is_matchmaking)
-        if room.terms.rematch_of:
-            _index(self.rematches, room.terms.rematch_of, room, not room.ended)
-
     def _evict(self, room: Room) -> None:
-        if not room.audience.listeners and self.rooms.get(room.code) is room:
+        if not room.subscribers.clients and self.rooms.get(room.code) is room:
             del self.rooms[room.code]
-            del room.patience  # it refers back, and the cycle would wait for a full collection
 
 
 def _index(index: dict[str, Room], key: str, room: Room, belongs: bool) -> None:

@@ -9,20 +9,20 @@ from vabanque_protocol.wire.messages import SeatInfo
 
 from ..clients.players import Player
 from ..storage.schema import SavedSeat
-from . import house_bots
 from .house_bots import BotToken
+
+BOT_NAMES = ("Argo", "Bolt", "Cog", "Dynamo", "Echo", "Fuse")
 
 
 @define(eq=False)
 class Seat:
-    """A `player` with a `bot` is someone for whom that bot stands in."""
+    """Owns who holds one seat. With both a `player` and a `bot`, the bot stands in."""
 
     number: int
     player: Player | None = None
     bot: str | None = None
     freed: bool = False  # a bot holds it until someone joins
-    key: BotToken | None = None
-    away_since: float | None = None
+    token: BotToken | None = None  # of its house bot, while the game runs
 
     @property
     def is_empty(self) -> bool:
@@ -34,15 +34,28 @@ class Seat:
 
 
 class Seats(list[Seat]):
-    def of(self, player: Player | None) -> Seat | None:
-        # By id: an ended room keeps copies of its players.
-        return next((s for s in self if player and s.player and s.player.id == player.id), None)
+    """Owns the seats of one room, by number."""
+
+    @classmethod
+    def empty(cls, count: int) -> "Seats":
+        return cls(map(Seat, range(count)))
+
+    @property
+    def await_people(self) -> bool:
+        """Whether a person has a seat to come back to, or may take a freed one."""
+        return any(seat.player or seat.freed for seat in self)
+
+    def of(self, player_id: str | None) -> Seat | None:
+        for seat in self:
+            if seat.player and seat.player.id == player_id:
+                return seat
+        return None
 
     def numbered(self, number: int) -> Seat:
         return self[between("seat", number, 0, len(self) - 1)]
 
     def pick(self, number: int | None, for_bot: bool = False) -> Seat:
-        """The seat that a comer gets. Raises `Refusal`."""
+        """The seat that someone who joins gets. Raises `Refusal`."""
         wanted = None if number is None else self.numbered(number)
         free = [seat for seat in self if (seat.is_empty if for_bot else seat.is_open)]
         if not free:
@@ -55,7 +68,7 @@ class Seats(list[Seat]):
     def name(self, seat: Seat) -> str:
         if seat.player or not seat.bot:
             return seat.player.name if seat.player else ""
-        name = house_bots.NAMES[seat.number % len(house_bots.NAMES)]
+        name = BOT_NAMES[seat.number % len(BOT_NAMES)]
         taken = any(other.player and fold(other.player.name) == fold(name) for other in self)
         return f"{name} (bot)" if taken else name
 
@@ -67,7 +80,7 @@ class Seats(list[Seat]):
             SeatInfo(
                 seat=seat.number,
                 open=seat.is_open,
-                connected=seat.player.link is not None if seat.player else bool(seat.bot),
+                connected=seat.player.client is not None if seat.player else bool(seat.bot),
                 name=self.name(seat) or None,
                 bot=seat.bot,
                 stand_in=True if seat.player and seat.bot else None,

@@ -1,4 +1,4 @@
-"""Everyone connected to one room, and how much of its story each has been told."""
+"""Everyone connected to one room, and how many of its events each has been told."""
 
 from collections.abc import Iterable
 
@@ -9,39 +9,45 @@ from vabanque_protocol.wire.framing import pack
 from vabanque_protocol.wire.messages import Message
 from vabanque_protocol.wire.pushes import Pushes, events_entry
 
-from ..clients.client import Client, Outbox
+from ..clients.client import Client
+from ..clients.outbox import Outbox
 
 
 @define
 class Subscriber:
+    """One client's place in a room: its seat, if any, and how many events it has."""
+
     seat: int | None
     told: int = 0
 
 
 class Subscribers:
+    """Owns the clients of one room, and the room's event history."""
+
     def __init__(self, outbox: Outbox) -> None:
-        self.listeners: dict[Client, Subscriber] = {}
+        self.clients: dict[Client, Subscriber] = {}
         self._outbox = outbox
-        self._story: list[bytes] = []
+        self._history: list[bytes] = []
 
     @property
     def has_people(self) -> bool:
-        return any(link.key is None for link in self.listeners)
+        return any(client.bot_token is None for client in self.clients)
 
     def add_events(self, events: Iterable[Event]) -> None:
-        self._story += map(pack, events)
+        self._history += map(pack, events)
 
     def tell(self, message: Message) -> None:
         data = message.encode()
-        for link in self.listeners:
-            self._outbox.send(link, data)
+        for client in self.clients:
+            self._outbox.send(client, data)
 
     def push(self, pushes: Pushes, only: Client | None = None) -> None:
-        story, send = self._story, self._outbox.send
+        history, send = self._history, self._outbox.send
+        receivers = {only: self.clients[only]} if only else self.clients
         start, events = -1, b""  # nearly everyone has been told as much as the one before
-        for link, listener in [(only, self.listeners[only])] if only else self.listeners.items():
-            if link.updates or not pushes.is_update(listener.seat):
-                if listener.told != start:
-                    start, events = listener.told, events_entry(story[listener.told :])
-                send(link, pushes.frame(listener.seat, events))
-                listener.told = len(story)
+        for client, subscriber in receivers.items():
+            if client.updates or not pushes.is_update(subscriber.seat):
+                if subscriber.told != start:
+                    start, events = subscriber.told, events_entry(history[subscriber.told :])
+                send(client, pushes.frame(subscriber.seat, events))
+                subscriber.told = len(history)

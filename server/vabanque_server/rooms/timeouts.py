@@ -1,147 +1,102 @@
 """How long one room waits: the turn's clock, stand-ins, the pause and the expiry."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from vabanque_protocol import limits
 
-from ..clients.client import Client
-from ..clock import Alarm
-from ..faults import report
-from .seats import Seat
-from .services import RoomServices
-
-if TYPE_CHECKING:
-    from .room import Room
+from ..clock import Clock
+from .seats import Seat, Seats
 
 # The referee's time stands still while its machine sleeps, so the date is looked at this often.
 _DATE_CHECK = 3600
 
 
+class Facts(NamedTuple):
+    """What the waiting times depend on."""
+
+    seats: Seats
+    mover: Seat | None  # none before the start
+    is_matchmaking: bool
+
+
 class Timeouts:
-    def __init__(self, room: Room, venue: RoomServices) -> None:
+    """Owns when the turn, the pause and each absence began. It says what is due; a room acts."""
+
+    def __init__(self, clock: Clock, turn_ms: int, stand_in_after: float) -> None:
         self.paused_at: int | None = None  # a date, so that it outlasts a restart
-        self._room = room
-        self._venue = venue
-        self._clock = venue.clock
-        self._turn_began: float | None = self._clock.now()  # None until the position is stored
-        self._excused_step: int | None = None
-        self._alarm: Alarm | None = None
+        self._clock = clock
+        self._turn_ms = turn_ms
+        self._stand_in_after = stand_in_after
+        self._turn_began: float | None = clock.now()  # None until the position is stored
+        self._away_since: dict[int, float] = {}
 
     @property
     def paused(self) -> bool:
         return self.paused_at is not None
 
-    def begin_turn(self) -> None:
+    def reset_turn(self) -> None:
         self._turn_began = None
-        self._venue.outbox.once_stored(self._start_clock)
 
-    def ms_left(self) -> int | None:
-        turn_ms = self._room.terms.turn_ms
-        return max(0, turn_ms - int(1000 * self._waited())) if turn_ms else None
+    def start_turn(self) -> None:
+        self._turn_began = self._clock.now()
 
-    def someone_came(self, link: Client) -> None:
-        match = self._room.match
-        if link.key is None:
-            if self.paused:
-                self.begin_turn()
-        elif match and link.key.seat in match.to_move and match.step != self._excused_step:
-            self._excused_step = match.step  # once, or a bot host that keeps dying would stall it
-            self.begin_turn()
-
-    def seat_changed_hands(self, seat: Seat) -> None:
-        match = self._room.match
-        if match and seat.number in match.to_move:
-            self.begin_turn()
-
-    def kept_waiting(self, seat: Seat) -> float:
-        match = self._room.match
-        return self._waited() if match and seat.number in match.to_move else 0.0
-
-    def away_for(self, seat: Seat) -> float:
-        return 0.0 if seat.away_since is None else self._clock.now() - seat.away_since
-
-    def review(self) -> None:
-        """Notes who is here now."""
-        if self._room.audience.has_people:
+    def note_presence(self, facts: Facts, has_people: bool) -> None:
+        if has_people:
             self.paused_at = None
         elif not self.paused:
             self.paused_at = int(self._clock.wall())
-        counting = self._room.is_matchmaking or not self.paused
-        for seat in self._room.seats:
-            if not (counting and seat.player and not seat.player.link):
-                seat.away_since = None
-            elif seat.away_since is None:
-                seat.away_since = self._clock.now()
-        missed = map(self._until_missed, self._room.seats)
-        self._ring_within(min(self._until_late(), self._until_expiry(), _DATE_CHECK, *missed))
+        absence_counts = facts.is_matchmaking or not self.paused
+        for seat in facts.seats:
+            if absence_counts and seat.player and not seat.player.client:
+                self._away_since.setdefault(seat.number, self._clock.now())
+            else:
+                self._away_since.pop(seat.number, None)
 
-    def stop(self) -> None:
-        self._clock.cancel(self._alarm)
-        self._alarm = None
-
-    def _waited(self) -> float:
+    def waited(self) -> float:
+        """For the seat to move."""
         return 0.0 if self._turn_began is None else max(0.0, self._clock.now() - self._turn_began)
 
-    def _start_clock(self) -> None:
-        self._turn_began = self._clock.now()
-        self._ring_within(self._until_late())
+    def ms_left(self) -> int | None:
+        return max(0, self._turn_ms - int(1000 * self.waited())) if self._turn_ms else None
 
-    def _ring_within(self, wait: float) -> None:
-        """An early alarm does no harm, so one that is set is never put off."""
-        if self._room.ended or wait == math.inf:
-            return
-        when = self._clock.now() + max(wait, 0.001)
-        if self._alarm is None or when < self._alarm.when:
-            self._clock.cancel(self._alarm)
-            self._alarm = self._clock.set(when, self._ring)
+    def away_for(self, seat: Seat) -> float:
+        now = self._clock.now()
+        return now - self._away_since.get(seat.number, now)
 
-    def _until_late(self) -> float:
-        match, turn_ms = self._room.match, self._room.terms.turn_ms
-        if match is None or self.paused:
+    def until_next(self, facts: Facts) -> float:
+        """Seconds until something may be due."""
+        missed = (self._until_missed(facts, seat) for seat in facts.seats)
+        return min(self.until_late(facts.mover), self._until_expiry(facts), _DATE_CHECK, *missed)
+
+    def until_late(self, mover: Seat | None) -> float:
+        if mover is None or self.paused_at is not None:
             return math.inf
-        allowed = turn_ms / 1000 + limits.GRACE if turn_ms else math.inf
-        if key := self._room.seats[match.to_move[0]].key:
-            # The bot host's start is not charged to its seats, but a stuck one holds nobody up.
-            allowed = min(allowed, limits.HOUSE_BOT_TIME) if key.link else limits.HOUSE_BOT_TIME
-        return allowed - self._waited()
+        allowed = self._turn_ms / 1000 + limits.GRACE if self._turn_ms else math.inf
+        # The bot process's start is not charged to its seats, but a stuck one holds nobody up.
+        if mover.token and mover.token.client:
+            allowed = min(allowed, limits.HOUSE_BOT_TIME)
+        elif mover.token:
+            allowed = limits.HOUSE_BOT_TIME
+        return allowed - self.waited()
 
-    def _until_missed(self, seat: Seat) -> float:
-        room = self._room
-        replaceable = room.is_matchmaking or (room.match and not room.terms.turn_ms)
-        if seat.away_since is None or seat.bot or not replaceable:
+    def has_expired(self, facts: Facts) -> bool:
+        return self._until_expiry(facts) <= 0
+
+    def missed_seats(self, facts: Facts) -> list[Seat]:
+        """Those whose players have been away for too long."""
+        return [seat for seat in facts.seats if self._until_missed(facts, seat) <= 0]
+
+    def _until_missed(self, facts: Facts, seat: Seat) -> float:
+        replaceable = facts.is_matchmaking or (facts.mover and not self._turn_ms)
+        if seat.number not in self._away_since or seat.bot or not replaceable:
             return math.inf
-        return self._venue.settings.stand_in_after - self.away_for(seat)
+        return self._stand_in_after - self.away_for(seat)
 
-    def _until_expiry(self) -> float:
-        room = self._room
-        life = limits.GAME_LIFE if room.match else limits.WAITING_ROOM_LIFE
+    def _until_expiry(self, facts: Facts) -> float:
+        life = limits.GAME_LIFE if facts.mover else limits.WAITING_ROOM_LIFE
         if self.paused_at is None:
-            return life - self._waited()
-        if room.is_deserted:
+            return life - self.waited()
+        if not facts.seats.await_people:
             life = limits.EMPTY_ROOM_LIFE
         return self.paused_at + life - self._clock.wall()
-
-    def _ring(self) -> None:
-        self._alarm = None
-        room = self._room
-        try:
-            self._act()
-        except Exception as error:
-            report(error, f"room {room.code}")
-            if not room.ended:
-                room.end()
-
-    def _act(self) -> None:
-        room = self._room
-        if self._until_expiry() <= 0:
-            room.end()
-            return
-        for seat in room.seats:
-            if self._until_missed(seat) <= 0:
-                (room.stand_in if room.match else room.vacate)(seat)
-        if self._until_late() <= 0:
-            room.time_out()
-        room.settle()

@@ -3,14 +3,17 @@
 import shutil
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgpack
 
+from vabanque_protocol.errors import Refusal
 from vabanque_protocol.games.match import Played
+from vabanque_protocol.validation import integer, mapping
 from vabanque_protocol.wire.framing import pack
 
 from . import database
@@ -24,10 +27,19 @@ _SAVE_ROOM = "INSERT INTO rooms VALUES (?, ?) ON CONFLICT (code) DO UPDATE SET r
 
 
 class StoreError(Exception):
-    """Nothing was written, and nothing is lost: try again."""
+    """A row cannot be read, or a commit failed. Then nothing was written or lost: try again."""
+
+
+class StoredGame(NamedTuple):
+    """All that it takes to replay a room."""
+
+    room: SavedRoom
+    moves: list[Played]
 
 
 class Store:
+    """Owns the data folder's lock, the database, and the writes that wait for a commit."""
+
     def __init__(self, path: Path, fsync: bool = False) -> None:
         """Raises `FolderError`."""
         self._lock = database.claim(path)
@@ -89,24 +101,27 @@ class Store:
         query = "SELECT 1 FROM rooms WHERE code = ? UNION ALL SELECT 1 FROM ended WHERE code = ?"
         return bool(self._rows(query, code, code))
 
-    def unfinished_rooms(self) -> Iterator[tuple[str, str, Iterator[Played]]]:
-        """Oldest first. The moves are read lazily, so that a bad one fails in its own room."""
+    def unfinished_rooms(self) -> Iterator[tuple[str, Callable[[], StoredGame]]]:
+        """Oldest first: each code with a function that reads the room, so that one fails alone."""
         moves: defaultdict[str, list[bytes]] = defaultdict(list)
         query = "SELECT code, move FROM moves WHERE code IN (SELECT code FROM rooms) ORDER BY rowid"
-        for code, move in self._database.execute(query):
+        for code, move in self._rows(query):
             moves[code].append(move)
         for code, room in self._rows("SELECT code, room FROM rooms ORDER BY rowid"):
-            yield code, room, (Played(*msgpack.unpackb(move)) for move in moves.pop(code, []))
+            yield str(code), partial(_stored_game, room, map(msgpack.unpackb, moves.pop(code, [])))
 
-    def ended_room(self, code: str) -> tuple[str, list[Played]] | None:
+    def ended_room(self, code: str) -> StoredGame | None:
         for room, moves in self._rows("SELECT room, moves FROM ended WHERE code = ?", code):
-            return room, [Played(*move) for move in msgpack.unpackb(moves)]
+            with _reading():
+                return _stored_game(room, msgpack.unpackb(moves))
         return None
 
-    def last_ended(self, count: int) -> list[tuple[str, str]]:
-        """Of those in which a move was made."""
+    def last_ended(self, count: int) -> Iterator[tuple[str, SavedRoom]]:
+        """Of those in which a move was made, and that can be read."""
         query = "SELECT code, room FROM ended WHERE length(moves) > 1 ORDER BY rowid DESC LIMIT ?"
-        return self._rows(query, count)
+        for code, text in self._rows(query, count):
+            with suppress(StoreError), _reading():
+                yield code, SavedRoom.loads(text)
 
     def _fit_log(self) -> None:
         """A write-ahead log that took a small disk's last room could never be folded back."""
@@ -115,4 +130,21 @@ class Store:
             self._database.execute(f"PRAGMA wal_autocheckpoint = {max(16, min(pages, 1000))}")
 
     def _rows(self, query: str, *values: object) -> list[Any]:
-        return self._database.execute(query, values).fetchall()
+        with _reading():
+            return self._database.execute(query, values).fetchall()
+
+
+def _stored_game(room: str, moves: Iterable[Any]) -> StoredGame:
+    with _reading():
+        played = [
+            Played(integer("seat", seat), mapping("move", move), late) for seat, move, late in moves
+        ]
+        return StoredGame(SavedRoom.loads(room), played)
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, Refusal, ValueError, TypeError, RecursionError) as error:
+        raise StoreError(str(error)) from None

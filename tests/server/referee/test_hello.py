@@ -27,27 +27,27 @@ def test_a_welcome(stage):
 def test_a_hello_is_judged_in_order(new_stage, hello, code):
     stage = new_stage(password="sesame", connections=1)
     stage.guest(password="sesame")
-    link = stage.link()
-    link.send(**{"type": "hello", "protocol": 1, "password": "sesame", "name": 5, **hello})
-    assert ([message["code"] for message in link.seen], link.hung_up) == ([code], True)
+    client = stage.connect()
+    client.send(**{"type": "hello", "protocol": 1, "password": "sesame", "name": 5, **hello})
+    assert ([message["code"] for message in client.seen], client.hung_up) == ([code], True)
 
 
 @pytest.mark.parametrize(
     "name", ["", "  ", "x" * 25, "\x1b[2J", "a\x9bb", "a\u202eb", "a\0", 5, None, b"Ann"]
 )
-def test_a_bad_name_can_be_mended(stage, name):
-    link = stage.link().hello(name)
-    assert link.welcome["code"] == "bad_request"
-    assert "`name`" in link.welcome["message"]
-    assert link.welcome["message"].isprintable()
-    assert link.hello("Ann").welcome["type"] == "welcome"
+def test_a_bad_name_can_be_fixed(stage, name):
+    client = stage.connect().hello(name)
+    assert client.welcome["code"] == "bad_request"
+    assert "`name`" in client.welcome["message"]
+    assert client.welcome["message"].isprintable()
+    assert client.hello("Ann").welcome["type"] == "welcome"
 
 
 def test_keys_sent_as_bin_are_named(stage):
-    link = stage.link()
-    link.write(frame({b"type": b"hello"}))
+    client = stage.connect()
+    client.write(frame({b"type": b"hello"}))
     stage.flush()
-    assert "keys are msgpack bin" in link.seen[0]["message"]
+    assert "keys are msgpack bin" in client.seen[0]["message"]
 
 
 def test_a_name_is_held_while_online_or_in_an_unfinished_game(stage):
@@ -70,12 +70,12 @@ def test_a_resume_brings_back_every_room_under_the_new_name(stage):
     assert ann.welcome["rooms"] == [code, waiting]
     told = [m["type"] for m in ann.seen if m["type"] != "room"]
     assert told == ["welcome", "joined", "turn", "joined"]
-    story = [event for push in guests[0].all("turn", "update") for event in push["events"]]
-    assert ann.push() == {**before, "events": story}
+    history = [event for push in guests[0].all("turn", "update") for event in push["events"]]
+    assert ann.push() == {**before, "events": history}
     assert guests[1].all("room")[-1]["seats"][0]["name"] == "Anna"
 
 
-def test_the_late_clean_up_of_a_half_open_link_does_not_drop_the_new_one(stage):
+def test_the_late_clean_up_of_a_half_open_connection_does_not_drop_the_new_one(stage):
     _, (old, ben, _) = stage.table()
     new = stage.guest(token=old.token)
     assert (old.seen[-1]["code"], old.hung_up) == ("replaced", True)

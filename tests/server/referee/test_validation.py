@@ -2,7 +2,7 @@ import pytest
 
 from tests.helpers.clients import play
 from vabanque_protocol.wire.framing import frame
-from vabanque_server.referee.room_requests import RoomRequests
+from vabanque_protocol.wire.requests import REQUESTS
 
 CHIP = {"action": "chip", "table": 0}
 GAME = {"game": "vabanque", "players": 3}
@@ -107,7 +107,7 @@ def test_a_move_before_the_start_or_after_the_end_is_stale(stage):
 
 def test_a_failure_in_one_request_ends_nothing_else(stage, monkeypatch, caplog):
     _, (ann, ben, _) = stage.table()
-    monkeypatch.setattr(RoomRequests, "list_rooms", lambda *_: {}["a secret"])
+    monkeypatch.setattr(stage.app.lobby, "listing", lambda *_: {}["a secret"])
     assert ben.ask("list_rooms")["code"] == "internal_error"
     assert "KeyError" in caplog.text
     assert "a secret" not in caplog.text
@@ -118,7 +118,7 @@ def test_a_failure_in_one_request_ends_nothing_else(stage, monkeypatch, caplog):
 def test_a_failure_in_one_room_ends_that_room_alone(stage, monkeypatch, caplog):
     broken, (ann, *_) = stage.table(turn_ms=100)
     _, (other, *_) = stage.table(turn_ms=100)
-    monkeypatch.setattr(stage.rooms[broken], "time_out", lambda: 1 / 0)
+    monkeypatch.setattr(stage.rooms[broken], "_move_for_late_player", lambda _: 1 / 0)
     stage.wait(0.2)
     caplog.clear()
     assert (ann.push()["reason"], other.push()["step"]) == ("abandoned", 1)
@@ -129,3 +129,16 @@ def test_nothing_after_a_closing_error_is_served(stage):
     ann.write(bytes([0, 0, 0, 1, 1]) + frame({"type": "create", **GAME}))
     stage.flush()
     assert (ann.seen[-1]["code"], ann.hung_up, stage.rooms) == ("bad_frame", True, {})
+
+
+def test_every_request_has_a_route(stage):
+    assert set(stage.app.routes) == set(REQUESTS.values())
+
+
+@pytest.mark.parametrize("kind", sorted(REQUESTS.keys() - {"move", "ping"}))
+def test_a_house_bot_may_only_move_and_ping(stage, kind):
+    code, (ann, *_) = stage.table()
+    ann.ask("leave", room=code)
+    (bot,) = stage.house_bots()
+    reply = bot.ask(kind, **GAME, room=code, seat=1, text="hi", name="Ann", protocol=1)
+    assert reply["code"] == "not_allowed"

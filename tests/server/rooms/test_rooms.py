@@ -1,3 +1,5 @@
+import pytest
+
 from tests.helpers.clients import play
 from vabanque_protocol.games.record import read_record
 
@@ -5,18 +7,36 @@ CHIP = {"action": "chip", "table": 0}
 GAME = {"game": "vabanque", "players": 3}
 
 
-def test_seats(stage):
-    ann, ben, cy, di = (stage.guest(name) for name in "ABCD")
-    code = ann.ask("create", **GAME, sit=False)["room"]
-    assert "seat" not in ann.seen[1]
+@pytest.fixture
+def watched_room(stage):
+    """An empty room's code, its creator, who watches it, and three others."""
+    guests = [stage.guest(name) for name in "ABCD"]
+    joined = guests[0].ask("create", **GAME, sit=False)
+    assert "seat" not in joined
+    return joined["room"], *guests
+
+
+def test_join_takes_the_named_seat_or_the_lowest(watched_room):
+    code, _, ben, cy, _ = watched_room
     assert ben.ask("join", room=code, seat=1)["seat"] == 1
     assert cy.ask("join", room=code, seat=1)["code"] == "seat_taken"
     assert cy.ask("join", room=code, seat=3)["code"] == "bad_request"
-    assert cy.ask("add_bot", room=code)["code"] == "not_seated"
     assert cy.ask("join", room=code)["seat"] == 0
-    assert cy.ask("leave", room=code)["type"] == "ok"
     assert ben.ask("watch", room=code)["seat"] == 1
+
+
+def test_only_the_creator_and_the_players_add_bots(watched_room):
+    code, ann, ben, *_ = watched_room
+    assert ben.ask("add_bot", room=code)["code"] == "not_seated"
     assert ann.ask("add_bot", room=code, seat=2, strategy="random")["type"] == "ok"
+    assert [seat.get("bot") for seat in ann.all("room")[-1]["seats"]] == [None, None, "random"]
+
+
+def test_a_seat_that_was_left_is_open_again_and_a_full_room_starts(watched_room):
+    code, ann, ben, cy, di = watched_room
+    assert [guest.ask("join", room=code)["seat"] for guest in (cy, ben)] == [0, 1]
+    assert cy.ask("leave", room=code)["type"] == "ok"
+    ann.ask("add_bot", room=code, seat=2)
     assert ann.ask("join", room=code)["seat"] == 0
     assert di.ask("join", room=code)["code"] == ann.ask("add_bot", room=code)["code"] == "room_full"
     assert (ann.push()["type"], cy.all("update")) == ("turn", [])

@@ -222,7 +222,7 @@ def test_every_other_state_expires_too(stage):
     assert idle.push()["reason"] == "abandoned"
 
 
-def test_a_bot_host_that_keeps_dying_holds_nobody_up(stage):
+def test_a_bot_process_that_keeps_dying_holds_nobody_up(stage):
     code, (ann, ben, _) = stage.table()
     ann.ask("leave", room=code)
     for _ in range(3):

@@ -4,7 +4,7 @@ import signal
 import sqlite3
 import subprocess
 import time
-from contextlib import closing
+from contextlib import closing, nullcontext
 
 import pytest
 
@@ -12,6 +12,7 @@ from tests.helpers.clients import play, seat_all
 from tests.helpers.processes import SAMPLES, linux_only, posix_only, run
 from vabanque_protocol.games.record import read_record
 from vabanque_protocol.wire.framing import frame
+from vabanque_server import cli
 from vabanque_server.storage.database import FolderError
 from vabanque_server.storage.store import Store, StoreError
 
@@ -37,6 +38,30 @@ def test_nothing_is_told_until_it_is_stored(stage):
         assert len(ben.seen) == heard
     stage.flush()
     assert (ben.push()["step"], sql(stage.data, "SELECT count(*) FROM moves")) == (1, [(1,)])
+
+
+def test_heartbeats_pass_while_output_is_held(stage):
+    code, (ann, ben, _) = stage.table()
+    newcomer, heard = stage.connect(), len(ben.seen)
+    move = {"action": "chip", "table": 0}
+    ann.write(frame({"type": "move", "room": code, "step": 0, "move": move}))
+    stage.referee.beat()
+    assert (ben.seen[heard:], newcomer.seen) == ([{"type": "heartbeat"}], [])
+
+
+@pytest.mark.parametrize(("flags", "synchronous"), [([], 1), (["--fsync"], 2)])
+def test_fsync_makes_every_commit_wait_for_the_disk(tmp_path, monkeypatch, flags, synchronous):
+    found = []
+
+    async def look(_args, store, _listeners):
+        found.extend(store._rows(f"PRAGMA {name}")[0][0] for name in ("synchronous", "fullfsync"))
+
+    where = ["--host", "127.0.0.1", "--port", "0", "--data", str(tmp_path / "data")]
+    monkeypatch.setattr("sys.argv", ["vabanque-server", *where, *flags])
+    monkeypatch.setattr(cli, "_run", look)
+    monkeypatch.setattr(cli, "logging_to_stderr", nullcontext)
+    cli.main()
+    assert found == [synchronous, len(flags)]
 
 
 def test_a_restart_brings_every_room_back(stage):
@@ -76,8 +101,8 @@ def test_a_finished_game_leaves_memory_and_stays_readable(stage):
     assert (stage.rooms, sql(stage.data, "SELECT * FROM moves")) == ({}, [])
     ann = stage.guest(token=guests[0].token)
     assert ann.ask("join", room=code)["seat"] == 0
-    story = [event for push in guests[0].all("turn", "update") for event in push["events"]]
-    assert ann.push() == {**over, "events": story + over["events"]}
+    history = [event for push in guests[0].all("turn", "update") for event in push["events"]]
+    assert ann.push() == {**over, "events": history + over["events"]}
 
 
 @posix_only
@@ -122,7 +147,7 @@ def overwrite(folder, start, data):
 @pytest.mark.parametrize(
     ("spoil", "sentence"),
     [
-        (lambda folder: sql(folder, "PRAGMA user_version = 2"), "newer release"),
+        (lambda folder: sql(folder, "PRAGMA user_version = 99"), "newer release"),
         (lambda folder: sql(folder, "PRAGMA application_id = 7"), "not a Vabanque database"),
         (lambda folder: sql(folder, "DROP TABLE moves"), "damaged"),
         (lambda folder: overwrite(folder, 0, b"garbage" * 20), "damaged"),

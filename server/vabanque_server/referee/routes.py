@@ -1,0 +1,53 @@
+"""The one table from a request to its handler, and to who may send it."""
+
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from vabanque_protocol.validation import RequestId
+from vabanque_protocol.wire import requests
+from vabanque_protocol.wire.requests import Request
+
+from ..clients.client import Client
+from .admission import Admission
+from .room_requests import RoomRequests
+
+R = TypeVar("R", bound=Request)
+
+Role = Literal["newcomer", "player", "house bot"]
+Handler = Callable[[Client, R, RequestId | None], None]
+
+
+class Route(NamedTuple):
+    """What serves one kind of request, and for whom."""
+
+    handler: Handler[Any]
+    roles: tuple[Role, ...]
+
+
+def role_of(client: Client) -> Role:
+    if client.player_id:
+        return "player"
+    return "house bot" if client.bot_token else "newcomer"
+
+
+def routes(admission: Admission, rooms: RoomRequests) -> dict[type[Request], Route]:
+    table: dict[type[Request], Route] = {}
+
+    def add(kind: type[R], handler: Handler[R], *roles: Role) -> None:
+        table[kind] = Route(handler, roles)
+
+    add(requests.Hello, admission.greet, "newcomer")
+    add(requests.Ping, admission.ping, "player", "house bot")
+    add(requests.MakeMove, rooms.move, "player", "house bot")
+    add(requests.Create, rooms.create, "player")
+    add(requests.Join, rooms.join, "player")
+    add(requests.Play, rooms.play, "player")
+    add(requests.Watch, rooms.watch, "player")
+    add(requests.AddBot, rooms.add_bot, "player")
+    add(requests.Leave, rooms.leave, "player")
+    add(requests.ListRooms, rooms.list_rooms, "player")
+    add(requests.Say, rooms.say, "player")
+    add(requests.GetRecord, rooms.get_record, "player")
+    add(requests.FreeSeat, rooms.free_seat, "player")
+    add(requests.Rematch, rooms.rematch, "player")
+    return table
