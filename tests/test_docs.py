@@ -138,9 +138,7 @@ def test_every_link_leads_somewhere():
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
-def test_no_table_has_an_empty_heading(path, request):
-    if path.name == "architecture.md":
-        request.applymarker(pytest.mark.xfail(reason="two tables lack a heading", strict=True))
+def test_no_table_has_an_empty_heading(path):
     headings = re.findall(r"(?m)^ *(\|.*\|)\n *\|[-:| ]+\|$", page(path))
     assert [row for row in headings if re.search(r"\|\s*\|", row)] == []
 

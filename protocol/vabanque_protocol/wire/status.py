@@ -12,6 +12,8 @@ VARIABLE = "VABANQUE_STATUS_LINE"
 
 
 class Failure(StrEnum):
+    """Why a server did not start."""
+
     PORT_IN_USE = auto()
     FOLDER_IN_USE = auto()
     OTHER = auto()
@@ -19,6 +21,8 @@ class Failure(StrEnum):
 
 @frozen(kw_only=True)
 class Status:
+    """Where the server listens, or why it does not."""
+
     port: int | None = None
     lan_address: str | None = None  # what guests type
     failure: str | None = None  # a `Failure`, in place of the fields above

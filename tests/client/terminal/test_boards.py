@@ -6,7 +6,7 @@ from tests.helpers.games import SIZES, positions
 from tests.helpers.processes import SAMPLES
 from tests.helpers.terminal import RoomUI, crowded_payout, joined_for, push_for, ui_at
 from vabanque_client.terminal import theme
-from vabanque_client.terminal.boards.base import Company
+from vabanque_client.terminal.boards.base import Roster
 from vabanque_client.terminal.boards.vabanque.words import payees, worth
 from vabanque_client.terminal.records import open_record, save_record
 from vabanque_client.terminal.screens.replay import Replay
@@ -72,9 +72,9 @@ def test_a_window_that_is_too_small_says_so():
 def test_the_payout_in_words():
     cards = [{"card": name} for name in ("raise", "raise", "cheat")]
     paid = [{"seat": 1, "pawn": pawn, "amount": 60_000} for pawn in (0, 2)]
-    company = Company(["Ann", "Ben", "Cy"], me=2)
-    assert worth(2, 20, cards, paid, company) == "Table C holds 20, tripled by two raises: 60,000."
-    assert list(payees(paid, company)) == [
+    roster = Roster(["Ann", "Ben", "Cy"], me=2)
+    assert worth(2, 20, cards, paid, roster) == "Table C holds 20, tripled by two raises: 60,000."
+    assert list(payees(paid, roster)) == [
         ("Ben's cheat takes Ann's and your shares. Ben gets 120,000.", True)
     ]
 
@@ -98,7 +98,7 @@ def test_every_word_of_a_crowded_payout_is_on_the_screen_in_its_time():
 def test_why_you_were_paid_stays_in_view_until_your_next_chip():
     setup = Setup.of("vabanque", 6, {})
     ui = ui_at(setup, 53)
-    (paid,) = [e for e in ui.room.events if e.get("pawn") == ui.room.company.me]
+    (paid,) = [e for e in ui.room.events if e.get("pawn") == ui.room.roster.me]
     assert f"Table {'ABCDEFGHIJKL'[paid['table']]} holds" in ui.text().split("Last round:")[1]
     assert "Last round:" not in ui_at(setup, 54).text()
 

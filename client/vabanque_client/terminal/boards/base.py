@@ -30,7 +30,7 @@ class GameScene(Generic[V, S]):
 
 
 @define
-class Company:
+class Roster:
     """The people at a table, and how to speak of them."""
 
     names: list[str]
@@ -84,8 +84,8 @@ class GameBoard(ABC, Generic[V, S, E, M]):
     option_values: ClassVar[Mapping[str, Sequence[int]]] = {}  # of those that are numbers
     verbs: ClassVar[tuple[str, ...]]  # how typed moves begin
 
-    def __init__(self, company: Company, options: Mapping[str, Any]) -> None:
-        self.company = company
+    def __init__(self, roster: Roster, options: Mapping[str, Any]) -> None:
+        self.roster = roster
         self.options = options
 
     @abstractmethod
@@ -132,7 +132,7 @@ class GameBoard(ABC, Generic[V, S, E, M]):
         return None
 
     def timed_out(self, event: TimeoutEvent) -> str:
-        whose = self.company.whose(event["seat"], first=True)
+        whose = self.roster.whose(event["seat"], first=True)
         return f"{whose} time ran out, so the referee moves at random."
 
 

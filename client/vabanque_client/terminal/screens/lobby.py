@@ -123,7 +123,7 @@ class Lobby(Screen):
         if room.state == "ended":
             return "replay"
         known = self._server.rooms.get(room.room)
-        mine = known is not None and known.company.me is not None
+        mine = known is not None and known.roster.me is not None
         return "join" if mine or any(seat.open for seat in room.seats) else "watch"
 
     def _footer(self) -> str:
@@ -155,7 +155,7 @@ class Lobby(Screen):
             code, password = rest, ""
         code = room_code(printable(code))[:64]
         room = self._server.rooms.get(code)
-        if room and not room.over and (kind is Watch or room.company.me is not None):
+        if room and not room.over and (kind is Watch or room.roster.me is not None):
             self._show_room(room)
         else:
             self._server.send(kind(code, password=password.strip()))

@@ -6,7 +6,7 @@ from vabanque_protocol.games.record import Record
 from vabanque_protocol.text import printable, tidy
 
 from ..boards import BOARDS
-from ..boards.base import Company, Scene
+from ..boards.base import Roster, Scene
 from ..errors import UserError
 from ..styled_text import Line, line, shorten, text_of
 from .base import Command, Screen
@@ -21,7 +21,7 @@ class Replay(Screen):
         self._record = record
         self._back = back
         names = [shorten(printable(tidy(name[:100])), 48) or "?" for name in record.names]
-        self._board = BOARDS[record.game](Company(names), record.options)
+        self._board = BOARDS[record.game](Roster(names), record.options)
         self._steps: list[tuple[int, Scene]] = []
         for match, events in record.replay():
             game, position = match.game, match.position

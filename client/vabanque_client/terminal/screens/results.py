@@ -20,22 +20,22 @@ def with_log(top: list[Line], log: Iterable[Line], width: int, height: int) -> l
 
 
 def verdict(board: Board, winners: Sequence[int]) -> str:
-    company = board.company
+    roster = board.roster
     if not winners:
         return "Game over: it was abandoned, so nobody wins."
     if len(winners) == 1:
-        return f"Game over. {company.does(winners[0], 'win')}!"
-    return f"Game over. A shared win for {listing(map(company.who, winners), 'and')}!"
+        return f"Game over. {roster.does(winners[0], 'win')}!"
+    return f"Game over. A shared win for {listing(map(roster.who, winners), 'and')}!"
 
 
 def results(board: Board, scores: Sequence[int], winners: Sequence[int]) -> list[Line]:
-    company = board.company
+    roster = board.roster
     rows = [[], line(f"  {verdict(board, winners)}", "turn"), []]
     for seat in sorted(range(len(scores)), key=lambda seat: -scores[seat]):
         place = 1 + sum(score > scores[seat] for score in scores)
         rows.append(
             line(f"  {place}. ")
-            + cell(f"{company.names[seat]} {company.label(seat)}", 32, f"seat{seat}")
+            + cell(f"{roster.names[seat]} {roster.label(seat)}", 32, f"seat{seat}")
             + line(f"{board.score(scores[seat]):>12}", "strong")
             + line("  winner" if seat in winners else "", "turn")
         )

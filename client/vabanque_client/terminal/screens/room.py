@@ -68,7 +68,7 @@ class RoomScreen(Screen):
         room = self.room
         if not self._server.session.online:
             return "CONNECTION LOST"
-        parts = ["watching"] if room.company.me is None else []
+        parts = ["watching"] if room.roster.me is None else []
         if room.deadline is not None:
             minutes, seconds = divmod(max(0, math.ceil(room.deadline - self._now())), 60)
             parts.append(f"clock {minutes}:{seconds:02}")
@@ -103,7 +103,7 @@ class RoomScreen(Screen):
             restart = " If it stays away, quit and play again." if self._server.solo else ""
             return line(f"Waiting for the server. Your seat is kept.{restart}")
         if room.ended:
-            again = "rematch plays again, " if room.company.me is not None else ""
+            again = "rematch plays again, " if room.roster.me is not None else ""
             return line(f"Type a word: {again}replay opens the secrets, lobby goes back.")
         if room.scene is None:
             return line("The game starts when every seat is taken. Type bots to fill them.")
@@ -112,7 +112,7 @@ class RoomScreen(Screen):
             return line("Your turn. ", "turn") + line(ask)
         if not room.scene.to_move:
             return line("Watch the table.")
-        movers = [room.company.whose(seat, first=True) for seat in room.scene.to_move]
+        movers = [room.roster.whose(seat, first=True) for seat in room.scene.to_move]
         return line(f"{listing(movers, 'and')} turn.")
 
     def commands(self) -> list[Command]:
@@ -120,7 +120,7 @@ class RoomScreen(Screen):
 
     def _offers(self) -> list[tuple[object, Command]]:
         room, actions, code = self.room, self._actions, self.room.code
-        seated, waiting = room.company.me is not None, not room.latest and not room.over
+        seated, waiting = room.roster.me is not None, not room.latest and not room.over
         send = self._server.send
         return [
             (room.lagging, Command("skip", "catches up", lambda _: room.skip(), "c-n")),
@@ -188,7 +188,7 @@ class RoomScreen(Screen):
         if room.latest is None:
             return room.over is not None or room.open_seats > 0
         bot_to_move = any(room.seats[seat].bot for seat in room.latest.to_move)
-        moved = room.turn is None and room.company.me in room.latest.to_move
+        moved = room.turn is None and room.roster.me in room.latest.to_move
         return not (room.playing and (moved or (bot_to_move and fold(typed) not in ("", "quit"))))
 
     def other(self, typed: str) -> None:
@@ -221,9 +221,9 @@ class RoomScreen(Screen):
         room = self.room
         if room.over or not room.latest:
             return f"The game {'is over' if room.over else 'has not begun'}."
-        if room.company.me is None:
+        if room.roster.me is None:
             return "You are watching, so you cannot move."
-        names = listing(map(room.company.who, room.latest.to_move), "and")
+        names = listing(map(room.roster.who, room.latest.to_move), "and")
         return f"It is not your turn yet: the table waits for {names}."
 
     def _legal(self) -> list[Move]:
@@ -264,6 +264,6 @@ class RoomScreen(Screen):
             self._actions.lobby()
 
     def _to_lobby(self) -> None:
-        if self.room.over or self.room.company.me is None:
+        if self.room.over or self.room.roster.me is None:
             self._server.leave(self.room)
         self._actions.lobby()

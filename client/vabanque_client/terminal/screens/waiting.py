@@ -17,7 +17,7 @@ def waiting(room: RoomState, invitation: str) -> list[Line]:
     rows = [[], line(f"  {board.title}: {board.pitch}."), line(f"  {', '.join(about)}."), []]
     for seat in room.seats:
         level = f"({_LEVEL_OF.get(seat.bot, seat.bot)} bot)" if seat.bot else ""
-        name = f"{room.company.names[seat.seat]} {level or room.company.label(seat.seat)}"
+        name = f"{room.roster.names[seat.seat]} {level or room.roster.label(seat.seat)}"
         rows.append(line(f"  {seat.seat + 1}. ") + cell(name, 60, "faint" if seat.open else ""))
     if invitation:
         rows += [[], line(f"  Others type: vabanque {invitation}")]

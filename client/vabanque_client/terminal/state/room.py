@@ -8,7 +8,7 @@ from vabanque_protocol.text import fold
 from vabanque_protocol.wire.messages import GameOver, Joined, Push, SeatInfo, YourTurn
 
 from ..boards import BOARDS
-from ..boards.base import Company, Scene
+from ..boards.base import Roster, Scene
 from ..styled_text import Line, line
 
 _LOG_LINES = 3000
@@ -23,8 +23,8 @@ class RoomState:
     def __init__(self, joined: Joined, paced: bool, echo: Callable[[str], None]) -> None:
         self.joined = joined
         self.code = joined.room
-        self.company = Company([], joined.seat)
-        self.board = BOARDS[joined.game](self.company, joined.options)
+        self.roster = Roster([], joined.seat)
+        self.board = BOARDS[joined.game](self.roster, joined.options)
         self.scene: Scene | None = None
         self.latest: Scene | None = None
         self.turn: YourTurn | None = None
@@ -48,7 +48,7 @@ class RoomState:
 
     @property
     def playing(self) -> bool:
-        return self.latest is not None and self.over is None and self.company.me is not None
+        return self.latest is not None and self.over is None and self.roster.me is not None
 
     @property
     def open_seats(self) -> int:
@@ -57,8 +57,8 @@ class RoomState:
     def set_seats(self, seats: list[SeatInfo]) -> None:
         self.seats = seats
         names = (seat.name or "(open)" for seat in seats)
-        self.company.names = [f'"{name}"' if fold(name) == "you" else name for name in names]
-        self.company.notes = {
+        self.roster.names = [f'"{name}"' if fold(name) == "you" else name for name in names]
+        self.roster.notes = {
             seat.seat: "away" if not seat.connected else "bot"
             for seat in seats
             if seat.name and (seat.bot or not seat.connected)

@@ -46,9 +46,9 @@ def chip_table(chips: Sequence[int], near: Sequence[Sequence[int]], seat: int, r
     top = max(chips)
 
     def worth(table: int) -> float:
-        company = sum(table in tables for tables in near)
+        roster = sum(table in tables for tables in near)
         drawn = _TOP_TABLE if chips[table] == top else 1
-        return (chips[table] + 15) * _COMPANY**company * drawn * rng.uniform(0.9, 1.1)
+        return (chips[table] + 15) * _COMPANY**roster * drawn * rng.uniform(0.9, 1.1)
 
     return max(near[seat], key=worth)
 

@@ -73,10 +73,10 @@ class RiffifiBoard(GameBoard[RiffifiView, RiffifiPrivate, RiffifiEvent, RiffifiM
     def draw(
         self, scene: RiffifiScene, width: int, height: int, chosen: RiffifiMove | None
     ) -> list[Line]:
-        return drawing.draw(scene, self.company, width, height, chosen)
+        return drawing.draw(scene, self.roster, width, height, chosen)
 
     def describe(self, scene: RiffifiScene) -> list[str]:
-        return drawing.describe(scene, self.company)
+        return drawing.describe(scene, self.roster)
 
     def ask(self, scene: RiffifiScene, legal: Sequence[RiffifiMove]) -> str:
         if len(legal) == 1 and not self.options["last_cards_pay"]:
@@ -106,17 +106,15 @@ class RiffifiBoard(GameBoard[RiffifiView, RiffifiPrivate, RiffifiEvent, RiffifiM
         return "1 point" if score == 1 else f"{score} points"
 
     def _knock_out(self, event: KnockOutEvent, play: PlayEvent) -> str:
-        company = self.company
+        roster = self.roster
         if event["seat"] == play["seat"]:
-            blocker = f"{company.whose(event['by'])} lower {event['colour']}"
-            return (
-                f"{company.does(play['seat'], 'play')} {name(play)}, beaten at once by {blocker}."
-            )
-        winner = f"{company.whose(play['seat'], first=True)} {name(play)}"
-        return f"{winner} knocks out {company.whose(event['seat'])} {name(event)}."
+            blocker = f"{roster.whose(event['by'])} lower {event['colour']}"
+            return f"{roster.does(play['seat'], 'play')} {name(play)}, beaten at once by {blocker}."
+        winner = f"{roster.whose(play['seat'], first=True)} {name(play)}"
+        return f"{winner} knocks out {roster.whose(event['seat'])} {name(event)}."
 
     def _sentence(self, event: RiffifiEvent) -> str:
-        who, does = self.company.who, self.company.does
+        who, does = self.roster.who, self.roster.does
         match event["kind"]:
             case "timeout":
                 return self.timed_out(event)

@@ -7,7 +7,7 @@ from vabanque_protocol.games.riffifi.events import RiffifiMove
 from vabanque_protocol.games.riffifi.views import RiffifiPrivate, RiffifiView
 
 from ...styled_text import Line, beside, cell, joined, line
-from ..base import Company, GameScene
+from ..base import GameScene, Roster
 
 RiffifiScene = GameScene[RiffifiView, RiffifiPrivate]
 
@@ -19,35 +19,35 @@ def name(card: WireCard) -> str:
 
 
 def draw(
-    scene: RiffifiScene, company: Company, width: int, height: int, chosen: RiffifiMove | None
+    scene: RiffifiScene, roster: Roster, width: int, height: int, chosen: RiffifiMove | None
 ) -> list[Line]:
     step = 3 if width < 110 else 5
     if len(scene.known) > 1:
-        left = _all_hands(scene, company)
+        left = _all_hands(scene, roster)
     else:
-        left = _hand(scene, company, step, chosen)
+        left = _hand(scene, roster, step, chosen)
     gap: list[Line] = [[], []] if height >= _TALL else [[]]
     played = _played(scene.view, step)
     panel = 9 + HIGHEST * step
     return [
-        *_players(scene, company, min(width, 124)),
+        *_players(scene, roster, min(width, 124)),
         *gap,
         *beside((left, min(width, 124) - panel), (played, panel)),
     ]
 
 
-def describe(scene: RiffifiScene, company: Company) -> list[str]:
+def describe(scene: RiffifiScene, roster: Roster) -> list[str]:
     view = scene.view
     up = {card["seat"]: name(card) for card in view["face_up"]}
     lines = [f"Supply: {_chips(view['supply'])}."]
     lines += [
-        f"{company.names[seat]}: {points} points; face up: {up.get(seat, 'none')}; "
+        f"{roster.names[seat]}: {points} points; face up: {up.get(seat, 'none')}; "
         f"loot: {_chips(view['loot'][seat])}."
         for seat, points in enumerate(view["points"])
     ]
     lines.append(f"Played this round: {_by_colour(view['played'])}.")
     for seat, own in scene.known.items():
-        lines.append(f"{company.whose(seat, first=True)} hand: {_by_colour(own['hand'])}.")
+        lines.append(f"{roster.whose(seat, first=True)} hand: {_by_colour(own['hand'])}.")
     return lines
 
 
@@ -64,7 +64,7 @@ def _by_colour(cards: Sequence[WireCard]) -> str:
     return ", ".join(f"{c} {' '.join(map(str, values))}" for c, values in held if values) or "none"
 
 
-def _players(scene: RiffifiScene, company: Company, width: int) -> list[Line]:
+def _players(scene: RiffifiScene, roster: Roster, width: int) -> list[Line]:
     view, column = scene.view, 7 if width < 110 else 10
     name_width = width - 26 - column * len(COLOURS)
     up = {card["seat"]: card for card in view["face_up"]}
@@ -78,12 +78,12 @@ def _players(scene: RiffifiScene, company: Company, width: int) -> list[Line]:
         + line("  chips  points", "faint")
     ]
     for seat, loot in enumerate(view["loot"]):
-        label = company.label(seat)
-        who = f"{company.short(seat, name_width - len(label) - 1)} {label}"
+        label = roster.label(seat)
+        who = f"{roster.short(seat, name_width - len(label) - 1)} {label}"
         card = cell(f" {name(up[seat])}", 9, up[seat]["colour"]) if seat in up else cell(" -", 9)
         rows.append(
             line("▶ " if seat in scene.to_move else "  ", "turn")
-            + cell(who, name_width, "strong" if seat == company.me else "")
+            + cell(who, name_width, "strong" if seat == roster.me else "")
             + card
             + chips(loot)
             + line(f"{sum(loot.values()):>7}")
@@ -92,15 +92,13 @@ def _players(scene: RiffifiScene, company: Company, width: int) -> list[Line]:
     return [*rows, cell("  supply", name_width + 11, "faint") + chips(view["supply"])]
 
 
-def _hand(
-    scene: RiffifiScene, company: Company, step: int, chosen: RiffifiMove | None
-) -> list[Line]:
-    if company.me is None or company.me not in scene.known:
+def _hand(scene: RiffifiScene, roster: Roster, step: int, chosen: RiffifiMove | None) -> list[Line]:
+    if roster.me is None or roster.me not in scene.known:
         return [line("  You are watching.", "faint")]
     rows = [line("  Your hand", "strong")]
     for colour in COLOURS:
         row = line(f"  {colour:7}", colour)
-        for value in _values(scene.known[company.me]["hand"], colour):
+        for value in _values(scene.known[roster.me]["hand"], colour):
             picked = chosen is not None and (chosen["colour"], chosen["value"]) == (colour, value)
             row += line(f"[{value}]", "selected") if picked else line(f" {value} ", colour)
             row += line(" " * (step - 3))
@@ -108,17 +106,14 @@ def _hand(
     return rows
 
 
-def _all_hands(scene: RiffifiScene, company: Company) -> list[Line]:
+def _all_hands(scene: RiffifiScene, roster: Roster) -> list[Line]:
     rows = [line("  Hands", "strong") + line("  (r1,8 is red 1 and red 8)", "faint")]
     name_width = 7 if len(scene.known) > 3 else 5
     for seat, own in scene.known.items():
         held = ((colour, _values(own["hand"], colour)) for colour in COLOURS)
         cards = [line(c[0] + ",".join(map(str, values)), c) for c, values in held if values]
         rows.append(
-            line(" ")
-            + cell(company.short(seat, name_width), name_width)
-            + line(" ")
-            + joined(cards)
+            line(" ") + cell(roster.short(seat, name_width), name_width) + line(" ") + joined(cards)
         )
     return rows
 

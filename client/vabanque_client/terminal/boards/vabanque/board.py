@@ -13,7 +13,7 @@ from vabanque_protocol.games.vabanque.views import VabanquePrivate
 from vabanque_protocol.text import listing
 
 from ...styled_text import Line
-from ..base import Company, GameBoard, GameScene
+from ..base import GameBoard, GameScene, Roster
 from . import drawing, words
 from .scene import PayoutView, ShownView, VabanqueScene
 from .words import LETTERS
@@ -33,8 +33,8 @@ class VabanqueBoard(GameBoard[ShownView, VabanquePrivate, VabanqueEvent, Vabanqu
     option_words: ClassVar = {"free_start": "Pick starting tables"}
     verbs = ("start", "chip", *CARDS, "walk")
 
-    def __init__(self, company: Company, options: Mapping[str, Any]) -> None:
-        super().__init__(company, options)
+    def __init__(self, roster: Roster, options: Mapping[str, Any]) -> None:
+        super().__init__(roster, options)
         self._history: list[VabanqueEvent] = []  # no push shows a payout: it is rebuilt from these
         self._recap = ""  # the payout at the player's own tables, until their next chip
 
@@ -58,14 +58,14 @@ class VabanqueBoard(GameBoard[ShownView, VabanquePrivate, VabanqueEvent, Vabanqu
     def draw(
         self, scene: VabanqueScene, width: int, height: int, chosen: VabanqueMove | None
     ) -> list[Line]:
-        return drawing.draw(scene, self.company, width, height, chosen)
+        return drawing.draw(scene, self.roster, width, height, chosen)
 
     def describe(self, scene: VabanqueScene) -> list[str]:
-        return drawing.describe(scene, self.company)
+        return drawing.describe(scene, self.roster)
 
     def ask(self, scene: VabanqueScene, legal: Sequence[VabanqueMove]) -> str:
         view = scene.view
-        reach = list(drawing.reach(view, self.company.me))
+        reach = list(drawing.reach(view, self.roster.me))
         best = LETTERS[max(reach, key=view["chips"].__getitem__, default=0)]
         tables = f"A to {LETTERS[len(view['chips']) - 1]}"
         match view["phase"]:
@@ -89,7 +89,7 @@ class VabanqueBoard(GameBoard[ShownView, VabanquePrivate, VabanqueEvent, Vabanqu
     def spellings(self, move: VabanqueMove, scene: VabanqueScene) -> list[str]:
         verb, value = _verb(move), scene.view["chip_value"]
         if move["action"] == "walk":
-            table = list(drawing.reach(scene.view, self.company.me))[move["steps"]]
+            table = list(drawing.reach(scene.view, self.roster.me))[move["steps"]]
         else:
             table = move["table"]
         verbs = [verb, f"{verb} {value}"] if verb == "chip" else [verb]
@@ -113,19 +113,19 @@ class VabanqueBoard(GameBoard[ShownView, VabanquePrivate, VabanqueEvent, Vabanqu
         return f"After {verb} comes a table's letter, A to {LETTERS[len(scene.view['chips']) - 1]}."
 
     def _follow(self, event: VabanqueEvent, after: VabanqueScene | None) -> list[str]:
-        does = self.company.does
+        does = self.roster.does
         match event["kind"]:
             case "timeout":
                 return [self.timed_out(event)]
             case "round":
-                order = ", ".join(map(self.company.who, event["order"]))
+                order = ", ".join(map(self.roster.who, event["order"]))
                 if event["round"] == 1:
                     return [f"Be the richest after {ROUNDS} rounds. The order is: {order}."]
                 return [f"Round {event['round']}, richest first: {order}."]
             case "start":
                 return [f"{does(event['seat'], 'start')} at table {LETTERS[event['table']]}."]
             case "chip":
-                if event["seat"] == self.company.me:
+                if event["seat"] == self.roster.me:
                     self._recap = ""
                 table = LETTERS[event["table"]]
                 return [f"{does(event['seat'], 'put')} {event['value']} on table {table}."]
@@ -178,14 +178,14 @@ class VabanqueBoard(GameBoard[ShownView, VabanquePrivate, VabanqueEvent, Vabanqu
             shares = [share for share in paid if share["table"] == table]
             for share in shares:
                 tally.follow(share)
-            said = [words.turned_up(table, here, self.company)] if here else []
+            said = [words.turned_up(table, here, self.roster)] if here else []
             if not shares:
                 if here:
                     yield scene(table, said, _MOVE_HOLD)
                 continue
-            worth = words.worth(table, chips, here, shares, self.company)
-            payees = list(words.payees(shares, self.company))
-            if any(self.company.me in (share["seat"], share["pawn"]) for share in shares):
+            worth = words.worth(table, chips, here, shares, self.roster)
+            payees = list(words.payees(shares, self.roster))
+            if any(self.roster.me in (share["seat"], share["pawn"]) for share in shares):
                 self._recap += " ".join(["", worth, *(text for text, mine in payees if mine)])
             # A crowded table is told in parts, each of which fits under the ring.
             texts = [text for text, _ in payees]

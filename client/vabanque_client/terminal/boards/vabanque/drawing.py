@@ -7,7 +7,7 @@ from vabanque_protocol.games.vabanque import rules
 from vabanque_protocol.games.vabanque.events import VabanqueMove
 
 from ...styled_text import Line, beside, cell, centred, fit, joined, line, shorten, width_of, wrap
-from ..base import Company
+from ..base import Roster
 from .scene import ShownView, VabanqueScene
 from .words import LETTERS
 
@@ -28,17 +28,17 @@ def reach(view: ShownView, seat: int | None) -> dict[int, int]:
 
 
 def draw(
-    scene: VabanqueScene, company: Company, width: int, height: int, chosen: VabanqueMove | None
+    scene: VabanqueScene, roster: Roster, width: int, height: int, chosen: VabanqueMove | None
 ) -> list[Line]:
     view, count = scene.view, len(scene.view["chips"])
     wide, tall = min(width // 4, _WIDEST), max(3, min(6, (height - _LOG_ROWS) // 4))
-    steps = {} if _has_walked(scene, company.me) else reach(view, company.me)
+    steps = {} if _has_walked(scene, roster.me) else reach(view, roster.me)
     focus = view["turned"] if view["phase"] == "payout" else None
     if chosen:
         focus = list(steps)[chosen["steps"]] if chosen["action"] == "walk" else chosen["table"]
     notes: list[Line] = []
     boxes = [
-        _box(scene, company, table, (wide, tall), steps.get(table), table == focus, notes)
+        _box(scene, roster, table, (wide, tall), steps.get(table), table == focus, notes)
         for table in range(count)
     ]
     top, right, bottom = _SIDES[count]
@@ -49,7 +49,7 @@ def draw(
     def down(column: list[list[Line]]) -> tuple[list[Line], int]:
         return centred([row for box in column for row in box], 2 * tall), wide
 
-    players = centred(_players(scene, company, 2 * wide), 2 * tall), 2 * wide
+    players = centred(_players(scene, roster, 2 * wide), 2 * tall), 2 * wide
     left = boxes[top + right + bottom :][::-1]
     rows = [
         *across(boxes[:top]),
@@ -63,28 +63,28 @@ def draw(
     if scene.recap:
         recap = shorten(scene.recap, _RECAP_ROWS * (width - 24))
         notes.append(line("Last round:", "strong") + line(recap) + line(" (More: log)", "faint"))
-    elif own := _own_cards(scene, company):
+    elif own := _own_cards(scene, roster):
         notes.insert(0, line(own))
     if view["round"] == 1 and len(notes) < 3:
         notes.append(line(_LEGEND, "faint"))
     return rows + [row for note in notes for row in wrap(note, width, 2)]
 
 
-def describe(scene: VabanqueScene, company: Company) -> list[str]:
-    view, steps = scene.view, reach(scene.view, company.me)
-    money = ", ".join(f"{company.who(seat)} {view['money'][seat]:,}" for seat in view["order"])
+def describe(scene: VabanqueScene, roster: Roster) -> list[str]:
+    view, steps = scene.view, reach(scene.view, roster.me)
+    money = ", ".join(f"{roster.who(seat)} {view['money'][seat]:,}" for seat in view["order"])
     lines = [f"Order and money: {money}."]
     for table, chips in enumerate(view["chips"]):
         parts = [f"Table {LETTERS[table]}: {chips} in chips"]
-        if pawns := [company.who(seat) for seat, at in enumerate(view["pawns"]) if at == table]:
+        if pawns := [roster.who(seat) for seat, at in enumerate(view["pawns"]) if at == table]:
             parts.append(f"pawns: {', '.join(pawns)}")
         if cards := _cards(scene, table):
-            owners = (f"{company.whose(seat)} {name or 'card'}" for seat, name in cards)
+            owners = (f"{roster.whose(seat)} {name or 'card'}" for seat, name in cards)
             parts.append(f"cards: {', '.join(owners)}")
         if table in steps:
             parts.append(f"walk {steps[table]}")
         lines.append("; ".join(parts) + ".")
-    if own := _own_cards(scene, company):
+    if own := _own_cards(scene, roster):
         lines.append(own)
     return lines
 
@@ -111,7 +111,7 @@ def _cards(scene: VabanqueScene, table: int) -> list[tuple[int, str]]:
 
 def _box(
     scene: VabanqueScene,
-    company: Company,
+    roster: Roster,
     table: int,
     size: tuple[int, int],
     steps: int | None,
@@ -124,14 +124,14 @@ def _box(
     cards = _cards(scene, table)
 
     def pawn_tokens(width: int) -> list[Line]:
-        return [line(company.tag(seat, width), f"seat{seat}") for seat in pawns]
+        return [line(roster.tag(seat, width), f"seat{seat}") for seat in pawns]
 
     def card_tokens(width: int, own: str = "") -> list[Line]:
         tokens = []
-        own_first = sorted(Counter(cards).items(), key=lambda item: item[0][0] != company.me)
+        own_first = sorted(Counter(cards).items(), key=lambda item: item[0][0] != roster.me)
         for (seat, name), count in own_first:
-            text = ":".join(part for part in (company.tag(seat, width), name) if part)
-            if seat == company.me:
+            text = ":".join(part for part in (roster.tag(seat, width), name) if part)
+            if seat == roster.me:
                 text = own + name
             elif count > 1:
                 text += f"×{count}"
@@ -175,11 +175,11 @@ def _box(
     ]
 
 
-def _players(scene: VabanqueScene, company: Company, width: int) -> list[Line]:
+def _players(scene: VabanqueScene, roster: Roster, width: int) -> list[Line]:
     view, rows, name_width = scene.view, [], min(width - 22, 32)
     for seat in view["order"]:
-        label = company.label(seat)
-        name = f"{company.short(seat, name_width - len(label) - 1)} {label}"
+        label = roster.label(seat)
+        name = f"{roster.short(seat, name_width - len(label) - 1)} {label}"
         left = view["chips_left"][seat] if view["phase"] == "chips" else 0
         rows.append(
             line(" ▶ " if seat in scene.to_move else "   ", "turn")
@@ -191,10 +191,10 @@ def _players(scene: VabanqueScene, company: Company, width: int) -> list[Line]:
     return [margin + row for row in rows]
 
 
-def _own_cards(scene: VabanqueScene, company: Company) -> str:
-    if company.me is None or company.me not in scene.known:
+def _own_cards(scene: VabanqueScene, roster: Roster) -> str:
+    if roster.me is None or roster.me not in scene.known:
         return ""
-    own = scene.known[company.me]
+    own = scene.known[roster.me]
     cards = [f"{card['card']} at {LETTERS[card['table']]}" for card in own["laid"]]
     if own["hand"]:
         cards.append(f"{', '.join(own['hand'])} in hand")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from vabanque_protocol.games.vabanque.events import PayoutEvent, RevealedCard
 from vabanque_protocol.text import listing
 
-from ..base import Company
+from ..base import Roster
 
 LETTERS = "ABCDEFGHIJKL"
 
@@ -32,9 +32,9 @@ RULES = {
 _RAISED = {0: "", 1: ", doubled by a raise", 2: ", tripled by two raises"}
 
 
-def turned_up(table: int, cards: Sequence[RevealedCard], company: Company) -> str:
+def turned_up(table: int, cards: Sequence[RevealedCard], roster: Roster) -> str:
     owned = [
-        f"{company.whose(seat)} {listing((c['card'] for c in cards if c['seat'] == seat), 'and')}"
+        f"{roster.whose(seat)} {listing((c['card'] for c in cards if c['seat'] == seat), 'and')}"
         for seat in dict.fromkeys(card["seat"] for card in cards)
     ]
     return f"At {LETTERS[table]}: {'; '.join(owned)}."
@@ -45,35 +45,35 @@ def worth(
     chips: int,
     cards: Sequence[RevealedCard],
     paid: Sequence[PayoutEvent],
-    company: Company,
+    roster: Roster,
 ) -> str:
     """What a table pays. `cards` and `paid` are that table's."""
     if not chips:
-        pawns = listing(dict.fromkeys(company.who(share["pawn"]) for share in paid), "and")
+        pawns = listing(dict.fromkeys(roster.who(share["pawn"]) for share in paid), "and")
         return f"Table {LETTERS[table]} holds no chips: nothing for {pawns}."
     raises = sum(card["card"] == "raise" for card in cards)
     raised = _RAISED.get(raises, f", times {raises + 1} with {raises} raises")
     return f"Table {LETTERS[table]} holds {chips}{raised}: {paid[0]['amount']:,}."
 
 
-def payees(paid: Sequence[PayoutEvent], company: Company) -> Iterator[tuple[str, bool]]:
+def payees(paid: Sequence[PayoutEvent], roster: Roster) -> Iterator[tuple[str, bool]]:
     """Who is paid at a table and why, the player first, and whether it concerns the player."""
     seats = dict.fromkeys(share["seat"] for share in paid if share["amount"])
-    for seat in sorted(seats, key=lambda seat: seat != company.me):
+    for seat in sorted(seats, key=lambda seat: seat != roster.me):
         pawns = [share["pawn"] for share in paid if share["seat"] == seat]
         victims = [pawn for pawn in pawns if pawn != seat]
-        text = f"{company.does(seat, 'get')} {paid[0]['amount'] * len(pawns):,}."
+        text = f"{roster.does(seat, 'get')} {paid[0]['amount'] * len(pawns):,}."
         if victims:
-            whose = company.whose(seat, first=True)
-            text = f"{whose} cheat takes {_shares(victims, company)}. {text}"
-        yield text, company.me in (seat, *pawns)
+            whose = roster.whose(seat, first=True)
+            text = f"{whose} cheat takes {_shares(victims, roster)}. {text}"
+        yield text, roster.me in (seat, *pawns)
 
 
-def _shares(victims: Sequence[int], company: Company) -> str:
+def _shares(victims: Sequence[int], roster: Roster) -> str:
     if len(victims) == 1:
-        return f"{company.whose(victims[0])} share"
+        return f"{roster.whose(victims[0])} share"
     if len(victims) == 2:
-        return f"{listing(map(company.whose, victims), 'and')} shares"
-    if company.me in victims:
+        return f"{listing(map(roster.whose, victims), 'and')} shares"
+    if roster.me in victims:
         return f"{len(victims)} shares, yours too"
     return f"{len(victims)} shares"
