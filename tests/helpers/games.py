@@ -24,12 +24,12 @@ def setups(draw, name):
 
 
 def positions(setup, seed):
-    """One match and its story so far, at each step of a random game."""
+    """One match and its history so far, at each step of a random game."""
     rng = Random(seed)
     match = Match(setup, setup.game.shuffle(setup.players, setup.options, rng))
-    story = list(match.opening)
-    yield match, story
+    history = list(match.opening)
+    yield match, history
     while match.to_move:
         seat = match.to_move[0]
-        story += match.play(seat, rng.choice(setup.game.legal(match.position, seat)))
-        yield match, story
+        history += match.play(seat, rng.choice(setup.game.legal(match.position, seat)))
+        yield match, history

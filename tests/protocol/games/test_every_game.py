@@ -57,15 +57,15 @@ EVERY_MOVE = [
 def test_games_end_conserve_everything_and_replay(name, data, seed):
     setup = data.draw(setups(name))
     game = setup.game
-    for match, story in positions(setup, seed):
+    for match, history in positions(setup, seed):
         assert match.step <= 800
         privates = [game.private(match.position, seat) for seat in range(setup.players)]
-        CONSERVED[name](game.view(match.position), privates, story)
+        CONSERVED[name](game.view(match.position), privates, history)
     assert match.to_move == ()
     record = load_record(Record.of(setup, match, ["Zoë"] * setup.players).dumps())
     retold = [(replayed.position, events) for replayed, events in record.replay()]
     assert retold[-1][0] == match.position
-    assert [event for _, events in retold for event in events] == story
+    assert [event for _, events in retold for event in events] == history
 
 
 @pytest.mark.parametrize("name", GAMES)
