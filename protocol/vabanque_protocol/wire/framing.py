@@ -105,12 +105,12 @@ def unpack_map(body: bytes | bytearray, max_items: int = limits.REQUEST_ITEMS) -
         value = msgpack.unpackb(
             body,
             strict_map_key=False,
-            ext_hook=_refuse_ext,
+            ext_hook=_read_ext,
             max_str_len=len(body),
             max_bin_len=len(body),
             max_array_len=max_items,
             max_map_len=max_items,
-            max_ext_len=0,  # this also stops timestamps, which bypass the hook
+            max_ext_len=1,  # this also stops timestamps, which bypass the hook
         )
     except (ValueError, TypeError, RecursionError, msgpack.UnpackException) as error:
         _refuse(_explain(error, body, max_items))
@@ -132,8 +132,10 @@ def _refuse(cause: str) -> NoReturn:
     raise Refusal(Code.BAD_FRAME, f"{cause} {_SHAPE}", closes=True) from None
 
 
-def _refuse_ext(_code: int, _data: bytes) -> NoReturn:
-    raise ValueError("max_ext_len")
+def _read_ext(code: int, data: bytes) -> None:
+    """JavaScript's msgpackr writes `undefined` as an ext, which is read as nil."""
+    if (code, data) != (0, b"\0"):
+        raise ValueError("max_ext_len")
 
 
 def _diagnose(header: bytes, max_bytes: int) -> str:
@@ -162,8 +164,11 @@ def _explain(error: Exception, body: bytes | bytearray, max_items: int) -> str:
         return "A string in the frame is not UTF-8."
     if isinstance(error, msgpack.StackError | RecursionError):
         return f"The frame is nested more than {limits.REQUEST_DEPTH} levels deep."
-    if "max_ext_len" in str(error):
-        return "The frame holds a msgpack ext value, such as a timestamp; none is allowed."
+    if "max_ext_len" in str(error) or "timestamp" in str(error):
+        return (
+            "The frame holds a msgpack ext value, such as a timestamp or one of msgpackr's records"
+            " (turn those off with `useRecords: false`); none is allowed."
+        )
     if "max_array_len" in str(error) or "max_map_len" in str(error):
         return f"An array or map in the frame has more than {max_items} items."
     return "The frame's body is not msgpack, or is cut short by too small a length."

@@ -54,7 +54,11 @@ def test_the_limits_themselves_are_allowed(message):
         (with_length(b"\x81\x90\x01"), "not msgpack"),
         (frame({"a": msgpack.ExtType(1, b"x")}), "ext"),
         (frame({"a": msgpack.ExtType(1, b"")}), "ext"),
-        (frame({"a": msgpack.Timestamp(1)}), "ext"),
+        (frame({"a": msgpack.Timestamp(1)}), "timestamp"),
+        (with_length(b"\x81\xa1a\xd4\xff\0"), "timestamp"),
+        (with_length(b"\x81\xa1a\xd4\0\1"), "ext"),
+        # msgpackr's `new Packr().pack({type: "ping"})`
+        (with_length(b"\xd4r@\x91\xa4type\xa4ping"), "useRecords: false"),
         (frame(nested(9)), "8 levels"),
         (with_length(b"\x81\xa1a" + b"\x91" * 5000 + b"\0"), "8 levels"),
         (frame({"a": [0] * 257}), "256 items"),
@@ -66,6 +70,11 @@ def test_a_bad_frame_is_named(data, cause):
     with pytest.raises(Refusal, match=cause) as refusal:
         read_all(data)
     assert (refusal.value.code, refusal.value.closes) == ("bad_frame", True)
+
+
+def test_msgpackrs_undefined_is_nil():
+    body = b"\xde\0\2\xa4type\xa4ping\xa2id\xd4\0\0"
+    assert read_all(with_length(body)) == [{**PING, "id": None}]
 
 
 def test_a_small_frame_cannot_claim_much_memory():
