@@ -1,16 +1,56 @@
 """Keeps what people type from acting on a terminal or a log."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
-# Joiners are format characters, but Persian and emoji need them.
-_JOINERS = "\u200c\u200d"
+LEFT_TO_RIGHT_MARK = "\u200e"
+
+# What acts beyond its own place: C0 and C1, line breaks, bidi embeddings, overrides and isolates,
+# the deprecated shaping switches, annotations, and surrogates, which cannot be encoded.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u206f\ufff9-\ufffb\ud800-\udfff]")
+# Unicode's default ignorable code points outside the category Cf, which `unicodedata` cannot name.
+_IGNORABLE = re.compile(
+    r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2065\u3164\ufe00-\ufe0f\uffa0\ufff0-\ufff8"
+    r"\U000e0000-\U000e0fff]"
+)
+# Symbols that are drawn as a space: the empty Braille cell, the object mark, the null notehead.
+_BLANK = re.compile(r"[\u2800\ufffc\U0001d159]")
+# The empty class is that of a character newer than this Python.
+_RIGHT_TO_LEFT = frozenset({"R", "AL", "AN", ""})
 
 
-def is_control(character: str) -> bool:
-    return unicodedata.category(character) in {"Cc", "Cf", "Cs", "Zl", "Zp"} and (
-        character not in _JOINERS
+def has_control(text: str) -> bool:
+    return _CONTROL.search(text) is not None
+
+
+def visible(text: str) -> str:
+    """The text without the characters that draw nothing."""
+    if text.isascii():
+        return text
+    text = _BLANK.sub(" ", _IGNORABLE.sub("", text))
+    return "".join(c for c in text if unicodedata.category(c) != "Cf")
+
+
+def shows_something(text: str) -> bool:
+    """False for nothing but spaces, invisible characters and marks without a letter."""
+    return any(unicodedata.category(c)[0] not in "MZ" for c in visible(text))
+
+
+def has_right_to_left(text: str) -> bool:
+    return not text.isascii() and not _RIGHT_TO_LEFT.isdisjoint(
+        map(unicodedata.bidirectional, text)
     )
+
+
+def isolate(text: str) -> str:
+    """Fences right-to-left text in, or it would change places with numbers and names beside it.
+
+    With marks, since a bidi isolate would stay open in a line that is cut short.
+    """
+    if not has_right_to_left(text):
+        return text
+    return LEFT_TO_RIGHT_MARK + text.strip(LEFT_TO_RIGHT_MARK) + LEFT_TO_RIGHT_MARK
 
 
 def tidy(text: str) -> str:
@@ -20,9 +60,7 @@ def tidy(text: str) -> str:
 
 def printable(text: str) -> str:
     """The text with a question mark for each control character."""
-    if text.isprintable():
-        return text
-    return "".join("?" if is_control(character) else character for character in text)
+    return _CONTROL.sub("?", text)
 
 
 def fold(text: str) -> str:
@@ -32,7 +70,7 @@ def fold(text: str) -> str:
 
 def quote(text: str) -> str:
     """A stranger's text, made short and safe enough to repeat in a message."""
-    return '"' + printable(text[:40]) + ('..."' if len(text) > 40 else '"')
+    return '"' + isolate(printable(text[:40])) + ('..."' if len(text) > 40 else '"')
 
 
 def listing(words: Iterable[object], last: str = "or") -> str:

@@ -13,7 +13,7 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 import attrs
 
 from .errors import Refusal, bad_request
-from .text import is_control, listing, quote, tidy
+from .text import has_control, listing, quote, shows_something, tidy
 
 T = TypeVar("T")
 Word = TypeVar("Word", bound=str)
@@ -90,11 +90,18 @@ def line(most: int) -> Check:
     """Text that other people will see."""
 
     def check(name: str, value: str) -> str:
-        text = tidy(value)
-        if any(map(is_control, text)):
-            raise bad_request(f"`{name}` must be plain text, but it holds a control character.")
+        text = " ".join(value.split())
+        # Composing is slow on a long run of marks, and makes one character of four at most.
+        if len(text) <= 4 * most:
+            text = tidy(text)
         if not 0 < len(text) <= most:
             raise bad_request(f"`{name}` must have 1 to {most} characters, not {len(text)}.")
+        if has_control(text):
+            raise bad_request(f"`{name}` must be plain text, but it holds a control character.")
+        if not shows_something(text):
+            raise bad_request(
+                f"`{name}` must show something, but it holds only invisible characters or marks."
+            )
         return text
 
     return check

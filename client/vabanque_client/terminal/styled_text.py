@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from prompt_toolkit.utils import get_cwidth
 
-from vabanque_protocol.text import printable
+from vabanque_protocol.text import LEFT_TO_RIGHT_MARK, has_right_to_left, isolate, printable
 
 Line = list[tuple[str, str]]
 
@@ -38,7 +38,7 @@ def head(text: str, width: int) -> str:
 
 
 def shorten(text: str, width: int) -> str:
-    return text if columns(text) <= width else head(text, width - 1) + "…"
+    return text if columns(text) <= width else isolate(head(text, width - 1) + "…")
 
 
 def fit(parts: Line, width: int, fill: str = " ", style: str = "") -> Line:
@@ -50,6 +50,8 @@ def fit(parts: Line, width: int, fill: str = " ", style: str = "") -> Line:
         width -= columns(kept)
         if kept != text:
             break
+    if has_right_to_left(text_of(fitted)):  # cutting or wrapping may have parted it from its marks
+        fitted = [("", LEFT_TO_RIGHT_MARK), *fitted, ("", LEFT_TO_RIGHT_MARK)]
     return fitted + line(fill * width, style)
 
 

@@ -7,10 +7,10 @@ import secrets
 from attrs import Factory, define
 
 from vabanque_protocol import limits
-from vabanque_protocol.text import fold
 
 from ..storage.store import Store
 from .client import Client
+from .names import name_keys, reserved_keys
 
 
 @define(eq=False)
@@ -59,18 +59,17 @@ class Players:
         return self._by_id.setdefault(identity, Player(identity))
 
     def rename(self, player: Player, wanted: str) -> None:
-        """Gives the name, with a number after it if another player holds it."""
+        """Gives the name, with a number after it if it looks like one that is held."""
         self._release_name(player)
         name = wanted
         for number in itertools.count(2):
-            holder = self._by_name.get(fold(name))
-            if not (holder and (holder.client or any(holder.rooms.values()))):
+            if not any(map(self._is_held, name_keys(name))):
                 break
             # After a few tries, jump: a crowd under one name must not cost a search each.
             suffix = f" {number if number < 40 else secrets.randbelow(1_000_000)}"
             name = wanted[: limits.NAME_CHARACTERS - len(suffix)].rstrip() + suffix
         player.name = name
-        self._by_name[fold(name)] = player
+        self._by_name.update(dict.fromkeys(name_keys(name), player))
 
     def forget_if_idle(self, player: Player) -> None:
         if player.client is None and not player.rooms:
@@ -78,5 +77,13 @@ class Players:
             self._by_id.pop(player.id, None)
 
     def _release_name(self, player: Player) -> None:
-        if self._by_name.get(fold(player.name)) is player:
-            del self._by_name[fold(player.name)]
+        if player.name:
+            for key in name_keys(player.name):
+                if self._by_name.get(key) is player:
+                    del self._by_name[key]
+
+    def _is_held(self, key: str) -> bool:
+        holder = self._by_name.get(key)
+        return key in reserved_keys() or bool(
+            holder and (holder.client or any(holder.rooms.values()))
+        )

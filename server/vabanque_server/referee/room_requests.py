@@ -6,6 +6,7 @@ from vabanque_protocol import DEFAULT_STRATEGY, limits
 from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.record import Record
+from vabanque_protocol.text import isolate
 from vabanque_protocol.validation import RequestId, unstructure
 from vabanque_protocol.wire import requests
 from vabanque_protocol.wire.messages import Chat, Notice, Ok, RecordReply
@@ -141,7 +142,7 @@ class RoomRequests:
         is_news = seat.player is None
         room.admit(client, player, seat, request_id)
         if is_news:
-            news = f"{player.name} wants a rematch, in room {room.code}."
+            news = f"{isolate(player.name)} wants a rematch, in room {room.code}."
             last.subscribers.tell(Notice(last.code, "rematch", old_seat.number, news))
 
     def _open_rematch(self, last: Room, creator: Player) -> Room:

@@ -13,6 +13,7 @@ from vabanque_protocol import DEFAULT_STRATEGY
 from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.games.base import Deals, Move
 from vabanque_protocol.games.match import Match, Played
+from vabanque_protocol.text import isolate
 from vabanque_protocol.validation import RequestId
 from vabanque_protocol.wire.messages import Joined, Notice, NoticeKind, Ok, RoomInfo, RoomStatus
 from vabanque_protocol.wire.pushes import Pushes
@@ -118,7 +119,7 @@ class Room:
             if seat:
                 news = self._seat(player, seat)
             elif client not in self.subscribers.clients:
-                log.info("%s: %s watches", self.code, player.name)
+                log.info("%s: %s watches", self.code, isolate(player.name))
         number = seat.number if seat else None
         self.subscribers.clients[client] = Subscriber(number)
         client.rooms.add(self.code)
@@ -150,7 +151,7 @@ class Room:
         self._unsubscribe(client)
         seat = self.seats.of(client.player_id)
         if seat and not self.ended:
-            log.info("%s: %s left", self.code, self.seats.name(seat))
+            log.info("%s: %s left", self.code, self.seats.label(seat))
             if self.match:
                 self._notice("left", seat)
             self._vacate(seat)
@@ -163,7 +164,7 @@ class Room:
 
     def free(self, seat: Seat, by: Player) -> None:
         """Its player, if connected, stays on as a watcher."""
-        log.info("%s: %s freed seat %d", self.code, by.name, seat.number)
+        log.info("%s: %s freed seat %d", self.code, isolate(by.name), seat.number)
         self._notice("freed", seat, by.name)
         player = seat.player
         self._vacate(seat)
@@ -197,7 +198,7 @@ class Room:
         match = self.match
         self._services.store.end_room(self.code, self._to_save(), match.moves if match else [])
         if match and not match.to_move:
-            results = zip(self.seats.names(), match.outcome.scores, strict=True)
+            results = zip(self.seats.labels(), match.outcome.scores, strict=True)
             log.info("%s: finished: %s", self.code, ", ".join(f"{n} {s}" for n, s in results))
         else:
             log.info("%s: abandoned", self.code)
@@ -219,7 +220,7 @@ class Room:
         if starts:
             game, players, options = self.config.setup
             self._deal(game.shuffle(players, options, self._services.rng))
-            log.info("%s: started %s: %s", self.code, game.name, ", ".join(self.seats.names()))
+            log.info("%s: started %s: %s", self.code, game.name, ", ".join(self.seats.labels()))
             self._begin_turn()
         facts = self._facts()
         self.timeouts.note_presence(facts, self.subscribers.has_people)
@@ -247,7 +248,7 @@ class Room:
     def _seat(self, player: Player, seat: Seat) -> NoticeKind | None:
         """Gives the player the seat, and says what kind of news that is."""
         if seat.player is None:
-            log.info("%s: %s joined at seat %d", self.code, player.name, seat.number)
+            log.info("%s: %s joined at seat %d", self.code, self.seats.label(seat), seat.number)
         news: NoticeKind | None = None
         if seat.bot:
             news = "back" if seat.player else "taken"
@@ -356,7 +357,7 @@ class Room:
         return Pushes(self.code, game, self.match, self.ended, self.timeouts.ms_left())
 
     def _notice(self, kind: NoticeKind, seat: Seat, by: str = "") -> None:
-        message = _NOTICES[kind].format(name=self.seats.name(seat), by=by)
+        message = _NOTICES[kind].format(name=self.seats.label(seat), by=isolate(by))
         self.subscribers.tell(Notice(self.code, kind, seat.number, message))
 
     def _to_save(self) -> SavedRoom:

@@ -3,15 +3,14 @@
 from attrs import define
 
 from vabanque_protocol.errors import Code, Refusal
-from vabanque_protocol.text import fold, listing
+from vabanque_protocol.text import isolate, listing
 from vabanque_protocol.validation import between
 from vabanque_protocol.wire.messages import SeatInfo
 
+from ..clients.names import BOT_NAMES, alike, marked_as_bot
 from ..clients.players import Player
 from ..storage.schema import SavedSeat
 from .house_bots import BotToken
-
-BOT_NAMES = ("Argo", "Bolt", "Cog", "Dynamo", "Echo", "Fuse")
 
 
 @define(eq=False)
@@ -69,11 +68,18 @@ class Seats(list[Seat]):
         if seat.player or not seat.bot:
             return seat.player.name if seat.player else ""
         name = BOT_NAMES[seat.number % len(BOT_NAMES)]
-        taken = any(other.player and fold(other.player.name) == fold(name) for other in self)
-        return f"{name} (bot)" if taken else name
+        taken = any(other.player and alike(other.player.name, name) for other in self)
+        return marked_as_bot(name) if taken else name
+
+    def label(self, seat: Seat) -> str:
+        """The name as it goes into a sentence or the log."""
+        return isolate(self.name(seat))
 
     def names(self) -> list[str]:
         return [self.name(seat) for seat in self]
+
+    def labels(self) -> list[str]:
+        return [self.label(seat) for seat in self]
 
     def infos(self) -> list[SeatInfo]:
         return [

@@ -123,6 +123,22 @@ def test_two_people_meet_lose_the_server_and_finish_riffifi(window, new_server):
     assert b"\x1b[0;38;5" in ann.output
 
 
+def test_unicode_is_sent_and_shown_and_moves_nothing_else(window, server, connect):
+    flag = "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
+    ann = window(server.address, "--name", "👩\u200d🚀\u0600\xad🇩🇪", "--fast")
+    ann.wait_for("Lobby")
+    ann.enter("create vabanque 3")
+    ben = connect(server.port).hello("Ben")
+    ben.ask("join", room=ann.wait_for(r"room ([A-Z]{4})")[1])
+    ann.enter(f"say {flag} שלום\u200f")
+    assert ben.expect("chat")["text"] == f"{flag} שלום\u200f"
+    ann.wait_for("says: .*ם")
+    assert f"{flag}\x1b8".encode() in ann.output  # whole, and then the cursor is put right
+    assert re.search(
+        "says: \u200e.*ם\u200f\u200e", re.sub(r"\x1b(\[\d+.|.)", "", ann.output.decode())
+    )
+
+
 def test_a_game_that_the_server_has_lost_leaves_the_screen(window, server):
     ann = window(server.address, "--fast")
     ann.wait_for("Lobby")

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from attrs import Factory, define, frozen
 
 from vabanque_protocol.games.base import TimeoutEvent
-from vabanque_protocol.text import fold
+from vabanque_protocol.text import fold, isolate, visible
 
 from ..styled_text import Line, columns, head, shorten
 
@@ -55,19 +55,20 @@ class Roster:
         name, cut = self.names[seat], [shorten(name, width) for name in self.names]
         if cut[seat] == name or cut.count(cut[seat]) == 1:
             return cut[seat]
-        return shorten(name, width - columns(name[-1])) + name[-1]
+        end = visible(name)[-1:]
+        return isolate(shorten(name, width - columns(end)) + end)
 
     def tag(self, seat: int, width: int) -> str:
         """A short name that no other seat has."""
         if seat == self.me:
             return "You"
-        tags = [head(name.replace(" ", ""), width) for name in self.names]
+        tags = [head(visible(name).replace(" ", ""), width) for name in self.names]
         if ["you", *map(fold, tags)].count(fold(tags[seat])) == 1:
-            return tags[seat]
+            return isolate(tags[seat])
         alike = [other for other, tag in enumerate(tags) if fold(tag) == fold(tags[seat])]
-        ends = {other: self.names[other][-1] for other in alike}
+        ends = {other: visible(self.names[other])[-1:] for other in alike}
         end = ends[seat] if len(set(ends.values())) == len(alike) > 1 else str(seat + 1)
-        return head(tags[seat], width - columns(end)) + end
+        return isolate(head(tags[seat], width - columns(end)) + end)
 
 
 def squashed(typed: str) -> str:

@@ -37,13 +37,14 @@ from prompt_toolkit.layout.processors import (
 from prompt_toolkit.styles import Style
 from prompt_toolkit.widgets import CompletionsToolbar
 
-from vabanque_protocol.text import fold, printable
+from vabanque_protocol.text import fold, has_control, printable
 
 from .. import theme
 from ..boards.base import squashed
 from ..shell import LONGEST_LINE, Output, Shell
 from ..styled_text import Line
 from . import layout
+from .output import aligned_output
 
 _ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 _PAGES = {"pageup": (0, -1), "pagedown": (0, 1)}
@@ -79,6 +80,7 @@ class FullScreen(Completer):
             Style.from_dict(theme.STYLES),
             key_bindings=self._keys(),
             full_screen=True,
+            output=aligned_output(),
             after_render=lambda _: self._signal_turn(),
         )
         self._app.ttimeoutlen = 0.05
@@ -190,7 +192,7 @@ class FullScreen(Completer):
             """A refused line stays to be corrected, but a new word starts a new line."""
             if event.data.isalnum() and not buffer.text.endswith(" "):
                 buffer.reset()
-            if event.data.isprintable():
+            if not has_control(event.data):
                 buffer.insert_text(event.data)
 
         @keys.add("<bracketed-paste>")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import trio
 
-from vabanque_protocol.text import printable
+from vabanque_protocol.text import isolate, printable
 from vabanque_protocol.wire.messages import RoomInfo
 from vabanque_protocol.wire.requests import Join, Watch, room_code
 
@@ -172,6 +172,6 @@ def _summary(room: RoomInfo) -> str:
     notes = option_labels(room.game, room.options, room.turn_ms)
     if room.locked:
         notes.insert(0, "locked")
-    names = ", ".join(seat.name for seat in room.seats if seat.name)
+    names = ", ".join(isolate(seat.name) for seat in room.seats if seat.name)
     about = f"({', '.join(notes)}) " if notes else ""
     return printable(f"{room.room:5} {title:9} {seats} {room.state:8} {about}{names}")

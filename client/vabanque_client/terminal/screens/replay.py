@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from vabanque_protocol.games.record import Record
-from vabanque_protocol.text import printable, tidy
+from vabanque_protocol.text import isolate, printable, tidy
 
 from ..boards import BOARDS
 from ..boards.base import Roster, Scene
@@ -20,7 +20,7 @@ class Replay(Screen):
         self.game = record.game
         self._record = record
         self._back = back
-        names = [shorten(printable(tidy(name[:100])), 48) or "?" for name in record.names]
+        names = [shorten(isolate(printable(tidy(name[:100]))), 48) or "?" for name in record.names]
         self._board = BOARDS[record.game](Roster(names), record.options)
         self._steps: list[tuple[int, Scene]] = []
         for match, events in record.replay():

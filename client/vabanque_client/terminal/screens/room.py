@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from vabanque_protocol import limits
 from vabanque_protocol.games.base import Move
-from vabanque_protocol.text import fold, listing, printable, quote, tidy
+from vabanque_protocol.text import fold, isolate, listing, printable, quote, tidy
 from vabanque_protocol.wire.requests import FreeSeat, Join, MakeMove, Rematch, Say
 
 from ..boards.base import squashed
@@ -246,7 +246,7 @@ class RoomScreen(Screen):
             if fold(who) in (fold(seat.name or ""), str(seat.seat + 1)):
                 self._server.send(FreeSeat(self.room.code, seat.seat))
                 return
-        names = [seat.name for seat in taken]
+        names = [isolate(seat.name or "") for seat in taken]
         raise UserError(
             f"Type free and a seat's number or name: {listing(names)}."
             if names

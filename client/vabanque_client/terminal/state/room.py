@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable
 
 from vabanque_protocol.games.base import Event
-from vabanque_protocol.text import fold
+from vabanque_protocol.text import fold, isolate, visible
 from vabanque_protocol.wire.messages import GameOver, Joined, Push, SeatInfo, YourTurn
 
 from ..boards import BOARDS
@@ -56,8 +56,10 @@ class RoomState:
 
     def set_seats(self, seats: list[SeatInfo]) -> None:
         self.seats = seats
-        names = (seat.name or "(open)" for seat in seats)
-        self.roster.names = [f'"{name}"' if fold(name) == "you" else name for name in names]
+        names = (isolate(seat.name or "(open)") for seat in seats)
+        self.roster.names = [
+            f'"{name}"' if fold(visible(name)) == "you" else name for name in names
+        ]
         self.roster.notes = {
             seat.seat: "away" if not seat.connected else "bot"
             for seat in seats

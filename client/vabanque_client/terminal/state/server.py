@@ -6,6 +6,7 @@ from typing import Protocol
 import trio
 
 from vabanque_protocol.errors import Code
+from vabanque_protocol.text import isolate
 from vabanque_protocol.wire.messages import (
     Chat,
     GameOver,
@@ -135,13 +136,13 @@ class ServerState:
         say = self._display.say
         match news:
             case Welcome():
-                self.name = news.name
+                self.name = isolate(news.name)
                 self._listener.welcomed(news.token, news.rooms)
                 if self._was_offline:
                     self._display.clear()
                     say("Connected again.")
                 elif news.renamed:
-                    say(f"Someone here has your name, so you are {news.name}.")
+                    say(f"Someone here has your name, so you are {self.name}.")
                 self._was_offline = False
             case Offline():
                 self._was_offline = True
@@ -173,7 +174,7 @@ class ServerState:
             case RoomInfo() if room:
                 self._reseat(room, news)
             case Chat() if room:
-                room.note(f"{news.name} says: {news.text}", "chat")
+                room.note(f"{isolate(news.name)} says: {isolate(news.text)}", "chat")
             case Notice() if room:
                 room.note(news.message, "strong")
             case Update() | YourTurn() | GameOver() if room:
@@ -198,12 +199,11 @@ class ServerState:
 
     def _reseat(self, room: RoomState, info: RoomInfo) -> None:
         for old, new in zip(room.seats, info.seats, strict=True):
+            name = isolate(new.name or old.name or "")
             if old.open and not new.open and not room.latest:
-                room.note(f"{new.name}{', a bot,' if new.bot else ''} sits down.")
+                room.note(f"{name}{', a bot,' if new.bot else ''} sits down.")
             elif new.open and not old.open and not room.latest:
-                room.note(f"{old.name} gets up.")
+                room.note(f"{name} gets up.")
             elif old.name == new.name and old.connected != new.connected:
-                room.note(
-                    f"{new.name} is {'connected again' if new.connected else 'disconnected'}."
-                )
+                room.note(f"{name} is {'connected again' if new.connected else 'disconnected'}.")
         room.set_seats(info.seats)

@@ -1,0 +1,65 @@
+"""Keeps columns aligned where a terminal and prompt_toolkit disagree on a character's width."""
+
+import sys
+import unicodedata
+
+from prompt_toolkit.output import Output, create_output
+from prompt_toolkit.output.vt100 import Vt100_Output
+
+from ..styled_text import columns
+
+_SAVE_CURSOR, _RESTORE_CURSOR = "\x1b7", "\x1b8"
+_FIRST_EMOJI = "\U0001f000"
+
+
+def _has_sure_width(cell: str) -> bool:
+    return cell.isascii() or (
+        len(cell) == 1
+        and cell < _FIRST_EMOJI
+        and unicodedata.category(cell) not in ("Cf", "Cn", "Co", "Mc")
+    )
+
+
+class _AlignedOutput(Vt100_Output):
+    """Places the cursor itself after cells of unsure width, such as joined emoji.
+
+    It holds a run of them back, since moving the cursor inside a flag would break it in two.
+    """
+
+    _held = ""
+    _held_width = 0
+
+    def write(self, data: str) -> None:
+        if _has_sure_width(data):
+            self._release()
+            super().write(data)
+        else:
+            self._held += data
+            self._held_width += columns(data) or 1  # as the renderer counts
+
+    def write_raw(self, data: str) -> None:
+        self._release()
+        super().write_raw(data)
+
+    def flush(self) -> None:
+        self._release()
+        super().flush()
+
+    def _release(self) -> None:
+        if self._held:
+            text, width = self._held, self._held_width
+            self._held, self._held_width = "", 0
+            super().write_raw(
+                f"\x1b[{width}X{_SAVE_CURSOR}"
+            )  # erased, in case it comes out narrower
+            super().write(text)
+            super().write_raw(f"{_RESTORE_CURSOR}\x1b[{width}C")
+
+
+def aligned_output() -> Output:
+    output = create_output()
+    if isinstance(output, Vt100_Output):
+        return _AlignedOutput.from_pty(
+            sys.stdout, output.term, output.default_color_depth, output.enable_bell
+        )
+    return output

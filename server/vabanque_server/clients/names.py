@@ -1,0 +1,62 @@
+"""Compares names by how they look, with Unicode's confusables (UTS #39)."""
+
+import json
+import unicodedata
+from functools import cache, lru_cache
+from importlib import resources
+
+from vabanque_protocol.text import visible
+
+BOT_NAMES = ("Argo", "Bolt", "Cog", "Dynamo", "Echo", "Fuse")
+
+
+def marked_as_bot(name: str) -> str:
+    return f"{name} (bot)"
+
+
+def name_key(name: str) -> str:
+    """The form in which names that look alike are equal."""
+    return _skeleton(_skeleton(visible(name)).casefold()).casefold()
+
+
+@lru_cache(4096)
+def name_keys(name: str) -> frozenset[str]:
+    """Two names clash if they share one of these.
+
+    A capital need not look like its small letter: `I` passes for `l`, and `i` does not. With a
+    single key, either `ALI` and `Ali` would differ, or `Kai` and `Kal` would clash.
+    """
+    return frozenset({name_key(name), name_key(name.casefold())})
+
+
+def alike(one: str, other: str) -> bool:
+    return not name_keys(one).isdisjoint(name_keys(other))
+
+
+@cache
+def reserved_keys() -> frozenset[str]:
+    """Those of the names that house bots fall back on."""
+    return frozenset(key for name in BOT_NAMES for key in name_keys(marked_as_bot(name)))
+
+
+def _skeleton(text: str) -> str:
+    mapped = unicodedata.normalize("NFD", text).translate(_prototypes())
+    return " ".join(unicodedata.normalize("NFKD", mapped).split())
+
+
+@cache
+def _prototypes() -> dict[int, str]:
+    """Maps each confusable character to the text that stands for its group."""
+    # The library's own loader would import urllib, and keep every character's name for good.
+    data = resources.files("confusable_homoglyphs").joinpath("confusables.json").read_bytes()
+    pairs = json.loads(data, object_hook=lambda entry: entry["c"] if len(entry) == 2 else entry)
+    prototypes = {}
+    # Each pair is listed both ways, so a group's prototype is the one with many partners.
+    for listed, partners in pairs.items():
+        # Right-to-left characters come between direction marks.
+        character, partner = listed.strip("\u200e"), partners[0].strip("\u200e")
+        if len(character) == len(partners) == 1 and (
+            len(pairs[partners[0]]) > 1 or len(partner) > 1 or partner < character
+        ):
+            prototypes[ord(character)] = partner
+    return prototypes
