@@ -1,6 +1,7 @@
-"""Runs the one process that plays all house seats, and starts it again if it dies.
+"""Runs the one process that plays all house seats, and starts it again if it dies or hangs.
 
 It is told of each seat by a JSON line on its standard input, and exits when that closes.
+While it is well, it writes a heartbeat to its standard output every second.
 """
 
 import json
@@ -9,18 +10,29 @@ import subprocess
 import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from typing import Any
 
 import trio
 
 from vabanque_protocol.wire.address import Address
 
-from .rooms.house_bots import HouseBots
+from .rooms.house_bots import BotToken, HouseBots
 
 log = logging.getLogger(__name__)
 
 # -P keeps the working folder off the import path.
 _COMMAND = (sys.executable, "-P", "-m", "vabanque_client.bots.house_process")
 _LONGEST_WAIT = 10
+# Seconds without a heartbeat that mean a hang. The first must wait for imports from a cold disk.
+_SILENCE, _SILENCE_AT_START = 6, 30
+
+_OPTIONS: dict[str, Any]
+if sys.platform == "win32":
+    _OPTIONS = {"creationflags": subprocess.BELOW_NORMAL_PRIORITY_CLASS}
+else:
+    # A group of its own, so that the host's Ctrl-C reaches the server alone. Not a session: Linux
+    # may share the CPU evenly between those, and the process lowers its priority in vain.
+    _OPTIONS = {"process_group": 0}
 
 
 class BotProcess:
@@ -44,7 +56,7 @@ class BotProcess:
         while True:
             began = trio.current_time()
             try:
-                outcome = f"stopped with status {await self._run_once()}"
+                outcome = await self._run_once()
             except OSError as error:
                 outcome = f"did not start ({error.strerror})"
             lasted = trio.current_time() - began > _LONGEST_WAIT
@@ -52,34 +64,52 @@ class BotProcess:
             log.warning("The house bots' process %s. Starting it again.", outcome)
             await trio.sleep(wait)
 
-    async def _run_once(self) -> int:
-        # In a session of its own, so that the host's Ctrl-C reaches the server alone.
+    async def _run_once(self) -> str:
+        """Says how the process ended."""
         process = await trio.lowlevel.open_process(
-            _COMMAND, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, start_new_session=True
+            _COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **_OPTIONS
         )
-        assert process.stdin
+        assert process.stdin and process.stdout
         try:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self._hand_out_tokens, process.stdin)
-                status = await process.wait()
+                await _listen_until_silent(process.stdout)
                 nursery.cancel_scope.cancel()
-            return status
+            with trio.move_on_after(0.5):  # its pipe closes a moment before it is gone
+                await process.wait()
+            status = process.returncode
+            return "hung, and was killed" if status is None else f"stopped with status {status}"
         finally:
             process.kill()
             with trio.CancelScope(shield=True):
                 await process.stdin.aclose()
+                await process.stdout.aclose()
                 await process.wait()
 
     async def _hand_out_tokens(self, stdin: trio.abc.SendStream) -> None:
-        lines, handed = [self._greeting], set[str]()
+        news = self._house_bots.new_tokens
+        news.update(self._house_bots.tokens)  # a new process knows none
         with suppress(trio.BrokenResourceError):
+            await stdin.send_all(f"{json.dumps(self._greeting)}\n".encode())
             while True:
-                tokens = self._house_bots.tokens
-                lines += [
-                    {"token": token, "strategy": tokens[token].strategy}
-                    for token in tokens.keys() - handed
-                ]
-                handed = set(tokens)
-                await stdin.send_all("".join(f"{json.dumps(line)}\n" for line in lines).encode())
-                lines = []
+                lines = "".join(map(_line, news.values()))
+                news.clear()
+                if lines:
+                    await stdin.send_all(lines.encode())
                 await self._wait_for_news()
+
+
+def _line(token: BotToken) -> str:
+    address = getattr(token, "address", None)
+    return json.dumps({"token": token.secret, "strategy": token.strategy, "payer": address}) + "\n"
+
+
+async def _listen_until_silent(heartbeats: trio.abc.ReceiveStream) -> None:
+    # Waits are counted, not the clock read, so that a sleep of the whole machine costs only one.
+    waits_left = _SILENCE_AT_START
+    while waits_left:
+        waits_left -= 1
+        with trio.move_on_after(1):
+            if not await heartbeats.receive_some():
+                return
+            waits_left = _SILENCE

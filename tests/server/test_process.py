@@ -96,6 +96,38 @@ def test_one_bot_process_plays_all_seats_is_restarted_and_dies_with_the_server(s
     assert ends(host)
 
 
+STUCK_ONCE = """
+import os, sys, time
+if "vabanque_client.bots.house_process" in sys.orig_argv and not os.path.exists(__file__ + ".ran"):
+    open(__file__ + ".ran", "w").close()
+    from vabanque_client.bots.online import scheduler
+    scheduler.advise = lambda *_: time.sleep(1000)
+"""
+
+
+@linux_only
+@pytest.mark.parametrize("how", ["stopped", "stuck in thought"])
+def test_a_hung_bot_process_is_replaced(new_server, connect, tmp_path, how):
+    if how == "stuck in thought":
+        (tmp_path / "sitecustomize.py").write_text(STUCK_ONCE)
+    server = new_server(env={**os.environ, "PYTHONPATH": str(tmp_path)})
+    peer = connect(server.port).hello()
+    code = peer.ask("create", game="riffifi", players=3)["room"]
+    for _ in range(2):
+        peer.ask("add_bot", room=code, strategy="steady")
+    turn = peer.expect("turn")
+    if how == "stopped":
+        peer.move(turn)
+        turn = peer.expect("turn")
+        (host,) = server.children()
+        assert os.getpriority(os.PRIO_PROCESS, host) > os.getpriority(os.PRIO_PROCESS, 0)
+        os.kill(host, signal.SIGSTOP)
+    peer.move(turn)
+    peer.play_to_the_end()
+    assert (server.log.count("process hung"), len(server.children())) == (1, 1)
+    assert not any(event["kind"] == "timeout" for m in peer.seen for event in m.get("events", []))
+
+
 def test_a_real_clock_runs_out(server, connect):
     peers = [connect(server.port).hello(name) for name in "ABC"]
     began = time.monotonic()

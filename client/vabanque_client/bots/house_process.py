@@ -1,14 +1,19 @@
 """The server's child process that plays every house seat.
 
 Standard input brings one JSON line with the server's address and password, then one for each
-seat, with its token and strategy. Each seat is an ordinary connection.
+seat, with its token, its strategy and the address that pays for it. Each seat is an ordinary
+connection. Standard output takes the heartbeats.
 """
 
 import json
 import logging
+import os
 import signal
 import sys
+import time
+from collections.abc import AsyncIterator
 from contextlib import closing, suppress
+from typing import Any
 
 import trio
 
@@ -21,10 +26,38 @@ from .strategies.budget import Budget
 
 log = logging.getLogger(__name__)
 
+_HEARTBEAT = 1.0
+_NICENESS = 5
 
-async def _play_seat(session: Session, scheduler: Scheduler, strategy: str) -> None:
+
+class _Heartbeat(trio.abc.Instrument):
+    """Tells the server that both the event loop and the thinking thread get on.
+
+    It is not a task, since with thousands of busy seats a task may wait seconds for its turn.
+    """
+
+    def __init__(self, scheduler: Scheduler) -> None:
+        self._scheduler = scheduler
+        self._due = 0.0
+        self._thought: object = None
+
+    def after_task_step(self, task: trio.lowlevel.Task) -> None:
+        if (now := time.monotonic()) < self._due:
+            return
+        self._due = now + _HEARTBEAT
+        before, self._thought = self._thought, self._scheduler.thought
+        if before is None or before is not self._thought:
+            with suppress(OSError):  # the server is gone, as standard input will show
+                os.write(1, b".")
+
+    async def keep_loop_turning(self) -> None:
+        while True:  # noqa: ASYNC110
+            await trio.sleep(_HEARTBEAT / 4)
+
+
+async def _play_seat(session: Session, scheduler: Scheduler, strategy: str, payer: str) -> None:
     """Ends when the server takes the token back."""
-    runner = Runner(session, lambda: scheduler.policy(strategy))
+    runner = Runner(session, lambda: scheduler.policy(strategy, payer))
     with closing(session), suppress(SessionError):
         with suppress(SessionError):
             await session.connect()  # else `receive` keeps trying
@@ -39,16 +72,23 @@ async def _play_seat(session: Session, scheduler: Scheduler, strategy: str) -> N
                 await trio.sleep(1)
 
 
-async def _next_line() -> dict[str, str] | None:
-    line = await trio.to_thread.run_sync(sys.stdin.readline, abandon_on_cancel=True)
-    return json.loads(line) if line.endswith("\n") else None
+async def _lines() -> AsyncIterator[dict[str, Any]]:
+    # In blocks: line by line, each seat of a crowd would wait for a turn of the busy loop.
+    rest = b""
+    while data := await trio.to_thread.run_sync(os.read, 0, 2**16, abandon_on_cancel=True):
+        *lines, rest = (rest + data).split(b"\n")
+        for line in lines:
+            yield json.loads(line)
 
 
 async def _host() -> None:
-    server = await _next_line()
-    scheduler = Scheduler(Budget())
+    scheduler, lines = Scheduler(Budget()), _lines()
+    heartbeat = _Heartbeat(scheduler)
+    trio.lowlevel.add_instrument(heartbeat)
+    server: dict[str, Any] = await anext(lines, {})
     async with trio.open_nursery() as nursery:
-        while server and (seat := await _next_line()):
+        nursery.start_soon(heartbeat.keep_loop_turning)
+        async for seat in lines:
             session = Session(
                 Address.parse(server["address"]),
                 "house bot",
@@ -57,11 +97,15 @@ async def _host() -> None:
                 updates=False,
                 start_anew=False,
             )
-            nursery.start_soon(_play_seat, session, scheduler, seat["strategy"])
-        nursery.cancel_scope.cancel()
+            payer = seat["payer"] or "loopback"
+            nursery.start_soon(_play_seat, session, scheduler, seat["strategy"], payer)
+        os._exit(0)  # cancelling would wait for the thinking thread, which may be stuck
 
 
 if __name__ == "__main__":
+    if sys.platform != "win32":  # there the server sets the priority
+        with suppress(OSError):
+            os.nice(_NICENESS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows sends Ctrl-C to children too
     sys.setswitchinterval(0.0005)  # each socket call waits this long for the thinking thread
     logging.basicConfig(format="%(asctime)s Bot host: %(message)s", datefmt="%F %T")

@@ -30,6 +30,7 @@ class HouseBots:
 
     def __init__(self, outbox: Outbox, wake: Callable[[], None]) -> None:
         self.tokens: dict[str, BotToken] = {}
+        self.new_tokens: dict[str, BotToken] = {}  # those that the bot process has yet to get
         self.needed = False
         self._outbox = outbox
         self._wake = wake
@@ -41,12 +42,13 @@ class HouseBots:
 
     def grant(self, code: str, seat: int, strategy: str) -> BotToken:
         token = BotToken(code, seat, strategy)
-        self.tokens[token.secret] = token
+        self.tokens[token.secret] = self.new_tokens[token.secret] = token
         self.expect_work()
         return token
 
     def revoke(self, token: BotToken) -> None:
         del self.tokens[token.secret]
+        self.new_tokens.pop(token.secret, None)
         if token.client:
             self._outbox.send(token.client, _DISMISSED)
             self._outbox.close(token.client)

@@ -220,3 +220,26 @@ async def test_thinking_is_cut_to_the_clock_and_the_queue(monkeypatch):
             crowd.start_soon(policy, attrs.evolve(turn, ms_left=1000))
     assert limits[0] <= 0.05
     assert limits[1] <= 0.025
+
+
+async def test_one_payers_crowd_neither_delays_nor_weakens_another(monkeypatch, mock_clock):
+    thoughts = []
+
+    def note(strategy, turn, budget):
+        thoughts.append((strategy, budget.limit))
+        trio.from_thread.run_sync(mock_clock.jump, max(0.001, min(budget.seconds, budget.limit)))
+        return advise("random", turn, budget)
+
+    monkeypatch.setattr(scheduler, "advise", note)
+    _, _, turn = next(turns(Setup.of("riffifi", 3, {}), 1))
+    shared = scheduler.Scheduler(Budget())
+    async with trio.open_nursery() as nursery:
+        for _ in range(1500):
+            nursery.start_soon(shared.policy("of the crowd", "192.0.2.1"), turn)
+        while len(thoughts) < 1000:  # until it has spent its credit
+            await trio.lowlevel.checkpoint()
+        for _ in range(3):
+            await shared.policy("of the few", "192.0.2.2")(turn)
+        assert len(thoughts) < 1020
+    limits = [limit for strategy, limit in thoughts if strategy == "of the few"]
+    assert (len(thoughts), min(limits) > Budget().seconds) == (1503, True)

@@ -1,10 +1,12 @@
 """Runs built-in strategies off the event loop, one at a time, and shares the time out."""
 
 import logging
+from collections import deque
 from functools import partial
 from typing import Any
 
 import trio
+from attrs import Factory, define
 
 from vabanque_protocol.games.base import Move
 
@@ -19,46 +21,99 @@ log = logging.getLogger(__name__)
 _QUEUE_TIME = 1.5
 # The part of a clock that may go on waiting and thinking; the rest is for the network.
 _CLOCK_SHARE = 0.5
+# The seconds of thinking that a payer may save up, and then spend ahead of busier ones.
+_CREDIT = 1.0
+
+
+@define(eq=False)
+class _Waiter:
+    """A turn in a queue."""
+
+    deadline: float
+    called: trio.Event = Factory(trio.Event)
+
+
+@define(eq=False)
+class _Account:
+    """One payer's turns, oldest first, and the seconds that it has been charged."""
+
+    used: float
+    queue: deque[_Waiter] = Factory(deque)
 
 
 class Scheduler:
-    """Owns the queue of turns that wait for a built-in strategy, and their deadlines."""
+    """Owns the turns that wait for a built-in strategy, in a queue for each payer.
+
+    The payer who has used least goes next, and a long queue cuts only its own thinking short.
+    """
 
     def __init__(self, budget: Budget) -> None:
+        self.thought: object = None  # new for each call of a strategy, and None between them
         self._budget = budget
-        self._lock = trio.Lock()
-        self._deadlines: list[float] = []
+        self._accounts: dict[str | None, _Account] = {}
+        self._busy = False
+        self._opening_balance = 0.0
 
-    def policy(self, strategy: str) -> Policy:
-        return partial(self._think, strategy)
+    def policy(self, strategy: str, payer: str | None = None) -> Policy:
+        return partial(self._think, strategy, payer)
 
-    async def _think(self, strategy: str, turn: Turn[Any, Any]) -> Move:
-        if strategy == "random":
+    async def _think(self, strategy: str, payer: str | None, turn: Turn[Any, Any]) -> Move:
+        # With a payer even these queue, or a crowd of them would take the others' time.
+        if strategy == "random" and payer is None:
             return self._decide(strategy, turn, self._budget)
-        allowed = max(_QUEUE_TIME, 10 * self._budget.seconds)
-        if turn.ms_left is not None:
-            allowed = _CLOCK_SHARE * turn.ms_left / 1000
-        elif self._budget.samples:
-            allowed = float("inf")
-        deadline = trio.current_time() + allowed
-        self._deadlines.append(deadline)
+        account = self._accounts.setdefault(payer, _Account(self._opening_balance))
+        waiter = _Waiter(trio.current_time() + self._time_allowed(turn))
+        account.queue.append(waiter)
+        if not self._busy:
+            self._call_next()
+        began = trio.current_time()
         try:
-            async with self._lock:
-                budget = self._budget._replace(limit=self._fair_share())
-                return await trio.to_thread.run_sync(self._decide, strategy, turn, budget)
+            await waiter.called.wait()
+            began = trio.current_time()
+            if strategy == "random":
+                return self._decide(strategy, turn, self._budget)
+            budget = self._budget._replace(limit=self._fair_share(account))
+            return await trio.to_thread.run_sync(self._decide, strategy, turn, budget)
         finally:
-            self._deadlines.remove(deadline)
+            account.queue.remove(waiter)
+            if waiter.called.is_set():
+                # Capped, so that nobody pays for a sleep of the machine.
+                account.used += min(trio.current_time() - began, _CREDIT)
+                self._call_next()
 
-    def _fair_share(self) -> float:
-        """The longest that each waiting turn can take, if all are to meet their deadlines."""
+    def _time_allowed(self, turn: Turn[Any, Any]) -> float:
+        if turn.ms_left is not None:
+            return _CLOCK_SHARE * turn.ms_left / 1000
+        return float("inf") if self._budget.samples else max(_QUEUE_TIME, 10 * self._budget.seconds)
+
+    def _call_next(self) -> None:
+        waiting = [account for account in self._accounts.values() if account.queue]
+        self._busy = bool(waiting)
+        if not waiting:
+            self._accounts.clear()
+            return
+        account = min(waiting, key=lambda account: account.used)
+        account.queue[0].called.set()
+        self._opening_balance = max(self._opening_balance, account.used - _CREDIT)
+        self._accounts = {
+            payer: account
+            for payer, account in self._accounts.items()
+            if account.queue or account.used > self._opening_balance
+        }
+
+    def _fair_share(self, account: _Account) -> float:
+        """The longest that each of a payer's turns can take, if all are to meet their deadlines."""
         now = trio.current_time()
-        return min((due - now) / place for place, due in enumerate(self._deadlines, start=1))
+        alone = min((waiter.deadline - now) / n for n, waiter in enumerate(account.queue, start=1))
+        return alone / sum(bool(other.queue) for other in self._accounts.values())
 
-    @staticmethod
-    def _decide(strategy: str, turn: Turn[Any, Any], budget: Budget) -> Move:
+    def _decide(self, strategy: str, turn: Turn[Any, Any], budget: Budget) -> Move:
+        self.thought = object()
         try:
             return advise(strategy, turn, budget).move
         except Exception as error:
             # Its text could name a hidden card.
             log.error("%s raised %s; playing a random move.", strategy, type(error).__name__)
             return turn.rng.choice(turn.legal)
+        finally:
+            self.thought = None
