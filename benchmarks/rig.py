@@ -2,6 +2,7 @@
 
 import os
 import random
+import resource
 import selectors
 import socket
 import subprocess
@@ -63,8 +64,9 @@ def running_server(*flags: str, commands: Path = COMMANDS) -> Iterator[Server]:
 
 
 class Client:
-    def __init__(self, port: int, token: str | None = None) -> None:
-        self.socket = socket.create_connection(("127.0.0.1", port), timeout=60)
+    def __init__(self, port: int, token: str | None = None, source: str | None = None) -> None:
+        bound = (source, 0) if source else None
+        self.socket = socket.create_connection(("127.0.0.1", port), 60, bound)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.socket.settimeout(None)  # with a timeout, Python polls before every call
         self.received = 0
@@ -104,9 +106,9 @@ class Client:
         return move
 
 
-def open_table(port: int, game: str, watchers: int = 0) -> list[Client]:
+def open_table(port: int, game: str, watchers: int = 0, **options: object) -> list[Client]:
     clients = [Client(port) for _ in range(4 + watchers)]
-    room = clients[0].ask(type="create", game=game, players=4)["room"]
+    room = clients[0].ask(type="create", game=game, players=4, options=options)["room"]
     for index, client in enumerate(clients):
         client.room = room
         if index:
@@ -148,3 +150,8 @@ def close_all(clients: list[Client]) -> None:
     for client in clients:
         with suppress(OSError):
             client.socket.close()
+
+
+def allow_many_sockets() -> None:
+    most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))

@@ -4,7 +4,6 @@ import argparse
 import heapq
 import json
 import random
-import resource
 import shutil
 import statistics
 import subprocess
@@ -17,7 +16,16 @@ from typing import Any, NamedTuple
 
 sys.path.append(str(Path(__file__).parents[1]))  # for `scripts`
 
-from rig import COMMANDS, Client, Message, close_all, drive, open_table, running_server
+from rig import (
+    COMMANDS,
+    Client,
+    Message,
+    allow_many_sockets,
+    close_all,
+    drive,
+    open_table,
+    running_server,
+)
 from scripts.releases import BASELINE, install_baseline
 from vabanque_protocol.games import GAMES, Setup
 from vabanque_protocol.games.match import Match
@@ -202,8 +210,7 @@ def main() -> None:
     args = parser.parse_args()
     if args.runs < 1:
         parser.error("--runs must be 1 or more.")
-    most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    allow_many_sockets()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         if args.quick == "baseline":
