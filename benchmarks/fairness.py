@@ -1,0 +1,191 @@
+"""Honest games, while another address does its worst with each kind of request. Linux only.
+
+It runs in a network namespace of its own, so none of its traffic can leave.
+"""
+
+import argparse
+import json
+import math
+import multiprocessing
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[1]))  # for `scripts`
+
+import archive
+import greedy
+from greedy_scripts import NEED_ENDED_GAMES, SCRIPTS
+from honest import Honest
+from rig import Server, allow_many_sockets
+from scripts.releases import install_baseline
+
+HONEST_ADDRESS, GREEDY_ADDRESS = "192.0.2.1", "192.0.2.2"
+MEMORY_CAP = 2**30
+ENDED_GAMES = 2048
+OVERTIME = 10  # seconds for the last wave to end, with the greedy client still at work
+
+MOST_WAIT_MS = 100
+MOST_LATE_MS = 100
+MOST_MEMORY_MIB = 300
+
+COLUMNS = [
+    "Scenario",
+    "Honest games ended",
+    "p99 to the next turn, ms",
+    "Worst time-out, ms late",
+    "Peak memory, MiB",
+    "Greedy: welcomed",
+    "Sent",
+    "Served",
+    "Refused",
+    "Dropped",
+    "Read, MiB",
+    "Its CPU",
+    "Missed",
+]
+
+
+class Peak:
+    """Looks now and then, since a dead server's peak can no longer be read."""
+
+    def __init__(self, server: Server) -> None:
+        self.mib = 0.0
+        self._server = server
+        self._due = 0.0
+
+    def tick(self) -> None:
+        if time.monotonic() > self._due:
+            self._due = time.monotonic() + 0.1
+            self.look()
+
+    def look(self) -> None:
+        with suppress(IndexError, OSError):
+            self.mib = self._server.memory("VmHWM") / 1024
+
+
+def be_greedy(crowd: greedy.Crowd, name: str, seconds: float, parent: Connection) -> None:
+    """Until the parent says so, and for `seconds` at most."""
+    began = time.monotonic()
+    greedy.run(crowd, SCRIPTS[name], lambda: parent.poll() or time.monotonic() > began + seconds)
+    parent.send((crowd.tally, time.process_time() / (time.monotonic() - began)))
+
+
+def contest(server: Server, name: str, seconds: float, ended: list[archive.Ended]) -> bool:
+    """Prints the scenario's row. True if it met every target."""
+    resource.prlimit(server.process.pid, resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
+    honest, peak = Honest(server.port, HONEST_ADDRESS), Peak(server)
+    crowd = greedy.Crowd(server.port, GREEDY_ADDRESS, ended)
+    context = multiprocessing.get_context("fork")  # it starts at once, and needs no imports
+    ours, theirs = context.Pipe()
+    rival = context.Process(target=be_greedy, args=(crowd, name, seconds + OVERTIME, theirs))
+    rival.start()
+    theirs.close()  # so that a crash of the child ends `recv`
+    honest.play(seconds, OVERTIME, peak.tick)
+    peak.look()
+    with suppress(BrokenPipeError):
+        ours.send("stop")
+    tally, cpu = ours.recv()
+    rival.join()
+    if honest.faults:
+        with suppress(subprocess.TimeoutExpired):
+            server.process.wait(3)  # a dying server drops its players some time before it exits
+
+    waits = sorted(honest.waits) or [math.inf]
+    p99_ms, late_ms = 1000 * waits[int(0.99 * len(waits))], 1000 * honest.late
+    targets = {
+        "the server died": server.process.poll() is None,
+        "games": honest.ended == honest.begun,
+        "p99": p99_ms < MOST_WAIT_MS,
+        "time-outs": late_ms < MOST_LATE_MS,
+        "memory": peak.mib < MOST_MEMORY_MIB,
+        "the greedy client never got in": tally.welcomed > 0,
+    }
+    missed = [target for target, met in targets.items() if not met] + sorted(honest.faults)
+    print_row(
+        f"`{name}`",
+        f"{honest.ended} of {honest.begun}",
+        *(f"{n:,.0f}" for n in (p99_ms, late_ms, peak.mib)),
+        *(f"{n:,}" for n in (tally.welcomed, tally.sent, tally.served)),
+        ", ".join(f"{n:,} `{code}`" for code, n in tally.refused.most_common()) or "0",
+        f"{tally.dropped:,}",
+        f"{tally.received / 2**20:,.0f}",
+        f"{cpu:.0%}",
+        ", ".join(missed),
+    )
+    return not missed
+
+
+def print_row(*cells: str) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def run_scenario(name: str, seconds: float, folder: Path) -> bool:
+    with tempfile.TemporaryDirectory(dir=folder) as data:
+        ended = []
+        if SCRIPTS[name] in NEED_ENDED_GAMES:
+            shutil.copytree(folder / "data", data, dirs_exist_ok=True)
+            ended = [archive.Ended(*game) for game in json.loads((folder / "ended").read_text())]
+        server = Server(data)
+        try:
+            return contest(server, name, seconds, ended)
+        finally:
+            server.kill()
+
+
+def store_ended_games(folder: Path) -> None:
+    """Long ones, with a player for each greedy connection."""
+    baseline, data = install_baseline(folder).commands, folder / "data"
+    played = archive.play(data, baseline, "riffifi", greedy.CONNECTIONS // 4, rounds=20)
+    (folder / "ended").write_text(json.dumps(archive.multiply(data, played, ENDED_GAMES)))
+
+
+def run_in_namespace(names: list[str]) -> int:
+    unshare = ["unshare", "--map-root-user", "--net"]
+    if not (shutil.which("unshare") and shutil.which("ip")):
+        sys.exit("This needs `unshare` and `ip` on the PATH.")
+    if subprocess.run([*unshare, "true"]).returncode:
+        sys.exit("This needs the right to make a network namespace.")
+    steps = ["ip link set lo up"]
+    steps += [f"ip address add {ip}/32 dev lo" for ip in (HONEST_ADDRESS, GREEDY_ADDRESS)]
+    shell = ["sh", "-c", " && ".join([*steps, 'exec "$@"']), "sh"]
+    with tempfile.TemporaryDirectory() as folder:
+        # Out here, since installing the baseline may need a registry.
+        if any(SCRIPTS[name] in NEED_ENDED_GAMES for name in names):
+            store_ended_games(Path(folder))
+        again = [sys.executable, *sys.argv, "--inside", folder]
+        return subprocess.run([*unshare, *shell, *again]).returncode
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--only",
+        nargs="+",
+        choices=SCRIPTS,
+        default=list(SCRIPTS),
+        metavar="NAME",
+        help="of these scenarios: %(choices)s",
+    )
+    parser.add_argument("--seconds", type=float, default=6, help="for each scenario (default: 6)")
+    parser.add_argument("--inside", type=Path, help=argparse.SUPPRESS)
+    args = parser.parse_args()
+    if not 2 <= args.seconds <= 60:
+        parser.error("--seconds must be from 2, for a time-out to be due, to 60.")
+    allow_many_sockets()
+    if not args.inside:
+        sys.exit(run_in_namespace(args.only))
+    print_row(*COLUMNS)
+    print("|---" * len(COLUMNS) + "|", flush=True)
+    results = [run_scenario(name, args.seconds, args.inside) for name in args.only]
+    sys.exit(0 if all(results) else 1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,183 @@
+"""The greedy client of `fairness.py`: many connections, each of which follows a script.
+
+It must leave the CPU to the server. So it works in rounds with a rest between them, sends bytes
+that were packed once, and tells frames apart by searching them, without unpacking.
+"""
+
+import selectors
+import socket
+import struct
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Generator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+import msgpack
+
+from archive import Ended
+from rig import Message
+
+CONNECTIONS = 256
+REST = 0.005  # seconds between rounds
+
+T = TypeVar("T")
+Steps = Generator[None, None, T]  # yields to wait for the next round
+Script = Callable[["Line"], Steps[None]]  # when it returns, or is dropped, it starts anew
+
+_ID = "#"
+_REPLY = msgpack.packb({"id": _ID})[1:]
+_ERROR = msgpack.packb({"type": "error"})[1:]
+_WELCOME = msgpack.packb({"type": "welcome"})[1:]
+_TURN = msgpack.packb({"type": "turn"})[1:]
+
+
+def frame(kind: str, **fields: object) -> bytes:
+    body = msgpack.packb({"type": kind, "id": _ID, **fields})
+    return len(body).to_bytes(4) + body
+
+
+def accepted(replies: list[bytes]) -> list[Message]:
+    return [msgpack.unpackb(reply) for reply in replies if _ERROR not in reply]
+
+
+@dataclass
+class Tally:
+    welcomed: int = 0
+    sent: int = 0  # requests but `hello`, like `served`
+    served: int = 0
+    refused: Counter[str] = field(default_factory=Counter)
+    dropped: int = 0
+    received: int = 0  # bytes
+
+
+@dataclass
+class Crowd:
+    """What the connections share."""
+
+    port: int
+    source: str
+    ended: list[Ended]
+    tally: Tally = field(default_factory=Tally)
+    rooms: list[str] | None = None  # once the first connection has opened or found them
+    token: str | None = None  # of the player who opened them
+
+
+class Line:
+    """One connection at a time, as one player."""
+
+    def __init__(self, crowd: Crowd, number: int, selector: selectors.BaseSelector) -> None:
+        self.crowd = crowd
+        self.number = number
+        self.token: str | None = None
+        self._selector = selector
+
+    def hello(self) -> Steps[None]:
+        """Raises `ConnectionRefusedError`, upon which the script starts anew."""
+        self._unsent += frame("hello", protocol=1, name="Greedy", token=self.token)
+        if not (welcomes := accepted((yield from self._replies_to(1)))):
+            raise ConnectionRefusedError
+        self.token = welcomes[0]["token"]
+
+    def send(self, frames: list[bytes]) -> None:
+        self._unsent += b"".join(frames)
+        self.crowd.tally.sent += len(frames)
+
+    def ask(self, frames: list[bytes]) -> Steps[list[bytes]]:
+        """Sends them all at once, and waits for their replies."""
+        self.send(frames)
+        return (yield from self._replies_to(len(frames)))
+
+    def repeat(self, frames: list[bytes], depth: int = 200) -> Steps[None]:
+        """For ever, with about `depth` requests under way."""
+        batch = frames * max(1, depth // max(1, len(frames)))
+        while True:
+            yield from self.ask(batch)
+
+    def stop_reading(self) -> None:
+        self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+        self._selector.unregister(self._socket)
+
+    def open(self, script: Script) -> None:
+        self.turns: deque[bytes] = deque(maxlen=256)
+        self._replies: list[bytes] = []
+        self._unsent = bytearray()
+        self._unread = b""
+        self._steps = script(self)
+        self._socket = socket.socket()
+        self._socket.setblocking(False)
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        # Closing resets, or else ports in TIME_WAIT would run out.
+        self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        self._socket.bind((self.crowd.source, 0))
+        self._socket.connect_ex(("127.0.0.1", self.crowd.port))
+        self._selector.register(self._socket, selectors.EVENT_READ, self)
+
+    def close(self) -> None:
+        with suppress(KeyError):
+            self._selector.unregister(self._socket)
+        self._socket.close()
+
+    def advance(self, readable: bool) -> bool:
+        """False once the script or the connection has ended."""
+        try:
+            if readable:
+                self._read()
+            next(self._steps)
+            if self._unsent:
+                del self._unsent[: self._socket.send(self._unsent)]
+        except BlockingIOError:
+            pass
+        except StopIteration:
+            return False
+        except OSError:
+            self.crowd.tally.dropped += 1
+            return False
+        return True
+
+    def _replies_to(self, count: int) -> Steps[list[bytes]]:
+        yield  # even for none, so that no script can spin
+        while len(self._replies) < count:
+            yield
+        replies, self._replies = self._replies, []
+        return replies
+
+    def _read(self) -> None:
+        if not (data := self._socket.recv(2**20)):
+            raise ConnectionResetError
+        self.crowd.tally.received += len(data)
+        data, start = self._unread + data, 0
+        while (end := start + 4 + int.from_bytes(data[start : start + 4])) <= len(data):
+            self._sort(data[start + 4 : end])
+            start = end
+        self._unread = data[start:]
+
+    def _sort(self, body: bytes) -> None:
+        tally, is_reply = self.crowd.tally, _REPLY in body
+        if is_reply:
+            self._replies.append(body)
+        if _ERROR in body:
+            tally.refused[msgpack.unpackb(body)["code"]] += 1
+        elif is_reply and _WELCOME in body:
+            tally.welcomed += 1
+        elif is_reply:
+            tally.served += 1
+        elif _TURN in body:
+            self.turns.append(body)
+
+
+def run(crowd: Crowd, script: Script, is_over: Callable[[], bool]) -> None:
+    with selectors.DefaultSelector() as selector:
+        lines = [Line(crowd, number, selector) for number in range(CONNECTIONS)]
+        for line in lines:
+            line.open(script)
+        while not is_over():
+            readable = {key.data for key, _ in selector.select(0)}
+            for line in lines:
+                if not line.advance(line in readable):
+                    line.close()
+                    line.open(script)
+            time.sleep(REST)
+        for line in lines:
+            line.close()

@@ -1,0 +1,289 @@
+"""Each kind of request in its costliest form. All of the greedy connections follow one script."""
+
+import random
+import time
+
+import msgpack
+
+from greedy import CONNECTIONS, Line, Script, Steps, accepted, frame
+
+LONG_GAME = {"game": "riffifi", "players": 5, "options": {"rounds": 20}}
+CREATE = frame("create", **LONG_GAME)
+PLAY = frame("play", **LONG_GAME)
+
+
+def each(kind: str, rooms: list[str], **fields: object) -> list[bytes]:
+    return [frame(kind, room=room, **fields) for room in rooms]
+
+
+def enter(line: Line, requests: list[bytes]) -> Steps[list[str]]:
+    """The rooms that these requests got it into."""
+    return [joined["room"] for joined in accepted((yield from line.ask(requests)))]
+
+
+def shared_rooms(line: Line, count: int, bots: int = 0, **fields: object) -> Steps[list[str]]:
+    """Says hello. The first connection opens the rooms, and the others wait for that."""
+    crowd = line.crowd
+    yield from line.hello()
+    if line.number == 0 and crowd.rooms is None:
+        rooms = yield from enter(line, [frame("create", **LONG_GAME, **fields)] * count)
+        yield from line.ask(each("add_bot", rooms, strategy="random") * bots)
+        crowd.rooms, crowd.token = rooms, line.token
+    while crowd.rooms is None:
+        yield
+    return crowd.rooms
+
+
+def ended_rooms(line: Line, count: int) -> list[str]:
+    return [game.room for game in random.sample(line.crowd.ended, count)]
+
+
+def flood(line: Line, frames: list[bytes], depth: int = 200) -> Steps[None]:
+    yield from line.hello()
+    yield from line.repeat(frames, depth)
+
+
+def flood_unread(line: Line, frames: list[bytes]) -> Steps[None]:
+    yield from line.hello()
+    line.stop_reading()
+    while True:
+        line.send(frames)  # again and again, since only a failed send shows that it was dropped
+        due = time.monotonic() + 1
+        while time.monotonic() < due:
+            yield
+
+
+def churn(line: Line, request: bytes) -> Steps[None]:
+    while True:
+        rooms = yield from enter(line, [request] * 20)
+        yield from line.ask(each("leave", rooms))
+
+
+def idle(line: Line) -> Steps[None]:
+    """What the honest games get when nobody is greedy."""
+    return flood(line, [])
+
+
+def hello(line: Line) -> Steps[None]:
+    line.token = None
+    yield from line.hello()
+
+
+def resume(line: Line) -> Steps[None]:
+    """All as one player, who sits in 256 games."""
+    if line.crowd.token:
+        line.token = line.crowd.token
+        yield from line.hello()
+        yield from line.ask([frame("ping")])
+    else:
+        yield from shared_rooms(line, 256, bots=4)
+
+
+def create_leave(line: Line) -> Steps[None]:
+    yield from line.hello()
+    yield from churn(line, CREATE)
+
+
+def create_locked(line: Line) -> Steps[None]:
+    yield from line.hello()
+    yield from churn(line, frame("create", **LONG_GAME, password="x" * 256))
+
+
+def create(line: Line) -> Steps[None]:
+    """Until it is refused, and then as a new player."""
+    yield from hello(line)
+    yield from line.ask([CREATE] * 300)
+
+
+def join(line: Line) -> Steps[None]:
+    """Half of them come and go, and the other half are told of it."""
+    rooms = yield from shared_rooms(line, 20)
+    if line.number % 2:
+        yield from line.repeat(each("join", rooms) + each("leave", rooms))
+    else:
+        yield from line.ask(each("watch", rooms))
+        yield from line.repeat([])
+
+
+def play(line: Line) -> Steps[None]:
+    """For many different games, so that many rooms wait."""
+    yield from hello(line)
+    games = [{"rounds": 1 + n % 20, "last_cards_pay": n % 40 < 20} for n in range(300)]
+    players = 3 + line.number % 3
+    yield from line.ask([frame("play", game="riffifi", players=players, options=o) for o in games])
+
+
+def watch_live(line: Line) -> Steps[None]:
+    """The first connection keeps finding the honest games, and the others watch them all."""
+    yield from line.hello()
+    while True:
+        if line.number == 0:
+            for listed in accepted((yield from line.ask([frame("list_rooms")]))):
+                line.crowd.rooms = [room["room"] for room in listed["rooms"]]
+        else:
+            yield from line.ask(each("watch", line.crowd.rooms or []))
+
+
+def watch_ended(line: Line) -> Steps[None]:
+    return flood(line, each("watch", [line.crowd.ended[0].room]), depth=20)
+
+
+def watch_ended_unread(line: Line) -> Steps[None]:
+    return flood_unread(line, each("watch", [line.crowd.ended[0].room]) * 50)
+
+
+def watch_many_ended(line: Line) -> Steps[None]:
+    yield from line.hello()
+    while True:
+        yield from line.ask(each("watch", ended_rooms(line, 20)))
+
+
+def watch_many_ended_unread(line: Line) -> Steps[None]:
+    return flood_unread(line, each("watch", ended_rooms(line, 50)))
+
+
+def add_bot(line: Line) -> Steps[None]:
+    """Games of house bots alone, which go on since their creator watches."""
+    yield from line.hello()
+    while True:
+        rooms = yield from enter(line, [frame("create", **LONG_GAME, sit=False)])
+        yield from line.ask(each("add_bot", rooms) * 5)
+
+
+def move(line: Line) -> Steps[None]:
+    yield from line.hello()
+    yield from line.ask([PLAY] * 8)
+    while True:
+        turns = [msgpack.unpackb(turn) for turn in line.turns]
+        line.turns.clear()
+        yield from line.ask(
+            [frame("move", room=t["room"], step=t["step"], move=t["legal"][0]) for t in turns]
+        )
+
+
+def illegal_move(line: Line) -> Steps[None]:
+    yield from line.hello()
+    rooms = yield from enter(line, [PLAY])
+    card = {"action": "play", "colour": "red", "value": 9}
+    yield from line.repeat(each("move", rooms, step=0, move=card))
+
+
+def leave(line: Line) -> Steps[None]:
+    """Of games that have begun, so that house bots must take the seats."""
+    yield from line.hello()
+    yield from churn(line, PLAY)
+
+
+def ping(line: Line) -> Steps[None]:
+    return flood(line, [frame("ping")], depth=2000)
+
+
+def list_rooms(line: Line) -> Steps[None]:
+    yield from shared_rooms(line, 200)
+    yield from line.repeat([frame("list_rooms")], depth=20)
+
+
+def list_ended(line: Line) -> Steps[None]:
+    return flood(line, [frame("list_rooms", ended=True)], depth=50)
+
+
+def say(line: Line) -> Steps[None]:
+    """Every other connection comes back as a new player, for a new burst."""
+    rooms = yield from shared_rooms(line, 1)
+    yield from line.ask(each("watch", rooms))
+    lines = each("say", rooms, text="\N{GAME DIE}" * 300) * 20
+    if line.number % 2:
+        yield from line.ask(lines)
+        line.token = None
+    else:
+        yield from line.repeat(lines, depth=20)
+
+
+def get_record(line: Line) -> Steps[None]:
+    yield from line.hello()
+    while True:
+        yield from line.ask(each("get_record", ended_rooms(line, 20)))
+
+
+def free_seat(line: Line) -> Steps[None]:
+    yield from line.hello()
+    rooms = yield from enter(line, [CREATE])
+    yield from line.repeat(each("add_bot", rooms, seat=1) + each("free_seat", rooms, seat=1))
+
+
+def rematch(line: Line) -> Steps[None]:
+    """Each is a player of many ended games, which must be read for it."""
+    table, seat = divmod(line.number, 4)
+    games = line.crowd.ended[table :: CONNECTIONS // 4]
+    line.token = games[0].tokens[seat]
+    yield from line.hello()
+    while True:
+        rooms = yield from enter(line, each("rematch", [g.room for g in random.sample(games, 10)]))
+        yield from line.ask(each("leave", rooms))
+
+
+def wrong_password(line: Line) -> Steps[None]:
+    rooms = yield from shared_rooms(line, 1, password="sesame")
+    yield from line.repeat(each("join", rooms, password="x" * 256))
+
+
+def clocks(line: Line) -> Steps[None]:
+    """It asks for nothing more: the server makes the moves, and tells everyone."""
+    rooms = yield from shared_rooms(line, 200, turn_ms=100)
+    yield from line.ask(each("join" if line.number < 5 else "watch", rooms))
+    yield from line.repeat([])
+
+
+def watch_lobby(line: Line) -> Steps[None]:
+    yield from shared_rooms(line, 200)
+    while True:
+        rooms = yield from enter(line, [CREATE] * 5)
+        yield from line.ask([frame("watch_lobby"), *each("leave", rooms)])
+
+
+def unknown_type(line: Line) -> Steps[None]:
+    return flood(line, [frame("no_such_request")], depth=2000)
+
+
+def big_frames(line: Line) -> Steps[None]:
+    """Just under 16 KiB, with an object to build for nearly every byte."""
+    return flood(line, [frame("ping", padding=[[{}] * 256] * 63)], depth=8)
+
+
+NEED_ENDED_GAMES: list[Script] = [
+    watch_ended,
+    watch_ended_unread,
+    watch_many_ended,
+    watch_many_ended_unread,
+    list_ended,
+    get_record,
+    rematch,
+]
+SCRIPTS: dict[str, Script] = {
+    script.__name__: script
+    for script in [
+        idle,
+        hello,
+        resume,
+        create_leave,
+        create_locked,
+        create,
+        join,
+        play,
+        watch_live,
+        add_bot,
+        move,
+        illegal_move,
+        leave,
+        ping,
+        list_rooms,
+        say,
+        free_seat,
+        wrong_password,
+        clocks,
+        watch_lobby,
+        unknown_type,
+        big_frames,
+        *NEED_ENDED_GAMES,
+    ]
+}
