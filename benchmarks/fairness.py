@@ -29,6 +29,7 @@ from scripts.releases import install_baseline
 HONEST_ADDRESS, GREEDY_ADDRESS = "192.0.2.1", "192.0.2.2"
 MEMORY_CAP = 2**30
 ENDED_GAMES = 2048
+PREPARATION = 20  # seconds at most
 OVERTIME = 10  # seconds for the last wave to end, with the greedy client still at work
 
 MOST_WAIT_MS = 100
@@ -71,10 +72,17 @@ class Peak:
 
 
 def be_greedy(crowd: greedy.Crowd, name: str, seconds: float, parent: Connection) -> None:
-    """Until the parent says so, and for `seconds` at most."""
-    began = time.monotonic()
-    greedy.run(crowd, SCRIPTS[name], lambda: parent.poll() or time.monotonic() > began + seconds)
+    """Tells the parent whether it got ready, and goes on until told, or for `seconds` at most."""
+    began, rounds = time.monotonic(), greedy.rounds(crowd, SCRIPTS[name])
+    next(rounds)
+    while crowd.preparing and time.monotonic() < began + PREPARATION:
+        next(rounds)
+    parent.send(not crowd.preparing)
+    deadline = time.monotonic() + seconds
+    while not parent.poll() and time.monotonic() < deadline:
+        next(rounds)
     parent.send((crowd.tally, time.process_time() / (time.monotonic() - began)))
+    parent.recv()  # to exit with "stop" unread would reset the pipe
 
 
 def contest(server: Server, name: str, seconds: float, ended: list[archive.Ended]) -> bool:
@@ -87,10 +95,10 @@ def contest(server: Server, name: str, seconds: float, ended: list[archive.Ended
     rival = context.Process(target=be_greedy, args=(crowd, name, seconds + OVERTIME, theirs))
     rival.start()
     theirs.close()  # so that a crash of the child ends `recv`
+    was_ready = ours.recv()  # or else the preparation could use up the time
     honest.play(seconds, OVERTIME, peak.tick)
     peak.look()
-    with suppress(BrokenPipeError):
-        ours.send("stop")
+    ours.send("stop")
     tally, cpu = ours.recv()
     rival.join()
     if honest.faults:
@@ -105,7 +113,7 @@ def contest(server: Server, name: str, seconds: float, ended: list[archive.Ended
         "p99": p99_ms < MOST_WAIT_MS,
         "time-outs": late_ms < MOST_LATE_MS,
         "memory": peak.mib < MOST_MEMORY_MIB,
-        "the greedy client never got in": tally.welcomed > 0,
+        "the greedy client never got ready": was_ready and tally.welcomed > 0,
     }
     missed = [target for target, met in targets.items() if not met] + sorted(honest.faults)
     print_row(

@@ -60,6 +60,7 @@ class Crowd:
     source: str
     ended: list[Ended]
     tally: Tally = field(default_factory=Tally)
+    preparing: bool = False  # while it opens the rooms that the script needs
     rooms: list[str] | None = None  # once the first connection has opened or found them
     token: str | None = None  # of the player who opened them
 
@@ -167,17 +168,17 @@ class Line:
             self.turns.append(body)
 
 
-def run(crowd: Crowd, script: Script, is_over: Callable[[], bool]) -> None:
+def rounds(crowd: Crowd, script: Script) -> Steps[None]:
+    """Never ends, and leaves its sockets for the exit of the process to close."""
     with selectors.DefaultSelector() as selector:
         lines = [Line(crowd, number, selector) for number in range(CONNECTIONS)]
         for line in lines:
             line.open(script)
-        while not is_over():
+        while True:
             readable = {key.data for key, _ in selector.select(0)}
             for line in lines:
                 if not line.advance(line in readable):
                     line.close()
                     line.open(script)
             time.sleep(REST)
-        for line in lines:
-            line.close()
+            yield

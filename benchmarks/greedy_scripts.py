@@ -24,11 +24,12 @@ def enter(line: Line, requests: list[bytes]) -> Steps[list[str]]:
 def shared_rooms(line: Line, count: int, bots: int = 0, **fields: object) -> Steps[list[str]]:
     """Says hello. The first connection opens the rooms, and the others wait for that."""
     crowd = line.crowd
+    crowd.preparing = crowd.rooms is None
     yield from line.hello()
     if line.number == 0 and crowd.rooms is None:
         rooms = yield from enter(line, [frame("create", **LONG_GAME, **fields)] * count)
         yield from line.ask(each("add_bot", rooms, strategy="random") * bots)
-        crowd.rooms, crowd.token = rooms, line.token
+        crowd.rooms, crowd.token, crowd.preparing = rooms, line.token, False
     while crowd.rooms is None:
         yield
     return crowd.rooms
