@@ -44,7 +44,7 @@ class Tap(Client):
     def send(self, **message: object) -> None:
         self.log.append(("client", encode(message)))
         self.frames.feed(self.log[-1][1])
-        self._referee.serve_next(self)
+        self.work()
         self._referee.flush()
 
     def deliver(self, data: bytes) -> None:
@@ -52,6 +52,12 @@ class Tap(Client):
             end = 4 + int.from_bytes(data[:4])
             self.log.append(("server", data[:end]))
             data = data[end:]
+
+    def work(self) -> bool:
+        return self._referee.serve_next(self)
+
+    def drop(self) -> None:
+        self.hang_up()
 
     def hang_up(self) -> None:
         raise AssertionError("nobody is thrown out of a sample game")
@@ -66,6 +72,7 @@ def sample_game(game: str, players: int, options: Map, updates: bool) -> Tap:
     with (
         tempfile.TemporaryDirectory() as data,
         mock.patch("secrets.choice", side_effect="KXQP"),
+        mock.patch("secrets.token_bytes", bytes),
         mock.patch("secrets.token_hex", lambda size: rng.randbytes(size).hex()),
     ):
         store = Store(Path(data))

@@ -19,7 +19,14 @@ FLAGS = {
     """,
     "vabanque-server": """
         --host= --port= --data= --password= --fsync --max-connections= --max-per-address=
-        --stand-in-after= --no-discovery --discovery-port= --stop-with-stdin
+        --stand-in-after= --no-discovery --discovery-port= --stop-with-stdin --keep-days= --repair
+        --max-rooms= --max-rooms-per-address=
+        --max-watchers= --max-watchers-per-address=
+        --max-house-bots= --max-house-bots-per-address=
+        --max-unsent-mib= --max-unsent-mib-per-address=
+        --max-chat= --max-chat-per-address=
+        --max-tokens= --max-tokens-per-address=
+        --max-games= --max-games-per-address=
     """,
 }
 

@@ -10,11 +10,21 @@ class Rate(NamedTuple):
     per_second: float
 
 
+class Quota(NamedTuple):
+    """The most of something that all clients together may have, and that one address may."""
+
+    total: int
+    per_address: int
+
+
+DAY = 24 * 3600
+
 REQUEST_BYTES = 16 * 1024
 REQUEST_DEPTH = 8
 REQUEST_ITEMS = 256
 SERVER_FRAME_BYTES = 1024 * 1024
 UNSENT_BYTES = 4 * 1024 * 1024
+UNSENT_BYTES_PER_ROOM = 128 * 1024  # a resume brings each room's whole event history
 
 INTEGER = 2**31 - 1
 ID_INTEGER = 2**53
@@ -24,19 +34,28 @@ CHAT_CHARACTERS = 300
 PASSWORD_CHARACTERS = 256
 
 CONNECTIONS = 10_000
-CONNECTIONS_PER_ADDRESS = 256
-ROOMS = 50_000
+CONNECTIONS_PER_ADDRESS = 1_000
 ROOMS_PER_PLAYER = 256
 ROOMS_LISTED = 200
-HOUSE_BOTS = 2_000
+
+# An address's share is above what a class of 300 behind one address needs.
+ROOMS = Quota(50_000, 1_000)
+WATCHERS = Quota(100_000, 2_000)
+HOUSE_BOTS = Quota(2_000, 1_500)
+UNSENT_MIB = Quota(96, 32)
+CHAT_A_MINUTE = Quota(30_000, 1_200)
+TOKENS_A_MINUTE = Quota(120_000, 6_000)
+GAMES_KEPT = Quota(1_000_000, 20_000)  # an address's is for a day
 
 ERRORS = Rate(100, 20)
 WRONG_PASSWORDS = Rate(10, 1)
 CHAT_LINES = Rate(20, 2)
+ROOM_PUSHES = Rate(100, 5)
 
 HELLO_TIME = 10
 FRAME_TIME = 10
 HEARTBEAT = 15
+LOBBY_INTERVAL = 0.5
 
 SHORTEST_TURN_MS = 100
 PLAY_TURN_MS = 60_000
@@ -45,6 +64,7 @@ GRACE = 0.05
 STAND_IN_AFTER = 30
 FREE_SEAT_AFTER = 120
 HOUSE_BOT_TIME = 20
+NO_HOUSE_BOT_TIME = 1
 EMPTY_ROOM_LIFE = 10 * 60
-WAITING_ROOM_LIFE = 24 * 3600
-GAME_LIFE = 7 * 24 * 3600
+WAITING_ROOM_LIFE = DAY
+GAME_DAYS = 30

@@ -1,29 +1,40 @@
 """Builds the server's parts, gives each what it uses, and runs them."""
 
 import logging
+import math
 import socket
+import time
 from random import Random, SystemRandom
 
+import attrs
 import trio
 
 from vabanque_protocol import limits
+from vabanque_protocol.limits import Quota
 from vabanque_protocol.wire.address import Address
 
 from .bot_process import BotProcess
 from .clients.outbox import Outbox
 from .clients.players import Players
+from .clients.scheduler import Scheduler
+from .clients.unsent import UnsentBytes
 from .clock import Clock
+from .net.connection import ConnectionServices
 from .net.event_loop import EventLoop
 from .net.listener import EVERYWHERE, accept_from, raise_descriptor_limit
 from .net.wakeup import Wakeup
+from .quota import Usage, UsageRate
 from .rate_limit import Limiters
 from .referee.admission import NEWCOMERS, Admission
 from .referee.dispatch import Referee
 from .referee.passwords import Guesses
 from .referee.room_requests import RoomRequests
 from .referee.routes import routes
+from .rooms.archive import Archive
+from .rooms.calendar import Calendar
 from .rooms.house_bots import HouseBots
 from .rooms.lobby import Lobby
+from .rooms.room_quota import RoomQuota
 from .rooms.services import RoomServices
 from .settings import Settings
 from .storage.store import Store
@@ -31,6 +42,8 @@ from .storage.store import Store
 log = logging.getLogger(__name__)
 
 _OWN_FILES = 32
+# Connections that we have closed, and that wait for the peer to read our last error.
+_LINGERING = Quota(500, 50)
 
 
 class App:
@@ -43,36 +56,72 @@ class App:
         self._settings = settings
         self._work, self._bot_news = Wakeup(), Wakeup()
         outbox, limiters = Outbox(self._work.set), Limiters(clock)
+        self.scheduler = scheduler = Scheduler(outbox, time.perf_counter)
         self.players = players = Players(store)
-        self.house_bots = house_bots = HouseBots(outbox, self._bot_news.set)
-        # Deals and late players' moves must be beyond any client's guess.
-        services = RoomServices(store, clock, settings, rng or SystemRandom(), outbox, house_bots)
-        self.lobby = lobby = Lobby(services, players)
+        self.house_bots = house_bots = HouseBots(settings.house_bots, outbox, self._bot_news.set)
+        watchers = Usage("watchers", settings.watchers)
+        services = RoomServices(
+            store=store,
+            clock=clock,
+            settings=settings,
+            rng=rng or SystemRandom(),  # deals and late players' moves must be beyond any guess
+            outbox=outbox,
+            house_bots=house_bots,
+            calendar=Calendar(clock, store),
+            archive=Archive(store),
+            watchers=watchers,
+            room_pushes=limiters.new(limits.ROOM_PUSHES),
+        )
+        room_quota = RoomQuota(settings.rooms, settings.games, store, limiters)
+        self.lobby = lobby = Lobby(services, players, scheduler, room_quota)
         guesses = Guesses(limiters.new(limits.WRONG_PASSWORDS))
-        self.admission = Admission(settings, clock, outbox, players, house_bots, lobby, guesses)
-        chat = limiters.new(limits.CHAT_LINES)
-        rooms = RoomRequests(outbox, players, house_bots, lobby, guesses, chat)
+        new_tokens = UsageRate("new tokens", settings.tokens, limiters)
+        self.admission = Admission(
+            settings, clock, outbox, players, house_bots, lobby, guesses, new_tokens
+        )
+        chat_by_player = limiters.new(limits.CHAT_LINES)
+        chat = UsageRate("lines of chat", settings.chat, limiters)
+        rooms = RoomRequests(
+            outbox, players, house_bots, lobby, guesses, chat_by_player, chat, watchers
+        )
         self.routes = routes(self.admission, rooms)
-        self.referee = Referee(self.routes, self.admission, lobby, store, clock, outbox, limiters)
+        self.referee = Referee(
+            self.routes, self.admission, lobby, store, clock, outbox, scheduler, limiters
+        )
+        self._work.set()
 
     async def serve(self, listeners: list[socket.socket]) -> None:
         """Runs until cancelled. The caller closes the listeners."""
-        loop = EventLoop(self.referee, self._clock, self._work)
+        loop = EventLoop(self.referee, self.scheduler, self._clock, self._work)
         host, port = listeners[0].getsockname()[:2]
         own = Address({EVERYWHERE: "127.0.0.1", "::": "::1"}.get(host, host), port)
         bots = BotProcess(self.house_bots, own, self._settings.password, self._bot_news.wait)
         async with trio.open_nursery() as nursery:
             nursery.start_soon(loop.run)
             nursery.start_soon(bots.run)
+            unsent = UnsentBytes(self._settings.unsent_mib)
+            lingering = Usage("closing connections", _LINGERING)
+            services = ConnectionServices(
+                self.referee, self.scheduler, self._clock, unsent, lingering, nursery
+            )
             for listener in listeners:
-                nursery.start_soon(accept_from, listener, loop, nursery)
+                nursery.start_soon(accept_from, listener, loop, services)
 
 
-def capacity(wanted: int) -> int:
-    """How many of the wanted connections the system's limit on open files allows."""
-    needed = wanted + limits.HOUSE_BOTS + NEWCOMERS + _OWN_FILES
-    allowed = raise_descriptor_limit(needed)
-    players = min(wanted, max(1, allowed - _OWN_FILES - min(allowed // 8, 200)))
-    if players < wanted:
-        log.warning("The system allows %d open files: room for %d players.", allowed, players)
-    return players
+def fit_to_system(settings: Settings) -> Settings:
+    """Raises the limit on open files. If that is too low still, players and house bots share it."""
+    players, bots = settings.connections, settings.house_bots.total
+    allowed = raise_descriptor_limit(players + bots + NEWCOMERS + _LINGERING.total + _OWN_FILES)
+    spare = max(2, allowed - _OWN_FILES - min(allowed // 8, 200))
+    if players + bots <= spare:
+        return settings
+    bots = min(bots, max(1, spare // 6, spare - players))
+    players = min(players, spare - bots)
+    capacity = f"{players} players and {bots} house bots"
+    log.warning("The system allows %d open files: room for %s.", allowed, capacity)
+    return attrs.evolve(
+        settings,
+        connections=players,
+        connections_per_address=min(settings.connections_per_address, math.ceil(0.75 * players)),
+        house_bots=Quota(bots, min(settings.house_bots.per_address, math.ceil(0.75 * bots))),
+    )

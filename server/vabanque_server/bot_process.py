@@ -100,7 +100,7 @@ class BotProcess:
 
 
 def _line(token: BotToken) -> str:
-    address = getattr(token, "address", None)
+    address = token.address
     return json.dumps({"token": token.secret, "strategy": token.strategy, "payer": address}) + "\n"
 
 

@@ -18,19 +18,20 @@ import trio
 
 from vabanque_protocol import DEFAULT_PORT, __version__, cli_args, limits
 from vabanque_protocol.cli_args import whole
+from vabanque_protocol.limits import Quota
 from vabanque_protocol.wire import discovery, status
 from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.status import Failure, Status
 
-from .app import App, capacity
+from .app import App, fit_to_system
 from .clock import Clock
 from .log import logging_to_stderr, report_bug
 from .net.discovery import answer_probes, open_port
 from .net.event_loop import LONGEST_GAP
 from .net.interfaces import lan_addresses
 from .net.listener import EVERYWHERE, listen
-from .settings import Settings
-from .storage.database import FolderError, FolderInUse
+from .settings import QUOTAS, Settings
+from .storage.database import FolderError, FolderInUse, repair_folder
 from .storage.store import Store
 
 log = logging.getLogger(__name__)
@@ -78,6 +79,14 @@ def parser() -> argparse.ArgumentParser:
         default=limits.STAND_IN_AFTER,
         help="until a house bot plays for someone who is disconnected (default: %(default)s)",
     )
+    add(
+        "--keep-days",
+        metavar="N",
+        type=whole(2, 36_500),
+        default=limits.GAME_DAYS,
+        help="until a paused game is abandoned (default: %(default)s)",
+    )
+    add("--repair", action="store_true", help="first rebuild a damaged database, keeping a copy")
     add("--no-discovery", action="store_true", help="do not answer players who look for a server")
     add(
         "--discovery-port",
@@ -87,6 +96,12 @@ def parser() -> argparse.ArgumentParser:
         help="the UDP port for those answers (default: %(default)s)",
     )
     add("--stop-with-stdin", action="store_true", help="stop when standard input closes")
+    add = parser.add_argument_group("limits, in all and for one other machine").add_argument
+    for name, words in QUOTAS.items():
+        flag, (total, per_address) = f"--max-{name.replace('_', '-')}", getattr(Settings(), name)
+        add(flag, metavar="N", type=whole(1), default=total, help=f"{words} (default: {total})")
+        words = f"(default: {per_address})"
+        add(f"{flag}-per-address", metavar="N", type=whole(1), default=per_address, help=words)
     return parser
 
 
@@ -98,17 +113,34 @@ def main() -> None:
         stack.enter_context(logging_to_stderr())
         listeners = [stack.enter_context(sock) for sock in _listen(args.host, args.port)]
         try:
+            if args.repair:
+                repair_folder(args.data)
             store = stack.enter_context(closing(Store(args.data, args.fsync)))
             trio.run(_run, args, store, listeners)
-        except FolderInUse as error:
-            _fail(str(error), Failure.FOLDER_IN_USE)
-        except FolderError as error:
-            _fail(str(error))
         except Exception as error:
             while isinstance(error, ExceptionGroup):
                 error = error.exceptions[0]
+            if isinstance(error, FolderInUse):
+                _fail(str(error), Failure.FOLDER_IN_USE)
+            if isinstance(error, FolderError):
+                _fail(str(error))
             report_bug(error, "the server")
             sys.exit("The server stopped. Every game is stored: start it again to go on.")
+
+
+def _settings(args: argparse.Namespace) -> Settings:
+    quotas = {
+        name: Quota(getattr(args, f"max_{name}"), getattr(args, f"max_{name}_per_address"))
+        for name in QUOTAS
+    }
+    return Settings(
+        args.password,
+        args.max_connections,
+        args.max_per_address,
+        args.stand_in_after,
+        args.keep_days,
+        **quotas,
+    )
 
 
 def _listen(host: str | None, port: int) -> list[socket.socket]:
@@ -124,10 +156,8 @@ def _listen(host: str | None, port: int) -> list[socket.socket]:
 
 
 async def _run(args: argparse.Namespace, store: Store, listeners: list[socket.socket]) -> None:
-    settings = Settings(
-        args.password, capacity(args.max_connections), args.max_per_address, args.stand_in_after
-    )
-    app = App(store, Clock(time.monotonic, time.time, LONGEST_GAP), settings)
+    clock = Clock(time.monotonic, time.time, LONGEST_GAP, time.process_time)
+    app = App(store, clock, fit_to_system(_settings(args)))
     # Connections are many and long-lived, so frequent full collections would find nothing.
     gc.freeze()
     gc.set_threshold(10_000, 10, 10)

@@ -5,14 +5,22 @@ import os
 import queue
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import PurePath
 
+from vabanque_protocol.limits import Rate
+
+from .clock import Clock
+from .rate_limit import Limiter
+
 log = logging.getLogger(__name__)
 
 _LINES_KEPT = 10_000
+# For each level, so that no client can fill the host's disk, or hide a warning.
+_LINES = Rate(10_000, 20)
 
 
 def report_bug(error: BaseException, where: str) -> None:
@@ -28,10 +36,19 @@ class _Queued(logging.Handler):
     def __init__(self) -> None:
         super().__init__()
         self.lines: queue.Queue[str] = queue.Queue(_LINES_KEPT)
+        self._limiter = Limiter(_LINES, Clock(time.monotonic, time.time))
+        self._left_out = 0
 
     def emit(self, record: logging.LogRecord) -> None:
+        if not self._limiter.spend(record.levelno) or self.lines.full():
+            self._left_out += 1
+            return
+        line = self.format(record)
+        if self._left_out:
+            line += f" ({self._left_out:,} lines before this came too fast, and are left out.)"
+            self._left_out = 0
         with suppress(queue.Full):
-            self.lines.put_nowait(self.format(record))
+            self.lines.put_nowait(line)
 
     def write(self) -> None:
         while line := self.lines.get():

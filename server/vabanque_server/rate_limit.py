@@ -23,9 +23,13 @@ class Limiter:
         """Counts one use, if there is room for it."""
         if not self.allows(key):
             return False
+        self.charge(key)
+        return True
+
+    def charge(self, key: Hashable) -> None:
+        """Counts one use that cannot be refused."""
         now = self._clock.now()
         self._full_at[key] = max(self._full_at.get(key, now), now) + self._interval
-        return True
 
     def forget_full(self) -> None:
         now = self._clock.now()

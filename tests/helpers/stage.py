@@ -25,6 +25,13 @@ class Guest(Talker, Client):
         while message := self.reader.read():
             self.seen.append(message)
 
+    def work(self):
+        return self.stage.referee.serve_next(self)
+
+    def drop(self):
+        self.hung_up = True
+        self.stage.referee.disconnect(self)
+
     def hang_up(self):
         self.hung_up = True
 
@@ -69,6 +76,8 @@ class Stage:
         self.open()
 
     def flush(self):
+        while self.app.scheduler.has_work:
+            self.app.scheduler.run_round()
         self.referee.flush()
         self.referee.flush()  # what the first one set off
 
@@ -78,8 +87,8 @@ class Stage:
         self.flush()
         return guest
 
-    def guest(self, name="Ann", **fields):
-        return self.connect().hello(name, **fields)
+    def guest(self, name="Ann", address=None, **fields):
+        return self.connect(address).hello(name, **fields)
 
     def table(self, game="vabanque", players=3, **fields):
         """A full room: its code and its guests."""

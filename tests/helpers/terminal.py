@@ -13,9 +13,9 @@ from vabanque_client.terminal.state.room import RoomState
 from vabanque_client.terminal.styled_text import text_of
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.match import Match
-from vabanque_protocol.wire.framing import FrameReader, pack
+from vabanque_protocol.wire.framing import FrameReader
 from vabanque_protocol.wire.messages import Joined, SeatInfo, read_message
-from vabanque_protocol.wire.pushes import Pushes, events_entry
+from vabanque_protocol.wire.pushes import Pushes
 
 NAMES = ("Ann", "Ben", "Cy", "Di", "Ed", "Flo")
 
@@ -27,8 +27,10 @@ def joined_for(setup, seat=0, names=NAMES):
 
 def push_for(match, events, seat=0, ms_left=None):
     reader = FrameReader.for_client()
-    pushes = Pushes("KXQP", match.game.name, match, not match.to_move, ms_left)
-    reader.feed(pushes.frame(seat, events_entry([pack(event) for event in events])))
+    pushes = Pushes("KXQP", match.game.name, match)
+    pushes.add_events(events)
+    pushes.prepare(not match.to_move, ms_left)
+    reader.feed(pushes.frame(seat, 0))
     return read_message(reader.read())
 
 

@@ -7,7 +7,6 @@ import pytest
 
 from tests.helpers.clients import play, seat_all
 from tests.helpers.processes import posix_only
-from vabanque_protocol import limits
 from vabanque_protocol.wire.framing import frame
 
 
@@ -41,24 +40,6 @@ def test_rooms_per_player_and_how_deserted_ones_make_way(stage):
         ann.ask("leave", room=codes.pop())
         codes.append(ann.ask("create", game="vabanque", players=3)["room"])
     assert len(stage.rooms) == 256
-
-
-def test_the_servers_rooms_have_a_limit(stage, monkeypatch):
-    monkeypatch.setattr(limits, "ROOMS", 2)
-    (_, guests), _ = stage.table(), stage.table()
-    assert guests[0].ask("create", game="vabanque", players=3)["code"] == "rate_limited"
-    play(guests)
-    assert guests[0].ask("create", game="vabanque", players=3)["type"] == "joined"
-
-
-def test_house_bots_have_a_limit(stage, monkeypatch):
-    monkeypatch.setattr(limits, "HOUSE_BOTS", 2)
-    ann = stage.guest()
-    first, second = (ann.ask("create", game="vabanque", players=3)["room"] for _ in range(2))
-    replies = [ann.ask("add_bot", room=code).get("code") for code in (first, first, second)]
-    assert replies == [None, None, "rate_limited"]
-    ann.ask("leave", room=first)
-    assert ann.ask("add_bot", room=second)["type"] == "ok"
 
 
 def test_errors_and_chat_are_rate_limited_but_a_legal_move_never(stage):
@@ -125,6 +106,28 @@ def test_a_client_that_never_reads_is_dropped_and_can_resume(server, connect):
     peers[1].until(lambda m: m["type"] == "room" and not m["seats"][0]["connected"])
     again = connect(server.port).hello(token=peers[0].token)
     assert again.move(again.push())["type"] == "ok"
+
+
+def test_clients_that_never_read_share_one_total(new_server, connect):
+    server = new_server("--max-unsent-mib", "1")
+    peers = [connect(server.port).hello(name) for name in "ABC"]
+    code = seat_all(peers, "riffifi")
+    play(peers, 100)
+    # Some 2 MiB each: under the limit for one connection.
+    for peer in peers[:2]:
+        peer.socket.sendall(frame({"type": "join", "room": code}) * 200)
+    peers[2].until(
+        lambda m: m["type"] == "room" and not any(s["connected"] for s in m["seats"][:2])
+    )
+
+
+def test_a_failure_in_sending_to_one_client_ends_that_client_alone(stage, monkeypatch, caplog):
+    _, (ann, ben, cy) = stage.table()
+    monkeypatch.setattr(ben, "deliver", lambda _: bytes(2**62))
+    ann.move(ann.push())
+    assert "MemoryError" in caplog.text
+    caplog.clear()
+    assert (ben.hung_up, cy.push()["step"]) == (True, 1)
 
 
 def test_a_flood_does_not_starve_the_others(server, connect):

@@ -50,6 +50,8 @@ def heard(port, connect, game, moves, choose):
 
 def pry(peer, code, step):
     peer.ask("list_rooms")
+    peer.ask("watch_lobby")
+    peer.ask("watch_lobby", on=False)
     assert peer.ask("get_record", room=code)["code"] == "not_finished"
     for move in [
         {"action": "card", "card": "cheat", "table": 99},

@@ -34,7 +34,7 @@ class Server(RuleBasedStateMachine):
         self.errors.setLevel(logging.WARNING)
         logging.getLogger().addHandler(self.errors)
         self.folder = tempfile.TemporaryDirectory()
-        self.stage = Stage(Path(self.folder.name))
+        self.stage = Stage(Path(self.folder.name), keep_days=2)
         self.guests = [self.stage.guest(f"P{number}") for number in range(4)]
         self.online = {0, 1, 2, 3}
         self.bots, self.codes, self.checked, self.steps = [], [], {}, {}
@@ -81,7 +81,16 @@ class Server(RuleBasedStateMachine):
         room=rooms,
         seat=seats,
         kind=st.sampled_from(
-            ["join", "watch", "free_seat", "rematch", "get_record", "list_rooms", "say"]
+            [
+                "join",
+                "watch",
+                "free_seat",
+                "rematch",
+                "get_record",
+                "list_rooms",
+                "say",
+                "watch_lobby",
+            ]
         ),
     )
     def request(self, person, room, seat, kind):
@@ -162,15 +171,20 @@ class Server(RuleBasedStateMachine):
 
     def teardown(self):
         try:
-            self.restart()
-            self.stage.wait(7 * 24 * 3600 + 1)
+            for client in self.clients():
+                client.close()
+            self.stage.wait(2 * 24 * 3600 + 1)
             assert not self.stage.rooms
             for code in self.codes:
                 watcher = self.stage.guest()
-                watcher.ask("watch", room=code)
-                assert watcher.push()["type"] == "game_over"
+                if watcher.ask("watch", room=code).get("code") == "no_such_room":
+                    assert not any(step for (_, room), step in self.steps.items() if room == code)
+                else:
+                    assert watcher.push()["type"] == "game_over"
                 watcher.close()
             assert (len(self.stage.app.players), self.stage.app.house_bots.tokens) == (0, {})
+            services = self.stage.app.lobby._services
+            assert (services.watchers.total, services.house_bots.usage.total) == (0, 0)
             assert not self.errors.buffer
         finally:
             logging.getLogger().removeHandler(self.errors)

@@ -82,6 +82,10 @@ class Game(ABC, Generic[P]):
         """What one seat alone may see."""
 
     @abstractmethod
+    def own_cards(self, position: P, seat: int) -> object:
+        """All that the seat's `private` is made from. While this is equal, so is that."""
+
+    @abstractmethod
     def scores(self, position: P) -> list[int]: ...
 
     @abstractmethod

@@ -41,6 +41,11 @@ def map_header(entries: int) -> bytes:
     return _packer.map_header(entries)
 
 
+def entries(fields: Map) -> bytes:
+    """A packed map without its header, to be joined with others."""
+    return _packer.pack(fields).removeprefix(map_header(len(fields)))
+
+
 def with_length(body: bytes) -> bytes:
     return len(body).to_bytes(4) + body
 

@@ -1,12 +1,12 @@
 """What the server sends: replies and pushes."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, Literal
 
 from attrs import Factory, field, frozen
 
-from ..validation import Map, structure
-from .framing import Sendable
+from ..validation import Map, RequestId, structure, unstructure
+from .framing import Sendable, array_header, entries, map_header, pack, with_length
 
 # A later server may send other words, so a client must not take these lists as complete.
 RoomStatus = Literal["waiting", "playing", "paused", "ended"]
@@ -103,6 +103,10 @@ class RoomInfo(Message):
     locked: bool
     seats: list[SeatInfo]
 
+    def packed(self) -> bytes:
+        """As an item of a list of rooms."""
+        return pack(unstructure(self))
+
 
 @frozen
 class RoomList(Message):
@@ -111,6 +115,29 @@ class RoomList(Message):
     type = "room_list"
     rooms: list[RoomInfo]
     total: int
+
+
+@frozen
+class LobbyChange(Message):
+    """How the list of rooms has changed, for those who watch the lobby."""
+
+    type = "lobby"
+    rooms: list[RoomInfo]
+    gone: list[str]
+    total: int
+
+
+def encode_with_rooms(
+    message: RoomList | LobbyChange, rooms: Collection[bytes], request_id: RequestId | None = None
+) -> bytes:
+    """The message's frame, with these packed rooms in place of its own."""
+    first: Map = {"type": message.type}
+    if request_id is not None:
+        first["id"] = request_id
+    rest = unstructure(message)
+    del rest["rooms"]
+    start = map_header(len(first) + 1 + len(rest)) + entries(first) + pack("rooms")
+    return with_length(b"".join((start, array_header(len(rooms)), *rooms, entries(rest))))
 
 
 @frozen
@@ -199,7 +226,7 @@ MESSAGES: dict[str, type[Message]] = {
     message.type: message
     for message in (
         *(Welcome, Joined, Ok, Pong, Error, RoomList, RecordReply),
-        *(Update, YourTurn, GameOver, RoomInfo, Chat, Notice, Heartbeat),
+        *(Update, YourTurn, GameOver, RoomInfo, LobbyChange, Chat, Notice, Heartbeat),
     )
 }
 

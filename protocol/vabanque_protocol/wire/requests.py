@@ -139,6 +139,14 @@ class ListRooms(Request):
 
 
 @frozen
+class WatchLobby(Request):
+    """Starts or stops the `lobby` pushes."""
+
+    type = "watch_lobby"
+    on: bool = True
+
+
+@frozen
 class Say(Request):
     """Sends a line of chat to a room."""
 
@@ -177,7 +185,7 @@ REQUESTS: dict[str, type[Request]] = {
     request.type: request
     for request in (
         *(Hello, Create, Join, Play, Watch, AddBot, MakeMove, Leave, Ping),
-        *(ListRooms, Say, GetRecord, FreeSeat, Rematch),
+        *(ListRooms, WatchLobby, Say, GetRecord, FreeSeat, Rematch),
     )
 }
 

@@ -17,14 +17,16 @@ class Client(ABC):
         "ended_room",
         "frames",
         "held",
+        "last_cost",
         "last_sent",
         "player_id",
         "rooms",
         "updates",
+        "used",
     )
 
     def __init__(self, address: str | None) -> None:
-        self.address = address  # None on loopback, which has no limits per address
+        self.address = address  # who pays for it; None on loopback
         self.frames = FrameReader()
         self.player_id: str | None = None
         self.bot_token: str | None = None  # in place of `player_id`, for a house bot
@@ -35,6 +37,7 @@ class Client(ABC):
         self.last_sent = 0.0
         self.due = math.inf  # when the hello, or the frame under way, must be here
         self.closed = False
+        self.used = self.last_cost = 0.0  # the scheduler's measures of the time that it takes
 
     @property
     def greeted(self) -> bool:
@@ -45,9 +48,17 @@ class Client(ABC):
         return False
 
     @abstractmethod
+    def work(self) -> bool:
+        """Has one of its requests served. True if more may be waiting."""
+
+    @abstractmethod
     def deliver(self, data: bytes) -> None:
         """Sends without waiting."""
 
     @abstractmethod
     def hang_up(self) -> None:
         """Closes after what was delivered."""
+
+    @abstractmethod
+    def drop(self) -> None:
+        """Closes at once, and leaves the referee."""

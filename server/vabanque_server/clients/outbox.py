@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ..log import report_bug
 from .client import Client
 
 
@@ -10,16 +11,16 @@ class Outbox:
 
     def __init__(self, wake: Callable[[], None]) -> None:
         self.wake = wake  # asks for a commit, and then a release
-        self._clients: list[Client] = []
+        self.waiting: list[Client] = []  # those with held output
         self._afterwards: list[Callable[[], None]] = []
 
     def send(self, client: Client, data: bytes) -> None:
         if client.closed:
             return
         if not client.held:
-            if not self._clients:
+            if not self.waiting:
                 self.wake()
-            self._clients.append(client)
+            self.waiting.append(client)
         client.held.append(data)
 
     def close(self, client: Client) -> None:
@@ -28,16 +29,24 @@ class Outbox:
             self.once_stored(client.hang_up)
 
     def once_stored(self, action: Callable[[], None]) -> None:
+        if not self._afterwards:
+            self.wake()
         self._afterwards.append(action)
-        self.wake()
 
     def release(self, now: float) -> None:
-        clients, self._clients = self._clients, []
+        clients, self.waiting = self.waiting, []
         actions, self._afterwards = self._afterwards, []
         for client in clients:
             data = b"".join(client.held)
             client.held.clear()
             client.last_sent = now
-            client.deliver(data)
+            try:
+                client.deliver(data)
+            except Exception as error:
+                report_bug(error, "sending")
+                client.drop()
         for action in actions:
-            action()
+            try:
+                action()
+            except Exception as error:
+                report_bug(error, "the work after a commit")

@@ -1,6 +1,7 @@
 """Who is who. A player is in memory only while online or in an unfinished room."""
 
 import hashlib
+import hmac
 import itertools
 import secrets
 
@@ -11,6 +12,9 @@ from vabanque_protocol import limits
 from ..storage.store import Store
 from .client import Client
 from .names import name_keys, reserved_keys
+
+# The random part keeps a token secret. The signature only tells ours from another server's.
+_RANDOM_DIGITS, _SIGNATURE_DIGITS = 24, 8
 
 
 @define(eq=False)
@@ -33,6 +37,8 @@ class Players:
 
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._key = store.value("token_key") or secrets.token_bytes(32)
+        store.set_value("token_key", self._key)
         self._by_id: dict[str, Player] = {}
         self._by_name: dict[str, Player] = {}
 
@@ -40,6 +46,8 @@ class Players:
         return len(self._by_id)
 
     def knows(self, token: str) -> bool:
+        if hmac.compare_digest(token.encode(), self._signed(token[:_RANDOM_DIGITS]).encode()):
+            return True
         identity = player_id(token)
         return identity in self._by_id or self._store.has_player(identity)
 
@@ -50,10 +58,13 @@ class Players:
         """For a client that was greeted as a player."""
         return self._by_id[client.player_id or ""]
 
-    def new_token(self, now: float) -> str:
-        token = secrets.token_hex(16)
-        self._store.add_player(player_id(token), now)
-        return token
+    def new_token(self) -> str:
+        """It is signed instead of stored, so that a `hello` alone leaves nothing behind."""
+        return self._signed(secrets.token_hex(16)[:_RANDOM_DIGITS])
+
+    def _signed(self, start: str) -> str:
+        signature = hmac.digest(self._key, start.encode(), "sha256").hex()
+        return start + signature[:_SIGNATURE_DIGITS]
 
     def bring_in(self, identity: str) -> Player:
         return self._by_id.setdefault(identity, Player(identity))

@@ -1,71 +1,84 @@
 """One TCP connection. Output goes straight to the socket; only a backlog gets a task."""
 
 import socket
-import time
 from contextlib import suppress
 
 import trio
-
-from vabanque_protocol import limits
+from attrs import frozen
 
 from ..clients.client import Client
-from .event_loop import EventLoop
+from ..clients.scheduler import Scheduler
+from ..clients.unsent import UnsentBytes
+from ..clock import Clock
+from ..log import report_bug
+from ..quota import Usage
+from ..referee.dispatch import Referee
 
-_READ_BYTES = 16 * 1024
-# How long one connection is served before the others have their turn.
-_SLICE = 0.002
+# With a frame of the greatest size, this bounds the input that one connection holds.
+_READ_BYTES = 4096
 # Closing with input unread resets the peer, which could lose our last error: so we drain first.
 _LINGER = 2
+
+
+@frozen
+class ConnectionServices:
+    """Owns nothing: it hands a connection the parts of the server that a connection uses."""
+
+    referee: Referee
+    scheduler: Scheduler
+    clock: Clock
+    unsent: UnsentBytes
+    lingering: Usage
+    nursery: trio.Nursery
 
 
 class Connection(Client):
     """Owns one socket, and the output that it has not yet taken."""
 
-    __slots__ = ("_allowed", "_backlog", "_loop", "_nursery", "_reading", "_socket", "_writing")
+    __slots__ = (
+        "_backlog",
+        "_lingers",
+        "_queued",
+        "_reading",
+        "_served",
+        "_services",
+        "_socket",
+        "_writing",
+    )
 
     def __init__(
-        self, sock: socket.socket, address: str | None, loop: EventLoop, nursery: trio.Nursery
+        self, sock: socket.socket, address: str | None, services: ConnectionServices
     ) -> None:
         super().__init__(address)
         self._socket = sock
-        self._loop = loop
-        self._nursery = nursery
+        self._services = services
         self._backlog: bytearray | None = None
-        self._allowed = 0
         self._reading = self._writing = True
+        self._queued = self._lingers = False
+        self._served: trio.Event | None = None
 
     async def serve(self) -> None:
         """Runs until the peer is gone. The connection closes its own socket."""
-        referee, sock = self._loop.referee, self._socket
-        referee.connect(self)
         try:
-            while sock.fileno() >= 0:
-                await trio.lowlevel.wait_readable(sock)
-                if self._loop.held is not None:
-                    await self._loop.held.wait()
-                try:
-                    data = sock.recv(_READ_BYTES)
-                except BlockingIOError:
-                    continue
-                if not data:
-                    break
-                if self.closed:
-                    continue
-                self.frames.feed(data)
-                del data  # or an idle connection would keep it
-                began = time.perf_counter()
-                while referee.serve_next(self) and sock.fileno() >= 0:
-                    if time.perf_counter() - began > _SLICE:
-                        await trio.lowlevel.checkpoint()
-                        began = time.perf_counter()
+            self._services.referee.connect(self)
+            await self._read()
         except (OSError, trio.ClosedResourceError):
             self._close()
         except trio.Cancelled:
             self._close()
             raise
+        except Exception as error:
+            report_bug(error, "a connection")
+            self._close()
         self._reading = False
-        referee.disconnect(self)
+        self._services.referee.disconnect(self)
         self._close_if_done()
+
+    def work(self) -> bool:
+        self._queued = self._services.referee.serve_next(self)
+        if not self._queued and self._served is not None:
+            self._served.set()
+        return self._queued
 
     def is_abandoned(self) -> bool:
         try:
@@ -76,20 +89,49 @@ class Connection(Client):
     def deliver(self, data: bytes) -> None:
         if self._backlog is not None:
             self._backlog += data
-            if len(self._backlog) > self._allowed:
-                self._close()
         elif (sent := self._send(data)) < len(data):
             self._backlog = bytearray(data[sent:])
-            # One burst, such as a resume into many rooms, is never too much by itself.
-            self._allowed = limits.UNSENT_BYTES + len(data)
-            self._nursery.start_soon(self._drain)
+            self._services.nursery.start_soon(self._drain)
+        else:
+            return
+        self._services.unsent.grow(self, len(self._backlog))
 
     def hang_up(self) -> None:
         self._writing = False
         self._close_if_done()
-        if self._socket.fileno() >= 0:
-            clock = self._loop.clock
+        if self._socket.fileno() < 0:
+            return
+        clock, lingering = self._services.clock, self._services.lingering
+        if lingering.allows(self.address):
+            lingering.add(self.address)
+            self._lingers = True
             clock.set(clock.now() + _LINGER, self._close)
+        else:
+            self._close()
+
+    def drop(self) -> None:
+        self._close()
+        self._services.referee.disconnect(self)
+
+    async def _read(self) -> None:
+        sock, submit = self._socket, self._services.scheduler.submit
+        while sock.fileno() >= 0:
+            await trio.lowlevel.wait_readable(sock)
+            if self._queued:  # no more is read until what came before is served
+                self._served = trio.Event()
+                await self._served.wait()
+                self._served = None
+            try:
+                data = sock.recv(_READ_BYTES)
+            except BlockingIOError:
+                continue
+            if not data:
+                return
+            if not self.closed:
+                self.frames.feed(data)
+                self._queued = True
+                submit(self)
+            del data  # or an idle connection would keep it
 
     def _send(self, data: bytes | bytearray) -> int:
         try:
@@ -108,8 +150,14 @@ class Connection(Client):
                 await trio.lowlevel.wait_writable(self._socket)
                 if self._backlog:
                     del self._backlog[: self._send(self._backlog)]
-        self._backlog = None
+                    self._services.unsent.note(self, len(self._backlog))
+        self._forget_backlog()
         self._close_if_done()
+
+    def _forget_backlog(self) -> None:
+        if self._backlog:
+            self._services.unsent.note(self, 0)
+        self._backlog = None
 
     def _close_if_done(self) -> None:
         if self._writing or self._backlog:
@@ -121,7 +169,10 @@ class Connection(Client):
             self._close()
 
     def _close(self) -> None:
-        self._backlog = None
+        self._forget_backlog()
+        if self._lingers:
+            self._lingers = False
+            self._services.lingering.remove(self.address)
         if self._socket.fileno() >= 0:
             trio.lowlevel.notify_closing(self._socket)
             self._socket.close()

@@ -1,4 +1,4 @@
-"""Drives the referee on Trio: one commit for each turn of the loop, then the sends; and time."""
+"""Drives the referee on Trio: a round of work, one commit, then the sends; and time."""
 
 import logging
 
@@ -6,6 +6,7 @@ import trio
 
 from vabanque_protocol import limits
 
+from ..clients.scheduler import Scheduler
 from ..clock import Clock
 from ..referee.dispatch import Referee
 from ..storage.store import StoreError
@@ -21,53 +22,63 @@ LONGEST_GAP = 2 * _TICK
 
 
 class EventLoop:
-    """Owns the tasks that commit and keep time, and holds all input while the store fails."""
+    """Owns the tasks that work, commit and keep time. While the store fails, all of them wait."""
 
-    def __init__(self, referee: Referee, clock: Clock, work: Wakeup) -> None:
-        self.referee = referee
-        self.clock = clock
-        self.held: trio.Event | None = None  # while the store fails; set when it works again
+    def __init__(self, referee: Referee, scheduler: Scheduler, clock: Clock, work: Wakeup) -> None:
+        self._referee = referee
+        self._scheduler = scheduler
+        self._clock = clock
         self._work = work
+        self._held: trio.Event | None = None  # while the store fails; set when it works again
 
     async def run(self) -> None:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._keep_time)
             while True:
                 await self._work.wait()
+                self._scheduler.run_round()
+                if not self._scheduler.has_work:
+                    self._work.clear()  # the flush below is all that the round asked for
+                else:
+                    self._work.set()
                 try:
-                    self.referee.flush()
+                    self._referee.flush()
                 except StoreError as error:
                     await self._hold(error)
 
+    async def wait_for_store(self) -> None:
+        if self._held is not None:
+            await self._held.wait()
+
     async def _hold(self, error: StoreError) -> None:
-        clock = self.clock
-        log.error("Cannot write to the store (%s). Is the disk full? All games wait.", error)
-        self.held = trio.Event()
-        clock.stopped = True
+        log.error("Cannot write to the store: %s All games wait.", error)
+        self._held = trio.Event()
+        self._clock.stopped = True
         beat = trio.current_time() + limits.HEARTBEAT
         while True:
             await trio.sleep(_RETRY)
             try:
-                self.referee.flush()
+                self._referee.flush()
                 break
             except StoreError:
                 if trio.current_time() >= beat:
                     beat += limits.HEARTBEAT
-                    self.referee.beat()
-        clock.stopped = False
-        self.held.set()
-        self.held = None
+                    self._referee.beat()
+        self._clock.stopped = False
+        self._held.set()
+        self._held = None
         log.warning("The store works again. Play goes on, and nothing was lost.")
 
     async def _keep_time(self) -> None:
-        clock = self.clock
+        clock = self._clock
         swept = clock.now()
         while True:
-            if self.held is not None:
-                await self.held.wait()
+            await self.wait_for_store()
             await trio.sleep(min(clock.until_next(), _TICK))
-            await trio.lowlevel.checkpoint()  # a move that has arrived goes before its time-out
-            self.referee.ring_alarms()
+            # A move that has arrived goes before its time-out: it is read, and then it is served.
+            await trio.lowlevel.checkpoint()
+            await trio.lowlevel.checkpoint()
+            self._referee.ring_alarms()
             if clock.now() - swept >= _SWEEP:
                 swept = clock.now()
-                self.referee.sweep()
+                self._referee.sweep()

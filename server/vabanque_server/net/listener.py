@@ -11,14 +11,16 @@ import trio
 
 from vabanque_protocol.wire.tcp_options import TCP_OPTIONS
 
-from .connection import Connection
+from .connection import Connection, ConnectionServices
 from .event_loop import EventLoop
 
 log = logging.getLogger(__name__)
 
 EVERYWHERE = "0.0.0.0"
 _BACKLOG = 4096
-_AT_ONCE = 100
+_AT_ONCE = 16
+# The system's buffers would else grow to megabytes for each client that does not read.
+_BUFFER_BYTES = 128 * 1024
 _OUT_OF_RESOURCES = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
 
 
@@ -36,10 +38,13 @@ def listen(host: str | None, port: int) -> list[socket.socket]:
     return [sock]
 
 
-async def accept_from(listener: socket.socket, loop: EventLoop, nursery: trio.Nursery) -> None:
+async def accept_from(
+    listener: socket.socket, loop: EventLoop, services: ConnectionServices
+) -> None:
     warned = False
     while True:
         await trio.lowlevel.wait_readable(listener)
+        await loop.wait_for_store()
         for _ in range(_AT_ONCE):
             try:
                 sock, peer = listener.accept()
@@ -50,9 +55,23 @@ async def accept_from(listener: socket.socket, loop: EventLoop, nursery: trio.Nu
                     warned = True
                     await trio.sleep(0.1)
                 break
-            _tune(sock)
-            address = None if ipaddress.ip_address(peer[0]).is_loopback else peer[0]
-            nursery.start_soon(Connection(sock, address, loop, nursery).serve, name="connection")
+            try:
+                _tune(sock)
+                connection = Connection(sock, address_of(peer[0]), services)
+            except (OSError, TypeError, ValueError):  # macOS gives no address for one that is gone
+                sock.close()
+            else:
+                services.nursery.start_soon(connection.serve, name="connection")
+
+
+def address_of(host: str) -> str | None:
+    """What the limits count as one address: None for loopback, and a whole /64 in IPv6."""
+    ip = ipaddress.ip_address(host.partition("%")[0])
+    if isinstance(ip, ipaddress.IPv6Address):
+        ip = ip.ipv4_mapped or ip
+    if ip.is_loopback:
+        return None
+    return str(ip) if ip.version == 4 else str(ipaddress.ip_network((ip, 64), strict=False))
 
 
 def raise_descriptor_limit(wanted: int) -> int:
@@ -77,6 +96,8 @@ def _tune(sock: socket.socket) -> None:
     sock.setblocking(False)
     with suppress(OSError):
         sock.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _BUFFER_BYTES)
+        sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _BUFFER_BYTES)
         for name, value in TCP_OPTIONS.items():
             if hasattr(socket, name):
                 sock.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)

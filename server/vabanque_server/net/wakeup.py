@@ -15,6 +15,9 @@ class Wakeup:
             self._is_set = True
             self._waiting.unpark()
 
+    def clear(self) -> None:
+        self._is_set = False
+
     async def wait(self) -> None:
         """Returns once the flag is set, and clears it. Other tasks always get a turn first."""
         if self._is_set:

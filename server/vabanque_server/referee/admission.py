@@ -13,6 +13,7 @@ from ..clients.client import Client
 from ..clients.outbox import Outbox
 from ..clients.players import Players, player_id
 from ..clock import Clock
+from ..quota import UsageRate
 from ..rooms.house_bots import BotToken, HouseBots
 from ..rooms.lobby import Lobby
 from ..settings import Settings
@@ -36,6 +37,7 @@ class Admission:
         house_bots: HouseBots,
         lobby: Lobby,
         guesses: Guesses,
+        new_tokens: UsageRate,
     ) -> None:
         self.clients: set[Client] = set()
         self._settings = settings
@@ -45,6 +47,7 @@ class Admission:
         self._bot_tokens = house_bots.tokens
         self._lobby = lobby
         self._guesses = guesses
+        self._new_tokens = new_tokens
         self._online = 0
         self._by_address: Counter[str] = Counter()
 
@@ -92,12 +95,12 @@ class Admission:
 
     def greet(self, client: Client, hello: Hello, request_id: RequestId | None) -> None:
         """Serves a `hello` that has passed `screen`."""
-        client.updates = hello.updates
         bot_token = self._bot_tokens.get(hello.token)
         holder = bot_token or self._players.find(player_id(hello.token))
         # After a stall, attempts that a client gave up are read along with its live one.
         if holder and holder.client and client.is_abandoned():
             raise Refusal(Code.REPLACED, _REPLACED.message, closes=True)
+        client.updates = hello.updates
         if bot_token:
             self._greet_house_bot(client, bot_token, request_id)
         else:
@@ -106,7 +109,7 @@ class Admission:
     def ping(self, client: Client, _: Ping, request_id: RequestId | None) -> None:
         self._outbox.send(client, Pong().encode(request_id))
 
-    def release(self, client: Client) -> None:
+    def release(self, client: Client, successor: Client | None = None) -> None:
         """Closes the client and forgets it. It may have gone, or been replaced, already."""
         self._outbox.close(client)
         if client not in self.clients:
@@ -120,7 +123,8 @@ class Admission:
         bot_token = self._bot_tokens.get(client.bot_token or "")
         if bot_token and bot_token.client is client:
             bot_token.client = None
-        self._lobby.depart(client)
+        # Behind the successor's resume, so that no room pauses between and no clock starts afresh.
+        self._lobby.depart(client, (successor or client).address)
         if player:
             self._players.forget_if_idle(player)
 
@@ -135,7 +139,9 @@ class Admission:
         raise Refusal(Code.BAD_PASSWORD, f"{cause}. Ask its host for it.", closes=True)
 
     def _greet_player(self, client: Client, hello: Hello, request_id: RequestId | None) -> None:
-        token = hello.token or self._players.new_token(self._clock.wall())
+        if not hello.token:
+            self._new_tokens.spend(client.address)
+        token = hello.token or self._players.new_token()
         player = self._players.bring_in(player_id(token))
         self._players.rename(player, hello.name)
         older, player.client, client.player_id = player.client, client, player.id
@@ -143,22 +149,19 @@ class Admission:
             self._close_replaced(older)
         else:
             self._online += 1
-        rooms = [room for room in self._lobby.rooms_of(player) if room.seats.of(player.id)]
-        codes = [room.code for room in rooms]
+        codes = [code for code, sits in player.rooms.items() if sits]
         welcome = Welcome(PROTOCOL, player.name, token, codes, player.name != hello.name)
         self._outbox.send(client, welcome.encode(request_id))
-        for room in rooms:
-            room.admit(client, player, room.seats.of(player.id), None)
-        # Only now, so that no room pauses in between and a resume cannot reset a clock.
+        self._lobby.resume(client, codes)
         if older:
-            self.release(older)
+            self.release(older, client)
 
     def _greet_house_bot(
         self, client: Client, token: BotToken, request_id: RequestId | None
     ) -> None:
         room, older = self._lobby.find(token.room), token.client
-        client.bot_token, token.client = token.secret, client
         self._uncount(client)
+        client.bot_token, client.address, token.client = token.secret, token.address, client
         if older:
             self._close_replaced(older)
             self.release(older)
@@ -172,11 +175,10 @@ class Admission:
         self._outbox.close(older)
 
     def _uncount(self, client: Client) -> None:
-        if client.address:
+        if client.address and not client.bot_token:
             self._by_address[client.address] -= 1
             if not self._by_address[client.address]:
                 del self._by_address[client.address]
-            client.address = None
 
 
 def _full(what: str) -> Refusal:

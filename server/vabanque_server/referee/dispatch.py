@@ -11,11 +11,12 @@ from vabanque_protocol.wire.requests import Request, read_id, read_request, room
 
 from ..clients.client import Client
 from ..clients.outbox import Outbox
+from ..clients.scheduler import Scheduler
 from ..clock import Clock
 from ..log import report_bug
 from ..rate_limit import Limiters
 from ..rooms.lobby import Lobby
-from ..storage.store import Store
+from ..storage.store import Store, StoreError
 from .admission import Admission
 from .routes import Role, Route, role_of
 
@@ -25,6 +26,7 @@ _SLOW_DOWN = Refusal(
     f"This request was refused, like too many before it: over {limits.ERRORS.per_second:g} errors "
     "a second. Wait, then send it again to learn why.",
 )
+_UNREADABLE = Refusal(Code.INTERNAL_ERROR, "The server could not read its database. Try again.")
 _OUR_FAULT = Refusal(Code.INTERNAL_ERROR, "The server failed at this request. Tell its host.")
 
 
@@ -39,6 +41,7 @@ class Referee:
         store: Store,
         clock: Clock,
         outbox: Outbox,
+        scheduler: Scheduler,
         limiters: Limiters,
     ) -> None:
         self._routes = routes
@@ -47,6 +50,7 @@ class Referee:
         self._store = store
         self._clock = clock
         self._outbox = outbox
+        self._scheduler = scheduler
         self._limiters = limiters
         self._errors = limiters.new(limits.ERRORS)
 
@@ -90,6 +94,8 @@ class Referee:
             client.due = math.inf
         except Refusal as refusal:
             self._refuse(client, refusal, message, request_id)
+        except StoreError:
+            self._refuse(client, _UNREADABLE, message, request_id)
         except Exception as error:
             report_bug(error, "a request")
             self._refuse(client, _OUR_FAULT, message, request_id)
@@ -101,11 +107,8 @@ class Referee:
         self._outbox.release(self._clock.now())
 
     def ring_alarms(self) -> None:
-        for ring in self._clock.due():
-            try:
-                ring()
-            except Exception as error:
-                report_bug(error, "an alarm")
+        for address, ring in self._clock.due():
+            self._scheduler.defer(address, ring)
 
     def sweep(self) -> None:
         """Heartbeats and the clients' deadlines. Call it about twice a second."""
@@ -121,6 +124,7 @@ class Referee:
             else:
                 self._outbox.send(client, _HEARTBEAT)
         self._limiters.sweep()
+        self._scheduler.forget_idle({client.address for client in self._admission.clients})
 
     def beat(self) -> None:
         """While output is held: a heartbeat tells nothing, and keeps clients from giving up."""

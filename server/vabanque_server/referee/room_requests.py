@@ -6,14 +6,20 @@ from vabanque_protocol import DEFAULT_STRATEGY, limits
 from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.record import Record
-from vabanque_protocol.text import isolate
 from vabanque_protocol.validation import RequestId, unstructure
 from vabanque_protocol.wire import requests
-from vabanque_protocol.wire.messages import Chat, Notice, Ok, RecordReply
+from vabanque_protocol.wire.messages import (
+    Chat,
+    Ok,
+    RecordReply,
+    RoomList,
+    encode_with_rooms,
+)
 
 from ..clients.client import Client
 from ..clients.outbox import Outbox
-from ..clients.players import Player, Players
+from ..clients.players import Players
+from ..quota import Usage, UsageRate
 from ..rate_limit import Limiter
 from ..rooms.config import RoomConfig
 from ..rooms.house_bots import HouseBots
@@ -36,14 +42,18 @@ class RoomRequests:
         house_bots: HouseBots,
         lobby: Lobby,
         guesses: Guesses,
-        chat: Limiter,
+        chat_by_player: Limiter,
+        chat: UsageRate,
+        watchers: Usage,
     ) -> None:
         self._outbox = outbox
         self._players = players
         self._house_bots = house_bots
         self._lobby = lobby
         self._guesses = guesses
+        self._chat_by_player = chat_by_player
         self._chat = chat
+        self._watchers = watchers
 
     def move(self, client: Client, request: requests.MakeMove, request_id: Id) -> None:
         self._lobby.find(request.room).move(client, request.step, request.move, request_id)
@@ -51,9 +61,13 @@ class RoomRequests:
     def create(self, client: Client, request: requests.Create, request_id: Id) -> None:
         player = self._players.of(client)
         setup = Setup.of(request.game, request.players, request.options)
+        if not request.sit:
+            self._watchers.check(client.address)
         self._make_space_for_room(client)
+        self._lobby.make_space(client.address)  # before the password's hash, which is costly
         lock = passwords.lock_with(request.password) if request.password else None
-        room = self._lobby.open(RoomConfig(setup, request.turn_ms, lock, player.id))
+        config = RoomConfig(setup, request.turn_ms, lock, player.id, address=client.address)
+        room = self._lobby.open(config)
         room.admit(client, player, room.seats[0] if request.sit else None, request_id)
 
     def join(self, client: Client, request: requests.Join, request_id: Id) -> None:
@@ -68,13 +82,16 @@ class RoomRequests:
         player = self._players.of(client)
         setup = Setup.of(request.game, request.players, request.options)
         self._make_space_for_room(client)
-        room = self._lobby.match(setup, player)
+        room = self._lobby.match(setup, player, client.address)
         room.admit(client, player, room.seats.pick(None), request_id)
 
     def watch(self, client: Client, request: requests.Watch, request_id: Id) -> None:
         room = self._unlock(client, request.room, request.password)
+        seat = room.seats.of(client.player_id)
+        if not seat and not room.ended and client not in room.subscribers.clients:
+            self._watchers.check(client.address)
         self._make_space_for_room(client, room)
-        room.admit(client, self._players.of(client), room.seats.of(client.player_id), request_id)
+        room.admit(client, self._players.of(client), seat, request_id)
 
     def add_bot(self, client: Client, request: requests.AddBot, request_id: Id) -> None:
         room = self._lobby.find(request.room)
@@ -83,7 +100,7 @@ class RoomRequests:
         if room.ended:
             raise Refusal(Code.ROOM_FULL, "This room has ended. Create another.")
         seat = room.seats.pick(request.seat, for_bot=True)
-        self._check_bot_count()
+        self._house_bots.usage.check(room.config.address)
         self._outbox.send(client, Ok().encode(request_id))
         room.add_bot(seat, request.strategy or DEFAULT_STRATEGY)
         room.settle()
@@ -94,29 +111,41 @@ class RoomRequests:
         room.leave(client)
 
     def list_rooms(self, client: Client, request: requests.ListRooms, request_id: Id) -> None:
+        listing = self._lobby.listing
         if request.ended:
-            rooms = self._lobby.history()
+            reply = encode_with_rooms(RoomList([], len(listing.ended)), listing.ended, request_id)
         else:
-            rooms = self._lobby.listing(self._players.of(client))
-        self._outbox.send(client, rooms.encode(request_id))
+            rooms = listing.shown(first=reversed(self._players.of(client).rooms))
+            reply = encode_with_rooms(RoomList([], len(listing)), rooms.values(), request_id)
+        self._outbox.send(client, reply)
+
+    def watch_lobby(self, client: Client, request: requests.WatchLobby, request_id: Id) -> None:
+        if request.on:
+            self._lobby.feed.add(client, request_id)
+        else:
+            self._lobby.feed.remove(client)
+            self._outbox.send(client, Ok().encode(request_id))
 
     def say(self, client: Client, request: requests.Say, request_id: Id) -> None:
         player, room = self._players.of(client), self._lobby.find(request.room)
         subscriber = room.subscribers.clients.get(client)
         if subscriber is None:
             raise Refusal(Code.NOT_SEATED, "You are not in this room. `join` or `watch` it first.")
-        if not self._chat.spend(player.id):
+        if not self._chat_by_player.allows(player.id):
             rate = limits.CHAT_LINES.per_second
             raise Refusal(Code.RATE_LIMITED, f"Too much chat. Keep to {rate:g} lines a second.")
+        self._chat.spend(client.address)
+        self._chat_by_player.spend(player.id)
         self._outbox.send(client, Ok().encode(request_id))
         room.subscribers.tell(Chat(room.code, player.name, request.text, subscriber.seat))
 
     def get_record(self, client: Client, request: requests.GetRecord, request_id: Id) -> None:
         room = self._unlock(client, request.room, request.password)
-        if not room.ended or room.match is None:
+        game = room.find_game() if room.ended else None
+        if game is None:
             cause = "This room never started" if room.ended else "This game has not ended"
             raise Refusal(Code.NOT_FINISHED, f"{cause}. A record exists from a game's end on.")
-        record = Record.of(room.config.setup, room.match, room.seats.names())
+        record = Record.of(room.config.setup, game.match, room.seats.names())
         self._outbox.send(client, RecordReply(room.code, unstructure(record)).encode(request_id))
 
     def free_seat(self, client: Client, request: requests.FreeSeat, request_id: Id) -> None:
@@ -135,22 +164,24 @@ class RoomRequests:
             raise Refusal(Code.NOT_FINISHED, "This game has not ended. Ask when it has.")
         room = self._lobby.rematches.get(last.code)
         self._make_space_for_room(client, room)
-        room = room or self._open_rematch(last, player)
+        room = room or self._open_rematch(last, client)
         seat = room.seats.of(player.id) or room.seats.pick(
             old_seat.number if room.seats[old_seat.number].is_open else None
         )
         is_news = seat.player is None
         room.admit(client, player, seat, request_id)
         if is_news:
-            news = f"{isolate(player.name)} wants a rematch, in room {room.code}."
-            last.subscribers.tell(Notice(last.code, "rematch", old_seat.number, news))
+            last.announce_rematch(old_seat, player.name, room.code)
 
-    def _open_rematch(self, last: Room, creator: Player) -> Room:
-        self._check_bot_count()
-        room = self._lobby.open(attrs.evolve(last.config, creator=creator.id, rematch_of=last.code))
-        for old, new in zip(last.seats, room.seats, strict=True):
-            if old.bot and not old.player:
-                room.add_bot(new, old.bot)
+    def _open_rematch(self, last: Room, client: Client) -> Room:
+        bots = {seat.number: seat.bot for seat in last.seats if seat.bot and not seat.player}
+        self._house_bots.usage.check(client.address, len(bots))
+        config = attrs.evolve(
+            last.config, creator=client.player_id, rematch_of=last.code, address=client.address
+        )
+        room = self._lobby.open(config)
+        for number, strategy in bots.items():
+            room.add_bot(room.seats[number], strategy)
         return room
 
     def _unlock(self, client: Client, code: str, password: str) -> Room:
@@ -176,12 +207,6 @@ class RoomRequests:
                 f"A player may have {limits.ROOMS_PER_PLAYER} unfinished rooms. Finish one first.",
             )
         deserted.end()
-
-    def _check_bot_count(self) -> None:
-        if len(self._house_bots.tokens) >= limits.HOUSE_BOTS:
-            raise Refusal(
-                Code.RATE_LIMITED, f"All {limits.HOUSE_BOTS} house bots are busy. Try again later."
-            )
 
 
 def _belongs(client: Client, room: Room) -> bool:

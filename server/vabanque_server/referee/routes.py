@@ -46,6 +46,7 @@ def routes(admission: Admission, rooms: RoomRequests) -> dict[type[Request], Rou
     add(requests.AddBot, rooms.add_bot, "player")
     add(requests.Leave, rooms.leave, "player")
     add(requests.ListRooms, rooms.list_rooms, "player")
+    add(requests.WatchLobby, rooms.watch_lobby, "player")
     add(requests.Say, rooms.say, "player")
     add(requests.GetRecord, rooms.get_record, "player")
     add(requests.FreeSeat, rooms.free_seat, "player")

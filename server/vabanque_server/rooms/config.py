@@ -19,6 +19,7 @@ class RoomConfig:
     lock: str | None = None
     creator: str | None = None  # a player's id; none for a room that `play` opened
     rematch_of: str | None = None
+    address: str | None = None  # of whoever opened it, against which it counts
 
     def info(self, code: str, state: RoomStatus, seats: Seats) -> RoomInfo:
         game, players, options = self.setup
@@ -38,6 +39,7 @@ class RoomConfig:
             lock=self.lock,
             creator=self.creator,
             rematch_of=self.rematch_of,
+            address=self.address,
             deals=deals,
             paused_at=paused_at,
         )
@@ -45,4 +47,4 @@ class RoomConfig:
     @classmethod
     def restored(cls, saved: SavedRoom) -> "RoomConfig":
         setup = Setup.of(saved.game, saved.players, saved.options)
-        return cls(setup, saved.turn_ms, saved.lock, saved.creator, saved.rematch_of)
+        return cls(setup, saved.turn_ms, saved.lock, saved.creator, saved.rematch_of, saved.address)

@@ -1,8 +1,9 @@
 """All rooms: opens them, finds them, brings them back from the store and lets them go."""
 
-import itertools
 import logging
 import secrets
+from collections import defaultdict
+from collections.abc import Hashable
 from contextlib import suppress
 from functools import partial
 
@@ -10,13 +11,18 @@ from vabanque_protocol import limits
 from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.games import Setup
 from vabanque_protocol.text import printable, quote
-from vabanque_protocol.wire.messages import RoomInfo, RoomList
 
 from ..clients.client import Client
 from ..clients.players import Player, Players
+from ..clients.scheduler import Scheduler
+from ..storage.schema import SavedRoom
 from ..storage.store import StoredGame, StoreError
+from .archive import unreadable
 from .config import RoomConfig
+from .listing import Listing
+from .lobby_feed import LobbyFeed
 from .room import Room
+from .room_quota import RoomQuota
 from .seats import Seats
 from .services import RoomServices
 
@@ -24,101 +30,106 @@ log = logging.getLogger(__name__)
 
 # No vowels, so no words; and few letters that sound alike.
 _LETTERS = "CFGHJKLMPQRSTWXZ"
-_ENDED_LISTED = 50
 
 
 class Lobby:
     """Owns the rooms and every index of them. It alone turns a code into a room."""
 
-    def __init__(self, services: RoomServices, players: Players) -> None:
+    def __init__(
+        self, services: RoomServices, players: Players, scheduler: Scheduler, quota: RoomQuota
+    ) -> None:
         self.rooms: dict[str, Room] = {}  # the unfinished, and ended ones that someone looks at
         self.rematches: dict[str, Room] = {}  # by the code of the game before
+        self.listing = Listing(services.store)
+        self.feed = LobbyFeed(self.listing, services.clock, services.outbox, scheduler)
         self._services = services
         self._store = services.store
         self._players = players
-        self._matchmaking: dict[str, Room] = {}
+        self._scheduler = scheduler
+        self._quota = quota
+        self._matchmaking: defaultdict[Hashable, dict[str, Room]] = defaultdict(dict)
         self._members: dict[str, set[Player]] = {}  # of each unfinished room
         for code, read in self._store.unfinished_rooms():
             try:
-                room = self._restore(code, read(), ended=False)
+                room = self._restore(code, read())
             except (StoreError, Refusal):
                 log.warning("%s: cannot be read from the store; left there.", printable(code))
             else:
                 self._take_up(room)
 
+    def make_space(self, address: str | None) -> None:
+        """Raises the `Refusal` that `open` would."""
+        self._quota.make_space(address)
+
     def open(self, config: RoomConfig) -> Room:
-        if len(self._members) >= limits.ROOMS:
-            raise Refusal(Code.RATE_LIMITED, f"The server holds its most: {limits.ROOMS} rooms.")
+        """Raises `Refusal`. The caller goes on to admit someone."""
+        self.make_space(config.address)
         seats = Seats.empty(config.setup.players)
         room = Room(self._new_code(), config, seats, self._services, self)
         self.rooms[room.code] = room
+        self._quota.opened(room)
         return room
 
     def find(self, code: str) -> Room:
         if room := self.rooms.get(code):
             return room
         try:
-            stored = self._store.ended_room(code)
-            room = self._restore(code, stored, ended=True) if stored else None
+            saved = self._store.ended_room(code)
+            room = self._room_of(code, saved) if saved else None
         except (StoreError, Refusal):
-            raise Refusal(Code.NO_SUCH_ROOM, "That game cannot be read from the store.") from None
+            raise unreadable() from None
         if room is None:
             raise Refusal(Code.NO_SUCH_ROOM, f"No room has the code {quote(code)}. Check the list.")
+        room.leave_to_archive()
         self.rooms[code] = room
         self.room_changed(room)
         return room
 
-    def match(self, setup: Setup, player: Player) -> Room:
-        for room in self._matchmaking.values():
-            if room.config.setup == setup and not room.seats.of(player.id):
+    def match(self, setup: Setup, player: Player, address: str | None) -> Room:
+        for room in self._matchmaking[_kind_of(setup)].values():
+            if not room.seats.of(player.id):
                 return room
-        return self.open(RoomConfig(setup, limits.PLAY_TURN_MS))
+        return self.open(RoomConfig(setup, limits.PLAY_TURN_MS, address=address))
 
     def rooms_of(self, player: Player) -> list[Room]:
         """The unfinished ones that they sit in or created, oldest first."""
         return [self.rooms[code] for code in player.rooms]
 
-    def depart(self, client: Client) -> None:
-        """From every room."""
-        for code in list(client.rooms):
-            self.rooms[code].depart(client)
+    def resume(self, client: Client, codes: list[str]) -> None:
+        """Admits a player to their seats, a room at a time, so that others are served between."""
+        for code in codes:
+            self._scheduler.defer(client.address, partial(self._resume_in, client, code))
 
-    def listing(self, player: Player) -> RoomList:
-        """The player's own rooms, then those that wait, then the rest; newest first."""
-        newest = [room for room in reversed(self.rooms.values()) if not room.ended]
-        waiting = (room for room in newest if room.match is None)
-        rooms = dict.fromkeys(itertools.chain(reversed(self.rooms_of(player)), waiting, newest))
-        shown = itertools.islice(rooms, limits.ROOMS_LISTED)
-        return RoomList([room.info() for room in shown], len(newest))
-
-    def history(self) -> RoomList:
-        rooms: list[RoomInfo] = []
-        for code, saved in self._store.last_ended(_ENDED_LISTED):
-            with suppress(Refusal):
-                config = RoomConfig.restored(saved)
-                rooms.append(config.info(code, "ended", Seats.restored(saved.seats)))
-        return RoomList(rooms, len(rooms))
+    def depart(self, client: Client, payer: str | None) -> None:
+        """From the lobby and, a room at a time, from every room."""
+        self.feed.remove(client)
+        for code in client.rooms:
+            self._scheduler.defer(payer, partial(self._depart_from, client, code))
 
     def room_changed(self, room: Room) -> None:
         """Keeps every index true to the room."""
-        code, members = room.code, set[Player]()
-        before = self._members.get(code, set())
         if room.ended:
-            self._members.pop(code, None)
             # Until the commit, the store does not know that the room has ended.
             self._services.outbox.once_stored(partial(self._evict, room))
-        else:
-            members = self._members[code] = {seat.player for seat in room.seats if seat.player}
-            if room.config.creator:
-                members.add(self._players.bring_in(room.config.creator))
-        for player in members:
-            player.rooms[code] = room.seats.of(player.id) is not None
-        for player in before - members:
-            del player.rooms[code]
-            self._players.forget_if_idle(player)
-        _index(self._matchmaking, code, room, room.is_matchmaking)
-        if room.config.rematch_of:
-            _index(self.rematches, room.config.rematch_of, room, not room.ended)
+            return
+        members = {seat.player for seat in room.seats if seat.player}
+        if room.config.creator:
+            members.add(self._players.bring_in(room.config.creator))
+        self._index(room, members)
+        self._members[room.code] = members
+        self._quota.changed(room)
+        if self.listing.put(room.info(), room.config.address):
+            self.feed.note_change()
+
+    def room_ended(self, room: Room) -> None:
+        self._index(room, set())
+        del self._members[room.code]
+        self._quota.ended(room)
+        self.listing.remove(room.code)
+        if room.was_played:
+            self.listing.ended.appendleft(room.info().packed())
+        self.feed.note_change()
+        self.room_changed(room)
 
     def client_saw_end(self, client: Client, code: str) -> None:
         """A client keeps its last ended room, for chat and a rematch, and lets go of any other."""
@@ -126,20 +137,46 @@ class Lobby:
         if earlier and earlier != code:
             self.rooms[earlier].depart(client)
 
-    def _new_code(self) -> str:
-        for attempt in itertools.count():
-            code = "".join(secrets.choice(_LETTERS) for _ in range(4 + attempt // 3))
-            if code not in self.rooms and not self._store.has_room(code):
-                break
-        return code
+    def _resume_in(self, client: Client, code: str) -> None:
+        with suppress(Refusal):  # it may have ended meanwhile, with nothing to keep
+            if not client.closed:
+                room, player = self.find(code), self._players.of(client)
+                room.admit(client, player, room.seats.of(player.id), None)
 
-    def _restore(self, code: str, stored: StoredGame, ended: bool) -> Room:
-        """Raises `Refusal` for what the rules do not allow, or `StoreError`."""
-        saved = stored.room
+    def _depart_from(self, client: Client, code: str) -> None:
+        if code in client.rooms:
+            self.rooms[code].depart(client)
+
+    def _index(self, room: Room, members: set[Player]) -> None:
+        code = room.code
+        for player in members:
+            player.rooms[code] = room.seats.of(player.id) is not None
+        for player in self._members.get(code, members) - members:
+            del player.rooms[code]
+            self._players.forget_if_idle(player)
+        _enter(self._matchmaking[_kind_of(room.config.setup)], code, room, room.is_matchmaking)
+        if room.config.rematch_of:
+            _enter(self.rematches, room.config.rematch_of, room, not room.ended)
+
+    def _new_code(self) -> str:
+        # Long enough that at most a quarter are taken, so the first try nearly always does.
+        taken, length = self._store.games_kept + len(self.rooms), 4
+        while 4 * taken > len(_LETTERS) ** length:
+            length += 1
+        while True:
+            code = "".join(secrets.choice(_LETTERS) for _ in range(length))
+            if code not in self.rooms and not self._store.has_room(code):
+                return code
+
+    def _room_of(self, code: str, saved: SavedRoom) -> Room:
         config, seats = RoomConfig.restored(saved), Seats.restored(saved.seats)
-        room = Room(code, config, seats, self._services, self)
-        room.restore(saved, stored.moves, ended)
-        if room.match and not room.match.to_move and not ended:
+        return Room(code, config, seats, self._services, self)
+
+    def _restore(self, code: str, stored: StoredGame) -> Room:
+        """Raises `Refusal` for what the rules do not allow, or `StoreError`."""
+        room = self._room_of(code, stored.room)
+        room.restore(stored)
+        if room.match and not room.match.to_move:
             raise StoreError("an unfinished game has no move left")
         return room
 
@@ -150,6 +187,7 @@ class Lobby:
                 if not seat.player.name:
                     self._players.rename(seat.player, name)
         self.rooms[room.code] = room
+        self._quota.opened(room)
         room.settle()
 
     def _evict(self, room: Room) -> None:
@@ -157,7 +195,11 @@ class Lobby:
             del self.rooms[room.code]
 
 
-def _index(index: dict[str, Room], key: str, room: Room, belongs: bool) -> None:
+def _kind_of(setup: Setup) -> Hashable:
+    return setup.game.name, setup.players, *setup.options.values()
+
+
+def _enter(index: dict[str, Room], key: str, room: Room, belongs: bool) -> None:
     if belongs:
         index[key] = room
     elif index.get(key) is room:

@@ -6,13 +6,12 @@ A request is checked first, and changes things after. A change in who is there e
 
 import logging
 import math
-from collections.abc import Iterable
 from typing import Protocol
 
-from vabanque_protocol import DEFAULT_STRATEGY
+from vabanque_protocol import DEFAULT_STRATEGY, limits
 from vabanque_protocol.errors import Code, Refusal
-from vabanque_protocol.games.base import Deals, Move
-from vabanque_protocol.games.match import Match, Played
+from vabanque_protocol.games.base import Move
+from vabanque_protocol.games.match import Match
 from vabanque_protocol.text import isolate
 from vabanque_protocol.validation import RequestId
 from vabanque_protocol.wire.messages import Joined, Notice, NoticeKind, Ok, RoomInfo, RoomStatus
@@ -23,10 +22,12 @@ from ..clients.players import Player
 from ..clock import Alarm
 from ..log import report_bug
 from ..storage.schema import SavedRoom
+from ..storage.store import StoredGame
 from .config import RoomConfig
+from .game import RoomGame
 from .seats import Seat, Seats
 from .services import RoomServices
-from .subscribers import Subscriber, Subscribers
+from .subscribers import Subscribers
 from .timeouts import Facts, Timeouts
 
 log = logging.getLogger(__name__)
@@ -44,6 +45,7 @@ class Observer(Protocol):
     """Whoever holds the rooms, and must hear of what concerns more than one."""
 
     def room_changed(self, room: "Room") -> None: ...
+    def room_ended(self, room: "Room") -> None: ...
     def client_saw_end(self, client: Client, code: str) -> None: ...
 
 
@@ -61,16 +63,27 @@ class Room:
         self.code = code
         self.config = config
         self.seats = seats
-        self.match: Match | None = None
+        self.game: RoomGame | None = None  # from the start until the end is stored
         self.ended = False
-        self.subscribers = Subscribers(services.outbox)
-        self.timeouts = Timeouts(services.clock, config.turn_ms, services.settings.stand_in_after)
+        self._is_archived = False
+        self.subscribers = Subscribers(services.outbox, services.watchers)
+        self.timeouts = Timeouts(
+            config.turn_ms, services.clock, services.calendar, services.settings
+        )
         self._services = services
         self._observer = observer
         self._saved: SavedRoom | None = None
         self._announced: RoomInfo | None = None
         self._alarm: Alarm | None = None
         self._excused_step: int | None = None
+
+    @property
+    def match(self) -> Match | None:
+        return self.game.match if self.game else None
+
+    @property
+    def was_played(self) -> bool:
+        return self._is_archived or bool(self.game and self.game.match.moves)
 
     @property
     def state(self) -> RoomStatus:
@@ -91,21 +104,28 @@ class Room:
 
     @property
     def mover(self) -> Seat | None:
-        match = self.match
-        return self.seats[match.to_move[0]] if match and match.to_move else None
+        to_move = self.game.match.to_move if self.game else ()
+        return self.seats[to_move[0]] if to_move else None
 
     def info(self) -> RoomInfo:
         return self.config.info(self.code, self.state, self.seats)
 
-    def restore(self, saved: SavedRoom, moves: Iterable[Played], ended: bool) -> None:
-        """Replays what the store holds, and touches nothing outside the room."""
+    def restore(self, stored: StoredGame) -> None:
+        """Replays an unfinished room, and touches nothing outside it. Raises `Refusal`."""
+        saved, moves = stored
         if saved.deals is not None:
-            match = self._deal(saved.deals)
-            for played in moves:
-                self.subscribers.add_events(match.play(*played))
-        self.ended = ended
-        self.timeouts.paused_at = saved.paused_at
+            self.game = RoomGame(self.code, self.config.setup, saved.deals, moves)
+        self.timeouts.restore_pause(saved.paused_at)
         self._saved = saved
+
+    def leave_to_archive(self) -> None:
+        """For a room whose end is stored: it keeps its seats and subscribers, but not its game."""
+        self.ended = self._is_archived = True
+        self.game = self._saved = None
+
+    def find_game(self) -> RoomGame | None:
+        """That of an ended room may take a replay, so check the request first. Raises `Refusal`."""
+        return self._services.archive.game(self.code) if self._is_archived else self.game
 
     def admit(
         self, client: Client, player: Player | None, seat: Seat | None, request_id: RequestId | None
@@ -114,6 +134,7 @@ class Room:
 
         A house bot comes without a player.
         """
+        shown = self.find_game()
         news = None
         if player and not self.ended:
             if seat:
@@ -121,7 +142,7 @@ class Room:
             elif client not in self.subscribers.clients:
                 log.info("%s: %s watches", self.code, isolate(player.name))
         number = seat.number if seat else None
-        self.subscribers.clients[client] = Subscriber(number)
+        self.subscribers.add(client, number)
         client.rooms.add(self.code)
         (game, players, options), turn_ms = self.config.setup, self.config.turn_ms
         joined = Joined(self.code, game.name, players, options, turn_ms, self.seats.infos(), number)
@@ -132,8 +153,8 @@ class Room:
             self._excuse_house_bot(seat)
         elif self.timeouts.paused:
             self._begin_turn()
-        if self.match or self.ended:
-            self.subscribers.push(self._pushes(), only=client)
+        if shown or self.ended:
+            self._push(shown, only=client)
         if seat and news:
             self._notice(news, seat)
         if not self.settle() and not self.ended:
@@ -174,40 +195,44 @@ class Room:
         self.settle()
 
     def move(self, client: Client, step: int, move: Move, request_id: RequestId | None) -> None:
-        subscriber, match = self.subscribers.clients.get(client), self.match
+        subscriber, game = self.subscribers.clients.get(client), self.game
         seat = subscriber.seat if subscriber else None
         if seat is None and not self.seats.of(client.player_id):
             raise Refusal(Code.NOT_SEATED, "You have no seat in this room. `join` it first.")
-        if seat is None or match is None or self.ended:
+        if seat is None or game is None or self.ended:
             when = "is over" if self.ended else "has not begun. Wait for a `turn`"
             raise Refusal(Code.STALE_STEP, f"The game {when}.")
-        if step != match.step:
+        if step != game.match.step:
             raise Refusal(
                 Code.STALE_STEP,
-                f"The game is at step {match.step}. A move repeats the `step` of its `turn`.",
+                f"The game is at step {game.match.step}. A move repeats the `step` of its `turn`.",
             )
-        self.subscribers.add_events(match.play(seat, move))
+        game.play(seat, move)
         if request_id is not None:
             self._services.outbox.send(client, Ok().encode(request_id))
-        self._moved(match)
+        self._moved(game)
 
     def end(self) -> None:
         """Finished if no move is left, else abandoned."""
         self.ended = True
         self._services.clock.cancel(self._alarm)
         match = self.match
-        self._services.store.end_room(self.code, self._to_save(), match.moves if match else [])
+        if match and match.moves:
+            self._services.store.end_room(self.code, self._to_save(), match.moves)
+            self._services.outbox.once_stored(self.leave_to_archive)
+        else:
+            self._services.store.delete_room(self.code)
         if match and not match.to_move:
             results = zip(self.seats.labels(), match.outcome.scores, strict=True)
             log.info("%s: finished: %s", self.code, ", ".join(f"{n} {s}" for n, s in results))
         else:
             log.info("%s: abandoned", self.code)
-        self.subscribers.push(self._pushes())
+        self._push(self.game)
         self._update_house_bots()
         for client in list(self.subscribers.clients):
             self._observer.client_saw_end(client, self.code)
         self.seats = Seats.restored(self.seats.saved())  # copies, which keep no player in memory
-        self._observer.room_changed(self)
+        self._observer.room_ended(self)
 
     def settle(self) -> bool:
         """Brings all that follows from who is here up to date. True if the room was announced."""
@@ -215,11 +240,13 @@ class Room:
             self._observer.room_changed(self)
             return False
         if self.is_matchmaking and not any(seat.player for seat in self.seats):
-            self.seats = Seats.empty(len(self.seats))  # its last player's bots go too
+            for seat in self.seats:  # its last player's bots go too
+                seat.bot = None
         starts = self.match is None and not any(seat.is_empty for seat in self.seats)
         if starts:
             game, players, options = self.config.setup
-            self._deal(game.shuffle(players, options, self._services.rng))
+            deals = game.shuffle(players, options, self._services.rng)
+            self.game = RoomGame(self.code, self.config.setup, deals)
             log.info("%s: started %s: %s", self.code, game.name, ", ".join(self.seats.labels()))
             self._begin_turn()
         facts = self._facts()
@@ -230,17 +257,32 @@ class Room:
             self._saved = saved
             self._services.store.save_room(self.code, saved)
             self._services.outbox.wake()
-        info, announced = self.info(), self._announced
-        if info != announced:
+        announced = self._announce(urgent=starts)
+        if starts:
+            self._push(self.game)
+        self._observer.room_changed(self)
+        return announced
+
+    def announce_rematch(self, seat: Seat, name: str, code: str) -> None:
+        if self._services.room_pushes.spend(self.code):
+            news = f"{isolate(name)} wants a rematch, in room {code}."
+            self.subscribers.tell(Notice(self.code, "rematch", seat.number, news))
+
+    def _announce(self, urgent: bool) -> bool:
+        """Tells who sits where, if that has changed. Someone who comes and goes floods nobody."""
+        info = self.info()
+        if info == self._announced:
+            return False
+        if urgent or self._services.room_pushes.spend(self.code):
             self._announced = info
             self.subscribers.tell(info)
-        if starts:
-            self.subscribers.push(self._pushes())
-        self._observer.room_changed(self)
-        return info != announced
+            return True
+        self._announced = None
+        self._ring_within(1 / limits.ROOM_PUSHES.per_second)
+        return False
 
     def _unsubscribe(self, client: Client) -> None:
-        self.subscribers.clients.pop(client, None)
+        self.subscribers.remove(client)
         client.rooms.discard(self.code)
         if client.ended_room == self.code:
             client.ended_room = None
@@ -248,7 +290,7 @@ class Room:
     def _seat(self, player: Player, seat: Seat) -> NoticeKind | None:
         """Gives the player the seat, and says what kind of news that is."""
         if seat.player is None:
-            log.info("%s: %s joined at seat %d", self.code, self.seats.label(seat), seat.number)
+            log.info("%s: %s joined at seat %d", self.code, isolate(player.name), seat.number)
         news: NoticeKind | None = None
         if seat.bot:
             news = "back" if seat.player else "taken"
@@ -267,30 +309,32 @@ class Room:
         self._seat_changed_hands(seat)
 
     def _update_house_bots(self) -> None:
-        """House bots are connected exactly while they have a seat in a game that is running."""
-        house_bots, playing = self._services.house_bots, self.state == "playing"
+        """A bot counts from its reservation, but not in a pause. It connects while play runs."""
+        house_bots, state, address = self._services.house_bots, self.state, self.config.address
         for seat in self.seats:
-            strategy = seat.bot if playing else None
+            counts = seat.bot is not None and state in ("waiting", "playing")
+            if counts and not seat.bot_is_counted and house_bots.usage.allows(address):
+                seat.bot_is_counted = True
+                house_bots.usage.add(address)
+            elif seat.bot_is_counted and not counts:
+                seat.bot_is_counted = False
+                house_bots.usage.remove(address)
+            strategy = seat.bot if seat.bot_is_counted and state == "playing" else None
             if strategy and not seat.token:
-                seat.token = house_bots.grant(self.code, seat.number, strategy)
+                seat.token = house_bots.grant(self.code, seat.number, strategy, address)
             elif seat.token and not strategy:
                 if seat.token.client:
                     self._unsubscribe(seat.token.client)
                 house_bots.revoke(seat.token)
                 seat.token = None
 
-    def _deal(self, deals: Deals) -> Match:
-        self.match = Match(self.config.setup, deals)
-        self.subscribers.add_events(self.match.opening)
-        return self.match
-
-    def _moved(self, match: Match) -> None:
-        if not match.to_move:
+    def _moved(self, game: RoomGame) -> None:
+        if not game.match.to_move:
             self.end()
             return
-        self._services.store.add_move(self.code, match.moves[-1])
+        self._services.store.add_move(self.code, game.match.moves[-1])
         self._begin_turn()
-        self.subscribers.push(self._pushes())
+        self._push(game)
 
     def _begin_turn(self) -> None:
         self.timeouts.reset_turn()
@@ -318,10 +362,12 @@ class Room:
         when = clock.now() + max(wait, 0.001)
         if self._alarm is None or when < self._alarm.when:
             clock.cancel(self._alarm)
-            self._alarm = clock.set(when, self._ring)
+            self._alarm = clock.set(when, self._ring, self.config.address)
 
     def _ring(self) -> None:
         self._alarm = None
+        if self.ended:  # while this waited for its turn
+            return
         try:
             self._do_what_is_due()
         except Exception as error:
@@ -339,22 +385,25 @@ class Room:
                 self._stand_in(seat)
             else:
                 self._vacate(seat)
-        if self.match and self.timeouts.until_late(facts.mover) <= 0:
-            self._move_for_late_player(self.match)
+        if self.game and self.timeouts.until_late(facts.mover) <= 0:
+            self._move_for_late_player(self.game)
         self.settle()
 
-    def _move_for_late_player(self, match: Match) -> None:
+    def _move_for_late_player(self, game: RoomGame) -> None:
+        match = game.match
         seat = match.to_move[0]
         move = self._services.rng.choice(match.game.legal(match.position, seat))
-        self.subscribers.add_events(match.play(seat, move, timeout=True))
-        self._moved(match)
+        game.play(seat, move, timeout=True)
+        self._moved(game)
 
     def _facts(self) -> Facts:
         return Facts(self.seats, self.mover, self.is_matchmaking)
 
-    def _pushes(self) -> Pushes:
-        game = self.config.setup.game.name
-        return Pushes(self.code, game, self.match, self.ended, self.timeouts.ms_left())
+    def _push(self, game: RoomGame | None, only: Client | None = None) -> None:
+        pushes = game.pushes if game else Pushes(self.code, self.config.setup.game.name, None)
+        pushes.prepare(self.ended, self.timeouts.ms_left())
+        self.subscribers.push(pushes, only)
+        pushes.release()
 
     def _notice(self, kind: NoticeKind, seat: Seat, by: str = "") -> None:
         message = _NOTICES[kind].format(name=self.seats.label(seat), by=isolate(by))

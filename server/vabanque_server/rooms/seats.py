@@ -21,6 +21,7 @@ class Seat:
     player: Player | None = None
     bot: str | None = None
     freed: bool = False  # a bot holds it until someone joins
+    bot_is_counted: bool = False  # among the server's house bots
     token: BotToken | None = None  # of its house bot, while the game runs
 
     @property

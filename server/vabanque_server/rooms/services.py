@@ -6,8 +6,12 @@ from attrs import frozen
 
 from ..clients.outbox import Outbox
 from ..clock import Clock
+from ..quota import Usage
+from ..rate_limit import Limiter
 from ..settings import Settings
 from ..storage.store import Store
+from .archive import Archive
+from .calendar import Calendar
 from .house_bots import HouseBots
 
 
@@ -21,3 +25,7 @@ class RoomServices:
     rng: Random
     outbox: Outbox
     house_bots: HouseBots
+    calendar: Calendar
+    archive: Archive
+    watchers: Usage
+    room_pushes: Limiter  # by room

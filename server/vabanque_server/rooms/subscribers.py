@@ -1,16 +1,13 @@
 """Everyone connected to one room, and how many of its events each has been told."""
 
-from collections.abc import Iterable
-
 from attrs import define
 
-from vabanque_protocol.games.base import Event
-from vabanque_protocol.wire.framing import pack
 from vabanque_protocol.wire.messages import Message
-from vabanque_protocol.wire.pushes import Pushes, events_entry
+from vabanque_protocol.wire.pushes import Pushes
 
 from ..clients.client import Client
 from ..clients.outbox import Outbox
+from ..quota import Usage
 
 
 @define
@@ -22,19 +19,27 @@ class Subscriber:
 
 
 class Subscribers:
-    """Owns the clients of one room, and the room's event history."""
+    """Owns the clients of one room. Those without a seat count among the server's `watchers`."""
 
-    def __init__(self, outbox: Outbox) -> None:
+    def __init__(self, outbox: Outbox, watchers: Usage) -> None:
         self.clients: dict[Client, Subscriber] = {}
         self._outbox = outbox
-        self._history: list[bytes] = []
+        self._watchers = watchers
 
     @property
     def has_people(self) -> bool:
         return any(client.bot_token is None for client in self.clients)
 
-    def add_events(self, events: Iterable[Event]) -> None:
-        self._history += map(pack, events)
+    def add(self, client: Client, seat: int | None) -> None:
+        self.remove(client)
+        self.clients[client] = Subscriber(seat)
+        if seat is None:
+            self._watchers.add(client.address)
+
+    def remove(self, client: Client) -> None:
+        subscriber = self.clients.pop(client, None)
+        if subscriber and subscriber.seat is None:
+            self._watchers.remove(client.address)
 
     def tell(self, message: Message) -> None:
         data = message.encode()
@@ -42,12 +47,10 @@ class Subscribers:
             self._outbox.send(client, data)
 
     def push(self, pushes: Pushes, only: Client | None = None) -> None:
-        history, send = self._history, self._outbox.send
+        """Sends the position that `pushes` was last prepared for."""
+        send, frame, told = self._outbox.send, pushes.frame, pushes.event_count
         receivers = {only: self.clients[only]} if only else self.clients
-        start, events = -1, b""  # nearly everyone has been told as much as the one before
         for client, subscriber in receivers.items():
             if client.updates or not pushes.is_update(subscriber.seat):
-                if subscriber.told != start:
-                    start, events = subscriber.told, events_entry(history[subscriber.told :])
-                send(client, pushes.frame(subscriber.seat, events))
-                subscriber.told = len(history)
+                send(client, frame(subscriber.seat, subscriber.told))
+                subscriber.told = told

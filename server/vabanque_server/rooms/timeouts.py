@@ -6,6 +6,8 @@ from typing import NamedTuple
 from vabanque_protocol import limits
 
 from ..clock import Clock
+from ..settings import Settings
+from .calendar import Calendar
 from .seats import Seat, Seats
 
 # The referee's time stands still while its machine sleeps, so the date is looked at this often.
@@ -23,17 +25,23 @@ class Facts(NamedTuple):
 class Timeouts:
     """Owns when the turn, the pause and each absence began. It says what is due; a room acts."""
 
-    def __init__(self, clock: Clock, turn_ms: int, stand_in_after: float) -> None:
-        self.paused_at: int | None = None  # a date, so that it outlasts a restart
+    def __init__(self, turn_ms: int, clock: Clock, calendar: Calendar, settings: Settings) -> None:
+        self.paused_at: int | None = None  # by the calendar, so that it outlasts a restart
         self._clock = clock
         self._turn_ms = turn_ms
-        self._stand_in_after = stand_in_after
+        self._calendar = calendar
+        self._settings = settings
         self._turn_began: float | None = clock.now()  # None until the position is stored
         self._away_since: dict[int, float] = {}
 
     @property
     def paused(self) -> bool:
         return self.paused_at is not None
+
+    def restore_pause(self, paused_at: int | None) -> None:
+        """A pause from the calendar's future, such as an older release's, begins now."""
+        if paused_at is not None:
+            self.paused_at = min(paused_at, int(self._calendar.now()))
 
     def reset_turn(self) -> None:
         self._turn_began = None
@@ -45,7 +53,7 @@ class Timeouts:
         if has_people:
             self.paused_at = None
         elif not self.paused:
-            self.paused_at = int(self._clock.wall())
+            self.paused_at = int(self._calendar.now())
         absence_counts = facts.is_matchmaking or not self.paused
         for seat in facts.seats:
             if absence_counts and seat.player and not seat.player.client:
@@ -78,6 +86,8 @@ class Timeouts:
             allowed = min(allowed, limits.HOUSE_BOT_TIME)
         elif mover.token:
             allowed = limits.HOUSE_BOT_TIME
+        elif mover.bot:  # past the limit on house bots
+            allowed = min(allowed, limits.NO_HOUSE_BOT_TIME)
         return allowed - self.waited()
 
     def has_expired(self, facts: Facts) -> bool:
@@ -91,12 +101,12 @@ class Timeouts:
         replaceable = facts.is_matchmaking or (facts.mover and not self._turn_ms)
         if seat.number not in self._away_since or seat.bot or not replaceable:
             return math.inf
-        return self._stand_in_after - self.away_for(seat)
+        return self._settings.stand_in_after - self.away_for(seat)
 
     def _until_expiry(self, facts: Facts) -> float:
-        life = limits.GAME_LIFE if facts.mover else limits.WAITING_ROOM_LIFE
+        life = self._settings.keep_days * limits.DAY if facts.mover else limits.WAITING_ROOM_LIFE
         if self.paused_at is None:
             return life - self.waited()
         if not facts.seats.await_people:
             life = limits.EMPTY_ROOM_LIFE
-        return self.paused_at + life - self._clock.wall()
+        return self.paused_at + life - self._calendar.now()

@@ -1,18 +1,26 @@
 """Opens the data folder and its database, or says why not and leaves them as they were."""
 
+import errno
+import logging
 import re
+import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from . import schema
 from .migration import migrate
+from .repair import is_damage, repair
+
+log = logging.getLogger(__name__)
 
 DATABASE = "vabanque.sqlite3"
 LOCK = "vabanque.lock"
 
 # Checking reads every page, and start-up must not grow with the games played.
 _CHECKED_BYTES = 16 * 1024 * 1024
+# SQLite reports some writes to a full disk as I/O errors.
+_NEARLY_FULL = 1024 * 1024
 
 
 class FolderError(Exception):
@@ -63,10 +71,47 @@ def open_database(folder: Path, fsync: bool) -> sqlite3.Connection:
         database.execute("PRAGMA secure_delete = OFF")
     except (OSError, sqlite3.Error) as error:
         database.close()
+        if is_damage(error):
+            raise damaged(path, str(error)) from None
         raise _unwritable(folder, error) from None
     # Bad text must spoil one row, not the query that reads it.
     database.text_factory = lambda data: data.decode(errors="replace")
     return database
+
+
+def repair_folder(folder: Path) -> None:
+    """Rebuilds the database of a folder that is not in use. Raises `FolderError`."""
+    path = folder / DATABASE
+    with closing(claim(folder)):
+        if _size(path):
+            with closing(sqlite3.connect(path, isolation_level=None)) as database:
+                repair_database(database, folder)
+
+
+def repair_database(database: sqlite3.Connection, folder: Path) -> None:
+    """Raises `FolderError`."""
+    try:
+        repair(database, folder / DATABASE)
+    except (OSError, ValueError, sqlite3.Error) as error:
+        cause = "the disk is full" if is_disk_full(folder, error) else error
+        raise beyond_repair(folder, str(cause)) from None
+
+
+def beyond_repair(folder: Path, cause: str) -> FolderError:
+    return FolderError(
+        f"The database {folder / DATABASE} is damaged, and could not be repaired ({cause}). "
+        "Restore a backup, or choose another folder with --data."
+    )
+
+
+def is_disk_full(folder: Path, error: Exception) -> bool:
+    if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+        return True
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN):
+        with suppress(OSError):
+            return shutil.disk_usage(folder).free < _NEARLY_FULL
+    return code == sqlite3.SQLITE_FULL
 
 
 def _inspect(path: Path) -> None:
@@ -74,7 +119,13 @@ def _inspect(path: Path) -> None:
     has_log = _size(path.with_name(f"{path.name}-wal")) > 0
     if not _size(path):
         if has_log:
-            raise _damaged(path, "it is empty or missing, yet has a write-ahead log")
+            raise damaged(path, "it is empty or missing, yet has a write-ahead log")
+        if path.exists():
+            log.warning(
+                "The database %s is empty, so a new one is made. If it held games, stop the "
+                "server and restore a backup.",
+                path,
+            )
         return
     if _size(path.with_name(f"{path.name}-journal")):
         mode = "mode=rw"  # killed in mid-transaction: SQLite must roll that back
@@ -86,9 +137,10 @@ def _inspect(path: Path) -> None:
         with closing(sqlite3.connect(f"{uri}?{mode}", uri=True)) as database:
             _judge(database, path)
     except (sqlite3.Error, UnicodeDecodeError) as error:
-        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_CANTOPEN:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL):
             raise
-        raise _damaged(path, str(error)) from None
+        raise damaged(path, str(error)) from None
 
 
 def _judge(database: sqlite3.Connection, path: Path) -> None:
@@ -103,7 +155,7 @@ def _judge(database: sqlite3.Connection, path: Path) -> None:
     if not _size(path):
         return
     if application != schema.APPLICATION_ID or version < 1:
-        raise _damaged(path, "it is not a Vabanque database")
+        raise damaged(path, "it is not a Vabanque database")
     for table in ("players", "rooms", "moves", "ended"):
         database.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchall()
     for table in ("rooms", "moves"):
@@ -111,7 +163,7 @@ def _judge(database: sqlite3.Connection, path: Path) -> None:
     if _size(path) < _CHECKED_BYTES and (
         database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",)
     ):
-        raise _damaged(path, "it fails SQLite's integrity check")
+        raise damaged(path, "it fails SQLite's integrity check")
 
 
 def _keep_private(folder: Path) -> None:
@@ -127,14 +179,19 @@ def _size(path: Path) -> int:
     return path.stat().st_size if path.exists() else 0
 
 
-def _damaged(path: Path, cause: str) -> FolderError:
+def damaged(path: Path, cause: str) -> FolderError:
     return FolderError(
         f"The database {path} is damaged ({cause}) and was left untouched. "
-        "Restore a backup, or choose another folder with --data."
+        "Restore a backup, or start with --repair to keep all that can still be read."
     )
 
 
 def _unwritable(folder: Path, error: Exception) -> FolderError:
+    if is_disk_full(folder, error):
+        return FolderError(
+            f"The disk that holds the data folder {folder} is full. "
+            "Free some space, or choose another folder with --data."
+        )
     cause = "it is a file" if isinstance(error, FileExistsError) else None
     return FolderError(
         f"Cannot write to the data folder {folder} "

@@ -20,6 +20,11 @@ MIGRATIONS = [
     CREATE TABLE ended (code TEXT NOT NULL UNIQUE, room TEXT NOT NULL, moves BLOB NOT NULL);
     PRAGMA application_id = {APPLICATION_ID};
     """,
+    """
+    CREATE TABLE server (name TEXT NOT NULL UNIQUE, value);
+    -- Version 1 also kept the rooms in which nobody moved. Lists must not have to skip them.
+    CREATE INDEX played ON ended (length(moves) > 1);
+    """,
 ]
 
 
@@ -46,7 +51,8 @@ class SavedRoom:
     creator: str | None = None  # none for a room that `play` opened
     rematch_of: str | None = None
     deals: list[Any] | None = None  # none before the start
-    paused_at: int | None = None  # Unix time
+    paused_at: int | None = None  # by the `Calendar`; version 1 wrote a Unix time
+    address: str | None = None  # of whoever opened it, until it ends
 
     def dumps(self) -> str:
         return json.dumps(unstructure(self), separators=(",", ":"))

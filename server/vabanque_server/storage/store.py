@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import attrs
 import msgpack
 
 from vabanque_protocol.errors import Refusal
@@ -17,12 +18,17 @@ from vabanque_protocol.validation import integer, mapping
 from vabanque_protocol.wire.framing import pack
 
 from . import database
+from .repair import is_damage
 from .schema import SavedRoom
 
-# Finding an ended game's rows in `moves` takes a scan, so one scan serves this many games.
-_SWEEP_EVERY = 100
 _PAGE_BYTES = 4096
-_SWEEP = "DELETE FROM moves WHERE code NOT IN (SELECT code FROM rooms)"
+# Finding ended games' rows in `moves` takes a scan. It is made this many rows at a time, so that it
+# never stalls play, and it reads a few rows for each one that is to go.
+_SWEPT_AT_ONCE = 4000
+_SWEPT_PER_MOVE = 3
+_SWEEP = "DELETE FROM moves WHERE rowid > ? AND rowid <= ? AND code NOT IN (SELECT code FROM rooms)"
+_SWEEP_END = "SELECT max(rowid) FROM (SELECT rowid FROM moves WHERE rowid > ? LIMIT ?)"
+_SET_VALUE = "INSERT OR REPLACE INTO server VALUES (?, ?)"
 _SAVE_ROOM = "INSERT INTO rooms VALUES (?, ?) ON CONFLICT (code) DO UPDATE SET room = excluded.room"
 
 
@@ -51,48 +57,60 @@ class Store:
         self._writes: list[tuple[str, tuple[Any, ...]]] = []
         self._folder = path
         self._fit_log()
-        self._unswept = _SWEEP_EVERY - 1  # the first end also clears what an earlier run left
+        self._moves: list[tuple[str, bytes]] = []
+        self._unswept = _SWEPT_AT_ONCE - 1  # the first end also clears what an earlier run left
+        self._swept_to = 0
+        self._is_damaged = False
+        try:
+            self._values = dict(self._rows("SELECT name, value FROM server"))
+        except StoreError as error:
+            self.close()
+            raise database.damaged(path / database.DATABASE, str(error)) from None
+        self.games_kept = 0
+        with suppress(StoreError):  # it is repaired at the first commit
+            self._count_games()
 
     def close(self) -> None:
         self._database.close()
         self._lock.close()
 
-    def add_player(self, identity: str, now: float) -> None:
-        self._writes.append(("INSERT INTO players VALUES (?, ?)", (identity, int(now))))
+    def value(self, name: str) -> Any:
+        """One of the server's own values, such as a key; None if it was never set."""
+        return self._values.get(name)
+
+    def set_value(self, name: str, value: bytes | str | float) -> None:
+        if value != self._values.get(name):
+            self._values[name] = value
+            self._writes.append((_SET_VALUE, (name, value)))
 
     def save_room(self, code: str, room: SavedRoom) -> None:
         self._writes.append((_SAVE_ROOM, (code, room.dumps())))
 
     def add_move(self, code: str, played: Played) -> None:
-        self._writes.append(("INSERT INTO moves VALUES (?, ?)", (code, pack(played))))
+        self._moves.append((code, pack(played)))
 
     def end_room(self, code: str, room: SavedRoom, moves: list[Played]) -> None:
-        self._writes += [
-            ("INSERT INTO ended VALUES (?, ?, ?)", (code, room.dumps(), pack(moves))),
-            ("DELETE FROM rooms WHERE code = ?", (code,)),
-        ]
-        self._unswept += 1
-        if self._unswept >= _SWEEP_EVERY:
-            self._writes.append((_SWEEP, ()))
-            self._unswept = 0
+        text = attrs.evolve(room, address=None).dumps()
+        self._writes.append(("INSERT INTO ended VALUES (?, ?, ?)", (code, text, pack(moves))))
+        self.delete_room(code)
+        self.games_kept += 1
+        self._unswept += _SWEPT_PER_MOVE * len(moves)
+
+    def delete_room(self, code: str) -> None:
+        self._writes.append(("DELETE FROM rooms WHERE code = ?", (code,)))
 
     def commit(self) -> None:
-        """Raises `StoreError`."""
-        if not self._writes:
-            return
-        execute = self._database.execute
-        try:
-            execute("BEGIN IMMEDIATE")
-            for statement, values in self._writes:
-                execute(statement, values)
-            execute("COMMIT")
-        except sqlite3.Error as error:
-            with suppress(sqlite3.Error):
-                self._database.rollback()
-                execute("PRAGMA wal_checkpoint(TRUNCATE)")  # may free the room that is lacking
-            self._fit_log()
-            raise StoreError(str(error)) from None
-        self._writes.clear()
+        """Repairs damage that it meets. Raises `StoreError`, or `FolderError` if it cannot."""
+        if not self._is_damaged and (self._writes or self._moves):
+            self._write()
+        if self._is_damaged:
+            database.repair_database(self._database, self._folder)
+            self._is_damaged = False
+            self._writes += [(_SET_VALUE, item) for item in self._values.items()]
+            self._write()
+            if self._is_damaged:
+                raise database.beyond_repair(self._folder, "it was damaged again at once")
+            self._count_games()
 
     def has_player(self, identity: str) -> bool:
         return bool(self._rows("SELECT 1 FROM players WHERE id = ?", identity))
@@ -110,18 +128,65 @@ class Store:
         for code, room in self._rows("SELECT code, room FROM rooms ORDER BY rowid"):
             yield str(code), partial(_stored_game, room, map(msgpack.unpackb, moves.pop(code, [])))
 
-    def ended_room(self, code: str) -> StoredGame | None:
-        for room, moves in self._rows("SELECT room, moves FROM ended WHERE code = ?", code):
+    def ended_room(self, code: str) -> SavedRoom | None:
+        for (room,) in self._rows("SELECT room FROM ended WHERE code = ?", code):
             with _reading():
-                return _stored_game(room, msgpack.unpackb(moves))
+                return SavedRoom.loads(room)
         return None
+
+    def ended_game(self, code: str) -> StoredGame:
+        with _reading():
+            ((room, moves),) = self._rows("SELECT room, moves FROM ended WHERE code = ?", code)
+            return _stored_game(room, msgpack.unpackb(moves))
 
     def last_ended(self, count: int) -> Iterator[tuple[str, SavedRoom]]:
         """Of those in which a move was made, and that can be read."""
-        query = "SELECT code, room FROM ended WHERE length(moves) > 1 ORDER BY rowid DESC LIMIT ?"
-        for code, text in self._rows(query, count):
+        query = "SELECT code, room FROM ended WHERE (length(moves) > 1) = 1 ORDER BY rowid DESC"
+        for code, text in self._rows(f"{query} LIMIT ?", count):
             with suppress(StoreError), _reading():
                 yield code, SavedRoom.loads(text)
+
+    def _write(self) -> None:
+        execute = self._database.execute
+        try:
+            execute("BEGIN IMMEDIATE")
+            self._database.executemany("INSERT INTO moves VALUES (?, ?)", self._moves)
+            for statement, values in self._writes:
+                execute(statement, values)
+            if self._unswept >= _SWEPT_AT_ONCE:
+                self._sweep_moves()
+            execute("COMMIT")
+        except sqlite3.Error as error:
+            with suppress(sqlite3.Error):
+                self._database.rollback()
+                execute("PRAGMA wal_checkpoint(TRUNCATE)")  # may free the room that is lacking
+            if is_damage(error):
+                self._is_damaged = True
+                return
+            self._fit_log()
+            raise StoreError(self._explain(error)) from None
+        self._writes.clear()
+        self._moves.clear()
+
+    def _sweep_moves(self) -> None:
+        (end,) = self._database.execute(_SWEEP_END, (self._swept_to, _SWEPT_AT_ONCE)).fetchone()
+        if end:
+            self._database.execute(_SWEEP, (self._swept_to, end))
+            self._unswept -= _SWEPT_AT_ONCE
+        # Past the last row, it begins again.
+        later = self._database.execute("SELECT 1 FROM moves WHERE rowid > ? LIMIT 1", (end,))
+        self._swept_to = end if later.fetchone() else 0
+
+    def _explain(self, error: sqlite3.Error) -> str:
+        if database.is_disk_full(self._folder, error):
+            return "the disk is full. Free some space."
+        if error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY:
+            return "another program has locked the database. Close that program."
+        return f"{error}. Is the disk full?"
+
+    def _count_games(self) -> None:
+        """By the last row's id, since counting would read every row."""
+        self.games_kept = self._rows("SELECT max(rowid) FROM ended")[0][0] or 0
 
     def _fit_log(self) -> None:
         """A write-ahead log that took a small disk's last room could never be folded back."""
@@ -130,8 +195,11 @@ class Store:
             self._database.execute(f"PRAGMA wal_autocheckpoint = {max(16, min(pages, 1000))}")
 
     def _rows(self, query: str, *values: object) -> list[Any]:
-        with _reading():
+        try:
             return self._database.execute(query, values).fetchall()
+        except sqlite3.Error as error:
+            self._is_damaged |= is_damage(error)
+            raise StoreError(str(error)) from None
 
 
 def _stored_game(room: str, moves: Iterable[Any]) -> StoredGame:
@@ -146,5 +214,5 @@ def _stored_game(room: str, moves: Iterable[Any]) -> StoredGame:
 def _reading() -> Iterator[None]:
     try:
         yield
-    except (sqlite3.Error, Refusal, ValueError, TypeError, RecursionError) as error:
+    except (Refusal, ValueError, TypeError, RecursionError) as error:
         raise StoreError(str(error)) from None

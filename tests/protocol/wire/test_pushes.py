@@ -4,13 +4,15 @@ import pytest
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.match import Match
 from vabanque_protocol.wire import pushes
-from vabanque_protocol.wire.framing import frame, pack
+from vabanque_protocol.wire.framing import frame
 
 
 def turn_frame(events=()):
     match = Match(Setup.of("vabanque", 3, {}), [])
-    entry = pushes.events_entry([pack(event) for event in events])
-    return pushes.Pushes("KXQP", "vabanque", match, False, 1000).frame(0, entry)
+    made = pushes.Pushes("KXQP", "vabanque", match)
+    made.add_events(events)
+    made.prepare(False, 1000)
+    return made.frame(0, 0)
 
 
 @pytest.mark.parametrize("added", range(13))

@@ -107,7 +107,7 @@ def test_a_move_before_the_start_or_after_the_end_is_stale(stage):
 
 def test_a_failure_in_one_request_ends_nothing_else(stage, monkeypatch, caplog):
     _, (ann, ben, _) = stage.table()
-    monkeypatch.setattr(stage.app.lobby, "listing", lambda *_: {}["a secret"])
+    monkeypatch.setattr(stage.app.lobby.listing, "shown", lambda **_: {}["a secret"])
     assert ben.ask("list_rooms")["code"] == "internal_error"
     assert "KeyError" in caplog.text
     assert "a secret" not in caplog.text

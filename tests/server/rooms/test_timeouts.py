@@ -183,13 +183,13 @@ def test_who_keeps_the_table_waiting_can_lose_the_seat(stage, moves, asker):
     assert stage.house_bots()[0].push()["type"] == "turn"
 
 
-def test_a_paused_game_expires_after_seven_days_across_restarts(stage):
+def test_a_paused_game_expires_after_thirty_days_across_restarts(stage):
     code, guests = stage.table()
     play(guests, 5)
     for guest in guests:
         guest.close()
-    stage.restart(after=3 * DAY)
-    stage.wait(4 * DAY - 60)
+    stage.restart(after=DAY / 2)
+    stage.wait(29.5 * DAY - 60)
     assert code in stage.rooms
     stage.wait(120)
     ann = stage.guest(token=guests[0].token)
@@ -198,6 +198,27 @@ def test_a_paused_game_expires_after_seven_days_across_restarts(stage):
     over = ann.push()
     assert (over["reason"], over["winners"], over["step"]) == ("abandoned", [], 5)
     assert over["scores"] == over["view"]["money"]
+
+
+@pytest.mark.parametrize("jumps", [[8, -8], [4000, -4000], [-4000, 4000], [7.05]])
+def test_no_game_is_lost_to_a_wrong_date_or_a_week_off(stage, jumps):
+    code, guests = stage.table()
+    play(guests, 5)
+    for guest in guests:
+        guest.close()
+    for days in jumps:
+        stage.restart(after=days * DAY)
+        stage.wait(7200)
+    assert stage.guest(token=guests[0].token).welcome["rooms"] == [code]
+
+
+def test_a_waiting_room_is_gone_after_a_week_off(stage):
+    ann = stage.guest()
+    ann.ask("create", game="vabanque", players=3)
+    ann.close()
+    stage.restart(after=7 * DAY)
+    stage.wait(1)
+    assert not stage.rooms
 
 
 def test_every_other_state_expires_too(stage):
@@ -218,7 +239,7 @@ def test_every_other_state_expires_too(stage):
         "seat": 0,
         "events": [],
     }
-    stage.wait(6 * DAY)
+    stage.wait(29 * DAY)
     assert idle.push()["reason"] == "abandoned"
 
 
@@ -252,3 +273,8 @@ def test_strangers_do_not_inherit_a_leavers_bots(stage):
 def test_a_stall_is_charged_to_nobody_and_credited_once():
     clock = Clock(iter([0, 0.125, 5.0, 5.125]).__next__, float, longest_gap=0.2)
     assert [clock.now() for _ in range(3)] == [0.125, 0.125, 0.25]
+
+
+def test_a_busy_server_is_not_a_stalled_one():
+    clock = Clock(iter([0, 1.0, 6.0]).__next__, float, 0.2, cpu=iter([0, 1.0, 1.5]).__next__)
+    assert [clock.now() for _ in range(2)] == [1.0, 1.5]

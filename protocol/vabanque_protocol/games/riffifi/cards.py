@@ -34,7 +34,7 @@ class Card(NamedTuple):
     def read(cls, source: Mapping[str, Any]) -> "Card":
         """Like `of`, for a map that is not to be trusted. Raises `Refusal`."""
         colour = COLOURS.index(one_of("colour", source.get("colour"), COLOURS))
-        return cls(colour, between("value", source.get("value"), 1, HIGHEST))
+        return DECK[HIGHEST * colour + between("value", source.get("value"), 1, HIGHEST) - 1]
 
     def wire(self) -> WireCard:
         return {"colour": COLOURS[self.colour], "value": self.value}

@@ -15,6 +15,8 @@ from .imagine import RiffifiKnowledge, imagine
 from .rules import Position, Result
 
 _MOVES = {card: move_for(card) for card in DECK}
+# Shared by all deals, or a long game's would take 150 KiB.
+_DEALT = {card: card.wire() for card in DECK}
 
 
 class Riffifi(Game[Position]):
@@ -40,7 +42,7 @@ class Riffifi(Game[Position]):
 
     def shuffle(self, players: int, options: Options, rng: Random) -> Deals:
         return [
-            [[card.wire() for card in hand] for hand in cards.deal(players, rng)]
+            [[_DEALT[card] for card in hand] for hand in cards.deal(players, rng)]
             for _ in range(_deal_count(options))
         ]
 
@@ -73,6 +75,9 @@ class Riffifi(Game[Position]):
 
     def private(self, position: Position, seat: int) -> views.RiffifiPrivate:
         return views.private(position, seat)
+
+    def own_cards(self, position: Position, seat: int) -> cards.Hand:
+        return position.hands[seat]
 
     def scores(self, position: Position) -> list[int]:
         return list(position.points)

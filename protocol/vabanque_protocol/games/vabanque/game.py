@@ -73,6 +73,9 @@ class Vabanque(Game[Position]):
     def private(self, position: Position, seat: int) -> views.VabanquePrivate:
         return views.private(position, seat)
 
+    def own_cards(self, position: Position, seat: int) -> list[rules.Laid]:
+        return [laid for laid in position.cards if laid.seat == seat]
+
     def scores(self, position: Position) -> list[int]:
         return list(position.money)
 

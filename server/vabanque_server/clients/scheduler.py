@@ -1,0 +1,115 @@
+"""Whose work is done next: that of the address, and then the client, that has used least time.
+
+This is start-time fair queuing on two levels. Whoever was idle starts level with the one that was
+served last, so time can be neither saved up nor owed for long.
+"""
+
+import itertools
+from collections import deque
+from collections.abc import Callable
+from heapq import heappop, heappush
+
+from ..log import report_bug
+from .client import Client
+from .outbox import Outbox
+
+# Seconds of work between two commits, and so about the longest that finished work waits.
+_ROUND = 0.008
+# The sending comes after the round, so it is charged as an estimate: this for each client.
+_SEND = 0.000_010
+
+
+class _Account:
+    """Owns one address's time used, and its waiting work."""
+
+    __slots__ = ("clients", "floor", "jobs", "queued", "used")
+
+    def __init__(self) -> None:
+        self.used = 0.0
+        self.queued = False
+        self.floor = 0.0  # the `used` of its client that was served last
+        self.clients: list[tuple[float, int, Client]] = []
+        self.jobs: deque[Callable[[], None]] = deque()
+
+
+class Scheduler:
+    """Owns the queue of all work that clients cause. `timer` measures that work, in seconds."""
+
+    def __init__(self, outbox: Outbox, timer: Callable[[], float]) -> None:
+        self._outbox = outbox
+        self._timer = timer
+        self._accounts: dict[str | None, _Account] = {}
+        self._queue: list[tuple[float, int, _Account]] = []
+        self._floor = 0.0
+        self._serial = itertools.count()
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self._queue)
+
+    def submit(self, client: Client) -> None:
+        """Has `client.work` called until it returns false. Do not submit it again before that."""
+        account = self._activate(client.address)
+        client.used = max(client.used, account.floor)
+        self._enqueue(account, client)
+
+    def defer(self, address: str | None, job: Callable[[], None]) -> None:
+        """Runs a job at the address's cost, in order, and before its clients' next requests."""
+        self._activate(address).jobs.append(job)
+
+    def run_round(self) -> None:
+        """Works until a commit is due. What was done does not wait for a heavy user's turn."""
+        queue, timer, waiting = self._queue, self._timer, self._outbox.waiting
+        if not queue:
+            return
+        horizon, left = queue[0][0] + _ROUND, _ROUND
+        mark = timer() + _SEND * len(waiting)
+        while queue and left > 0 and queue[0][0] < horizon:
+            self._floor, _, account = heappop(queue)
+            client, has_more = None, False
+            try:
+                if account.jobs:
+                    account.jobs.popleft()()
+                else:
+                    client = heappop(account.clients)[2]
+                    account.floor = max(account.floor, client.used)
+                    has_more = client.work()
+            except Exception as error:
+                report_bug(error, "queued work")
+                if client:
+                    client.drop()
+            began, mark = mark, timer() + _SEND * len(waiting)
+            cost = mark - began
+            left -= cost
+            account.used = self._floor + cost
+            if client:
+                client.used += cost
+                client.last_cost = cost
+                if has_more:
+                    self._enqueue(account, client)
+            if account.clients or account.jobs:
+                heappush(queue, (account.used, next(self._serial), account))
+            else:
+                account.queued = False
+
+    def forget_idle(self, connected: set[str | None]) -> None:
+        """Drops the accounts of addresses that have gone."""
+        self._accounts = {
+            address: account
+            for address, account in self._accounts.items()
+            if account.queued or address in connected
+        }
+
+    def _enqueue(self, account: _Account, client: Client) -> None:
+        """By when it may be done, so that a move does not wait behind a row of long requests."""
+        heappush(account.clients, (client.used + client.last_cost, next(self._serial), client))
+
+    def _activate(self, address: str | None) -> _Account:
+        account = self._accounts.get(address)
+        if account is None:
+            account = self._accounts[address] = _Account()
+        if not account.queued:
+            account.queued = True
+            heappush(self._queue, (max(account.used, self._floor), next(self._serial), account))
+            self._outbox.wake()
+        return account

@@ -1,0 +1,102 @@
+"""The lists of rooms, kept packed so that asking for one is cheap."""
+
+import itertools
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from attrs import define
+
+from vabanque_protocol import limits
+from vabanque_protocol.errors import Refusal
+from vabanque_protocol.wire.messages import RoomInfo
+
+from ..storage.store import Store, StoreError
+from .config import RoomConfig
+from .seats import Seats
+
+_ENDED_LISTED = 50
+
+
+@define
+class _Entry:
+    """One unfinished room in the list."""
+
+    serial: int
+    address: str | None
+    info: RoomInfo
+    packed: bytes | None = None
+
+    @property
+    def has_started(self) -> bool:
+        return self.info.state != "waiting"
+
+
+class Listing:
+    """Owns what the lists show of each unfinished room, and of the last ended games."""
+
+    def __init__(self, store: Store) -> None:
+        self._entries: dict[str, _Entry] = {}
+        # By address: the codes of its waiting rooms, and of its started ones.
+        self._groups: defaultdict[str | None, tuple[dict[str, None], dict[str, None]]]
+        self._groups = defaultdict(lambda: ({}, {}))
+        self._serial = itertools.count()
+        self._shown: list[str] | None = None
+        self.ended: deque[bytes] = deque(maxlen=_ENDED_LISTED)  # newest first
+        with suppress(StoreError):  # the store names its damage, and repairs it
+            for code, saved in store.last_ended(_ENDED_LISTED):
+                with suppress(Refusal):
+                    config, seats = RoomConfig.restored(saved), Seats.restored(saved.seats)
+                    self.ended.append(config.info(code, "ended", seats).packed())
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def put(self, info: RoomInfo, address: str | None) -> bool:
+        """True if that changes the list."""
+        code, old = info.room, self._entries.get(info.room)
+        if old and old.info == info:
+            return False
+        new = self._entries[code] = _Entry(old.serial if old else next(self._serial), address, info)
+        if not old or old.has_started != new.has_started:
+            waiting, started = self._groups[address]
+            waiting.pop(code, None)
+            (started if new.has_started else waiting)[code] = None
+            self._shown = None
+        return True
+
+    def remove(self, code: str) -> None:
+        entry = self._entries.pop(code)
+        groups = self._groups[entry.address]
+        del groups[entry.has_started][code]
+        if not any(groups):
+            del self._groups[entry.address]
+        self._shown = None
+
+    def shown(self, first: Iterable[str] = ()) -> dict[str, bytes]:
+        """By code: the rooms named, then those that wait, then the rest; newest first."""
+        if self._shown is None:
+            chosen = itertools.islice(self._in_turn(), limits.ROOMS_LISTED)
+            self._shown = sorted(chosen, key=self._place)
+        codes = dict.fromkeys(itertools.chain(first, self._shown))
+        return {code: self._packed(code) for code in itertools.islice(codes, limits.ROOMS_LISTED)}
+
+    def _in_turn(self) -> Iterator[str]:
+        """A room of each address in turn, so that none can crowd the others out of the list."""
+        groups = itertools.islice(reversed(self._groups.values()), limits.ROOMS_LISTED)
+        queues = deque(itertools.chain(*map(reversed, group)) for group in groups)
+        while queues:
+            queue = queues.popleft()
+            if code := next(queue, None):
+                yield code
+                queues.append(queue)
+
+    def _place(self, code: str) -> tuple[bool, int]:
+        entry = self._entries[code]
+        return entry.has_started, -entry.serial
+
+    def _packed(self, code: str) -> bytes:
+        entry = self._entries[code]
+        if entry.packed is None:
+            entry.packed = entry.info.packed()
+        return entry.packed

@@ -1,0 +1,65 @@
+"""Pushes the changes in the list of rooms to those who watch the lobby."""
+
+import math
+from functools import partial
+
+from vabanque_protocol import limits
+from vabanque_protocol.validation import RequestId
+from vabanque_protocol.wire.messages import LobbyChange, RoomList, encode_with_rooms
+
+from ..clients.client import Client
+from ..clients.outbox import Outbox
+from ..clients.scheduler import Scheduler
+from ..clock import Clock
+from .listing import Listing
+
+
+class LobbyFeed:
+    """Owns the lobby's watchers, and the list as they were last told it."""
+
+    def __init__(
+        self, listing: Listing, clock: Clock, outbox: Outbox, scheduler: Scheduler
+    ) -> None:
+        self._listing = listing
+        self._clock = clock
+        self._outbox = outbox
+        self._scheduler = scheduler
+        self._watchers: dict[str | None, set[Client]] = {}  # by address
+        self._rooms: dict[str, bytes] = {}
+        self._total = 0
+        self._told_at = -math.inf
+        self._is_due = False
+
+    def add(self, client: Client, request_id: RequestId | None) -> None:
+        """Replies with the list that the next change will start from."""
+        if not self._watchers:
+            self._rooms, self._total = self._listing.shown(), len(self._listing)
+        self._watchers.setdefault(client.address, set()).add(client)
+        reply = encode_with_rooms(RoomList([], self._total), self._rooms.values(), request_id)
+        self._outbox.send(client, reply)
+
+    def remove(self, client: Client) -> None:
+        if clients := self._watchers.get(client.address):
+            clients.discard(client)
+            if not clients:
+                del self._watchers[client.address]
+
+    def note_change(self) -> None:
+        if self._watchers and not self._is_due:
+            self._is_due = True
+            self._clock.set(self._told_at + limits.LOBBY_INTERVAL, self._publish)
+
+    def _publish(self) -> None:
+        self._is_due, self._told_at = False, self._clock.now()
+        old, old_total = self._rooms, self._total
+        self._rooms, self._total = self._listing.shown(), len(self._listing)
+        changed = [packed for code, packed in self._rooms.items() if old.get(code) != packed]
+        gone = [code for code in old if code not in self._rooms]
+        if changed or gone or self._total != old_total:
+            data = encode_with_rooms(LobbyChange([], gone, self._total), changed)
+            for address in self._watchers:
+                self._scheduler.defer(address, partial(self._send, address, data))
+
+    def _send(self, address: str | None, data: bytes) -> None:
+        for client in self._watchers.get(address, ()):
+            self._outbox.send(client, data)

@@ -1,0 +1,100 @@
+"""A damaged page, an emptied file and a full disk."""
+
+import errno
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.helpers.clients import play
+from vabanque_server.storage import database
+from vabanque_server.storage.database import FolderError
+from vabanque_server.storage.store import Store
+
+PAGE = 4096
+
+
+def with_a_zeroed_page(stage, which):
+    """Stops the server after 12 games and in a 13th, and zeroes a page of the ended games."""
+    codes = []
+    for _ in range(12):
+        code, guests = stage.table()
+        play(guests)
+        codes.append(code)
+    _, guests = stage.table()
+    play(guests, 5)
+    stage.store.close()
+    path = stage.data / database.DATABASE
+    data = bytearray(path.read_bytes())
+    start = data.rindex(codes[which].encode() + b'{"game"') // PAGE * PAGE
+    lost = [code for code in codes if code.encode() + b'{"game"' in data[start : start + PAGE]]
+    data[start : start + PAGE] = bytes(PAGE)
+    path.write_bytes(data)
+    return [code for code in codes if code not in lost], guests
+
+
+def assert_sound(stage, kept, guests):
+    guests = [stage.guest(token=guest.token) for guest in guests]
+    assert guests[0].push()["step"] == 5
+    over = play(guests)
+    stage.restart()
+    sam = stage.guest("Sam")
+    for code in [*kept, over["room"]]:
+        assert sam.ask("get_record", room=code)["type"] == "record"
+    assert stage.store._rows("PRAGMA integrity_check") == [("ok",)]
+    assert (stage.data / "vabanque.sqlite3.damaged-1").exists()
+
+
+@pytest.mark.parametrize("which", [0, 5, -1])
+def test_damage_met_in_play_is_named_and_repaired(stage, which, monkeypatch, caplog):
+    kept, guests = with_a_zeroed_page(stage, which)
+    monkeypatch.setattr(database, "_CHECKED_BYTES", 0)  # as for a large file
+    stage.open()
+    assert_sound(stage, kept, guests)
+    assert "was damaged" in caplog.text
+    assert "Some ended games were lost: restore a backup" in caplog.text
+
+
+def test_damage_found_at_the_start_is_repaired_if_the_host_says_so(stage):
+    kept, guests = with_a_zeroed_page(stage, 5)
+    with pytest.raises(FolderError, match=r"damaged.*--repair"):
+        stage.open()
+    database.repair_folder(stage.data)
+    stage.open()
+    assert_sound(stage, kept, guests)
+
+
+def test_what_cannot_be_repaired_gets_a_sentence(tmp_path):
+    (tmp_path / database.DATABASE).write_bytes(b"garbage" * 1000)
+    with pytest.raises(FolderError, match=r"could not be repaired.*Restore a backup"):
+        database.repair_folder(tmp_path)
+
+
+def test_an_emptied_database_gets_a_warning_and_a_new_folder_none(stage, caplog):
+    assert "empty" not in caplog.text
+    stage.store.close()
+    (stage.data / database.DATABASE).write_bytes(b"")
+    stage.open()
+    assert "is empty, so a new one is made" in caplog.text
+
+
+def test_a_full_disk_at_the_start_is_named(tmp_path, monkeypatch):
+    def full(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "touch", full)
+    with pytest.raises(FolderError, match="is full"):
+        Store(tmp_path)
+
+
+def test_ended_games_moves_are_swept_while_a_long_game_goes_on(stage, monkeypatch):
+    monkeypatch.setattr("vabanque_server.storage.store._SWEPT_AT_ONCE", 50)
+    code, slow = stage.table()
+    for _ in range(10):
+        play(slow, 7)
+        play(stage.table()[1])
+    with closing(sqlite3.connect(stage.data / database.DATABASE)) as reader:
+        codes = [code for (code,) in reader.execute("SELECT code FROM moves")]
+    assert codes.count(code) == 70
+    assert len(codes) <= 70 + 2 * 78
