@@ -75,6 +75,9 @@ class Shell:
         self._output.changed(self)
 
     def show(self, screen: Screen) -> None:
+        if screen is not self.screen:
+            self.screen.set_shown(False)
+            screen.set_shown(True)
         self.screen, self.page = screen, None
         self.changed()
 

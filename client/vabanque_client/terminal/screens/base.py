@@ -81,6 +81,9 @@ class Screen(ABC):
     def my_turn(self) -> bool:
         return False
 
+    def set_shown(self, shown: bool) -> None:  # noqa: B027
+        """Called when the screen comes on show, and when another takes its place."""
+
     def tick(self) -> bool:
         """Called many times a second. True if the screen has changed."""
         return False

@@ -55,7 +55,7 @@ class Lobby(Screen):
 
     def title(self) -> str:
         where = "Your games against bots" if self._server.solo else self._server.invitation
-        return f"{'Ended games' if self._server.history else 'Lobby'} · {where}"
+        return f"{'Ended games' if self._server.lobby.history else 'Lobby'} · {where}"
 
     def corner(self) -> str:
         return self._server.name if self._server.session.online else "CONNECTION LOST"
@@ -78,7 +78,7 @@ class Lobby(Screen):
         return [*(" ".join(_summary(room).split()) for room in self._rooms()), self._footer()]
 
     def moment(self) -> object:
-        return None if self._server.room_list is None else (self, self._asked)
+        return None if self._server.lobby.listing is None else (self, self._asked)
 
     def prompt(self) -> Line:
         return line("Type create, join CODE or watch CODE.")
@@ -101,10 +101,13 @@ class Lobby(Screen):
         watchable = [f"watch {room.room}" for room in self._rooms() if room.state != "ended"]
         return super().completions() + watchable
 
+    def set_shown(self, shown: bool) -> None:
+        self._server.lobby.show(shown)
+
     def tick(self) -> bool:
         if trio.current_time() - self._refreshed > _REFRESH:
             self._refreshed = trio.current_time()
-            self._server.refresh()
+            self._server.lobby.poll()
         return False
 
     def arrow(self, down: int, right: int) -> None:
@@ -117,7 +120,7 @@ class Lobby(Screen):
         self.cursor = (codes.index(self._picked) + 1 if self._picked in codes else 0, 0)
 
     def _rooms(self) -> list[RoomInfo]:
-        return self._server.room_list.rooms if self._server.room_list else []
+        return self._server.listed_rooms()
 
     def _verb(self, room: RoomInfo) -> str:
         if room.state == "ended":
@@ -127,22 +130,22 @@ class Lobby(Screen):
         return "join" if mine or any(seat.open for seat in room.seats) else "watch"
 
     def _footer(self) -> str:
-        server = self._server
-        if server.room_list and server.room_list.total > len(server.room_list.rooms):
-            return f"{server.room_list.total} rooms in all. Any can be joined by its code."
+        server, listing = self._server, self._server.lobby.listing
+        if listing and listing.total > len(self._rooms()):
+            return f"{listing.total} rooms in all. Any can be joined by its code."
         none = ""
         if not self._rooms():
-            none = "No ended games. " if server.history else "No rooms yet. "
+            none = "No ended games. " if server.lobby.history else "No rooms yet. "
         return none + (
             "" if server.solo else f"Others come by typing: vabanque {server.invitation}"
         )
 
     def _list(self, history: bool) -> None:
         self._asked = object()
-        self._server.list_rooms(history)
+        self._server.lobby.choose(history)
 
     def _leave(self) -> None:
-        if self._server.history:
+        if self._server.lobby.history:
             self._list(history=False)
         else:
             self._back()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from vabanque_protocol.games.base import Event
 from vabanque_protocol.text import fold, isolate, visible
-from vabanque_protocol.wire.messages import GameOver, Joined, Push, SeatInfo, YourTurn
+from vabanque_protocol.wire.messages import GameOver, Joined, Push, RoomInfo, SeatInfo, YourTurn
 
 from ..boards import BOARDS
 from ..boards.base import Roster, Scene
@@ -53,6 +53,14 @@ class RoomState:
     @property
     def open_seats(self) -> int:
         return sum(seat.open for seat in self.seats)
+
+    def info(self) -> RoomInfo:
+        """As the lobby would list it, but for the lock, of which `joined` says nothing."""
+        joined = self.joined
+        setup = joined.game, joined.players, joined.options, joined.turn_ms
+        return RoomInfo(
+            self.code, *setup, "playing" if self.latest else "waiting", False, self.seats
+        )
 
     def set_seats(self, seats: list[SeatInfo]) -> None:
         self.seats = seats

@@ -11,6 +11,7 @@ from vabanque_protocol.wire.messages import (
     Chat,
     GameOver,
     Joined,
+    LobbyChange,
     Notice,
     RecordReply,
     RoomInfo,
@@ -25,15 +26,16 @@ from vabanque_protocol.wire.requests import (
     GetRecord,
     Join,
     Leave,
-    ListRooms,
     Rematch,
     Request,
     Watch,
+    WatchLobby,
 )
 
 from ...net.session import News, Offline, Refused, Session, TokenDropped
 from ..boards import BOARDS
 from ..errors import UserError
+from .lobby import LobbyState
 from .room import RoomState
 
 
@@ -61,7 +63,7 @@ class Listener(Protocol):
 
 
 class ServerState:
-    """Owns the session, the last list of rooms, and a `RoomState` for each room entered."""
+    """Owns the session, the `LobbyState`, and a `RoomState` for each room entered."""
 
     def __init__(
         self, session: Session, display: Display, listener: Listener, invitation: str
@@ -69,8 +71,7 @@ class ServerState:
         self.session = session
         self.invitation = invitation  # the address that others type; empty for solo play
         self.name = session.name
-        self.room_list: RoomList | None = None
-        self.history = False  # whether `room_list` holds ended games
+        self.lobby = LobbyState(session)
         self.rooms: dict[str, RoomState] = {}
         self._display = display
         self._listener = listener
@@ -117,13 +118,9 @@ class ServerState:
         self._use_record = use
         self.send(GetRecord(code))
 
-    def list_rooms(self, history: bool) -> None:
-        self.room_list, self.history = None, history
-        self.session.send(ListRooms(history))
-
-    def refresh(self) -> None:
-        if not self.session.busy:
-            self.session.send(ListRooms(self.history))
+    def listed_rooms(self) -> list[RoomInfo]:
+        own = [room for room in self.rooms.values() if room.roster.me is not None and not room.over]
+        return self.lobby.rooms([room.info() for room in reversed(own)])
 
     async def run(self) -> None:
         """Raises `SessionError` when the session is over."""
@@ -137,6 +134,7 @@ class ServerState:
         match news:
             case Welcome():
                 self.name = isolate(news.name)
+                self.lobby.connected()
                 self._listener.welcomed(news.token, news.rooms)
                 if self._was_offline:
                     self._display.clear()
@@ -153,6 +151,8 @@ class ServerState:
                 for code in list(self.rooms):
                     self._listener.lost(self.rooms.pop(code))
                 say(news.message, problem=True)
+            case Refused(request=WatchLobby()):
+                self.lobby.watch_refused()  # as by an older server; polling will do
             case Refused(request=request, error=error):
                 self._fill_with = self._asked_for = None
                 if request and error.code == Code.BAD_PASSWORD:
@@ -165,7 +165,10 @@ class ServerState:
                 if request is None and error.room in self.rooms:
                     self.session.send(Watch(error.room))  # a refused move: get the turn again
             case RoomList():
-                self.room_list = news
+                self.lobby.listing = news
+                self._listener.listed()
+            case LobbyChange():
+                self.lobby.apply(news)
                 self._listener.listed()
             case RecordReply() if self._use_record:
                 self._use_record(news)

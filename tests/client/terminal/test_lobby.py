@@ -1,0 +1,86 @@
+"""The terminal's lobby against a real server."""
+
+from contextlib import asynccontextmanager, closing
+
+import trio
+
+from vabanque_client.net.session import Session
+from vabanque_client.terminal.navigation.server import ServerNavigator
+from vabanque_client.terminal.settings import Profile, home
+from vabanque_client.terminal.shell import Output, Shell
+from vabanque_protocol import limits
+from vabanque_protocol.wire.address import Address
+from vabanque_protocol.wire.requests import WatchLobby
+
+
+class Terminal:
+    """The shell and its navigation, with the requests for the lobby kept in `asked`."""
+
+    def __init__(self, nursery, address):
+        self.asked = []
+        self.session = Session(Address.parse(address), "Ann", trace=self.trace)
+        self.shell = Shell(nursery, Output(), False, trio.current_time)
+        profile = Profile(home(), print)
+        self.server = ServerNavigator(self.session, self.shell, profile, "den", "den", None).server
+
+    def trace(self, direction, message):
+        if direction == "sent" and message["type"] not in ("hello", "create"):
+            self.asked.append((message["type"], message.get("on")))
+
+    async def lists(self, codes):
+        with trio.fail_after(30):
+            while self.server.busy or [r.room for r in self.server.listed_rooms()] != codes:  # noqa: ASYNC110
+                await trio.sleep(0.01)
+
+
+@asynccontextmanager
+async def terminal(server):
+    async with trio.open_nursery() as nursery:
+        ann = Terminal(nursery, server.address)
+        with closing(ann.session):
+            await ann.session.connect()
+            nursery.start_soon(ann.server.run)
+            nursery.start_soon(ann.shell.run_ticks)
+            await ann.lists([])
+            yield ann
+            nursery.cancel_scope.cancel()
+
+
+def create(peer):
+    return peer.ask("create", game="riffifi", players=3)["room"]
+
+
+async def test_the_lobby_is_watched_while_on_show_and_again_after_a_reconnect(server, connect):
+    on, off = ("watch_lobby", True), ("watch_lobby", False)
+    async with terminal(server) as ann:
+        ben = connect(server.port).hello("Ben")
+        first, second = create(ben), create(ben)
+        await ann.lists([second, first])
+        ben.ask("leave", room=first)
+        await ann.lists([second])
+        server.restart()
+        third = create(connect(server.port).hello("Cy"))
+        await ann.lists([third, second])
+        assert set(ann.asked) == {on}
+        ann.shell.enter("create")
+        assert ann.asked[-1] == off
+        ann.shell.enter("back")
+        assert ann.asked[-1] == on
+
+
+async def test_an_own_room_comes_first_though_the_pushed_list_lacks_it(server, connect):
+    async with terminal(server) as ann:
+        ann.shell.enter("create riffifi 3")
+        while not ann.shell.shown_room:  # noqa: ASYNC110
+            await trio.sleep(0.01)
+        own, ben = ann.shell.shown_room, connect(server.port).hello("Ben")
+        others = [create(ben) for _ in range(limits.ROOMS_LISTED)]
+        ann.shell.enter("lobby")
+        await ann.lists([own, *reversed(others)])
+
+
+async def test_a_server_that_cannot_push_is_polled_in_silence(server, connect, monkeypatch):
+    monkeypatch.setattr(WatchLobby, "type", "unheard_of")
+    async with terminal(server) as ann:
+        await ann.lists([create(connect(server.port).hello("Ben"))])
+        assert (ann.asked.count(("unheard_of", True)), ann.shell.message) == (1, [])
