@@ -100,8 +100,8 @@ class BotProcess:
 
 
 def _line(token: BotToken) -> str:
-    address = token.address
-    return json.dumps({"token": token.secret, "strategy": token.strategy, "payer": address}) + "\n"
+    seat = {"token": token.secret, "strategy": token.strategy, "payer": token.address}
+    return f"{json.dumps(seat)}\n"
 
 
 async def _listen_until_silent(heartbeats: trio.abc.ReceiveStream) -> None:
