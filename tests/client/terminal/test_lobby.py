@@ -56,11 +56,12 @@ async def test_the_lobby_is_watched_while_on_show_and_again_after_a_reconnect(se
         ben = connect(server.port).hello("Ben")
         first, second = create(ben), create(ben)
         await ann.lists([second, first])
-        ben.ask("leave", room=first)
-        await ann.lists([second])
+        for _ in range(2):
+            ben.ask("add_bot", room=second)
+        await ann.lists([first, second])  # those that wait come first
         server.restart()
         third = create(connect(server.port).hello("Cy"))
-        await ann.lists([third, second])
+        await ann.lists([third, first, second])
         assert set(ann.asked) == {on}
         ann.shell.enter("create")
         assert ann.asked[-1] == off
@@ -77,6 +78,7 @@ async def test_an_own_room_comes_first_though_the_pushed_list_lacks_it(server, c
         others = [create(ben) for _ in range(limits.ROOMS_LISTED)]
         ann.shell.enter("lobby")
         await ann.lists([own, *reversed(others)])
+        await ann.lists([own, create(ben), *reversed(others[1:])])
 
 
 async def test_a_server_that_cannot_push_is_polled_in_silence(server, connect, monkeypatch):
