@@ -73,9 +73,8 @@ class Honest:
             client.room = message["room"]
             for guest in self._guests[client]:
                 guest.send(type="join", room=client.room)
-        elif kind in ("turn", "update") and message["room"] == self._timed.room:
-            if client is self._timed:
-                self._time_clock(now)
+        elif kind == "turn" and message["room"] == self._timed.room:
+            self._time_clock(now)
         elif kind == "turn":
             if moved := self._moved.get(message["room"]):
                 self.waits.append(now - moved)

@@ -8,7 +8,17 @@ lists the words known today and is read as any string, since a later version may
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    NamedTuple,
+    TypeVar,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 import attrs
 
@@ -110,9 +120,11 @@ def line(most: int) -> Check:
 def structure(cls: type[T], source: Mapping[str, Any]) -> T:
     """Builds `cls` from a map, ignoring keys that it lacks. Raises `Refusal`, naming the field."""
     values = {}
-    for name, check, required in _plan(cls):
+    for name, check, required, plain_type in _plan(cls):
         value = source.get(name)
-        if value is not None or required:
+        if type(value) is plain_type:
+            values[name] = value
+        elif value is not None or required:
             values[name] = check(name, value)
     return cls(**values)
 
@@ -121,7 +133,7 @@ def unstructure(instance: Any) -> Map:
     """The map for an attrs instance, without the fields that are None."""
     return {
         name: _plain(value)
-        for name, _, _ in _plan(type(instance))
+        for name, _, _, _ in _plan(type(instance))
         if (value := getattr(instance, name)) is not None
     }
 
@@ -132,16 +144,30 @@ def _plain(value: Any) -> Any:
     return unstructure(value) if hasattr(value, "__attrs_attrs__") else value
 
 
+class _Field(NamedTuple):
+    """How one field of a class is read."""
+
+    name: str
+    check: Check
+    required: bool
+    plain_type: type | None  # a value of just this type needs no check
+
+
 @cache
-def _plan_for(cls: Any) -> list[tuple[str, Check, bool]]:
+def _plan_for(cls: Any) -> list[_Field]:
     hints = get_type_hints(cls, include_extras=True)
-    return [
-        (field.name, _check_for(hints[field.name]), field.default is attrs.NOTHING)
-        for field in attrs.fields(cls)
-    ]
+    plan = []
+    for field in attrs.fields(cls):
+        hint = hints[field.name]
+        kind = get_origin(hint) or hint
+        required = field.default is attrs.NOTHING
+        plan.append(
+            _Field(field.name, _check_for(hint), required, kind if kind in _SIMPLE else None)
+        )
+    return plan
 
 
-_plan: Callable[[type], list[tuple[str, Check, bool]]] = _plan_for
+_plan: Callable[[type], list[_Field]] = _plan_for
 _SIMPLE: dict[object, Check] = {int: integer, str: string, bool: boolean, dict: mapping}
 
 

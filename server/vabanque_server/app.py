@@ -55,7 +55,7 @@ class App:
         self._clock = clock
         self._settings = settings
         self._work, self._bot_news = Wakeup(), Wakeup()
-        outbox, limiters = Outbox(self._work.set), Limiters(clock)
+        outbox, limiters = Outbox(clock, self._work.set), Limiters(clock)
         self.scheduler = scheduler = Scheduler(outbox, time.perf_counter)
         self.players = players = Players(store)
         self.house_bots = house_bots = HouseBots(settings.house_bots, outbox, self._bot_news.set)

@@ -15,7 +15,7 @@ from vabanque_protocol.games import Setup
 from vabanque_protocol.games.match import Match
 from vabanque_protocol.wire.framing import FrameReader
 from vabanque_protocol.wire.messages import Joined, SeatInfo, read_message
-from vabanque_protocol.wire.pushes import Pushes
+from vabanque_protocol.wire.pushes import Pushes, Receiver
 
 NAMES = ("Ann", "Ben", "Cy", "Di", "Ed", "Flo")
 
@@ -29,8 +29,8 @@ def push_for(match, events, seat=0, ms_left=None):
     reader = FrameReader.for_client()
     pushes = Pushes("KXQP", match.game.name, match)
     pushes.add_events(events)
-    pushes.prepare(not match.to_move, ms_left)
-    reader.feed(pushes.frame(seat, 0))
+    send = lambda _, data: reader.feed(data)  # noqa: E731
+    pushes.send({None: Receiver(seat)}, not match.to_move, ms_left, send, send)
     return read_message(reader.read())
 
 

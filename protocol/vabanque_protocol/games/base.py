@@ -82,8 +82,8 @@ class Game(ABC, Generic[P]):
         """What one seat alone may see."""
 
     @abstractmethod
-    def own_cards(self, position: P, seat: int) -> object:
-        """All that the seat's `private` is made from. While this is equal, so is that."""
+    def own_cards(self, position: P) -> Sequence[object]:
+        """By seat, all that its `private` is made from. While this is equal, so is that."""
 
     @abstractmethod
     def scores(self, position: P) -> list[int]: ...

@@ -12,6 +12,7 @@ from ..errors import Code, Refusal
 from ..validation import Map, RequestId, unstructure
 
 _SHAPE = "A frame is a 4-byte big-endian length, then that many bytes holding one msgpack map."
+_OPEN_NOTHING = bytes([*range(0x80), *range(0xA0, 0xDC), *range(0xE0, 0x100)])
 _HTTP_VERBS = (b"GET ", b"POST", b"HEAD", b"PUT ", b"OPTI", b"DELE", b"CONN", b"PATC", b"HTTP")
 
 
@@ -121,7 +122,9 @@ def unpack_map(body: bytes | bytearray, max_items: int = limits.REQUEST_ITEMS) -
         _refuse(_explain(error, body, max_items))
     if type(value) is not dict:
         _refuse("The frame holds a msgpack value that is not a map.")
-    _check_depth(value, limits.REQUEST_DEPTH)
+    # Each level takes a byte that can open an array or a map, and a move has but a few of those.
+    if len(body.translate(None, _OPEN_NOTHING)) > limits.REQUEST_DEPTH:
+        _check_depth(value, limits.REQUEST_DEPTH)
     return value
 
 

@@ -5,12 +5,15 @@ what is a seat's own is packed when it changes, and a frame is those parts joine
 """
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TypeVar
 
 from ..games.base import Event, Move
 from ..games.match import Match
 from ..validation import Map
 from .framing import array_header, entries, map_header, pack
+
+R = TypeVar("R")
 
 _UPDATE, _TURN, _GAME_OVER = (entries({"type": kind}) for kind in ("update", "turn", "game_over"))
 _EVENTS = pack("events")
@@ -20,69 +23,81 @@ _legal_entries: dict[int, tuple[Sequence[Move], bytes]] = {}
 _LEGAL_CACHED = 256
 
 
+class Receiver:
+    """Owns how many events one connection has been told. A watcher has no seat."""
+
+    __slots__ = ("seat", "told", "wants_updates")
+
+    def __init__(self, seat: int | None, wants_updates: bool = True) -> None:
+        self.seat = seat
+        self.wants_updates = wants_updates
+        self.told = 0
+
+
 class Pushes:
     """Owns a match's packed event history and private parts, and makes its frames.
 
-    `match` is None for a room that never started. After each move: `add_events`, then `prepare`.
+    `match` is None for a room that never started. Call `add_events` after each move.
     """
 
     def __init__(self, room: str, game: str, match: Match | None) -> None:
-        self.event_count = 0
         self._match = match
         self._room = entries({"room": room, "game": game})
         self._history = bytearray()
         self._offsets = array("I", [0])  # where each event begins in the history
-        self._private: dict[int, tuple[object, bytes]] = {}  # by seat, with the cards behind it
-        self._live: Match | None = None
-        self._shared, self._size = b"", 0
-        self._told, self._events = -1, b""  # nearly everyone was told as much as the one before
+        self._private: dict[int, bytes] = {}  # by seat
+        self._own_cards: Sequence[object] = ()  # from which those were made
 
     def add_events(self, events: Iterable[Event]) -> None:
         for event in events:
             self._history += pack(event)
             self._offsets.append(len(self._history))
-            self.event_count += 1
 
-    def prepare(self, ended: bool, ms_left: int | None) -> None:
-        """Packs what every receiver is sent of the position as it now is."""
+    def send(
+        self,
+        receivers: Mapping[R, Receiver],
+        ended: bool,
+        ms_left: int | None,
+        send: Callable[[R, bytes], None],
+        send_update: Callable[[R, bytes], None],
+    ) -> None:
+        """Hands each receiver's frame for the position as it now is to one of the two functions."""
         fields = _shared_fields(self._match, ended, ms_left)
-        self._live = None if ended else self._match
-        self._shared = self._room + entries(fields)
-        self._size = len(fields) + 4  # with `type`, `room`, `game` and `events`
-        self._told = -1
+        shared = self._room + entries(fields)
+        size = len(fields) + 4  # with `type`, `room`, `game` and `events`
+        live = None if ended else self._match
+        if live:
+            self._pack_private(live)
+        update = map_header(size + 2) + _UPDATE + shared
+        count, told, events = len(self._offsets) - 1, -1, b""
+        for key, receiver in receivers.items():
+            seat, deliver = receiver.seat, send
+            if not live:
+                own = b"" if seat is None else entries({"seat": seat})
+                start = map_header(size + bool(own)) + _GAME_OVER + shared + own
+            elif seat is not None and seat in live.to_move:
+                own = self._private[seat] + _legal_entry(live.game.legal(live.position, seat))
+                start = map_header(size + 3) + _TURN + shared + own
+            elif not receiver.wants_updates:
+                continue
+            elif seat is None:
+                start, deliver = map_header(size) + _UPDATE + shared, send_update
+            else:
+                start, deliver = update + self._private[seat], send_update
+            if receiver.told != told:  # nearly everyone was told as much as the one before
+                told = receiver.told
+                events = _EVENTS + array_header(count - told) + self._history[self._offsets[told] :]
+            receiver.told = count
+            deliver(key, (len(start) + len(events)).to_bytes(4) + start + events)
 
-    def is_update(self, seat: int | None) -> bool:
-        return self._live is not None and seat not in self._live.to_move
-
-    def frame(self, seat: int | None, told: int) -> bytes:
-        """The frame for a seat, or for a watcher, that has been told this many events."""
-        if told != self._told:
-            news = self._history[self._offsets[told] :]
-            self._told, self._events = told, _EVENTS + array_header(self.event_count - told) + news
-        match = self._live
-        if seat is None:
-            kind, size, own = _UPDATE if match else _GAME_OVER, 0, b""
-        elif match is None:
-            kind, size, own = _GAME_OVER, 1, entries({"seat": seat})
-        elif seat in match.to_move:
-            legal = _legal_entry(match.game.legal(match.position, seat))
-            kind, size, own = _TURN, 3, self._private_entries(match, seat) + legal
-        else:
-            kind, size, own = _UPDATE, 2, self._private_entries(match, seat)
-        body = b"".join((map_header(self._size + size), kind, self._shared, own, self._events))
-        return len(body).to_bytes(4) + body
-
-    def release(self) -> None:
-        """Lets go of the last `events` field, which may be the whole history over again."""
-        self._told, self._events = -1, b""
-
-    def _private_entries(self, match: Match, seat: int) -> bytes:
-        cards = match.game.own_cards(match.position, seat)
-        known = self._private.get(seat)
-        if known is None or known[0] != cards:
-            private = match.game.private(match.position, seat)
-            known = self._private[seat] = cards, entries({"seat": seat, "private": private})
-        return known[1]
+    def _pack_private(self, match: Match) -> None:
+        before = self._own_cards
+        own_cards = self._own_cards = match.game.own_cards(match.position)
+        if own_cards != before:
+            for seat, cards in enumerate(own_cards):
+                if not before or cards != before[seat]:
+                    private = match.game.private(match.position, seat)
+                    self._private[seat] = entries({"seat": seat, "private": private})
 
 
 def _shared_fields(match: Match | None, ended: bool, ms_left: int | None) -> Map:

@@ -2,30 +2,48 @@
 
 from collections.abc import Callable
 
+from vabanque_protocol import limits
+
+from ..clock import Clock
 from ..log import report_bug
 from .client import Client
 
+# A release to this many clients at once shows that the server is busy.
+_BUSY = 32
+
 
 class Outbox:
-    """Owns all that waits for the next commit. Nothing reaches a client but through `release`."""
+    """Owns all that waits for the next commit. Nothing reaches a client but through `release`.
 
-    def __init__(self, wake: Callable[[], None]) -> None:
+    A system call for each frame is most of what sending costs. So on a busy server, frames that
+    nobody has to answer wait a moment longer, and share a call with those that follow.
+    """
+
+    def __init__(self, clock: Clock, wake: Callable[[], None]) -> None:
         self.wake = wake  # asks for a commit, and then a release
-        self.waiting: list[Client] = []  # those with held output
+        self.waiting: dict[Client, None] = {}  # those with output for the next release
+        self._unhurried: dict[Client, None] = {}
+        self._unhurried_until = 0.0
+        self._clock = clock
         self._afterwards: list[Callable[[], None]] = []
 
     def send(self, client: Client, data: bytes) -> None:
-        if client.closed:
-            return
-        if not client.held:
+        if not client.closed:
             if not self.waiting:
                 self.wake()
-            self.waiting.append(client)
-        client.held.append(data)
+            self.waiting[client] = None
+            client.held.append(data)
+
+    def send_unhurried(self, client: Client, data: bytes) -> None:
+        """Unlike `send`, this asks for no commit: the move that it tells of has."""
+        if not client.closed:
+            self._unhurried[client] = None
+            client.held.append(data)
 
     def close(self, client: Client) -> None:
         if not client.closed:
             client.closed = True
+            self.waiting[client] = None
             self.once_stored(client.hang_up)
 
     def once_stored(self, action: Callable[[], None]) -> None:
@@ -33,18 +51,24 @@ class Outbox:
             self.wake()
         self._afterwards.append(action)
 
-    def release(self, now: float) -> None:
-        clients, self.waiting = self.waiting, []
+    def release(self) -> None:
+        now = self._clock.now()
+        clients, self.waiting = self.waiting, {}
         actions, self._afterwards = self._afterwards, []
+        if self._unhurried and now >= self._unhurried_until:
+            clients |= self._unhurried
+            self._unhurried = {}
+            if len(clients) >= _BUSY:
+                self._unhurried_until = now + limits.UPDATE_DELAY
+                self._clock.set(self._unhurried_until, self.wake)
         for client in clients:
-            data = b"".join(client.held)
-            client.held.clear()
-            client.last_sent = now
-            try:
-                client.deliver(data)
-            except Exception as error:
-                report_bug(error, "sending")
-                client.drop()
+            if held := client.held:
+                client.held, client.last_sent = [], now
+                try:
+                    client.deliver(b"".join(held))
+                except Exception as error:
+                    report_bug(error, "sending")
+                    client.drop()
         for action in actions:
             try:
                 action()

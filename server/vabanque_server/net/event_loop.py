@@ -29,6 +29,7 @@ class EventLoop:
         self._scheduler = scheduler
         self._clock = clock
         self._work = work
+        self._alarms_due = False
         self._held: trio.Event | None = None  # while the store fails; set when it works again
 
     async def run(self) -> None:
@@ -37,10 +38,15 @@ class EventLoop:
             while True:
                 await self._work.wait()
                 self._scheduler.run_round()
-                if not self._scheduler.has_work:
-                    self._work.clear()  # the flush below is all that the round asked for
-                else:
+                # Only now, so that a move that has arrived goes before its time-out.
+                if self._alarms_due:
+                    self._alarms_due = False
+                    self._referee.ring_alarms()
+                    self._scheduler.run_round()
+                if self._scheduler.has_work:
                     self._work.set()
+                else:
+                    self._work.clear()  # the flush below is all that the round asked for
                 try:
                     self._referee.flush()
                 except StoreError as error:
@@ -75,10 +81,9 @@ class EventLoop:
         while True:
             await self.wait_for_store()
             await trio.sleep(min(clock.until_next(), _TICK))
-            # A move that has arrived goes before its time-out: it is read, and then it is served.
-            await trio.lowlevel.checkpoint()
-            await trio.lowlevel.checkpoint()
-            self._referee.ring_alarms()
+            if not clock.until_next():
+                self._alarms_due = True
+                self._work.set()
             if clock.now() - swept >= _SWEEP:
                 swept = clock.now()
                 self._referee.sweep()

@@ -104,7 +104,7 @@ class Referee:
     def flush(self) -> None:
         """Stores, and only then tells. Raises `StoreError`, with all output still held."""
         self._store.commit()
-        self._outbox.release(self._clock.now())
+        self._outbox.release()
 
     def ring_alarms(self) -> None:
         for address, ring in self._clock.due():

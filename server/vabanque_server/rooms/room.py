@@ -342,7 +342,9 @@ class Room:
 
     def _start_clock(self) -> None:
         self.timeouts.start_turn()
-        self._ring_within(self.timeouts.until_late(self.mover))
+        mover = self.mover
+        if self.config.turn_ms or (mover and mover.bot):
+            self._ring_within(self.timeouts.until_late(mover))
 
     def _seat_changed_hands(self, seat: Seat) -> None:
         if seat is self.mover:
@@ -401,9 +403,7 @@ class Room:
 
     def _push(self, game: RoomGame | None, only: Client | None = None) -> None:
         pushes = game.pushes if game else Pushes(self.code, self.config.setup.game.name, None)
-        pushes.prepare(self.ended, self.timeouts.ms_left())
-        self.subscribers.push(pushes, only)
-        pushes.release()
+        self.subscribers.push(pushes, self.ended, self.timeouts.ms_left(), only)
 
     def _notice(self, kind: NoticeKind, seat: Seat, by: str = "") -> None:
         message = _NOTICES[kind].format(name=self.seats.label(seat), by=isolate(by))

@@ -1,28 +1,18 @@
 """Everyone connected to one room, and how many of its events each has been told."""
 
-from attrs import define
-
 from vabanque_protocol.wire.messages import Message
-from vabanque_protocol.wire.pushes import Pushes
+from vabanque_protocol.wire.pushes import Pushes, Receiver
 
 from ..clients.client import Client
 from ..clients.outbox import Outbox
 from ..quota import Usage
 
 
-@define
-class Subscriber:
-    """One client's place in a room: its seat, if any, and how many events it has."""
-
-    seat: int | None
-    told: int = 0
-
-
 class Subscribers:
     """Owns the clients of one room. Those without a seat count among the server's `watchers`."""
 
     def __init__(self, outbox: Outbox, watchers: Usage) -> None:
-        self.clients: dict[Client, Subscriber] = {}
+        self.clients: dict[Client, Receiver] = {}
         self._outbox = outbox
         self._watchers = watchers
 
@@ -32,7 +22,7 @@ class Subscribers:
 
     def add(self, client: Client, seat: int | None) -> None:
         self.remove(client)
-        self.clients[client] = Subscriber(seat)
+        self.clients[client] = Receiver(seat, client.updates)
         if seat is None:
             self._watchers.add(client.address)
 
@@ -46,11 +36,11 @@ class Subscribers:
         for client in self.clients:
             self._outbox.send(client, data)
 
-    def push(self, pushes: Pushes, only: Client | None = None) -> None:
-        """Sends the position that `pushes` was last prepared for."""
-        send, frame, told = self._outbox.send, pushes.frame, pushes.event_count
-        receivers = {only: self.clients[only]} if only else self.clients
-        for client, subscriber in receivers.items():
-            if client.updates or not pushes.is_update(subscriber.seat):
-                send(client, frame(subscriber.seat, subscriber.told))
-                subscriber.told = told
+    def push(
+        self, pushes: Pushes, ended: bool, ms_left: int | None, only: Client | None = None
+    ) -> None:
+        outbox = self._outbox
+        if only:
+            pushes.send({only: self.clients[only]}, ended, ms_left, outbox.send, outbox.send)
+        else:
+            pushes.send(self.clients, ended, ms_left, outbox.send, outbox.send_unhurried)

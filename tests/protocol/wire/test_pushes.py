@@ -1,6 +1,7 @@
 import msgpack
 import pytest
 
+from tests.helpers.games import SIZES, positions
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.match import Match
 from vabanque_protocol.wire import pushes
@@ -11,8 +12,9 @@ def turn_frame(events=()):
     match = Match(Setup.of("vabanque", 3, {}), [])
     made = pushes.Pushes("KXQP", "vabanque", match)
     made.add_events(events)
-    made.prepare(False, 1000)
-    return made.frame(0, 0)
+    frames = {}
+    made.send({0: pushes.Receiver(0)}, False, 1000, frames.__setitem__, None)
+    return frames[0]
 
 
 @pytest.mark.parametrize("added", range(13))
@@ -30,3 +32,17 @@ def test_a_joined_frame_is_what_msgpack_would_pack(count):
     message = msgpack.unpackb(data[4:])
     assert message["events"] == events
     assert data == frame(message)
+
+
+@pytest.mark.parametrize(("name", "players"), SIZES)
+def test_what_is_packed_once_is_never_stale(name, players):
+    made, frames = None, {}
+    receivers = {seat: pushes.Receiver(seat) for seat in range(players)}
+    for match, _ in positions(Setup.of(name, players, {}), seed=0):
+        made = made or pushes.Pushes("KXQP", name, match)
+        made.send(receivers, False, None, frames.__setitem__, frames.__setitem__)
+        for seat, data in frames.items():
+            told = msgpack.unpackb(data[4:])
+            assert told["private"] == match.game.private(match.position, seat)
+            if seat in match.to_move:
+                assert told["legal"] == list(match.game.legal(match.position, seat))

@@ -7,7 +7,7 @@ from vabanque_server.clients.scheduler import Scheduler
 class Bench:
     def __init__(self):
         self.time, self.served = 0.0, []
-        self.scheduler = Scheduler(Outbox(lambda: None), lambda: self.time)
+        self.scheduler = Scheduler(Outbox(None, lambda: None), lambda: self.time)
 
     def round(self):
         self.served = []

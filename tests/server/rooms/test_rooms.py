@@ -125,3 +125,15 @@ def test_a_rematch_seats_the_same_people_and_bots(stage):
     assert (first["seat"], second["seat"], second["turn_ms"]) == (2, 0, 5000)
     assert ann.push()["room"] == first["room"] != code
     assert ben.ask("watch", room=first["room"])["code"] == "bad_password"
+
+
+def test_on_a_busy_server_updates_wait_a_moment_but_turns_and_replies_do_not(stage):
+    code, (ann, ben, cy) = stage.table()
+    watchers = [stage.guest("Wes") for _ in range(40)]
+    for watcher in watchers:
+        watcher.ask("watch", room=code)
+    play([ann, ben, cy], 2)
+    watchers[0].ask("ping")
+    assert [guest.push()["step"] for guest in (cy, *watchers[:2])] == [2, 2, 1]
+    stage.wait(0.06)
+    assert [push["step"] for push in watchers[1].all("update")] == [0, 1, 2]

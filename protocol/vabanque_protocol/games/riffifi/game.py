@@ -76,8 +76,8 @@ class Riffifi(Game[Position]):
     def private(self, position: Position, seat: int) -> views.RiffifiPrivate:
         return views.private(position, seat)
 
-    def own_cards(self, position: Position, seat: int) -> cards.Hand:
-        return position.hands[seat]
+    def own_cards(self, position: Position) -> cards.Deal:
+        return position.hands
 
     def scores(self, position: Position) -> list[int]:
         return list(position.points)

@@ -38,7 +38,7 @@ class Vabanque(Game[Position]):
         return () if position.phase == "over" else (position.mover,)
 
     def legal(self, position: Position, seat: int) -> Sequence[VabanqueMove]:
-        hand = tuple(views.private(position, seat)["hand"]) if position.phase == "cards" else ()
+        hand = tuple(position.hand(seat)) if position.phase == "cards" else ()
         return _moves(_ACTION[position.phase], len(position.chips), hand)
 
     def check_move(self, position: Position, seat: int, move: Move) -> VabanqueMove:
@@ -52,7 +52,7 @@ class Vabanque(Game[Position]):
             return _moves(action, tables, ())[between("steps", move.get("steps"), 0, MAX_STEPS)]
         hand: tuple[CardName, ...] = ()
         if action == "card":
-            hand = (one_of("card", move.get("card"), views.private(position, seat)["hand"]),)
+            hand = (one_of("card", move.get("card"), position.hand(seat)),)
         return _moves(action, tables, hand)[between("table", move.get("table"), 0, tables - 1)]
 
     def play(self, position: Position, seat: int, move: Move) -> Result:
@@ -73,8 +73,11 @@ class Vabanque(Game[Position]):
     def private(self, position: Position, seat: int) -> views.VabanquePrivate:
         return views.private(position, seat)
 
-    def own_cards(self, position: Position, seat: int) -> list[rules.Laid]:
-        return [laid for laid in position.cards if laid.seat == seat]
+    def own_cards(self, position: Position) -> list[tuple[rules.Laid, ...]]:
+        by_seat: list[tuple[rules.Laid, ...]] = [()] * len(position.order)
+        for laid in position.cards:
+            by_seat[laid.seat] += (laid,)
+        return by_seat
 
     def scores(self, position: Position) -> list[int]:
         return list(position.money)

@@ -60,6 +60,14 @@ class Position(NamedTuple):
     def mover(self) -> int:
         return self.order[self.turn % len(self.order)]
 
+    def hand(self, seat: int) -> list[CardName]:
+        """The cards that the seat has not laid this round."""
+        hand = [*CARDS]
+        for laid in self.cards:
+            if laid.seat == seat:
+                hand.remove(laid.card)
+        return hand
+
 
 Result = tuple[Position, list[VabanqueEvent]]
 
@@ -85,27 +93,28 @@ def begin(players: int, free_start: bool) -> Result:
 
 def place_pawn(position: Position, table: int) -> Result:
     event: StartEvent = {"kind": "start", "seat": position.mover, "table": table}
-    return _passed(position._replace(pawns=(*position.pawns, table)), 1, "chips"), [event]
+    return _passed(position, 1, "chips", pawns=(*position.pawns, table)), [event]
 
 
 def place_chip(position: Position, table: int) -> Result:
     value = CHIP_VALUE[position.round]
     event: ChipEvent = {"kind": "chip", "seat": position.mover, "table": table, "value": value}
     chips = replaced(position.chips, table, position.chips[table] + value)
-    return _passed(position._replace(chips=chips), CHIPS_EACH[position.round], "cards"), [event]
+    return _passed(position, CHIPS_EACH[position.round], "cards", chips=chips), [event]
 
 
 def lay_card(position: Position, card: CardName, table: int) -> Result:
-    event: CardEvent = {"kind": "card", "seat": position.mover, "table": table}
-    cards = (*position.cards, Laid(position.mover, table, card))
-    return _passed(position._replace(cards=cards), len(CARDS), "walk"), [event]
+    seat = position.mover
+    event: CardEvent = {"kind": "card", "seat": seat, "table": table}
+    cards = (*position.cards, Laid(seat, table, card))
+    return _passed(position, len(CARDS), "walk", cards=cards), [event]
 
 
 def walk(position: Position, steps: int) -> Result:
     seat = position.mover
     table = (position.pawns[seat] + steps) % len(position.chips)
     event: WalkEvent = {"kind": "walk", "seat": seat, "steps": steps, "table": table}
-    position = _passed(position._replace(pawns=replaced(position.pawns, seat, table)), 1, "over")
+    position = _passed(position, 1, "over", pawns=replaced(position.pawns, seat, table))
     if position.phase == "walk":
         return position, [event]
     position, events = _end_round(position)
@@ -128,10 +137,28 @@ def payouts(chips: Sequence[int], cards: Sequence[Laid], pawns: Sequence[int]) -
             yield Payout(seat, worth, table, pawn)
 
 
-def _passed(position: Position, turns_each: int, next_phase: Phase) -> Position:
-    if position.turn + 1 < turns_each * len(position.order):
-        return position._replace(turn=position.turn + 1)
-    return position._replace(phase=next_phase, turn=0)
+def _passed(
+    position: Position,
+    turns_each: int,
+    next_phase: Phase,
+    chips: tuple[int, ...] = (),
+    cards: tuple[Laid, ...] = (),
+    pawns: tuple[int, ...] = (),
+) -> Position:
+    """With what the move has changed, and the turn passed on. `_replace` takes thrice as long."""
+    phase, turn = position.phase, position.turn + 1
+    if turn == turns_each * len(position.order):
+        phase, turn = next_phase, 0
+    return Position(
+        position.round,
+        phase,
+        turn,
+        position.order,
+        chips or position.chips,
+        cards or position.cards,
+        pawns or position.pawns,
+        position.money,
+    )
 
 
 def _end_round(position: Position) -> Result:

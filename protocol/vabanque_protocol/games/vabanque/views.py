@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 from .events import CardName
-from .rules import CARDS, CHIP_VALUE, CHIPS_EACH, Phase, Position
+from .rules import CHIP_VALUE, CHIPS_EACH, Phase, Position
 
 
 class FaceDown(TypedDict):
@@ -56,12 +56,10 @@ def view(position: Position) -> VabanqueView:
 
 
 def private(position: Position, seat: int) -> VabanquePrivate:
-    own: VabanquePrivate = {"hand": [*CARDS], "laid": []}
-    for owner, table, card in position.cards:
-        if owner == seat:
-            own["hand"].remove(card)
-            own["laid"].append({"card": card, "table": table})
-    return own
+    laid: list[OwnCard] = [
+        {"card": card, "table": table} for owner, table, card in position.cards if owner == seat
+    ]
+    return {"hand": position.hand(seat), "laid": laid}
 
 
 def _chips_left(position: Position) -> list[int]:
