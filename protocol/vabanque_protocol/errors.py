@@ -9,6 +9,7 @@ class Code(StrEnum):
     BAD_FRAME = auto()
     HELLO_FIRST = auto()
     UNSUPPORTED_PROTOCOL = auto()
+    TLS_REQUIRED = auto()
     BAD_PASSWORD = auto()
     BAD_TOKEN = auto()
     SERVER_FULL = auto()

@@ -21,6 +21,8 @@ class Answer:
     locked: bool
     protocol: int = PROTOCOL
     host: str | None = None  # if the server listens on one address alone
+    online: int | None = None
+    fingerprint: str | None = None  # only a claim, until a handshake has shown it
 
     def encode(self) -> bytes:
         return pack({"type": "server", **unstructure(self)})

@@ -41,6 +41,7 @@ class Welcome(Message):
     token: str = field(repr=False)
     rooms: list[str]
     renamed: bool = False
+    fingerprint: str | None = None
 
 
 @frozen

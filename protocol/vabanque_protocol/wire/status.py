@@ -25,6 +25,7 @@ class Status:
 
     port: int | None = None
     lan_address: str | None = None  # what guests type
+    fingerprint: str | None = None
     failure: str | None = None  # a `Failure`, in place of the fields above
     message: str | None = None  # the failure, as a sentence for the host
 

@@ -1,0 +1,53 @@
+"""Where to connect and whom to expect there: a bare address, or an invitation."""
+
+import hashlib
+import re
+from typing import NamedTuple
+
+from ..text import quote
+from .address import Address
+from .requests import room_code
+
+PIN_DIGITS = 32
+
+_SCHEME = "vabanque://"
+_INVITATION = re.compile(r"(?P<address>[^/#]+)(?:/(?P<room>[a-z]{0,16})/?)?#(?P<pin>[0-9a-f]*)")
+
+
+def fingerprint(certificate: bytes) -> str:
+    """Of a certificate in DER."""
+    return hashlib.sha256(certificate).hexdigest()
+
+
+class Endpoint(NamedTuple):
+    """An invitation has a pin: the start of the server's fingerprint."""
+
+    address: Address
+    pin: str | None = None
+    room: str | None = None
+
+    @classmethod
+    def parse(cls, typed: str) -> "Endpoint":
+        """Raises `ValueError` with a sentence for the person who typed it."""
+        # A pasted one may come with words before it, in quotes, or broken across lines.
+        _, scheme, rest = "".join(typed[:500].lower().split()).partition(_SCHEME)
+        if not scheme:
+            return cls(Address.parse(typed))
+        match = _INVITATION.fullmatch(rest.rstrip("\"'>)."))
+        if not match or not PIN_DIGITS <= len(match["pin"]) <= 64:
+            raise ValueError(
+                f"{quote(typed)} is not a whole invitation. Copy all of it: it reads "
+                f"{_SCHEME}HOST:PORT/ROOM#KEY, and the key has {PIN_DIGITS} to 64 digits."
+            )
+        room = room_code(match["room"]) if match["room"] else None
+        return cls(Address.parse(match["address"]), match["pin"], room)
+
+    def __str__(self) -> str:
+        if not self.pin:
+            return str(self.address)
+        room = f"/{self.room}" if self.room else ""
+        return f"{_SCHEME}{self.address}{room}#{self.pin}"
+
+
+def invitation(address: Address, fingerprint: str, room: str | None = None) -> str:
+    return str(Endpoint(address, fingerprint[:PIN_DIGITS], room))
