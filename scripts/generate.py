@@ -16,12 +16,14 @@ from vabanque_client.terminal.shell import Output, Shell
 from vabanque_client.terminal.state.room import RoomState
 from vabanque_client.terminal.styled_text import text_of
 from vabanque_protocol.validation import Map
+from vabanque_protocol.wire.endpoint import fingerprint
 from vabanque_protocol.wire.framing import frame as encode
 from vabanque_protocol.wire.framing import unpack_map
 from vabanque_protocol.wire.messages import Joined, RoomInfo, Update, YourTurn, read_message
 from vabanque_server.app import App
 from vabanque_server.clients.client import Client
 from vabanque_server.clock import Clock
+from vabanque_server.identity import Identity
 from vabanque_server.referee.dispatch import Referee
 from vabanque_server.settings import Settings
 from vabanque_server.storage.store import Store
@@ -56,6 +58,9 @@ class Tap(Client):
     def work(self) -> bool:
         return self._referee.serve_next(self)
 
+    def go_on(self) -> None:
+        self.work()
+
     def drop(self) -> None:
         self.hang_up()
 
@@ -76,7 +81,8 @@ def sample_game(game: str, players: int, options: Map, updates: bool) -> Tap:
         mock.patch("secrets.token_hex", lambda size: rng.randbytes(size).hex()),
     ):
         store = Store(Path(data))
-        referee = App(store, Clock(float, float), Settings(), rng).referee
+        identity = Identity(mock.Mock(), fingerprint(b"a sample certificate"))
+        referee = App(store, Clock(float, float), Settings(), identity, rng).referee
         taps = [Tap(referee) for _ in range(players)]
         for name, tap in zip(NAMES, taps, strict=False):
             tap.send(type="hello", protocol=1, name=name, updates=updates)

@@ -1,4 +1,5 @@
 import logging
+from functools import partial
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -63,12 +64,17 @@ def server(new_server):
     return new_server()
 
 
+@pytest.fixture(params=[False, True], ids=["plain", "tls"])
+def connect_either_way(request, connect):
+    return partial(connect, tls=request.param)
+
+
 @pytest.fixture
 def connect():
     peers = []
 
-    def open_peer(port):
-        peers.append(Peer(port))
+    def open_peer(port, tls=False):
+        peers.append(Peer(port, tls))
         return peers[-1]
 
     yield open_peer

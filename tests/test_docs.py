@@ -92,6 +92,7 @@ def test_the_games_course_is_what_the_server_sends(stage):
             stage.guest(name).ask("play", game="vabanque", players=3)
     sent = json.dumps([message for message in ann.seen if message["type"] != "room"])
     sent = sent.replace(next(iter(stage.rooms)), "KXQP").replace(ann.seen[0]["token"], "5f0c2a")
+    sent = sent.replace(ann.seen[0]["fingerprint"], "9b41e7")
     assert json.loads(sent) == told
 
 

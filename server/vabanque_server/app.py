@@ -14,11 +14,14 @@ from vabanque_protocol.limits import Quota
 from vabanque_protocol.wire.address import Address
 
 from .bot_process import BotProcess
+from .clients.background import Background
 from .clients.outbox import Outbox
 from .clients.players import Players
 from .clients.scheduler import Scheduler
 from .clients.unsent import UnsentBytes
 from .clock import Clock
+from .identity import Identity
+from .log import report_bug
 from .net.connection import ConnectionServices
 from .net.event_loop import EventLoop
 from .net.listener import EVERYWHERE, accept_from, raise_descriptor_limit
@@ -27,7 +30,7 @@ from .quota import Usage, UsageRate
 from .rate_limit import Limiters
 from .referee.admission import NEWCOMERS, Admission
 from .referee.dispatch import Referee
-from .referee.passwords import Guesses
+from .referee.passwords import Guesses, RoomLocks
 from .referee.room_requests import RoomRequests
 from .referee.routes import routes
 from .rooms.archive import Archive
@@ -50,11 +53,18 @@ class App:
     """Owns every part of one server. The caller closes the store."""
 
     def __init__(
-        self, store: Store, clock: Clock, settings: Settings, rng: Random | None = None
+        self,
+        store: Store,
+        clock: Clock,
+        settings: Settings,
+        identity: Identity,
+        rng: Random | None = None,
     ) -> None:
         self._clock = clock
         self._settings = settings
-        self._work, self._bot_news = Wakeup(), Wakeup()
+        self._identity = identity
+        self._work, self._bot_news, self._jobs = Wakeup(), Wakeup(), Wakeup()
+        self.background = background = Background(self._jobs.set)
         outbox, limiters = Outbox(clock, self._work.set), Limiters(clock)
         self.scheduler = scheduler = Scheduler(outbox, time.perf_counter)
         self.players = players = Players(store)
@@ -68,7 +78,7 @@ class App:
             outbox=outbox,
             house_bots=house_bots,
             calendar=Calendar(clock, store),
-            archive=Archive(store),
+            archive=Archive(store, scheduler),
             watchers=watchers,
             room_pushes=limiters.new(limits.ROOM_PUSHES),
         )
@@ -77,16 +87,39 @@ class App:
         guesses = Guesses(limiters.new(limits.WRONG_PASSWORDS))
         new_tokens = UsageRate("new tokens", settings.tokens, limiters)
         self.admission = Admission(
-            settings, clock, outbox, players, house_bots, lobby, guesses, new_tokens
+            settings,
+            clock,
+            outbox,
+            players,
+            house_bots,
+            lobby,
+            guesses,
+            new_tokens,
+            identity.fingerprint,
         )
         chat_by_player = limiters.new(limits.CHAT_LINES)
         chat = UsageRate("lines of chat", settings.chat, limiters)
         rooms = RoomRequests(
-            outbox, players, house_bots, lobby, guesses, chat_by_player, chat, watchers
+            outbox,
+            players,
+            house_bots,
+            lobby,
+            RoomLocks(guesses, background),
+            chat_by_player,
+            chat,
+            watchers,
         )
         self.routes = routes(self.admission, rooms)
         self.referee = Referee(
-            self.routes, self.admission, lobby, store, clock, outbox, scheduler, limiters
+            self.routes,
+            self.admission,
+            lobby,
+            store,
+            clock,
+            outbox,
+            scheduler,
+            background,
+            limiters,
         )
         self._work.set()
 
@@ -99,13 +132,31 @@ class App:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(loop.run)
             nursery.start_soon(bots.run)
+            nursery.start_soon(self._work_in_background)
             unsent = UnsentBytes(self._settings.unsent_mib)
             lingering = Usage("closing connections", _LINGERING)
             services = ConnectionServices(
-                self.referee, self.scheduler, self._clock, unsent, lingering, nursery
+                self.referee,
+                self.scheduler,
+                self._clock,
+                unsent,
+                lingering,
+                self._identity.context,
+                nursery,
             )
             for listener in listeners:
                 nursery.start_soon(accept_from, listener, loop, services)
+
+    async def _work_in_background(self) -> None:
+        while True:
+            await self._jobs.wait()
+            while job := self.background.take():
+                try:
+                    await trio.to_thread.run_sync(job.work)
+                except Exception as error:
+                    report_bug(error, "background work")
+                    job.client.drop()
+                job.done()
 
 
 def fit_to_system(settings: Settings) -> Settings:

@@ -18,13 +18,17 @@ import trio
 
 from vabanque_protocol import DEFAULT_PORT, __version__, cli_args, limits
 from vabanque_protocol.cli_args import whole
+from vabanque_protocol.errors import Refusal
 from vabanque_protocol.limits import Quota
+from vabanque_protocol.validation import line
 from vabanque_protocol.wire import discovery, status
 from vabanque_protocol.wire.address import Address
+from vabanque_protocol.wire.endpoint import invitation
 from vabanque_protocol.wire.status import Failure, Status
 
 from .app import App, fit_to_system
 from .clock import Clock
+from .identity import BadCertificate, given_identity, own_identity
 from .log import logging_to_stderr, report_bug
 from .net.discovery import answer_probes, open_port
 from .net.event_loop import LONGEST_GAP
@@ -35,6 +39,8 @@ from .storage.database import FolderError, FolderInUse, repair_folder
 from .storage.store import Store
 
 log = logging.getLogger(__name__)
+
+_NAME_CHARACTERS = 40
 
 
 def parser() -> argparse.ArgumentParser:
@@ -52,11 +58,15 @@ def parser() -> argparse.ArgumentParser:
     add(
         "--data",
         metavar="DIR",
-        type=lambda text: Path(os.path.expanduser(text)),  # noqa: PTH111 (Path's own raises)
+        type=_path,
         default=Path(home, "server"),
         help="where games are kept (default: %(default)s)",
     )
     cli_args.add_password_flag(add, os.environ, "what players must give to connect")
+    add("--name", type=_name, help="what players who look for a game see (default: the machine's)")
+    add("--require-tls", action="store_true", help="refuse plain connections from other machines")
+    add("--tls-cert", metavar="FILE", type=_path, help="a certificate in place of the server's own")
+    add("--tls-key", metavar="FILE", type=_path, help="its key, if that is in another file")
     add("--fsync", action="store_true", help="wait for the disk, so that a power cut loses nothing")
     add(
         "--max-connections",
@@ -105,8 +115,22 @@ def parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _path(typed: str) -> Path:
+    return Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's own raises)
+
+
+def _name(typed: str) -> str:
+    try:
+        return str(line(_NAME_CHARACTERS)("name", typed))
+    except Refusal as refusal:
+        raise argparse.ArgumentTypeError(refusal.message.replace("`name`", "it")) from None
+
+
 def main() -> None:
-    args = parser().parse_args()
+    command = parser()
+    args = command.parse_args()
+    if args.tls_key and not args.tls_cert:
+        command.error("--tls-key goes with --tls-cert.")
     if len(args.password) > limits.PASSWORD_CHARACTERS:
         _fail(f"The password may have at most {limits.PASSWORD_CHARACTERS} characters.")
     with ExitStack() as stack, suppress(KeyboardInterrupt):
@@ -122,7 +146,7 @@ def main() -> None:
                 error = error.exceptions[0]
             if isinstance(error, FolderInUse):
                 _fail(str(error), Failure.FOLDER_IN_USE)
-            if isinstance(error, FolderError):
+            if isinstance(error, FolderError | BadCertificate):
                 _fail(str(error))
             report_bug(error, "the server")
             sys.exit("The server stopped. Every game is stored: start it again to go on.")
@@ -139,6 +163,7 @@ def _settings(args: argparse.Namespace) -> Settings:
         args.max_per_address,
         args.stand_in_after,
         args.keep_days,
+        args.require_tls,
         **quotas,
     )
 
@@ -157,20 +182,35 @@ def _listen(host: str | None, port: int) -> list[socket.socket]:
 
 async def _run(args: argparse.Namespace, store: Store, listeners: list[socket.socket]) -> None:
     clock = Clock(time.monotonic, time.time, LONGEST_GAP, time.process_time)
-    app = App(store, clock, fit_to_system(_settings(args)))
+    if args.tls_cert:
+        identity = given_identity(args.tls_cert, args.tls_key)
+    else:
+        identity = own_identity(store)
+    app = App(store, clock, fit_to_system(_settings(args)), identity)
     # Connections are many and long-lived, so frequent full collections would find nothing.
     gc.freeze()
     gc.set_threshold(10_000, 10, 10)
     address = Address(*listeners[0].getsockname()[:2])
     udp = None if args.no_discovery else open_port(address, args.discovery_port)
+
+    def answer() -> discovery.Answer:
+        return discovery.Answer(
+            name=args.name or socket.gethostname()[:_NAME_CHARACTERS],
+            port=address.port,
+            locked=bool(args.password),
+            host=None if address.host == EVERYWHERE else address.host,
+            online=app.admission.online,
+            fingerprint=identity.fingerprint,
+        )
+
     with udp or nullcontext(), trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(app.serve, listeners)
             if args.stop_with_stdin:
                 nursery.start_soon(_stop_with_stdin, nursery.cancel_scope)
             if udp:
-                nursery.start_soon(answer_probes, udp, address, bool(args.password))
-            _announce(address, args)
+                nursery.start_soon(answer_probes, udp, answer)
+            _announce(address, identity.fingerprint, args)
             await anext(signals)
             nursery.cancel_scope.cancel()
     log.info("Stopped. Unfinished games go on at the next start.")
@@ -183,15 +223,17 @@ async def _stop_with_stdin(scope: trio.CancelScope) -> None:
     scope.cancel()
 
 
-def _announce(address: Address, args: argparse.Namespace) -> None:
+def _announce(address: Address, fingerprint: str, args: argparse.Namespace) -> None:
     hosts = lan_addresses() if address.host == EVERYWHERE else [address.host]
     first, *others = [Address(host, address.port) for host in hosts or ["127.0.0.1"]]
     if status.VARIABLE in os.environ:
-        _print(Status(port=address.port, lan_address=str(first)).dumps())
+        _print(Status(port=address.port, lan_address=str(first), fingerprint=fingerprint).dumps())
         return
     lines = [f"vabanque-server {__version__} listening on {address}"]
     lines.append(f"Players type:  vabanque {first}")
     lines += [f"          or:  vabanque {other}" for other in others]
+    lines.append(f"Invitation:    {invitation(first, fingerprint)}")
+    lines.append(f"Fingerprint: {fingerprint}")
     if args.password:
         lines.append("They need the password too.")
     lines.append(f"Games are kept in {args.data}. Ctrl-C stops the server.")

@@ -26,6 +26,7 @@ class Settings:
     connections_per_address: int = limits.CONNECTIONS_PER_ADDRESS
     stand_in_after: float = limits.STAND_IN_AFTER
     keep_days: int = limits.GAME_DAYS
+    require_tls: bool = False
     rooms: Quota = limits.ROOMS
     watchers: Quota = limits.WATCHERS
     house_bots: Quota = limits.HOUSE_BOTS

@@ -1,10 +1,17 @@
 """A plain-socket client, and ways to seat and play any client."""
 
 import socket
+import ssl
 
 import msgpack
 
 PUSHES = ("update", "turn", "game_over")
+
+
+def unverified_context():
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    return context
 
 
 class Talker:
@@ -50,10 +57,12 @@ class Talker:
 class Peer(Talker):
     """A client made of `socket` and `msgpack` alone."""
 
-    def __init__(self, port):
+    def __init__(self, port, tls=False):
         super().__init__()
         self.socket = socket.create_connection(("127.0.0.1", port), timeout=30)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        if tls:
+            self.socket = unverified_context().wrap_socket(self.socket)
         self.file = self.socket.makefile("rb")
         self.raw = []
 

@@ -14,6 +14,7 @@ import trio
 
 from vabanque_server.app import App
 from vabanque_server.clock import Clock
+from vabanque_server.identity import own_identity
 from vabanque_server.net.listener import listen
 from vabanque_server.settings import Settings
 from vabanque_server.storage.store import Store
@@ -68,6 +69,10 @@ class ServerProcess:
             )
         self.first_line = self.process.stdout.readline()
         assert "listening on" in self.first_line, self.log
+        self.banner = self.first_line
+        while "Ctrl-C" not in self.banner:
+            self.banner += self.process.stdout.readline()
+        self.fingerprint = self.banner.partition("Fingerprint: ")[2][:64]
         self.port = int(self.first_line.rpartition(":")[2])
         self.address = f"127.0.0.1:{self.port}"
 
@@ -97,7 +102,7 @@ def server_thread(data, rng=None, **settings):
         store = Store(data)
         (listener,) = listen("127.0.0.1", 0)
         clock = Clock(time.monotonic, time.time)
-        app = App(store, clock, Settings(**settings), rng)
+        app = App(store, clock, Settings(**settings), own_identity(store), rng)
         with trio.CancelScope() as scope, listener:
             token = trio.lowlevel.current_trio_token()
             state.update(port=listener.getsockname()[1], scope=scope, token=token)

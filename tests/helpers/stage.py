@@ -5,6 +5,7 @@ from vabanque_protocol.wire.framing import FrameReader, frame
 from vabanque_server.app import App
 from vabanque_server.clients.client import Client
 from vabanque_server.clock import Clock
+from vabanque_server.identity import own_identity
 from vabanque_server.settings import Settings
 from vabanque_server.storage.store import Store
 
@@ -27,6 +28,9 @@ class Guest(Talker, Client):
 
     def work(self):
         return self.stage.referee.serve_next(self)
+
+    def go_on(self):
+        self.write(b"")
 
     def drop(self):
         self.hung_up = True
@@ -66,7 +70,7 @@ class Stage:
     def open(self):
         self.store = Store(self.data)
         self.clock = Clock(lambda: self.time, lambda: self.time)
-        self.app = App(self.store, self.clock, self.settings)
+        self.app = App(self.store, self.clock, self.settings, own_identity(self.store))
         self.referee, self.rooms = self.app.referee, self.app.lobby.rooms
         self.flush()
 
@@ -76,7 +80,10 @@ class Stage:
         self.open()
 
     def flush(self):
-        while self.app.scheduler.has_work:
+        while (job := self.app.background.take()) or self.app.scheduler.has_work:
+            if job:
+                job.work()
+                job.done()
             self.app.scheduler.run_round()
         self.referee.flush()
         self.referee.flush()  # what the first one set off

@@ -97,7 +97,8 @@ def test_an_ended_room_is_freed_without_the_garbage_collector(stage):
         gc.enable()
 
 
-def test_a_client_that_never_reads_is_dropped_and_can_resume(server, connect):
+def test_a_client_that_never_reads_is_dropped_and_can_resume(server, connect_either_way):
+    connect = connect_either_way
     peers = [connect(server.port).hello(name) for name in "ABC"]
     code = seat_all(peers, "riffifi")
     play(peers, 30)

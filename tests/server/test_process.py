@@ -50,7 +50,7 @@ def test_the_host_is_told_what_to_pass_on_and_no_secret(new_server, connect, how
     peer.play_to_the_end()
     server.process.send_signal(getattr(signal, how))
     assert server.process.wait(30) == 0
-    assert f"vabanque {server.address}" in server.process.stdout.read()
+    assert f"vabanque {server.address}" in server.banner
     assert [server.log.count(word) for word in ("joined", "started", "finished:")] == [3, 1, 1]
     assert f"{code}: Ann joined at seat 0" in server.log
     assert not any(word in server.log for word in ("sesame", "mellon", peer.token, "cheat"))

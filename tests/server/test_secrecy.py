@@ -43,7 +43,10 @@ def heard(port, connect, game, moves, choose):
         peer.sync()
 
     def without_codes(peer):
-        return b"".join(peer.raw).replace(code.encode(), b"").replace(peer.token.encode(), b"")
+        data = b"".join(peer.raw)
+        for own in (code, peer.token, peer.welcome["fingerprint"]):
+            data = data.replace(own.encode(), b"")
+        return data
 
     return [without_codes(peer) for peer in outsiders], without_codes(seats[1])
 
@@ -83,12 +86,12 @@ def riffifi(twin):
 
 
 @pytest.mark.parametrize("game", [vabanque, riffifi])
-def test_twin_games_send_the_same_bytes(game, tmp_path, connect):
+def test_twin_games_send_the_same_bytes(game, tmp_path, connect_either_way):
     results = []
     for twin in (0, 1):
         rng, moves, choose = game(twin)
         with server_thread(tmp_path / str(twin), rng) as port:
-            results.append(heard(port, connect, game.__name__, moves, choose))
+            results.append(heard(port, connect_either_way, game.__name__, moves, choose))
     (outsiders, insider), (twin_outsiders, twin_insider) = results
     assert insider != twin_insider
     assert outsiders == twin_outsiders

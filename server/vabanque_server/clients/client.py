@@ -16,7 +16,9 @@ class Client(ABC):
         "due",
         "ended_room",
         "frames",
+        "hashed",
         "held",
+        "is_postponed",
         "last_cost",
         "last_sent",
         "player_id",
@@ -37,11 +39,17 @@ class Client(ABC):
         self.last_sent = 0.0
         self.due = math.inf  # when the hello, or the frame under way, must be here
         self.closed = False
+        self.is_postponed = False  # a request waits for slow work, and the later ones behind it
+        self.hashed: str | None = None  # the password hash that it waited for
         self.used = self.last_cost = 0.0  # the scheduler's measures of the time that it takes
 
     @property
     def greeted(self) -> bool:
         return self.player_id is not None or self.bot_token is not None
+
+    @property
+    def is_encrypted(self) -> bool:
+        return False
 
     def is_abandoned(self) -> bool:
         """Whether the peer is known to have hung up behind what it sent."""
@@ -50,6 +58,10 @@ class Client(ABC):
     @abstractmethod
     def work(self) -> bool:
         """Has one of its requests served. True if more may be waiting."""
+
+    @abstractmethod
+    def go_on(self) -> None:
+        """Its postponed request is served: has those behind it served too."""
 
     @abstractmethod
     def deliver(self, data: bytes) -> None:

@@ -3,6 +3,7 @@
 import ipaddress
 import logging
 import socket
+from collections.abc import Callable
 from contextlib import suppress
 
 import trio
@@ -33,13 +34,11 @@ def open_port(address: Address, port: int) -> socket.socket | None:
     return sock
 
 
-async def answer_probes(sock: socket.socket, address: Address, locked: bool) -> None:
-    host = None if address.host == EVERYWHERE else address.host
-    answer = discovery.Answer(socket.gethostname()[:40], address.port, locked, host=host).encode()
+async def answer_probes(sock: socket.socket, answer: Callable[[], discovery.Answer]) -> None:
     while True:
         await trio.lowlevel.wait_readable(sock)
         with suppress(OSError):
             datagram, sender = sock.recvfrom(discovery.MAX_BYTES)
             if discovery.is_probe(datagram):
-                sock.sendto(answer, sender)
+                sock.sendto(answer().encode(), sender)
                 await trio.sleep(_PAUSE)

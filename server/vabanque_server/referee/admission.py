@@ -38,6 +38,7 @@ class Admission:
         lobby: Lobby,
         guesses: Guesses,
         new_tokens: UsageRate,
+        fingerprint: str | None,
     ) -> None:
         self.clients: set[Client] = set()
         self._settings = settings
@@ -48,7 +49,8 @@ class Admission:
         self._lobby = lobby
         self._guesses = guesses
         self._new_tokens = new_tokens
-        self._online = 0
+        self._fingerprint = fingerprint
+        self.online = 0
         self._by_address: Counter[str] = Counter()
 
     def accept(self, client: Client) -> None:
@@ -79,9 +81,21 @@ class Admission:
                 f"This server speaks `protocol` {PROTOCOL}, but yours is {describe(protocol)}.",
                 closes=True,
             )
-        self._check_password(client, message.get("password"))
         token = "" if message.get("token") is None else message["token"]
-        if type(token) is str and token in self._bot_tokens:
+        is_house_bot = type(token) is str and token in self._bot_tokens
+        if (
+            self._settings.require_tls
+            and client.address
+            and not (client.is_encrypted or is_house_bot)
+        ):
+            advice = "Connect with TLS, as a current client does, or with the host's invitation"
+            raise Refusal(
+                Code.TLS_REQUIRED,
+                f"This server takes only encrypted connections. {advice}.",
+                closes=True,
+            )
+        self._check_password(client, message.get("password"))
+        if is_house_bot:
             return
         if type(token) is not str or (token and not self._players.knows(token)):
             raise Refusal(
@@ -90,7 +104,7 @@ class Admission:
                 closes=True,
             )
         player = self._players.find(player_id(token))
-        if self._online >= self._settings.connections and not (player and player.client):
+        if self.online >= self._settings.connections and not (player and player.client):
             raise _full(f"{self._settings.connections} connections")
 
     def greet(self, client: Client, hello: Hello, request_id: RequestId | None) -> None:
@@ -119,7 +133,7 @@ class Admission:
         player = self._players.find(client.player_id)
         if player and player.client is client:
             player.client = None
-            self._online -= 1
+            self.online -= 1
         bot_token = self._bot_tokens.get(client.bot_token or "")
         if bot_token and bot_token.client is client:
             bot_token.client = None
@@ -148,9 +162,11 @@ class Admission:
         if older:
             self._close_replaced(older)
         else:
-            self._online += 1
+            self.online += 1
         codes = [code for code, sits in player.rooms.items() if sits]
-        welcome = Welcome(PROTOCOL, player.name, token, codes, player.name != hello.name)
+        welcome = Welcome(
+            PROTOCOL, player.name, token, codes, player.name != hello.name, self._fingerprint
+        )
         self._outbox.send(client, welcome.encode(request_id))
         self._lobby.resume(client, codes)
         if older:

@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from functools import partial
 
 from vabanque_protocol import limits
 from vabanque_protocol.errors import Code, Refusal, bad_request
@@ -9,6 +10,7 @@ from vabanque_protocol.validation import Map, RequestId, between
 from vabanque_protocol.wire.messages import Error, Heartbeat
 from vabanque_protocol.wire.requests import Request, read_id, read_request, room_code
 
+from ..clients.background import Background, Postponed
 from ..clients.client import Client
 from ..clients.outbox import Outbox
 from ..clients.scheduler import Scheduler
@@ -42,6 +44,7 @@ class Referee:
         clock: Clock,
         outbox: Outbox,
         scheduler: Scheduler,
+        background: Background,
         limiters: Limiters,
     ) -> None:
         self._routes = routes
@@ -51,6 +54,7 @@ class Referee:
         self._clock = clock
         self._outbox = outbox
         self._scheduler = scheduler
+        self._background = background
         self._limiters = limiters
         self._errors = limiters.new(limits.ERRORS)
 
@@ -68,38 +72,19 @@ class Referee:
 
     def serve_next(self, client: Client) -> bool:
         """Serves one frame of those fed to `client.frames`. False if no more can be waiting."""
-        message: Map | None = None
-        request_id = None
+        if client.closed or client.is_postponed:
+            return False
         try:
-            if client.closed:
-                return False
             message = client.frames.read()
-            if message is None:
-                if client.frames.waiting and client.due == math.inf:
-                    client.due = self._clock.now() + limits.FRAME_TIME
-                return False
-            role = role_of(client)
-            if role == "newcomer":
-                with suppress(Refusal):  # a bad `id` is among the last faults of a hello
-                    request_id = read_id(message)
-                self._admission.screen(client, message)
-            else:
-                client.due = math.inf
-            request_id = read_id(message)
-            request = read_request(message)
-            handler, roles = self._routes[type(request)]
-            if role not in roles:
-                raise _wrong_role(role)
-            handler(client, request, request_id)
-            client.due = math.inf
         except Refusal as refusal:
-            self._refuse(client, refusal, message, request_id)
-        except StoreError:
-            self._refuse(client, _UNREADABLE, message, request_id)
-        except Exception as error:
-            report_bug(error, "a request")
-            self._refuse(client, _OUR_FAULT, message, request_id)
-        return client.frames.waiting > 0
+            self._refuse(client, refusal)
+            return False
+        if message is None:
+            if client.frames.waiting and client.due == math.inf:
+                client.due = self._clock.now() + limits.FRAME_TIME
+            return False
+        self._serve(client, message)
+        return client.frames.waiting > 0 and not client.is_postponed
 
     def flush(self) -> None:
         """Stores, and only then tells. Raises `StoreError`, with all output still held."""
@@ -124,6 +109,7 @@ class Referee:
             else:
                 self._outbox.send(client, _HEARTBEAT)
         self._limiters.sweep()
+        self._background.drop_closed()
         self._scheduler.forget_idle({client.address for client in self._admission.clients})
 
     def beat(self) -> None:
@@ -131,6 +117,43 @@ class Referee:
         for client in list(self._admission.clients):
             if client.greeted and not client.closed:
                 client.deliver(_HEARTBEAT)
+
+    def _serve(self, client: Client, message: Map) -> None:
+        request_id = None
+        try:
+            role = role_of(client)
+            if role == "newcomer":
+                with suppress(Refusal):  # a bad `id` is among the last faults of a hello
+                    request_id = read_id(message)
+                self._admission.screen(client, message)
+            else:
+                client.due = math.inf
+            request_id = read_id(message)
+            request = read_request(message)
+            handler, roles = self._routes[type(request)]
+            if role not in roles:
+                raise _wrong_role(role)
+            handler(client, request, request_id)
+            client.due = math.inf
+        except Postponed as postponed:
+            client.is_postponed = True
+            again = partial(self._serve_again, client, message)
+            postponed.start(partial(self._scheduler.defer, client.address, again))
+        except Refusal as refusal:
+            self._refuse(client, refusal, message, request_id)
+        except StoreError:
+            self._refuse(client, _UNREADABLE, message, request_id)
+        except Exception as error:
+            report_bug(error, "a request")
+            self._refuse(client, _OUR_FAULT, message, request_id)
+
+    def _serve_again(self, client: Client, message: Map) -> None:
+        client.is_postponed = False
+        if not client.closed:
+            self._serve(client, message)
+        if not client.is_postponed:
+            client.hashed = None
+            client.go_on()
 
     def _refuse(
         self,

@@ -25,9 +25,8 @@ from ..rooms.config import RoomConfig
 from ..rooms.house_bots import HouseBots
 from ..rooms.lobby import Lobby
 from ..rooms.room import Room
-from . import passwords
 from .freeing import check_may_free
-from .passwords import Guesses
+from .passwords import RoomLocks
 
 Id = RequestId | None
 
@@ -41,7 +40,7 @@ class RoomRequests:
         players: Players,
         house_bots: HouseBots,
         lobby: Lobby,
-        guesses: Guesses,
+        locks: RoomLocks,
         chat_by_player: Limiter,
         chat: UsageRate,
         watchers: Usage,
@@ -50,7 +49,7 @@ class RoomRequests:
         self._players = players
         self._house_bots = house_bots
         self._lobby = lobby
-        self._guesses = guesses
+        self._locks = locks
         self._chat_by_player = chat_by_player
         self._chat = chat
         self._watchers = watchers
@@ -65,13 +64,14 @@ class RoomRequests:
             self._watchers.check(client.address)
         self._make_space_for_room(client)
         self._lobby.make_space(client.address)  # before the password's hash, which is costly
-        lock = passwords.lock_with(request.password) if request.password else None
+        lock = self._locks.lock_with(client, request.password) if request.password else None
         config = RoomConfig(setup, request.turn_ms, lock, player.id, address=client.address)
         room = self._lobby.open(config)
         room.admit(client, player, room.seats[0] if request.sit else None, request_id)
 
     def join(self, client: Client, request: requests.Join, request_id: Id) -> None:
         room = self._unlock(client, request.room, request.password)
+        room.prepare_game(client)
         seat = room.seats.of(client.player_id)
         if not seat and not room.ended:
             seat = room.seats.pick(request.seat)
@@ -87,6 +87,7 @@ class RoomRequests:
 
     def watch(self, client: Client, request: requests.Watch, request_id: Id) -> None:
         room = self._unlock(client, request.room, request.password)
+        room.prepare_game(client)
         seat = room.seats.of(client.player_id)
         if not seat and not room.ended and client not in room.subscribers.clients:
             self._watchers.check(client.address)
@@ -141,6 +142,7 @@ class RoomRequests:
 
     def get_record(self, client: Client, request: requests.GetRecord, request_id: Id) -> None:
         room = self._unlock(client, request.room, request.password)
+        room.prepare_game(client)
         game = room.find_game() if room.ended else None
         if game is None:
             cause = "This room never started" if room.ended else "This game has not ended"
@@ -189,7 +191,7 @@ class RoomRequests:
         lock = room.config.lock
         if lock is None or _belongs(client, room) or client in room.subscribers.clients:
             return room
-        if password and self._guesses.is_right(client, lambda: passwords.opens(lock, password)):
+        if password and self._locks.opens(client, lock, password):
             return room
         cause = "That is not this room's password" if password else "This room has a password"
         raise Refusal(Code.BAD_PASSWORD, f"{cause}. Ask its players for it.")

@@ -123,8 +123,13 @@ class Room:
         self.ended = self._is_archived = True
         self.game = self._saved = None
 
+    def prepare_game(self, client: Client) -> None:
+        """Raises `Postponed` while an ended room's game is replayed, so check the request first."""
+        if self._is_archived:
+            self._services.archive.prepare(self.code, client)
+
     def find_game(self) -> RoomGame | None:
-        """That of an ended room may take a replay, so check the request first. Raises `Refusal`."""
+        """None before the start. Raises `Refusal`."""
         return self._services.archive.game(self.code) if self._is_archived else self.game
 
     def admit(

@@ -39,14 +39,14 @@ def claim(folder: Path) -> sqlite3.Connection:
         # SQLite's lock is the one file lock that works alike on every system.
         lock = sqlite3.connect(folder / LOCK, timeout=0.5, isolation_level=None)
     except (OSError, sqlite3.Error) as error:
-        raise _unwritable(folder, error) from None
+        raise unwritable(folder, error) from None
     try:
         lock.execute("PRAGMA journal_mode = OFF")
         lock.execute("BEGIN EXCLUSIVE")
     except sqlite3.Error as error:
         lock.close()
         if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-            raise _unwritable(folder, error) from None
+            raise unwritable(folder, error) from None
         raise FolderInUse(
             f"Another server is using the data folder {folder}. "
             "Stop it, or give this one another folder with --data."
@@ -62,7 +62,7 @@ def open_database(folder: Path, fsync: bool) -> sqlite3.Connection:
         _keep_private(folder)
         database = sqlite3.connect(path, timeout=0.05, isolation_level=None)
     except (OSError, sqlite3.Error) as error:
-        raise _unwritable(folder, error) from None
+        raise unwritable(folder, error) from None
     try:
         migrate(database, path)
         database.execute("PRAGMA journal_mode = WAL")
@@ -73,7 +73,7 @@ def open_database(folder: Path, fsync: bool) -> sqlite3.Connection:
         database.close()
         if is_damage(error):
             raise damaged(path, str(error)) from None
-        raise _unwritable(folder, error) from None
+        raise unwritable(folder, error) from None
     # Bad text must spoil one row, not the query that reads it.
     database.text_factory = lambda data: data.decode(errors="replace")
     return database
@@ -186,7 +186,7 @@ def damaged(path: Path, cause: str) -> FolderError:
     )
 
 
-def _unwritable(folder: Path, error: Exception) -> FolderError:
+def unwritable(folder: Path, error: Exception) -> FolderError:
     if is_disk_full(folder, error):
         return FolderError(
             f"The disk that holds the data folder {folder} is full. "

@@ -83,6 +83,27 @@ class Store:
             self._values[name] = value
             self._writes.append((_SET_VALUE, (name, value)))
 
+    def set_value_now(self, name: str, value: str) -> None:
+        """For the start, when nothing can wait for a disk that is full. Raises `FolderError`."""
+        self.set_value(name, value)
+        try:
+            self.commit()
+        except StoreError as error:
+            raise database.FolderError(f"Cannot write to {self._folder}: {error}") from None
+
+    @contextmanager
+    def temporary_file(self, text: str) -> Iterator[Path]:
+        """In the data folder, which is private already. Raises `FolderError`."""
+        path = self._folder / f"{database.DATABASE}.temporary"
+        try:
+            path.touch(mode=0o600)
+            path.write_text(text)
+            yield path
+        except OSError as error:
+            raise database.unwritable(self._folder, error) from None
+        finally:
+            path.unlink(missing_ok=True)
+
     def save_room(self, code: str, room: SavedRoom) -> None:
         self._writes.append((_SAVE_ROOM, (code, room.dumps())))
 

@@ -2,6 +2,7 @@ import pytest
 
 from tests.helpers.clients import play
 from vabanque_protocol.games.record import read_record
+from vabanque_protocol.wire.framing import frame
 
 CHIP = {"action": "chip", "table": 0}
 GAME = {"game": "vabanque", "players": 3}
@@ -137,3 +138,25 @@ def test_on_a_busy_server_updates_wait_a_moment_but_turns_and_replies_do_not(sta
     assert [guest.push()["step"] for guest in (cy, *watchers[:2])] == [2, 2, 1]
     stage.wait(0.06)
     assert [push["step"] for push in watchers[1].all("update")] == [0, 1, 2]
+
+
+def test_requests_behind_a_slow_one_wait_and_other_clients_do_not(stage):
+    ann, ben = stage.guest(), stage.guest("Ben")
+    ann.write(frame({"type": "create", **GAME, "password": "sesame"}) + frame({"type": "ping"}))
+    ben.write(frame({"type": "ping"}))
+    stage.referee.flush()
+    assert (ann.seen[-1]["type"], ben.seen[-1]["type"]) == ("welcome", "pong")
+    stage.flush()
+    assert [message["type"] for message in ann.seen[1:]] == ["joined", "room", "pong"]
+
+
+def test_guesses_sent_at_once_from_many_connections_fall_under_one_limit(stage):
+    code, _ = stage.table(password="sesame")
+    stage.restart()
+    guessers = [stage.guest("Sam", address="192.0.2.1") for _ in range(30)]
+    for guesser in guessers:
+        guesser.write(frame({"type": "watch", "room": code, "password": "no"}))
+    stage.flush()
+    codes = [guesser.seen[-1]["code"] for guesser in guessers]
+    assert codes == ["bad_password"] * 10 + ["rate_limited"] * 20
+    assert stage.guest("Wes").ask("watch", room=code, password="sesame")["type"] == "joined"

@@ -113,6 +113,7 @@ def test_secrets_are_hashed_in_a_private_folder(tmp_path, new_stage):
     stored = b"".join(contents(stage.data).values())
     assert b"Ann" in stored
     assert b"sesame" not in stored
+    assert b"scrypt$" in stored
     assert guests[0].token.encode() not in stored
     assert not any(path.stat().st_mode & 0o077 for path in [stage.data, *stage.data.iterdir()])
 

@@ -1,0 +1,82 @@
+"""The server's certificate and key, by which clients know it."""
+
+import datetime
+import re
+import ssl
+from pathlib import Path
+from typing import NamedTuple, NoReturn
+
+from vabanque_protocol.wire.endpoint import fingerprint
+
+from .storage.store import Store
+
+_FIRST_CERTIFICATE = re.compile(f"(?s){ssl.PEM_HEADER}.*?{ssl.PEM_FOOTER}")
+
+
+class BadCertificate(Exception):
+    """A sentence for the host."""
+
+
+class Identity(NamedTuple):
+    """What TLS connections are served with, and the fingerprint that they see."""
+
+    context: ssl.SSLContext
+    fingerprint: str
+
+
+def own_identity(store: Store) -> Identity:
+    """Made at the first start, and stored before anyone is told of it. Raises `FolderError`."""
+    if store.value("certificate") is None:
+        store.set_value_now("certificate", _new_certificate_and_key())
+    # `ssl` reads a key from nothing but a file.
+    with store.temporary_file(store.value("certificate")) as path:
+        return given_identity(path, None)
+
+
+def given_identity(certificate: Path, key: Path | None) -> Identity:
+    """From PEM files. Without `key`, the certificate's file holds it. Raises `BadCertificate`."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.minimum_version = ssl.TLSVersion.TLSv1_3
+    context.num_tickets = 0  # nobody resumes a TLS session, and tickets cost time and memory
+    try:
+        found = _FIRST_CERTIFICATE.search(certificate.read_text("latin-1"))
+        if found is None:
+            raise BadCertificate(f"{certificate} holds no certificate in PEM form.")
+        (key or certificate).stat()
+        context.load_cert_chain(certificate, key, _refuse_passphrase)
+    except ssl.SSLError:
+        raise BadCertificate(
+            f"{key or certificate} does not hold the key of the certificate in {certificate}. "
+            "Give both in PEM form, with --tls-cert and --tls-key."
+        ) from None
+    except OSError as error:
+        raise BadCertificate(f"Cannot read {error.filename or key}: {error.strerror}.") from None
+    return Identity(context, fingerprint(ssl.PEM_cert_to_DER_cert(found[0])))
+
+
+def _refuse_passphrase() -> NoReturn:
+    raise BadCertificate("The key has a passphrase. Give a copy without one.")
+
+
+def _new_certificate_and_key() -> str:
+    # Imported here, since only a first start needs it.
+    from cryptography import x509
+    from cryptography.hazmat.primitives import hashes, serialization
+    from cryptography.hazmat.primitives.asymmetric import ec
+
+    key = ec.generate_private_key(ec.SECP256R1())
+    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "vabanque")])
+    certificate = (
+        x509.CertificateBuilder(name, name, key.public_key(), x509.random_serial_number())
+        # Neither date depends on this machine's. RFC 5280 reads the second as "never".
+        .not_valid_before(datetime.datetime(2000, 1, 1))
+        .not_valid_after(datetime.datetime(9999, 12, 31, 23, 59, 59))
+        .add_extension(x509.SubjectAlternativeName([x509.DNSName("vabanque")]), critical=False)
+        .add_extension(x509.BasicConstraints(ca=False, path_length=None), critical=True)
+        .sign(key, hashes.SHA256())
+    )
+    pem = serialization.Encoding.PEM
+    private = key.private_bytes(
+        pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+    )
+    return (certificate.public_bytes(pem) + private).decode()
