@@ -1,9 +1,12 @@
-"""A bot made of `socket` and `msgpack` alone: python bot.py HOST:PORT ROOM [SEAT]"""
+"""A bot that needs only `msgpack`: python bot.py HOST:PORT|INVITATION [ROOM [SEAT]]"""
 
+import hashlib
 import random
 import socket
+import ssl
 import sys
 from typing import Any
+from urllib.parse import urlsplit
 
 import msgpack
 
@@ -13,9 +16,18 @@ def choose(turn: dict[str, Any]) -> Any:
     return random.choice(turn["legal"])
 
 
-def main(address: str, room: str, seat: str | None = None) -> None:
-    host, _, port = address.partition(":")
-    server = socket.create_connection((host, int(port or 7531)))
+def main(address: str, room: str = "", seat: str | None = None) -> None:
+    url = urlsplit(address if "://" in address else f"//{address}")
+    if not (room := room or url.path.strip("/")):
+        sys.exit("Name a room, or give an invitation to one.")
+    server = socket.create_connection((url.hostname, url.port or 7531))
+    if url.scheme:  # an invitation: its pin vouches for the server, in place of an authority
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+        server = context.wrap_socket(server)
+        fingerprint = hashlib.sha256(server.getpeercert(True) or b"").hexdigest()
+        if len(url.fragment) < 32 or not fingerprint.startswith(url.fragment.lower()):
+            sys.exit("The server's key is not the one in the invitation.")
     stream = server.makefile("rb")  # its `read` waits for all the bytes, unlike `recv`
 
     def send(**message: Any) -> None:
@@ -39,6 +51,6 @@ def main(address: str, room: str, seat: str | None = None) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) not in (3, 4):
+    if len(sys.argv) not in (2, 3, 4):
         sys.exit(__doc__)
     main(*sys.argv[1:])
