@@ -103,6 +103,20 @@ def test_the_protocols_bot_plays_a_game(server):
     assert re.fullmatch(r"scores: \[\d+, \d+, \d+\]\n", output)
 
 
+def test_the_protocols_bot_takes_an_invitation(server):
+    plain, tls = blocks(PROTOCOL, "python")
+    source, replaced = re.subn(r"(?m)^host, .*\nserver = .*\n", tls, plain)
+    assert replaced == 1
+    start, invitation = [sys.executable, "-c", source], f"vabanque://{server.address}#"
+    for pin in (server.fingerprint[::-1], server.fingerprint[:31]):
+        result = subprocess.run([*start, invitation + pin], capture_output=True, timeout=30)
+        assert b"key is not the one" in result.stderr
+    arguments = [*start, invitation + server.fingerprint[:32]]
+    bots = [subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) for _ in range(3)]
+    (output,) = {bot.communicate(timeout=60)[0] for bot in bots}
+    assert output.startswith("scores: [")
+
+
 def test_the_tutorial_works(server, connect, tmp_path):
     tutorial = page("docs/tutorial.md")
     (tmp_path / "my_bot.py").write_text(blocks(tutorial, "python")[0])
