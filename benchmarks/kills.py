@@ -48,7 +48,7 @@ class Witness:
             self.sent[client.room, message["step"]] = client.answer(message)
 
     def resume(self, server: Server, old: Client) -> Client:
-        client = Client(server.port, old.welcome["token"])
+        client = Client(server.port, old.welcome["token"], tls=old.tls)
         client.room = old.room
         client.ask(type="join", room=old.room)
         return client
@@ -73,14 +73,16 @@ class Witness:
         reader.socket.close()
 
 
-def run(kills: int, tables: int, seed: int) -> Tally:
+def run(kills: int, tables: int, seed: int, tls: bool = False) -> Tally:
+    """With `tls`, two seats of each table are encrypted."""
     rng, witness = random.Random(seed), Witness()
     clients: list[Client] = []
     rooms: set[str] = set()
     with running_server() as server:
         for _ in range(kills):
             while len(clients) < 4 * tables:
-                clients += open_table(server.port, rng.choice(["vabanque", "riffifi"]))
+                game = rng.choice(["vabanque", "riffifi"])
+                clients += open_table(server.port, game, encrypted=2 if tls else 0)
                 rooms.add(clients[-1].room)
             killer = threading.Timer(rng.uniform(0, 0.004 * tables), server.kill)
             killer.start()
@@ -112,7 +114,8 @@ if __name__ == "__main__":
     parser.add_argument("--kills", type=int, default=200)
     parser.add_argument("--tables", type=int, default=50, help="four-player games at once")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--tls", action="store_true", help="for half of the players")
     args = parser.parse_args()
-    tally = run(args.kills, args.tables, args.seed)
+    tally = run(args.kills, args.tables, args.seed, args.tls)
     print(f"{args.kills} kills: {tally}")
     raise SystemExit(tally.moves_lost > 0 or tally.unfinished > 0)

@@ -1,10 +1,11 @@
-"""What the benchmarks share: the server as a process, and plain clients on one selector."""
+"""What the benchmarks share: the server as a process, and bare clients on one selector."""
 
 import os
 import random
 import resource
 import selectors
 import socket
+import ssl
 import subprocess
 import sysconfig
 import tempfile
@@ -19,6 +20,10 @@ import msgpack
 Message = dict[str, Any]
 
 COMMANDS = Path(sysconfig.get_path("scripts"))
+
+# No pin is checked: the server is our own child.
+TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+TLS.check_hostname, TLS.verify_mode = False, ssl.CERT_NONE
 
 
 class Server:
@@ -64,10 +69,15 @@ def running_server(*flags: str, commands: Path = COMMANDS) -> Iterator[Server]:
 
 
 class Client:
-    def __init__(self, port: int, token: str | None = None, source: str | None = None) -> None:
+    def __init__(
+        self, port: int, token: str | None = None, source: str | None = None, tls: bool = False
+    ) -> None:
         bound = (source, 0) if source else None
         self.socket = socket.create_connection(("127.0.0.1", port), 60, bound)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.tls = tls
+        if tls:
+            self.socket = TLS.wrap_socket(self.socket)
         self.socket.settimeout(None)  # with a timeout, Python polls before every call
         self.received = 0
         self.room = ""
@@ -106,8 +116,11 @@ class Client:
         return move
 
 
-def open_table(port: int, game: str, watchers: int = 0, **options: object) -> list[Client]:
-    clients = [Client(port) for _ in range(4 + watchers)]
+def open_table(
+    port: int, game: str, watchers: int = 0, *, encrypted: int = 0, **options: object
+) -> list[Client]:
+    """The first `encrypted` of the clients use TLS."""
+    clients = [Client(port, tls=index < encrypted) for index in range(4 + watchers)]
     room = clients[0].ask(type="create", game=game, players=4, options=options)["room"]
     for index, client in enumerate(clients):
         client.room = room
