@@ -115,7 +115,8 @@ def screen() -> str:
             if room.turn and (message.view["round"], len(message.view["cards"]) // 4) == (3, 2):
                 break
     assert room
-    shell.show(RoomScreen(room, mock.Mock(solo=False), mock.Mock(spec=RoomActions), float))
+    server = mock.Mock(solo=False, session=mock.Mock(unencrypted=False))
+    shell.show(RoomScreen(room, server, mock.Mock(spec=RoomActions), float))
     rows = [*layout.above_input(shell, 80, 24), [("", ">")], layout.toolbar(shell, 80, False)]
     return "".join(f"{text_of(row).rstrip()}\n" for row in rows)
 

@@ -21,14 +21,17 @@ if __name__ == "__main__":
 from tests.helpers.terminal import RoomUI, turns_of
 from vabanque_client.files import NotText, decode
 from vabanque_client.terminal.errors import UserError
+from vabanque_client.terminal.screens.found import describe_server
 from vabanque_client.terminal.screens.new_game import NewGame
 from vabanque_client.terminal.screens.replay import Replay
 from vabanque_protocol.errors import Refusal
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.match import Match
 from vabanque_protocol.games.record import BadRecord, load_record
+from vabanque_protocol.text import has_control
 from vabanque_protocol.wire import discovery
 from vabanque_protocol.wire.address import Address
+from vabanque_protocol.wire.endpoint import PIN_DIGITS, Endpoint
 from vabanque_protocol.wire.framing import FrameReader, frame, unpack_map
 from vabanque_protocol.wire.messages import Error, read_message
 from vabanque_protocol.wire.requests import Create, MakeMove, Play, read_id, read_request
@@ -49,6 +52,7 @@ REQUESTS = [
     {"type": "say", "room": "KXQP", "text": "Hello there"},
     {"type": "welcome", "protocol": 1, "name": "Ann", "token": "ab", "rooms": ["KXQP"]},
     {"type": "server", "name": "den", "port": 7531, "locked": False},
+    {"type": "server", "name": "d", "port": 1, "locked": True, "online": 3, "fingerprint": "5f"},
 ]
 SETUPS = [Setup.of("vabanque", 3, {}), Setup.of("riffifi", 3, {"rounds": 1})]
 DEALS = [setup.game.shuffle(3, setup.options, Random(0)) for setup in SETUPS]
@@ -65,7 +69,8 @@ def frames(data):
 
 
 def messages(data):
-    discovery.read_answer(data)
+    if answer := discovery.read_answer(data):
+        assert not has_control(describe_server(Address("den"), answer, known=False))
     with suppress(Refusal):
         read_message(unpack_map(data))
     for setup, deals in zip(SETUPS, DEALS, strict=True):
@@ -93,8 +98,17 @@ def typed(data):
             assert request.type != "move" or request.move in turn.legal
     with suppress(UserError):
         NewGame(False, "easy", lambda request, _: request.encode(), print).start(line)
-    with suppress(ValueError):
-        Address.parse(line)
+
+
+def endpoints(data):
+    try:
+        endpoint = Endpoint.parse(data.decode(errors="surrogateescape"))
+    except ValueError as error:
+        assert not has_control(str(error))
+    else:
+        assert not has_control(str(endpoint))
+        assert endpoint.pin is None or len(endpoint.pin) >= PIN_DIGITS
+        assert Endpoint.parse(str(endpoint))[1:] == endpoint[1:]
 
 
 def records(data):
@@ -112,7 +126,13 @@ LINES = ["chip A", "raise c", "walk 2", "Red4", "say hi", "free Ben", "riffifi 4
 SEEDS = {
     frames: [frame(request) * 2 for request in REQUESTS],
     messages: [msgpack.packb(request) for request in REQUESTS],
-    typed: [line.encode() for line in [*LINES, "rules riffifi", "[::1]:7531"]],
+    typed: [line.encode() for line in [*LINES, "rules riffifi"]],
+    endpoints: [
+        b"[::1]:7531",
+        b"den",
+        b"vabanque://192.168.1.20:7531/KXQP#" + b"5f" * 16,
+        b'Come: "vabanque://[fe80::1%lan]#' + b"5f" * 32 + b'".',
+    ],
     records: [short_record(path) for path in sorted(SAMPLES.glob("record-*.json"))],
 }
 

@@ -8,14 +8,14 @@ from tests.helpers.processes import run
 
 # Each word stands for a flag. A `=` marks one that takes a value.
 FLAGS = {
-    "vabanque": "--name= --password= --replay= --plain --ascii --fast",
+    "vabanque": "--name= --password= --replay= --plain --ascii --fast --allow-unencrypted",
     "vabanque-arena": """
         --check --game= --players= --games= --option= --turn-ms= --start-ms= --think-ms= --jobs=
         --csv= --records= --trace
     """,
     "vabanque-bot": """
         --name= --strategy= --password= --trace --room= --seat= --room-password= --game= --players=
-        --games= --option= --think-ms= --samples= --seed=
+        --games= --option= --think-ms= --samples= --seed= --allow-unencrypted
     """,
     "vabanque-server": """
         --host= --port= --data= --password= --fsync --max-connections= --max-per-address=

@@ -6,7 +6,7 @@ from typing import Any
 
 from . import __version__
 from .text import fold, printable
-from .wire.address import Address
+from .wire.endpoint import Endpoint
 
 
 def new_parser(program: str, description: str, **more: Any) -> argparse.ArgumentParser:
@@ -26,9 +26,9 @@ def whole(least: int, most: int = 2**31 - 1) -> Callable[[str], int]:
     return parse
 
 
-def address(text: str) -> Address:
+def endpoint(text: str) -> Endpoint:
     try:
-        return Address.parse(text)
+        return Endpoint.parse(text)
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
 
@@ -65,6 +65,11 @@ def add_think_flag(add: Callable[..., object], default: int) -> None:
 
 def add_trace_flag(add: Callable[..., object]) -> None:
     add("--trace", action="store_true", help="print every frame as a JSON line on standard error")
+
+
+def add_unencrypted_flag(add: Callable[..., object]) -> None:
+    words = "play even if an address that was encrypted before no longer is"
+    add("--allow-unencrypted", action="store_true", help=words)
 
 
 def add_password_flag(add: Callable[..., object], environ: Mapping[str, str], words: str) -> None:

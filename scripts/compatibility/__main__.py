@@ -22,6 +22,9 @@ def all_checks(old: Release) -> dict[str, Callable[[], None]]:
     ]:
         found[f"{BASELINE}'s {name} on today's server"] = partial(check, old, TODAY)
         found[f"today's {name} on {BASELINE}'s server"] = partial(check, TODAY, old)
+    found[f"today's clients fall back to plain on {BASELINE}'s server"] = partial(
+        checks.unencrypted, TODAY, old
+    )
     for name, check in [
         (f"{BASELINE}'s data folder, killed in mid-game, played to the end", checks.data_folder),
         (f"{BASELINE}'s terminal home folder, resumed", checks.home_folder),

@@ -55,6 +55,29 @@ def terminal(client: Release, host: Release) -> None:
             expect(record["reason"] == "finished", f"the game was {record['reason']}")
 
 
+def unencrypted(today: Release, old: Release) -> None:
+    """As from another machine: a handshake first, and plain after the old server's answer."""
+    script = (
+        "from vabanque_client.net import loopback; loopback.is_loopback = lambda _: False;"
+        "from vabanque_client.{}.cli import main; main()"
+    )
+    with Server(old) as server:
+        terminal = ["python", "-c", script.format("terminal"), server.address]
+        with Program(today, *terminal) as person:
+            person.read_until("not encrypted")
+            person.type("create riffifi 3 bots=easy")
+            room = person.read_until(r"room (\w+), round")[1]
+            person.finish()
+        with Program(today, *terminal) as person:
+            person.read_until(f"room {room}, round.*not encrypted")
+            person.finish()
+        watcher = Player(server, "Watcher")
+        flags = ["--room", _open_room(watcher, "riffifi", bots=2, sit=False), "--samples", "2"]
+        with Program(today, "python", "-c", script.format("bots"), server.address, *flags) as bot:
+            bot.read_until("not encrypted")
+            _expect_scores(bot, watcher)
+
+
 def data_folder(old: Release, today: Release) -> None:
     with Server(old) as server:
         ended = _start_game(server, "riffifi")

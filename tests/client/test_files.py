@@ -8,6 +8,7 @@ import pytest
 from tests.helpers.processes import SAMPLES
 from vabanque_client.arena.entrants import BadEntrant, read_entrants
 from vabanque_client.files import decode, write_atomically
+from vabanque_client.net.known_servers import PlainToken
 from vabanque_client.terminal.errors import UserError
 from vabanque_client.terminal.records import MAX_BYTES, open_record
 from vabanque_client.terminal.settings import Profile
@@ -45,10 +46,10 @@ def test_lists_records_settings_and_tokens_read_however_they_were_saved(tmp_path
     profile = Profile(tmp_path, pytest.fail)
     assert profile.settings.name == "René"
 
-    profile.keep_token("den:1", "René", "5f0c2a")
+    profile.known.keep_plain_token(PlainToken("den:1", "René", "5f0c2a"))
     (path,) = (tmp_path / "tokens").iterdir()
     save(path, path.read_text().replace("\\u00e9", "é"))
-    assert profile.token("den:1", "René") == "5f0c2a"
+    assert profile.known.plain_token("den:1", "René").token == "5f0c2a"
 
 
 @pytest.mark.parametrize(

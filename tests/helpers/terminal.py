@@ -13,6 +13,7 @@ from vabanque_client.terminal.state.room import RoomState
 from vabanque_client.terminal.styled_text import text_of
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.match import Match
+from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.framing import FrameReader
 from vabanque_protocol.wire.messages import Joined, SeatInfo, read_message
 from vabanque_protocol.wire.pushes import Pushes, Receiver
@@ -51,8 +52,8 @@ class RoomUI:
             send=self.sent.append,
             leave=lambda _: None,
             solo=False,
-            invitation="den",
-            session=SimpleNamespace(online=True),
+            public_address=Address("192.168.100.200", 17531),
+            session=SimpleNamespace(online=True, unencrypted=False, fingerprint="5f" * 32),
         )
         actions = RoomActions(*[lambda *_: None] * len(RoomActions._fields))
         self.shell.show(RoomScreen(self.room, server, actions, self.shell.now))

@@ -21,8 +21,8 @@ from vabanque_protocol.text import fold, listing, printable
 from vabanque_protocol.wire.address import Address
 
 from ..bots.strategies.budget import THINK_MS
+from ..net.errors import SessionError
 from ..net.local_server import ServerFailed
-from ..net.session import SessionError
 from . import conformance, output
 from .entrants import BadEntrant, Entrant, read_entrants
 from .job import Job, private_server

@@ -15,8 +15,9 @@ from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.messages import GameOver, Joined, RecordReply, Update
 from vabanque_protocol.wire.requests import Create, GetRecord
 
+from ..net.errors import SessionError
 from ..net.local_server import PRIVATE, LocalServer
-from ..net.session import Offline, Session, SessionError
+from ..net.session import Offline, Session
 from .conduct import Conduct
 from .entrants import Entrant
 from .relay import Ticket

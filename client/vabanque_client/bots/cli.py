@@ -14,10 +14,13 @@ from vabanque_protocol.cli_args import whole
 from vabanque_protocol.errors import Refusal
 from vabanque_protocol.games import GAMES, Setup
 from vabanque_protocol.text import fold, listing, printable
+from vabanque_protocol.wire.endpoint import Endpoint
 from vabanque_protocol.wire.requests import Join, Play, room_code
 
+from ..net import loopback
 from ..net.connection import print_frame
-from ..net.session import Session, SessionError
+from ..net.errors import SessionError
+from ..net.session import Guard, Session
 from . import loading
 from .offline import BotError
 from .online.runner import Policy, Runner
@@ -31,7 +34,12 @@ _DEFAULT_GAME, _DEFAULT_PLAYERS = next(iter(GAMES)), 4
 def parser() -> argparse.ArgumentParser:
     parser = cli_args.new_parser("vabanque-bot", "Plays Vabanque or Riffifi on a server.")
     add = parser.add_argument
-    add("address", metavar="HOST[:PORT]", type=cli_args.address, help="the server")
+    add(
+        "address",
+        metavar="HOST[:PORT]",
+        type=cli_args.endpoint,
+        help="the server, or an invitation",
+    )
     add("--name", type=cli_args.text, help="the bot's name at the table (default: its strategy)")
     add(
         "--strategy",
@@ -40,6 +48,7 @@ def parser() -> argparse.ArgumentParser:
         help=f"{', '.join(STRATEGIES)}, or your own as FILE.py:CLASS (default: %(default)s)",
     )
     cli_args.add_password_flag(add, os.environ, "the server's password")
+    cli_args.add_unencrypted_flag(add)
     cli_args.add_trace_flag(add)
 
     add = parser.add_argument_group("to join one room").add_argument
@@ -63,6 +72,14 @@ def parser() -> argparse.ArgumentParser:
 def main() -> None:
     command = parser()
     args = command.parse_args()
+    if invited := args.address.room:
+        if args.room not in (None, invited):
+            command.error(f"The invitation is to room {invited}, but --room names another.")
+        if args.game or args.players or args.games or args.option:
+            command.error(
+                "An invitation to a room goes without --game, --players, --games and --option."
+            )
+        args.room = invited
     try:
         request = _request(args)
     except Refusal as refusal:
@@ -105,10 +122,24 @@ async def _run(
     args: argparse.Namespace, request: Join | Play, name: str, new_policy: Callable[[], Policy]
 ) -> None:
     trace = print_frame if args.trace else None
-    session = Session(args.address, name, password=args.password, updates=False, trace=trace)
+    trust = _trust(args.address, args.allow_unencrypted)
+    session = Session(
+        args.address.address, name, trust=trust, password=args.password, updates=False, trace=trace
+    )
     runner = Runner(session, new_policy, args.seed)
     with closing(session):
         await play_games(session, runner, request, args.games or 1, _say)
+
+
+def _trust(endpoint: Endpoint, allow_unencrypted: bool) -> Guard | None:
+    if not endpoint.pin and loopback.is_loopback(endpoint.address):
+        return None
+    # Only here, since the arena starts a bot on loopback for every game.
+    from ..data_folder import home
+    from ..net.known_servers import KnownServers
+    from ..net.trust import Trust
+
+    return Trust(endpoint, KnownServers(home(), _say), allow_unencrypted=allow_unencrypted)
 
 
 def _say(line: str) -> None:

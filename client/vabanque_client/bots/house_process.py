@@ -19,7 +19,8 @@ import trio
 
 from vabanque_protocol.wire.address import Address
 
-from ..net.session import Session, SessionError
+from ..net.errors import SessionError
+from ..net.session import Session
 from .online.runner import Runner
 from .online.scheduler import Scheduler
 from .strategies.budget import Budget

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import ifaddr
 import trio
+from attrs import evolve
 
 from vabanque_protocol.wire import discovery
 from vabanque_protocol.wire.address import Address
@@ -45,9 +46,11 @@ async def find_servers(targets: list[str], port: int = discovery.PORT) -> dict[A
                             address = Address(answer.host or sender, answer.port)
                             found[Address.parse(str(address))] = answer
     # A server on this machine answers on loopback and on the LAN: the LAN's address is enough.
-    on_lan = {answer for address, answer in found.items() if address.host != "127.0.0.1"}
+    # Its count of players may change between two answers.
+    servers = {address: evolve(answer, online=None) for address, answer in found.items()}
+    on_lan = {server for address, server in servers.items() if address.host != "127.0.0.1"}
     return {
-        address: answer
-        for address, answer in sorted(found.items())
-        if address.host != "127.0.0.1" or answer not in on_lan
+        address: found[address]
+        for address in sorted(found)
+        if address.host != "127.0.0.1" or servers[address] not in on_lan
     }

@@ -23,7 +23,7 @@ class ServerFailed(Exception):
 
 
 class LocalServer:
-    """Owns a server's process, and knows the addresses at which it listens."""
+    """Owns a server's process, and knows its key and the addresses at which it listens."""
 
     def __init__(self, data: Path, *flags: str, password: str = "") -> None:
         """Blocks until the server listens. Raises `ServerFailed`."""
@@ -53,6 +53,7 @@ class LocalServer:
                 log.seek(0)
                 raise ServerFailed((log.read().splitlines() or ["The server did not start."])[-1])
         self.address = Address("127.0.0.1", status.port)
+        self.fingerprint = status.fingerprint
         self.lan_address = Address.parse(status.lan_address)
 
     def stop(self) -> None:

@@ -3,32 +3,41 @@
 import itertools
 import random
 import socket
+import ssl
 from collections import deque
 from collections.abc import Iterator
+from typing import Protocol
 
 import trio
 from attrs import frozen
 
 from vabanque_protocol.errors import Code, Refusal
-from vabanque_protocol.text import printable
 from vabanque_protocol.validation import Map
 from vabanque_protocol.wire.address import Address
+from vabanque_protocol.wire.endpoint import is_fingerprint
 from vabanque_protocol.wire.messages import Error, GameOver, Joined, Message, Welcome, read_message
 from vabanque_protocol.wire.requests import Hello, Leave, MakeMove, Request, Watch
 
+from . import loopback
 from .connection import Connection, Trace
+from .errors import SessionError, Untrusted
+from .streams import PlainStream, Stream
 
 _CONNECT_TIME = 8
 _FIRST_WAIT, _LONGEST_WAIT = 0.1, 3.0
 _WORTH_RETRYING = (None, Code.SERVER_FULL, Code.RATE_LIMITED)
 
 
-class SessionError(Exception):
-    """The session is over. Its text is a sentence for the user."""
+NOT_ENCRYPTED = "This connection is not encrypted: the server is of an older release."
 
-    def __init__(self, sentence: str, code: str | None = None) -> None:
-        super().__init__(printable(sentence))
-        self.code = code
+
+class Guard(Protocol):
+    """What a session needs from `Trust`. A session that is always plain never loads that."""
+
+    async def open(self) -> Stream: ...
+    def saved_token(self) -> str: ...
+    def pin_if_known(self, welcome: Welcome) -> bool: ...
+    def keep_token(self, welcome: Welcome) -> None: ...
 
 
 @frozen
@@ -61,6 +70,7 @@ class Session:
 
     `connect`, then keep one task in `receive`, which also does the reconnecting; then `close`.
     A move is never sent again. If it was lost, the resumed `turn` asks for it.
+    Without `trust` it is always plain, and keeps no token.
     """
 
     def __init__(
@@ -68,6 +78,7 @@ class Session:
         address: Address,
         name: str,
         *,
+        trust: Guard | None = None,
         token: str = "",
         password: str = "",
         updates: bool = True,
@@ -77,6 +88,11 @@ class Session:
         self.address = address
         self.name = name
         self.token = token
+        self.fingerprint: str | None = None  # shown, or claimed by a server on this machine
+        self.unencrypted = False  # plain, and not merely because the server is on this machine
+        self._trust = trust
+        self._token_is_for: set[str | None] = set()  # the keys, None for plain, already looked up
+        self._welcomed = False
         self._password = password
         self._updates = updates
         self._start_anew = start_anew
@@ -99,15 +115,15 @@ class Session:
 
     async def connect(self) -> None:
         """One attempt, after which `receive` gives the `Welcome`. Raises `SessionError`."""
-        try:
-            welcome = await self._greet()
-        except SessionError as error:
-            if error.code != Code.BAD_TOKEN or not self._start_anew:
-                raise
-            self.token, self._rooms = "", {}
-            self._news.append(TokenDropped())
-            welcome = await self._greet()
-        self.token = welcome.token
+        welcome = await self._sign_in()
+        if self._trust and not self.token and self._trust.pin_if_known(welcome):
+            self.close()
+            if not self._welcomed:
+                self._news.clear()  # a token that it refused was another server's
+            welcome = await self._sign_in()
+        self.token, self._welcomed = welcome.token, True
+        if self._trust:
+            self._trust.keep_token(welcome)
         self._news.append(welcome)
         for code in self._rooms.keys() - welcome.rooms:
             # It was only watched, or it has ended; `watch` serves both and takes no new seat.
@@ -152,12 +168,34 @@ class Session:
         self._connection = None
         self._pending.clear()
 
+    async def _sign_in(self) -> Welcome:
+        try:
+            return await self._greet()
+        except SessionError as error:
+            if error.code != Code.BAD_TOKEN or not self._start_anew:
+                raise
+        self.token, self._rooms = "", {}
+        self._news.append(TokenDropped())
+        return await self._greet()
+
+    async def _open(self) -> Stream:
+        """Takes up the saved token only now that it is known whose stream this is."""
+        if not self._trust:
+            return await PlainStream.open(self.address)
+        stream = await self._trust.open()
+        if stream.fingerprint not in self._token_is_for:
+            self._token_is_for.add(stream.fingerprint)
+            self.token = self._trust.saved_token() or self.token
+        return stream
+
     async def _greet(self) -> Welcome:
-        hello = Hello(self.name, token=self.token, password=self._password, updates=self._updates)
         connection = reply = None
         try:
             with trio.fail_after(_CONNECT_TIME):
-                connection = await Connection.open(self.address, self._trace)
+                connection = Connection(await self._open(), self._trace)
+                hello = Hello(
+                    self.name, token=self.token, password=self._password, updates=self._updates
+                )
                 connection.send(hello.encode())
                 while not isinstance(reply, Welcome | Error):
                     reply = read_message(await connection.receive())
@@ -168,7 +206,12 @@ class Session:
                 connection.close()
         if isinstance(reply, Error):
             raise SessionError(f"{self.address} refused: {reply.message}", reply.code)
-        self._connection = connection
+        assert connection
+        self._connection, self.fingerprint = connection, connection.stream.fingerprint
+        claim = reply.fingerprint or ""
+        if not self.fingerprint and is_fingerprint(claim) and loopback.is_loopback(self.address):
+            self.fingerprint = claim
+        self.unencrypted = self.fingerprint is None
         return reply
 
     async def _reconnect(self) -> None:
@@ -178,7 +221,7 @@ class Session:
         try:
             await self.connect()
         except SessionError as error:
-            if error.code not in _WORTH_RETRYING:
+            if isinstance(error, Untrusted) or error.code not in _WORTH_RETRYING:
                 raise
 
     async def _read(self, connection: Connection) -> None:
@@ -212,7 +255,7 @@ class Session:
 
 def _why_not(address: Address, error: BaseException) -> str:
     causes = list(_causes(error))
-    if isinstance(error, Refusal):
+    if isinstance(error, Refusal | ssl.SSLError):
         return f"What answers at {address} is not a Vabanque server. Check the address and port."
     if isinstance(error, socket.gaierror | UnicodeError):
         return f"Cannot find a machine called {address.host}. Check the address."

@@ -16,6 +16,7 @@ from vabanque_protocol.errors import Refusal
 from vabanque_protocol.games.record import Record
 from vabanque_protocol.text import printable
 
+from ..data_folder import home
 from . import theme
 from .errors import UserError
 from .frontends.full_screen import FullScreen, FullScreenOutput, run_as_guest
@@ -23,7 +24,7 @@ from .frontends.plain import Plain, PlainOutput
 from .navigation.start import StartNavigator
 from .records import open_record
 from .screens.replay import Replay
-from .settings import Profile, check_name, home
+from .settings import Profile, check_name
 from .shell import Shell
 
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
@@ -38,11 +39,12 @@ def parser() -> argparse.ArgumentParser:
         "address",
         metavar="HOST[:PORT]",
         nargs="?",
-        type=cli_args.address,
-        help="go straight to this server's lobby",
+        type=cli_args.endpoint,
+        help="go straight to this server's lobby, or to an invitation's room",
     )
     add("--name", type=_name, help="your name at the table (it is remembered)")
     cli_args.add_password_flag(add, os.environ, "the password of the server that you join or host")
+    cli_args.add_unencrypted_flag(add)
     add("--replay", metavar="FILE", type=Path, help="step through a saved game")
     add("--plain", action="store_true", help="line by line, for screen readers and pipes")
     add("--ascii", action="store_true", help="draw without Unicode")
@@ -118,7 +120,7 @@ def _begin(shell: Shell, args: argparse.Namespace) -> StartNavigator:
     if args.name:
         profile.settings.name = args.name
         profile.save()
-    navigator = StartNavigator(shell, profile, args.password)
+    navigator = StartNavigator(shell, profile, args.password, args.allow_unencrypted)
     if args.address:
         navigator.go_to(args.address, or_quit=True)
     else:

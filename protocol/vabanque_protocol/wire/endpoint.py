@@ -19,6 +19,10 @@ def fingerprint(certificate: bytes) -> str:
     return hashlib.sha256(certificate).hexdigest()
 
 
+def is_fingerprint(text: str) -> bool:
+    return re.fullmatch(r"[0-9a-f]{64}", text) is not None
+
+
 class Endpoint(NamedTuple):
     """An invitation has a pin: the start of the server's fingerprint."""
 

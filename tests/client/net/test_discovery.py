@@ -65,17 +65,23 @@ def lan():
 
 
 @linux_only
-def test_one_player_hosts_and_another_finds_them(lan):
+def test_one_player_hosts_and_another_finds_them(lan, tmp_path):
     def guest(lines):
         more = {"capture_output": True, "text": True, "timeout": 60}
+        more["env"] = {**os.environ, "VABANQUE_HOME": str(tmp_path / "guest")}
         return subprocess.run([*lan[1], "--name", "Ben"], input=lines, **more).stdout
 
     assert "Type it here" in guest("find\n")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
     with subprocess.Popen([*lan[0], "--name", "Ann"], **pipes) as host:
         host.stdin.write("host\ncreate riffifi 5\n")
+        invitation = next(line for line in host.stdout if "vabanque://192.168.77.1:7531/" in line)
         assert any("Others type: vabanque 192.168.77.1" in line for line in host.stdout)
-        assert "Riffifi 1/5 waiting (rounds: 5) Ann" in guest("find\n1\n")
+        first = guest("find\n1\n")
+        assert "at 192.168.77.1 (1 on, new)" in first
+        assert "Riffifi 1/5 waiting (rounds: 5) Ann" in first
+        assert "on, known)" in guest("find\n")
+        assert "2. Ben" in guest(invitation)
         host.stdin.write("lobby\nback\n")
         assert any("everyone's games will pause" in line for line in host.stdout)
         host.communicate()

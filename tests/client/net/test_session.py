@@ -10,7 +10,8 @@ from vabanque_client.bots.online.scheduler import Scheduler
 from vabanque_client.bots.online.series import play_games
 from vabanque_client.bots.strategies.budget import Budget
 from vabanque_client.net import connection
-from vabanque_client.net.session import Offline, Refused, Session, SessionError, TokenDropped
+from vabanque_client.net.errors import SessionError
+from vabanque_client.net.session import Offline, Refused, Session, TokenDropped
 from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.messages import GameOver, Joined, Welcome, YourTurn
 from vabanque_protocol.wire.requests import AddBot, Create, Join

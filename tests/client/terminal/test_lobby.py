@@ -4,9 +4,10 @@ from contextlib import asynccontextmanager, closing
 
 import trio
 
+from vabanque_client.data_folder import home
 from vabanque_client.net.session import Session
 from vabanque_client.terminal.navigation.server import ServerNavigator
-from vabanque_client.terminal.settings import Profile, home
+from vabanque_client.terminal.settings import Profile
 from vabanque_client.terminal.shell import Output, Shell
 from vabanque_protocol import limits
 from vabanque_protocol.wire.address import Address
@@ -21,7 +22,9 @@ class Terminal:
         self.session = Session(Address.parse(address), "Ann", trace=self.trace)
         self.shell = Shell(nursery, Output(), False, trio.current_time)
         profile = Profile(home(), print)
-        self.server = ServerNavigator(self.session, self.shell, profile, "den", "den", None).server
+        self.server = ServerNavigator(
+            self.session, self.shell, profile, Address("den"), None
+        ).server
 
     def trace(self, direction, message):
         if direction == "sent" and message["type"] not in ("hello", "create"):

@@ -6,7 +6,8 @@ from vabanque_protocol.errors import Code
 from vabanque_protocol.wire.messages import GameOver, Joined, Welcome
 from vabanque_protocol.wire.requests import Join, Leave, Play
 
-from ...net.session import Offline, Refused, Session, SessionError, TokenDropped
+from ...net.errors import SessionError
+from ...net.session import NOT_ENCRYPTED, Offline, Refused, Session, TokenDropped
 from .runner import Runner
 
 
@@ -20,6 +21,8 @@ async def play_games(
         news = await runner.receive()
         match news:
             case Welcome(rooms=rooms):
+                if session.unencrypted:
+                    say(NOT_ENCRYPTED)
                 # A reply can be lost with the connection, and the seat given all the same.
                 room = room or next(iter(rooms), None)
             case Joined(room=code, seat=None):

@@ -72,8 +72,9 @@ class Plain:
             shell.changed()
             typed = await self._read_line()
             await self._settle(typed or "")
-            if typed is None:
-                shell.quit()
+            failure = shell.screen.stops_pipe(typed or "")
+            if typed is None or (failure and not sys.stdin.isatty()):
+                shell.quit(failure)
                 return
             if not shell.enter(typed):
                 self._output.echo(text_of(shell.screen.prompt()))

@@ -8,6 +8,7 @@ import attrs
 
 from vabanque_protocol.games.record import BadRecord, Record, read_record
 from vabanque_protocol.text import fold, listing
+from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.messages import RecordReply
 from vabanque_protocol.wire.requests import Create, GetRecord, Join, Request, Watch
 
@@ -34,14 +35,14 @@ class ServerNavigator:
         session: Session,
         shell: Shell,
         profile: Profile,
-        token_key: str,
-        invitation: str,
+        public_address: Address | None,
         leave: Callable[[], None],
+        invited_to: str | None = None,
     ) -> None:
-        self.server = ServerState(session, shell, self, invitation)
+        self.server = ServerState(session, shell, self, public_address)
         self._shell = shell
         self._profile = profile
-        self._token_key = token_key  # the name under which its token is kept
+        self._invited_to = invited_to
         self._leave = leave
         self._welcomed = False
         self._lobby_screen: Lobby | None = None
@@ -50,13 +51,15 @@ class ServerNavigator:
     def playing(self) -> bool:
         return any(room.playing for room in self.server.rooms.values())
 
-    def welcomed(self, token: str, rooms: list[str]) -> None:
-        self._profile.keep_token(self._token_key, self.server.session.name, token)
+    def welcomed(self, rooms: list[str]) -> None:
         if self._welcomed:
             return
         self._welcomed = True
-        if rooms:
-            self.server.expect(rooms[-1])
+        if self._invited_to and self._invited_to not in rooms:
+            self._lobby()  # where a refusal leaves the player
+            self.server.follow_invitation(self._invited_to)
+        elif rooms:
+            self.server.expect(self._invited_to or rooms[-1])
             self._shell.say(
                 "Your unfinished game was waiting. Type leave to give it up for a new one."
             )

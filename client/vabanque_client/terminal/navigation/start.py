@@ -9,15 +9,20 @@ import trio
 from vabanque_protocol import DEFAULT_PORT
 from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.wire.address import Address
+from vabanque_protocol.wire.endpoint import Endpoint, invitation
 from vabanque_protocol.wire.status import Failure
 
 from ...net.discovery import broadcast_addresses, find_servers
+from ...net.errors import KeyChanged, NeedsConsent, SessionError
 from ...net.local_server import PRIVATE, LocalServer, ServerFailed
-from ...net.session import Session, SessionError
+from ...net.session import Session
+from ...net.trust import Trust
 from ..boards import BOARDS
 from ..errors import UserError
 from ..screens.ask import Ask
 from ..screens.base import Command
+from ..screens.consent import Consent
+from ..screens.found import describe_server
 from ..screens.menu import Menu
 from ..settings import Profile, check_name
 from ..shell import Shell
@@ -26,18 +31,22 @@ from .server import ServerNavigator
 # Each solo game that runs at once on this machine needs a data folder of its own.
 _SOLO_FOLDERS = 8
 _HOW_TO_TYPE = (
-    "The host's screen shows the address, such as 192.168.1.20 or 192.168.1.20:7600. Type it here."
+    "The host's screen shows an invitation, and an address such as 192.168.1.20 or "
+    "192.168.1.20:7600. Type it here, or paste it."
 )
 
 
 class StartNavigator:
     """Owns the start menu, any server that it has started, and the current `ServerNavigator`."""
 
-    def __init__(self, shell: Shell, profile: Profile, password: str) -> None:
+    def __init__(
+        self, shell: Shell, profile: Profile, password: str, allow_unencrypted: bool
+    ) -> None:
         self.navigator: ServerNavigator | None = None
         self._shell = shell
         self._profile = profile
         self._password = password
+        self._allow_unencrypted = allow_unencrypted
         self._local_server: LocalServer | None = None
         self._hosting = self._warned = False
         self._scope = trio.CancelScope()
@@ -56,34 +65,44 @@ class StartNavigator:
     def start_screen(self) -> None:
         self.close()
         settings = self._profile.settings
+        recent = map(Address.parse, settings.servers)
         items = [
             Command("play", "Play against bots now", lambda _: self._start(self._solo)),
             Command("host", "Host a game for the LAN", lambda port: self._start(self._host, port)),
             Command("find", "Find a game on the LAN", lambda _: self._start(self._find)),
             Command("connect", "Type an address", self._ask_address),
-            *(self._item(Address.parse(server), "Go back to") for server in settings.servers),
+            *(self._item(address, f"Go back to {address.short}") for address in recent),
             Command("name", f"Change your name ({settings.name})", self._ask_name),
         ]
         games = [f"{board.title}: {board.pitch}." for board in BOARDS.values()]
         intro = ["Two board games of hidden cards. You need not know either.", "", *games]
         self._shell.show(Menu("Vabanque", intro, items, other=self._ask_address))
 
-    def go_to(self, address: Address, or_quit: bool = False) -> None:
-        self._start(self._connect, address, self._password, or_quit)
+    def go_to(self, endpoint: Endpoint, or_quit: bool = False) -> None:
+        trust = self._trust(endpoint, self._allow_unencrypted)
+        self._start(self._connect, trust, self._password, or_quit)
+
+    def _trust(self, endpoint: Endpoint, allow_unencrypted: bool = False) -> Trust:
+        known, name = self._profile.known, self._profile.settings.name
+        return Trust(endpoint, known, name, allow_unencrypted=allow_unencrypted)
+
+    def _own_trust(self, server: LocalServer, label: str = "") -> Trust:
+        known, name = self._profile.known, self._profile.settings.name
+        return Trust.of_own(server.address, server.fingerprint, known, name, label)
 
     def _start(self, job: Callable[..., Awaitable[None]], *arguments: object) -> None:
         if not self._shell.jobs:  # else Enter was pressed twice
             self._shell.spawn(partial(job, *arguments))
 
     def _item(self, address: Address, words: str) -> Command:
-        return Command(str(address), f"{words} {address.short}", lambda _: self.go_to(address))
+        return Command(str(address), words, lambda _: self.go_to(Endpoint(address)))
 
     def _ask_address(self, typed: str) -> None:
         if not typed:
             self._shell.show(Ask("Address", _HOW_TO_TYPE, self._ask_address, self.start_screen))
             return
         try:
-            self.go_to(Address.parse(typed.strip().removeprefix("vabanque ")))
+            self.go_to(Endpoint.parse(typed.strip().removeprefix("vabanque ")))
         except ValueError as error:
             raise UserError(str(error)) from None
 
@@ -106,16 +125,18 @@ class StartNavigator:
             question = f"No server answered; some networks block the search. {_HOW_TO_TYPE}"
             self._shell.show(Ask("Find a game", question, self._ask_address, self.start_screen))
             return
-        items = []
-        for address, answer in found.items():
-            name = f"{answer.name} (password)" if answer.locked else answer.name
-            items.append(self._item(address, f"{name} at"))
-        self._shell.show(Menu("Find a game", ["These servers answered."], items, self.start_screen))
+        knows = self._profile.known.knows
+        items = [
+            self._item(address, describe_server(address, answer, knows(answer.fingerprint)))
+            for address, answer in found.items()
+        ]
+        intro = ["These servers answered. A known one's key is checked as you connect."]
+        self._shell.show(Menu("Find a game", intro, items, self.start_screen, self._ask_address))
 
     async def _solo(self) -> None:
         profile = self._profile
         folders = [f"solo-{number}" for number in range(1, _SOLO_FOLDERS + 1)]
-        folders.sort(key=lambda folder: -profile.last_used(folder, profile.settings.name))
+        folders.sort(key=lambda folder: -profile.known.last_used(folder, profile.settings.name))
         for folder in folders:
             try:
                 server = await self._start_server(folder, *PRIVATE)
@@ -123,7 +144,7 @@ class StartNavigator:
             except ServerFailed as failure:
                 if failure.reason != Failure.FOLDER_IN_USE or folder == folders[-1]:
                     raise UserError(str(failure)) from None
-        await self._open_session(server.address, "", key=folder, invitation="")
+        await self._open_session(self._own_trust(server, folder), "", None)
 
     async def _host(self, port: str) -> None:
         port = port or str(DEFAULT_PORT)
@@ -137,9 +158,7 @@ class StartNavigator:
                 raise UserError(f"Port {int(port)} is already in use. {advice}") from None
             raise UserError(str(failure)) from None
         self._hosting = True
-        await self._open_session(
-            server.address, self._password, invitation=server.lan_address.short
-        )
+        await self._open_session(self._own_trust(server), self._password, server.lan_address)
 
     async def _start_server(self, folder: str, *flags: str, password: str = "") -> LocalServer:
         """Raises `ServerFailed`."""
@@ -148,27 +167,46 @@ class StartNavigator:
         self._local_server = await trio.to_thread.run_sync(start)
         return self._local_server
 
-    async def _connect(self, address: Address, password: str, or_quit: bool) -> None:
+    async def _connect(self, trust: Trust, password: str, or_quit: bool) -> None:
+        address = trust.endpoint.address
         self._shell.say(f"Connecting to {address}.")
         try:
-            await self._open_session(address, password, invitation=address.short)
+            await self._open_session(trust, password, address)
         except _ConnectFailed as refusal:
-            if refusal.code == Code.BAD_PASSWORD and not (or_quit and password):
-                answered = partial(self._start, partial(self._connect, or_quit=False), address)
-                back = partial(self._shell.quit, str(refusal)) if or_quit else self.start_screen
+            error = refusal.error
+            back = partial(self._shell.quit, str(error)) if or_quit else self.start_screen
+            if isinstance(error, NeedsConsent):
+                self._ask_consent(error, address, back, or_quit)
+                return
+            if error.code == Code.BAD_PASSWORD and not (or_quit and password):
+                answered = partial(self._start, partial(self._connect, or_quit=False), trust)
                 question = f"What is the password of {address.short}?"
                 self._shell.show(Ask("Password", question, answered, back, secret=True))
             elif or_quit:
-                self._shell.quit(str(refusal))
+                self._shell.quit(str(error))
                 return
             raise
         self._profile.save(visited=address)
 
-    async def _open_session(
-        self, address: Address, password: str, invitation: str, key: str = ""
+    def _ask_consent(
+        self, error: NeedsConsent, address: Address, back: Callable[[], None], or_quit: bool
     ) -> None:
-        key, name, profile = key or str(address), self._profile.settings.name, self._profile
-        session = Session(address, name, token=profile.token(key, name), password=password)
+        if isinstance(error, KeyChanged):
+            title, word = "A different key", "trust"
+            text = [error.change, "", invitation(address, error.fingerprint)]
+            trust = self._trust(Endpoint(address, error.fingerprint))
+        else:
+            title, word = "No longer encrypted", "unencrypted"
+            text = [error.change, "", "Others on the network could read your cards and passwords."]
+            trust = self._trust(Endpoint(address), allow_unencrypted=True)
+        # Never a password that was typed for the server that was here before.
+        agreed = partial(self._start, self._connect, trust, self._password, or_quit)
+        self._shell.clear()
+        self._shell.show(Consent(title, text, word, agreed, back, str(error)))
+
+    async def _open_session(self, trust: Trust, password: str, public: Address | None) -> None:
+        endpoint, profile = trust.endpoint, self._profile
+        session = Session(endpoint.address, profile.settings.name, trust=trust, password=password)
         try:
             await session.connect()
         except SessionError as error:
@@ -176,15 +214,19 @@ class StartNavigator:
             raise _ConnectFailed(error) from None
         self._shell.clear_note()
         self.navigator = ServerNavigator(
-            session, self._shell, profile, key, invitation, self._leave
+            session, self._shell, profile, public, self._leave, endpoint.room
         )
         self._scope, self._warned = trio.CancelScope(), False
         self._shell.spawn(partial(self._run_session, self.navigator, self._scope), waited_for=False)
 
     async def _run_session(self, navigator: ServerNavigator, scope: trio.CancelScope) -> None:
-        with scope, closing(navigator.server.session):
+        session = navigator.server.session
+        with scope, closing(session):
             try:
                 await navigator.server.run()
+            except NeedsConsent as error:
+                self.close()
+                self._ask_consent(error, session.address, self.start_screen, or_quit=False)
             except SessionError as error:
                 self.start_screen()
                 raise UserError(str(error)) from None
@@ -204,8 +246,8 @@ class StartNavigator:
 
 
 class _ConnectFailed(UserError):
-    """A `SessionError` from connecting, with its code."""
+    """A `SessionError` from connecting."""
 
     def __init__(self, error: SessionError) -> None:
         super().__init__(str(error))
-        self.code = error.code
+        self.error = error

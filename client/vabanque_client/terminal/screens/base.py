@@ -92,6 +92,10 @@ class Screen(ABC):
         """False while a piped line should wait."""
         return True
 
+    def stops_pipe(self, typed: str) -> str:
+        """Why the program must end, if a pipe gives this line. The end of input is an empty one."""
+        return ""
+
     @property
     def selected(self) -> str:
         rows = self.choices()

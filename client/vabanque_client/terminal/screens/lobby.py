@@ -54,11 +54,15 @@ class Lobby(Screen):
         return "↑↓ choose · Enter go"
 
     def title(self) -> str:
-        where = "Your games against bots" if self._server.solo else self._server.invitation
+        address = self._server.public_address
+        where = address.short if address else "Your games against bots"
         return f"{'Ended games' if self._server.lobby.history else 'Lobby'} · {where}"
 
     def corner(self) -> str:
-        return self._server.name if self._server.session.online else "CONNECTION LOST"
+        server = self._server
+        if not server.session.online:
+            return "CONNECTION LOST"
+        return f"not encrypted · {server.name}" if server.session.unencrypted else server.name
 
     def draw(self, width: int, height: int) -> list[Line]:
         rooms, at = self._rooms(), (self.cursor or (0, 0))[0]
@@ -136,9 +140,8 @@ class Lobby(Screen):
         none = ""
         if not self._rooms():
             none = "No ended games. " if server.lobby.history else "No rooms yet. "
-        return none + (
-            "" if server.solo else f"Others come by typing: vabanque {server.invitation}"
-        )
+        address = server.public_address
+        return none + (f"Others come by typing: vabanque {address.short}" if address else "")
 
     def _list(self, history: bool) -> None:
         self._asked = object()

@@ -69,6 +69,8 @@ class RoomScreen(Screen):
         if not self._server.session.online:
             return "CONNECTION LOST"
         parts = ["watching"] if room.roster.me is None else []
+        if self._server.session.unencrypted:
+            parts.append("not encrypted")
         if room.deadline is not None:
             minutes, seconds = divmod(max(0, math.ceil(room.deadline - self._now())), 60)
             parts.append(f"clock {minutes}:{seconds:02}")
@@ -82,7 +84,9 @@ class RoomScreen(Screen):
             chosen = {room.board.command(move): move for move in self._legal()}.get(self.selected)
             top = room.board.draw(room.scene, width, height, chosen)
         else:
-            top = waiting(room, self._server.invitation)
+            top = waiting(
+                room, self._server.public_address, self._server.session.fingerprint, width
+            )
         return with_log(top, room.log, width, height)
 
     def describe(self) -> list[str]:

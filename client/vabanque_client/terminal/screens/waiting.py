@@ -1,14 +1,17 @@
 """Draws a room whose seats are not all taken."""
 
+from vabanque_protocol.wire.address import Address
+from vabanque_protocol.wire.endpoint import invitation
+
 from ..settings import LEVELS
 from ..state.room import RoomState
-from ..styled_text import Line, cell, line
+from ..styled_text import Line, cell, columns, line, wrap
 from .lobby import option_labels
 
 _LEVEL_OF = {strategy: level for level, strategy in LEVELS.items()}
 
 
-def waiting(room: RoomState, invitation: str) -> list[Line]:
+def waiting(room: RoomState, address: Address | None, key: str | None, width: int) -> list[Line]:
     joined, board = room.joined, room.board
     about = [
         f"{joined.players} players",
@@ -19,7 +22,16 @@ def waiting(room: RoomState, invitation: str) -> list[Line]:
         level = f"({_LEVEL_OF.get(seat.bot, seat.bot)} bot)" if seat.bot else ""
         name = f"{room.roster.names[seat.seat]} {level or room.roster.label(seat.seat)}"
         rows.append(line(f"  {seat.seat + 1}. ") + cell(name, 60, "faint" if seat.open else ""))
-    if invitation:
-        rows += [[], line(f"  Others type: vabanque {invitation}")]
+    if address and key:
+        rows += [[], line("  Pass this invitation on. It goes wherever an address does:")]
+        rows += _whole(invitation(address, key, room.code), width)
+    if address:
+        rows += [[], line(f"  Others type: vabanque {address.short}")]
         rows += [line(f"     and then: join {room.code}  (and the password, if there is one)")]
     return [*rows, []]
+
+
+def _whole(text: str, width: int) -> list[Line]:
+    """Never cut. Only a long host name can break it, and it is understood even so."""
+    indent = min(2, max(0, width - columns(text)))
+    return wrap(line(" " * indent + text, "strong"), width)

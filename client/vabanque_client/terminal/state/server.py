@@ -7,8 +7,10 @@ import trio
 
 from vabanque_protocol.errors import Code
 from vabanque_protocol.text import isolate
+from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.messages import (
     Chat,
+    Error,
     GameOver,
     Joined,
     LobbyChange,
@@ -32,7 +34,7 @@ from vabanque_protocol.wire.requests import (
     WatchLobby,
 )
 
-from ...net.session import News, Offline, Refused, Session, TokenDropped
+from ...net.session import NOT_ENCRYPTED, News, Offline, Refused, Session, TokenDropped
 from ..boards import BOARDS
 from ..errors import UserError
 from .lobby import LobbyState
@@ -57,7 +59,7 @@ class Listener(Protocol):
 
     def entered(self, room: RoomState, asked: bool) -> None: ...
     def lost(self, room: RoomState) -> None: ...
-    def welcomed(self, token: str, rooms: list[str]) -> None: ...
+    def welcomed(self, rooms: list[str]) -> None: ...
     def listed(self) -> None: ...
     def locked_out(self, request: Request, message: str) -> None: ...
 
@@ -66,10 +68,10 @@ class ServerState:
     """Owns the session, the `LobbyState`, and a `RoomState` for each room entered."""
 
     def __init__(
-        self, session: Session, display: Display, listener: Listener, invitation: str
+        self, session: Session, display: Display, listener: Listener, public_address: Address | None
     ) -> None:
         self.session = session
-        self.invitation = invitation  # the address that others type; empty for solo play
+        self.public_address = public_address  # what others type; none for solo play
         self.name = session.name
         self.lobby = LobbyState(session)
         self.rooms: dict[str, RoomState] = {}
@@ -77,6 +79,7 @@ class ServerState:
         self._listener = listener
         self._use_record: Callable[[RecordReply], None] | None = None  # of the last `fetch_record`
         self._fill_with: str | None = None
+        self._invited_to: str | None = None
         self._was_offline = self._rematching = False
         self._asked_for: str | None = None  # a room's code, or "" for one that is yet to open
 
@@ -86,7 +89,7 @@ class ServerState:
 
     @property
     def solo(self) -> bool:
-        return not self.invitation
+        return self.public_address is None
 
     def send(self, request: Request) -> None:
         if not self.session.send(request):
@@ -99,6 +102,11 @@ class ServerState:
 
     def expect(self, code: str) -> None:
         self._asked_for = code
+
+    def follow_invitation(self, code: str) -> None:
+        """Takes a seat, or watches if there is none."""
+        self._invited_to = code
+        self.send(Join(code))
 
     def create(self, request: Create, bots: str | None) -> None:
         if self._asked_for == "":
@@ -135,7 +143,9 @@ class ServerState:
             case Welcome():
                 self.name = isolate(news.name)
                 self.lobby.connected()
-                self._listener.welcomed(news.token, news.rooms)
+                if self.session.unencrypted and not self._was_offline:
+                    say(NOT_ENCRYPTED)
+                self._listener.welcomed(news.rooms)
                 if self._was_offline:
                     self._display.clear()
                     say("Connected again.")
@@ -153,6 +163,11 @@ class ServerState:
                 say(news.message, problem=True)
             case Refused(request=WatchLobby()):
                 self.lobby.watch_refused()  # as by an older server; polling will do
+            case Refused(request=Join() as join, error=Error(code=Code.ROOM_FULL)) if (
+                join.room == self._invited_to
+            ):
+                self.send(Watch(join.room, join.password))
+                say("Every seat is taken, so you are watching.")
             case Refused(request=request, error=error):
                 self._fill_with = self._asked_for = None
                 if request and error.code == Code.BAD_PASSWORD:
@@ -187,6 +202,8 @@ class ServerState:
 
     def _enter(self, joined: Joined) -> None:
         asked = self._asked_for in ("", joined.room)
+        if joined.room == self._invited_to:
+            self._invited_to = None
         bots = self._fill_with if asked else None
         if asked:
             self._fill_with = self._asked_for = None

@@ -1,0 +1,224 @@
+"""Bytes to and from a server, plain or in TLS. Sending never makes the caller wait."""
+
+import socket
+import ssl
+from abc import abstractmethod
+from contextlib import suppress
+from functools import cache
+
+import trio
+
+from vabanque_protocol.validation import Map
+from vabanque_protocol.wire.address import Address
+from vabanque_protocol.wire.endpoint import fingerprint
+from vabanque_protocol.wire.framing import FrameReader
+from vabanque_protocol.wire.tcp_options import TCP_OPTIONS
+
+_READ_BYTES = 2**16
+_MAX_BACKLOG = 2**20
+
+
+class Stream(trio.abc.Stream):
+    """A Trio stream that key handlers can use too. A broken one raises `OSError` on receiving."""
+
+    fingerprint: str | None = None  # of the key that a handshake has shown
+
+    @abstractmethod
+    def send_nowait(self, data: bytes) -> None:
+        """Never waits or raises."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Drops what the system has not yet taken."""
+
+    @abstractmethod
+    async def receive_some(self, max_bytes: int | None = None) -> bytes: ...
+
+    async def send_all(self, data: bytes | bytearray | memoryview) -> None:
+        self.send_nowait(bytes(data))
+        await self.wait_send_all_might_not_block()
+
+    async def aclose(self) -> None:
+        self.close()
+        await trio.lowlevel.checkpoint()
+
+
+class PlainStream(Stream):
+    """Owns one socket. Output goes straight to it; only a backlog gets a writer task."""
+
+    def __init__(self, sock: socket.socket) -> None:
+        sock.setblocking(False)
+        self._socket = sock
+        self._backlog = bytearray()
+        self._writer: trio.CancelScope | None = None
+        self._drained = trio.lowlevel.ParkingLot()
+
+    @classmethod
+    async def open(cls, address: Address) -> "PlainStream":
+        """Raises `OSError`. The caller closes the result."""
+        stream = await trio.open_tcp_stream(*address)
+        sock = socket.socket(fileno=stream.socket.detach())
+        with suppress(OSError):
+            sock.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+            for name in TCP_OPTIONS.keys() & vars(socket).keys():
+                sock.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), TCP_OPTIONS[name])
+        return cls(sock)
+
+    def send_nowait(self, data: bytes) -> None:
+        self._backlog += data
+        if not self._writer:
+            self._flush()
+        if len(self._backlog) > _MAX_BACKLOG:
+            self._give_up()
+        elif self._backlog and not self._writer:
+            self._writer = trio.CancelScope()
+            # A system task, since callers have no nursery. `close` ends it.
+            trio.lowlevel.spawn_system_task(self._drain, self._writer)
+
+    async def wait_send_all_might_not_block(self) -> None:
+        await trio.lowlevel.checkpoint()
+        if self._writer:
+            await self._drained.park()
+
+    async def receive_some(self, max_bytes: int | None = None) -> bytes:
+        while True:
+            await trio.lowlevel.wait_readable(self._socket)
+            with suppress(BlockingIOError):
+                return self._socket.recv(max_bytes or _READ_BYTES)
+
+    def close(self) -> None:
+        self._backlog.clear()
+        if self._writer:
+            self._writer.cancel()
+        self._socket.close()
+
+    async def _drain(self, scope: trio.CancelScope) -> None:
+        with scope:
+            while self._backlog:
+                await trio.lowlevel.wait_writable(self._socket)
+                self._flush()
+        self._writer = None
+        self._drained.unpark_all()
+
+    def _flush(self) -> None:
+        try:
+            del self._backlog[: self._socket.send(self._backlog)]
+        except BlockingIOError:
+            pass
+        except OSError:
+            self._give_up()
+
+    def _give_up(self) -> None:
+        """The reader then finds the end."""
+        self._backlog.clear()
+        with suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)
+
+
+class PlainAnswer(Exception):
+    """The server answered the handshake with a frame."""
+
+    def __init__(self, message: Map) -> None:
+        self.message = message
+
+
+class TlsStream(Stream):
+    """Owns a `PlainStream` and the TLS inside it. The caller judges `fingerprint`.
+
+    `trio.SSLStream` cannot send without waiting, and hides an answer that is not TLS.
+    """
+
+    fingerprint: str
+
+    def __init__(self, plain: PlainStream) -> None:
+        self._plain = plain
+        self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
+        self._tls = _context().wrap_bio(self._incoming, self._outgoing)
+
+    @classmethod
+    async def open(cls, address: Address) -> "TlsStream":
+        """Raises `OSError`, `PlainAnswer` or `Refusal`. The caller closes the result."""
+        plain = await PlainStream.open(address)
+        try:
+            stream = cls(plain)
+            await stream._handshake()
+        except BaseException:
+            plain.close()
+            raise
+        return stream
+
+    def send_nowait(self, data: bytes) -> None:
+        with suppress(ssl.SSLError):  # it is broken, as the reader finds
+            self._tls.write(data)
+        self._flush()
+
+    async def wait_send_all_might_not_block(self) -> None:
+        await self._plain.wait_send_all_might_not_block()
+
+    async def receive_some(self, max_bytes: int | None = None) -> bytes:
+        await trio.lowlevel.checkpoint_if_cancelled()
+        while True:
+            try:
+                return self._tls.read(max_bytes or _READ_BYTES)
+            except ssl.SSLWantReadError:
+                self._flush()
+            except ssl.SSLZeroReturnError:
+                return b""
+            except ssl.SSLError:
+                raise ConnectionError("the encrypted data was damaged on its way") from None
+            # Frames carry their length, so an end without TLS's closing alert cuts nothing unseen.
+            if not (data := await self._plain.receive_some()):
+                return b""
+            self._incoming.write(data)
+
+    def close(self) -> None:
+        self._plain.close()
+
+    async def _handshake(self) -> None:
+        self._advance_handshake()
+        data = await self._receive_more()
+        if data[0] == 0:  # a frame's length; no TLS record begins so
+            raise PlainAnswer(await self._read_frame(data))
+        self._incoming.write(data)
+        while not self._advance_handshake():
+            self._incoming.write(await self._receive_more())
+        certificate = self._tls.getpeercert(binary_form=True)
+        if not certificate:
+            raise ConnectionError("the server showed no key")
+        self.fingerprint = fingerprint(certificate)
+
+    def _advance_handshake(self) -> bool:
+        """True once it is done."""
+        try:
+            self._tls.do_handshake()
+        except ssl.SSLWantReadError:
+            return False
+        finally:
+            self._flush()
+        return True
+
+    async def _read_frame(self, start: bytes) -> Map:
+        frames = FrameReader()
+        frames.feed(start)
+        while (message := frames.read()) is None:
+            frames.feed(await self._receive_more())
+        return message
+
+    async def _receive_more(self) -> bytes:
+        if data := await self._plain.receive_some():
+            return data
+        raise ConnectionError("the server closed the connection")
+
+    def _flush(self) -> None:
+        if self._outgoing.pending:
+            self._plain.send_nowait(self._outgoing.read())
+
+
+@cache
+def _context() -> ssl.SSLContext:
+    # No authority vouches for a server. The handshake still proves that it holds the key.
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname = False
+    context.verify_mode = ssl.CERT_NONE
+    context.minimum_version = ssl.TLSVersion.TLSv1_3
+    return context
