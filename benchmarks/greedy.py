@@ -6,6 +6,7 @@ that were packed once, and tells frames apart by searching them, without unpacki
 
 import selectors
 import socket
+import ssl
 import struct
 import time
 from collections import Counter, deque
@@ -17,7 +18,7 @@ from typing import TypeVar
 import msgpack
 
 from archive import Ended
-from rig import Message
+from rig import TLS, Message
 
 CONNECTIONS = 256
 REST = 0.005  # seconds between rounds
@@ -45,7 +46,7 @@ def accepted(replies: list[bytes]) -> list[Message]:
 @dataclass
 class Tally:
     welcomed: int = 0
-    sent: int = 0  # requests but `hello`, like `served`
+    sent: int = 0  # requests but `hello`, like `served`; or pieces of a broken handshake
     served: int = 0
     refused: Counter[str] = field(default_factory=Counter)
     dropped: int = 0
@@ -73,6 +74,20 @@ class Line:
         self.number = number
         self.token: str | None = None
         self._selector = selector
+        self._socket: socket.socket
+
+    def encrypt(self) -> Steps[None]:
+        """The handshake then takes place as the first request is sent."""
+        while not self._is_connected():  # or else `wrap_socket` would leave it plain
+            yield
+        self._selector.unregister(self._socket)
+        self._socket = TLS.wrap_socket(self._socket, do_handshake_on_connect=False)
+        self._selector.register(self._socket, selectors.EVENT_READ, self)
+
+    def await_bytes(self) -> Steps[None]:
+        """For an answer that is no frame."""
+        while not self._unread:
+            yield
 
     def hello(self) -> Steps[None]:
         """Raises `ConnectionRefusedError`, upon which the script starts anew."""
@@ -124,16 +139,24 @@ class Line:
         """False once the script or the connection has ended."""
         try:
             if readable:
-                self._read()
+                with suppress(ssl.SSLWantReadError):  # it was part of the handshake
+                    self._read()
             next(self._steps)
             if self._unsent:
                 del self._unsent[: self._socket.send(self._unsent)]
-        except BlockingIOError:
+        except (BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError):
             pass
         except StopIteration:
             return False
         except OSError:
             self.crowd.tally.dropped += 1
+            return False
+        return True
+
+    def _is_connected(self) -> bool:
+        try:
+            self._socket.getpeername()
+        except OSError:
             return False
         return True
 

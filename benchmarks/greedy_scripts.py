@@ -1,11 +1,15 @@
 """Each kind of request in its costliest form. All of the greedy connections follow one script."""
 
 import random
+import ssl
 import time
+from contextlib import suppress
+from functools import cache
 
 import msgpack
 
 from greedy import CONNECTIONS, Line, Script, Steps, accepted, frame
+from rig import TLS
 
 LONG_GAME = {"game": "riffifi", "players": 5, "options": {"rounds": 20}}
 CREATE = frame("create", **LONG_GAME)
@@ -251,6 +255,58 @@ def big_frames(line: Line) -> Steps[None]:
     return flood(line, [frame("ping", padding=[[{}] * 256] * 63)], depth=8)
 
 
+def handshake(line: Line) -> Steps[None]:
+    """A whole one, for a single `hello`."""
+    yield from line.encrypt()
+    yield from line.hello()
+
+
+@cache
+def client_hello() -> bytes:
+    """A handshake's first message. Sending it again costs the server its key work, and us none."""
+    outgoing = ssl.MemoryBIO()
+    with suppress(ssl.SSLWantReadError):
+        TLS.wrap_bio(ssl.MemoryBIO(), outgoing).do_handshake()
+    return outgoing.read()
+
+
+def break_handshake(line: Line, pieces: list[bytes], then: Steps[None]) -> Steps[None]:
+    """Sends a piece a round. A whole handshake comes first, to show that the server takes TLS."""
+    line.crowd.preparing = not line.crowd.tally.welcomed
+    if line.crowd.preparing:
+        if line.number == 0:
+            yield from handshake(line)
+        while not line.crowd.tally.welcomed:
+            yield
+        return
+    for piece in pieces:
+        line.send([piece])
+        yield
+    yield from then
+
+
+def handshake_garbage(line: Line) -> Steps[None]:
+    """The longest record of noise. Half of them send it after a good first message."""
+    start = client_hello() + b"\x17" if line.number % 2 else b"\x16"
+    noise = start + b"\x03\x03\x40\x00" + random.randbytes(2**14)
+    return break_handshake(line, [noise], line.await_bytes())
+
+
+def handshake_slow(line: Line) -> Steps[None]:
+    """A byte at a time, and never the last."""
+    return break_handshake(line, [bytes([byte]) for byte in client_hello()[:-1]], line.repeat([]))
+
+
+def handshake_cut_off(line: Line) -> Steps[None]:
+    """Resets as soon as the server has done its part."""
+    return break_handshake(line, [client_hello()], line.await_bytes())
+
+
+def tls_unread(line: Line) -> Steps[None]:
+    yield from line.encrypt()
+    yield from watch_ended_unread(line)
+
+
 NEED_ENDED_GAMES: list[Script] = [
     watch_ended,
     watch_ended_unread,
@@ -259,6 +315,7 @@ NEED_ENDED_GAMES: list[Script] = [
     list_ended,
     get_record,
     rematch,
+    tls_unread,
 ]
 SCRIPTS: dict[str, Script] = {
     script.__name__: script
@@ -285,6 +342,10 @@ SCRIPTS: dict[str, Script] = {
         watch_lobby,
         unknown_type,
         big_frames,
+        handshake,
+        handshake_garbage,
+        handshake_slow,
+        handshake_cut_off,
         *NEED_ENDED_GAMES,
     ]
 }
