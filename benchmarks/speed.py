@@ -41,7 +41,12 @@ class Run(NamedTuple):
 
 
 def ours(
-    game: str, tables: int, waves: int = 3, watchers: int = 0, commands: Path = COMMANDS
+    game: str,
+    tables: int,
+    waves: int = 3,
+    watchers: int = 0,
+    commands: Path = COMMANDS,
+    tls: bool = False,
 ) -> Run:
     """As the peer's driver does it: one wave to warm up, and seating outside the measure."""
     cpu, received, moves = 0.0, 0, 0
@@ -59,9 +64,14 @@ def ours(
         elif message["type"] == "game_over":
             steps[client.room] = message["step"]
 
+    encrypted = 4 + watchers if tls else 0
     with running_server(commands=commands) as server:
         for wave in range(waves + 1):
-            clients = [c for _ in range(tables) for c in open_table(server.port, game, watchers)]
+            clients = [
+                c
+                for _ in range(tables)
+                for c in open_table(server.port, game, watchers, encrypted=encrypted)
+            ]
             time.sleep(0.1)
             before = server.cpu(), sum(client.received for client in clients)
             drive(clients, handle)
@@ -99,12 +109,12 @@ def peers_run(folder: Path) -> Run:
     return Run(*(figures[key] for key in keys))
 
 
-def idle_kib(connections: int = 5000) -> float:
+def idle_kib(tls: bool, connections: int = 5000) -> float:
     with running_server() as server:
-        Client(server.port).socket.close()
+        Client(server.port, tls=tls).socket.close()
         time.sleep(1)
         before = server.memory()
-        clients = [Client(server.port) for _ in range(connections)]
+        clients = [Client(server.port, tls=tls) for _ in range(connections)]
         time.sleep(1)
         grown = server.memory() - before
         close_all(clients)
@@ -158,38 +168,51 @@ def report(name: str, runs: Sequence[Run]) -> float:
     return statistics.median(run.cpu_us for run in runs)
 
 
-def compare_cpu(name: str, theirs: Callable[[], Run], runs: int) -> None:
-    """The runs alternate, so that a change in the machine's load falls on both alike."""
-    pairs = [(ours("vabanque", 50).cpu_us, theirs().cpu_us) for _ in range(runs)]
-    mine, other = zip(*pairs, strict=True)
-    ratio = statistics.median(mine) / statistics.median(other)
+def report_idle() -> None:
+    print(f"Memory per idle connection, at 5,000: {idle_kib(tls=False):.1f} KiB", flush=True)
+    print(f"The same, encrypted: {idle_kib(tls=True):.1f} KiB")
+
+
+def compare_cpu(name: str, theirs: Callable[[], Run], runs: int, tls_too: bool = False) -> None:
+    """The runs alternate, so that a change in the machine's load falls on all alike."""
+    sides = {"The working tree": lambda: ours("vabanque", 50)}
+    if tls_too:
+        sides["The working tree, encrypted"] = lambda: ours("vabanque", 50, tls=True)
+    rounds = [[side().cpu_us for side in (*sides.values(), theirs)] for _ in range(runs)]
+    *mine, other = zip(*rounds, strict=True)
     print("| Vabanque, 50 games | CPU a move, µs |")
     print("|---|---|")
-    print(f"| The working tree | {spread(mine)} |")
-    print(f"| {name} | {spread(other)} |")
-    print(f"\nThe working tree takes {ratio:.1%} of the CPU that {name} takes.")
+    for label, cpu in zip((*sides, name), (*mine, other), strict=True):
+        print(f"| {label} | {spread(cpu)} |")
+    print()
+    for label, cpu in zip(sides, mine, strict=True):
+        ratio = statistics.median(cpu) / statistics.median(other)
+        print(f"{label}: {ratio:.1%} of {name}'s CPU, or {1 / ratio:.2f} times its moves")
 
 
 def measure_all(peer_folder: Path | None, runs: int) -> None:
-    mine, theirs = [], []
+    mine, encrypted, theirs = [], [], []
     for _ in range(runs):
         mine.append(ours("vabanque", 50))
+        encrypted.append(ours("vabanque", 50, tls=True))
         if peer_folder:
             theirs.append(peers_run(peer_folder))
     print("| Load | CPU a move, µs | p99 to the next turn, ms | Bytes a move, each |")
     print("|---|---|---|---|")
     at_50 = report("Vabanque, 50 games", mine)
+    encrypted_at_50 = report("The same, encrypted", encrypted)
     if peer_folder:
-        peers_cpu = report("boardgame.io, the same", theirs)
+        peers_cpu = report("boardgame.io, the same, not encrypted", theirs)
     at_500 = report("Vabanque, 500 games", [ours("vabanque", 500, 1) for _ in range(3)])
     report("Riffifi, 50 games", [ours("riffifi", 50) for _ in range(3)])
     report("Vabanque, 1 game, 500 watchers", [ours("vabanque", 1, 3, 500) for _ in range(3)])
     print(f"\nCPU a move at 500 games: {at_500 / at_50:.2f} times that at 50")
-    print(f"Memory per idle connection, at 5,000: {idle_kib():.1f} KiB")
+    report_idle()
     if peer_folder:
         idle = peer(peer_folder, "--memory")["rss_kib_per_idle_connection"]
         print(f"boardgame.io's, at 2,000: {idle} KiB")
         print(f"Moves per CPU second: {peers_cpu / at_50:.2f} times boardgame.io's")
+        print(f"The same, with ours encrypted: {peers_cpu / encrypted_at_50:.2f} times")
     for game in GAMES:
         print(f"Random four-player playouts of {game}, rules alone: {playouts(game):,.0f} a second")
     load = paced_load()
@@ -202,23 +225,30 @@ def main() -> None:
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument(
         "--quick",
-        choices=["peer", "baseline"],
-        help=f"only CPU a move at 50 games, against boardgame.io or against commit {BASELINE}",
+        choices=["peer", "baseline", "idle"],
+        help="only CPU a move at 50 games, against boardgame.io or against a commit; "
+        "or only the memory of an idle connection",
     )
     mode.add_argument("--no-peer", action="store_true", help="all but boardgame.io")
     parser.add_argument("--runs", type=int, default=5, help="of each side, at 50 games")
+    parser.add_argument("--commit", help=f"for --quick baseline (default: {BASELINE})")
     args = parser.parse_args()
+    if args.commit and args.quick != "baseline":
+        parser.error("--commit goes with --quick baseline.")
     if args.runs < 1:
         parser.error("--runs must be 1 or more.")
     allow_many_sockets()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         if args.quick == "baseline":
-            old = install_baseline(folder).commands
-            compare_cpu(BASELINE, lambda: ours("vabanque", 50, commands=old), args.runs)
+            commit = args.commit or BASELINE
+            old = install_baseline(folder, commit).commands
+            compare_cpu(commit, lambda: ours("vabanque", 50, commands=old), args.runs)
         elif args.quick == "peer":
             install_peer(folder)
-            compare_cpu("boardgame.io", lambda: peers_run(folder), args.runs)
+            compare_cpu("boardgame.io", lambda: peers_run(folder), args.runs, tls_too=True)
+        elif args.quick == "idle":
+            report_idle()
         elif args.no_peer:
             measure_all(None, args.runs)
         else:

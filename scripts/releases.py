@@ -20,16 +20,16 @@ class Release(NamedTuple):
 TODAY = Release(ROOT, Path(sysconfig.get_path("scripts")))
 
 
-def install_baseline(folder: Path) -> Release:
+def install_baseline(folder: Path, commit: str = BASELINE) -> Release:
     """Gives it an environment of its own, on this Python. Exits with a sentence if it cannot."""
     for tool in ("git", "uv"):
         if not which(tool):
-            sys.exit(f"Commit {BASELINE} cannot be installed without `{tool}` on the PATH.")
+            sys.exit(f"Commit {commit} cannot be installed without `{tool}` on the PATH.")
     archive, source, venv = folder / "source.zip", folder / "source", folder / "venv"
-    export = ["git", "archive", "--output", str(archive), BASELINE]
+    export = ["git", "archive", "--output", str(archive), commit]
     if subprocess.run(export, cwd=ROOT, capture_output=True).returncode:
         sys.exit(
-            f"This copy lacks commit {BASELINE}. "
+            f"This copy lacks commit {commit}. "
             "Use a full clone, or run `git fetch --unshallow` in a shallow one."
         )
     unpack_archive(archive, source)
@@ -38,5 +38,5 @@ def install_baseline(folder: Path) -> Release:
         ["pip", "install", "--compile-bytecode", "--python", str(venv), str(source)],
     ):
         if subprocess.run(["uv", "--quiet", *step], cwd=folder).returncode:
-            sys.exit(f"uv could not install commit {BASELINE}.")
+            sys.exit(f"uv could not install commit {commit}.")
     return Release(source, venv / ("Scripts" if os.name == "nt" else "bin"))
