@@ -87,7 +87,8 @@ class Trust:
             return
         if self._stays_plain or not self.key:
             known.keep_plain_token(PlainToken(self._label, name, welcome.token, claim))
-        if self.key:
+        # Another server may have taken the port of one that we started.
+        if self.key and (not self._stays_plain or claim == self.key):
             known.keep_token(self.key, name, welcome.token)
         elif claim and not known.token(claim, name):  # a mere claim never replaces a token
             known.keep_token(claim, name, welcome.token)

@@ -234,3 +234,14 @@ async def test_a_token_that_its_key_refuses_is_replaced(remote, ann, known, serv
         await session.connect()
         assert isinstance(await session.receive(), TokenDropped)
     assert known.token(server.fingerprint, "Ann") == session.token != "stale"
+
+
+async def test_a_stranger_on_our_own_servers_port_cannot_replace_its_token(
+    ann, known, server, other_server
+):
+    room = await ann.sit(server.address)
+    address = Address.parse(other_server.address)
+    trust = Trust.of_own(address, server.fingerprint, known, "Ann")
+    with closing(Session(address, "Ann", trust=trust)) as session:
+        await session.connect()
+    assert await ann.rooms(invited(server.address, server)) == [room]
