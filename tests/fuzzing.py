@@ -108,7 +108,7 @@ def endpoints(data):
     else:
         assert not has_control(str(endpoint))
         assert endpoint.pin is None or len(endpoint.pin) >= PIN_DIGITS
-        assert Endpoint.parse(str(endpoint))[1:] == endpoint[1:]
+        assert Endpoint.parse(str(endpoint)) == endpoint
 
 
 def records(data):

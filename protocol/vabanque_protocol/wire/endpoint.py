@@ -36,7 +36,7 @@ class Endpoint(NamedTuple):
         # A pasted one may come with words before it, in quotes, or broken across lines.
         _, scheme, rest = "".join(typed[:500].lower().split()).partition(_SCHEME)
         if not scheme:
-            return cls(Address.parse(typed))
+            return cls(_address(typed))
         match = _INVITATION.fullmatch(rest.rstrip("\"'>)."))
         if not match or not PIN_DIGITS <= len(match["pin"]) <= 64:
             raise ValueError(
@@ -44,13 +44,18 @@ class Endpoint(NamedTuple):
                 f"{_SCHEME}HOST:PORT/ROOM#KEY, and the key has {PIN_DIGITS} to 64 digits."
             )
         room = room_code(match["room"]) if match["room"] else None
-        return cls(Address.parse(match["address"]), match["pin"], room)
+        return cls(_address(match["address"]), match["pin"], room)
 
     def __str__(self) -> str:
         if not self.pin:
             return str(self.address)
         room = f"/{self.room}" if self.room else ""
         return f"{_SCHEME}{self.address}{room}#{self.pin}"
+
+
+def _address(typed: str) -> Address:
+    # It is shown and saved as text, so it must read back. `[den%lan]` does not.
+    return Address.parse(str(Address.parse(typed)))
 
 
 def invitation(address: Address, fingerprint: str, room: str | None = None) -> str:

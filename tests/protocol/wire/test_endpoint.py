@@ -33,3 +33,8 @@ def test_the_port_the_room_and_the_whole_invitation_are_optional():
 def test_a_damaged_invitation_is_never_taken_for_a_bare_address(typed):
     with pytest.raises(ValueError, match="not a whole invitation"):
         Endpoint.parse(typed)
+
+
+def test_an_address_that_would_not_read_back_is_refused():
+    with pytest.raises(ValueError, match="not an address"):
+        Endpoint.parse(f"vabanque://[den%lan]#{PIN}")
