@@ -27,6 +27,7 @@ FLAGS = {
         --max-unsent-mib= --max-unsent-mib-per-address=
         --max-chat= --max-chat-per-address=
         --max-tokens= --max-tokens-per-address=
+        --max-members= --max-members-per-address=
         --max-games= --max-games-per-address=
     """,
 }

@@ -139,6 +139,8 @@ def unstructure(instance: Any) -> Map:
 
 
 def _plain(value: Any) -> Any:
+    if type(value) in _SIMPLE:
+        return value
     if type(value) is list:
         return [_plain(item) for item in value]
     return unstructure(value) if hasattr(value, "__attrs_attrs__") else value

@@ -15,11 +15,14 @@ from vabanque_protocol.wire.address import Address
 
 from .bot_process import BotProcess
 from .clients.background import Background
+from .clients.members import Members
 from .clients.outbox import Outbox
 from .clients.players import Players
+from .clients.sanctions import Sanctions
 from .clients.scheduler import Scheduler
 from .clients.unsent import UnsentBytes
 from .clock import Clock
+from .club.results import Results
 from .identity import Identity
 from .log import report_bug
 from .net.connection import ConnectionServices
@@ -28,18 +31,24 @@ from .net.listener import EVERYWHERE, accept_from, raise_descriptor_limit
 from .net.wakeup import Wakeup
 from .quota import Usage, UsageRate
 from .rate_limit import Limiters
+from .referee.admin_requests import AdminRequests
 from .referee.admission import NEWCOMERS, Admission
+from .referee.club_requests import ClubRequests
 from .referee.dispatch import Referee
 from .referee.passwords import Guesses, RoomLocks
 from .referee.room_requests import RoomRequests
 from .referee.routes import routes
+from .referee.screening import Screening
+from .referee.social_requests import SocialRequests
 from .rooms.archive import Archive
-from .rooms.calendar import Calendar
+from .rooms.history import GameHistory
 from .rooms.house_bots import HouseBots
 from .rooms.lobby import Lobby
 from .rooms.room_quota import RoomQuota
 from .rooms.services import RoomServices
 from .settings import Settings
+from .storage.calendar import Calendar
+from .storage.club import ClubStore
 from .storage.store import Store
 
 log = logging.getLogger(__name__)
@@ -67,9 +76,14 @@ class App:
         self.background = background = Background(self._jobs.set)
         outbox, limiters = Outbox(clock, self._work.set), Limiters(clock)
         self.scheduler = scheduler = Scheduler(outbox, time.perf_counter)
-        self.players = players = Players(store)
+        calendar, club = Calendar(clock, store), ClubStore(store)
+        members = Members(settings.members, store, clock, calendar)
+        self.players = players = Players(store, members)
+        sanctions, results = Sanctions(store, clock), Results(club, members, clock)
+
         self.house_bots = house_bots = HouseBots(settings.house_bots, outbox, self._bot_news.set)
-        watchers = Usage("watchers", settings.watchers)
+        archive, watchers = Archive(store, scheduler), Usage("watchers", settings.watchers)
+        history = GameHistory(store, club, archive)
         services = RoomServices(
             store=store,
             clock=clock,
@@ -77,42 +91,45 @@ class App:
             rng=rng or SystemRandom(),  # deals and late players' moves must be beyond any guess
             outbox=outbox,
             house_bots=house_bots,
-            calendar=Calendar(clock, store),
-            archive=Archive(store, scheduler),
+            calendar=calendar,
+            archive=archive,
+            results=results,
             watchers=watchers,
             room_pushes=limiters.new(limits.ROOM_PUSHES),
         )
         room_quota = RoomQuota(settings.rooms, settings.games, store, limiters)
-        self.lobby = lobby = Lobby(services, players, scheduler, room_quota)
+        self.lobby = lobby = Lobby(services, players, members, scheduler, room_quota)
+
         guesses = Guesses(limiters.new(limits.WRONG_PASSWORDS))
-        new_tokens = UsageRate("new tokens", settings.tokens, limiters)
-        self.admission = Admission(
+        screening = Screening(settings, players, members, sanctions, house_bots, guesses)
+        tokens = UsageRate("new tokens", settings.tokens, limiters)
+        self.admission = admission = Admission(
             settings,
             clock,
             outbox,
             players,
+            members,
             house_bots,
             lobby,
-            guesses,
-            new_tokens,
+            tokens,
             identity.fingerprint,
         )
+        locks = RoomLocks(guesses, background)
         chat_by_player = limiters.new(limits.CHAT_LINES)
         chat = UsageRate("lines of chat", settings.chat, limiters)
-        rooms = RoomRequests(
-            outbox,
-            players,
-            house_bots,
-            lobby,
-            RoomLocks(guesses, background),
-            chat_by_player,
-            chat,
-            watchers,
+        self.routes = routes(
+            admission,
+            RoomRequests(outbox, players, house_bots, lobby, locks, watchers),
+            SocialRequests(outbox, players, sanctions, lobby, chat_by_player, chat),
+            ClubRequests(outbox, players, members, lobby, club, history),
+            AdminRequests(
+                outbox, store, club, players, members, sanctions, results, history, lobby, admission
+            ),
         )
-        self.routes = routes(self.admission, rooms)
         self.referee = Referee(
             self.routes,
-            self.admission,
+            screening,
+            admission,
             lobby,
             store,
             clock,
@@ -126,8 +143,7 @@ class App:
     async def serve(self, listeners: list[socket.socket]) -> None:
         """Runs until cancelled. The caller closes the listeners."""
         loop = EventLoop(self.referee, self.scheduler, self._clock, self._work)
-        host, port = listeners[0].getsockname()[:2]
-        own = Address({EVERYWHERE: "127.0.0.1", "::": "::1"}.get(host, host), port)
+        own = own_address(listeners[0])
         bots = BotProcess(self.house_bots, own, self._settings.password, self._bot_news.wait)
         async with trio.open_nursery() as nursery:
             nursery.start_soon(loop.run)
@@ -157,6 +173,12 @@ class App:
                     report_bug(error, "background work")
                     job.client.drop()
                 job.done()
+
+
+def own_address(listener: socket.socket) -> Address:
+    """At which this machine reaches the server."""
+    host, port = listener.getsockname()[:2]
+    return Address({EVERYWHERE: "127.0.0.1", "::": "::1"}.get(host, host), port)
 
 
 def fit_to_system(settings: Settings) -> Settings:

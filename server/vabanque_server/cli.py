@@ -11,7 +11,7 @@ import sys
 import time
 from contextlib import ExitStack, closing, nullcontext, suppress
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import platformdirs
 import trio
@@ -26,8 +26,10 @@ from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.endpoint import invitation
 from vabanque_protocol.wire.status import Failure, Status
 
-from .app import App, fit_to_system
+from . import host_access
+from .app import App, fit_to_system, own_address
 from .clock import Clock
+from .host_access import HostAccess
 from .identity import BadCertificate, given_identity, own_identity
 from .log import logging_to_stderr, report_bug
 from .net.discovery import answer_probes, open_port
@@ -35,8 +37,8 @@ from .net.event_loop import LONGEST_GAP
 from .net.interfaces import lan_addresses
 from .net.listener import EVERYWHERE, listen
 from .settings import QUOTAS, Settings
-from .storage.database import FolderError, FolderInUse, repair_folder
-from .storage.store import Store
+from .storage.database import DATABASE, FolderError, FolderInUse, damaged, repair_folder
+from .storage.store import Store, StoreError
 
 log = logging.getLogger(__name__)
 
@@ -148,12 +150,14 @@ def main() -> None:
                 _fail(str(error), Failure.FOLDER_IN_USE)
             if isinstance(error, FolderError | BadCertificate):
                 _fail(str(error))
+            if isinstance(error, StoreError):
+                _fail(str(damaged(args.data / DATABASE, str(error))))
             report_bug(error, "the server")
             sys.exit("The server stopped. Every game is stored: start it again to go on.")
 
 
 def _settings(args: argparse.Namespace) -> Settings:
-    quotas = {
+    quotas: dict[str, Any] = {
         name: Quota(getattr(args, f"max_{name}"), getattr(args, f"max_{name}_per_address"))
         for name in QUOTAS
     }
@@ -186,7 +190,9 @@ async def _run(args: argparse.Namespace, store: Store, listeners: list[socket.so
         identity = given_identity(args.tls_cert, args.tls_key)
     else:
         identity = own_identity(store)
-    app = App(store, clock, fit_to_system(_settings(args)), identity)
+    settings = fit_to_system(_settings(args))
+    app = App(store, clock, settings, identity)
+    access = HostAccess(str(own_address(listeners[0])), identity.fingerprint, settings.host_key)
     # Connections are many and long-lived, so frequent full collections would find nothing.
     gc.freeze()
     gc.set_threshold(10_000, 10, 10)
@@ -199,11 +205,15 @@ async def _run(args: argparse.Namespace, store: Store, listeners: list[socket.so
             port=address.port,
             locked=bool(args.password),
             host=None if address.host == EVERYWHERE else address.host,
-            online=app.admission.online,
+            online=len(app.players.online),
             fingerprint=identity.fingerprint,
         )
 
-    with udp or nullcontext(), trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
+    with (
+        udp or nullcontext(),
+        store.temporary_file(host_access.FILE, access.dumps()),
+        trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals,
+    ):
         async with trio.open_nursery() as nursery:
             nursery.start_soon(app.serve, listeners)
             if args.stop_with_stdin:

@@ -29,7 +29,7 @@ def own_identity(store: Store) -> Identity:
     if store.value("certificate") is None:
         store.set_value_now("certificate", _new_certificate_and_key())
     # `ssl` reads a key from nothing but a file.
-    with store.temporary_file(store.value("certificate")) as path:
+    with store.temporary_file("vabanque.pem", store.value("certificate")) as path:
         return given_identity(path, None)
 
 

@@ -1,6 +1,8 @@
 """What the host may choose."""
 
-from attrs import frozen
+import secrets
+
+from attrs import field, frozen
 
 from vabanque_protocol import limits
 from vabanque_protocol.limits import Quota
@@ -13,6 +15,7 @@ QUOTAS = {
     "unsent_mib": "MiB of output that clients have not read",
     "chat": "lines of chat a minute",
     "tokens": "new tokens a minute",
+    "members": "members; for one address, new ones in 30 days",
     "games": "ended games kept; for one address, in a day",
 }
 
@@ -33,4 +36,7 @@ class Settings:
     unsent_mib: Quota = limits.UNSENT_MIB
     chat: Quota = limits.CHAT_A_MINUTE
     tokens: Quota = limits.TOKENS_A_MINUTE
+    members: Quota = limits.MEMBERS
     games: Quota = limits.GAMES_KEPT
+    # What proves the host; see `host_access`.
+    host_key: str = field(factory=lambda: secrets.token_bytes(32).hex(), repr=False)

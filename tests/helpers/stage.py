@@ -102,6 +102,18 @@ class Stage:
         guests = [self.guest(name) for name in ("Ann", "Ben", "Cy", "Di", "Ed", "Flo")[:players]]
         return seat_all(guests, game, **fields), guests
 
+    def host(self, command, argument=""):
+        """As `vabanque-admin` would."""
+        host = self.guest("host", token=self.settings.host_key)
+        reply = host.ask("admin", command=command, argument=argument)
+        host.close()
+        return reply
+
+    def members(self, *names):
+        guests = [self.guest(name) for name in names]
+        assert all(guest.ask("register")["type"] == "ok" for guest in guests)
+        return guests
+
     def house_bots(self):
         """Connects as the bot process would."""
         tokens = [token for token in self.app.house_bots.tokens.values() if not token.client]

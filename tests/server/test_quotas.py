@@ -46,7 +46,24 @@ def play_a_game(stage, address):
     return play(guests)
 
 
+def register(stage, address):
+    return stage.guest(address=address).ask("register")
+
+
+def lobby_say(stage, address):
+    return stage.guest(address=address).ask("lobby_say", text="hi")
+
+
+def invite(stage, address):
+    guest = stage.guest(address=address, social=True)
+    code = guest.ask("create", **GAME)["room"]
+    return guest.ask("invite", room=code, name=guest.welcome["name"])
+
+
 TAKE_ONE = {
+    "members": register,
+    "chat in the lobby": lobby_say,
+    "chat by invitations": invite,
     "rooms": create,
     "watchers": watch,
     "house_bots": add_bot,
@@ -58,7 +75,7 @@ TAKE_ONE = {
 
 @pytest.mark.parametrize("name", TAKE_ONE)
 def test_an_address_has_a_share_and_loopback_only_the_total(new_stage, name):
-    stage = new_stage(**{name: Quota(total=6, per_address=2)})
+    stage = new_stage(**{name.split()[0]: Quota(total=6, per_address=2)})
     addresses = [ONE, ONE, ONE, OTHER, None, None, None, None, THIRD]
     replies = [TAKE_ONE[name](stage, address) for address in addresses]
     refused = [number for number, reply in enumerate(replies) if "code" in reply]
@@ -75,7 +92,8 @@ def test_a_class_of_300_behind_one_address_meets_no_limit(stage):
         code = guest.ask("create", game="vabanque", players=6)["room"]
         replies = [guest.ask("add_bot", room=code) for _ in range(5)]
         replies += [guest.ask("say", room=code, text="hi"), guest.ask("watch", room=shown)]
-        assert [reply for reply in replies if "code" in reply] == []
+        replies += [guest.ask("register"), guest.ask("lobby_say", text="hi")]
+        assert [reply for reply in replies if reply["type"] == "error"] == []
 
 
 def test_an_addresss_rooms_count_after_a_restart_until_they_end(new_stage):
@@ -86,7 +104,7 @@ def test_an_addresss_rooms_count_after_a_restart_until_they_end(new_stage):
     assert create(stage, ONE)["code"] == "rate_limited"
     play([stage.guest(token=guest.token) for guest in guests])
     assert create(stage, ONE)["type"] == "joined"
-    assert ONE not in stage.store._rows("SELECT room FROM ended")[0][0]
+    assert ONE not in stage.store.rows("SELECT room FROM ended")[0][0]
 
 
 def test_what_never_played_is_not_kept_and_makes_way(new_stage):
@@ -98,7 +116,7 @@ def test_what_never_played_is_not_kept_and_makes_way(new_stage):
     assert len(stage.rooms) == 2
     stage.wait(limits.EMPTY_ROOM_LIFE + 1)
     for table in ("players", "rooms", "ended"):
-        assert stage.store._rows(f"SELECT * FROM {table}") == []
+        assert stage.store.rows(f"SELECT * FROM {table}") == []
     stage.restart()
     assert stage.guest(token=guest.token).welcome["type"] == "welcome"
     forged = guest.token[:-1] + ("0" if guest.token[-1] != "0" else "1")

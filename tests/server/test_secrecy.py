@@ -26,7 +26,9 @@ class StackedDeck(Random):
 def heard(port, connect, game, moves, choose):
     """Every byte sent to seat 0, to its resumed self, to two watchers and to the lobby."""
     seats = [connect(port).hello(name) for name in ("Ann", "Ben", "Cy")]
-    early, late, lobby = (connect(port).hello(name) for name in ("Wes", "Lou", "Sam"))
+    early, late, lobby = (
+        connect(port).hello(name, social=name != "Sam") for name in ("Wes", "Lou", "Sam")
+    )
     code = seat_all(seats, game)
     early.ask("watch", room=code)
     for step in range(moves):
@@ -53,8 +55,16 @@ def heard(port, connect, game, moves, choose):
 
 def pry(peer, code, step):
     peer.ask("list_rooms")
-    peer.ask("watch_lobby")
-    peer.ask("watch_lobby", on=False)
+    for kind in ("register", "who", "history", "standings", "get_player", "get_result", "admin"):
+        peer.ask(kind, name="Ben", game="riffifi", room=code, command="who")
+    peer.ask("link")
+    peer.raw.pop()  # the code is random
+    assert "scores" not in str(peer.seen[-8:])
+    for kind in ("lobby_say", "invite", "kick"):
+        peer.ask(kind, room=code, name="Nobody", text="")
+    if peer.welcome["name"] == "Sam":  # to the others, a push would come at a time of its own
+        peer.ask("watch_lobby")
+        peer.ask("watch_lobby", on=False)
     assert peer.ask("get_record", room=code)["code"] == "not_finished"
     for move in [
         {"action": "card", "card": "cheat", "table": 99},

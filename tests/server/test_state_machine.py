@@ -16,7 +16,18 @@ people = st.integers(0, 3)
 rooms = st.integers(0, 2)
 seats = st.integers(0, 2)
 games = st.sampled_from([{"game": "vabanque"}, {"game": "riffifi", "options": {"rounds": 1}}])
-REPLIES = {"welcome", "joined", "ok", "pong", "error", "room_list", "record"}
+REPLIES = {"welcome", "joined", "ok", "pong", "error", "room_list", "record", "link_code"}
+REPLIES |= {"standings", "history", "result", "player", "who"}
+CLUB = [
+    "register",
+    "standings",
+    "history",
+    "get_result",
+    "get_player",
+    "who",
+    "lobby_say",
+    "invite",
+]
 
 
 def keys_in(value):
@@ -32,10 +43,11 @@ class Server(RuleBasedStateMachine):
         super().__init__()
         self.errors = logging.handlers.BufferingHandler(1000)
         self.errors.setLevel(logging.WARNING)
+        self.errors.addFilter(lambda record: not record.msg.startswith("Host:"))
         logging.getLogger().addHandler(self.errors)
         self.folder = tempfile.TemporaryDirectory()
         self.stage = Stage(Path(self.folder.name), keep_days=2)
-        self.guests = [self.stage.guest(f"P{number}") for number in range(4)]
+        self.guests = [self.stage.guest(f"P{number}", social=number < 2) for number in range(4)]
         self.online = {0, 1, 2, 3}
         self.bots, self.codes, self.checked, self.steps = [], [], {}, {}
         self.seat_told = {}  # by client and room, from `joined`
@@ -54,7 +66,8 @@ class Server(RuleBasedStateMachine):
         if reply["type"] == "joined" and reply["room"] not in self.codes:
             self.codes.append(reply["room"])
         if reply["type"] == "record":
-            assert not self.stage.store._rows("SELECT 1 FROM rooms WHERE code = ?", code)
+            assert not self.stage.store.rows("SELECT 1 FROM rooms WHERE code = ?", code)
+        assert reply.get("code") != "internal_error"
         if kind == "leave":
             self.seat_told.pop((guest, code), None)
 
@@ -95,6 +108,37 @@ class Server(RuleBasedStateMachine):
     )
     def request(self, person, room, seat, kind):
         self.ask(person, kind, room, seat=seat, text="hi")
+
+    @rule(person=people, room=rooms, other=people, kind=st.sampled_from([*CLUB, "admin"]))
+    def club_request(self, person, room, other, kind):
+        self.ask(person, kind, room, name=f"P{other}", game="riffifi", text="hi", command="season")
+
+    @rule(person=people, room=rooms, other=people, seat=seats, kicks=st.booleans())
+    def put_out(self, person, room, other, seat, kicks):
+        name = f"P{other}"
+        self.ask(person, "kick" if kicks else "free_seat", room, name=name, seat=seat, to=name)
+
+    @rule(person=people)
+    def link_a_device(self, person):
+        self.ask(person, "register")
+        self.ask(person, "link")
+        code = next(m for m in reversed(self.guests[person].seen) if "id" in m)["code"]
+        self.guests[person] = self.stage.guest("New", link=code)
+        assert self.guests[person].welcome["member"]
+
+    @rule(
+        person=people,
+        room=rooms,
+        command=st.sampled_from(["kick", "ban", "mute", "forget", "close", "season", "announce"]),
+    )
+    def host(self, person, room, command):
+        code = self.codes[-1 - room % len(self.codes)]
+        self.stage.host(command, code if command == "close" else f"P{person}")
+        if self.guests[person].closed:
+            self.online.discard(person)
+        self.stage.host("pardon", f"P{person}")
+        self.stage.host("pardon", "(forgotten)")
+        self.stage.wait(61)
 
     @rule(person=people, room=rooms)
     def leave(self, person, room):
@@ -182,6 +226,9 @@ class Server(RuleBasedStateMachine):
                 else:
                     assert watcher.push()["type"] == "game_over"
                 watcher.close()
+            query = "SELECT (SELECT count(*) FROM ended), (SELECT count(*) FROM results)"
+            ((ended, results),) = self.stage.store.rows(query)
+            assert ended == results
             assert (len(self.stage.app.players), self.stage.app.house_bots.tokens) == (0, {})
             services = self.stage.app.lobby._services
             assert (services.watchers.total, services.house_bots.usage.total) == (0, 0)

@@ -29,6 +29,26 @@ class SeatInfo:
     name: str | None = None
     bot: str | None = None
     stand_in: bool | None = None
+    held_for: str | None = None
+
+
+@frozen
+class FormerHolder:
+    """Who held a seat for the events before number `until`."""
+
+    seat: int
+    name: str
+    until: int
+
+
+@frozen
+class Person:
+    """Someone who is on, and where."""
+
+    name: str
+    member: bool
+    room: str | None = None
+    watching: bool | None = None
 
 
 @frozen
@@ -42,6 +62,7 @@ class Welcome(Message):
     rooms: list[str]
     renamed: bool = False
     fingerprint: str | None = None
+    member: bool = False
 
 
 @frozen
@@ -56,6 +77,8 @@ class Joined(Message):
     turn_ms: int
     seats: list[SeatInfo] = Factory(list)
     seat: int | None = None
+    creator: bool | None = None
+    former: list[FormerHolder] | None = None
 
 
 @frozen
@@ -126,6 +149,8 @@ class LobbyChange(Message):
     rooms: list[RoomInfo]
     gone: list[str]
     total: int
+    players: list[Person] | None = None
+    online: int | None = None
 
 
 def encode_with_rooms(
@@ -221,6 +246,165 @@ class GameOver(Message):
     seat: int | None = None
 
 
+@frozen
+class LinkCode(Message):
+    """The code with which another device becomes the same member."""
+
+    type = "link_code"
+    code: str = field(repr=False)
+    ms_left: int
+
+
+@frozen
+class StandingsRow:
+    """A member's or a house strategy's place in one game's standings."""
+
+    name: str
+    rating: int
+    games: int
+    wins: int
+    provisional: bool
+    bot: bool | None = None
+
+
+@frozen
+class StandingsReply(Message):
+    """A page of one season's standings."""
+
+    type = "standings"
+    game: str
+    season: int
+    seasons: int
+    total: int
+    rows: list[StandingsRow]
+
+
+@frozen
+class RatingChange:
+    """What a game did to the rating of whoever began it in a seat."""
+
+    seat: int
+    name: str
+    rating: int
+    change: int
+
+
+@frozen
+class PastGame:
+    """An ended game. Of a locked one, only its players get the scores and what follows them."""
+
+    room: str
+    game: str
+    names: list[str]
+    reason: str
+    locked: bool
+    ended: str | None = None
+    scores: list[int] | None = None
+    winners: list[int] | None = None
+    ratings: list[RatingChange] | None = None
+    series_games: int | None = None
+    series_wins: list[int] | None = None
+
+
+@frozen
+class HistoryReply(Message):
+    """A page of ended games, newest first."""
+
+    type = "history"
+    games: list[PastGame]
+    more: bool
+
+
+@frozen
+class ResultReply(Message):
+    """One ended game."""
+
+    type = "result"
+    result: PastGame
+
+
+@frozen
+class PlayerRating:
+    """A player's standing in one game this season."""
+
+    game: str
+    rating: int
+    place: int
+    games: int
+    wins: int
+    provisional: bool
+    chart: list[int]
+
+
+@frozen
+class PlayerReply(Message):
+    """A player's page. `ahead`, `level` and `behind` compare them with whoever asked."""
+
+    type = "player"
+    name: str
+    member: bool
+    ratings: list[PlayerRating]
+    games: list[PastGame]
+    ahead: int
+    level: int
+    behind: int
+    bot: bool | None = None
+
+
+@frozen
+class WhoReply(Message):
+    """Who is on."""
+
+    type = "who"
+    players: list[Person]
+    total: int
+
+
+@frozen
+class AdminReply(Message):
+    """What a command of the host's did, in words."""
+
+    type = "admin_result"
+    text: str
+
+
+@frozen
+class LobbyChat(Message):
+    """A line for everyone on the server."""
+
+    type = "lobby_chat"
+    name: str
+    text: str
+
+
+@frozen
+class Invited(Message):
+    """`name` asks you to a room."""
+
+    type = "invited"
+    room: str
+    game: str
+    name: str
+
+
+@frozen
+class Announcement(Message):
+    """A line from the host."""
+
+    type = "announcement"
+    text: str
+
+
+@frozen
+class Watchers(Message):
+    """Who watches a room."""
+
+    type = "watchers"
+    room: str
+    names: list[str]
+    total: int
+
+
 Push = Update | YourTurn | GameOver
 
 MESSAGES: dict[str, type[Message]] = {
@@ -228,6 +412,8 @@ MESSAGES: dict[str, type[Message]] = {
     for message in (
         *(Welcome, Joined, Ok, Pong, Error, RoomList, RecordReply),
         *(Update, YourTurn, GameOver, RoomInfo, LobbyChange, Chat, Notice, Heartbeat),
+        *(LinkCode, StandingsReply, HistoryReply, ResultReply, PlayerReply, WhoReply, AdminReply),
+        *(LobbyChat, Invited, Announcement, Watchers),
     )
 }
 

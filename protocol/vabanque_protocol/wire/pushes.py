@@ -48,6 +48,10 @@ class Pushes:
         self._private: dict[int, bytes] = {}  # by seat
         self._own_cards: Sequence[object] = ()  # from which those were made
 
+    @property
+    def event_count(self) -> int:
+        return len(self._offsets) - 1
+
     def add_events(self, events: Iterable[Event]) -> None:
         for event in events:
             self._history += pack(event)

@@ -18,6 +18,12 @@ def _secret(name: str, value: str) -> str:
     return value
 
 
+def _short(name: str, value: str) -> str:
+    if len(value) > 4 * limits.CHAT_CHARACTERS:
+        raise bad_request(f"`{name}` is too long. Keep to {limits.CHAT_CHARACTERS} characters.")
+    return value
+
+
 def _clock(name: str, value: int) -> int:
     if value and not limits.SHORTEST_TURN_MS <= value <= limits.INTEGER:
         wanted = f"0 for no clock, or {limits.SHORTEST_TURN_MS} to {limits.INTEGER}"
@@ -31,6 +37,8 @@ def room_code(typed: str) -> str:
 
 
 RoomCode = Annotated[str, lambda _, value: room_code(value)]
+Name = Annotated[str, line(limits.NAME_CHARACTERS)]
+ChatText = Annotated[str, line(limits.CHAT_CHARACTERS)]
 Secret = Annotated[str, _secret]
 Strategy = Annotated[str, lambda name, value: one_of(name, value, STRATEGIES)]
 
@@ -46,11 +54,13 @@ class Hello(Request):
     """A connection's first request: who the player is."""
 
     type = "hello"
-    name: Annotated[str, line(limits.NAME_CHARACTERS)]
+    name: Name
     protocol: int = PROTOCOL
     token: Secret = field(default="", repr=False)
     password: Secret = field(default="", repr=False)
     updates: bool = True
+    link: Secret = field(default="", repr=False)
+    social: bool = False
 
 
 @frozen
@@ -152,7 +162,7 @@ class Say(Request):
 
     type = "say"
     room: RoomCode
-    text: Annotated[str, line(limits.CHAT_CHARACTERS)]
+    text: ChatText
 
 
 @frozen
@@ -171,6 +181,7 @@ class FreeSeat(Request):
     type = "free_seat"
     room: RoomCode
     seat: int
+    to: Name | None = None
 
 
 @frozen
@@ -181,11 +192,103 @@ class Rematch(Request):
     room: RoomCode
 
 
+@frozen
+class Kick(Request):
+    """Puts someone out of a room for good."""
+
+    type = "kick"
+    room: RoomCode
+    name: Name
+
+
+@frozen
+class Register(Request):
+    """Makes the player a member, under the name that they hold."""
+
+    type = "register"
+
+
+@frozen
+class Link(Request):
+    """Asks for a code that brings in another device."""
+
+    type = "link"
+
+
+@frozen
+class Standings(Request):
+    """Asks for a page of a game's ratings."""
+
+    type = "standings"
+    game: str
+    season: int | None = None
+    start: int = 0
+
+
+@frozen
+class History(Request):
+    """Asks for a page of ended games."""
+
+    type = "history"
+    name: Name | None = None
+    before: RoomCode | None = None
+
+
+@frozen
+class GetResult(Request):
+    """Asks for one ended game's result, with the changes of rating."""
+
+    type = "get_result"
+    room: RoomCode
+
+
+@frozen
+class GetPlayer(Request):
+    """Asks for a player's page."""
+
+    type = "get_player"
+    name: Name
+
+
+@frozen
+class Who(Request):
+    """Asks who is on."""
+
+    type = "who"
+
+
+@frozen
+class LobbySay(Request):
+    """Chat for everyone on the server."""
+
+    type = "lobby_say"
+    text: ChatText
+
+
+@frozen
+class Invite(Request):
+    """Asks someone who is on to come to a room."""
+
+    type = "invite"
+    room: RoomCode
+    name: Name
+
+
+@frozen
+class Admin(Request):
+    """One of the host's commands."""
+
+    type = "admin"
+    command: str
+    argument: Annotated[str, _short] = ""
+
+
 REQUESTS: dict[str, type[Request]] = {
     request.type: request
     for request in (
         *(Hello, Create, Join, Play, Watch, AddBot, MakeMove, Leave, Ping),
-        *(ListRooms, WatchLobby, Say, GetRecord, FreeSeat, Rematch),
+        *(ListRooms, WatchLobby, Say, GetRecord, FreeSeat, Rematch, Kick),
+        *(Register, Link, Standings, History, GetResult, GetPlayer, Who, LobbySay, Invite, Admin),
     )
 }
 

@@ -18,11 +18,13 @@ class Client(ABC):
         "frames",
         "hashed",
         "held",
+        "is_host",
         "is_postponed",
         "last_cost",
         "last_sent",
         "player_id",
         "rooms",
+        "social",
         "updates",
         "used",
     )
@@ -32,7 +34,9 @@ class Client(ABC):
         self.frames = FrameReader()
         self.player_id: str | None = None
         self.bot_token: str | None = None  # in place of `player_id`, for a house bot
+        self.is_host = False
         self.updates = True
+        self.social = False  # whether it has asked for lobby chat and the like
         self.rooms: set[str] = set()  # the codes of those that it is subscribed to
         self.ended_room: str | None = None  # the one of `rooms` kept for chat after its end
         self.held: list[bytes] = []
@@ -45,7 +49,7 @@ class Client(ABC):
 
     @property
     def greeted(self) -> bool:
-        return self.player_id is not None or self.bot_token is not None
+        return self.player_id is not None or self.bot_token is not None or self.is_host
 
     @property
     def is_encrypted(self) -> bool:

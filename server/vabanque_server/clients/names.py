@@ -2,12 +2,14 @@
 
 import json
 import unicodedata
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib import resources
 
 from vabanque_protocol.text import visible
 
 BOT_NAMES = ("Argo", "Bolt", "Cog", "Dynamo", "Echo", "Fuse")
+HOST, FORGOTTEN = "(host)", "(forgotten)"
 
 
 def marked_as_bot(name: str) -> str:
@@ -35,8 +37,21 @@ def alike(one: str, other: str) -> bool:
 
 @cache
 def reserved_keys() -> frozenset[str]:
-    """Those of the names that house bots fall back on."""
-    return frozenset(key for name in BOT_NAMES for key in name_keys(marked_as_bot(name)))
+    """Those of the names that house bots fall back on, and of the server's own."""
+    names = *map(marked_as_bot, BOT_NAMES), HOST, FORGOTTEN
+    return frozenset(key for name in names for key in name_keys(name))
+
+
+def seat_names(seats: Sequence[tuple[str | None, str | None]]) -> list[str]:
+    """From each seat's player's name and house strategy. An empty seat's is empty."""
+    names = []
+    for number, (name, bot) in enumerate(seats):
+        if name is None and bot:
+            name = BOT_NAMES[number % len(BOT_NAMES)]
+            if any(other and alike(other, name) for other, _ in seats):
+                name = marked_as_bot(name)
+        names.append(name or "")
+    return names
 
 
 def _skeleton(text: str) -> str:

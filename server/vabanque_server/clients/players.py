@@ -4,43 +4,61 @@ import hashlib
 import hmac
 import itertools
 import secrets
+from collections import OrderedDict
+from typing import NamedTuple
 
 from attrs import Factory, define
 
 from vabanque_protocol import limits
+from vabanque_protocol.errors import Code, Refusal
+from vabanque_protocol.text import quote
 
 from ..storage.store import Store
 from .client import Client
-from .names import name_keys, reserved_keys
+from .members import Members
+from .names import alike, name_keys, reserved_keys
 
 # The random part keeps a token secret. The signature only tells ours from another server's.
 _RANDOM_DIGITS, _SIGNATURE_DIGITS = 24, 8
+_LATELY_ON = 1000
 
 
 @define(eq=False)
 class Player:
     """One person or bot: their name, their connection and the codes of their rooms."""
 
-    id: str  # the hash of the token
+    id: str  # the hash of their first token
     name: str = ""
     client: Client | None = None
     # The unfinished rooms that they sit in or created, oldest first: true where they sit.
     rooms: dict[str, bool] = Factory(dict)
+    address: str | None = None  # of their last connection
 
 
-def player_id(token: str) -> str:
+class Known(NamedTuple):
+    """Someone who was found by name, online or not."""
+
+    id: str
+    name: str
+    address: str | None
+
+
+def token_hash(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
 class Players:
     """Owns the players who are in memory, and their names."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, members: Members) -> None:
+        self.online: dict[str, Player] = {}  # by id, longest on first
         self._store = store
+        self._members = members
         self._key = store.value("token_key") or secrets.token_bytes(32)
         store.set_value("token_key", self._key)
         self._by_id: dict[str, Player] = {}
         self._by_name: dict[str, Player] = {}
+        self._lately_on: OrderedDict[str, Known] = OrderedDict()  # so that the host can ban them
 
     def __len__(self) -> int:
         return len(self._by_id)
@@ -48,8 +66,11 @@ class Players:
     def knows(self, token: str) -> bool:
         if hmac.compare_digest(token.encode(), self._signed(token[:_RANDOM_DIGITS]).encode()):
             return True
-        identity = player_id(token)
+        identity = self.id_of(token)
         return identity in self._by_id or self._store.has_player(identity)
+
+    def id_of(self, token: str) -> str:
+        return self._members.owner(token_hash(token))
 
     def find(self, identity: str | None) -> Player | None:
         return self._by_id.get(identity or "")
@@ -58,20 +79,70 @@ class Players:
         """For a client that was greeted as a player."""
         return self._by_id[client.player_id or ""]
 
+    def named(self, name: str) -> Known | None:
+        """The member or player who holds a name that looks like this."""
+        for key in sorted(name_keys(name)):
+            if holder := self._members.holder(key) or self._holder(key):
+                last = self._by_id.get(holder.id) or self._lately_on.get(holder.id)
+                return Known(holder.id, holder.name, last.address if last else None)
+        return None
+
+    def lately_named(self, name: str) -> Known | None:
+        return next((k for k in reversed(self._lately_on.values()) if alike(k.name, name)), None)
+
+    def online_named(self, name: str) -> Player:
+        """Raises `Refusal`."""
+        known = self.named(name)
+        if known and known.id in self.online:
+            return self.online[known.id]
+        advice = "Give a name from `who`."
+        raise Refusal(Code.NO_SUCH_PLAYER, f"Nobody who is on is called {quote(name)}. {advice}")
+
     def new_token(self) -> str:
         """It is signed instead of stored, so that a `hello` alone leaves nothing behind."""
         return self._signed(secrets.token_hex(16)[:_RANDOM_DIGITS])
+
+    def bring_in(self, identity: str) -> Player:
+        return self._by_id.setdefault(identity, Player(identity))
+
+    def go_online(self, player: Player, client: Client, name: str) -> None:
+        self.rename(player, name)
+        player.client, player.address, client.player_id = client, client.address, player.id
+        self.online[player.id] = player
+
+    def go_offline(self, player: Player) -> None:
+        player.client = None
+        del self.online[player.id]
+        self._lately_on.pop(player.id, None)
+        self._lately_on[player.id] = Known(player.id, player.name, player.address)
+        if len(self._lately_on) > _LATELY_ON:
+            self._lately_on.popitem(last=False)
+        self.forget_if_idle(player)
+
+    def rename(self, player: Player, wanted: str) -> None:
+        """A member keeps their name. Anyone else's gets a number if it looks like a held one."""
+        self._release_name(player)
+        member = self._members.find(player.id)
+        player.name = member.name if member else self._free_name(wanted)
+        self._by_name.update(dict.fromkeys(name_keys(player.name), player))
+
+    def forget_if_idle(self, player: Player) -> None:
+        if player.client is None and not player.rooms:
+            self._release_name(player)
+            self._by_id.pop(player.id, None)
+
+    def forget(self, identity: str) -> None:
+        """For someone who is offline and has no seat."""
+        self._lately_on.pop(identity, None)
+        if player := self._by_id.get(identity):  # they created a room that goes on
+            self._release_name(player)
+            player.name = ""
 
     def _signed(self, start: str) -> str:
         signature = hmac.digest(self._key, start.encode(), "sha256").hex()
         return start + signature[:_SIGNATURE_DIGITS]
 
-    def bring_in(self, identity: str) -> Player:
-        return self._by_id.setdefault(identity, Player(identity))
-
-    def rename(self, player: Player, wanted: str) -> None:
-        """Gives the name, with a number after it if it looks like one that is held."""
-        self._release_name(player)
+    def _free_name(self, wanted: str) -> str:
         name = wanted
         for number in itertools.count(2):
             if not any(map(self._is_held, name_keys(name))):
@@ -79,13 +150,7 @@ class Players:
             # After a few tries, jump: a crowd under one name must not cost a search each.
             suffix = f" {number if number < 40 else secrets.randbelow(1_000_000)}"
             name = wanted[: limits.NAME_CHARACTERS - len(suffix)].rstrip() + suffix
-        player.name = name
-        self._by_name.update(dict.fromkeys(name_keys(name), player))
-
-    def forget_if_idle(self, player: Player) -> None:
-        if player.client is None and not player.rooms:
-            self._release_name(player)
-            self._by_id.pop(player.id, None)
+        return name
 
     def _release_name(self, player: Player) -> None:
         if player.name:
@@ -93,8 +158,9 @@ class Players:
                 if self._by_name.get(key) is player:
                     del self._by_name[key]
 
+    def _holder(self, key: str) -> Player | None:
+        player = self._by_name.get(key)
+        return player if player and (player.client or any(player.rooms.values())) else None
+
     def _is_held(self, key: str) -> bool:
-        holder = self._by_name.get(key)
-        return key in reserved_keys() or bool(
-            holder and (holder.client or any(holder.rooms.values()))
-        )
+        return key in reserved_keys() or bool(self._members.holder(key) or self._holder(key))

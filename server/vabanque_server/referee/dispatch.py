@@ -8,7 +8,7 @@ from vabanque_protocol import limits
 from vabanque_protocol.errors import Code, Refusal, bad_request
 from vabanque_protocol.validation import Map, RequestId, between
 from vabanque_protocol.wire.messages import Error, Heartbeat
-from vabanque_protocol.wire.requests import Request, read_id, read_request, room_code
+from vabanque_protocol.wire.requests import Hello, Request, read_id, read_request, room_code
 
 from ..clients.background import Background, Postponed
 from ..clients.client import Client
@@ -21,6 +21,7 @@ from ..rooms.lobby import Lobby
 from ..storage.store import Store, StoreError
 from .admission import Admission
 from .routes import Role, Route, role_of
+from .screening import Screening
 
 _HEARTBEAT = Heartbeat().encode()
 _SLOW_DOWN = Refusal(
@@ -28,7 +29,7 @@ _SLOW_DOWN = Refusal(
     f"This request was refused, like too many before it: over {limits.ERRORS.per_second:g} errors "
     "a second. Wait, then send it again to learn why.",
 )
-_UNREADABLE = Refusal(Code.INTERNAL_ERROR, "The server could not read its database. Try again.")
+_UNREADABLE = Refusal(Code.INTERNAL_ERROR, "The server could not use its database. Try again.")
 _OUR_FAULT = Refusal(Code.INTERNAL_ERROR, "The server failed at this request. Tell its host.")
 
 
@@ -38,6 +39,7 @@ class Referee:
     def __init__(
         self,
         routes: dict[type[Request], Route],
+        screening: Screening,
         admission: Admission,
         lobby: Lobby,
         store: Store,
@@ -48,6 +50,7 @@ class Referee:
         limiters: Limiters,
     ) -> None:
         self._routes = routes
+        self._screening = screening
         self._admission = admission
         self._lobby = lobby
         self._store = store
@@ -125,14 +128,14 @@ class Referee:
             if role == "newcomer":
                 with suppress(Refusal):  # a bad `id` is among the last faults of a hello
                     request_id = read_id(message)
-                self._admission.screen(client, message)
+                self._screening.check(client, message)
             else:
                 client.due = math.inf
             request_id = read_id(message)
             request = read_request(message)
             handler, roles = self._routes[type(request)]
             if role not in roles:
-                raise _wrong_role(role)
+                raise _wrong_role(role, request)
             handler(client, request, request_id)
             client.due = math.inf
         except Postponed as postponed:
@@ -181,10 +184,14 @@ class Referee:
         return room, step
 
 
-def _wrong_role(role: Role) -> Refusal:
+def _wrong_role(role: Role, request: Request) -> Refusal:
     if role == "house bot":
         return Refusal(Code.NOT_ALLOWED, "A house bot's token is for moves at its seat alone.")
-    return bad_request('`type` is "hello", but that is sent once on a connection.')
+    if isinstance(request, Hello):
+        return bad_request('`type` is "hello", but that is sent once on a connection.')
+    if role == "host":
+        return Refusal(Code.NOT_ALLOWED, "The host's key is for `admin` alone.")
+    return Refusal(Code.NOT_ALLOWED, "Only the host may do that, with vabanque-admin.")
 
 
 def _too_slow(client: Client) -> Refusal:

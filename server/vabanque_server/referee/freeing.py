@@ -8,12 +8,16 @@ from ..rooms.room import Room
 from ..rooms.seats import Seat
 
 
-def check_may_free(room: Room, seat: Seat, asker: Player, creator: Player | None) -> None:
+def check_may_free(
+    room: Room, seat: Seat, asker: Player, creator: Player | None, hands_on: bool
+) -> None:
     """The three rules of `free_seat` in PROTOCOL.md. Raises `Refusal`."""
     if asker is not creator and not _may_act_for_creator(room, seat, asker, creator):
         raise Refusal(Code.NOT_ALLOWED, "Only the room's creator may free this seat.")
     if room.ended:
         raise Refusal(Code.NOT_ALLOWED, "This room has ended.")
+    if seat.is_open and (hands_on or seat.hold):  # only whom it is held for changes
+        return
     if seat.is_open:
         raise Refusal(Code.NOT_ALLOWED, "That seat is free already.")
     # Before the start: any seat.

@@ -32,6 +32,14 @@ class Guesses:
     def count_wrong(self, client: Client) -> None:
         self._limiter.charge(client.address or client)
 
+    def is_right_code(self, client: Client, is_right: bool) -> bool:
+        """A wrong link code closes its connection, so here all of loopback counts as one."""
+        if not self._limiter.allows(client.address):
+            raise Refusal(Code.RATE_LIMITED, "Too many wrong codes. Try again in a second.")
+        if not is_right:
+            self._limiter.charge(client.address)
+        return is_right
+
     def is_right(self, client: Client, check: Callable[[], bool]) -> bool:
         """Runs `check`, unless this client has guessed wrong too often."""
         self.check(client)

@@ -1,15 +1,17 @@
 """A player's requests about rooms: who may do what."""
 
+import logging
+
 import attrs
 
 from vabanque_protocol import DEFAULT_STRATEGY, limits
 from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.record import Record
+from vabanque_protocol.text import isolate, quote
 from vabanque_protocol.validation import RequestId, unstructure
 from vabanque_protocol.wire import requests
 from vabanque_protocol.wire.messages import (
-    Chat,
     Ok,
     RecordReply,
     RoomList,
@@ -18,41 +20,32 @@ from vabanque_protocol.wire.messages import (
 
 from ..clients.client import Client
 from ..clients.outbox import Outbox
-from ..clients.players import Players
-from ..quota import Usage, UsageRate
-from ..rate_limit import Limiter
+from ..clients.players import Known, Players
+from ..quota import Usage
+from ..rooms.access import Access
 from ..rooms.config import RoomConfig
 from ..rooms.house_bots import HouseBots
 from ..rooms.lobby import Lobby
 from ..rooms.room import Room
+from ..rooms.seats import Hold
 from .freeing import check_may_free
 from .passwords import RoomLocks
+
+log = logging.getLogger(__name__)
 
 Id = RequestId | None
 
 
+@attrs.frozen
 class RoomRequests:
     """Owns no state. Each handler checks its request wholly, and then has a room act."""
 
-    def __init__(
-        self,
-        outbox: Outbox,
-        players: Players,
-        house_bots: HouseBots,
-        lobby: Lobby,
-        locks: RoomLocks,
-        chat_by_player: Limiter,
-        chat: UsageRate,
-        watchers: Usage,
-    ) -> None:
-        self._outbox = outbox
-        self._players = players
-        self._house_bots = house_bots
-        self._lobby = lobby
-        self._locks = locks
-        self._chat_by_player = chat_by_player
-        self._chat = chat
-        self._watchers = watchers
+    _outbox: Outbox
+    _players: Players
+    _house_bots: HouseBots
+    _lobby: Lobby
+    _locks: RoomLocks
+    _watchers: Usage
 
     def move(self, client: Client, request: requests.MakeMove, request_id: Id) -> None:
         self._lobby.find(request.room).move(client, request.step, request.move, request_id)
@@ -74,7 +67,7 @@ class RoomRequests:
         room.prepare_game(client)
         seat = room.seats.of(client.player_id)
         if not seat and not room.ended:
-            seat = room.seats.pick(request.seat)
+            seat = room.seats.pick(request.seat, client.player_id)
             self._make_space_for_room(client, room)
         room.admit(client, self._players.of(client), seat, request_id)
 
@@ -83,7 +76,7 @@ class RoomRequests:
         setup = Setup.of(request.game, request.players, request.options)
         self._make_space_for_room(client)
         room = self._lobby.match(setup, player, client.address)
-        room.admit(client, player, room.seats.pick(None), request_id)
+        room.admit(client, player, room.seats.pick(None, player.id), request_id)
 
     def watch(self, client: Client, request: requests.Watch, request_id: Id) -> None:
         room = self._unlock(client, request.room, request.password)
@@ -96,11 +89,11 @@ class RoomRequests:
 
     def add_bot(self, client: Client, request: requests.AddBot, request_id: Id) -> None:
         room = self._lobby.find(request.room)
-        if not _belongs(client, room):
+        if not room.belongs_to(client.player_id):
             raise Refusal(Code.NOT_SEATED, "Only a room's creator and its players may add bots.")
         if room.ended:
             raise Refusal(Code.ROOM_FULL, "This room has ended. Create another.")
-        seat = room.seats.pick(request.seat, for_bot=True)
+        seat = room.seats.pick(request.seat, None)
         self._house_bots.usage.check(room.config.address)
         self._outbox.send(client, Ok().encode(request_id))
         room.add_bot(seat, request.strategy or DEFAULT_STRATEGY)
@@ -127,19 +120,6 @@ class RoomRequests:
             self._lobby.feed.remove(client)
             self._outbox.send(client, Ok().encode(request_id))
 
-    def say(self, client: Client, request: requests.Say, request_id: Id) -> None:
-        player, room = self._players.of(client), self._lobby.find(request.room)
-        subscriber = room.subscribers.clients.get(client)
-        if subscriber is None:
-            raise Refusal(Code.NOT_SEATED, "You are not in this room. `join` or `watch` it first.")
-        if not self._chat_by_player.allows(player.id):
-            rate = limits.CHAT_LINES.per_second
-            raise Refusal(Code.RATE_LIMITED, f"Too much chat. Keep to {rate:g} lines a second.")
-        self._chat.spend(client.address)
-        self._chat_by_player.spend(player.id)
-        self._outbox.send(client, Ok().encode(request_id))
-        room.subscribers.tell(Chat(room.code, player.name, request.text, subscriber.seat))
-
     def get_record(self, client: Client, request: requests.GetRecord, request_id: Id) -> None:
         room = self._unlock(client, request.room, request.password)
         room.prepare_game(client)
@@ -153,9 +133,30 @@ class RoomRequests:
     def free_seat(self, client: Client, request: requests.FreeSeat, request_id: Id) -> None:
         player, room = self._players.of(client), self._lobby.find(request.room)
         seat = room.seats.numbered(request.seat)
-        check_may_free(room, seat, player, self._players.find(room.config.creator))
+        creator = self._players.find(room.config.creator)
+        check_may_free(room, seat, player, creator, hands_on=request.to is not None)
+        hold = None
+        if request.to:
+            heir = self._named(request.to)
+            if heir.id in room.access.kicked or room.seats.of(heir.id):
+                cause = (
+                    "has a seat here" if room.seats.of(heir.id) else "was kicked out of this room"
+                )
+                raise Refusal(Code.NOT_ALLOWED, f"{isolate(heir.name)} {cause}. Name someone else.")
+            hold = Hold(heir.id, heir.name)
         self._outbox.send(client, Ok().encode(request_id))
-        room.free(seat, player)
+        room.free(seat, player.name, hold)
+
+    def kick(self, client: Client, request: requests.Kick, request_id: Id) -> None:
+        player, room = self._players.of(client), self._lobby.find(request.room)
+        if room.config.creator != player.id:
+            raise Refusal(Code.NOT_ALLOWED, "Only the room's creator may kick.")
+        known = self._named(request.name)
+        if known.id == player.id:
+            raise Refusal(Code.NOT_ALLOWED, "You cannot kick yourself. `leave` instead.")
+        log.info("%s: %s kicked %s", room.code, isolate(player.name), isolate(known.name))
+        self._outbox.send(client, Ok().encode(request_id))
+        room.kick(known.id, self._players.find(known.id), player.name)
 
     def rematch(self, client: Client, request: requests.Rematch, request_id: Id) -> None:
         player, last = self._players.of(client), self._lobby.find(request.room)
@@ -165,10 +166,13 @@ class RoomRequests:
         if not last.ended:
             raise Refusal(Code.NOT_FINISHED, "This game has not ended. Ask when it has.")
         room = self._lobby.rematches.get(last.code)
+        (room or last).access.check(player.id)
         self._make_space_for_room(client, room)
         room = room or self._open_rematch(last, client)
+        old_place = room.seats[old_seat.number]
+        is_free = old_place.is_open and (old_place.hold is None or old_place.hold.id == player.id)
         seat = room.seats.of(player.id) or room.seats.pick(
-            old_seat.number if room.seats[old_seat.number].is_open else None
+            old_seat.number if is_free else None, player.id
         )
         is_news = seat.player is None
         room.admit(client, player, seat, request_id)
@@ -184,12 +188,27 @@ class RoomRequests:
         room = self._lobby.open(config)
         for number, strategy in bots.items():
             room.add_bot(room.seats[number], strategy)
+        room.access, room.holds_for_rematch = Access(last.access.kicked), True
+        for old in last.seats:
+            if old.player and old.player.id not in room.access.kicked:
+                room.seats[old.number].hold = Hold(old.player.id, old.player.name)
         return room
+
+    def _named(self, name: str) -> Known:
+        if known := self._players.named(name):
+            return known
+        advice = "Give the name of a member, or of someone who is on or has a seat."
+        raise Refusal(Code.NO_SUCH_PLAYER, f"Nobody here is called {quote(name)}. {advice}")
 
     def _unlock(self, client: Client, code: str, password: str) -> Room:
         room = self._lobby.find(code)
         lock = room.config.lock
-        if lock is None or _belongs(client, room) or client in room.subscribers.clients:
+        player = client.player_id
+        room.access.check(player)
+        if lock is None or room.belongs_to(player) or client in room.subscribers.clients:
+            return room
+        holds = [seat.hold.id for seat in room.seats if seat.hold]
+        if player in room.access.invited or player in holds:
             return room
         if password and self._locks.opens(client, lock, password):
             return room
@@ -209,7 +228,3 @@ class RoomRequests:
                 f"A player may have {limits.ROOMS_PER_PLAYER} unfinished rooms. Finish one first.",
             )
         deserted.end()
-
-
-def _belongs(client: Client, room: Room) -> bool:
-    return room.config.creator == client.player_id or room.seats.of(client.player_id) is not None

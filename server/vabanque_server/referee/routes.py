@@ -8,12 +8,15 @@ from vabanque_protocol.wire import requests
 from vabanque_protocol.wire.requests import Request
 
 from ..clients.client import Client
+from .admin_requests import AdminRequests
 from .admission import Admission
+from .club_requests import ClubRequests
 from .room_requests import RoomRequests
+from .social_requests import SocialRequests
 
 R = TypeVar("R", bound=Request)
 
-Role = Literal["newcomer", "player", "house bot"]
+Role = Literal["newcomer", "player", "house bot", "host"]
 Handler = Callable[[Client, R, RequestId | None], None]
 
 
@@ -27,17 +30,25 @@ class Route(NamedTuple):
 def role_of(client: Client) -> Role:
     if client.player_id:
         return "player"
+    if client.is_host:
+        return "host"
     return "house bot" if client.bot_token else "newcomer"
 
 
-def routes(admission: Admission, rooms: RoomRequests) -> dict[type[Request], Route]:
+def routes(
+    admission: Admission,
+    rooms: RoomRequests,
+    social: SocialRequests,
+    club: ClubRequests,
+    admin: AdminRequests,
+) -> dict[type[Request], Route]:
     table: dict[type[Request], Route] = {}
 
     def add(kind: type[R], handler: Handler[R], *roles: Role) -> None:
         table[kind] = Route(handler, roles)
 
     add(requests.Hello, admission.greet, "newcomer")
-    add(requests.Ping, admission.ping, "player", "house bot")
+    add(requests.Ping, admission.ping, "player", "house bot", "host")
     add(requests.MakeMove, rooms.move, "player", "house bot")
     add(requests.Create, rooms.create, "player")
     add(requests.Join, rooms.join, "player")
@@ -47,8 +58,19 @@ def routes(admission: Admission, rooms: RoomRequests) -> dict[type[Request], Rou
     add(requests.Leave, rooms.leave, "player")
     add(requests.ListRooms, rooms.list_rooms, "player")
     add(requests.WatchLobby, rooms.watch_lobby, "player")
-    add(requests.Say, rooms.say, "player")
     add(requests.GetRecord, rooms.get_record, "player")
     add(requests.FreeSeat, rooms.free_seat, "player")
     add(requests.Rematch, rooms.rematch, "player")
+    add(requests.Kick, rooms.kick, "player")
+    add(requests.Say, social.say, "player")
+    add(requests.LobbySay, social.lobby_say, "player")
+    add(requests.Invite, social.invite, "player")
+    add(requests.Who, social.who, "player")
+    add(requests.Register, club.register, "player")
+    add(requests.Link, club.link, "player")
+    add(requests.Standings, club.standings, "player")
+    add(requests.History, club.history, "player")
+    add(requests.GetResult, club.get_result, "player")
+    add(requests.GetPlayer, club.get_player, "player")
+    add(requests.Admin, admin.admin, "host")
     return table

@@ -43,8 +43,13 @@ class Listing:
         self._serial = itertools.count()
         self._shown: list[str] | None = None
         self.ended: deque[bytes] = deque(maxlen=_ENDED_LISTED)  # newest first
+        self._store = store
+        self.load_ended()
+
+    def load_ended(self) -> None:
+        self.ended.clear()
         with suppress(StoreError):  # the store names its damage, and repairs it
-            for code, saved in store.last_ended(_ENDED_LISTED):
+            for code, saved in self._store.last_ended(_ENDED_LISTED):
                 with suppress(Refusal):
                     config, seats = RoomConfig.restored(saved), Seats.restored(saved.seats)
                     self.ended.append(config.info(code, "ended", seats).packed())
@@ -52,18 +57,16 @@ class Listing:
     def __len__(self) -> int:
         return len(self._entries)
 
-    def put(self, info: RoomInfo, address: str | None) -> bool:
-        """True if that changes the list."""
+    def put(self, info: RoomInfo, address: str | None) -> None:
         code, old = info.room, self._entries.get(info.room)
         if old and old.info == info:
-            return False
+            return
         new = self._entries[code] = _Entry(old.serial if old else next(self._serial), address, info)
         if not old or old.has_started != new.has_started:
             waiting, started = self._groups[address]
             waiting.pop(code, None)
             (started if new.has_started else waiting)[code] = None
             self._shown = None
-        return True
 
     def remove(self, code: str) -> None:
         entry = self._entries.pop(code)

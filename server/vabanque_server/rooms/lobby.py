@@ -1,5 +1,6 @@
 """All rooms: opens them, finds them, brings them back from the store and lets them go."""
 
+import itertools
 import logging
 import secrets
 from collections import defaultdict
@@ -11,8 +12,10 @@ from vabanque_protocol import limits
 from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.games import Setup
 from vabanque_protocol.text import printable, quote
+from vabanque_protocol.wire.messages import Person
 
 from ..clients.client import Client
+from ..clients.members import Members
 from ..clients.players import Player, Players
 from ..clients.scheduler import Scheduler
 from ..storage.schema import SavedRoom
@@ -36,19 +39,27 @@ class Lobby:
     """Owns the rooms and every index of them. It alone turns a code into a room."""
 
     def __init__(
-        self, services: RoomServices, players: Players, scheduler: Scheduler, quota: RoomQuota
+        self,
+        services: RoomServices,
+        players: Players,
+        members: Members,
+        scheduler: Scheduler,
+        quota: RoomQuota,
     ) -> None:
         self.rooms: dict[str, Room] = {}  # the unfinished, and ended ones that someone looks at
         self.rematches: dict[str, Room] = {}  # by the code of the game before
         self.listing = Listing(services.store)
-        self.feed = LobbyFeed(self.listing, services.clock, services.outbox, scheduler)
+        self.feed = LobbyFeed(
+            self.listing, self._people_to_push, services.clock, services.outbox, scheduler
+        )
         self._services = services
         self._store = services.store
         self._players = players
+        self._members = members
         self._scheduler = scheduler
         self._quota = quota
         self._matchmaking: defaultdict[Hashable, dict[str, Room]] = defaultdict(dict)
-        self._members: dict[str, set[Player]] = {}  # of each unfinished room
+        self._players_in: dict[str, set[Player]] = {}  # of each unfinished room
         for code, read in self._store.unfinished_rooms():
             try:
                 room = self._restore(code, read())
@@ -95,14 +106,33 @@ class Lobby:
         """The unfinished ones that they sit in or created, oldest first."""
         return [self.rooms[code] for code in player.rooms]
 
+    def people(self, most: int) -> list[Person]:
+        """Who is on, longest first, each with the newest room that they sit in or else watch."""
+        people = []
+        for player in itertools.islice(self._players.online.values(), most):
+            client, is_member = player.client, self._members.find(player.id) is not None
+            assert client
+            sits = next((code for code, sits in reversed(player.rooms.items()) if sits), None)
+            watches = next((code for code in client.rooms if code != client.ended_room), None)
+            watching = True if watches and not sits else None
+            people.append(Person(player.name, is_member, sits or watches, watching))
+        return people
+
+    def forget(self, identity: str, name: str) -> None:
+        for room in list(self.rooms.values()):
+            room.forget(identity, name)
+        self._services.outbox.once_stored(self.listing.load_ended)
+
     def resume(self, client: Client, codes: list[str]) -> None:
         """Admits a player to their seats, a room at a time, so that others are served between."""
+        self.feed.note_change()
         for code in codes:
             self._scheduler.defer(client.address, partial(self._resume_in, client, code))
 
     def depart(self, client: Client, payer: str | None) -> None:
         """From the lobby and, a room at a time, from every room."""
         self.feed.remove(client)
+        self.feed.note_change()
         for code in client.rooms:
             self._scheduler.defer(payer, partial(self._depart_from, client, code))
 
@@ -112,18 +142,18 @@ class Lobby:
             # Until the commit, the store does not know that the room has ended.
             self._services.outbox.once_stored(partial(self._evict, room))
             return
-        members = {seat.player for seat in room.seats if seat.player}
+        players = {seat.player for seat in room.seats if seat.player}
         if room.config.creator:
-            members.add(self._players.bring_in(room.config.creator))
-        self._index(room, members)
-        self._members[room.code] = members
+            players.add(self._players.bring_in(room.config.creator))
+        self._index(room, players)
+        self._players_in[room.code] = players
         self._quota.changed(room)
-        if self.listing.put(room.info(), room.config.address):
-            self.feed.note_change()
+        self.listing.put(room.info(), room.config.address)
+        self.feed.note_change()
 
     def room_ended(self, room: Room) -> None:
         self._index(room, set())
-        del self._members[room.code]
+        del self._players_in[room.code]
         self._quota.ended(room)
         self.listing.remove(room.code)
         if room.was_played:
@@ -137,21 +167,25 @@ class Lobby:
         if earlier and earlier != code:
             self.rooms[earlier].depart(client)
 
+    def _people_to_push(self) -> tuple[list[Person], int]:
+        return self.people(limits.PLAYERS_PUSHED), len(self._players.online)
+
     def _resume_in(self, client: Client, code: str) -> None:
         with suppress(Refusal):  # it may have ended meanwhile, with nothing to keep
             if not client.closed:
                 room, player = self.find(code), self._players.of(client)
+                room.access.check(player.id)
                 room.admit(client, player, room.seats.of(player.id), None)
 
     def _depart_from(self, client: Client, code: str) -> None:
         if code in client.rooms:
             self.rooms[code].depart(client)
 
-    def _index(self, room: Room, members: set[Player]) -> None:
+    def _index(self, room: Room, players: set[Player]) -> None:
         code = room.code
-        for player in members:
+        for player in players:
             player.rooms[code] = room.seats.of(player.id) is not None
-        for player in self._members.get(code, members) - members:
+        for player in self._players_in.get(code, players) - players:
             del player.rooms[code]
             self._players.forget_if_idle(player)
         _enter(self._matchmaking[_kind_of(room.config.setup)], code, room, room.is_matchmaking)
@@ -170,7 +204,9 @@ class Lobby:
 
     def _room_of(self, code: str, saved: SavedRoom) -> Room:
         config, seats = RoomConfig.restored(saved), Seats.restored(saved.seats)
-        return Room(code, config, seats, self._services, self)
+        room = Room(code, config, seats, self._services, self)
+        room.restore_people(saved)
+        return room
 
     def _restore(self, code: str, stored: StoredGame) -> Room:
         """Raises `Refusal` for what the rules do not allow, or `StoreError`."""

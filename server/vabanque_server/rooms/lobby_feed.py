@@ -1,11 +1,12 @@
 """Pushes the changes in the list of rooms to those who watch the lobby."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 
 from vabanque_protocol import limits
 from vabanque_protocol.validation import RequestId
-from vabanque_protocol.wire.messages import LobbyChange, RoomList, encode_with_rooms
+from vabanque_protocol.wire.messages import LobbyChange, Person, RoomList, encode_with_rooms
 
 from ..clients.client import Client
 from ..clients.outbox import Outbox
@@ -18,9 +19,16 @@ class LobbyFeed:
     """Owns the lobby's watchers, and the list as they were last told it."""
 
     def __init__(
-        self, listing: Listing, clock: Clock, outbox: Outbox, scheduler: Scheduler
+        self,
+        listing: Listing,
+        people: Callable[[], tuple[list[Person], int]],
+        clock: Clock,
+        outbox: Outbox,
+        scheduler: Scheduler,
     ) -> None:
         self._listing = listing
+        self._list_people = people
+        self._people: tuple[list[Person], int] | None = None
         self._clock = clock
         self._outbox = outbox
         self._scheduler = scheduler
@@ -37,6 +45,9 @@ class LobbyFeed:
         self._watchers.setdefault(client.address, set()).add(client)
         reply = encode_with_rooms(RoomList([], self._total), self._rooms.values(), request_id)
         self._outbox.send(client, reply)
+        if client.social:
+            self._people = None
+            self.note_change()
 
     def remove(self, client: Client) -> None:
         if clients := self._watchers.get(client.address):
@@ -55,11 +66,17 @@ class LobbyFeed:
         self._rooms, self._total = self._listing.shown(), len(self._listing)
         changed = [packed for code, packed in self._rooms.items() if old.get(code) != packed]
         gone = [code for code in old if code not in self._rooms]
+        old_people, self._people = self._people, self._list_people()
+        change = LobbyChange([], gone, self._total)
+        plain = social = b""
         if changed or gone or self._total != old_total:
-            data = encode_with_rooms(LobbyChange([], gone, self._total), changed)
-            for address in self._watchers:
-                self._scheduler.defer(address, partial(self._send, address, data))
+            plain = social = encode_with_rooms(change, changed)
+        if self._people != old_people:
+            social = encode_with_rooms(LobbyChange([], gone, self._total, *self._people), changed)
+        for address in self._watchers if social else ():
+            self._scheduler.defer(address, partial(self._send, address, plain, social))
 
-    def _send(self, address: str | None, data: bytes) -> None:
+    def _send(self, address: str | None, plain: bytes, social: bytes) -> None:
         for client in self._watchers.get(address, ()):
-            self._outbox.send(client, data)
+            if data := social if client.social else plain:
+                self._outbox.send(client, data)

@@ -8,29 +8,44 @@ import logging
 import math
 from typing import Protocol
 
+import attrs
+
 from vabanque_protocol import DEFAULT_STRATEGY, limits
 from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.games.base import Move
 from vabanque_protocol.games.match import Match
 from vabanque_protocol.text import isolate
 from vabanque_protocol.validation import RequestId
-from vabanque_protocol.wire.messages import Joined, Notice, NoticeKind, Ok, RoomInfo, RoomStatus
+from vabanque_protocol.wire.messages import (
+    Error,
+    FormerHolder,
+    Joined,
+    Notice,
+    NoticeKind,
+    Ok,
+    RoomInfo,
+    RoomStatus,
+)
 from vabanque_protocol.wire.pushes import Pushes
 
 from ..clients.client import Client
 from ..clients.players import Player
 from ..clock import Alarm
 from ..log import report_bug
-from ..storage.schema import SavedRoom
+from ..storage.schema import SavedHolder, SavedRoom
 from ..storage.store import StoredGame
+from .access import Access
+from .announcer import Announcer
 from .config import RoomConfig
 from .game import RoomGame
-from .seats import Seat, Seats
+from .seats import Hold, Seat, Seats
 from .services import RoomServices
 from .subscribers import Subscribers
 from .timeouts import Facts, Timeouts
 
 log = logging.getLogger(__name__)
+
+_FORMER_KEPT = 40
 
 _NOTICES: dict[NoticeKind, str] = {
     "left": "{name} has left. A house bot plays the seat to the end.",
@@ -70,10 +85,13 @@ class Room:
         self.timeouts = Timeouts(
             config.turn_ms, services.clock, services.calendar, services.settings
         )
+        self.access = Access()
+        self.holds_for_rematch = False
         self._services = services
         self._observer = observer
         self._saved: SavedRoom | None = None
-        self._announced: RoomInfo | None = None
+        self._announcer = Announcer(code, self.subscribers, services.outbox, services.room_pushes)
+        self._former: list[SavedHolder] = []
         self._alarm: Alarm | None = None
         self._excused_step: int | None = None
 
@@ -110,11 +128,21 @@ class Room:
     def info(self) -> RoomInfo:
         return self.config.info(self.code, self.state, self.seats)
 
+    def belongs_to(self, player: str | None) -> bool:
+        return self.config.creator == player or self.seats.of(player) is not None
+
+    def restore_people(self, saved: SavedRoom) -> None:
+        self.access = Access(saved.kicked or ())
+        self._former = saved.former or []
+        self.holds_for_rematch = saved.rematch_of is not None and saved.deals is None
+
     def restore(self, stored: StoredGame) -> None:
         """Replays an unfinished room, and touches nothing outside it. Raises `Refusal`."""
         saved, moves = stored
         if saved.deals is not None:
             self.game = RoomGame(self.code, self.config.setup, saved.deals, moves)
+            for seat in self.seats:
+                seat.note_starter()
         self.timeouts.restore_pause(saved.paused_at)
         self._saved = saved
 
@@ -147,10 +175,14 @@ class Room:
             elif client not in self.subscribers.clients:
                 log.info("%s: %s watches", self.code, isolate(player.name))
         number = seat.number if seat else None
-        self.subscribers.add(client, number)
+        self.subscribers.add(client, number, player.name if player else "")
         client.rooms.add(self.code)
         (game, players, options), turn_ms = self.config.setup, self.config.turn_ms
-        joined = Joined(self.code, game.name, players, options, turn_ms, self.seats.infos(), number)
+        joined = Joined(
+            *(self.code, game.name, players, options, turn_ms, self.seats.infos(), number),
+            creator=True if player and player.id == self.config.creator else None,
+            former=[FormerHolder(old.seat, old.name, old.until) for old in self._former] or None,
+        )
         self._services.outbox.send(client, joined.encode(request_id))
         if self.ended:
             self._observer.client_saw_end(client, self.code)
@@ -162,8 +194,7 @@ class Room:
             self._push(shown, only=client)
         if seat and news:
             self._notice(news, seat)
-        if not self.settle() and not self.ended:
-            self._services.outbox.send(client, self.info().encode())
+        self.settle(newcomer=client)
 
     def depart(self, client: Client) -> None:
         """The client is gone, but its player's seat stays theirs, except among strangers."""
@@ -184,19 +215,52 @@ class Room:
         self.settle()
 
     def add_bot(self, seat: Seat, strategy: str) -> None:
-        seat.bot = strategy
+        seat.bot, seat.hold = strategy, None
         log.info("%s: a house bot (%s) joined at seat %d", self.code, strategy, seat.number)
         self._services.house_bots.expect_work()
 
-    def free(self, seat: Seat, by: Player) -> None:
+    def free(self, seat: Seat, by: str, hold: Hold | None = None) -> None:
         """Its player, if connected, stays on as a watcher."""
-        log.info("%s: %s freed seat %d", self.code, isolate(by.name), seat.number)
-        self._notice("freed", seat, by.name)
         player = seat.player
-        self._vacate(seat)
-        seat.freed = self.match is not None
+        if not seat.is_open:
+            self._open_seat(seat, by)
+        seat.hold = hold
         if player and player.client:
             self.admit(player.client, player, None, None)
+        self.settle()
+
+    def kick(self, identity: str, player: Player | None, by: str) -> None:
+        self.access.kick(identity)
+        for seat in self.seats:
+            if seat.hold and seat.hold.id == identity:
+                seat.hold = None
+        if player and player.client in self.subscribers.clients:
+            news = Error(Code.KICKED, f"{isolate(by)} has kicked you out of this room.", self.code)
+            self._services.outbox.send(player.client, news.encode())
+        if player:
+            self.remove(player, by)
+        self.settle()
+
+    def remove(self, player: Player, by: str) -> None:
+        """They did not choose to go, so the game does not count for their rating."""
+        if player.client:
+            self._unsubscribe(player.client)
+        if not self.ended and (seat := self.seats.of(player.id)):
+            self._open_seat(seat, by)
+            if seat.starter == player.id:
+                seat.starter = ""
+        self.settle()
+
+    def forget(self, identity: str, name: str) -> None:
+        """For someone who has no seat here, unless the room has ended."""
+        saved = self._to_save().without(identity, name)
+        self._former = saved.former or []
+        for seat, kept in zip(self.seats, saved.seats, strict=True):
+            seat.starter = kept.starter
+            if not kept.held_for:
+                seat.hold = None
+            if seat.player and seat.player.id == identity:
+                seat.player = Seat.restored(seat.number, kept).player
         self.settle()
 
     def move(self, client: Client, step: int, move: Move, request_id: RequestId | None) -> None:
@@ -223,7 +287,9 @@ class Room:
         self._services.clock.cancel(self._alarm)
         match = self.match
         if match and match.moves:
-            self._services.store.end_room(self.code, self._to_save(), match.moves)
+            saved = self._to_save()
+            self._services.store.end_room(self.code, saved, match.moves)
+            self._services.results.record(self.code, saved, match.outcome)
             self._services.outbox.once_stored(self.leave_to_archive)
         else:
             self._services.store.delete_room(self.code)
@@ -239,11 +305,11 @@ class Room:
         self.seats = Seats.restored(self.seats.saved())  # copies, which keep no player in memory
         self._observer.room_ended(self)
 
-    def settle(self) -> bool:
-        """Brings all that follows from who is here up to date. True if the room was announced."""
+    def settle(self, newcomer: Client | None = None) -> None:
+        """Brings all that follows from who is here up to date."""
         if self.ended:
             self._observer.room_changed(self)
-            return False
+            return
         if self.is_matchmaking and not any(seat.player for seat in self.seats):
             for seat in self.seats:  # its last player's bots go too
                 seat.bot = None
@@ -252,6 +318,9 @@ class Room:
             game, players, options = self.config.setup
             deals = game.shuffle(players, options, self._services.rng)
             self.game = RoomGame(self.code, self.config.setup, deals)
+            self.holds_for_rematch = False
+            for seat in self.seats:
+                seat.note_starter()
             log.info("%s: started %s: %s", self.code, game.name, ", ".join(self.seats.labels()))
             self._begin_turn()
         facts = self._facts()
@@ -262,29 +331,17 @@ class Room:
             self._saved = saved
             self._services.store.save_room(self.code, saved)
             self._services.outbox.wake()
-        announced = self._announce(urgent=starts)
+        self._announcer.announce(self.info(), starts, newcomer)
+        if self._announcer.is_behind:
+            self._ring_within(1 / limits.ROOM_PUSHES.per_second)
         if starts:
             self._push(self.game)
         self._observer.room_changed(self)
-        return announced
 
     def announce_rematch(self, seat: Seat, name: str, code: str) -> None:
-        if self._services.room_pushes.spend(self.code):
+        if self._services.room_pushes.spend((self.code, "rematch")):
             news = f"{isolate(name)} wants a rematch, in room {code}."
             self.subscribers.tell(Notice(self.code, "rematch", seat.number, news))
-
-    def _announce(self, urgent: bool) -> bool:
-        """Tells who sits where, if that has changed. Someone who comes and goes floods nobody."""
-        info = self.info()
-        if info == self._announced:
-            return False
-        if urgent or self._services.room_pushes.spend(self.code):
-            self._announced = info
-            self.subscribers.tell(info)
-            return True
-        self._announced = None
-        self._ring_within(1 / limits.ROOM_PUSHES.per_second)
-        return False
 
     def _unsubscribe(self, client: Client) -> None:
         self.subscribers.remove(client)
@@ -300,10 +357,29 @@ class Room:
         if seat.bot:
             news = "back" if seat.player else "taken"
             self._seat_changed_hands(seat)
+        if news == "taken":
+            self._note_former(seat)
         seat.player, seat.bot, seat.freed = player, None, False
+        for other in self.seats:
+            if other.hold and other.hold.id == player.id:
+                other.hold = None
         return news
 
+    def _open_seat(self, seat: Seat, by: str) -> None:
+        log.info("%s: %s freed seat %d", self.code, isolate(by), seat.number)
+        self._notice("freed", seat, by)
+        self._vacate(seat)
+        seat.freed = self.match is not None
+
+    def _note_former(self, seat: Seat) -> None:
+        """So that a log made from the event history gives each move its maker's name."""
+        if self.game and len(self._former) < _FORMER_KEPT:
+            name, until = self.seats.name(seat), self.game.pushes.event_count
+            holder = SavedHolder(seat.number, name, until, seat.player.id if seat.player else None)
+            self._former = [*self._former, holder]
+
     def _vacate(self, seat: Seat) -> None:
+        self._note_former(seat)
         seat.player = None
         seat.bot = (seat.bot or DEFAULT_STRATEGY) if self.match else None
         self._seat_changed_hands(seat)
@@ -387,6 +463,10 @@ class Room:
         if self.timeouts.has_expired(facts):
             self.end()
             return
+        if self.timeouts.until_holds_end(facts) <= 0:
+            self.holds_for_rematch = False
+            for seat in self.seats:
+                seat.hold = None
         for seat in self.timeouts.missed_seats(facts):
             if self.match:
                 self._stand_in(seat)
@@ -404,7 +484,7 @@ class Room:
         self._moved(game)
 
     def _facts(self) -> Facts:
-        return Facts(self.seats, self.mover, self.is_matchmaking)
+        return Facts(self.seats, self.mover, self.is_matchmaking, self.holds_for_rematch)
 
     def _push(self, game: RoomGame | None, only: Client | None = None) -> None:
         pushes = game.pushes if game else Pushes(self.code, self.config.setup.game.name, None)
@@ -416,4 +496,7 @@ class Room:
 
     def _to_save(self) -> SavedRoom:
         deals = self.match.deals if self.match else None
-        return self.config.saved(self.seats, deals, self.timeouts.paused_at)
+        saved = self.config.saved(self.seats, deals, self.timeouts.paused_at)
+        return attrs.evolve(
+            saved, kicked=[*self.access.kicked] or None, former=self._former or None
+        )

@@ -1,5 +1,7 @@
 """Who sits where in one room."""
 
+from typing import NamedTuple
+
 from attrs import define
 
 from vabanque_protocol.errors import Code, Refusal
@@ -7,10 +9,17 @@ from vabanque_protocol.text import isolate, listing
 from vabanque_protocol.validation import between
 from vabanque_protocol.wire.messages import SeatInfo
 
-from ..clients.names import BOT_NAMES, alike, marked_as_bot
+from ..clients.names import seat_names
 from ..clients.players import Player
-from ..storage.schema import SavedSeat
+from ..storage.schema import BOT_PREFIX, SavedSeat
 from .house_bots import BotToken
+
+
+class Hold(NamedTuple):
+    """The one player who may take an open seat."""
+
+    id: str
+    name: str
 
 
 @define(eq=False)
@@ -21,6 +30,8 @@ class Seat:
     player: Player | None = None
     bot: str | None = None
     freed: bool = False  # a bot holds it until someone joins
+    hold: Hold | None = None
+    starter: str | None = None  # whom it is rated for; see `SavedSeat`
     bot_is_counted: bool = False  # among the server's house bots
     token: BotToken | None = None  # of its house bot, while the game runs
 
@@ -31,6 +42,20 @@ class Seat:
     @property
     def is_open(self) -> bool:
         return self.is_empty or self.freed
+
+    def note_starter(self) -> None:
+        if self.starter is None:
+            self.starter = self.player.id if self.player else f"{BOT_PREFIX}{self.bot}"
+
+    def saved(self) -> SavedSeat:
+        name, player = (self.player.name, self.player.id) if self.player else (None, None)
+        return SavedSeat(name, player, self.bot, self.freed, self.starter, *self.hold or ())
+
+    @classmethod
+    def restored(cls, number: int, saved: SavedSeat) -> "Seat":
+        player = Player(saved.player, saved.name or "?") if saved.player else None
+        hold = Hold(saved.held_for, saved.held_for_name or "?") if saved.held_for else None
+        return cls(number, player, saved.bot, saved.freed, hold, saved.starter)
 
 
 class Seats(list[Seat]):
@@ -54,10 +79,19 @@ class Seats(list[Seat]):
     def numbered(self, number: int) -> Seat:
         return self[between("seat", number, 0, len(self) - 1)]
 
-    def pick(self, number: int | None, for_bot: bool = False) -> Seat:
-        """The seat that someone who joins gets. Raises `Refusal`."""
+    def pick(self, number: int | None, player: str | None) -> Seat:
+        """The seat that a player gets who joins, or else a house bot. Raises `Refusal`."""
         wanted = None if number is None else self.numbered(number)
-        free = [seat for seat in self if (seat.is_empty if for_bot else seat.is_open)]
+        free = [seat for seat in self if (seat.is_open if player else seat.is_empty)]
+        held = {seat.hold: seat for seat in free if seat.hold}
+        if player:
+            own = [seat for hold, seat in held.items() if hold.id == player]
+            free = own + [seat for seat in free if not seat.hold]
+        else:
+            free.sort(key=lambda seat: seat.hold is not None)
+        if held and not free:
+            names = listing((isolate(hold.name) for hold in held), "and")
+            raise Refusal(Code.ROOM_FULL, f"What is open here is held for {names}. You can watch.")
         if not free:
             raise Refusal(Code.ROOM_FULL, "Every seat in this room is taken. You can watch it.")
         if wanted and wanted not in free:
@@ -66,21 +100,17 @@ class Seats(list[Seat]):
         return wanted or free[0]
 
     def name(self, seat: Seat) -> str:
-        if seat.player or not seat.bot:
-            return seat.player.name if seat.player else ""
-        name = BOT_NAMES[seat.number % len(BOT_NAMES)]
-        taken = any(other.player and alike(other.player.name, name) for other in self)
-        return marked_as_bot(name) if taken else name
+        return self.names()[seat.number]
 
     def label(self, seat: Seat) -> str:
         """The name as it goes into a sentence or the log."""
         return isolate(self.name(seat))
 
     def names(self) -> list[str]:
-        return [self.name(seat) for seat in self]
+        return seat_names([(seat.player.name if seat.player else None, seat.bot) for seat in self])
 
     def labels(self) -> list[str]:
-        return [self.label(seat) for seat in self]
+        return list(map(isolate, self.names()))
 
     def infos(self) -> list[SeatInfo]:
         return [
@@ -88,24 +118,17 @@ class Seats(list[Seat]):
                 seat=seat.number,
                 open=seat.is_open,
                 connected=seat.player.client is not None if seat.player else bool(seat.bot),
-                name=self.name(seat) or None,
+                name=name or None,
                 bot=seat.bot,
                 stand_in=True if seat.player and seat.bot else None,
+                held_for=seat.hold.name if seat.hold else None,
             )
-            for seat in self
+            for seat, name in zip(self, self.names(), strict=True)
         ]
 
     def saved(self) -> list[SavedSeat]:
-        return [
-            SavedSeat(seat.player.name, seat.player.id, seat.bot)
-            if seat.player
-            else SavedSeat(bot=seat.bot, freed=seat.freed)
-            for seat in self
-        ]
+        return [seat.saved() for seat in self]
 
     @classmethod
     def restored(cls, saved: list[SavedSeat]) -> "Seats":
-        return cls(
-            Seat(number, Player(s.player, s.name or "?") if s.player else None, s.bot, s.freed)
-            for number, s in enumerate(saved)
-        )
+        return cls(Seat.restored(number, seat) for number, seat in enumerate(saved))

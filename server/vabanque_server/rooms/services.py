@@ -6,12 +6,13 @@ from attrs import frozen
 
 from ..clients.outbox import Outbox
 from ..clock import Clock
+from ..club.results import Results
 from ..quota import Usage
 from ..rate_limit import Limiter
 from ..settings import Settings
+from ..storage.calendar import Calendar
 from ..storage.store import Store
 from .archive import Archive
-from .calendar import Calendar
 from .house_bots import HouseBots
 
 
@@ -27,5 +28,6 @@ class RoomServices:
     house_bots: HouseBots
     calendar: Calendar
     archive: Archive
+    results: Results
     watchers: Usage
     room_pushes: Limiter  # by room

@@ -13,6 +13,7 @@ class Subscribers:
 
     def __init__(self, outbox: Outbox, watchers: Usage) -> None:
         self.clients: dict[Client, Receiver] = {}
+        self.watcher_names: dict[Client, str] = {}
         self._outbox = outbox
         self._watchers = watchers
 
@@ -20,21 +21,24 @@ class Subscribers:
     def has_people(self) -> bool:
         return any(client.bot_token is None for client in self.clients)
 
-    def add(self, client: Client, seat: int | None) -> None:
+    def add(self, client: Client, seat: int | None, name: str) -> None:
         self.remove(client)
         self.clients[client] = Receiver(seat, client.updates)
         if seat is None:
             self._watchers.add(client.address)
+            self.watcher_names[client] = name
 
     def remove(self, client: Client) -> None:
         subscriber = self.clients.pop(client, None)
         if subscriber and subscriber.seat is None:
             self._watchers.remove(client.address)
+            del self.watcher_names[client]
 
-    def tell(self, message: Message) -> None:
+    def tell(self, message: Message, only_social: bool = False) -> None:
         data = message.encode()
         for client in self.clients:
-            self._outbox.send(client, data)
+            if client.social or not only_social:
+                self._outbox.send(client, data)
 
     def push(
         self, pushes: Pushes, ended: bool, ms_left: int | None, only: Client | None = None

@@ -7,7 +7,7 @@ from vabanque_protocol import limits
 
 from ..clock import Clock
 from ..settings import Settings
-from .calendar import Calendar
+from ..storage.calendar import Calendar
 from .seats import Seat, Seats
 
 # The referee's time stands still while its machine sleeps, so the date is looked at this often.
@@ -20,6 +20,7 @@ class Facts(NamedTuple):
     seats: Seats
     mover: Seat | None  # none before the start
     is_matchmaking: bool
+    holds_for_rematch: bool
 
 
 class Timeouts:
@@ -32,6 +33,7 @@ class Timeouts:
         self._calendar = calendar
         self._settings = settings
         self._turn_began: float | None = clock.now()  # None until the position is stored
+        self._opened = clock.now()
         self._away_since: dict[int, float] = {}
 
     @property
@@ -75,7 +77,8 @@ class Timeouts:
     def until_next(self, facts: Facts) -> float:
         """Seconds until something may be due."""
         missed = (self._until_missed(facts, seat) for seat in facts.seats)
-        return min(self.until_late(facts.mover), self._until_expiry(facts), _DATE_CHECK, *missed)
+        others = self._until_expiry(facts), self.until_holds_end(facts), _DATE_CHECK
+        return min(self.until_late(facts.mover), *others, *missed)
 
     def until_late(self, mover: Seat | None) -> float:
         if mover is None or self.paused_at is not None:
@@ -89,6 +92,12 @@ class Timeouts:
         elif mover.bot:  # past the limit on house bots
             allowed = min(allowed, limits.NO_HOUSE_BOT_TIME)
         return allowed - self.waited()
+
+    def until_holds_end(self, facts: Facts) -> float:
+        """For a rematch. A seat that was handed to someone is held until they come."""
+        if not facts.holds_for_rematch:
+            return math.inf
+        return self._opened + limits.REMATCH_HOLD - self._clock.now()
 
     def has_expired(self, facts: Facts) -> bool:
         return self._until_expiry(facts) <= 0

@@ -169,7 +169,7 @@ def _judge(database: sqlite3.Connection, path: Path) -> None:
 def _keep_private(folder: Path) -> None:
     """Closes the folder to others, unless it also holds files that are not ours to hide."""
     files = list(folder.iterdir())
-    ours = [file for file in files if file.name.startswith((DATABASE, LOCK))]
+    ours = [file for file in files if file.name.startswith("vabanque.")]
     for path in [*ours, folder] if files == ours else ours:
         if (mode := path.stat().st_mode) & 0o077:
             path.chmod(mode & 0o700)

@@ -22,6 +22,9 @@ _CONTENTS = {
     "rooms": "unfinished games",
     "moves": "unfinished games",
     "players": "tokens",
+    "members": "members",
+    "member_tokens": "tokens",
+    "sanctions": "bans",
     "server": "the server's keys",
 }
 
@@ -56,7 +59,9 @@ def repair(database: sqlite3.Connection, path: Path) -> None:
         shutil.copy(path, kept)
         sound.backup(database)
     database.execute("PRAGMA writable_schema = RESET")
-    contents = listing(dict.fromkeys(_CONTENTS.get(table, table) for table in lost), "and")
+    contents = listing(
+        dict.fromkeys(_CONTENTS.get(table, "results and ratings") for table in lost), "and"
+    )
     log.warning(
         "The database was damaged, and has been rebuilt from all that could be read. %s "
         "The damaged file is kept as %s. Check the disk.",

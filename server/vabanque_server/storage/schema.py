@@ -1,14 +1,16 @@
-"""The tables, and a room as they hold it. Any change here needs a new migration."""
+"""The tables, and rooms and results as they hold them. Any change here needs a new migration."""
 
 import json
 from typing import Any
 
-from attrs import frozen
+from attrs import Factory, define, evolve, frozen
 
 from vabanque_protocol import STRATEGIES
 from vabanque_protocol.validation import Map, mapping, structure, unstructure
 
 APPLICATION_ID = 0x56424E51  # "VBNQ"
+BOT_PREFIX = "bot:"
+_NOBODY = "forgotten"  # in place of a forgotten player's id
 
 # The nth makes version n. One that has been released never changes.
 MIGRATIONS = [
@@ -24,6 +26,41 @@ MIGRATIONS = [
     CREATE TABLE server (name TEXT NOT NULL UNIQUE, value);
     -- Version 1 also kept the rooms in which nobody moved. Lists must not have to skip them.
     CREATE INDEX played ON ended (length(moves) > 1);
+
+    CREATE TABLE members (
+        id TEXT NOT NULL UNIQUE, name TEXT NOT NULL, address TEXT, registered REAL NOT NULL,
+        has_played INTEGER NOT NULL
+    );
+    CREATE TABLE member_tokens (token TEXT NOT NULL UNIQUE, member TEXT NOT NULL);
+    CREATE TABLE sanctions (kind TEXT NOT NULL, player TEXT NOT NULL, name TEXT, address TEXT);
+
+    -- Version 1 kept no scores. Its games are replayed for them when they are first shown.
+    CREATE TABLE results (id INTEGER PRIMARY KEY, code TEXT NOT NULL UNIQUE, result TEXT);
+    INSERT INTO results SELECT rowid, code, NULL FROM ended WHERE length(moves) > 1;
+    -- A `player` is a player's id, or "bot:" and a house strategy.
+    CREATE TABLE result_players (
+        player TEXT, result_id INTEGER, PRIMARY KEY (player, result_id)
+    ) WITHOUT ROWID;
+    INSERT OR IGNORE INTO result_players
+        SELECT
+            coalesce(json_extract(value, '$.player'), 'bot:' || json_extract(value, '$.bot')),
+            ended.rowid
+        FROM ended, json_each(CASE WHEN json_valid(room) THEN room END, '$.seats')
+        WHERE length(moves) > 1 AND type = 'object'
+        ORDER BY 1;
+
+    CREATE TABLE ratings (
+        season INTEGER, game TEXT, player TEXT, mu REAL, sigma REAL, rating INTEGER,
+        games INTEGER, wins INTEGER, UNIQUE (season, game, player)
+    );
+    CREATE INDEX standings ON ratings (season, game, rating DESC, player);
+    CREATE TABLE rating_history (
+        season INTEGER, game TEXT, player TEXT, result_id INTEGER, rating INTEGER,
+        PRIMARY KEY (season, game, player, result_id)
+    ) WITHOUT ROWID;
+    CREATE TABLE meetings (
+        one TEXT, other TEXT, ahead INTEGER, level INTEGER, behind INTEGER, UNIQUE (one, other)
+    );
     """,
 ]
 
@@ -36,6 +73,19 @@ class SavedSeat:
     player: str | None = None
     bot: str | None = None
     freed: bool = False
+    starter: str | None = None  # whom the seat is rated for: empty for nobody; none in version 1
+    held_for: str | None = None  # a player's id
+    held_for_name: str | None = None
+
+
+@frozen
+class SavedHolder:
+    """Someone who held a seat for the events before number `until`. A house bot has no id."""
+
+    seat: int
+    name: str
+    until: int
+    player: str | None = None
 
 
 @frozen
@@ -53,6 +103,29 @@ class SavedRoom:
     deals: list[Any] | None = None  # none before the start
     paused_at: int | None = None  # by the `Calendar`; version 1 wrote a Unix time
     address: str | None = None  # of whoever opened it, until it ends
+    kicked: list[str] | None = None
+    former: list[SavedHolder] | None = None
+
+    def without(self, player: str, name: str) -> "SavedRoom":
+        """With `name` in the place of one player, of whom no id is left either."""
+        seats = []
+        for seat in self.seats:
+            if seat.player == player:
+                seat = evolve(seat, player=_NOBODY, name=name)
+            if seat.starter == player:
+                seat = evolve(seat, starter="")
+            if seat.held_for == player:
+                seat = evolve(seat, held_for=None, held_for_name=None)
+            seats.append(seat)
+        former = [
+            evolve(old, player=None, name=name) if old.player == player else old
+            for old in self.former or []
+        ]
+        creator = _NOBODY if self.creator == player else self.creator
+        kicked = [other for other in self.kicked or [] if other != player]
+        return evolve(
+            self, seats=seats, former=former or None, creator=creator, kicked=kicked or None
+        )
 
     def dumps(self) -> str:
         return json.dumps(unstructure(self), separators=(",", ":"))
@@ -66,3 +139,50 @@ class SavedRoom:
         if any(seat.bot not in (None, *STRATEGIES) for seat in room.seats):
             raise ValueError("no such house bot")
         return room
+
+
+@frozen
+class SavedChange:
+    """What a game did to one rating."""
+
+    seat: int
+    player: str
+    name: str
+    rating: int
+    change: int
+
+
+@define(kw_only=True)
+class GameResult:
+    """How a game ended. Ratings and the history read only this."""
+
+    game: str
+    reason: str
+    locked: bool
+    names: list[str]
+    holders: list[str]  # by seat, at the end
+    earlier: list[str]  # others who had a seat in it
+    scores: list[int]
+    winners: list[int]
+    series_games: int = 1  # with the games that it is a rematch of
+    series_wins: list[int]
+    changes: list[SavedChange] = Factory(list)
+    ended: int | None = None  # Unix time
+
+    def without(self, player: str, name: str) -> "GameResult":
+        seats = zip(self.holders, self.names, strict=True)
+        return evolve(
+            self,
+            names=[name if holder == player else old for holder, old in seats],
+            holders=[_NOBODY if holder == player else holder for holder in self.holders],
+            earlier=[other for other in self.earlier if other != player],
+            changes=[change for change in self.changes if change.player != player],
+        )
+
+    def dumps(self) -> str:
+        return json.dumps(unstructure(self), separators=(",", ":"))
+
+    @classmethod
+    def loads(cls, text: str) -> "GameResult":
+        """Raises `ValueError`, `TypeError` or `Refusal`."""
+        return structure(cls, mapping("result", json.loads(text)))

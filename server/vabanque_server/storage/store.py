@@ -1,5 +1,6 @@
 """The SQLite store. Writes gather in memory until `commit`, so a failed commit can be retried."""
 
+import logging
 import shutil
 import sqlite3
 from collections import defaultdict
@@ -20,6 +21,8 @@ from vabanque_protocol.wire.framing import pack
 from . import database
 from .repair import is_damage
 from .schema import SavedRoom
+
+log = logging.getLogger(__name__)
 
 _PAGE_BYTES = 4096
 # Finding ended games' rows in `moves` takes a scan. It is made this many rows at a time, so that it
@@ -60,9 +63,9 @@ class Store:
         self._moves: list[tuple[str, bytes]] = []
         self._unswept = _SWEPT_AT_ONCE - 1  # the first end also clears what an earlier run left
         self._swept_to = 0
-        self._is_damaged = False
+        self._is_damaged = self._must_erase = False
         try:
-            self._values = dict(self._rows("SELECT name, value FROM server"))
+            self._values = dict(self.rows("SELECT name, value FROM server"))
         except StoreError as error:
             self.close()
             raise database.damaged(path / database.DATABASE, str(error)) from None
@@ -81,7 +84,7 @@ class Store:
     def set_value(self, name: str, value: bytes | str | float) -> None:
         if value != self._values.get(name):
             self._values[name] = value
-            self._writes.append((_SET_VALUE, (name, value)))
+            self.write(_SET_VALUE, name, value)
 
     def set_value_now(self, name: str, value: str) -> None:
         """For the start, when nothing can wait for a disk that is full. Raises `FolderError`."""
@@ -92,9 +95,9 @@ class Store:
             raise database.FolderError(f"Cannot write to {self._folder}: {error}") from None
 
     @contextmanager
-    def temporary_file(self, text: str) -> Iterator[Path]:
+    def temporary_file(self, name: str, text: str) -> Iterator[Path]:
         """In the data folder, which is private already. Raises `FolderError`."""
-        path = self._folder / f"{database.DATABASE}.temporary"
+        path = self._folder / name
         try:
             path.touch(mode=0o600)
             path.write_text(text)
@@ -104,21 +107,28 @@ class Store:
         finally:
             path.unlink(missing_ok=True)
 
+    def write(self, statement: str, *values: object) -> None:
+        self._writes.append((statement, values))
+
+    def erase_deleted(self) -> None:
+        """After the next commit, rewrites the file, so that no deleted text lies in it."""
+        self._must_erase = True
+
     def save_room(self, code: str, room: SavedRoom) -> None:
-        self._writes.append((_SAVE_ROOM, (code, room.dumps())))
+        self.write(_SAVE_ROOM, code, room.dumps())
 
     def add_move(self, code: str, played: Played) -> None:
         self._moves.append((code, pack(played)))
 
     def end_room(self, code: str, room: SavedRoom, moves: list[Played]) -> None:
         text = attrs.evolve(room, address=None).dumps()
-        self._writes.append(("INSERT INTO ended VALUES (?, ?, ?)", (code, text, pack(moves))))
+        self.write("INSERT INTO ended VALUES (?, ?, ?)", code, text, pack(moves))
         self.delete_room(code)
         self.games_kept += 1
         self._unswept += _SWEPT_PER_MOVE * len(moves)
 
     def delete_room(self, code: str) -> None:
-        self._writes.append(("DELETE FROM rooms WHERE code = ?", (code,)))
+        self.write("DELETE FROM rooms WHERE code = ?", code)
 
     def commit(self) -> None:
         """Repairs damage that it meets. Raises `StoreError`, or `FolderError` if it cannot."""
@@ -132,39 +142,41 @@ class Store:
             if self._is_damaged:
                 raise database.beyond_repair(self._folder, "it was damaged again at once")
             self._count_games()
+        if self._must_erase:
+            self._erase()
 
     def has_player(self, identity: str) -> bool:
-        return bool(self._rows("SELECT 1 FROM players WHERE id = ?", identity))
+        return bool(self.rows("SELECT 1 FROM players WHERE id = ?", identity))
 
     def has_room(self, code: str) -> bool:
         query = "SELECT 1 FROM rooms WHERE code = ? UNION ALL SELECT 1 FROM ended WHERE code = ?"
-        return bool(self._rows(query, code, code))
+        return bool(self.rows(query, code, code))
 
     def unfinished_rooms(self) -> Iterator[tuple[str, Callable[[], StoredGame]]]:
         """Oldest first: each code with a function that reads the room, so that one fails alone."""
         moves: defaultdict[str, list[bytes]] = defaultdict(list)
         query = "SELECT code, move FROM moves WHERE code IN (SELECT code FROM rooms) ORDER BY rowid"
-        for code, move in self._rows(query):
+        for code, move in self.rows(query):
             moves[code].append(move)
-        for code, room in self._rows("SELECT code, room FROM rooms ORDER BY rowid"):
+        for code, room in self.rows("SELECT code, room FROM rooms ORDER BY rowid"):
             yield str(code), partial(_stored_game, room, map(msgpack.unpackb, moves.pop(code, [])))
 
     def ended_room(self, code: str) -> SavedRoom | None:
-        for (room,) in self._rows("SELECT room FROM ended WHERE code = ?", code):
-            with _reading():
+        for (room,) in self.rows("SELECT room FROM ended WHERE code = ?", code):
+            with reading():
                 return SavedRoom.loads(room)
         return None
 
     def ended_game(self, code: str) -> StoredGame:
-        with _reading():
-            ((room, moves),) = self._rows("SELECT room, moves FROM ended WHERE code = ?", code)
+        with reading():
+            ((room, moves),) = self.rows("SELECT room, moves FROM ended WHERE code = ?", code)
             return _stored_game(room, msgpack.unpackb(moves))
 
     def last_ended(self, count: int) -> Iterator[tuple[str, SavedRoom]]:
         """Of those in which a move was made, and that can be read."""
         query = "SELECT code, room FROM ended WHERE (length(moves) > 1) = 1 ORDER BY rowid DESC"
-        for code, text in self._rows(f"{query} LIMIT ?", count):
-            with suppress(StoreError), _reading():
+        for code, text in self.rows(f"{query} LIMIT ?", count):
+            with suppress(StoreError), reading():
                 yield code, SavedRoom.loads(text)
 
     def _write(self) -> None:
@@ -189,6 +201,14 @@ class Store:
         self._writes.clear()
         self._moves.clear()
 
+    def _erase(self) -> None:
+        self._must_erase = False
+        try:
+            self._database.execute("VACUUM")
+            self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        except sqlite3.Error as error:
+            log.warning("Deleted text may still lie in the database: %s", self._explain(error))
+
     def _sweep_moves(self) -> None:
         (end,) = self._database.execute(_SWEEP_END, (self._swept_to, _SWEPT_AT_ONCE)).fetchone()
         if end:
@@ -207,7 +227,7 @@ class Store:
 
     def _count_games(self) -> None:
         """By the last row's id, since counting would read every row."""
-        self.games_kept = self._rows("SELECT max(rowid) FROM ended")[0][0] or 0
+        self.games_kept = self.rows("SELECT max(rowid) FROM ended")[0][0] or 0
 
     def _fit_log(self) -> None:
         """A write-ahead log that took a small disk's last room could never be folded back."""
@@ -215,7 +235,7 @@ class Store:
             pages = shutil.disk_usage(self._folder).free // _PAGE_BYTES // 4
             self._database.execute(f"PRAGMA wal_autocheckpoint = {max(16, min(pages, 1000))}")
 
-    def _rows(self, query: str, *values: object) -> list[Any]:
+    def rows(self, query: str, *values: object) -> list[Any]:
         try:
             return self._database.execute(query, values).fetchall()
         except sqlite3.Error as error:
@@ -224,7 +244,7 @@ class Store:
 
 
 def _stored_game(room: str, moves: Iterable[Any]) -> StoredGame:
-    with _reading():
+    with reading():
         played = [
             Played(integer("seat", seat), mapping("move", move), late) for seat, move, late in moves
         ]
@@ -232,7 +252,8 @@ def _stored_game(room: str, moves: Iterable[Any]) -> StoredGame:
 
 
 @contextmanager
-def _reading() -> Iterator[None]:
+def reading() -> Iterator[None]:
+    """Turns the errors of a row that makes no sense into `StoreError`."""
     try:
         yield
     except (Refusal, ValueError, TypeError, RecursionError) as error:

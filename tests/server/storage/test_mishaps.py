@@ -7,12 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers.clients import play
+from tests.helpers.clients import play, seat_all
 from vabanque_server.storage import database
 from vabanque_server.storage.database import FolderError
-from vabanque_server.storage.store import Store
+from vabanque_server.storage.store import Store, StoreError
 
 PAGE = 4096
+ROW = b'{"game":"vabanque","players"'  # follows an ended game's code
 
 
 def with_a_zeroed_page(stage, which):
@@ -27,8 +28,8 @@ def with_a_zeroed_page(stage, which):
     stage.store.close()
     path = stage.data / database.DATABASE
     data = bytearray(path.read_bytes())
-    start = data.rindex(codes[which].encode() + b'{"game"') // PAGE * PAGE
-    lost = [code for code in codes if code.encode() + b'{"game"' in data[start : start + PAGE]]
+    start = data.rindex(codes[which].encode() + ROW) // PAGE * PAGE
+    lost = [code for code in codes if code.encode() + ROW in data[start : start + PAGE]]
     data[start : start + PAGE] = bytes(PAGE)
     path.write_bytes(data)
     return [code for code in codes if code not in lost], guests
@@ -42,7 +43,7 @@ def assert_sound(stage, kept, guests):
     sam = stage.guest("Sam")
     for code in [*kept, over["room"]]:
         assert sam.ask("get_record", room=code)["type"] == "record"
-    assert stage.store._rows("PRAGMA integrity_check") == [("ok",)]
+    assert stage.store.rows("PRAGMA integrity_check") == [("ok",)]
     assert (stage.data / "vabanque.sqlite3.damaged-1").exists()
 
 
@@ -98,3 +99,28 @@ def test_ended_games_moves_are_swept_while_a_long_game_goes_on(stage, monkeypatc
         codes = [code for (code,) in reader.execute("SELECT code FROM moves")]
     assert codes.count(code) == 70
     assert len(codes) <= 70 + 2 * 78
+
+
+def test_whichever_page_is_zeroed_play_goes_on_or_the_start_says_why_not(stage, monkeypatch):
+    guests = stage.table()[1]
+    guests[0].ask("register")
+    play(guests)
+    stage.store.close()
+    path = stage.data / database.DATABASE
+    sound = path.read_bytes()
+    monkeypatch.setattr(database, "_CHECKED_BYTES", 0)
+    for start in range(PAGE, len(sound), PAGE):
+        path.write_bytes(sound[:start] + bytes(PAGE) + sound[start + PAGE :])
+        try:
+            stage.open()
+        except (FolderError, StoreError):
+            stage.store.close()
+            database.repair_folder(stage.data)
+            stage.open()
+        ann = stage.guest(token=guests[0].token)
+        table = [ann if ann.token else stage.guest(), stage.guest("Ben"), stage.guest("Cy")]
+        assert any("room" in table[0].ask("create", game="riffifi", players=3) for _ in range(2))
+        table[0].ask("leave", room=table[0].all("joined")[-1]["room"])
+        seat_all(table, "vabanque")
+        assert play(table)["reason"] == "finished"
+        stage.store.close()

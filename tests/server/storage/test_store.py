@@ -54,7 +54,7 @@ def test_fsync_makes_every_commit_wait_for_the_disk(tmp_path, monkeypatch, flags
     found = []
 
     async def look(_args, store, _listeners):
-        found.extend(store._rows(f"PRAGMA {name}")[0][0] for name in ("synchronous", "fullfsync"))
+        found.extend(store.rows(f"PRAGMA {name}")[0][0] for name in ("synchronous", "fullfsync"))
 
     where = ["--host", "127.0.0.1", "--port", "0", "--data", str(tmp_path / "data")]
     monkeypatch.setattr("sys.argv", ["vabanque-server", *where, *flags])

@@ -1,9 +1,9 @@
-"""The time by which paused rooms expire. It outlasts a restart, and a wrong date."""
+"""The time by which paused rooms and unused names expire. It outlasts a wrong date."""
 
 from vabanque_protocol.limits import DAY
 
 from ..clock import Clock
-from ..storage.store import Store
+from .store import Store
 
 _SAVE_EVERY = 3600
 

@@ -1,0 +1,144 @@
+"""Members: players whose names are theirs for good, and the codes that link a second device."""
+
+import secrets
+from collections import Counter
+
+from attrs import define
+
+from vabanque_protocol import limits
+from vabanque_protocol.errors import Code, Refusal
+from vabanque_protocol.limits import DAY, Quota
+
+from ..clock import Clock
+from ..quota import address_at_limit, server_at_limit
+from ..storage.calendar import Calendar
+from ..storage.store import Store
+from .names import name_keys
+
+# None that is mistaken for another, and no vowels, so no words.
+_CODE_CHARACTERS = "23456789BCDFGHJKMNPQRSTVWXZ"
+
+
+@define(eq=False)
+class Member:
+    """One registered name."""
+
+    id: str
+    name: str
+    address: str | None  # from which it was registered, while that still counts against it
+    registered: float  # by the calendar
+    has_played: bool
+
+
+class Members:
+    """Owns every member, their further tokens, and the link codes that are out."""
+
+    def __init__(self, quota: Quota, store: Store, clock: Clock, calendar: Calendar) -> None:
+        self._quota = quota
+        self._store = store
+        self._clock = clock
+        self._calendar = calendar
+        self._by_id: dict[str, Member] = {}
+        self._by_name: dict[str, Member] = {}
+        self._recent: Counter[str | None] = Counter()  # by address
+        self._owners: dict[str, str] = dict(store.rows("SELECT token, member FROM member_tokens"))
+        self._devices = Counter(self._owners.values())
+        self._codes: dict[str, tuple[Member, float]] = {}
+        self._code_of: dict[str, str] = {}  # by member
+        for row in store.rows("SELECT id, name, address, registered, has_played FROM members"):
+            self._enter(Member(*row))
+        self._expire()
+
+    def __len__(self) -> int:
+        return len(self._by_id)
+
+    def find(self, identity: str | None) -> Member | None:
+        return self._by_id.get(identity or "")
+
+    def holder(self, name_key: str) -> Member | None:
+        return self._by_name.get(name_key)
+
+    def owner(self, token_hash: str) -> str:
+        """The id of the player whom a token stands for."""
+        return self._owners.get(token_hash, token_hash)
+
+    def register(self, identity: str, name: str, address: str | None) -> None:
+        """Raises `Refusal`."""
+        if self._calendar.now() - self._expired_at > DAY:
+            self._expire()
+        if address and self._recent[address] >= self._quota.per_address:
+            what = f"new members in {limits.MEMBER_DAYS} days"
+            raise address_at_limit(self._quota.per_address, what)
+        if len(self) >= self._quota.total:
+            raise server_at_limit(self._quota.total, "members")
+        member = Member(identity, name, address, self._calendar.now(), has_played=False)
+        self._enter(member)
+        self._save(member)
+
+    def note_game(self, member: Member) -> None:
+        if not member.has_played:
+            member.has_played = True
+            self._save(member)
+
+    def remove(self, member: Member) -> None:
+        del self._by_id[member.id]
+        for key in name_keys(member.name):
+            if self._by_name.get(key) is member:
+                del self._by_name[key]
+        self._recent[member.address] -= 1
+        self._drop_code(member)
+        if self._devices.pop(member.id, 0):
+            self._owners = {token: to for token, to in self._owners.items() if to != member.id}
+            self._store.write("DELETE FROM member_tokens WHERE member = ?", member.id)
+        self._store.write("DELETE FROM members WHERE id = ?", member.id)
+
+    def check_devices(self, member: Member) -> None:
+        if self._devices[member.id] >= limits.LINKED_DEVICES:
+            raise Refusal(
+                Code.RATE_LIMITED,
+                f"You have linked {limits.LINKED_DEVICES} devices. Ask the host for a code.",
+            )
+
+    def new_code(self, member: Member) -> str:
+        """It takes the place of the member's last one."""
+        self._drop_code(member)
+        code = "".join(secrets.choice(_CODE_CHARACTERS) for _ in range(8))
+        self._codes[code] = member, self._clock.now() + limits.LINK_TIME
+        self._code_of[member.id] = code
+        return f"{code[:4]}-{code[4:]}"
+
+    def of_code(self, typed: str) -> Member | None:
+        found = self._codes.get("".join(filter(str.isalnum, typed[:64])).upper())
+        return found[0] if found and self._clock.now() < found[1] else None
+
+    def link(self, member: Member, token_hash: str) -> None:
+        """Uses the member's code up."""
+        self._drop_code(member)
+        self._owners[token_hash] = member.id
+        self._devices[member.id] += 1
+        self._store.write("INSERT INTO member_tokens VALUES (?, ?)", token_hash, member.id)
+
+    def _expire(self) -> None:
+        """A name that was never played under is let go, so that nobody can hoard names."""
+        self._expired_at = now = self._calendar.now()
+        for member in list(self._by_id.values()):
+            if now - member.registered < limits.MEMBER_DAYS * DAY:
+                continue
+            if not member.has_played:
+                self.remove(member)
+            elif member.address:
+                self._recent[member.address] -= 1
+                member.address = None
+                self._save(member)
+
+    def _enter(self, member: Member) -> None:
+        self._by_id[member.id] = member
+        self._by_name.update(dict.fromkeys(name_keys(member.name), member))
+        self._recent[member.address] += 1
+
+    def _save(self, member: Member) -> None:
+        values = member.id, member.name, member.address, member.registered, member.has_played
+        self._store.write("INSERT OR REPLACE INTO members VALUES (?, ?, ?, ?, ?)", *values)
+
+    def _drop_code(self, member: Member) -> None:
+        self._codes.pop(self._code_of.pop(member.id, ""), None)

@@ -1,0 +1,1 @@
+"""What a club remembers of its games: results and ratings."""

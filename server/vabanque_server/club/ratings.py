@@ -1,0 +1,44 @@
+"""How a game changes its players' ratings: openskill's Plackett-Luce model, with ties put right."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from openskill.models import PlackettLuce
+
+_MODEL = PlackettLuce()
+_START, _POINTS_PER_MU = 1500, 40
+
+
+class Skill(NamedTuple):
+    """The model's belief about one player. The default is a newcomer's."""
+
+    mu: float = _MODEL.mu
+    sigma: float = _MODEL.sigma
+
+    @property
+    def rating(self) -> int:
+        return round(_START + _POINTS_PER_MU * (self.mu - _MODEL.mu))
+
+
+def rate(skills: Sequence[Skill], scores: Sequence[float]) -> list[Skill]:
+    """Each seat's skill after a game in which a higher score is better.
+
+    Given two shared winners, openskill lets third place gain as much as they do. So it is given
+    no tie: equals take each of their places in turn, and get the mean.
+    """
+    ranked = sorted(range(len(skills)), key=lambda seat: -scores[seat])
+    groups = [list(seats) for _, seats in itertools.groupby(ranked, lambda seat: scores[seat])]
+    outcomes: list[list[Skill]] = [[] for _ in skills]
+    for turn in range(math.lcm(*map(len, groups))):
+        order = [group[(n + turn) % len(group)] for group in groups for n in range(len(group))]
+        rated = _MODEL.rate([[_MODEL.rating(*skills[seat])] for seat in order])
+        for seat, (new,) in zip(order, rated, strict=True):
+            outcomes[seat].append(Skill(new.mu, new.sigma))
+    return [mean(outcome) for outcome in outcomes]
+
+
+def mean(skills: Sequence[Skill]) -> Skill:
+    return Skill(fmean(skill.mu for skill in skills), fmean(skill.sigma for skill in skills))

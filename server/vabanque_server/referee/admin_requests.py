@@ -1,0 +1,191 @@
+"""The host's commands. Each gives a sentence or a few lines for the host to read."""
+
+import logging
+from collections.abc import Callable
+
+from attrs import frozen
+
+from vabanque_protocol import __version__, limits
+from vabanque_protocol.errors import Code, Refusal, bad_request
+from vabanque_protocol.text import isolate, listing, quote
+from vabanque_protocol.validation import RequestId, line, one_of
+from vabanque_protocol.wire.messages import AdminReply, Announcement, Chat
+from vabanque_protocol.wire.requests import Admin, room_code
+
+from ..clients.client import Client
+from ..clients.members import Member, Members
+from ..clients.names import FORGOTTEN, HOST
+from ..clients.outbox import Outbox
+from ..clients.players import Known, Players
+from ..clients.sanctions import Sanction, Sanctions, banned, removed
+from ..club.results import Results
+from ..rooms.history import GameHistory
+from ..rooms.lobby import Lobby
+from ..storage.club import ClubStore
+from ..storage.store import Store
+from .admission import Admission
+
+log = logging.getLogger(__name__)
+
+
+@frozen
+class AdminRequests:
+    """Owns no state. Only a client that has shown the host's key gets here."""
+
+    _outbox: Outbox
+    _store: Store
+    _club: ClubStore
+    _players: Players
+    _members: Members
+    _sanctions: Sanctions
+    _results: Results
+    _history: GameHistory
+    _lobby: Lobby
+    _admission: Admission
+
+    def admin(self, client: Client, request: Admin, request_id: RequestId | None) -> None:
+        commands: dict[str, Callable[[str], str]] = {
+            "status": self._status,
+            "who": self._who,
+            "kick": self._kick,
+            "mute": self._mute,
+            "ban": self._ban,
+            "pardon": self._pardon,
+            "announce": self._announce,
+            "close": self._close,
+            "link": self._link,
+            "forget": self._forget,
+            "season": self._season,
+        }
+        text = commands[one_of("command", request.command, list(commands))](request.argument)
+        self._outbox.send(client, AdminReply(text).encode(request_id))
+
+    def _status(self, _: str) -> str:
+        lines = [
+            f"vabanque-server {__version__} is running.",
+            f"Players on: {len(self._players.online):,}",
+            f"Unfinished rooms: {len(self._lobby.listing):,}",
+            f"Members: {len(self._members):,}",
+            f"Ended games: {self._store.games_kept:,}",
+            f"Season: {self._club.season}",
+        ]
+        for kind, label in (("ban", "Banned"), ("mute", "Muted")):
+            if names := [isolate(s.name) for s in self._sanctions.all if s.kind == kind]:
+                lines.append(f"{label}: {', '.join(names[: limits.PLAYERS_LISTED])}")
+        return "\n".join(lines)
+
+    def _who(self, _: str) -> str:
+        lines = []
+        people = self._lobby.people(limits.PLAYERS_LISTED)
+        for person, player in zip(people, self._players.online.values(), strict=False):
+            role = "member" if person.member else "guest"
+            where = f"{'watching' if person.watching else 'in'} {person.room}"
+            source = player.address or "this machine"
+            place = where if person.room else "in the lobby"
+            lines.append(f"{isolate(person.name)}: {role}, {place}, from {source}")
+        if more := len(self._players.online) - len(people):
+            lines.append(f"And {more:,} more.")
+        return "\n".join(lines) or "Nobody is on."
+
+    def _kick(self, name: str) -> str:
+        known = self._known(name)
+        self._sanctions.note_removal(known.id)
+        self._remove(known.id, removed())
+        return _done(f"{isolate(known.name)} is removed, and may come back in a minute.")
+
+    def _mute(self, name: str) -> str:
+        known = self._known(name)
+        self._sanctions.add(Sanction("mute", known.id, known.name, None))
+        return _done(f"{isolate(known.name)} is muted, until a pardon.")
+
+    def _ban(self, name: str) -> str:
+        known = self._known(name)
+        self._sanctions.add(Sanction("ban", known.id, known.name, known.address))
+        self._remove(known.id, banned(is_in_person=True))
+        if known.address is None:
+            return _done(f"{isolate(known.name)} is banned, until a pardon.")
+        for player in list(self._players.online.values()):
+            if player.client and player.address == known.address:
+                self._admission.dismiss(player.client, banned(is_in_person=False))
+        whom = f"{isolate(known.name)} and the address {known.address}"
+        return _done(f"{whom} are banned, until a pardon.")
+
+    def _pardon(self, name: str) -> str:
+        if lifted := self._sanctions.lift(name):
+            return _done(f"{isolate(lifted[0].name)} is pardoned.")
+        names = listing(dict.fromkeys(isolate(s.name) for s in self._sanctions.all[:20]))
+        advice = f"You can pardon {names}." if names else "Nobody is."
+        raise Refusal(Code.NO_SUCH_PLAYER, f"{quote(name)} is neither banned nor muted. {advice}")
+
+    def _announce(self, typed: str) -> str:
+        text = line(limits.CHAT_CHARACTERS)("text", typed)
+        data = Announcement(text).encode()
+        for player in self._players.online.values():
+            if player.client and player.client.social:
+                self._outbox.send(player.client, data)
+            elif player.client:
+                for code in player.client.rooms:
+                    self._outbox.send(player.client, Chat(code, HOST, text).encode())
+        return _done(f"Announced: {isolate(text)}")
+
+    def _close(self, code: str) -> str:
+        room = self._lobby.find(room_code(code))
+        if room.ended:
+            raise bad_request(f"Room {room.code} has ended already.")
+        room.subscribers.tell(Chat(room.code, HOST, "This room is closed."))
+        room.end()
+        return _done(f"Room {room.code} is closed.")
+
+    def _link(self, name: str) -> str:
+        member = self._member(name)
+        _done(f"A link code is issued for {isolate(member.name)}.")
+        use = f"Good once, for {limits.LINK_TIME // 60} minutes"
+        return f"{use}, the code for {isolate(member.name)} is {self._members.new_code(member)}"
+
+    def _forget(self, name: str) -> str:
+        member = self._member(name)
+        self._store.commit()  # so that what follows finds every game
+        self._club.forget(member.id, FORGOTTEN)
+        self._sanctions.note_removal(member.id)
+        self._remove(member.id, removed())
+        self._members.remove(member)
+        self._players.forget(member.id)
+        self._sanctions.forget_name(member.id)
+        self._results.forget(member.id)
+        self._history.clear()
+        self._lobby.forget(member.id, FORGOTTEN)
+        _done("A member is forgotten.")
+        return (
+            f"{isolate(member.name)} is forgotten, and their games show {FORGOTTEN}. "
+            "Backups, logs and the copies kept by an upgrade or a repair still hold the name."
+        )
+
+    def _season(self, _: str) -> str:
+        season = self._results.new_season()
+        return _done(f"Season {season} begins. The standings of season {season - 1} are kept.")
+
+    def _known(self, name: str) -> Known:
+        if known := self._players.named(name) or self._players.lately_named(name):
+            return known
+        advice = "Give the name of a member, or of someone who is or was lately on; see who."
+        raise Refusal(Code.NO_SUCH_PLAYER, f"Nobody here is called {quote(name)}. {advice}")
+
+    def _member(self, name: str) -> Member:
+        known = self._known(name)
+        if member := self._members.find(known.id):
+            return member
+        raise Refusal(
+            Code.NO_SUCH_PLAYER, f"{isolate(known.name)} is a guest. Give a member's name."
+        )
+
+    def _remove(self, identity: str, why: Refusal) -> None:
+        if player := self._players.find(identity):
+            if player.client:
+                self._admission.dismiss(player.client, why)
+            for room in self._lobby.rooms_of(player):
+                room.remove(player, "The host")
+
+
+def _done(sentence: str) -> str:
+    log.warning("Host: %s", sentence)  # no flood of other lines crowds a warning out
+    return sentence

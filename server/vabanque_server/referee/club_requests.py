@@ -1,0 +1,131 @@
+"""A player's requests about the club: membership, standings and history."""
+
+import logging
+
+from attrs import frozen
+
+from vabanque_protocol import STRATEGIES, limits
+from vabanque_protocol.errors import Code, Refusal
+from vabanque_protocol.games import GAMES
+from vabanque_protocol.text import fold, isolate, listing, quote
+from vabanque_protocol.validation import RequestId, between, one_of
+from vabanque_protocol.wire import messages, requests
+
+from ..clients.client import Client
+from ..clients.members import Members
+from ..clients.outbox import Outbox
+from ..clients.players import Players
+from ..rooms.history import GameHistory
+from ..rooms.lobby import Lobby
+from ..storage.club import ClubStore
+from ..storage.schema import BOT_PREFIX
+
+log = logging.getLogger(__name__)
+
+Id = RequestId | None
+
+_CHART_POINTS = 30
+_LAST_GAMES = 5
+
+
+@frozen
+class ClubRequests:
+    """Owns no state. It reads only results and ratings, never a game under way."""
+
+    _outbox: Outbox
+    _players: Players
+    _members: Members
+    _lobby: Lobby
+    _club: ClubStore
+    _history: GameHistory
+
+    def register(self, client: Client, _: requests.Register, request_id: Id) -> None:
+        player = self._players.of(client)
+        if not self._members.find(player.id):
+            self._members.register(player.id, player.name, client.address)
+            log.info("%s is now a member", isolate(player.name))
+            self._lobby.feed.note_change()
+        self._outbox.send(client, messages.Ok().encode(request_id))
+
+    def link(self, client: Client, _: requests.Link, request_id: Id) -> None:
+        member = self._members.find(client.player_id)
+        if member is None:
+            raise Refusal(Code.NOT_ALLOWED, "Only a member can link a device. `register` first.")
+        self._members.check_devices(member)
+        reply = messages.LinkCode(self._members.new_code(member), 1000 * limits.LINK_TIME)
+        self._outbox.send(client, reply.encode(request_id))
+
+    def standings(self, client: Client, request: requests.Standings, request_id: Id) -> None:
+        club, game = self._club, one_of("game", request.game, list(GAMES))
+        season = club.season
+        if request.season is not None:
+            season = between("season", request.season, 1, club.season)
+        start = between("start", request.start, 0, limits.INTEGER)
+        rows = [
+            messages.StandingsRow(
+                name=self._name_of(key),
+                rating=row.rating,
+                games=row.games,
+                wins=row.wins,
+                provisional=row.games < limits.PROVISIONAL_GAMES,
+                bot=True if key.startswith(BOT_PREFIX) else None,
+            )
+            for key, row in club.standings(season, game, start, limits.STANDINGS_ROWS)
+        ]
+        total = club.count_above(season, game)
+        reply = messages.StandingsReply(game, season, club.season, total, rows)
+        self._outbox.send(client, reply.encode(request_id))
+
+    def history(self, client: Client, request: requests.History, request_id: Id) -> None:
+        key = self._key_of(request.name)[0] if request.name else None
+        games, more = self._history.page(client, key, request.before, limits.HISTORY_GAMES)
+        self._outbox.send(client, messages.HistoryReply(games, more).encode(request_id))
+
+    def get_result(self, client: Client, request: requests.GetResult, request_id: Id) -> None:
+        reply = messages.ResultReply(self._history.game(client, request.room))
+        self._outbox.send(client, reply.encode(request_id))
+
+    def get_player(self, client: Client, request: requests.GetPlayer, request_id: Id) -> None:
+        club, (key, name) = self._club, self._key_of(request.name)
+        games, _ = self._history.page(client, key, None, _LAST_GAMES)
+        ratings = [
+            messages.PlayerRating(
+                game=game,
+                rating=row.rating,
+                place=club.count_above(club.season, game, row.rating) + 1,
+                games=row.games,
+                wins=row.wins,
+                provisional=row.games < limits.PROVISIONAL_GAMES,
+                chart=club.last_ratings(game, key, _CHART_POINTS),
+            )
+            for game in GAMES
+            if (row := club.standing(game, key))
+        ]
+        ahead, level, behind = club.meetings(key, client.player_id or "")
+        reply = messages.PlayerReply(
+            name=name,
+            member=self._members.find(key) is not None,
+            ratings=ratings,
+            games=games,
+            ahead=ahead,
+            level=level,
+            behind=behind,
+            bot=True if key.startswith(BOT_PREFIX) else None,
+        )
+        self._outbox.send(client, reply.encode(request_id))
+
+    def _name_of(self, key: str) -> str:
+        member = self._members.find(key)
+        return member.name if member else key.removeprefix(BOT_PREFIX)[: limits.NAME_CHARACTERS]
+
+    def _key_of(self, name: str) -> tuple[str, str]:
+        """The id under which a name's games are kept, and the name as it is spelled."""
+        if known := self._players.named(name):
+            return known.id, known.name
+        if fold(name) in STRATEGIES:
+            return f"{BOT_PREFIX}{fold(name)}", fold(name)
+        raise Refusal(
+            Code.NO_SUCH_PLAYER,
+            f"Nobody here is called {quote(name)}. Give the name of a member, of someone who is "
+            f"on, or of a house strategy: {listing(STRATEGIES)}.",
+        )

@@ -1,0 +1,80 @@
+"""A player's requests that reach other people: chat, invitations, and who is on."""
+
+from attrs import frozen
+
+from vabanque_protocol import limits
+from vabanque_protocol.errors import Code, Refusal
+from vabanque_protocol.text import isolate
+from vabanque_protocol.validation import RequestId
+from vabanque_protocol.wire import requests
+from vabanque_protocol.wire.messages import Chat, Invited, LobbyChat, Ok, WhoReply
+
+from ..clients.client import Client
+from ..clients.outbox import Outbox
+from ..clients.players import Players
+from ..clients.sanctions import Sanctions
+from ..quota import UsageRate
+from ..rate_limit import Limiter
+from ..rooms.lobby import Lobby
+
+Id = RequestId | None
+
+
+@frozen
+class SocialRequests:
+    """Owns no state. All that one player can put on another's screen counts as chat."""
+
+    _outbox: Outbox
+    _players: Players
+    _sanctions: Sanctions
+    _lobby: Lobby
+    _chat_by_player: Limiter
+    _chat: UsageRate
+
+    def say(self, client: Client, request: requests.Say, request_id: Id) -> None:
+        player, room = self._players.of(client), self._lobby.find(request.room)
+        subscriber = room.subscribers.clients.get(client)
+        if subscriber is None:
+            raise Refusal(Code.NOT_SEATED, "You are not in this room. `join` or `watch` it first.")
+        self._allow_chat(client, request_id)
+        room.subscribers.tell(Chat(room.code, player.name, request.text, subscriber.seat))
+
+    def lobby_say(self, client: Client, request: requests.LobbySay, request_id: Id) -> None:
+        self._allow_chat(client, request_id)
+        data = LobbyChat(self._players.of(client).name, request.text).encode()
+        for player in self._players.online.values():
+            if player.client and player.client.social:
+                self._outbox.send(player.client, data)
+
+    def invite(self, client: Client, request: requests.Invite, request_id: Id) -> None:
+        room = self._lobby.find(request.room)
+        if room.ended or not room.belongs_to(client.player_id):
+            raise Refusal(Code.NOT_SEATED, "You can invite only to an unfinished room of yours.")
+        guest = self._players.online_named(request.name)
+        if not (guest.client and guest.client.social):
+            advice = f"Tell them the room's code, {room.code}"
+            raise Refusal(
+                Code.NOT_ALLOWED,
+                f"The program of {isolate(guest.name)} shows no invitations. {advice}.",
+            )
+        if guest.id in room.access.kicked:
+            raise Refusal(Code.NOT_ALLOWED, f"{isolate(guest.name)} was kicked out of this room.")
+        self._allow_chat(client, request_id)
+        room.access.invite(guest.id)
+        news = Invited(room.code, room.config.setup.game.name, self._players.of(client).name)
+        self._outbox.send(guest.client, news.encode())
+
+    def who(self, client: Client, _: requests.Who, request_id: Id) -> None:
+        reply = WhoReply(self._lobby.people(limits.PLAYERS_LISTED), len(self._players.online))
+        self._outbox.send(client, reply.encode(request_id))
+
+    def _allow_chat(self, client: Client, request_id: Id) -> None:
+        """Counts one line and replies `ok`, or raises `Refusal`."""
+        player = self._players.of(client)
+        self._sanctions.check_chat(player.id)
+        if not self._chat_by_player.allows(player.id):
+            rate = limits.CHAT_LINES.per_second
+            raise Refusal(Code.RATE_LIMITED, f"Too much chat. Keep to {rate:g} lines a second.")
+        self._chat.spend(client.address)
+        self._chat_by_player.spend(player.id)
+        self._outbox.send(client, Ok().encode(request_id))

@@ -1,0 +1,31 @@
+"""Who is kept out of one room, and who is let in without its password."""
+
+from collections.abc import Iterable
+
+from vabanque_protocol.errors import Code, Refusal
+
+_REMEMBERED = 100
+
+
+class Access:
+    """Owns the ids of the last players who were kicked, and of the last who were invited."""
+
+    __slots__ = ("invited", "kicked")
+
+    def __init__(self, kicked: Iterable[str] = ()) -> None:
+        self.kicked = tuple(kicked)
+        self.invited: tuple[str, ...] = ()
+
+    def kick(self, player: str) -> None:
+        self.kicked = _with(self.kicked, player)
+
+    def invite(self, player: str) -> None:
+        self.invited = _with(self.invited, player)
+
+    def check(self, player: str | None) -> None:
+        if player in self.kicked:
+            raise Refusal(Code.NOT_ALLOWED, "You were kicked out of this room. Choose another.")
+
+
+def _with(players: tuple[str, ...], player: str) -> tuple[str, ...]:
+    return players if player in players else (*players, player)[-_REMEMBERED:]

@@ -1,0 +1,97 @@
+"""Ended games as the history shows them."""
+
+import datetime
+
+from vabanque_protocol.errors import Code, Refusal
+from vabanque_protocol.text import quote
+from vabanque_protocol.wire.messages import PastGame, RatingChange
+
+from ..clients.client import Client
+from ..club.results import unrated_result
+from ..storage.club import ClubStore
+from ..storage.schema import GameResult
+from ..storage.store import Store
+from .archive import Archive
+
+_WORKED_OUT = 1000
+
+
+class GameHistory:
+    """Owns the results that it has lately worked out for games of version 1, by replaying them."""
+
+    def __init__(self, store: Store, club: ClubStore, archive: Archive) -> None:
+        self._store = store
+        self._club = club
+        self._archive = archive
+        self._worked_out: dict[str, GameResult | None] = {}
+
+    def page(
+        self, client: Client, player: str | None, before: str | None, count: int
+    ) -> tuple[list[PastGame], bool]:
+        """The games, and whether there are older ones. Raises `Refusal` or `Postponed`."""
+        rows = self._club.history(player, self._number(before) if before else None, count + 1)
+        games = [
+            _as_seen_by(client, code, result)
+            for code, stored in rows[:count]
+            if (result := stored or self._work_out(client, code))
+        ]
+        return games, len(rows) > count
+
+    def game(self, client: Client, code: str) -> PastGame:
+        self._number(code)
+        result = self._club.result(code) or self._work_out(client, code)
+        if result is None:
+            raise _no_such_game(code)
+        return _as_seen_by(client, code, result)
+
+    def clear(self) -> None:
+        self._worked_out.clear()
+
+    def _number(self, code: str) -> int:
+        if number := self._club.result_number(code):
+            return number
+        raise _no_such_game(code)
+
+    def _work_out(self, client: Client, code: str) -> GameResult | None:
+        """None for a game that cannot be read."""
+        if code not in self._worked_out:
+            self._archive.prepare(code, client)
+            try:
+                game = self._archive.game(code)
+            except Refusal:
+                game = None
+            room = self._store.ended_room(code) if game else None
+            result = unrated_result(room, game.match.outcome) if room and game else None
+            if result:
+                self._club.fill_in_result(code, result)
+            self._worked_out[code] = result
+            if len(self._worked_out) > _WORKED_OUT:
+                del self._worked_out[next(iter(self._worked_out))]
+        return self._worked_out[code]
+
+
+def _as_seen_by(client: Client, code: str, result: GameResult) -> PastGame:
+    ended = None if result.ended is None else utc_time(result.ended)
+    public = code, result.game, result.names, result.reason, result.locked, ended
+    if result.locked and client.player_id not in (*result.holders, *result.earlier):
+        return PastGame(*public)
+    is_series = result.series_games > 1
+    return PastGame(
+        *public,
+        scores=result.scores,
+        winners=result.winners,
+        ratings=[RatingChange(c.seat, c.name, c.rating, c.change) for c in result.changes] or None,
+        series_games=result.series_games if is_series else None,
+        series_wins=result.series_wins if is_series else None,
+    )
+
+
+def utc_time(seconds: int) -> str:
+    """In the form of RFC 3339."""
+    time = datetime.datetime(1970, 1, 1) + datetime.timedelta(seconds=seconds)
+    return f"{time.isoformat()}Z"
+
+
+def _no_such_game(code: str) -> Refusal:
+    advice = "Give a `room` from `history`."
+    return Refusal(Code.NO_SUCH_ROOM, f"No ended game has the code {quote(code)}. {advice}")

@@ -1,0 +1,148 @@
+"""The tables of results and ratings. Each query reads a page's worth of rows, through an index."""
+
+from typing import NamedTuple
+
+from .schema import GameResult, SavedRoom
+from .store import Store, reading
+
+_NEWEST = 2**62
+
+
+class Standing(NamedTuple):
+    """One row of the standings."""
+
+    mu: float
+    sigma: float
+    rating: int
+    games: int
+    wins: int
+
+
+class ClubStore:
+    """Owns the season's number and the next result's. Its writes wait for the store's commit."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.season: int = store.value("season") or 1
+        self._last_result: int = store.rows("SELECT max(id) FROM results")[0][0] or 0
+
+    def new_season(self) -> int:
+        self.season += 1
+        self._store.set_value("season", self.season)
+        return self.season
+
+    def next_result(self) -> int:
+        self._last_result += 1
+        return self._last_result
+
+    def add_result(self, number: int, code: str, result: GameResult) -> None:
+        write = self._store.write
+        write("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", number, code, result.dumps())
+        for player in {*result.holders, *result.earlier}:
+            write("INSERT OR IGNORE INTO result_players VALUES (?, ?)", player, number)
+
+    def fill_in_result(self, code: str, result: GameResult) -> None:
+        self._store.write("UPDATE results SET result = ? WHERE code = ?", result.dumps(), code)
+
+    def set_standing(self, game: str, player: str, standing: Standing, result: int) -> None:
+        write, key = self._store.write, (self.season, game, player)
+        write("INSERT OR REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *key, *standing)
+        values = *key, result, standing.rating
+        write("INSERT OR REPLACE INTO rating_history VALUES (?, ?, ?, ?, ?)", *values)
+
+    def add_meeting(self, one: str, other: str, score: float, others_score: float) -> None:
+        """`one` sorts before `other`."""
+        self._store.write(
+            "INSERT INTO meetings VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
+            "ahead = ahead + excluded.ahead, level = level + excluded.level, "
+            "behind = behind + excluded.behind",
+            *(one, other, score > others_score, score == others_score, score < others_score),
+        )
+
+    def result(self, code: str) -> GameResult | None:
+        rows = self._store.rows("SELECT result FROM results WHERE code = ?", code)
+        return _result(rows[0][0]) if rows else None
+
+    def result_number(self, code: str) -> int | None:
+        rows = self._store.rows("SELECT id FROM results WHERE code = ?", code)
+        return rows[0][0] if rows else None
+
+    def history(
+        self, player: str | None, before: int | None, count: int
+    ) -> list[tuple[str, GameResult | None]]:
+        """Newest first. A game that version 1 stored has no result until it is filled in."""
+        limits = before or _NEWEST, count
+        if player is None:
+            query = "SELECT code, result FROM results WHERE id < ? ORDER BY id DESC LIMIT ?"
+            rows = self._store.rows(query, *limits)
+        else:
+            query = (
+                "SELECT code, result FROM result_players CROSS JOIN results ON id = result_id "
+                "WHERE player = ? AND result_id < ? ORDER BY result_id DESC LIMIT ?"
+            )
+            rows = self._store.rows(query, player, *limits)
+        return [(code, _result(text)) for code, text in rows]
+
+    def all_standings(self) -> dict[tuple[str, str], Standing]:
+        """This season's, by game and player."""
+        rows = self._store.rows("SELECT * FROM ratings WHERE season = ?", self.season)
+        return {(game, player): Standing(*rest) for _, game, player, *rest in rows}
+
+    def standings(
+        self, season: int, game: str, start: int, count: int
+    ) -> list[tuple[str, Standing]]:
+        query = (
+            "SELECT * FROM ratings WHERE season = ? AND game = ? "
+            "ORDER BY rating DESC, player LIMIT ? OFFSET ?"
+        )
+        rows = self._store.rows(query, season, game, count, start)
+        return [(player, Standing(*rest)) for _, _, player, *rest in rows]
+
+    def standing(self, game: str, player: str) -> Standing | None:
+        query = "SELECT * FROM ratings WHERE season = ? AND game = ? AND player = ?"
+        rows = self._store.rows(query, self.season, game, player)
+        return Standing(*rows[0][3:]) if rows else None
+
+    def count_above(self, season: int, game: str, rating: int = -_NEWEST) -> int:
+        query = "SELECT count(*) FROM ratings WHERE season = ? AND game = ? AND rating > ?"
+        return int(self._store.rows(query, season, game, rating)[0][0])
+
+    def last_ratings(self, game: str, player: str, count: int) -> list[int]:
+        """Oldest first."""
+        query = (
+            "SELECT rating FROM rating_history WHERE season = ? AND game = ? AND player = ? "
+            "ORDER BY result_id DESC LIMIT ?"
+        )
+        rows = self._store.rows(query, self.season, game, player, count)
+        return [rating for (rating,) in reversed(rows)]
+
+    def meetings(self, one: str, other: str) -> tuple[int, int, int]:
+        """How often `one` came ahead of `other`, level, and behind."""
+        query = "SELECT ahead, level, behind FROM meetings WHERE one = ? AND other = ?"
+        rows = self._store.rows(query, *sorted((one, other)))
+        ahead, level, behind = rows[0] if rows else (0, 0, 0)
+        return (ahead, level, behind) if one < other else (behind, level, ahead)
+
+    def forget(self, player: str, name: str) -> None:
+        """Puts `name` in place of the player's everywhere, and deletes their ratings.
+
+        It reads every game, and sees only what has been committed.
+        """
+        store = self._store
+        for code, text in store.rows("SELECT code, room FROM ended WHERE instr(room, ?)", player):
+            with reading():
+                text = SavedRoom.loads(text).without(player, name).dumps()
+            store.write("UPDATE ended SET room = ? WHERE code = ?", text, code)
+        query = "SELECT code, result FROM results WHERE instr(result, ?)"
+        for code, text in store.rows(query, player):
+            with reading():
+                self.fill_in_result(code, GameResult.loads(text).without(player, name))
+        for table in ("result_players", "ratings", "rating_history"):
+            store.write(f"DELETE FROM {table} WHERE player = ?", player)
+        store.write("DELETE FROM meetings WHERE ? IN (one, other)", player)
+        store.erase_deleted()
+
+
+def _result(text: str | None) -> GameResult | None:
+    with reading():
+        return None if text is None else GameResult.loads(text)
