@@ -1,6 +1,6 @@
 """What server and clients agree on. Private, and free of I/O, clocks and global randomness."""
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 PROTOCOL = 1
 DEFAULT_PORT = 7531
