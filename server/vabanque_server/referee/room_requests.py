@@ -177,7 +177,7 @@ class RoomRequests:
         is_news = seat.player is None
         room.admit(client, player, seat, request_id)
         if is_news:
-            last.announce_rematch(old_seat, player.name, room.code)
+            last.announcer.notice("rematch", old_seat.number, player.name, room.code)
 
     def _open_rematch(self, last: Room, client: Client) -> Room:
         bots = {seat.number: seat.bot for seat in last.seats if seat.bot and not seat.player}

@@ -3,12 +3,22 @@
 import itertools
 
 from vabanque_protocol import limits
-from vabanque_protocol.wire.messages import RoomInfo, Watchers
+from vabanque_protocol.text import isolate
+from vabanque_protocol.wire.messages import Notice, NoticeKind, RoomInfo, Watchers
 
 from ..clients.client import Client
 from ..clients.outbox import Outbox
 from ..rate_limit import Limiter
 from .subscribers import Subscribers
+
+_NOTICES: dict[NoticeKind, str] = {
+    "left": "{name} has left. A house bot plays the seat to the end.",
+    "stand_in": "{name} is away. A house bot stands in until they return.",
+    "back": "{name} is back, and takes over from the house bot.",
+    "freed": "{other} freed the seat of {name}.",
+    "taken": "{name} takes over a freed seat.",
+    "rematch": "{name} wants a rematch, in room {other}.",
+}
 
 
 class Announcer:
@@ -45,6 +55,12 @@ class Announcer:
             if watchers != self._watchers:
                 self._watchers = None
         self.is_behind = self._info is None or self._watchers is None
+
+    def notice(self, kind: NoticeKind, seat: int, name: str, other: str = "") -> None:
+        """Only a rematch can be asked for in a loop, so only that has a rate."""
+        if kind != "rematch" or self._limiter.spend((self._code, kind)):
+            message = _NOTICES[kind].format(name=isolate(name), other=isolate(other))
+            self._subscribers.tell(Notice(self._code, kind, seat, message))
 
     def _list_watchers(self) -> Watchers:
         names = self._subscribers.watcher_names.values()

@@ -51,7 +51,7 @@ class Listing:
         with suppress(StoreError):  # the store names its damage, and repairs it
             for code, saved in self._store.last_ended(_ENDED_LISTED):
                 with suppress(Refusal):
-                    config, seats = RoomConfig.restored(saved), Seats.restored(saved.seats)
+                    config, seats = RoomConfig.restored(saved), Seats.restored(saved)
                     self.ended.append(config.info(code, "ended", seats).packed())
 
     def __len__(self) -> int:

@@ -203,7 +203,7 @@ class Lobby:
                 return code
 
     def _room_of(self, code: str, saved: SavedRoom) -> Room:
-        config, seats = RoomConfig.restored(saved), Seats.restored(saved.seats)
+        config, seats = RoomConfig.restored(saved), Seats.restored(saved)
         room = Room(code, config, seats, self._services, self)
         room.restore_people(saved)
         return room

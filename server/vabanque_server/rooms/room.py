@@ -20,7 +20,6 @@ from vabanque_protocol.wire.messages import (
     Error,
     FormerHolder,
     Joined,
-    Notice,
     NoticeKind,
     Ok,
     RoomInfo,
@@ -32,10 +31,11 @@ from ..clients.client import Client
 from ..clients.players import Player
 from ..clock import Alarm
 from ..log import report_bug
-from ..storage.schema import SavedHolder, SavedRoom
+from ..storage.schema import SavedRoom
 from ..storage.store import StoredGame
 from .access import Access
 from .announcer import Announcer
+from .bot_seats import update_house_bots
 from .config import RoomConfig
 from .game import RoomGame
 from .seats import Hold, Seat, Seats
@@ -44,16 +44,6 @@ from .subscribers import Subscribers
 from .timeouts import Facts, Timeouts
 
 log = logging.getLogger(__name__)
-
-_FORMER_KEPT = 40
-
-_NOTICES: dict[NoticeKind, str] = {
-    "left": "{name} has left. A house bot plays the seat to the end.",
-    "stand_in": "{name} is away. A house bot stands in until they return.",
-    "back": "{name} is back, and takes over from the house bot.",
-    "freed": "{by} freed the seat of {name}.",
-    "taken": "{name} takes over a freed seat.",
-}
 
 
 class Observer(Protocol):
@@ -90,8 +80,7 @@ class Room:
         self._services = services
         self._observer = observer
         self._saved: SavedRoom | None = None
-        self._announcer = Announcer(code, self.subscribers, services.outbox, services.room_pushes)
-        self._former: list[SavedHolder] = []
+        self.announcer = Announcer(code, self.subscribers, services.outbox, services.room_pushes)
         self._alarm: Alarm | None = None
         self._excused_step: int | None = None
 
@@ -133,7 +122,6 @@ class Room:
 
     def restore_people(self, saved: SavedRoom) -> None:
         self.access = Access(saved.kicked or ())
-        self._former = saved.former or []
         self.holds_for_rematch = saved.rematch_of is not None and saved.deals is None
 
     def restore(self, stored: StoredGame) -> None:
@@ -141,8 +129,7 @@ class Room:
         saved, moves = stored
         if saved.deals is not None:
             self.game = RoomGame(self.code, self.config.setup, saved.deals, moves)
-            for seat in self.seats:
-                seat.note_starter()
+            self.seats.note_starters()
         self.timeouts.restore_pause(saved.paused_at)
         self._saved = saved
 
@@ -181,7 +168,8 @@ class Room:
         joined = Joined(
             *(self.code, game.name, players, options, turn_ms, self.seats.infos(), number),
             creator=True if player and player.id == self.config.creator else None,
-            former=[FormerHolder(old.seat, old.name, old.until) for old in self._former] or None,
+            former=[FormerHolder(old.seat, old.name, old.until) for old in self.seats.former]
+            or None,
         )
         self._services.outbox.send(client, joined.encode(request_id))
         if self.ended:
@@ -231,9 +219,7 @@ class Room:
 
     def kick(self, identity: str, player: Player | None, by: str) -> None:
         self.access.kick(identity)
-        for seat in self.seats:
-            if seat.hold and seat.hold.id == identity:
-                seat.hold = None
+        self.seats.release_hold(identity)
         if player and player.client in self.subscribers.clients:
             news = Error(Code.KICKED, f"{isolate(by)} has kicked you out of this room.", self.code)
             self._services.outbox.send(player.client, news.encode())
@@ -253,14 +239,7 @@ class Room:
 
     def forget(self, identity: str, name: str) -> None:
         """For someone who has no seat here, unless the room has ended."""
-        saved = self._to_save().without(identity, name)
-        self._former = saved.former or []
-        for seat, kept in zip(self.seats, saved.seats, strict=True):
-            seat.starter = kept.starter
-            if not kept.held_for:
-                seat.hold = None
-            if seat.player and seat.player.id == identity:
-                seat.player = Seat.restored(seat.number, kept).player
+        self.seats.forget(identity, self._to_save().without(identity, name))
         self.settle()
 
     def move(self, client: Client, step: int, move: Move, request_id: RequestId | None) -> None:
@@ -302,7 +281,7 @@ class Room:
         self._update_house_bots()
         for client in list(self.subscribers.clients):
             self._observer.client_saw_end(client, self.code)
-        self.seats = Seats.restored(self.seats.saved())  # copies, which keep no player in memory
+        self.seats = Seats.restored(self._to_save())  # copies, which keep no player in memory
         self._observer.room_ended(self)
 
     def settle(self, newcomer: Client | None = None) -> None:
@@ -315,14 +294,7 @@ class Room:
                 seat.bot = None
         starts = self.match is None and not any(seat.is_empty for seat in self.seats)
         if starts:
-            game, players, options = self.config.setup
-            deals = game.shuffle(players, options, self._services.rng)
-            self.game = RoomGame(self.code, self.config.setup, deals)
-            self.holds_for_rematch = False
-            for seat in self.seats:
-                seat.note_starter()
-            log.info("%s: started %s: %s", self.code, game.name, ", ".join(self.seats.labels()))
-            self._begin_turn()
+            self._start()
         facts = self._facts()
         self.timeouts.note_presence(facts, self.subscribers.has_people)
         self._update_house_bots()
@@ -331,17 +303,21 @@ class Room:
             self._saved = saved
             self._services.store.save_room(self.code, saved)
             self._services.outbox.wake()
-        self._announcer.announce(self.info(), starts, newcomer)
-        if self._announcer.is_behind:
+        self.announcer.announce(self.info(), starts, newcomer)
+        if self.announcer.is_behind:
             self._ring_within(1 / limits.ROOM_PUSHES.per_second)
         if starts:
             self._push(self.game)
         self._observer.room_changed(self)
 
-    def announce_rematch(self, seat: Seat, name: str, code: str) -> None:
-        if self._services.room_pushes.spend((self.code, "rematch")):
-            news = f"{isolate(name)} wants a rematch, in room {code}."
-            self.subscribers.tell(Notice(self.code, "rematch", seat.number, news))
+    def _start(self) -> None:
+        game, players, options = self.config.setup
+        deals = game.shuffle(players, options, self._services.rng)
+        self.game = RoomGame(self.code, self.config.setup, deals)
+        self.holds_for_rematch = False
+        self.seats.note_starters()
+        log.info("%s: started %s: %s", self.code, game.name, ", ".join(self.seats.labels()))
+        self._begin_turn()
 
     def _unsubscribe(self, client: Client) -> None:
         self.subscribers.remove(client)
@@ -360,9 +336,7 @@ class Room:
         if news == "taken":
             self._note_former(seat)
         seat.player, seat.bot, seat.freed = player, None, False
-        for other in self.seats:
-            if other.hold and other.hold.id == player.id:
-                other.hold = None
+        self.seats.release_hold(player.id)
         return news
 
     def _open_seat(self, seat: Seat, by: str) -> None:
@@ -372,11 +346,8 @@ class Room:
         seat.freed = self.match is not None
 
     def _note_former(self, seat: Seat) -> None:
-        """So that a log made from the event history gives each move its maker's name."""
-        if self.game and len(self._former) < _FORMER_KEPT:
-            name, until = self.seats.name(seat), self.game.pushes.event_count
-            holder = SavedHolder(seat.number, name, until, seat.player.id if seat.player else None)
-            self._former = [*self._former, holder]
+        if self.game:
+            self.seats.note_former(seat, self.game.pushes.event_count)
 
     def _vacate(self, seat: Seat) -> None:
         self._note_former(seat)
@@ -390,24 +361,9 @@ class Room:
         self._seat_changed_hands(seat)
 
     def _update_house_bots(self) -> None:
-        """A bot counts from its reservation, but not in a pause. It connects while play runs."""
-        house_bots, state, address = self._services.house_bots, self.state, self.config.address
-        for seat in self.seats:
-            counts = seat.bot is not None and state in ("waiting", "playing")
-            if counts and not seat.bot_is_counted and house_bots.usage.allows(address):
-                seat.bot_is_counted = True
-                house_bots.usage.add(address)
-            elif seat.bot_is_counted and not counts:
-                seat.bot_is_counted = False
-                house_bots.usage.remove(address)
-            strategy = seat.bot if seat.bot_is_counted and state == "playing" else None
-            if strategy and not seat.token:
-                seat.token = house_bots.grant(self.code, seat.number, strategy, address)
-            elif seat.token and not strategy:
-                if seat.token.client:
-                    self._unsubscribe(seat.token.client)
-                house_bots.revoke(seat.token)
-                seat.token = None
+        house_bots, address = self._services.house_bots, self.config.address
+        for client in update_house_bots(house_bots, self.code, self.seats, self.state, address):
+            self._unsubscribe(client)
 
     def _moved(self, game: RoomGame) -> None:
         if not game.match.to_move:
@@ -491,12 +447,11 @@ class Room:
         self.subscribers.push(pushes, self.ended, self.timeouts.ms_left(), only)
 
     def _notice(self, kind: NoticeKind, seat: Seat, by: str = "") -> None:
-        message = _NOTICES[kind].format(name=self.seats.label(seat), by=isolate(by))
-        self.subscribers.tell(Notice(self.code, kind, seat.number, message))
+        self.announcer.notice(kind, seat.number, self.seats.name(seat), by)
 
     def _to_save(self) -> SavedRoom:
         deals = self.match.deals if self.match else None
         saved = self.config.saved(self.seats, deals, self.timeouts.paused_at)
         return attrs.evolve(
-            saved, kicked=[*self.access.kicked] or None, former=self._former or None
+            saved, kicked=[*self.access.kicked] or None, former=self.seats.former or None
         )

@@ -1,5 +1,6 @@
 """Who sits where in one room."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from attrs import define
@@ -11,8 +12,10 @@ from vabanque_protocol.wire.messages import SeatInfo
 
 from ..clients.names import seat_names
 from ..clients.players import Player
-from ..storage.schema import BOT_PREFIX, SavedSeat
+from ..storage.schema import BOT_PREFIX, SavedHolder, SavedRoom, SavedSeat
 from .house_bots import BotToken
+
+_FORMER_KEPT = 40
 
 
 class Hold(NamedTuple):
@@ -43,10 +46,6 @@ class Seat:
     def is_open(self) -> bool:
         return self.is_empty or self.freed
 
-    def note_starter(self) -> None:
-        if self.starter is None:
-            self.starter = self.player.id if self.player else f"{BOT_PREFIX}{self.bot}"
-
     def saved(self) -> SavedSeat:
         name, player = (self.player.name, self.player.id) if self.player else (None, None)
         return SavedSeat(name, player, self.bot, self.freed, self.starter, *self.hold or ())
@@ -59,7 +58,11 @@ class Seat:
 
 
 class Seats(list[Seat]):
-    """Owns the seats of one room, by number."""
+    """Owns the seats of one room, by number, and the list of who held them before."""
+
+    def __init__(self, seats: Iterable[Seat], former: Iterable[SavedHolder] = ()) -> None:
+        super().__init__(seats)
+        self.former = list(former)
 
     @classmethod
     def empty(cls, count: int) -> "Seats":
@@ -99,6 +102,32 @@ class Seats(list[Seat]):
             raise Refusal(Code.SEAT_TAKEN, f"Seat {number} is taken. Choose seat {others}.")
         return wanted or free[0]
 
+    def note_starters(self) -> None:
+        for seat in self:
+            if seat.starter is None:
+                seat.starter = seat.player.id if seat.player else f"{BOT_PREFIX}{seat.bot}"
+
+    def note_former(self, seat: Seat, until: int) -> None:
+        """So that a log made from the event history gives each move its maker's name."""
+        if len(self.former) < _FORMER_KEPT:
+            player = seat.player.id if seat.player else None
+            # A new list, since the room as it was last saved shares the old one.
+            self.former = [*self.former, SavedHolder(seat.number, self.name(seat), until, player)]
+
+    def release_hold(self, player: str) -> None:
+        for seat in self:
+            if seat.hold and seat.hold.id == player:
+                seat.hold = None
+
+    def forget(self, player: str, without: SavedRoom) -> None:
+        """Takes over what a room that is saved without that player says of them."""
+        self.former = without.former or []
+        self.release_hold(player)
+        for seat, saved in zip(self, without.seats, strict=True):
+            seat.starter = saved.starter
+            if seat.player and seat.player.id == player:
+                seat.player = Seat.restored(seat.number, saved).player
+
     def name(self, seat: Seat) -> str:
         return self.names()[seat.number]
 
@@ -130,5 +159,6 @@ class Seats(list[Seat]):
         return [seat.saved() for seat in self]
 
     @classmethod
-    def restored(cls, saved: list[SavedSeat]) -> "Seats":
-        return cls(Seat.restored(number, seat) for number, seat in enumerate(saved))
+    def restored(cls, saved: SavedRoom) -> "Seats":
+        seats = (Seat.restored(number, seat) for number, seat in enumerate(saved.seats))
+        return cls(seats, saved.former or ())
