@@ -9,6 +9,7 @@ from tests.helpers.processes import run
 # Each word stands for a flag. A `=` marks one that takes a value.
 FLAGS = {
     "vabanque": "--name= --password= --replay= --plain --ascii --fast --allow-unencrypted",
+    "vabanque-admin": "--data=",
     "vabanque-arena": """
         --check --game= --players= --games= --option= --turn-ms= --start-ms= --think-ms= --jobs=
         --csv= --records= --trace

@@ -1,4 +1,4 @@
-"""Keeps what people type from acting on a terminal or a log."""
+"""Keeps what people type from acting on a terminal, a log or a spreadsheet."""
 
 import re
 import unicodedata
@@ -61,6 +61,11 @@ def tidy(text: str) -> str:
 def printable(text: str) -> str:
     """The text with a question mark for each control character."""
     return _CONTROL.sub("?", text)
+
+
+def spreadsheet_text(text: str) -> str:
+    """A CSV cell that no spreadsheet runs as a formula, even one that splits at semicolons."""
+    return re.sub(r'(^|;)(?=[\s"]*[-=+@＝＋－＠])', r"\1'", text)
 
 
 def fold(text: str) -> str:

@@ -10,10 +10,8 @@ import socket
 import sys
 import time
 from contextlib import ExitStack, closing, nullcontext, suppress
-from pathlib import Path
 from typing import Any, NoReturn
 
-import platformdirs
 import trio
 
 from vabanque_protocol import DEFAULT_PORT, __version__, cli_args, limits
@@ -29,6 +27,7 @@ from vabanque_protocol.wire.status import Failure, Status
 from . import host_access
 from .app import App, fit_to_system, own_address
 from .clock import Clock
+from .data_folder import add_data_flag, typed_path
 from .host_access import HostAccess
 from .identity import BadCertificate, given_identity, own_identity
 from .log import logging_to_stderr, report_bug
@@ -48,7 +47,6 @@ _NAME_CHARACTERS = 40
 def parser() -> argparse.ArgumentParser:
     parser = cli_args.new_parser("vabanque-server", "Referees Vabanque and Riffifi over TCP.")
     add = parser.add_argument
-    home = os.environ.get("VABANQUE_HOME") or platformdirs.user_data_dir("vabanque", False)
     add("--host", metavar="H", type=str.strip, help="the address to listen on (default: all)")
     add(
         "--port",
@@ -57,18 +55,17 @@ def parser() -> argparse.ArgumentParser:
         default=DEFAULT_PORT,
         help="the TCP port; 0 picks a free one (default: %(default)s)",
     )
-    add(
-        "--data",
-        metavar="DIR",
-        type=_path,
-        default=Path(home, "server"),
-        help="where games are kept (default: %(default)s)",
-    )
+    add_data_flag(add)
     cli_args.add_password_flag(add, os.environ, "what players must give to connect")
     add("--name", type=_name, help="what players who look for a game see (default: the machine's)")
     add("--require-tls", action="store_true", help="refuse plain connections from other machines")
-    add("--tls-cert", metavar="FILE", type=_path, help="a certificate in place of the server's own")
-    add("--tls-key", metavar="FILE", type=_path, help="its key, if that is in another file")
+    add(
+        "--tls-cert",
+        metavar="FILE",
+        type=typed_path,
+        help="a certificate in place of the server's own",
+    )
+    add("--tls-key", metavar="FILE", type=typed_path, help="its key, if that is in another file")
     add("--fsync", action="store_true", help="wait for the disk, so that a power cut loses nothing")
     add(
         "--max-connections",
@@ -115,10 +112,6 @@ def parser() -> argparse.ArgumentParser:
         words = f"(default: {per_address})"
         add(f"{flag}-per-address", metavar="N", type=whole(1), default=per_address, help=words)
     return parser
-
-
-def _path(typed: str) -> Path:
-    return Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's own raises)
 
 
 def _name(typed: str) -> str:

@@ -3,12 +3,13 @@
 import csv
 import io
 import itertools
-import re
 from collections import Counter
 from collections.abc import Sequence
 
 from attrs import Factory, define
 from prompt_toolkit.utils import get_cwidth
+
+from vabanque_protocol.text import spreadsheet_text
 
 from .conduct import Conduct
 from .job import Outcome
@@ -117,8 +118,7 @@ class Standings:
         writer = csv.writer(text)
         writer.writerow(_COLUMNS.split(","))
         for row in self.ranked():
-            # A spreadsheet that splits at semicolons would start a cell after one.
-            label = re.sub(r'(^|;)(?=[\s"]*[-=+@＝＋－＠])', r"\1'", row.label)
+            label = spreadsheet_text(row.label)
             figures = (row.wins, row.win_share, *row.interval(), row.mean_score, row.ms_a_move)
             counts = (row.timeouts, row.faults.total(), CSV_VERSION)
             writer.writerow([label, row.games, *(round(n, 6) for n in figures), *counts])

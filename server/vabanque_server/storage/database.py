@@ -131,10 +131,8 @@ def _inspect(path: Path) -> None:
         mode = "mode=rw"  # killed in mid-transaction: SQLite must roll that back
     else:
         mode = "mode=ro" if has_log else "immutable=1"
-    # SQLite takes a network share's name only as part of the path.
-    uri = re.sub(r"^file://(?!/)", "file:////", path.resolve().as_uri())
     try:
-        with closing(sqlite3.connect(f"{uri}?{mode}", uri=True)) as database:
+        with closing(sqlite3.connect(f"{file_uri(path)}?{mode}", uri=True)) as database:
             _judge(database, path)
     except (sqlite3.Error, UnicodeDecodeError) as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
@@ -143,15 +141,26 @@ def _inspect(path: Path) -> None:
         raise damaged(path, str(error)) from None
 
 
-def _judge(database: sqlite3.Connection, path: Path) -> None:
+def file_uri(path: Path) -> str:
+    # SQLite takes a network share's name only as part of the path.
+    return re.sub(r"^file://(?!/)", "file:////", path.resolve().as_uri())
+
+
+def check_version(database: sqlite3.Connection, path: Path) -> int:
+    """The database's version. Raises `FolderError` for one that is too new."""
     latest = len(schema.MIGRATIONS)
     (version,) = database.execute("PRAGMA user_version").fetchone()
-    (application,) = database.execute("PRAGMA application_id").fetchone()
     if version > latest:
         raise FolderError(
             f"The database {path} is from a newer release (schema version {version}; this one "
             f"reads {latest}). Upgrade vabanque, or choose another folder with --data."
         )
+    return int(version)
+
+
+def _judge(database: sqlite3.Connection, path: Path) -> None:
+    version = check_version(database, path)
+    (application,) = database.execute("PRAGMA application_id").fetchone()
     if not _size(path):
         return
     if application != schema.APPLICATION_ID or version < 1:

@@ -159,7 +159,7 @@ class Store:
         for code, move in self.rows(query):
             moves[code].append(move)
         for code, room in self.rows("SELECT code, room FROM rooms ORDER BY rowid"):
-            yield str(code), partial(_stored_game, room, map(msgpack.unpackb, moves.pop(code, [])))
+            yield str(code), partial(stored_game, room, map(msgpack.unpackb, moves.pop(code, [])))
 
     def ended_room(self, code: str) -> SavedRoom | None:
         for (room,) in self.rows("SELECT room FROM ended WHERE code = ?", code):
@@ -170,7 +170,7 @@ class Store:
     def ended_game(self, code: str) -> StoredGame:
         with reading():
             ((room, moves),) = self.rows("SELECT room, moves FROM ended WHERE code = ?", code)
-            return _stored_game(room, msgpack.unpackb(moves))
+            return stored_game(room, msgpack.unpackb(moves))
 
     def last_ended(self, count: int) -> Iterator[tuple[str, SavedRoom]]:
         """Of those in which a move was made, and that can be read."""
@@ -243,7 +243,7 @@ class Store:
             raise StoreError(str(error)) from None
 
 
-def _stored_game(room: str, moves: Iterable[Any]) -> StoredGame:
+def stored_game(room: str, moves: Iterable[Any]) -> StoredGame:
     with reading():
         played = [
             Played(integer("seat", seat), mapping("move", move), late) for seat, move, late in moves

@@ -1,0 +1,1 @@
+"""`vabanque-admin`: the host's commands, run beside the server."""

@@ -1,0 +1,96 @@
+"""The host's commands, and whether the server or the data folder answers each."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from vabanque_protocol.text import listing
+
+from ..data_folder import typed_path
+from ..storage.database import DATABASE
+from ..storage.reader import is_in_use, read_folder
+from . import remote
+from .errors import AdminError
+from .export import write_csv
+from .new_file import new_file
+
+
+class Command(NamedTuple):
+    """As `--help` shows it."""
+
+    argument: str
+    help: str
+
+
+COMMANDS = {
+    "status": Command("", "whether the server runs, and what it holds"),
+    "who": Command("", "who is on, where, and from which address"),
+    "kick": Command("NAME", "remove a player for a minute"),
+    "mute": Command("NAME", "stop a player's chat"),
+    "ban": Command("NAME", "keep a player and their address out"),
+    "pardon": Command("NAME", "lift a ban or a mute"),
+    "announce": Command("TEXT", "tell everyone who is on"),
+    "close": Command("ROOM", "end a room"),
+    "link": Command("NAME", "issue a code that lets a member in on a new device"),
+    "forget": Command("NAME", "remove a member, and their name from the games"),
+    "season": Command("", "start a new season of ratings"),
+    "export": Command("FILE.csv", "write every ended game's result to a new file"),
+    "backup": Command("FILE", "copy the database to a new file"),
+}
+
+
+def run(folder: Path, command: str, argument: str) -> str:
+    """What to print. Raises `AdminError` or `FolderError`."""
+    _check_folder(folder)
+    if command == "backup":
+        return _backup(folder, typed_path(argument))
+    if command == "export":
+        return _export(folder, typed_path(argument))
+    if is_in_use(folder):
+        return remote.ask(folder, command, argument)
+    if command == "status":
+        return _status_when_stopped(folder)
+    raise AdminError(
+        f"No server is running on {folder}, and {command} needs one. "
+        "Start vabanque-server, or give its folder with --data."
+    )
+
+
+def _check_folder(folder: Path) -> None:
+    try:
+        (folder / DATABASE).open("rb").close()
+    except (FileNotFoundError, NotADirectoryError):
+        raise AdminError(
+            f"{folder} is not a server's data folder. Give the one that the server names "
+            "when it starts, with --data."
+        ) from None
+    except OSError as error:
+        raise AdminError(
+            f"Cannot read the data folder {folder} ({error.strerror}). "
+            "Run this as the server's user."
+        ) from None
+
+
+def _status_when_stopped(folder: Path) -> str:
+    with read_folder(folder) as reader:
+        summary = reader.summary()
+    return (
+        f"The server is not running.\nUnfinished rooms: {summary.unfinished_rooms:,}\n"
+        f"Members: {summary.members:,}\nEnded games: {summary.ended_games:,}\n"
+        f"Season: {summary.season}"
+    )
+
+
+def _backup(folder: Path, target: Path) -> str:
+    with new_file(target, folder) as draft, read_folder(folder) as reader:
+        reader.copy_to(draft)
+    return f"The backup is in {target}. Keep it private: it holds the server's key."
+
+
+def _export(folder: Path, target: Path) -> str:
+    with new_file(target, folder) as draft, read_folder(folder) as reader:
+        written, unreadable = write_csv(reader, draft)
+    text = f"Wrote {written:,} {'game' if written == 1 else 'games'} to {target}."
+    if unreadable:
+        examples = listing(unreadable[:5], "and")
+        text += f" Left out {len(unreadable):,} that cannot be read, such as {examples}."
+    return text

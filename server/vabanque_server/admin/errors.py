@@ -1,0 +1,5 @@
+"""How a command fails."""
+
+
+class AdminError(Exception):
+    """A sentence for the host."""

@@ -1,0 +1,36 @@
+"""Makes a file that is private and whole, and never in the place of another."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from .errors import AdminError
+
+
+@contextmanager
+def new_file(target: Path, data_folder: Path) -> Iterator[Path]:
+    """Gives a draft to fill, which then becomes `target`. Raises `AdminError`."""
+    try:
+        # Also those that are not there now: a stray write-ahead log would ruin the database.
+        if target.name.lower().startswith("vabanque.") and target.parent.samefile(data_folder):
+            raise AdminError(f"{target} is a name of the server's own. Give a file elsewhere.")
+        if os.path.lexists(target):
+            raise FileExistsError
+        descriptor, name = tempfile.mkstemp(prefix=".vabanque-", dir=target.parent)
+        os.close(descriptor)
+        draft = Path(name)
+        try:
+            yield draft
+            target.touch(mode=0o600, exist_ok=False)  # one may have been made meanwhile
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except FileExistsError:
+        raise AdminError(f"{target} exists already. Give a new file's name.") from None
+    except OSError as error:
+        raise AdminError(
+            f"Cannot write {target} ({error.strerror or error}). "
+            "Give a file in a folder that you can write to, on a disk with room."
+        ) from None

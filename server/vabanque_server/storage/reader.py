@@ -1,0 +1,118 @@
+"""Reads a data folder from another process: it never writes, and never makes a server wait."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgpack
+
+from . import schema
+from .database import DATABASE, LOCK, FolderError, check_version, damaged, file_uri
+from .migration import copy_database
+from .repair import is_damage
+from .schema import GameResult
+from .store import StoredGame, reading, stored_game
+
+# A long read would keep a running server from folding its write-ahead log back.
+_ROWS_AT_ONCE = 500
+
+
+class Summary(NamedTuple):
+    """What a folder holds."""
+
+    unfinished_rooms: int
+    ended_games: int
+    members: int = 0
+    season: int = 1
+
+
+class Reader:
+    """A database of any version up to this release's, as it is."""
+
+    def __init__(self, database: sqlite3.Connection, path: Path) -> None:
+        self._database = database
+        self._path = path
+        self._has_club = check_version(database, path) >= 2
+        if self._value("PRAGMA application_id") != schema.APPLICATION_ID:
+            raise damaged(path, "it is not a Vabanque database")
+
+    def summary(self) -> Summary:
+        rooms = self._value("SELECT count(*) FROM rooms")
+        games = self._value("SELECT max(rowid) FROM ended") or 0
+        if not self._has_club:
+            return Summary(rooms, games)
+        season = self._value("SELECT value FROM server WHERE name = 'season'") or 1
+        return Summary(rooms, games, self._value("SELECT count(*) FROM members"), season)
+
+    def results(self) -> Iterator[tuple[str, str | None]]:
+        """Oldest first: each code, and what `result` takes."""
+        if self._has_club:
+            query = "SELECT id, code, result FROM results WHERE id > ? ORDER BY id"
+        else:
+            query = "SELECT rowid, code, NULL FROM ended WHERE rowid > ? AND length(moves) > 1"
+        last = 0
+        while rows := self._database.execute(f"{query} LIMIT {_ROWS_AT_ONCE}", (last,)).fetchall():
+            yield from (row[1:] for row in rows)
+            last = rows[-1][0]
+
+    def result(self, code: str, stored: str | None) -> GameResult | StoredGame:
+        """For a game of version 1, what it takes to replay it. Raises `StoreError`."""
+        with reading():
+            if stored is not None:
+                return GameResult.loads(stored)
+            query = "SELECT room, moves FROM ended WHERE code = ?"
+            ((room, moves),) = self._database.execute(query, (code,)).fetchall()
+            return stored_game(room, msgpack.unpackb(moves))
+
+    def copy_to(self, target: Path) -> None:
+        """As of one moment, and checked: a damaged backup must not pass for a good one."""
+        try:
+            copy_database(self._database, target)
+        except sqlite3.OperationalError as error:  # the source has been read, so it is the target
+            raise OSError(str(error)) from None
+        with closing(sqlite3.connect(f"{file_uri(target)}?immutable=1", uri=True)) as copy:
+            if copy.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                raise damaged(self._path, "it fails SQLite's integrity check")
+
+    def _value(self, query: str) -> Any:
+        rows = self._database.execute(query).fetchall()
+        return rows[0][0] if rows else None
+
+
+@contextmanager
+def read_folder(folder: Path) -> Iterator[Reader]:
+    """Raises `FolderError`, also at the end of the block if what was read cannot be trusted."""
+    path = folder / DATABASE
+    if Path(f"{path}-journal").exists():
+        raise FolderError(
+            f"The database {path} is in the middle of an upgrade or a repair. "
+            "Let the server start, and then try again."
+        )
+    # Without a log no server has it open, and even `mode=ro` would leave new files behind.
+    has_log, written = Path(f"{path}-wal").exists(), path.stat().st_mtime_ns
+    uri = f"{file_uri(path)}?{'mode=ro' if has_log else 'immutable=1'}"
+    try:
+        with closing(sqlite3.connect(uri, uri=True)) as database:
+            database.text_factory = lambda data: data.decode(errors="replace")
+            yield Reader(database, path)
+    except sqlite3.Error as error:
+        if is_damage(error):
+            raise damaged(path, str(error)) from None
+        raise FolderError(
+            f"Cannot read the database {path} ({error}). Run this as the server's user."
+        ) from None
+    if not has_log and path.stat().st_mtime_ns != written:
+        raise FolderError(f"A server changed {path} while it was being read. Try again.")
+
+
+def is_in_use(folder: Path) -> bool:
+    """Whether a server holds the folder. Unlike its other files, the lock dies with it."""
+    uri = f"{file_uri(folder / LOCK)}?mode=ro"
+    try:
+        with closing(sqlite3.connect(uri, uri=True, timeout=0)) as lock:
+            lock.execute("PRAGMA schema_version")
+    except sqlite3.Error as error:
+        return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+    return False
