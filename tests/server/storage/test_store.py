@@ -229,3 +229,27 @@ def test_the_sample_of_schema_1_opens_whole(tmp_path, new_stage):
     )
     assert stage.guest("Sam").ask("join", room=facts["waiting"], password="sesame")["seat"] == 1
     assert play([*guests[:2], *stage.house_bots()])["reason"] == "finished"
+
+
+def test_the_sample_of_schema_2_opens_whole(tmp_path, new_stage):
+    (tmp_path / "data").mkdir()
+    shutil.copy(SAMPLES / "store-2.sqlite3", tmp_path / "data" / "vabanque.sqlite3")
+    facts = json.loads((SAMPLES / "store-2.json").read_text())
+    stage = new_stage()
+    assert stage.guest("Ann").welcome["name"] == "Ann 2"
+    assert stage.guest("Any", token=facts["first_token"]).welcome["name"] == "Ann"
+    guests = [stage.guest("Any", token=token) for token in facts["tokens"].values()]
+    assert [guest.welcome["name"] for guest in guests] == list(facts["tokens"])
+    assert guests[0].welcome["fingerprint"] == facts["fingerprint"]
+    assert guests[0].welcome["rooms"] == [facts["playing"]]
+    assert guests[0].push() == facts["push"]
+    for request, reply in facts["replies"]:
+        assert guests[0].ask(**request) == {**reply, "id": guests[0].asked}
+    for field, value in facts["banned"].items():
+        assert stage.guest("Any", **{field: value}).welcome["code"] == "banned"
+    stranger = stage.guest("Sam")
+    assert stranger.ask("watch", room=facts["locked"])["code"] == "bad_password"
+    assert stranger.ask("watch", room=facts["locked"], password="sesame")["type"] == "joined"
+    assert play(guests)["reason"] == "finished"
+    rows = stranger.ask("standings", game="riffifi")["rows"]
+    assert [row["games"] for row in rows] == [2, 2, 2]
