@@ -10,7 +10,6 @@ from ..storage.database import DATABASE
 from ..storage.reader import is_in_use, read_folder
 from . import remote
 from .errors import AdminError
-from .export import write_csv
 from .new_file import new_file
 
 
@@ -87,6 +86,8 @@ def _backup(folder: Path, target: Path) -> str:
 
 
 def _export(folder: Path, target: Path) -> str:
+    from .export import write_csv  # its imports would slow every other command
+
     with new_file(target, folder) as draft, read_folder(folder) as reader:
         written, unreadable = write_csv(reader, draft)
     text = f"Wrote {written:,} {'game' if written == 1 else 'games'} to {target}."
