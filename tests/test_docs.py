@@ -22,6 +22,8 @@ from vabanque_protocol.wire.framing import frame
 from vabanque_protocol.wire.messages import MESSAGES, SeatInfo, read_message
 from vabanque_protocol.wire.requests import REQUESTS, read_request
 from vabanque_server import cli as server_cli
+from vabanque_server.admin import cli as admin
+from vabanque_server.admin.commands import COMMANDS
 
 
 def page(name):
@@ -136,11 +138,23 @@ def test_the_tutorial_works(server, connect, tmp_path):
 
 @pytest.mark.parametrize(
     ("cli", "name"),
-    [(server_cli, "hosting"), (arena, "arena"), (terminal, "playing"), (bot_cli, "bots")],
+    [
+        (server_cli, "hosting"),
+        (arena, "arena"),
+        (terminal, "playing"),
+        (bot_cli, "bots"),
+        (admin, "club"),
+    ],
 )
 def test_every_flag_is_documented(cli, name):
     flags = set(re.findall(r"--[\w-]+", cli.parser().format_usage())) - {"--version"}
     assert flags - set(re.findall(r"--[\w-]+", page(f"docs/{name}.md"))) == set()
+
+
+def test_every_command_of_the_host_is_documented():
+    section = page("docs/club.md").split("## The host's commands")[1].split("\n## ")[0]
+    usages = [f"{name} {argument}".strip() for name, (argument, _) in COMMANDS.items()]
+    assert re.findall(r"(?m)^\| `(.*?)` \|", section) == usages
 
 
 def test_every_link_leads_somewhere():
