@@ -123,7 +123,17 @@ class App:
             SocialRequests(outbox, players, sanctions, lobby, chat_by_player, chat),
             ClubRequests(outbox, players, members, lobby, club, history),
             AdminRequests(
-                outbox, store, club, players, members, sanctions, results, history, lobby, admission
+                outbox,
+                clock,
+                store,
+                club,
+                players,
+                members,
+                sanctions,
+                results,
+                history,
+                lobby,
+                admission,
             ),
         )
         self.referee = Referee(
@@ -135,8 +145,8 @@ class App:
             clock,
             outbox,
             scheduler,
-            background,
-            limiters,
+            limiters.new(limits.ERRORS),
+            (limiters.sweep, background.drop_closed, members.expire_daily),
         )
         self._work.set()
 

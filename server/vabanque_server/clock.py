@@ -4,6 +4,7 @@ import heapq
 import itertools
 import math
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 
 class Alarm:
@@ -33,7 +34,7 @@ class Clock:
         cpu: Callable[[], float] = float,
     ) -> None:
         self.wall = wall
-        self.stopped = False
+        self._stopped = False
         self._monotonic = monotonic
         self._longest_gap = longest_gap
         self._now = self._read_at = self._cpu_read_at = monotonic()
@@ -51,9 +52,20 @@ class Clock:
             before, self._cpu_used, self._cpu_read_at = self._cpu_used, self._cpu(), self._read_at
             if gap > self._longest_gap:
                 gap = min(gap, self._cpu_used - before)
-        if not self.stopped:
+        if not self._stopped:
             self._now += gap
         return self._now
+
+    @contextmanager
+    def stop(self) -> Iterator[None]:
+        """For a wait, or long work, that is no player's doing."""
+        self.now()
+        self._stopped = True
+        try:
+            yield
+        finally:
+            self.now()
+            self._stopped = False
 
     def set(self, when: float, ring: Callable[[], None], address: str | None = None) -> Alarm:
         alarm = Alarm(when, ring, address)

@@ -52,14 +52,15 @@ class UsageRate:
         self._total = limiters.new(Rate(quota.total, quota.total / 60))
         self._by_address = limiters.new(Rate(quota.per_address, quota.per_address / 60))
 
-    def spend(self, address: str | None) -> None:
-        """Counts one use, or raises `Refusal` and counts nothing."""
+    def spend(self, address: str | None, count: int = 1) -> None:
+        """Counts the uses, or raises `Refusal` and counts nothing."""
         if address and not self._by_address.allows(address):
             raise address_at_limit(self._quota.per_address, self._what)
-        if not self._total.spend(None):
+        if not self._total.allows(None):
             raise server_at_limit(self._quota.total, self._what)
+        self._total.charge(None, count)
         if address:
-            self._by_address.spend(address)
+            self._by_address.charge(address, count)
 
 
 def address_at_limit(most: int, what: str) -> Refusal:

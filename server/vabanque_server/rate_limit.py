@@ -26,10 +26,10 @@ class Limiter:
         self.charge(key)
         return True
 
-    def charge(self, key: Hashable) -> None:
-        """Counts one use that cannot be refused."""
+    def charge(self, key: Hashable, count: int = 1) -> None:
+        """Counts uses that cannot be refused."""
         now = self._clock.now()
-        self._full_at[key] = max(self._full_at.get(key, now), now) + self._interval
+        self._full_at[key] = max(self._full_at.get(key, now), now) + count * self._interval
 
     def forget_full(self) -> None:
         now = self._clock.now()

@@ -185,3 +185,12 @@ def test_the_largest_backlogs_of_the_address_with_most_are_dropped(stage):
 )
 def test_an_ipv6_network_counts_as_one_address(host, address):
     assert address_of(host) == address
+
+
+def test_one_address_cannot_fill_everyones_buffers_with_chat(stage):
+    reader = stage.guest(social=True)
+    for _ in range(60):
+        guest = stage.guest(address=ONE)
+        for _ in range(20):
+            guest.ask("lobby_say", text="\U0001f600" * 300)
+    assert sum(len(line["text"].encode()) for line in reader.all("lobby_chat")) == 120_000

@@ -64,8 +64,6 @@ class Members:
 
     def register(self, identity: str, name: str, address: str | None) -> None:
         """Raises `Refusal`."""
-        if self._calendar.now() - self._expired_at > DAY:
-            self._expire()
         if address and self._recent[address] >= self._quota.per_address:
             what = f"new members in {limits.MEMBER_DAYS} days"
             raise address_at_limit(self._quota.per_address, what)
@@ -74,6 +72,10 @@ class Members:
         member = Member(identity, name, address, self._calendar.now(), has_played=False)
         self._enter(member)
         self._save(member)
+
+    def expire_daily(self) -> None:
+        if self._calendar.now() - self._expired_at >= DAY:
+            self._expire()
 
     def note_game(self, member: Member) -> None:
         if not member.has_played:

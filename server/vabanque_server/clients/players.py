@@ -58,7 +58,8 @@ class Players:
         store.set_value("token_key", self._key)
         self._by_id: dict[str, Player] = {}
         self._by_name: dict[str, Player] = {}
-        self._lately_on: OrderedDict[str, Known] = OrderedDict()  # so that the host can ban them
+        # By id and name, so that the host can ban someone who has gone or changed their name.
+        self._lately_on: OrderedDict[tuple[str, str], Known] = OrderedDict()
 
     def __len__(self) -> int:
         return len(self._by_id)
@@ -83,7 +84,8 @@ class Players:
         """The member or player who holds a name that looks like this."""
         for key in sorted(name_keys(name)):
             if holder := self._members.holder(key) or self._holder(key):
-                last = self._by_id.get(holder.id) or self._lately_on.get(holder.id)
+                lately = self._lately_on.get((holder.id, holder.name))
+                last = self._by_id.get(holder.id) or lately
                 return Known(holder.id, holder.name, last.address if last else None)
         return None
 
@@ -106,6 +108,8 @@ class Players:
         return self._by_id.setdefault(identity, Player(identity))
 
     def go_online(self, player: Player, client: Client, name: str) -> None:
+        if player.client:
+            self._note_lately_on(player)
         self.rename(player, name)
         player.client, player.address, client.player_id = client, client.address, player.id
         self.online[player.id] = player
@@ -113,10 +117,7 @@ class Players:
     def go_offline(self, player: Player) -> None:
         player.client = None
         del self.online[player.id]
-        self._lately_on.pop(player.id, None)
-        self._lately_on[player.id] = Known(player.id, player.name, player.address)
-        if len(self._lately_on) > _LATELY_ON:
-            self._lately_on.popitem(last=False)
+        self._note_lately_on(player)
         self.forget_if_idle(player)
 
     def rename(self, player: Player, wanted: str) -> None:
@@ -133,10 +134,18 @@ class Players:
 
     def forget(self, identity: str) -> None:
         """For someone who is offline and has no seat."""
-        self._lately_on.pop(identity, None)
+        for key in [key for key in self._lately_on if key[0] == identity]:
+            del self._lately_on[key]
         if player := self._by_id.get(identity):  # they created a room that goes on
             self._release_name(player)
             player.name = ""
+
+    def _note_lately_on(self, player: Player) -> None:
+        key = player.id, player.name
+        self._lately_on.pop(key, None)
+        self._lately_on[key] = Known(*key, player.address)
+        if len(self._lately_on) > _LATELY_ON:
+            self._lately_on.popitem(last=False)
 
     def _signed(self, start: str) -> str:
         signature = hmac.digest(self._key, start.encode(), "sha256").hex()

@@ -1,13 +1,17 @@
 """Whom the host has banned, muted or just removed."""
 
+import logging
 from typing import Literal, NamedTuple
 
 from vabanque_protocol import limits
 from vabanque_protocol.errors import Code, Refusal
+from vabanque_protocol.text import isolate
 
 from ..clock import Clock
 from ..storage.store import Store
 from .names import FORGOTTEN, alike
+
+log = logging.getLogger(__name__)
 
 Kind = Literal["ban", "mute"]
 
@@ -35,6 +39,7 @@ class Sanctions:
         ban = self._by_player.get(("ban", player or ""))
         if ban and address and not ban.address:  # they were offline, and are first seen now
             self.add(ban._replace(address=address))
+            log.warning("%s is banned, and so now is the address %s.", isolate(ban.name), address)
         if ban or address in self._banned_addresses:
             raise banned(is_in_person=bool(ban))
         if self._removed_until.get(player or "", 0) > self._clock.now():
@@ -49,6 +54,8 @@ class Sanctions:
         self._removed_until[player] = self._clock.now() + limits.REMOVED_TIME
 
     def add(self, sanction: Sanction) -> None:
+        if before := self._by_player.get(sanction[:2]):
+            sanction = sanction._replace(address=sanction.address or before.address)
         self._replace([*(old for old in self.all if old[:2] != sanction[:2]), sanction])
 
     def lift(self, name: str) -> list[Sanction]:

@@ -80,7 +80,7 @@ class Results:
             self._club.set_standing(room.game, key, new, number)
             change = new.rating - old.rating
             changes += [SavedChange(seat, key, name, new.rating, change) for seat in seats]
-            if member := self._members.find(key):
+            if (member := self._members.find(key)) and not left[seats[0]]:
                 self._members.note_game(member)
         if is_finished:
             best = {key: max(scores[seat] for seat in who.seats) for key, who in rated.items()}

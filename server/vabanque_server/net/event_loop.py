@@ -59,21 +59,23 @@ class EventLoop:
     async def _hold(self, error: StoreError) -> None:
         log.error("Cannot write to the store: %s All games wait.", error)
         self._held = trio.Event()
-        self._clock.stopped = True
+        with self._clock.stop():
+            await self._retry_until_stored()
+        self._held.set()
+        self._held = None
+        log.warning("The store works again. Play goes on, and nothing was lost.")
+
+    async def _retry_until_stored(self) -> None:
         beat = trio.current_time() + limits.HEARTBEAT
         while True:
             await trio.sleep(_RETRY)
             try:
                 self._referee.flush()
-                break
+                return
             except StoreError:
                 if trio.current_time() >= beat:
                     beat += limits.HEARTBEAT
                     self._referee.beat()
-        self._clock.stopped = False
-        self._held.set()
-        self._held = None
-        log.warning("The store works again. Play goes on, and nothing was lost.")
 
     async def _keep_time(self) -> None:
         clock = self._clock

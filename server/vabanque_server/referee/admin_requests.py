@@ -18,6 +18,7 @@ from ..clients.names import FORGOTTEN, HOST
 from ..clients.outbox import Outbox
 from ..clients.players import Known, Players
 from ..clients.sanctions import Sanction, Sanctions, banned, removed
+from ..clock import Clock
 from ..club.results import Results
 from ..rooms.history import GameHistory
 from ..rooms.lobby import Lobby
@@ -33,6 +34,7 @@ class AdminRequests:
     """Owns no state. Only a client that has shown the host's key gets here."""
 
     _outbox: Outbox
+    _clock: Clock
     _store: Store
     _club: ClubStore
     _players: Players
@@ -70,7 +72,7 @@ class AdminRequests:
             f"Season: {self._club.season}",
         ]
         for kind, label in (("ban", "Banned"), ("mute", "Muted")):
-            if names := [isolate(s.name) for s in self._sanctions.all if s.kind == kind]:
+            if names := [_describe(s) for s in self._sanctions.all if s.kind == kind]:
                 lines.append(f"{label}: {', '.join(names[: limits.PLAYERS_LISTED])}")
         return "\n".join(lines)
 
@@ -103,7 +105,9 @@ class AdminRequests:
         self._sanctions.add(Sanction("ban", known.id, known.name, known.address))
         self._remove(known.id, banned(is_in_person=True))
         if known.address is None:
-            return _done(f"{isolate(known.name)} is banned, until a pardon.")
+            return _done(
+                f"{isolate(known.name)} is banned, until a pardon. No address is known to ban."
+            )
         for player in list(self._players.online.values()):
             if player.client and player.address == known.address:
                 self._admission.dismiss(player.client, banned(is_in_person=False))
@@ -144,6 +148,15 @@ class AdminRequests:
 
     def _forget(self, name: str) -> str:
         member = self._member(name)
+        with self._clock.stop():  # with many games this takes seconds
+            self._erase(member)
+        _done("A member is forgotten.")
+        return (
+            f"{isolate(member.name)} is forgotten, and their games show {FORGOTTEN}. "
+            "Backups, logs and the copies kept by an upgrade or a repair still hold the name."
+        )
+
+    def _erase(self, member: Member) -> None:
         self._store.commit()  # so that what follows finds every game
         self._club.forget(member.id, FORGOTTEN)
         self._sanctions.note_removal(member.id)
@@ -154,11 +167,7 @@ class AdminRequests:
         self._results.forget(member.id)
         self._history.clear()
         self._lobby.forget(member.id, FORGOTTEN)
-        _done("A member is forgotten.")
-        return (
-            f"{isolate(member.name)} is forgotten, and their games show {FORGOTTEN}. "
-            "Backups, logs and the copies kept by an upgrade or a repair still hold the name."
-        )
+        self._store.commit()
 
     def _season(self, _: str) -> str:
         season = self._results.new_season()
@@ -179,11 +188,17 @@ class AdminRequests:
         )
 
     def _remove(self, identity: str, why: Refusal) -> None:
+        self._lobby.release_holds(identity)
         if player := self._players.find(identity):
             if player.client:
                 self._admission.dismiss(player.client, why)
             for room in self._lobby.rooms_of(player):
                 room.remove(player, "The host")
+
+
+def _describe(sanction: Sanction) -> str:
+    name = isolate(sanction.name)
+    return f"{name} ({sanction.address})" if sanction.address else name
 
 
 def _done(sentence: str) -> str:

@@ -120,10 +120,12 @@ class ClubRequests:
 
     def _key_of(self, name: str) -> tuple[str, str]:
         """The id under which a name's games are kept, and the name as it is spelled."""
-        if known := self._players.named(name):
-            return known.id, known.name
-        if fold(name) in STRATEGIES:
+        known = self._players.named(name)
+        # A bot that goes by its strategy's name hides the house's only if it is a member.
+        if fold(name) in STRATEGIES and not (known and self._members.find(known.id)):
             return f"{BOT_PREFIX}{fold(name)}", fold(name)
+        if known:
+            return known.id, known.name
         raise Refusal(
             Code.NO_SUCH_PLAYER,
             f"Nobody here is called {quote(name)}. Give the name of a member, of someone who is "

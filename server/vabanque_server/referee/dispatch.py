@@ -1,6 +1,7 @@
 """The server without its sockets: frames and time come in; stored, then told, go out."""
 
 import math
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -10,13 +11,13 @@ from vabanque_protocol.validation import Map, RequestId, between
 from vabanque_protocol.wire.messages import Error, Heartbeat
 from vabanque_protocol.wire.requests import Hello, Request, read_id, read_request, room_code
 
-from ..clients.background import Background, Postponed
+from ..clients.background import Postponed
 from ..clients.client import Client
 from ..clients.outbox import Outbox
 from ..clients.scheduler import Scheduler
 from ..clock import Clock
 from ..log import report_bug
-from ..rate_limit import Limiters
+from ..rate_limit import Limiter
 from ..rooms.lobby import Lobby
 from ..storage.store import Store, StoreError
 from .admission import Admission
@@ -46,8 +47,8 @@ class Referee:
         clock: Clock,
         outbox: Outbox,
         scheduler: Scheduler,
-        background: Background,
-        limiters: Limiters,
+        errors: Limiter,
+        clean_ups: Sequence[Callable[[], None]],
     ) -> None:
         self._routes = routes
         self._screening = screening
@@ -57,9 +58,8 @@ class Referee:
         self._clock = clock
         self._outbox = outbox
         self._scheduler = scheduler
-        self._background = background
-        self._limiters = limiters
-        self._errors = limiters.new(limits.ERRORS)
+        self._errors = errors
+        self._clean_ups = clean_ups
 
     def connect(self, client: Client) -> None:
         try:
@@ -99,7 +99,7 @@ class Referee:
             self._scheduler.defer(address, ring)
 
     def sweep(self) -> None:
-        """Heartbeats and the clients' deadlines. Call it about twice a second."""
+        """Heartbeats, the clients' deadlines and the clean-ups. Call it about twice a second."""
         now = self._clock.now()
         quiet = now - limits.HEARTBEAT
         for client in [
@@ -111,8 +111,8 @@ class Referee:
                 self._refuse(client, _too_slow(client))
             else:
                 self._outbox.send(client, _HEARTBEAT)
-        self._limiters.sweep()
-        self._background.drop_closed()
+        for clean_up in self._clean_ups:
+            clean_up()
         self._scheduler.forget_idle({client.address for client in self._admission.clients})
 
     def beat(self) -> None:

@@ -39,6 +39,10 @@ def _may_act_for_creator(room: Room, seat: Seat, asker: Player, creator: Player 
         return False
     if creator and creator is not seat.player and creator.client in room.subscribers.clients:
         return False
+    return is_overdue(room, seat)
+
+
+def is_overdue(room: Room, seat: Seat) -> bool:
     return _stalls(room, seat) or room.timeouts.away_for(seat) >= limits.FREE_SEAT_AFTER
 
 

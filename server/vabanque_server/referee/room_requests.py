@@ -28,7 +28,8 @@ from ..rooms.house_bots import HouseBots
 from ..rooms.lobby import Lobby
 from ..rooms.room import Room
 from ..rooms.seats import Hold
-from .freeing import check_may_free
+from ..storage.schema import NOBODY
+from .freeing import check_may_free, is_overdue
 from .passwords import RoomLocks
 
 log = logging.getLogger(__name__)
@@ -145,6 +146,8 @@ class RoomRequests:
                 raise Refusal(Code.NOT_ALLOWED, f"{isolate(heir.name)} {cause}. Name someone else.")
             hold = Hold(heir.id, heir.name)
         self._outbox.send(client, Ok().encode(request_id))
+        if not is_overdue(room, seat):
+            seat.spare_rating()
         room.free(seat, player.name, hold)
 
     def kick(self, client: Client, request: requests.Kick, request_id: Id) -> None:
@@ -156,7 +159,7 @@ class RoomRequests:
             raise Refusal(Code.NOT_ALLOWED, "You cannot kick yourself. `leave` instead.")
         log.info("%s: %s kicked %s", room.code, isolate(player.name), isolate(known.name))
         self._outbox.send(client, Ok().encode(request_id))
-        room.kick(known.id, self._players.find(known.id), player.name)
+        self._lobby.kick(room, known.id, player.name)
 
     def rematch(self, client: Client, request: requests.Rematch, request_id: Id) -> None:
         player, last = self._players.of(client), self._lobby.find(request.room)
@@ -190,7 +193,7 @@ class RoomRequests:
             room.add_bot(room.seats[number], strategy)
         room.access, room.holds_for_rematch = Access(last.access.kicked), True
         for old in last.seats:
-            if old.player and old.player.id not in room.access.kicked:
+            if old.player and old.player.id not in (NOBODY, *room.access.kicked):
                 room.seats[old.number].hold = Hold(old.player.id, old.player.name)
         return room
 

@@ -1,5 +1,7 @@
 """A player's requests that reach other people: chat, invitations, and who is on."""
 
+import math
+
 from attrs import frozen
 
 from vabanque_protocol import limits
@@ -36,11 +38,11 @@ class SocialRequests:
         subscriber = room.subscribers.clients.get(client)
         if subscriber is None:
             raise Refusal(Code.NOT_SEATED, "You are not in this room. `join` or `watch` it first.")
-        self._allow_chat(client, request_id)
+        self._allow_chat(client, request.text, request_id)
         room.subscribers.tell(Chat(room.code, player.name, request.text, subscriber.seat))
 
     def lobby_say(self, client: Client, request: requests.LobbySay, request_id: Id) -> None:
-        self._allow_chat(client, request_id)
+        self._allow_chat(client, request.text, request_id)
         data = LobbyChat(self._players.of(client).name, request.text).encode()
         for player in self._players.online.values():
             if player.client and player.client.social:
@@ -59,7 +61,7 @@ class SocialRequests:
             )
         if guest.id in room.access.kicked:
             raise Refusal(Code.NOT_ALLOWED, f"{isolate(guest.name)} was kicked out of this room.")
-        self._allow_chat(client, request_id)
+        self._allow_chat(client, room.code, request_id)
         room.access.invite(guest.id)
         news = Invited(room.code, room.config.setup.game.name, self._players.of(client).name)
         self._outbox.send(guest.client, news.encode())
@@ -68,13 +70,14 @@ class SocialRequests:
         reply = WhoReply(self._lobby.people(limits.PLAYERS_LISTED), len(self._players.online))
         self._outbox.send(client, reply.encode(request_id))
 
-    def _allow_chat(self, client: Client, request_id: Id) -> None:
+    def _allow_chat(self, client: Client, text: str, request_id: Id) -> None:
         """Counts one line and replies `ok`, or raises `Refusal`."""
         player = self._players.of(client)
         self._sanctions.check_chat(player.id)
         if not self._chat_by_player.allows(player.id):
             rate = limits.CHAT_LINES.per_second
             raise Refusal(Code.RATE_LIMITED, f"Too much chat. Keep to {rate:g} lines a second.")
-        self._chat.spend(client.address)
+        # By size, or one address could fill everyone's buffers and have slow readers dropped.
+        self._chat.spend(client.address, math.ceil(len(text.encode()) / limits.CHAT_LINE_BYTES))
         self._chat_by_player.spend(player.id)
         self._outbox.send(client, Ok().encode(request_id))

@@ -8,6 +8,8 @@ from collections.abc import Hashable
 from contextlib import suppress
 from functools import partial
 
+import attrs
+
 from vabanque_protocol import limits
 from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.games import Setup
@@ -117,6 +119,21 @@ class Lobby:
             watching = True if watches and not sits else None
             people.append(Person(player.name, is_member, sits or watches, watching))
         return people
+
+    def kick(self, room: Room, identity: str, by: str) -> None:
+        """From a room, and from its rematch if that is still to start."""
+        room.kick(identity, self._players.find(identity), by)
+        rematch = self.rematches.get(room.code)
+        if rematch and rematch.state == "waiting":
+            rematch.kick(identity, self._players.find(identity), by)
+        if room.ended and (saved := self._store.ended_room(room.code)):
+            self._store.update_ended(room.code, attrs.evolve(saved, kicked=[*room.access.kicked]))
+
+    def release_holds(self, identity: str) -> None:
+        for room in list(self.rooms.values()):
+            if any(seat.hold and seat.hold.id == identity for seat in room.seats):
+                room.seats.release_hold(identity)
+                room.settle()
 
     def forget(self, identity: str, name: str) -> None:
         for room in list(self.rooms.values()):

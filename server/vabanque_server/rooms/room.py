@@ -228,18 +228,19 @@ class Room:
         self.settle()
 
     def remove(self, player: Player, by: str) -> None:
-        """They did not choose to go, so the game does not count for their rating."""
         if player.client:
             self._unsubscribe(player.client)
         if not self.ended and (seat := self.seats.of(player.id)):
+            seat.spare_rating()
             self._open_seat(seat, by)
-            if seat.starter == player.id:
-                seat.starter = ""
         self.settle()
 
     def forget(self, identity: str, name: str) -> None:
         """For someone who has no seat here, unless the room has ended."""
-        self.seats.forget(identity, self._to_save().without(identity, name))
+        saved = self._to_save().without(identity, name)
+        self.seats.forget(identity, saved)
+        self.config = attrs.evolve(self.config, creator=saved.creator)
+        self.access.kicked = tuple(saved.kicked or ())
         self.settle()
 
     def move(self, client: Client, step: int, move: Move, request_id: RequestId | None) -> None:

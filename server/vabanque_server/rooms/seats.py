@@ -46,6 +46,11 @@ class Seat:
     def is_open(self) -> bool:
         return self.is_empty or self.freed
 
+    def spare_rating(self) -> None:
+        """Its player does not go by choice, so the game does not count for them."""
+        if self.player and self.starter == self.player.id:
+            self.starter = ""
+
     def saved(self) -> SavedSeat:
         name, player = (self.player.name, self.player.id) if self.player else (None, None)
         return SavedSeat(name, player, self.bot, self.freed, self.starter, *self.hold or ())

@@ -1,9 +1,10 @@
 """The tables of results and ratings. Each query reads a page's worth of rows, through an index."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from .schema import GameResult, SavedRoom
-from .store import Store, reading
+from .store import Store, StoreError, reading
 
 _NEWEST = 2**62
 
@@ -41,8 +42,9 @@ class ClubStore:
         for player in {*result.holders, *result.earlier}:
             write("INSERT OR IGNORE INTO result_players VALUES (?, ?)", player, number)
 
-    def fill_in_result(self, code: str, result: GameResult) -> None:
-        self._store.write("UPDATE results SET result = ? WHERE code = ?", result.dumps(), code)
+    def fill_in_result(self, code: str, result: GameResult | None) -> None:
+        text = result.dumps() if result else None
+        self._store.write("UPDATE results SET result = ? WHERE code = ?", text, code)
 
     def set_standing(self, game: str, player: str, standing: Standing, result: int) -> None:
         write, key = self._store.write, (self.season, game, player)
@@ -129,14 +131,14 @@ class ClubStore:
         It reads every game, and sees only what has been committed.
         """
         store = self._store
-        for code, text in store.rows("SELECT code, room FROM ended WHERE instr(room, ?)", player):
-            with reading():
-                text = SavedRoom.loads(text).without(player, name).dumps()
-            store.write("UPDATE ended SET room = ? WHERE code = ?", text, code)
-        query = "SELECT code, result FROM results WHERE instr(result, ?)"
-        for code, text in store.rows(query, player):
-            with reading():
-                self.fill_in_result(code, GameResult.loads(text).without(player, name))
+        rooms = store.rows("SELECT code, room FROM ended WHERE instr(room, ?)", player)
+        results = store.rows("SELECT code, result FROM results WHERE instr(result, ?)", player)
+        for code, text in rooms:
+            with suppress(StoreError), reading():  # what cannot be read is never shown
+                store.update_ended(code, SavedRoom.loads(text).without(player, name))
+        for code, text in results:
+            result = _result(text)
+            self.fill_in_result(code, result.without(player, name) if result else None)
         for table in ("result_players", "ratings", "rating_history"):
             store.write(f"DELETE FROM {table} WHERE player = ?", player)
         store.write("DELETE FROM meetings WHERE ? IN (one, other)", player)
@@ -144,5 +146,7 @@ class ClubStore:
 
 
 def _result(text: str | None) -> GameResult | None:
-    with reading():
+    """None for one that is missing or spoilt: a replay then gives its scores."""
+    with suppress(StoreError), reading():
         return None if text is None else GameResult.loads(text)
+    return None

@@ -10,7 +10,7 @@ from vabanque_protocol.validation import Map, mapping, structure, unstructure
 
 APPLICATION_ID = 0x56424E51  # "VBNQ"
 BOT_PREFIX = "bot:"
-_NOBODY = "forgotten"  # in place of a forgotten player's id
+NOBODY = "forgotten"  # in place of a forgotten player's id
 
 # The nth makes version n. One that has been released never changes.
 MIGRATIONS = [
@@ -111,7 +111,7 @@ class SavedRoom:
         seats = []
         for seat in self.seats:
             if seat.player == player:
-                seat = evolve(seat, player=_NOBODY, name=name)
+                seat = evolve(seat, player=NOBODY, name=name)
             if seat.starter == player:
                 seat = evolve(seat, starter="")
             if seat.held_for == player:
@@ -121,7 +121,7 @@ class SavedRoom:
             evolve(old, player=None, name=name) if old.player == player else old
             for old in self.former or []
         ]
-        creator = _NOBODY if self.creator == player else self.creator
+        creator = NOBODY if self.creator == player else self.creator
         kicked = [other for other in self.kicked or [] if other != player]
         return evolve(
             self, seats=seats, former=former or None, creator=creator, kicked=kicked or None
@@ -174,7 +174,7 @@ class GameResult:
         return evolve(
             self,
             names=[name if holder == player else old for holder, old in seats],
-            holders=[_NOBODY if holder == player else holder for holder in self.holders],
+            holders=[NOBODY if holder == player else holder for holder in self.holders],
             earlier=[other for other in self.earlier if other != player],
             changes=[change for change in self.changes if change.player != player],
         )

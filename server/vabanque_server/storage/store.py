@@ -127,6 +127,9 @@ class Store:
         self.games_kept += 1
         self._unswept += _SWEPT_PER_MOVE * len(moves)
 
+    def update_ended(self, code: str, room: SavedRoom) -> None:
+        self.write("UPDATE ended SET room = ? WHERE code = ?", room.dumps(), code)
+
     def delete_room(self, code: str) -> None:
         self.write("DELETE FROM rooms WHERE code = ?", code)
 

@@ -52,9 +52,13 @@ def test_codes_fall_under_the_limit_on_guessing(stage, address):
 
 
 def test_a_name_that_was_never_played_under_is_let_go(stage):
-    guests = stage.members("Ann", "Ben", "Cy", "Idle")
-    seat_all(guests[:3], "vabanque")
-    play(guests[:3])
+    ann, ben, idle = guests = stage.members("Ann", "Ben", "Idle")
+    code = seat_all(guests, "vabanque")
+    play(guests, 3)
+    idle.ask("leave", room=code)
+    play([ann, ben, *stage.house_bots()])
+    for guest in guests:
+        guest.close()
     for _ in range(31):
-        stage.restart(after=DAY)
+        stage.wait(DAY)
     assert [stage.guest(name).welcome["name"] for name in ("Ann", "Idle")] == ["Ann 2", "Idle"]

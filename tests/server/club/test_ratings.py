@@ -68,6 +68,7 @@ def test_a_strategy_in_two_seats_is_rated_once(stage):
         ann.ask("add_bot", room=code, strategy="steady")
     play([ann, *stage.house_bots()])
     assert (rows(ann)["steady"]["games"], rows(ann)["steady"]["bot"]) == (1, True)
+    stage.guest("steady")
     page = ann.ask("get_player", name="Steady")
     assert (page["ahead"] + page["level"] + page["behind"], page["games"][0]["room"]) == (1, code)
 

@@ -132,3 +132,51 @@ def test_forget_leaves_the_name_nowhere_in_the_folder(stage):
     assert replies[2]["games"][0]["scores"] == over["scores"]
     assert not any(b"Zebedee" in path.read_bytes() for path in stage.data.iterdir())
     assert stage.guest("Zebedee").welcome["name"] == "Zebedee"
+
+
+@pytest.mark.parametrize(("away", "is_rated"), [(5, False), (121, True)])
+def test_a_freed_player_counts_as_last_only_after_a_long_absence(stage, away, is_rated):
+    ann, ben, cy = guests = stage.members("Ann", "Ben", "Cy")
+    code = seat_all(guests, "vabanque")
+    ben.close()
+    stage.wait(away)
+    ann.ask("free_seat", room=code, seat=1)
+    play([ann, cy, *stage.house_bots()])
+    names = [row["name"] for row in ann.ask("standings", **GAME)["rows"]]
+    assert names[2:] == (["Ben"] if is_rated else [])
+
+
+def test_a_kick_after_the_end_is_kept_and_covers_the_rematch(stage):
+    code, (ann, ben, cy) = stage.table()
+    play([ann, ben, cy])
+    rematch = ann.ask("rematch", room=code)["room"]
+    ann.ask("kick", room=code, name="Ben")
+    stage.restart()
+    ben = stage.guest(token=ben.token)
+    assert {ben.ask("join", room=room)["code"] for room in (code, rematch)} == {"not_allowed"}
+
+
+def test_a_new_name_or_a_second_ban_is_no_way_out(stage):
+    rude = stage.guest("Rude", THERE)
+    stage.guest("Nice", THERE, token=rude.token).ask("register")
+    assert THERE in stage.host("ban", "Rude")["text"]
+    stage.restart()
+    stage.host("ban", "Nice")
+    assert stage.guest(address=THERE).welcome["code"] == "banned"
+    assert THERE in stage.host("status")["text"]
+
+
+def test_a_forgotten_creator_keeps_no_say_and_no_seat_in_a_rematch(stage):
+    ann, ben, _ = guests = stage.members("Ann", "Ben", "Cy")
+    ended = seat_all(guests, "vabanque")
+    play(guests)
+    waiting = ann.ask("create", **GAME)["room"]
+    ben.ask("join", room=waiting)
+    stage.store.write("UPDATE results SET result = substr(result, 1, 200)")  # spoilt
+    assert "is forgotten" in stage.host("forget", "Ann")["text"]
+    stage.wait(61)
+    assert (
+        stage.guest(token=ann.token).ask("kick", room=waiting, name="Ben")["code"] == "not_allowed"
+    )
+    assert "held_for" not in ben.ask("rematch", room=ended)["seats"][0]
+    assert ben.ask("history")["games"][0]["names"] == ["(forgotten)", "Ben", "Cy"]
