@@ -132,17 +132,16 @@ def structure(cls: type[T], source: Mapping[str, Any]) -> T:
 def unstructure(instance: Any) -> Map:
     """The map for an attrs instance, without the fields that are None."""
     return {
-        name: _plain(value)
+        name: value if type(value) in _SIMPLE else _plain(value)
         for name, _, _, _ in _plan(type(instance))
         if (value := getattr(instance, name)) is not None
     }
 
 
 def _plain(value: Any) -> Any:
-    if type(value) in _SIMPLE:
-        return value
+    """Callers pass over simple values themselves: a page of standings has hundreds."""
     if type(value) is list:
-        return [_plain(item) for item in value]
+        return [item if type(item) in _SIMPLE else _plain(item) for item in value]
     return unstructure(value) if hasattr(value, "__attrs_attrs__") else value
 
 
