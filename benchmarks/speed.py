@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -169,8 +170,10 @@ def report(name: str, runs: Sequence[Run]) -> float:
 
 
 def report_idle() -> None:
-    print(f"Memory per idle connection, at 5,000: {idle_kib(tls=False):.1f} KiB", flush=True)
-    print(f"The same, encrypted: {idle_kib(tls=True):.1f} KiB")
+    with ProcessPoolExecutor(2) as pool:  # at once, since load does not change memory
+        plain, encrypted = pool.map(idle_kib, [False, True])
+    print(f"Memory per idle connection, at 5,000: {plain:.1f} KiB")
+    print(f"The same, encrypted: {encrypted:.1f} KiB")
 
 
 def compare_cpu(name: str, theirs: Callable[[], Run], runs: int, tls_too: bool = False) -> None:
