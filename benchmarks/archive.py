@@ -1,6 +1,6 @@
 """A data folder with many ended games, made in seconds by copying a few that were played.
 
-The baseline's server plays them, since its tables never change and every later server opens them.
+Any release's server can play them, since the table of ended games is the same in all.
 """
 
 import itertools
@@ -20,8 +20,8 @@ class Ended(NamedTuple):
     tokens: list[str]  # of its players
 
 
-def play(data: Path, baseline: Path, game: str, count: int, **options: int) -> list[Ended]:
-    server = Server(str(data), commands=baseline)
+def play(data: Path, commands: Path, game: str, count: int, **options: int) -> list[Ended]:
+    server = Server(str(data), commands=commands)
     try:
         tables = [open_table(server.port, game, 0, **options) for _ in range(count)]
         clients = [client for table in tables for client in table]

@@ -20,8 +20,9 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).parents[1]))  # for `scripts`
 
 import archive
+import club_data
 import greedy
-from greedy_scripts import NEED_ENDED_GAMES, SCRIPTS
+from greedy_scripts import NEED_A_CLUB, NEED_ENDED_GAMES, SCRIPTS
 from honest import Honest
 from rig import Server, allow_many_sockets
 from scripts.releases import install_baseline
@@ -136,10 +137,11 @@ def print_row(*cells: str) -> None:
 
 def run_scenario(name: str, seconds: float, folder: Path) -> bool:
     with tempfile.TemporaryDirectory(dir=folder) as data:
-        ended = []
+        ended, source = [], "empty"
         if SCRIPTS[name] in NEED_ENDED_GAMES:
-            shutil.copytree(folder / "data", data, dirs_exist_ok=True)
+            source = "club" if SCRIPTS[name] in NEED_A_CLUB else "data"
             ended = [archive.Ended(*game) for game in json.loads((folder / "ended").read_text())]
+        shutil.copytree(folder / source, data, dirs_exist_ok=True)
         server = Server(data)
         try:
             return contest(server, name, seconds, ended)
@@ -152,6 +154,8 @@ def store_ended_games(folder: Path) -> None:
     baseline, data = install_baseline(folder).commands, folder / "data"
     played = archive.play(data, baseline, "riffifi", greedy.CONNECTIONS // 4, rounds=20)
     (folder / "ended").write_text(json.dumps(archive.multiply(data, played, ENDED_GAMES)))
+    Server(str(data)).kill()
+    club_data.add_club(shutil.copytree(data, folder / "club"))
 
 
 def run_in_namespace(names: list[str]) -> int:
@@ -164,6 +168,8 @@ def run_in_namespace(names: list[str]) -> int:
     steps += [f"ip address add {ip}/32 dev lo" for ip in (HONEST_ADDRESS, GREEDY_ADDRESS)]
     shell = ["sh", "-c", " && ".join([*steps, 'exec "$@"']), "sh"]
     with tempfile.TemporaryDirectory() as folder:
+        # Each folder has its first start, with a new key or a migration, once for all scenarios.
+        Server(f"{folder}/empty").kill()
         # Out here, since installing the baseline may need a registry.
         if any(SCRIPTS[name] in NEED_ENDED_GAMES for name in names):
             store_ended_games(Path(folder))

@@ -64,6 +64,7 @@ class Crowd:
     preparing: bool = False  # while it opens the rooms that the script needs
     rooms: list[str] | None = None  # once the first connection has opened or found them
     token: str | None = None  # of the player who opened them
+    codes: list[str] = field(default_factory=list)  # link codes that are not yet used
 
 
 class Line:
@@ -89,9 +90,9 @@ class Line:
         while not self._unread:
             yield
 
-    def hello(self) -> Steps[None]:
+    def hello(self, name: str = "Greedy", **fields: object) -> Steps[None]:
         """Raises `ConnectionRefusedError`, upon which the script starts anew."""
-        self._unsent += frame("hello", protocol=1, name="Greedy", token=self.token)
+        self._unsent += frame("hello", protocol=1, name=name, token=self.token, **fields)
         if not (welcomes := accepted((yield from self._replies_to(1)))):
             raise ConnectionRefusedError
         self.token = welcomes[0]["token"]

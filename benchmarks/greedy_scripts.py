@@ -8,6 +8,7 @@ from functools import cache
 
 import msgpack
 
+import club_data
 from greedy import CONNECTIONS, Line, Script, Steps, accepted, frame
 from rig import TLS
 
@@ -307,6 +308,81 @@ def tls_unread(line: Line) -> Steps[None]:
     yield from watch_ended_unread(line)
 
 
+def register(line: Line) -> Steps[None]:
+    yield from hello(line)
+    yield from line.ask([frame("register")])
+
+
+def link(line: Line) -> Steps[None]:
+    """Each comes back with its code, as one member after another, so that no limit stops it."""
+    codes = line.crowd.codes
+    if codes:
+        line.token = None
+        yield from line.hello(link=codes.pop())
+    else:
+        line.token = club_data.token(random.randrange(club_data.MEMBERS))
+        yield from line.hello()
+        replies = accepted((yield from line.ask([frame("link")] * 20)))
+        codes += [reply["code"] for reply in replies[-1:]]
+
+
+def wrong_code(line: Line) -> Steps[None]:
+    """The first connection is let in, to show that only the code keeps the others out."""
+    if line.number == 0:
+        return idle(line)
+    return line.hello(link="BCDF-GHJK")
+
+
+def standings(line: Line) -> Steps[None]:
+    """Full pages, far down."""
+    return flood(line, [frame("standings", game=club_data.GAME, start=3500)], depth=20)
+
+
+def history(line: Line) -> Steps[None]:
+    rooms = ended_rooms(line, 20)
+    return flood(line, [frame("history", name=club_data.BUSY, before=r) for r in rooms], depth=20)
+
+
+def history_replayed(line: Line) -> Steps[None]:
+    """Of games that the baseline stored, each of which must be replayed for its scores."""
+    return flood(line, [frame("history", before=r) for r in ended_rooms(line, 20)], depth=20)
+
+
+def get_player(line: Line) -> Steps[None]:
+    return flood(line, [frame("get_player", name=club_data.BUSY)], depth=20)
+
+
+def who(line: Line) -> Steps[None]:
+    return flood(line, [frame("who")], depth=20)
+
+
+def lobby_say(line: Line) -> Steps[None]:
+    """All are told of each line and of who is on. Every other one comes back for a new burst."""
+    yield from line.hello(social=True)
+    lines = [frame("lobby_say", text="\N{GAME DIE}" * 300)] * 20
+    yield from line.ask([frame("watch_lobby"), *lines])
+    if line.number % 2:
+        line.token = None
+    else:
+        yield from line.repeat(lines, depth=20)
+
+
+def invite(line: Line) -> Steps[None]:
+    """Each invites its neighbour."""
+    yield from line.hello(f"Greedy {line.number}", social=True)
+    rooms = yield from enter(line, [CREATE])
+    yield from line.repeat(each("invite", rooms, name=f"Greedy {line.number ^ 1}"), depth=20)
+
+
+def kick(line: Line) -> Steps[None]:
+    """More members than a room remembers, so that each kick stores the longest list anew."""
+    yield from line.hello()
+    rooms = yield from enter(line, [CREATE])
+    names = map(club_data.name, range(200))
+    yield from line.repeat([request for n in names for request in each("kick", rooms, name=n)])
+
+
+NEED_A_CLUB: list[Script] = [link, standings, history, get_player, kick]
 NEED_ENDED_GAMES: list[Script] = [
     watch_ended,
     watch_ended_unread,
@@ -316,6 +392,8 @@ NEED_ENDED_GAMES: list[Script] = [
     get_record,
     rematch,
     tls_unread,
+    history_replayed,
+    *NEED_A_CLUB,
 ]
 SCRIPTS: dict[str, Script] = {
     script.__name__: script
@@ -346,6 +424,11 @@ SCRIPTS: dict[str, Script] = {
         handshake_garbage,
         handshake_slow,
         handshake_cut_off,
+        register,
+        wrong_code,
+        who,
+        lobby_say,
+        invite,
         *NEED_ENDED_GAMES,
     ]
 }

@@ -52,6 +52,12 @@ class Server:
         fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(") ")[2].split()
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
+    def settled_cpu_us(self) -> float:
+        """For a single request, since `cpu` counts in ticks of 10 ms."""
+        time.sleep(0.002)  # for what follows the reply
+        threads = Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")
+        return sum(int(thread.read_text().split()[0]) for thread in threads) / 1000
+
     def memory(self, figure: str = "VmRSS") -> int:
         """Resident KiB; with VmHWM, their peak."""
         status = Path(f"/proc/{self.process.pid}/status").read_text()
@@ -70,7 +76,12 @@ def running_server(*flags: str, commands: Path = COMMANDS) -> Iterator[Server]:
 
 class Client:
     def __init__(
-        self, port: int, token: str | None = None, source: str | None = None, tls: bool = False
+        self,
+        port: int,
+        token: str | None = None,
+        source: str | None = None,
+        tls: bool = False,
+        **hello: object,
     ) -> None:
         bound = (source, 0) if source else None
         self.socket = socket.create_connection(("127.0.0.1", port), 60, bound)
@@ -82,7 +93,7 @@ class Client:
         self.received = 0
         self.room = ""
         self._buffer = b""
-        self.welcome = self.ask(type="hello", protocol=1, name=f"p{id(self)}", token=token)
+        self.welcome = self.ask(type="hello", protocol=1, name=f"p{id(self)}", token=token, **hello)
 
     def send(self, **message: object) -> None:
         body = msgpack.packb(message)

@@ -11,10 +11,12 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 sys.path.append(str(Path(__file__).parents[1]))  # for `scripts`
 
 import archive
+import club_data
 from rig import Client, Message, Server, close_all, drive, play_at_once
 from scripts.releases import install_baseline
 
@@ -37,9 +39,12 @@ class Site:
         self.server = Server(str(data))
         self.client()
         self.first_start_ms = 1000 * (time.perf_counter() - began)
+        self.server.kill()
+        club_data.add_club(data)
+        self.server.start()
 
-    def client(self, token: str | None = None) -> Client:
-        self._clients.append(Client(self.server.port, token))
+    def client(self, token: str | None = None, **hello: Any) -> Client:
+        self._clients.append(Client(self.server.port, token, **hello))
         return self._clients[-1]
 
     def asking(self, kind: str, **fields: object) -> Action:
@@ -66,18 +71,12 @@ class Site:
 
     def cpu_us(self, prepare: Callable[["Site"], Action]) -> float:
         action = prepare(self)
-        before = self._settled_cpu_us()
+        before = self.server.settled_cpu_us()
         action()
-        used = self._settled_cpu_us() - before
+        used = self.server.settled_cpu_us() - before
         close_all(self._clients)
         self._clients.clear()
         return used
-
-    def _settled_cpu_us(self) -> float:
-        """`Server.cpu` counts in ticks of 10 ms, far longer than a request."""
-        time.sleep(0.002)  # for what follows the reply
-        threads = Path(f"/proc/{self.server.process.pid}/task").glob("*/schedstat")
-        return sum(int(thread.read_text().split()[0]) for thread in threads) / 1000
 
 
 def as_host(kind: str, site: Site, **fields: object) -> Action:
@@ -118,6 +117,16 @@ def watch_unknown(site: Site) -> Action:
     return be_refused
 
 
+def to_guest(kind: str, site: Site) -> Action:
+    return as_host(kind, site, name=site.client(social=True).welcome["name"])
+
+
+def link(site: Site) -> Action:
+    """The code, and the `hello` with it."""
+    member = site.client(club_data.token(random.randrange(club_data.MEMBERS)))
+    return lambda: site.client(link=member.ask(type="link")["code"])
+
+
 # Each sets the scene, and returns what is measured.
 REQUESTS: dict[str, Callable[[Site], Action]] = {
     "hello": lambda site: site.client,
@@ -139,6 +148,18 @@ REQUESTS: dict[str, Callable[[Site], Action]] = {
     "get_record": lambda site: site.asking("get_record", room=site.ended.pop().room),
     "free_seat": free_seat,
     "rematch": rematch,
+    "register": lambda site: site.asking("register"),
+    "link": link,
+    "standings": lambda site: site.asking("standings", game=club_data.GAME),
+    "history": lambda site: site.asking("history"),
+    "history_by_name": lambda site: site.asking("history", name=club_data.BUSY),
+    "history_before": lambda site: site.asking("history", before=random.choice(site.ended).room),
+    "get_result": lambda site: site.asking("get_result", room=site.ended.pop().room),
+    "get_player": lambda site: site.asking("get_player", name=club_data.STRATEGY),
+    "who": lambda site: site.asking("who"),
+    "lobby_say": lambda site: site.asking("lobby_say", text="Good evening"),
+    "invite": partial(to_guest, "invite"),
+    "kick": partial(to_guest, "kick"),
     "add_bot": partial(as_host, "add_bot"),  # last, since the bots stay connected
 }
 
