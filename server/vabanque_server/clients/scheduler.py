@@ -17,6 +17,8 @@ from .outbox import Outbox
 _ROUND = 0.008
 # The sending comes after the round, so it is charged as an estimate: this for each client.
 _SEND = 0.000_010
+# So are accepting and closing a connection, which cost more than refusing its `hello`.
+_CONNECTION = 0.000_300
 
 
 class _Account:
@@ -83,6 +85,8 @@ class Scheduler:
             left -= cost
             account.used = self._floor + cost
             if client:
+                if not client.last_cost:  # its first work
+                    account.used += _CONNECTION
                 client.used += cost
                 client.last_cost = cost
                 if has_more:

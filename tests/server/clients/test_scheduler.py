@@ -43,6 +43,8 @@ def test_many_connections_win_an_address_no_more_time():
     for _ in range(100):
         Worker(bench, "many", "a", 0.001)
     Worker(bench, "one", "b", 0.001)
+    for _ in range(50):  # until the connections are paid for
+        bench.round()
     served = [name for _ in range(50) for name in bench.round()]
     assert abs(served.count("many") - served.count("one")) <= 1
 
@@ -74,3 +76,12 @@ def test_deferred_jobs_run_in_order_before_the_addresss_requests():
     for name in ("first", "second"):
         bench.scheduler.defer("a", lambda name=name: bench.served.append(name))
     assert bench.round() == ["first", "second", "request"]
+
+
+def test_new_connections_count_against_their_address():
+    bench = Bench()
+    for _ in range(1000):
+        Worker(bench, "refused", "a", 0.0001, requests=1)
+    Worker(bench, "player", "b", 0.0001)
+    served = [name for _ in range(5) for name in bench.round()]
+    assert served.count("player") > 3 * served.count("refused") > 0
