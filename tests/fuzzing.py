@@ -126,7 +126,7 @@ LINES = ["chip A", "raise c", "walk 2", "Red4", "say hi", "free Ben", "riffifi 4
 SEEDS = {
     frames: [frame(request) * 2 for request in REQUESTS],
     messages: [msgpack.packb(request) for request in REQUESTS],
-    typed: [line.encode() for line in [*LINES, "rules riffifi"]],
+    typed: [line.encode() for line in [*LINES, "rules riffifi", "free 2 to Cy", "invite Di"]],
     endpoints: [
         b"[::1]:7531",
         b"den",

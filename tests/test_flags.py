@@ -8,7 +8,9 @@ from tests.helpers.processes import run
 
 # Each word stands for a flag. A `=` marks one that takes a value.
 FLAGS = {
-    "vabanque": "--name= --password= --replay= --plain --ascii --fast --allow-unencrypted",
+    "vabanque": """
+        --name= --password= --replay= --plain --ascii --fast --allow-unencrypted --link=
+    """,
     "vabanque-admin": "--data=",
     "vabanque-arena": """
         --check --game= --players= --games= --option= --turn-ms= --start-ms= --think-ms= --jobs=
@@ -16,7 +18,7 @@ FLAGS = {
     """,
     "vabanque-bot": """
         --name= --strategy= --password= --trace --room= --seat= --room-password= --game= --players=
-        --games= --option= --think-ms= --samples= --seed= --allow-unencrypted
+        --games= --option= --think-ms= --samples= --seed= --allow-unencrypted --register
     """,
     "vabanque-server": """
         --host= --port= --data= --password= --fsync --max-connections= --max-per-address=

@@ -9,6 +9,7 @@ from tests.helpers.games import positions
 from vabanque_client.terminal.frontends import layout
 from vabanque_client.terminal.screens.room import RoomActions, RoomScreen
 from vabanque_client.terminal.shell import Output, Shell
+from vabanque_client.terminal.state.club import ClubState
 from vabanque_client.terminal.state.room import RoomState
 from vabanque_client.terminal.styled_text import text_of
 from vabanque_protocol.games import Setup
@@ -51,6 +52,10 @@ class RoomUI:
         server = SimpleNamespace(
             send=self.sent.append,
             leave=lambda _: None,
+            send_and_say=lambda request, _: self.sent.append(request),
+            may_take=lambda seat: seat.open,
+            club=ClubState(None, solo=False),
+            name="Ann",
             solo=False,
             public_address=Address("192.168.100.200", 17531),
             session=SimpleNamespace(online=True, unencrypted=False, fingerprint="5f" * 32),

@@ -47,6 +47,7 @@ def parser() -> argparse.ArgumentParser:
         default=DEFAULT_STRATEGY,
         help=f"{', '.join(STRATEGIES)}, or your own as FILE.py:CLASS (default: %(default)s)",
     )
+    add("--register", action="store_true", help="play as a member: rated, and the same each run")
     cli_args.add_password_flag(add, os.environ, "the server's password")
     cli_args.add_unencrypted_flag(add)
     cli_args.add_trace_flag(add)
@@ -122,24 +123,25 @@ async def _run(
     args: argparse.Namespace, request: Join | Play, name: str, new_policy: Callable[[], Policy]
 ) -> None:
     trace = print_frame if args.trace else None
-    trust = _trust(args.address, args.allow_unencrypted)
+    trust = _trust(args.address, args.allow_unencrypted, name if args.register else "")
     session = Session(
         args.address.address, name, trust=trust, password=args.password, updates=False, trace=trace
     )
     runner = Runner(session, new_policy, args.seed)
     with closing(session):
-        await play_games(session, runner, request, args.games or 1, _say)
+        await play_games(session, runner, request, args.games or 1, _say, args.register)
 
 
-def _trust(endpoint: Endpoint, allow_unencrypted: bool) -> Guard | None:
-    if not endpoint.pin and loopback.is_loopback(endpoint.address):
+def _trust(endpoint: Endpoint, allow_unencrypted: bool, member: str) -> Guard | None:
+    """A token is kept only under a `member`'s name."""
+    if not member and not endpoint.pin and loopback.is_loopback(endpoint.address):
         return None
     # Only here, since the arena starts a bot on loopback for every game.
     from ..data_folder import home
     from ..net.known_servers import KnownServers
     from ..net.trust import Trust
 
-    return Trust(endpoint, KnownServers(home(), _say), allow_unencrypted=allow_unencrypted)
+    return Trust(endpoint, KnownServers(home(), _say), member, allow_unencrypted=allow_unencrypted)
 
 
 def _say(line: str) -> None:

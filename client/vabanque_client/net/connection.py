@@ -61,7 +61,7 @@ class Connection:
 def print_frame(direction: str, message: Map, **labels: object) -> None:
     """A `Trace` that writes JSON lines to standard error, without tokens and passwords."""
     shown = {
-        str(key): "(hidden)" if value and key in ("token", "password") else value
+        str(key): "(hidden)" if value and key in ("token", "password", "link") else value
         for key, value in message.items()
     }
     line = json.dumps({**labels, direction: shown}, default=repr, skipkeys=True)

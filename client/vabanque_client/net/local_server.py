@@ -1,4 +1,4 @@
-"""A server as a child process that dies with this one."""
+"""A server as a child process that dies with this one, and the host's commands to it."""
 
 import os
 import subprocess
@@ -6,6 +6,8 @@ import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+
+import trio
 
 from vabanque_protocol.errors import Refusal
 from vabanque_protocol.wire.address import Address
@@ -20,6 +22,29 @@ class ServerFailed(Exception):
     def __init__(self, message: str, reason: Failure = Failure.OTHER) -> None:
         super().__init__(message)
         self.reason = reason
+
+
+class AdminFailed(Exception):
+    """`vabanque-admin` refused. The text is its own sentence."""
+
+
+async def run_admin(data: Path, command: str, argument: str) -> str:
+    """What `vabanque-admin` prints. Raises `AdminFailed`."""
+    program = [sys.executable, "-P", "-m", "vabanque_server.admin.cli", "--data", str(data)]
+    try:
+        done = await trio.run_process(
+            [*program, command, *(["--", argument] if argument else [])],
+            capture_stdout=True,
+            capture_stderr=True,
+            check=False,
+            env={**os.environ, "PYTHONIOENCODING": "utf-8"},
+        )
+    except (OSError, ValueError) as error:
+        raise AdminFailed(f"Cannot run vabanque-admin: {error}.") from None
+    if done.returncode:
+        lines = done.stderr.decode(errors="replace").splitlines()
+        raise AdminFailed(lines[-1] if lines else "vabanque-admin was stopped.")
+    return done.stdout.decode(errors="replace")
 
 
 class LocalServer:

@@ -5,8 +5,8 @@ import random
 import socket
 import ssl
 from collections import deque
-from collections.abc import Iterator
-from typing import Protocol
+from collections.abc import Callable, Iterator
+from typing import Any, Protocol
 
 import trio
 from attrs import frozen
@@ -26,9 +26,14 @@ from .streams import PlainStream, Stream
 _CONNECT_TIME = 8
 _FIRST_WAIT, _LONGEST_WAIT = 0.1, 3.0
 _WORTH_RETRYING = (None, Code.SERVER_FULL, Code.RATE_LIMITED)
+_FINAL = (Code.REPLACED, Code.BANNED, Code.REMOVED)
 
 
 NOT_ENCRYPTED = "This connection is not encrypted: the server is of an older release."
+_BAD_LINK = (
+    "That link code is wrong, used or too old. For a new one, type link on your other device, "
+    "or ask the host."
+)
 
 
 class Guard(Protocol):
@@ -38,6 +43,7 @@ class Guard(Protocol):
     def saved_token(self) -> str: ...
     def pin_if_known(self, welcome: Welcome) -> bool: ...
     def keep_token(self, welcome: Welcome) -> None: ...
+    def take_name(self, welcome: Welcome) -> None: ...
 
 
 @frozen
@@ -62,7 +68,15 @@ class Refused:
     error: Error
 
 
-News = Message | Offline | TokenDropped | Refused
+@frozen
+class Answered:
+    """A reply, with the function that was given to `send` for it."""
+
+    reply: Message
+    use: Callable[[Any], None]
+
+
+News = Message | Offline | TokenDropped | Refused | Answered
 
 
 class Session:
@@ -71,6 +85,7 @@ class Session:
     `connect`, then keep one task in `receive`, which also does the reconnecting; then `close`.
     A move is never sent again. If it was lost, the resumed `turn` asks for it.
     Without `trust` it is always plain, and keeps no token.
+    With a `link` code it becomes that member, whatever token was saved.
     """
 
     def __init__(
@@ -82,6 +97,8 @@ class Session:
         token: str = "",
         password: str = "",
         updates: bool = True,
+        social: bool = False,
+        link: str = "",
         start_anew: bool = True,
         trace: Trace | None = None,
     ) -> None:
@@ -95,12 +112,16 @@ class Session:
         self._welcomed = False
         self._password = password
         self._updates = updates
+        self._social = social
+        self._link = link
+        self._uses_saved_token = not link
         self._start_anew = start_anew
         self._trace = trace
         self._connection: Connection | None = None
         self._news: deque[News] = deque()
         self._ids = itertools.count(1)
         self._pending: dict[object, Request] = {}
+        self._uses: dict[object, Callable[[Any], None]] = {}
         self._rooms: dict[str, str] = {}  # unfinished, with their passwords
         self._wait = _FIRST_WAIT
 
@@ -115,7 +136,7 @@ class Session:
 
     async def connect(self) -> None:
         """One attempt, after which `receive` gives the `Welcome`. Raises `SessionError`."""
-        welcome = await self._sign_in()
+        welcome = await (self._link_device() if self._link else self._sign_in())
         if self._trust and not self.token and self._trust.pin_if_known(welcome):
             self.close()
             if not self._welcomed:
@@ -129,13 +150,15 @@ class Session:
             # It was only watched, or it has ended; `watch` serves both and takes no new seat.
             self.send(Watch(code, self._rooms[code]))
 
-    def send(self, request: Request) -> bool:
-        """False if the session is offline, and nothing was sent."""
+    def send(self, request: Request, use: Callable[[Any], None] | None = None) -> bool:
+        """False if the session is offline. With `use`, the reply comes as `Answered`."""
         if self._connection is None:
             return False
         number = None if isinstance(request, MakeMove) else next(self._ids)
         if number:
             self._pending[number] = request
+            if use:
+                self._uses[number] = use
         if isinstance(request, Leave):
             self._rooms.pop(request.room, None)
         self._connection.send(request.encode(number))
@@ -167,6 +190,20 @@ class Session:
             self._connection.close()
         self._connection = None
         self._pending.clear()
+        self._uses.clear()
+
+    async def _link_device(self) -> Welcome:
+        welcome = await self._greet()
+        if not welcome.member:
+            self.close()
+            raise SessionError("This server is of an older release, which has no link codes.")
+        self._link, self.name, self.token = "", welcome.name, welcome.token
+        if self._trust:
+            self._trust.take_name(welcome)
+            if self._trust.pin_if_known(welcome):  # only a proven key's token is replaced
+                self.close()
+                welcome = await self._greet()
+        return welcome
 
     async def _sign_in(self) -> Welcome:
         try:
@@ -183,7 +220,7 @@ class Session:
         if not self._trust:
             return await PlainStream.open(self.address)
         stream = await self._trust.open()
-        if stream.fingerprint not in self._token_is_for:
+        if self._uses_saved_token and stream.fingerprint not in self._token_is_for:
             self._token_is_for.add(stream.fingerprint)
             self.token = self._trust.saved_token() or self.token
         return stream
@@ -194,7 +231,12 @@ class Session:
             with trio.fail_after(_CONNECT_TIME):
                 connection = Connection(await self._open(), self._trace)
                 hello = Hello(
-                    self.name, token=self.token, password=self._password, updates=self._updates
+                    self.name,
+                    token=self.token,
+                    password=self._password,
+                    updates=self._updates,
+                    link=self._link,
+                    social=self._social,
                 )
                 connection.send(hello.encode())
                 while not isinstance(reply, Welcome | Error):
@@ -204,6 +246,8 @@ class Session:
         finally:
             if connection and not isinstance(reply, Welcome):
                 connection.close()
+        if isinstance(reply, Error) and self._link and reply.code == Code.BAD_TOKEN:
+            raise SessionError(_BAD_LINK, reply.code)
         if isinstance(reply, Error):
             raise SessionError(f"{self.address} refused: {reply.message}", reply.code)
         assert connection
@@ -236,12 +280,13 @@ class Session:
         message = read_message(frame)
         number = frame.get("id")
         request = self._pending.pop(number, None) if type(number) is int else None
+        use = self._uses.pop(number, None) if request else None
         match message:
-            case Error(code=Code.REPLACED):
+            case Error() if message.code in _FINAL:
                 self.close()
                 raise SessionError(message.message, message.code)
             case Error():
-                if message.code == Code.NO_SUCH_ROOM:
+                if message.code in (Code.NO_SUCH_ROOM, Code.KICKED):
                     self._rooms.pop(message.room or "", None)
                 self._news.append(Refused(request, message))
                 return
@@ -250,7 +295,7 @@ class Session:
             case GameOver(room=code):
                 self._rooms.pop(code, None)
         if message:
-            self._news.append(message)
+            self._news.append(Answered(message, use) if use else message)
 
 
 def _why_not(address: Address, error: BaseException) -> str:

@@ -81,6 +81,14 @@ class Trust:
         self._pin = claim
         return True
 
+    def take_name(self, welcome: Welcome) -> None:
+        """After a link, tokens are kept under the member's name."""
+        self._name = name = welcome.name
+        # On loopback this one is tried first, so an earlier player's must not stay.
+        if self._loopback and self._known.plain_token(self._label, name):
+            key = self.key or self._claim(welcome)
+            self._known.keep_plain_token(PlainToken(self._label, name, welcome.token, key))
+
     def keep_token(self, welcome: Welcome) -> None:
         known, name, claim = self._known, self._name, self._claim(welcome)
         if not name:

@@ -21,6 +21,7 @@ from . import theme
 from .errors import UserError
 from .frontends.full_screen import FullScreen, FullScreenOutput, run_as_guest
 from .frontends.plain import Plain, PlainOutput
+from .navigation.people import link_code
 from .navigation.start import StartNavigator
 from .records import open_record
 from .screens.replay import Replay
@@ -43,6 +44,7 @@ def parser() -> argparse.ArgumentParser:
         help="go straight to this server's lobby, or to an invitation's room",
     )
     add("--name", type=_name, help="your name at the table (it is remembered)")
+    add("--link", metavar="CODE", type=_link, help="come in as the member who got this link code")
     cli_args.add_password_flag(add, os.environ, "the password of the server that you join or host")
     cli_args.add_unencrypted_flag(add)
     add("--replay", metavar="FILE", type=Path, help="step through a saved game")
@@ -57,6 +59,8 @@ def main() -> None:
     args = command.parse_args()
     if args.replay and args.address:
         command.error("--replay goes without an address.")
+    if args.link and not args.address:
+        command.error("--link goes with the server's address: vabanque HOST --link CODE")
     args.plain |= not (sys.stdin.isatty() and sys.stdout.isatty())
     args.plain |= os.environ.get("TERM") == "dumb"
     try:
@@ -120,7 +124,9 @@ def _begin(shell: Shell, args: argparse.Namespace) -> StartNavigator:
     if args.name:
         profile.settings.name = args.name
         profile.save()
-    navigator = StartNavigator(shell, profile, args.password, args.allow_unencrypted)
+    navigator = StartNavigator(
+        shell, profile, args.password, args.allow_unencrypted, args.link or ""
+    )
     if args.address:
         navigator.go_to(args.address, or_quit=True)
     else:
@@ -132,6 +138,13 @@ async def _handle_signal(numbers: list[signal.Signals], action: Callable[[], Non
     with trio.open_signal_receiver(*numbers) as signals:
         async for _ in signals:
             action()
+
+
+def _link(typed: str) -> str:
+    try:
+        return link_code(typed)
+    except UserError as refusal:
+        raise argparse.ArgumentTypeError(str(refusal)) from None
 
 
 def _name(typed: str) -> str:

@@ -1,4 +1,4 @@
-"""What the terminal remembers: the name, the bots' level and recent servers."""
+"""What the terminal remembers: the name, the bots' level, recent servers and ignored names."""
 
 import getpass
 from collections.abc import Callable
@@ -9,18 +9,30 @@ from typing import Annotated
 from attrs import Factory, define
 
 from vabanque_protocol import limits
-from vabanque_protocol.text import fold, printable
+from vabanque_protocol.errors import Refusal
+from vabanque_protocol.text import LEFT_TO_RIGHT_MARK, fold, printable
 from vabanque_protocol.validation import line, one_of
 from vabanque_protocol.wire.address import Address
 
 from ..data_folder import JsonFiles
 from ..net.known_servers import KnownServers
+from .errors import UserError
 
 VERSION = 1
 LEVELS = {"easy": "greedy", "medium": "steady", "hard": "expert"}
+LEVEL_OF = {strategy: level for level, strategy in LEVELS.items()}
 _RECENT = 5
 
 check_name = line(limits.NAME_CHARACTERS)
+
+
+def typed_name(typed: str, word: str) -> str:
+    """The name that follows a command's word. Raises `UserError`."""
+    try:
+        return str(check_name("name", typed.replace(LEFT_TO_RIGHT_MARK, "")))
+    except Refusal:
+        most = limits.NAME_CHARACTERS
+        raise UserError(f"Type {word} and a name of 1 to {most} characters.") from None
 
 
 def _login_name() -> str:
@@ -40,6 +52,7 @@ class Settings:
     name: Annotated[str, check_name] = Factory(_login_name)
     level: Annotated[str, lambda key, value: one_of(key, fold(value), list(LEVELS))] = "medium"
     servers: list[Server] = Factory(list)
+    ignored: list[Annotated[str, check_name]] = Factory(list)
 
 
 class Profile:

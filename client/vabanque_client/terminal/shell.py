@@ -58,6 +58,7 @@ class Shell:
         self.message: Line = []
         self.failure = ""  # printed once the terminal is given back
         self.jobs = 0
+        self.server_commands: Callable[[], list[Command]] = list  # for all of a server's screens
         self._output = output
         self._nursery = nursery
         self._said_at = 0.0
@@ -137,8 +138,10 @@ class Shell:
             own = self.page.commands() + [c for c in own if c.key != "escape" and c.word != "back"]
         if self.screen.takes_any_text:
             return own
+        words = {command.word for command in own}
         return [
             *own,
+            *(command for command in self.server_commands() if command.word not in words),
             *self._output.commands(self),
             Command("help", "shows this; so does ?", lambda _: self._help()),
             Command("rules [GAME]", "shows all the rules", self._rules),
@@ -182,7 +185,7 @@ class Shell:
                 self.changed()
 
     def _help(self) -> None:
-        words = [line(f"{c.usage:16}", "strong") + line(c.help) for c in self.commands()]
+        words = [line(f"{c.usage:15} ", "strong") + line(c.help) for c in self.commands()]
         self.show_page("Help", sections(self.screen.help()) + words)
 
     def _rules(self, typed: str) -> None:

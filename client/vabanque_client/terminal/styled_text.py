@@ -83,6 +83,14 @@ def wrap(parts: Line, width: int, indent: int = 0) -> list[Line]:
     return rows
 
 
+def clip(rows: list[Line], most: int, width: int) -> list[Line]:
+    """At most so many rows, with a mark where more would follow."""
+    if len(rows) <= most:
+        return rows
+    *kept, last = rows[:most]
+    return [*kept, fit(last, min(width - 1, width_of(last))) + line("…", "faint")]
+
+
 def paragraphs(texts: Iterable[str], width: int, style: str = "") -> list[Line]:
     return [row for text in texts for row in wrap(line(text, style), width)]
 

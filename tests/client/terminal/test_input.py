@@ -100,3 +100,11 @@ def test_a_new_game_in_one_line():
     assert started == [(Create("riffifi", 5, options, 30_000, "Sesame"), "hard")]
     with pytest.raises(UserError, match="players must be 3, 4 or 5"):
         form.start("6")
+
+
+def test_a_flood_of_chat_leaves_the_game_its_lines():
+    ui = ui_at(VABANQUE, 3)
+    for _ in range(4000):
+        ui.room.note("Ben says: " + "la " * 99, "chat")
+    assert "Cy puts 5" in ui.text(72, 22)
+    assert "Ben says: la" in ui.text(72, 22)

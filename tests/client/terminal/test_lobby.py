@@ -23,11 +23,11 @@ class Terminal:
         self.shell = Shell(nursery, Output(), False, trio.current_time)
         profile = Profile(home(), print)
         self.server = ServerNavigator(
-            self.session, self.shell, profile, Address("den"), None
+            self.session, self.shell, profile, Address("den"), None, None
         ).server
 
     def trace(self, direction, message):
-        if direction == "sent" and message["type"] not in ("hello", "create"):
+        if direction == "sent" and message["type"] not in ("hello", "create", "register", "who"):
             self.asked.append((message["type"], message.get("on")))
 
     async def lists(self, codes):

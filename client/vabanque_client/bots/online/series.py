@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from vabanque_protocol.errors import Code
-from vabanque_protocol.wire.messages import GameOver, Joined, Welcome
-from vabanque_protocol.wire.requests import Join, Leave, Play
+from vabanque_protocol.text import quote
+from vabanque_protocol.wire.messages import Error, GameOver, Joined, Welcome
+from vabanque_protocol.wire.requests import Join, Leave, Play, Register
 
 from ...net.errors import SessionError
 from ...net.session import NOT_ENCRYPTED, Offline, Refused, Session, TokenDropped
@@ -12,7 +13,12 @@ from .runner import Runner
 
 
 async def play_games(
-    session: Session, runner: Runner, request: Join | Play, games: int, say: Callable[[str], None]
+    session: Session,
+    runner: Runner,
+    request: Join | Play,
+    games: int,
+    say: Callable[[str], None],
+    register: bool = False,
 ) -> None:
     """Sends `request` until `games` games are over. Raises `SessionError`."""
     await session.connect()
@@ -23,8 +29,14 @@ async def play_games(
             case Welcome(rooms=rooms):
                 if session.unencrypted:
                     say(NOT_ENCRYPTED)
+                if register and not news.member:
+                    _register(session, news)
+                if isinstance(request, Join):
+                    rooms = [code for code in rooms if code == request.room]
                 # A reply can be lost with the connection, and the seat given all the same.
                 room = room or next(iter(rooms), None)
+            case Joined(room=code) if isinstance(request, Join) and code != request.room:
+                pass  # a member's seat from an earlier run, which the runner plays meanwhile
             case Joined(room=code, seat=None):
                 if isinstance(request, Join):
                     raise SessionError(f"Room {code} has no seat for this bot any more.")
@@ -42,6 +54,10 @@ async def play_games(
             case TokenDropped():
                 say(news.message)
                 room = None
+            case Refused(request=Register(), error=Error(code=Code.UNKNOWN_TYPE)):
+                pass  # an older server has no members
+            case Refused(error=Error(code=Code.KICKED) as error):
+                raise SessionError(error.message, error.code)
             case Refused(request=None, error=error):
                 say(f"Move refused: {error.message}")
             case Refused(request=refused, error=error):
@@ -51,6 +67,12 @@ async def play_games(
         if games and room is None and not session.busy:
             runner.prepare()
             session.send(request)
+
+
+def _register(session: Session, welcome: Welcome) -> None:
+    if welcome.renamed:
+        raise SessionError(f"The name {quote(session.name)} is taken here. Give another --name.")
+    session.send(Register())
 
 
 def _result(over: GameOver) -> str:

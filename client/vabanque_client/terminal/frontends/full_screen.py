@@ -156,7 +156,8 @@ class FullScreen(Completer):
         typed = BufferControl(self._buffer, [hidden, BeforeInput("> "), AfterInput(chosen)])
         rows: list[AnyContainer] = [
             Window(FormattedTextControl(body)),
-            Window(typed, height=1),
+            # Or it would stay scrolled after a long line, with the prompt's mark out of view.
+            Window(typed, height=1, get_horizontal_scroll=lambda _: 0),
             ConditionalContainer(Window(FormattedTextControl(toolbar), height=1), ~has_completions),
             CompletionsToolbar(),
         ]

@@ -21,7 +21,9 @@ def above_input(shell: Shell, width: int, height: int) -> list[Line]:
         return paragraphs([sentence], max(width, 1), "problem")
     screen = shell.top
     corner = shell.screen.corner()
-    title = fit(line(f" {screen.title()}", "bar"), width - columns(corner) - 1, style="bar")
+    corner = shorten(corner, width // 2 + 8)
+    room_for = width - columns(corner) - 1
+    title = fit(line(shorten(f" {screen.title()}", room_for - 1), "bar"), room_for, style="bar")
     foot = [
         row for text in (shell.message, shell.screen.prompt()) if text for row in wrap(text, width)
     ][:5]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import attrs
 
@@ -16,15 +17,22 @@ from ...net.session import Session
 from ..errors import UserError
 from ..records import save_record
 from ..screens.ask import Ask
+from ..screens.base import Command
 from ..screens.lobby import Lobby
 from ..screens.new_game import NewGame
+from ..screens.people import own_ratings
 from ..screens.replay import Replay
 from ..screens.room import RoomActions, RoomScreen
 from ..settings import LEVELS, Profile
 from ..shell import Shell
+from ..state.people import IgnoreList
 from ..state.room import RoomState
 from ..state.server import ServerState
+from ..styled_text import line
+from .club import ClubNavigator
 from .hints import give_hint
+from .hosting import HostWords
+from .people import PeopleWords
 
 
 class ServerNavigator:
@@ -37,9 +45,15 @@ class ServerNavigator:
         profile: Profile,
         public_address: Address | None,
         leave: Callable[[], None],
+        link: Callable[[str], None],
         invited_to: str | None = None,
+        hosted: Path | None = None,
     ) -> None:
-        self.server = ServerState(session, shell, self, public_address)
+        """`hosted` is the server's data folder, if this terminal hosts it."""
+        self.server = ServerState(session, shell, self, public_address, IgnoreList(profile))
+        self._club = ClubNavigator(self.server, shell, self._replay, self._save, self._ended_games)
+        self._people = PeopleWords(self.server, shell, link)
+        self._host = HostWords(hosted, self.server, shell, self._people.link) if hosted else None
         self._shell = shell
         self._profile = profile
         self._invited_to = invited_to
@@ -50,6 +64,14 @@ class ServerNavigator:
     @property
     def playing(self) -> bool:
         return any(room.playing for room in self.server.rooms.values())
+
+    def commands(self) -> list[Command]:
+        """The words that work on every screen of this server."""
+        if isinstance(self._shell.screen, Replay) or not self._welcomed:
+            return []
+        commands = [*self._people.commands(), *self._club.commands()]
+        commands += self._host.commands() if self._host else []
+        return list({command.word: command for command in commands}.values())
 
     def welcomed(self, rooms: list[str]) -> None:
         if self._welcomed:
@@ -95,12 +117,23 @@ class ServerNavigator:
 
     def _lobby(self) -> None:
         self._lobby_screen = Lobby(
-            self.server, self._new_game, self._show_room, self._replay, self._leave
+            self.server, self._new_game, self._show_room, self._replay, self._show_chat, self._leave
         )
         self._shell.show(self._lobby_screen)
 
+    def _show_chat(self) -> None:
+        said = list(self.server.people.log) or [line("Nothing has been said since you came.")]
+        self._shell.show_page("Lobby chat", said, from_end=True)
+
+    def _ended_games(self) -> None:
+        if self._shell.screen is not self._lobby_screen:
+            self._lobby()
+        assert self._lobby_screen
+        self._lobby_screen.list_ended()
+
     def _new_game(self, typed: str) -> None:
-        form = NewGame(self.server.solo, self._profile.settings.level, self._create, self._lobby)
+        level, ratings = self._profile.settings.level, partial(own_ratings, self.server)
+        form = NewGame(self.server.solo, level, self._create, self._lobby, ratings)
         if typed:
             form.start(typed)
         else:
@@ -123,7 +156,7 @@ class ServerNavigator:
             lobby=self._lobby,
             new_game=partial(self._new_game, ""),
             replay=partial(self._replay, room.code),
-            save=lambda typed: self._with_record(room.code, partial(self._save, typed, room.code)),
+            save=partial(self._save, room.code),
             show_log=lambda: shell.show_page("Log", list(room.log), from_end=True),
             hint=lambda: shell.spawn(partial(give_hint, room, shell.say)),
             level=self._level,
@@ -134,7 +167,10 @@ class ServerNavigator:
         back = partial(self._shell.show, self._shell.screen)
         self._with_record(code, lambda record: self._shell.show(Replay(record, back)))
 
-    def _save(self, typed: str, code: str, record: Record) -> None:
+    def _save(self, code: str, typed: str) -> None:
+        self._with_record(code, partial(self._write, typed, code))
+
+    def _write(self, typed: str, code: str, record: Record) -> None:
         path = save_record(record, typed, code)
         quoted = path if re.fullmatch(r"[\w./\\:-]+", str(path)) else f'"{path}"'
         self._shell.say(f"Saved. Open it with: vabanque --replay {quoted}")

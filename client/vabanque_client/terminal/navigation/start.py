@@ -1,5 +1,6 @@
 """Navigation from the start screen to a server: one's own, one found, or one typed."""
 
+import copy
 from collections.abc import Awaitable, Callable
 from contextlib import closing
 from functools import partial
@@ -8,6 +9,7 @@ import trio
 
 from vabanque_protocol import DEFAULT_PORT
 from vabanque_protocol.errors import Code, Refusal
+from vabanque_protocol.text import isolate
 from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.endpoint import Endpoint, invitation
 from vabanque_protocol.wire.status import Failure
@@ -30,6 +32,7 @@ from .server import ServerNavigator
 
 # Each solo game that runs at once on this machine needs a data folder of its own.
 _SOLO_FOLDERS = 8
+_HOST_FOLDER = "server"
 _HOW_TO_TYPE = (
     "The host's screen shows an invitation, and an address such as 192.168.1.20 or "
     "192.168.1.20:7600. Type it here, or paste it."
@@ -40,7 +43,7 @@ class StartNavigator:
     """Owns the start menu, any server that it has started, and the current `ServerNavigator`."""
 
     def __init__(
-        self, shell: Shell, profile: Profile, password: str, allow_unencrypted: bool
+        self, shell: Shell, profile: Profile, password: str, allow_unencrypted: bool, link: str = ""
     ) -> None:
         self.navigator: ServerNavigator | None = None
         self._shell = shell
@@ -48,8 +51,10 @@ class StartNavigator:
         self._password = password
         self._allow_unencrypted = allow_unencrypted
         self._local_server: LocalServer | None = None
-        self._hosting = self._warned = False
+        self._link = link  # from the command line, until it is used
+        self._hosting = self._warned = self._linking = False
         self._scope = trio.CancelScope()
+        shell.server_commands = lambda: self.navigator.commands() if self.navigator else []
 
     @property
     def busy(self) -> bool:
@@ -64,6 +69,7 @@ class StartNavigator:
 
     def start_screen(self) -> None:
         self.close()
+        self._link = ""  # it must not go to another server
         settings = self._profile.settings
         recent = map(Address.parse, settings.servers)
         items = [
@@ -151,7 +157,7 @@ class StartNavigator:
         if not (port.isdecimal() and len(port) <= 5 and 0 < int(port) < 2**16):
             raise UserError("Type host, or host and a port from 1 to 65535.")
         try:
-            server = await self._start_server("server", "--port", port, password=self._password)
+            server = await self._start_server(_HOST_FOLDER, "--port", port, password=self._password)
         except ServerFailed as failure:
             if failure.reason == Failure.PORT_IN_USE:
                 advice = "Stop what uses it, or type: host 7600."
@@ -171,7 +177,7 @@ class StartNavigator:
         address = trust.endpoint.address
         self._shell.say(f"Connecting to {address}.")
         try:
-            await self._open_session(trust, password, address)
+            await self._open_session(trust, password, address, self._link)
         except _ConnectFailed as refusal:
             error = refusal.error
             back = partial(self._shell.quit, str(error)) if or_quit else self.start_screen
@@ -186,6 +192,7 @@ class StartNavigator:
                 self._shell.quit(str(error))
                 return
             raise
+        self._link = ""
         self._profile.save(visited=address)
 
     def _ask_consent(
@@ -204,22 +211,55 @@ class StartNavigator:
         self._shell.clear()
         self._shell.show(Consent(title, text, word, agreed, back, str(error)))
 
-    async def _open_session(self, trust: Trust, password: str, public: Address | None) -> None:
-        endpoint, profile = trust.endpoint, self._profile
-        session = Session(endpoint.address, profile.settings.name, trust=trust, password=password)
+    async def _open_session(
+        self, trust: Trust, password: str, public: Address | None, link: str = ""
+    ) -> None:
+        """Takes the place of the current session, if there is one and this one is let in."""
+        endpoint, profile, shell = trust.endpoint, self._profile, self._shell
+        name, first = profile.settings.name, self.navigator is None
+        session = Session(
+            endpoint.address, name, trust=trust, password=password, social=True, link=link
+        )
         try:
             await session.connect()
         except SessionError as error:
-            self.close()
+            if first and not self._hosting:
+                self.close()
             raise _ConnectFailed(error) from None
-        self._shell.clear_note()
+        self._scope.cancel()
+        shell.clear_note()
+        if link:
+            profile.settings.name = session.name
+            profile.save()
+            shell.say(f"Linked: on this device you are {isolate(session.name)} from now on.")
         self.navigator = ServerNavigator(
-            session, self._shell, profile, public, self._leave, endpoint.room
+            session,
+            shell,
+            profile,
+            public,
+            self._leave,
+            partial(self._start, self._link_device, trust, password, public),
+            endpoint.room if first else None,
+            profile.folder / _HOST_FOLDER if self._hosting else None,
         )
         self._scope, self._warned = trio.CancelScope(), False
-        self._shell.spawn(partial(self._run_session, self.navigator, self._scope), waited_for=False)
+        again = partial(self._start, self._open_session, trust, password, public)
+        shell.spawn(
+            partial(self._run_session, self.navigator, self._scope, again), waited_for=False
+        )
 
-    async def _run_session(self, navigator: ServerNavigator, scope: trio.CancelScope) -> None:
+    async def _link_device(
+        self, trust: Trust, password: str, public: Address | None, code: str
+    ) -> None:
+        self._linking = True
+        try:
+            await self._open_session(copy.copy(trust), password, public, code)
+        finally:
+            self._linking = False
+
+    async def _run_session(
+        self, navigator: ServerNavigator, scope: trio.CancelScope, again: Callable[[], None]
+    ) -> None:
         session = navigator.server.session
         with scope, closing(session):
             try:
@@ -228,8 +268,22 @@ class StartNavigator:
                 self.close()
                 self._ask_consent(error, session.address, self.start_screen, or_quit=False)
             except SessionError as error:
-                self.start_screen()
+                if self._linking and error.code == Code.REPLACED:
+                    return  # the code was this player's own
+                if self._hosting:
+                    self._keep_hosting(again)
+                else:
+                    self.start_screen()
                 raise UserError(str(error)) from None
+
+    def _keep_hosting(self, again: Callable[[], None]) -> None:
+        """The host's own session is over, which must not stop everyone's games."""
+        self.navigator = None
+        items = [
+            Command("lobby", "Go back to the lobby", lambda _: again()),
+            Command("stop", "Stop hosting", lambda _: self._leave()),
+        ]
+        self._shell.show(Menu("Hosting", ["Your server still runs for the others."], items))
 
     def _leave(self) -> None:
         if self._hosting and not self._warned:

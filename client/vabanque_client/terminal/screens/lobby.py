@@ -6,14 +6,15 @@ import trio
 
 from vabanque_protocol.text import isolate, printable
 from vabanque_protocol.wire.messages import RoomInfo
-from vabanque_protocol.wire.requests import Join, Watch, room_code
+from vabanque_protocol.wire.requests import Join, LobbySay, Watch, room_code
 
-from ..boards import BOARDS
+from ..boards import BOARDS, title_of
 from ..errors import UserError
 from ..state.room import RoomState
 from ..state.server import ServerState
-from ..styled_text import Line, cell, line
+from ..styled_text import Line, cell, clip, line, paragraphs, wrap
 from .base import Command, Screen
+from .people import chat_text, online_line, own_ratings
 
 _REFRESH = 1.0
 
@@ -39,12 +40,14 @@ class Lobby(Screen):
         create: Callable[[str], None],
         show_room: Callable[[RoomState], None],
         replay: Callable[[str], None],
+        show_log: Callable[[], None],
         back: Callable[[], None],
     ) -> None:
         self._server = server
         self._create = create
         self._show_room = show_room
         self._replay = replay
+        self._show_log = show_log
         self._back = back
         self._refreshed = trio.current_time()
         self._picked = ""  # kept by its words, since the list changes under the cursor
@@ -62,12 +65,14 @@ class Lobby(Screen):
         server = self._server
         if not server.session.online:
             return "CONNECTION LOST"
-        return f"not encrypted · {server.name}" if server.session.unencrypted else server.name
+        name = isolate(server.name)
+        return f"not encrypted · {name}" if server.session.unencrypted else name
 
     def draw(self, width: int, height: int) -> list[Line]:
         rooms, at = self._rooms(), (self.cursor or (0, 0))[0]
-        rows = ["Create a room", *map(_summary, rooms)]
-        room_for = max(1, height - 4)
+        rows = ["Create a room", *(_summary(room, self._server.name) for room in rooms)]
+        below = self._below(width, max(height // 3, height - len(rows) - 7))
+        room_for = max(1, height - 2 - len(below))
         first = max(0, min(at, len(rooms)) - room_for + 1)
         shown: list[Line] = [[]]
         for index, text in list(enumerate(rows))[first : first + room_for]:
@@ -76,27 +81,43 @@ class Lobby(Screen):
                 line(" ▶ " if picked else "   ", "turn")
                 + cell(text, min(width - 4, 120), "selected" if picked else "")
             )
-        return [*shown, [], line(f"   {self._footer()}", "faint")]
+        return [*shown, [], *below]
 
     def describe(self) -> list[str]:
-        return [*(" ".join(_summary(room).split()) for room in self._rooms()), self._footer()]
+        rooms = [" ".join(_summary(room, self._server.name).split()) for room in self._rooms()]
+        return [*rooms, self._footer(), online_line(self._server, 500)]
 
     def moment(self) -> object:
         return None if self._server.lobby.listing is None else (self, self._asked)
 
     def prompt(self) -> Line:
-        return line("Type create, join CODE or watch CODE.")
+        if invited := next(iter(self._server.people.invitations), None):
+            return line(
+                f"Type accept to join {isolate(invited.name)}, or create, join CODE or watch CODE."
+            )
+        more = " Or standings, player." if self._server.solo else " Or say TEXT, who, standings."
+        return line(
+            f"Type create, join CODE or watch CODE.{more if self._server.club.exists else ''}"
+        )
 
     def commands(self) -> list[Command]:
+        chat = [
+            Command("say TEXT", "chats with the lobby", self._say),
+            Command("log", "shows the lobby's chat", lambda _: self._show_log()),
+        ]
         return [
             Command("create", "opens a room, at once if told how: create riffifi 4", self._create),
             Command("join CODE", "takes a seat", lambda rest: self._enter(Join, rest)),
             Command("watch CODE", "looks on", lambda rest: self._enter(Watch, rest)),
             Command("rooms", "lists the open rooms", lambda _: self._list(history=False)),
-            Command("history", "lists ended games", lambda _: self._list(True), in_toolbar=True),
             Command("replay CODE", "steps through an ended game", self._open_record),
+            *([] if self._server.solo else chat),
             Command("back", "leaves this server", lambda _: self._leave(), "escape"),
         ]
+
+    def list_ended(self) -> None:
+        """What `history` shows on a server that keeps no results."""
+        self._list(history=True)
 
     def choices(self) -> list[list[str]]:
         return [["create"], *([f"{self._verb(room)} {room.room}"] for room in self._rooms())]
@@ -106,6 +127,8 @@ class Lobby(Screen):
         return super().completions() + watchable
 
     def set_shown(self, shown: bool) -> None:
+        if shown:
+            self._server.refresh_people()
         self._server.lobby.show(shown)
 
     def tick(self) -> bool:
@@ -131,7 +154,22 @@ class Lobby(Screen):
             return "replay"
         known = self._server.rooms.get(room.room)
         mine = known is not None and known.roster.me is not None
-        return "join" if mine or any(seat.open for seat in room.seats) else "watch"
+        return "join" if mine or any(map(self._server.may_take, room.seats)) else "watch"
+
+    def _below(self, width: int, chat_rows: int) -> list[Line]:
+        """The footer, who is on, and the last of the chat."""
+        width = min(width - 4, 120)
+        rows = paragraphs([self._footer()], width, "faint")
+        if online := online_line(self._server, 2 * width - 40):
+            rows += clip(wrap(line(online), width), 2, width)
+        last = list(self._server.people.log)[-chat_rows:]
+        if chat := [row for entry in last for row in wrap(entry, width, indent=2)]:
+            rows += [[], *chat[-chat_rows:]]
+        return [line("   ") + row for row in rows]
+
+    def _say(self, typed: str) -> None:
+        self._server.club.require()
+        self._server.send(LobbySay(chat_text(typed)))
 
     def _footer(self) -> str:
         server, listing = self._server, self._server.lobby.listing
@@ -140,8 +178,12 @@ class Lobby(Screen):
         none = ""
         if not self._rooms():
             none = "No ended games. " if server.lobby.history else "No rooms yet. "
+            if server.people.total > 1 and not server.solo:
+                none = "People are on: create a room, and invite them. "
         address = server.public_address
-        return none + (f"Others come by typing: vabanque {address.short}" if address else "")
+        return none + (
+            f"Others come by typing: vabanque {address.short}" if address else own_ratings(server)
+        )
 
     def _list(self, history: bool) -> None:
         self._asked = object()
@@ -172,12 +214,14 @@ class Lobby(Screen):
         self._replay(room_code(printable(rest))[:64])
 
 
-def _summary(room: RoomInfo) -> str:
-    title = BOARDS[room.game].title if room.game in BOARDS else room.game
+def _summary(room: RoomInfo, own_name: str) -> str:
+    title = title_of(room.game)
     seats = f"{sum(not seat.open for seat in room.seats)}/{room.players}"
     notes = option_labels(room.game, room.options, room.turn_ms)
     if room.locked:
         notes.insert(0, "locked")
+    if held := [seat.held_for for seat in room.seats if seat.held_for]:
+        notes.insert(0, "a seat is held for you" if own_name in held else f"{len(held)} held")
     names = ", ".join(isolate(seat.name) for seat in room.seats if seat.name)
     about = f"({', '.join(notes)}) " if notes else ""
     return printable(f"{room.room:5} {title:9} {seats} {room.state:8} {about}{names}")

@@ -31,10 +31,12 @@ class NewGame(Screen):
         level: str,
         start: Callable[[Create, str | None], None],
         back: Callable[[], None],
+        ratings: Callable[[], str] = str,
     ) -> None:
         self._solo = solo
         self._start = start
         self._back = back
+        self._ratings = ratings
         self._values: dict[str, Any] = {
             "game": next(iter(GAMES)),
             "players": 4,
@@ -61,7 +63,8 @@ class NewGame(Screen):
                 + line(value, "selected" if picked else "strong")
                 + line("  type: password=WORD" if key == "password" else "", "faint")
             )
-        return [*rows, [], line(f"    {board.title}: {board.pitch}.")]
+        pitch = line(f"    {board.title}: {board.pitch}.")
+        return [*rows, [], pitch, [], line(f"    {self._ratings()}", "faint")]
 
     def describe(self) -> list[str]:
         settings = " ".join(f"{key}={self._shown(key)}," for key in self._fields())

@@ -2,20 +2,35 @@
 
 from collections.abc import Iterable, Sequence
 
-from vabanque_protocol.text import listing
+from vabanque_protocol.text import isolate, listing
+from vabanque_protocol.wire.messages import GameOver, RatingChange
 
 from ..boards.base import Board
-from ..styled_text import Line, cell, line, wrap
+from ..state.log import is_chat
+from ..state.room import RoomState
+from ..styled_text import Line, cell, clip, line, paragraphs, wrap
 
 
 def with_log(top: list[Line], log: Iterable[Line], width: int, height: int) -> list[Line]:
-    """Fills the height with the log's last lines."""
+    """Fills the height with the log's last lines. Chat gets a third, and what the game leaves."""
     space = height - len(top)
     if space <= 0:
         return top
     if space > 6:
         top, space = [*top, line("─" * width, "faint")], space - 1
-    rows = [row for entry in list(log)[-height:] for row in wrap(entry, width, indent=2)]
+    entries = list(log)
+    own = [entry for entry in entries if not is_chat(entry)][-space:]
+    unused = space - sum(len(wrap(entry, width, indent=2)) for entry in own)
+    for_chat = max(unused, space // 3, min(1, space - 1))
+    rows: list[Line] = []
+    for entry in reversed(entries):
+        if len(rows) >= space:
+            break
+        if not is_chat(entry):
+            rows[:0] = wrap(entry, width, indent=2)
+        elif for_chat:
+            said = clip(wrap(entry, width, indent=2), min(for_chat, space - len(rows)), width)
+            rows[:0], for_chat = said, for_chat - len(said)
     return top + rows[-space:]
 
 
@@ -28,15 +43,46 @@ def verdict(board: Board, winners: Sequence[int]) -> str:
     return f"Game over. A shared win for {listing(map(roster.who, winners), 'and')}!"
 
 
-def results(board: Board, scores: Sequence[int], winners: Sequence[int]) -> list[Line]:
+def results(
+    board: Board,
+    scores: Sequence[int],
+    winners: Sequence[int],
+    ratings: Sequence[RatingChange] = (),
+) -> list[Line]:
     roster = board.roster
     rows = [[], line(f"  {verdict(board, winners)}", "turn"), []]
+    changes = {rated.seat: f"  {_rating(rated)}" for rated in ratings}
     for seat in sorted(range(len(scores)), key=lambda seat: -scores[seat]):
         place = 1 + sum(score > scores[seat] for score in scores)
         rows.append(
             line(f"  {place}. ")
-            + cell(f"{roster.names[seat]} {roster.label(seat)}", 32, f"seat{seat}")
-            + line(f"{board.score(scores[seat]):>12}", "strong")
-            + line("  winner" if seat in winners else "", "turn")
+            + cell(f"{roster.names[seat]} {roster.label(seat)}", 31, f"seat{seat}")
+            + line(f"{board.score(scores[seat]):>11}", "strong")
+            + line(f"{'winner' if seat in winners else '':>7}", "turn")
+            + line(changes.get(seat, ""))
         )
     return [*rows, []]
+
+
+def room_results(room: RoomState, over: GameOver, width: int) -> list[Line]:
+    """With the changes of rating and a rematch's running score, once the server has told them."""
+    result = room.result
+    beside, notes = [], []
+    for rated in (result.ratings or []) if result else []:
+        seat = room.seats[rated.seat]
+        if over.scores and rated.name in (seat.name, seat.bot):
+            beside.append(rated)
+        else:
+            notes.append(
+                f"{isolate(rated.name)}, who began in seat {rated.seat + 1}: {_rating(rated)}."
+            )
+    if result and result.series_wins:
+        wins = sorted(enumerate(result.series_wins), key=lambda pair: -pair[1])
+        tally = ", ".join(f"{room.roster.short(seat, 24)} {count}" for seat, count in wins)
+        notes.insert(0, f"Wins after {result.series_games} games: {tally}.")
+    rows = results(room.board, over.scores or [], over.winners, beside)
+    return rows + [line("  ") + row for row in paragraphs(notes, width - 4)]
+
+
+def _rating(rated: RatingChange) -> str:
+    return f"rating {rated.rating} {rated.change:+}"

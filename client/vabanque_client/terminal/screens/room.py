@@ -5,10 +5,9 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from vabanque_protocol import limits
 from vabanque_protocol.games.base import Move
-from vabanque_protocol.text import fold, isolate, listing, printable, quote, tidy
-from vabanque_protocol.wire.requests import FreeSeat, Join, MakeMove, Rematch, Say
+from vabanque_protocol.text import fold, listing, quote
+from vabanque_protocol.wire.requests import Join, MakeMove, Rematch
 
 from ..boards.base import squashed
 from ..errors import UserError
@@ -17,10 +16,20 @@ from ..state.room import RoomState
 from ..state.server import ServerState
 from ..styled_text import Line, line
 from .base import Command, Screen, find_command
-from .results import results, with_log
+from .results import room_results, with_log
+from .room_people import RoomPeople
 from .waiting import waiting
 
 _CONFIRM_TIME = 10
+_LOG_ROWS = 4
+_WHEN = {
+    "hint": "on your turn in solo play",
+    "kick": "for the creator of a room with people",
+    "free": "for the room's creator, and after the start for its players",
+    "invite": "for the creator and the players of an unfinished room with people",
+    "sit": "for a watcher, when a seat is open and not held for another",
+    **dict.fromkeys(["bot", "bots"], "before the start, for the creator and the players"),
+}
 
 
 class RoomActions(NamedTuple):
@@ -47,6 +56,7 @@ class RoomScreen(Screen):
         self.cursor = None
         self._server = server
         self._actions = actions
+        self._people = RoomPeople(room, server)
         self._now = now
         self._may_leave_until = -math.inf
         self._clock_shown = ""
@@ -68,7 +78,11 @@ class RoomScreen(Screen):
         room = self.room
         if not self._server.session.online:
             return "CONNECTION LOST"
+        if room.kicked:
+            return "kicked out"
         parts = ["watching"] if room.roster.me is None else []
+        if room.seated and room.watchers.total and not room.over:
+            parts.append(f"{room.watchers.total} watching")
         if self._server.session.unencrypted:
             parts.append("not encrypted")
         if room.deadline is not None:
@@ -79,14 +93,15 @@ class RoomScreen(Screen):
     def draw(self, width: int, height: int) -> list[Line]:
         room = self.room
         if room.ended and room.over:
-            top = results(room.board, room.over.scores or [], room.over.winners)
+            top = room_results(room, room.over, width)
         elif room.scene:
             chosen = {room.board.command(move): move for move in self._legal()}.get(self.selected)
             top = room.board.draw(room.scene, width, height, chosen)
         else:
-            top = waiting(
-                room, self._server.public_address, self._server.session.fingerprint, width
-            )
+            address = None if room.kicked else self._server.public_address
+            top = waiting(room, address, self._server.session.fingerprint, width)
+        if (room.ended or not room.scene) and len(top) > height - _LOG_ROWS:
+            top = [row for row in top if row]
         return with_log(top, room.log, width, height)
 
     def describe(self) -> list[str]:
@@ -97,6 +112,8 @@ class RoomScreen(Screen):
 
     def moment(self) -> object:
         room = self.room
+        if room.awaits_result:
+            return None
         if push := room.turn or room.over:
             return self, push.step
         return None if room.latest or self._server.solo or not room.open_seats else self
@@ -106,11 +123,16 @@ class RoomScreen(Screen):
         if not self._server.session.online:
             restart = " If it stays away, quit and play again." if self._server.solo else ""
             return line(f"Waiting for the server. Your seat is kept.{restart}")
+        if room.kicked:
+            return line("You are out of this room. Type log to read it, or lobby to go back.")
         if room.ended:
             again = "rematch plays again, " if room.roster.me is not None else ""
             return line(f"Type a word: {again}replay opens the secrets, lobby goes back.")
         if room.scene is None:
-            return line("The game starts when every seat is taken. Type bots to fill them.")
+            advice = " Type sit to take one." if self._can_sit else ""
+            if self._people.is_mine:
+                advice = " Type bots to fill them."
+            return line(f"The game starts when every seat is taken.{advice}")
         if room.turn and self.my_turn:
             ask = room.board.ask(room.scene, room.turn.legal)
             return line("Your turn. ", "turn") + line(ask)
@@ -120,18 +142,25 @@ class RoomScreen(Screen):
         return line(f"{listing(movers, 'and')} turn.")
 
     def commands(self) -> list[Command]:
+        if self.room.kicked:
+            return [command for _, command in self._offers() if command.word in ("log", "lobby")]
         return [command for works, command in self._offers() if works]
+
+    @property
+    def _can_sit(self) -> bool:
+        room = self.room
+        return not (room.seated or room.over) and any(map(self._server.may_take, room.seats))
 
     def _offers(self) -> list[tuple[object, Command]]:
         room, actions, code = self.room, self._actions, self.room.code
-        seated, waiting = room.roster.me is not None, not room.latest and not room.over
+        seated, waiting = room.seated, self._people.is_mine and not room.latest and not room.over
         send = self._server.send
         return [
             (room.lagging, Command("skip", "catches up", lambda _: room.skip(), "c-n")),
             (waiting, Command("bots [LEVEL]", "fills the seats with bots", self._fill, "c-f")),
             (waiting, Command("bot [LEVEL]", f"adds one bot: {listing(LEVELS)}", self._add_bot)),
             (
-                not seated and not room.over and room.open_seats,
+                self._can_sit,
                 Command("sit", "takes an open seat", lambda _: send(Join(code)), in_toolbar=True),
             ),
             (
@@ -144,15 +173,17 @@ class RoomScreen(Screen):
             ),
             (room.ended, Command("replay", "steps through it", lambda _: actions.replay(), "c-o")),
             (room.ended, Command("save [FILE]", "saves its record", actions.save, in_toolbar=True)),
-            (True, Command("say TEXT", "chats", self._say, in_toolbar=not self._server.solo)),
+            *self._people.offers(),
             (True, Command("log", "shows all that has happened", lambda _: actions.show_log())),
-            (not room.over, Command("free NAME", "frees a seat (for the creator)", self._free)),
-            (not room.over, Command("leave", "gives your seat up", self._leave)),
+            (
+                not room.over,
+                Command("leave", "gives your seat up" if seated else "stops watching", self._leave),
+            ),
             (
                 True,
                 Command(
                     "lobby",
-                    "goes to the lobby; your seat is kept",
+                    "goes to the lobby" + ("; your seat is kept" if seated else ""),
                     lambda _: self._to_lobby(),
                     None if room.playing else "escape",
                 ),
@@ -189,6 +220,8 @@ class RoomScreen(Screen):
 
     def is_ready_for(self, typed: str) -> bool:
         room = self.room
+        if room.kicked:
+            return True
         if room.latest is None:
             return room.over is not None or room.open_seats > 0
         bot_to_move = any(room.seats[seat].bot for seat in room.latest.to_move)
@@ -199,9 +232,12 @@ class RoomScreen(Screen):
         room = self.room
         if not typed.strip():
             return
+        if room.kicked:
+            raise UserError("You were kicked out of this room, so that does not work here.")
         if found := find_command([command for _, command in self._offers()], typed):
-            when = "on your turn in solo play" if found[0].word == "hint" else "at another time"
-            raise UserError(f"{found[0].word} works {when}. Type help for what works now.")
+            word = found[0].word
+            when = _WHEN.get(word, "at another time")
+            raise UserError(f"{word} works {when}. Type help for what works now.")
         turn, scene, board = room.turn, room.latest, room.board
         move = board.read_move(typed, scene, turn.legal) if turn and scene else None
         if turn and move:
@@ -239,24 +275,6 @@ class RoomScreen(Screen):
     def _add_bot(self, level: str) -> None:
         self._server.add_bots(self.room, LEVELS[self._actions.level(level)], 1)
 
-    def _say(self, text: str) -> None:
-        if not 0 < len(tidy(text)) <= limits.CHAT_CHARACTERS:
-            raise UserError(f"Type say and then 1 to {limits.CHAT_CHARACTERS} characters.")
-        self._server.send(Say(self.room.code, printable(tidy(text))))
-
-    def _free(self, who: str) -> None:
-        taken = [seat for seat in self.room.seats if seat.name]
-        for seat in taken:
-            if fold(who) in (fold(seat.name or ""), str(seat.seat + 1)):
-                self._server.send(FreeSeat(self.room.code, seat.seat))
-                return
-        names = [isolate(seat.name or "") for seat in taken]
-        raise UserError(
-            f"Type free and a seat's number or name: {listing(names)}."
-            if names
-            else "Nobody sits here."
-        )
-
     def _leave(self, _: str) -> None:
         if self.room.playing and self._now() > self._may_leave_until:
             self._may_leave_until = self._now() + _CONFIRM_TIME
@@ -268,6 +286,6 @@ class RoomScreen(Screen):
             self._actions.lobby()
 
     def _to_lobby(self) -> None:
-        if self.room.over or self.room.roster.me is None:
+        if self.room.over or not self.room.seated:
             self._server.leave(self.room)
         self._actions.lobby()

@@ -1,17 +1,24 @@
 """One room as this player knows it, and the pace at which its game is shown."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 
 from vabanque_protocol.games.base import Event
 from vabanque_protocol.text import fold, isolate, visible
-from vabanque_protocol.wire.messages import GameOver, Joined, Push, RoomInfo, SeatInfo, YourTurn
+from vabanque_protocol.wire.messages import (
+    GameOver,
+    Joined,
+    PastGame,
+    Push,
+    RoomInfo,
+    SeatInfo,
+    Watchers,
+    YourTurn,
+)
 
 from ..boards import BOARDS
 from ..boards.base import Roster, Scene
-from ..styled_text import Line, line
-
-_LOG_LINES = 3000
+from .log import CHAT, Log
 
 
 class RoomState:
@@ -31,7 +38,13 @@ class RoomState:
         self.over: GameOver | None = None
         self.deadline: float | None = None
         self.events: list[Event] = []
-        self.log: deque[Line] = deque(maxlen=_LOG_LINES)
+        self.log = Log()
+        self.watchers = Watchers(self.code, [], 0)
+        self.result: PastGame | None = None
+        self.awaits_result = False
+        self.kicked = False
+        self._watchers_told: list[str] = []  # outlasts a reconnection, unlike `watchers`
+        self._catching_up = True  # the next push has the whole event history
         self._paced = paced
         self._echo = echo
         self._coming: deque[Scene] = deque()
@@ -48,7 +61,11 @@ class RoomState:
 
     @property
     def playing(self) -> bool:
-        return self.latest is not None and self.over is None and self.roster.me is not None
+        return self.latest is not None and self.over is None and self.seated
+
+    @property
+    def seated(self) -> bool:
+        return self.roster.me is not None and not self.kicked
 
     @property
     def open_seats(self) -> int:
@@ -64,23 +81,51 @@ class RoomState:
 
     def set_seats(self, seats: list[SeatInfo]) -> None:
         self.seats = seats
-        names = (isolate(seat.name or "(open)") for seat in seats)
-        self.roster.names = [
-            f'"{name}"' if fold(visible(name)) == "you" else name for name in names
-        ]
+        self.roster.names = [_shown(seat.name or "(open)") for seat in seats]
         self.roster.notes = {
             seat.seat: "away" if not seat.connected else "bot"
             for seat in seats
             if seat.name and (seat.bot or not seat.connected)
         }
 
+    def rejoin(self, joined: Joined) -> None:
+        """After a reconnection, or a change of seat. The log stays, and goes on where it was."""
+        self.skip()
+        self.joined, self.roster.me = joined, joined.seat
+        self.turn, self._catching_up = None, True
+        self.watchers = Watchers(self.code, [], 0)
+        self.set_seats(joined.seats)
+
+    def kick_out(self) -> None:
+        self.skip()
+        self.kicked, self.turn, self.deadline = True, None, None
+
+    def reseat(self, seats: list[SeatInfo]) -> None:
+        for old, new in zip(self.seats, seats, strict=True):
+            name = isolate(new.name or old.name or "")
+            if old.open and not new.open and not self.latest:
+                self.note(f"{name}{', a bot,' if new.bot else ''} sits down.")
+            elif new.open and not old.open and not self.latest:
+                self.note(f"{name} gets up.")
+            elif old.name == new.name and old.connected != new.connected:
+                self.note(f"{name} is {'connected again' if new.connected else 'disconnected'}.")
+            if new.held_for and new.held_for != old.held_for:
+                self.note(f"Seat {new.seat + 1} is held for {isolate(new.held_for)}.")
+        self.set_seats(seats)
+
+    def set_watchers(self, watchers: Watchers, own_name: str) -> None:
+        for name in watchers.names:
+            if name != own_name and name not in self._watchers_told:
+                self.note(f"{isolate(name)} is watching.", CHAT)
+        self.watchers, self._watchers_told = watchers, watchers.names
+
     def note(self, text: str, style: str = "") -> None:
-        self.log.append(line(text, style))
+        self.log.add(text, style)
         self._echo(text)
 
     def follow(self, push: Push, now: float) -> None:
-        catching_up = self.latest is None
-        self.events += push.events
+        catching_up, self._catching_up = self._catching_up, False
+        events = self._unseen(push.events) if catching_up else push.events
         self.turn = push if isinstance(push, YourTurn) else None
         self.deadline = None
         if isinstance(push, GameOver):
@@ -92,7 +137,7 @@ class RoomState:
             if push.ms_left is not None:
                 self.deadline = now + push.ms_left / 1000
         if self.latest:
-            self._coming += self.board.scenes(push.events, self.latest)
+            self._coming += self._scenes(events, self.latest)
         if catching_up or not self._paced or (self.turn and self.deadline is not None):
             self.skip()
         self.advance(now)
@@ -109,8 +154,35 @@ class RoomState:
         while self._coming:
             self._show_next()
 
+    def _unseen(self, history: Sequence[Event]) -> Sequence[Event]:
+        if history[: len(self.events)] != self.events:  # as after a restore from a backup
+            self.note("The server has another course of this game. Here it is.", "strong")
+            self.board = BOARDS[self.joined.game](self.roster, self.joined.options)
+            self.events = []
+        return history[len(self.events) :]
+
+    def _scenes(self, events: Sequence[Event], settled: Scene) -> Iterator[Scene]:
+        """Takes the events in. Each is told with the names of those who then held the seats."""
+        roster, former = self.roster, self.joined.former or []
+        names, me = roster.names, roster.me
+        for until in sorted({old.until for old in former if old.until > len(self.events)}):
+            count = until - len(self.events)
+            part, events = events[:count], events[count:]
+            held = {old.seat: _shown(old.name) for old in reversed(former) if old.until >= until}
+            roster.names = [held.get(seat, name) for seat, name in enumerate(names)]
+            roster.me = me if me is not None and roster.names[me] == names[me] else None
+            self.events += part
+            yield from self.board.scenes(part, Scene(settled.view))
+        roster.names, roster.me = names, me
+        self.events += events
+        yield from self.board.scenes(events, settled)
+
     def _show_next(self) -> Scene:
         self.scene = self._coming.popleft()
         for sentence in self.scene.words:
             self.note(sentence)
         return self.scene
+
+
+def _shown(name: str) -> str:
+    return f'"{isolate(name)}"' if fold(visible(name)) == "you" else isolate(name)

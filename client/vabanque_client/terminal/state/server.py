@@ -1,7 +1,8 @@
 """One server as this player knows it: its lobby, and the rooms that the player is in."""
 
 from collections.abc import Callable
-from typing import Protocol
+from functools import partial
+from typing import Any, Protocol
 
 import trio
 
@@ -9,35 +10,46 @@ from vabanque_protocol.errors import Code
 from vabanque_protocol.text import isolate
 from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.messages import (
+    Announcement,
     Chat,
-    Error,
     GameOver,
+    Invited,
     Joined,
     LobbyChange,
+    LobbyChat,
     Notice,
     RecordReply,
     RoomInfo,
     RoomList,
+    SeatInfo,
     Update,
+    Watchers,
     Welcome,
+    WhoReply,
     YourTurn,
 )
 from vabanque_protocol.wire.requests import (
     AddBot,
     Create,
     GetRecord,
+    GetResult,
     Join,
     Leave,
+    Register,
     Rematch,
     Request,
     Watch,
     WatchLobby,
+    Who,
 )
 
-from ...net.session import NOT_ENCRYPTED, News, Offline, Refused, Session, TokenDropped
+from ...net.session import NOT_ENCRYPTED, Answered, News, Offline, Refused, Session, TokenDropped
 from ..boards import BOARDS
 from ..errors import UserError
+from .club import HOW_TO_LINK, NO_CLUB, ClubState
 from .lobby import LobbyState
+from .log import CHAT
+from .people import IgnoreList, People
 from .room import RoomState
 
 
@@ -65,14 +77,21 @@ class Listener(Protocol):
 
 
 class ServerState:
-    """Owns the session, the `LobbyState`, and a `RoomState` for each room entered."""
+    """Owns the session, and the state of the lobby, the club, the people and each room entered."""
 
     def __init__(
-        self, session: Session, display: Display, listener: Listener, public_address: Address | None
+        self,
+        session: Session,
+        display: Display,
+        listener: Listener,
+        public_address: Address | None,
+        ignored: IgnoreList,
     ) -> None:
         self.session = session
         self.public_address = public_address  # what others type; none for solo play
         self.name = session.name
+        self.club = ClubState(session, self.solo)
+        self.people = People(ignored)
         self.lobby = LobbyState(session)
         self.rooms: dict[str, RoomState] = {}
         self._display = display
@@ -91,14 +110,25 @@ class ServerState:
     def solo(self) -> bool:
         return self.public_address is None
 
-    def send(self, request: Request) -> None:
-        if not self.session.send(request):
+    def send(self, request: Request, use: Callable[[Any], None] | None = None) -> None:
+        """`use` is given the reply, unless the request is refused."""
+        if not self.session.send(request, use):
             raise UserError(
                 "The connection is lost, so nothing was sent. Try again when it is back."
             )
         if isinstance(request, Create | Join | Watch | Rematch):
             self._rematching = isinstance(request, Rematch)
             self.expect(request.room if isinstance(request, Join | Watch) else "")
+
+    def send_and_say(self, request: Request, done: str) -> None:
+        self.send(request, lambda _: self._display.say(done))
+
+    def refresh_people(self) -> None:
+        if self.club.exists and not self.solo:
+            self.session.send(Who())
+
+    def may_take(self, seat: SeatInfo) -> bool:
+        return seat.open and seat.held_for in (None, self.name)
 
     def expect(self, code: str) -> None:
         self._asked_for = code
@@ -119,7 +149,8 @@ class ServerState:
             self.send(AddBot(room.code, strategy))
 
     def leave(self, room: RoomState) -> None:
-        self.send(Leave(room.code))
+        if not room.kicked:
+            self.send(Leave(room.code))
         self.rooms.pop(room.code, None)
 
     def fetch_record(self, code: str, use: Callable[[RecordReply], None]) -> None:
@@ -141,64 +172,140 @@ class ServerState:
         say = self._display.say
         match news:
             case Welcome():
-                self.name = isolate(news.name)
-                self.lobby.connected()
-                if self.session.unencrypted and not self._was_offline:
-                    say(NOT_ENCRYPTED)
-                self._listener.welcomed(news.rooms)
-                if self._was_offline:
-                    self._display.clear()
-                    say("Connected again.")
-                elif news.renamed:
-                    say(f"Someone here has your name, so you are {self.name}.")
-                self._was_offline = False
+                self._welcome(news)
             case Offline():
                 self._was_offline = True
                 self._fill_with = self._asked_for = None
+                for known in self.rooms.values():
+                    known.awaits_result = False
                 say("Connection lost. Reconnecting; your seat is kept.", problem=True)
             case TokenDropped():
                 self._was_offline = False
                 for code in list(self.rooms):
                     self._listener.lost(self.rooms.pop(code))
                 say(news.message, problem=True)
-            case Refused(request=WatchLobby()):
-                self.lobby.watch_refused()  # as by an older server; polling will do
-            case Refused(request=Join() as join, error=Error(code=Code.ROOM_FULL)) if (
-                join.room == self._invited_to
-            ):
-                self.send(Watch(join.room, join.password))
-                say("Every seat is taken, so you are watching.")
-            case Refused(request=request, error=error):
-                self._fill_with = self._asked_for = None
-                if request and error.code == Code.BAD_PASSWORD:
-                    self._listener.locked_out(request, error.message)
-                elif error.code == Code.NO_SUCH_ROOM and error.room in self.rooms:
-                    self._listener.lost(self.rooms.pop(error.room))
-                    say(f"The server no longer has room {error.room}.", problem=True)
-                else:
-                    say(error.message.replace("`", ""), problem=True)
-                if request is None and error.room in self.rooms:
-                    self.session.send(Watch(error.room))  # a refused move: get the turn again
+            case Answered():
+                news.use(news.reply)
+            case Refused():
+                self._refused(news)
             case RoomList():
                 self.lobby.listing = news
                 self._listener.listed()
             case LobbyChange():
                 self.lobby.apply(news)
+                if news.players is not None:
+                    self.people.set_online(news.players, news.online or 0)
                 self._listener.listed()
             case RecordReply() if self._use_record:
                 self._use_record(news)
             case Joined():
                 self._enter(news)
             case RoomInfo() if room:
-                self._reseat(room, news)
+                room.reseat(news.seats)
+            case Watchers() if room:
+                room.set_watchers(news, self.name)
+            case WhoReply():
+                self.people.set_online(news.players, news.total)
+            case Chat() | LobbyChat() | Invited() if news.name in self.people.ignored:
+                pass
             case Chat() if room:
-                room.note(f"{isolate(news.name)} says: {isolate(news.text)}", "chat")
+                room.note(f"{isolate(news.name)} says: {isolate(news.text)}", CHAT)
+            case LobbyChat() | Invited() | Announcement():
+                self._hear(news)
             case Notice() if room:
                 room.note(news.message, "strong")
             case Update() | YourTurn() | GameOver() if room:
                 room.follow(news, trio.current_time())
                 if room.turn and self._display.shown_room != room.code:
                     say(f"It is your turn in room {room.code}.")
+                self.club.ask_result(room)
+
+    def _welcome(self, welcome: Welcome) -> None:
+        say = self._display.say
+        self.name = welcome.name
+        self.club.connected(welcome)
+        self.session.send(
+            Who(), partial(self._found_club, welcome.renamed and not self._was_offline)
+        )
+        for room in self.rooms.values():
+            self.club.ask_result(room)
+        self.lobby.connected()
+        if self.session.unencrypted and not self._was_offline:
+            say(NOT_ENCRYPTED)
+        self._listener.welcomed(welcome.rooms)
+        if self._was_offline:
+            self._display.clear()
+            say("Connected again.")
+        elif welcome.renamed:
+            say(f"Someone here has your name, so you are {isolate(self.name)}.")
+        self._was_offline = False
+
+    def _found_club(self, renamed: bool, who: WhoReply) -> None:
+        self.people.set_online(who.players, who.total)
+        if renamed:
+            taken = f"The name {isolate(self.session.name)} is taken here."
+            self.people.log.add(f"{taken} {HOW_TO_LINK}", "strong")
+            self._display.echo(f"{taken} {HOW_TO_LINK}")
+
+    def _refused(self, refused: Refused) -> None:
+        request, error, say = refused.request, refused.error, self._display.say
+        room = self.rooms.get(error.room or "")
+        match request, error.code:
+            case WatchLobby(), _:
+                self.lobby.watch_refused()  # as by an older server; polling will do
+            case GetResult(), _:
+                if room := self.rooms.get(request.room):
+                    room.awaits_result = False
+            case _, Code.UNKNOWN_TYPE:
+                self.club.exists = False
+                if not isinstance(request, Register | Who):  # those are sent unasked
+                    say(NO_CLUB, problem=True)
+            case Register(), _:
+                say(f"You play as a guest, without a rating. {error.message}")
+            case Join(), Code.ROOM_FULL if request.room == self._invited_to:
+                self.send(Watch(request.room, request.password))
+                say("Every seat is taken, so you are watching.")
+            case None, Code.KICKED:
+                self._kicked(room, error.message)
+            case Watch(), Code.NOT_ALLOWED if room:  # it happened while the player was offline
+                self._kicked(room, error.message)
+            case _:
+                self._fill_with = self._asked_for = None
+                if request and error.code == Code.BAD_PASSWORD:
+                    self._listener.locked_out(request, error.message)
+                elif error.code == Code.NO_SUCH_ROOM and room:
+                    self._listener.lost(self.rooms.pop(room.code))
+                    say(f"The server no longer has room {error.room}.", problem=True)
+                else:
+                    say(error.message.replace("`", ""), problem=True)
+                if request is None and error.room in self.rooms:
+                    self.session.send(Watch(error.room))  # a refused move: get the turn again
+
+    def _kicked(self, room: RoomState | None, message: str) -> None:
+        if room is None:
+            return
+        del self.rooms[room.code]
+        room.kick_out()
+        if self._display.shown_room == room.code:
+            room.note(message, "problem")
+        else:
+            self._display.say(f"Room {room.code}: {message}", problem=True)
+
+    def _hear(self, news: LobbyChat | Invited | Announcement) -> None:
+        """What is said outside any room. In one, only an announcement takes the message line."""
+        text = self.people.hear(news)
+        room = self.rooms.get(self._display.shown_room or "")
+        if isinstance(news, Announcement):
+            if room:
+                room.log.add(text, CHAT)
+            self._display.say(text)
+        elif isinstance(news, Invited):
+            if room:
+                room.note(text, CHAT)
+            else:
+                self._display.say(text)
+        elif not room:
+            self._display.echo(text)
 
     def _enter(self, joined: Joined) -> None:
         asked = self._asked_for in ("", joined.room)
@@ -210,20 +317,18 @@ class ServerState:
         if joined.game not in BOARDS:
             self._display.say("That game needs a newer release of this client.", problem=True)
             return
-        room = self.rooms[joined.room] = RoomState(joined, self._display.paced, self._display.echo)
+        self.people.drop_invitations(joined.room)
+        room = self.rooms.get(joined.room)
+        freed = room is not None and room.seated and joined.seat is None
+        if room:
+            room.rejoin(joined)
+        else:
+            room = RoomState(joined, self._display.paced, self._display.echo)
+            self.rooms[joined.room] = room
         self._listener.entered(room, asked)
+        if freed:
+            self._display.say(f"Your seat in room {room.code} was freed. You are watching now.")
         if asked and self._rematching and room.open_seats:
             room.note("The open seats are for the others, who are asked to the rematch.", "strong")
         if bots:
             self.add_bots(room, bots, room.open_seats)
-
-    def _reseat(self, room: RoomState, info: RoomInfo) -> None:
-        for old, new in zip(room.seats, info.seats, strict=True):
-            name = isolate(new.name or old.name or "")
-            if old.open and not new.open and not room.latest:
-                room.note(f"{name}{', a bot,' if new.bot else ''} sits down.")
-            elif new.open and not old.open and not room.latest:
-                room.note(f"{name} gets up.")
-            elif old.name == new.name and old.connected != new.connected:
-                room.note(f"{name} is {'connected again' if new.connected else 'disconnected'}.")
-        room.set_seats(info.seats)

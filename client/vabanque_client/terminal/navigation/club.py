@@ -1,0 +1,184 @@
+"""Navigation between the club's screens: standings, history and players."""
+
+from collections.abc import Callable
+from functools import partial
+
+from attrs import evolve
+
+from vabanque_protocol.text import fold, isolate, listing, quote
+from vabanque_protocol.wire.messages import HistoryReply, PlayerReply, StandingsReply
+from vabanque_protocol.wire.requests import GetPlayer, History, Standings
+
+from ..boards import BOARDS
+from ..errors import UserError
+from ..screens import history, standings
+from ..screens.base import Command
+from ..screens.listing import Listing, Ways
+from ..screens.lobby import Lobby
+from ..screens.player import PlayerScreen
+from ..settings import LEVELS, typed_name
+from ..shell import Shell
+from ..state.server import ServerState
+
+
+class ClubNavigator:
+    """Asks for each page, and shows it when it comes. It owns the last game asked for."""
+
+    def __init__(
+        self,
+        server: ServerState,
+        shell: Shell,
+        replay: Callable[[str], None],
+        save: Callable[[str, str], None],
+        list_ended: Callable[[], None],
+    ) -> None:
+        self._server = server
+        self._shell = shell
+        self._replay = replay
+        self._save = save
+        self._list_ended = list_ended
+        self._game: str | None = None
+
+    def commands(self) -> list[Command]:
+        in_lobby = isinstance(self._shell.screen, Lobby)
+        return [
+            Command(
+                "history",
+                "lists your ended games; or history all, history NAME",
+                self._history,
+                in_toolbar=in_lobby,
+            ),
+            Command(
+                "standings",
+                "shows the ratings; or standings GAME SEASON",
+                self._standings,
+                in_toolbar=in_lobby and self._server.club.exists,
+            ),
+            Command("player [NAME]", "shows your page, or another's", self._player),
+            *self._words_beneath(),
+        ]
+
+    def _words_beneath(self) -> list[Command]:
+        """On a page, the words of the lobby or room beneath it go back there, and work."""
+        if not isinstance(page := self._shell.screen, Listing):
+            return []
+        beneath = page.ways.beneath
+
+        def run(command: Command, typed: str) -> None:
+            self._shell.show(beneath)
+            command.run(typed)
+
+        commands = beneath.commands()
+        if isinstance(beneath, Lobby):
+            commands.append(Command("lobby", "goes back to the lobby", lambda _: None))
+        return [Command(c.usage, c.help, partial(run, c)) for c in commands]
+
+    def _standings(self, typed: str) -> None:
+        self._server.club.require()
+        game, season = self._shell.screen.game or self._game, None
+        for word in fold(typed).split():
+            if word in BOARDS:
+                game = word
+            elif word.isdecimal() and len(word) < 10:
+                season = int(word)
+            elif word != "season":
+                raise UserError(
+                    f"{quote(word)} is no game or season. Type standings, then {listing(BOARDS)}, "
+                    "and for an earlier season its number."
+                )
+        if game:
+            self._ask_standings(Standings(game, season))
+        else:
+            self._ask_first_rated([Standings(game, season) for game in BOARDS])
+
+    def _ask_first_rated(self, requests: list[Standings]) -> None:
+        """A club that plays only one game should not be shown the other's empty table."""
+
+        def received(reply: StandingsReply) -> None:
+            if reply.total or len(requests) == 1:
+                self._show_standings(requests[0], reply)
+            else:
+                self._ask_first_rated(requests[1:])
+
+        self._server.send(requests[0], received)
+
+    def _ask_standings(self, request: Standings) -> None:
+        self._server.send(request, partial(self._show_standings, request))
+
+    def _show_standings(self, request: Standings, reply: StandingsReply) -> None:
+        start, self._game = request.start, reply.game if reply.total else self._game
+
+        def page(at: int) -> Callable[[], None] | None:
+            wanted = Standings(reply.game, reply.season, at)
+            return self._action(self._ask_standings, wanted) if 0 <= at < reply.total else None
+
+        ways = self._ways(standings.StandingsScreen)
+        ways = evolve(
+            ways, previous=page(start - standings.PAGE), next=page(start + standings.PAGE)
+        )
+        self._shell.show(standings.StandingsScreen(reply, start, self._server.name, ways))
+
+    def _history(self, typed: str) -> None:
+        if not self._server.club.exists:
+            self._list_ended()
+        elif not typed:
+            self._server.send(History(self._server.name), self._show_own_or_all)
+        elif fold(typed) in ("all", "mine"):
+            self._ask_history(None if fold(typed) == "all" else self._server.name, [])
+        else:
+            self._ask_history(typed_name(typed, "history"), [])
+
+    def _show_own_or_all(self, reply: HistoryReply) -> None:
+        if reply.games:
+            self._show_history(self._server.name, [], reply)
+        else:
+            self._ask_history(None, [])
+
+    def _ask_history(self, name: str | None, trail: list[str]) -> None:
+        """`trail` has the last game of each page before this one."""
+        request = History(name, trail[-1] if trail else None)
+        self._server.send(request, partial(self._show_history, name, trail))
+
+    def _show_history(self, name: str | None, trail: list[str], reply: HistoryReply) -> None:
+        games, ways = reply.games[: history.PAGE], self._ways(history.HistoryScreen)
+        switches = [
+            Command("mine", "lists your games", lambda _: self._history("mine")),
+            Command("all", "lists everyone's games", lambda _: self._history("all")),
+        ]
+        ways = evolve(ways, commands=switches)
+        if trail:
+            ways = evolve(ways, previous=self._action(self._ask_history, name, trail[:-1]))
+        if games and (reply.more or len(reply.games) > len(games)):
+            ways = evolve(
+                ways, next=self._action(self._ask_history, name, [*trail, games[-1].room])
+            )
+        screen = history.HistoryScreen(games, ways, self._replay, self._save)
+        if name:
+            screen.whose = "your games" if name == self._server.name else f"{isolate(name)}'s games"
+        self._shell.show(screen)
+
+    def _player(self, typed: str) -> None:
+        self._server.club.require()
+        if self._server.solo and fold(typed) != fold(self._server.name):
+            typed = LEVELS.get(fold(typed), typed)
+        name = typed_name(typed, "player") if typed else self._server.name
+        self._server.send(GetPlayer(name), self._show_player)
+
+    def _show_player(self, reply: PlayerReply) -> None:
+        is_me, ways = reply.name == self._server.name and not reply.bot, self._ways(PlayerScreen)
+        self._shell.show(PlayerScreen(reply, is_me, ways, self._replay, self._save))
+
+    def _action(self, run: Callable[..., None], *arguments: object) -> Callable[[], None]:
+        """For an arrow key, which has nobody to catch a refusal."""
+
+        def attempt() -> None:
+            self._shell.attempt(partial(run, *arguments))
+
+        return attempt
+
+    def _ways(self, kind: type[Listing]) -> Ways:
+        """A page takes the place of one of its own kind, so that one `back` leaves them all."""
+        screen, show = self._shell.screen, self._shell.show
+        beneath = screen.ways.beneath if isinstance(screen, Listing) else screen
+        back = screen.ways.back if isinstance(screen, kind) else partial(show, screen)
+        return Ways(back, beneath)

@@ -1,0 +1,123 @@
+"""Ended games: when they were, who won, and the scores."""
+
+from collections.abc import Callable
+from datetime import datetime
+
+from vabanque_protocol.text import isolate, listing, printable
+from vabanque_protocol.wire.messages import PastGame
+from vabanque_protocol.wire.requests import room_code
+
+from ..boards import title_of
+from ..errors import UserError
+from ..styled_text import Line, cell, line, shorten, wrap
+from .base import Command
+from .listing import Listing, Ways
+
+PAGE = 6
+
+
+class GameListing(Listing):
+    """Holds ended games, which can be replayed and saved."""
+
+    opens = "replay"
+
+    def __init__(
+        self,
+        games: list[PastGame],
+        ways: Ways,
+        replay: Callable[[str], None],
+        save: Callable[[str, str], None],
+    ) -> None:
+        super().__init__(ways)
+        self.games = games
+        self._replay = replay
+        self._save = save
+
+    def item(self, index: int, width: int, picked: bool) -> list[Line]:
+        game = self.games[index]
+        text = f"{game.room:5} {_date(game):16}  {title_of(game.game):8}  {_outcome(game)}"
+        rows = [cell(text, width, "selected" if picked else "")]
+        if picked:
+            return rows + [line("      ") + row for row in wrap(line(_scores(game, 24)), width - 6)]
+        return [*rows, line("      ") + cell(_scores(game, 12), width - 6, "faint")]
+
+    def describe(self) -> list[str]:
+        return [
+            f"{game.room}, {_date(game)}, {title_of(game.game)}: {_outcome(game)}. "
+            f"{_scores(game, 48)}."
+            for game in self.games
+        ]
+
+    def commands(self) -> list[Command]:
+        return [
+            *super().commands(),
+            Command("replay CODE", "steps through a game", self._open),
+            Command(
+                "save [CODE]",
+                "saves a game's record; a file's name may follow",
+                self._keep,
+                in_toolbar=bool(self.games),
+            ),
+        ]
+
+    def choices(self) -> list[list[str]]:
+        return [[f"replay {game.room}"] for game in self.games]
+
+    def _chosen(self) -> str:
+        if not self.games:
+            raise UserError("No game is listed here. Type history all for everyone's.")
+        return self.selected.split()[-1]
+
+    def _open(self, typed: str) -> None:
+        self._replay(room_code(printable(typed))[:64] or self._chosen())
+
+    def _keep(self, typed: str) -> None:
+        first, _, rest = typed.partition(" ")
+        listed = any(game.room == room_code(first) for game in self.games)
+        if listed or (first.isalpha() and first.isupper()):
+            self._save(room_code(first)[:64], rest.strip())
+        else:
+            self._save(self._chosen(), typed)
+
+
+class HistoryScreen(GameListing):
+    """One page of one player's games, or of everyone's."""
+
+    whose = "everyone's games"
+
+    def title(self) -> str:
+        return f"History · {self.whose}"
+
+    def heading(self, width: int) -> list[Line]:
+        return [[]] if self.games else [[], line("No ended games.")]
+
+    def describe(self) -> list[str]:
+        return super().describe() or ["No ended games."]
+
+    def prompt(self) -> Line:
+        other = "mine" if self.whose == HistoryScreen.whose else "all"
+        words = ["replay CODE", "save CODE"] if self.games else []
+        return line(f"Type {listing([*self.paging_words(), other, *words, 'back'])}.")
+
+
+def _date(game: PastGame) -> str:
+    try:
+        return f"{datetime.fromisoformat(game.ended or '').astimezone():%Y-%m-%d %H:%M}"
+    except (ValueError, OverflowError, OSError):
+        return "no date"
+
+
+def _outcome(game: PastGame) -> str:
+    if game.reason != "finished":
+        return game.reason
+    winners = [
+        isolate(name) for seat, name in enumerate(game.names) if seat in (game.winners or [])
+    ]
+    return f"won by {listing(winners, 'and')}" if winners else "locked"
+
+
+def _scores(game: PastGame, name_width: int) -> str:
+    """Best first. Of a locked game, others get only the names."""
+    names = [shorten(isolate(printable(name)), name_width) for name in game.names]
+    ranked = sorted(zip(names, game.scores or [], strict=False), key=lambda pair: -pair[1])
+    return ", ".join([f"{name} {score:,}" for name, score in ranked] or names)

@@ -1,0 +1,59 @@
+"""People in words, for the lobby and the rooms."""
+
+from vabanque_protocol import limits
+from vabanque_protocol.text import isolate, printable, tidy
+from vabanque_protocol.wire.messages import Person, WhoReply
+
+from ..boards import title_of
+from ..errors import UserError
+from ..state.server import ServerState
+from ..styled_text import Line, columns, line
+
+
+def chat_text(typed: str) -> str:
+    if not 0 < len(tidy(typed)) <= limits.CHAT_CHARACTERS:
+        raise UserError(f"Type say and then 1 to {limits.CHAT_CHARACTERS} characters.")
+    return printable(tidy(typed))
+
+
+def where(person: Person) -> str:
+    if person.room is None:
+        return "in the lobby"
+    return f"{'watching' if person.watching else 'in room'} {person.room}"
+
+
+def online_line(server: ServerState, width: int) -> str:
+    """As many of the others as fit in about this width."""
+    people = server.people
+    if server.solo or people.total < 2:
+        return ""
+    named: list[str] = []
+    for person in people.online:
+        if person.name == server.name:
+            continue
+        text = f"{isolate(person.name)} ({where(person)})"
+        width -= columns(text) + 2
+        if named and width < 0:
+            break
+        named.append(text)
+    more = people.total - 1 - len(named)
+    return f"Also on: {', '.join(named)}" + (f", and {more} more; type who." if more > 0 else ".")
+
+
+def who_page(who: WhoReply, server: ServerState, room: str | None) -> list[Line]:
+    """Those in `room` come first."""
+    rows = []
+    for person in sorted(who.players, key=lambda person: not room or person.room != room):
+        notes = [where(person)]
+        notes += ["you"] if person.name == server.name else []
+        notes += [] if person.member else ["guest"]
+        notes += ["ignored"] if person.name in server.people.ignored else []
+        rows.append(line(isolate(person.name), "strong") + line(f": {', '.join(notes)}"))
+    if who.total > len(rows):
+        rows.append(line(f"And {who.total - len(rows):,} more."))
+    return rows
+
+
+def own_ratings(server: ServerState) -> str:
+    rated = ", ".join(f"{title_of(own.game)} {own.rating}" for own in server.club.ratings)
+    return f"Your rating: {rated}. Type player for more." if rated else ""

@@ -1,0 +1,101 @@
+"""A player's page: their ratings, their record against you, and their last games."""
+
+from collections.abc import Callable
+
+from vabanque_protocol.text import isolate
+from vabanque_protocol.wire.messages import PlayerRating, PlayerReply
+
+from ..boards import title_of
+from ..styled_text import Line, line, paragraphs
+from .history import GameListing
+from .listing import Ways
+from .standings import bot_label, counted
+
+_BLOCKS = " ▁▂▃▄▅▆▇█"
+_CHART_ROWS = 2
+
+
+class PlayerScreen(GameListing):
+    """Holds what the server told of one player."""
+
+    def __init__(
+        self,
+        player: PlayerReply,
+        is_me: bool,
+        ways: Ways,
+        replay: Callable[[str], None],
+        save: Callable[[str, str], None],
+    ) -> None:
+        super().__init__(player.games, ways, replay, save)
+        self._player = player
+        self._is_me = is_me
+
+    def title(self) -> str:
+        player = self._player
+        label = bot_label(player.name) if player.bot else "(you)" if self._is_me else ""
+        return f"Player · {isolate(player.name)} {label}".strip()
+
+    def heading(self, width: int) -> list[Line]:
+        rows: list[Line] = [[]]
+        for rating in self._player.ratings:
+            rows += [*paragraphs([_summary(rating)], width, "strong"), *chart(rating.chart, width)]
+        rows += paragraphs(self._notes(), width)
+        return [*rows, [], line("Last games:" if self.games else "No ended games.", "faint")]
+
+    def item(self, index: int, width: int, picked: bool) -> list[Line]:
+        rows = super().item(index, width, picked)
+        return rows if picked else rows[:1]
+
+    def describe(self) -> list[str]:
+        rated = [f"{_summary(r)} {_course(r.chart)}".strip() for r in self._player.ratings]
+        games = ["Last games:", *super().describe()] if self.games else ["No ended games."]
+        return [*rated, *self._notes(), *games]
+
+    def prompt(self) -> Line:
+        return line("Type replay CODE, history NAME or back." if self.games else "Type back.")
+
+    def _notes(self) -> list[str]:
+        player, notes = self._player, []
+        if not player.ratings:
+            is_rated = player.member or player.bot
+            notes.append("No rating in this season yet." if is_rated else "A guest has no rating.")
+        if self._is_me:
+            return notes
+        if player.ahead or player.level or player.behind:
+            counts = f"ahead {player.ahead}, level {player.level}, behind {player.behind}"
+            notes.append(f"Their record against you: {counts}.")
+        else:
+            notes.append("You have not met in a rated game.")
+        return notes
+
+
+def chart(ratings: list[int], width: int) -> list[Line]:
+    """A bar for each game, oldest first, between the lowest rating and the highest."""
+    if len(ratings) < 2:
+        return []
+    low, high, steps = min(ratings), max(ratings), len(_BLOCKS) - 1
+    wide = 2 if 2 * len(ratings) <= width - 8 else 1
+    bars = [1 + (r - low) * (_CHART_ROWS * steps - 1) // max(1, high - low) for r in ratings]
+    rows = []
+    for level in reversed(range(_CHART_ROWS)):
+        label = low + (high - low) * level // (_CHART_ROWS - 1)
+        cells = (_BLOCKS[max(0, min(steps, bar - level * steps))] * wide for bar in bars)
+        rows.append(line(f"{label:>6} ", "faint") + line("".join(cells), "blue"))
+    return rows
+
+
+def _summary(rating: PlayerRating) -> str:
+    mark = " (provisional)" if rating.provisional else ""
+    return (
+        f"{title_of(rating.game)}: {rating.rating}{mark}, "
+        f"place {rating.place}, {counted(rating.wins, 'win')} in {counted(rating.games, 'game')}."
+    )
+
+
+def _course(ratings: list[int]) -> str:
+    if len(ratings) < 2:
+        return ""
+    return (
+        f"Lately it went from {ratings[0]} to {ratings[-1]}; "
+        f"the lowest was {min(ratings)}, and the highest {max(ratings)}."
+    )

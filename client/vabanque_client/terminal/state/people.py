@@ -1,0 +1,80 @@
+"""The other people on a server: who is on, what they say in the lobby, and whom to ignore."""
+
+from vabanque_protocol.text import fold, isolate, visible
+from vabanque_protocol.wire.messages import Announcement, Invited, LobbyChat, Person
+
+from ..boards import title_of
+from ..errors import UserError
+from ..settings import Profile
+from .log import CHAT, Log
+
+_MOST_IGNORED = 100  # so that the settings stay small enough to be read again
+_MOST_INVITATIONS = 20
+
+
+def name_key(name: str) -> str:
+    """Without what cannot be seen, since that cannot be typed."""
+    return fold(visible(name))
+
+
+class IgnoreList:
+    """The names in the settings whose chat and invitations are dropped, on every server."""
+
+    def __init__(self, profile: Profile) -> None:
+        self._profile = profile
+
+    @property
+    def names(self) -> list[str]:
+        return self._profile.settings.ignored
+
+    def __contains__(self, name: str) -> bool:
+        return name_key(name) in map(name_key, self.names)
+
+    def add(self, name: str) -> None:
+        if name in self:
+            return
+        if len(self.names) >= _MOST_IGNORED:
+            raise UserError(f"You ignore {_MOST_IGNORED} names. Type unignore NAME for one first.")
+        self.names.append(name)
+        self._profile.save()
+
+    def remove(self, name: str) -> None:
+        self.names[:] = [kept for kept in self.names if name_key(kept) != name_key(name)]
+        self._profile.save()
+
+
+class People:
+    """Owns the last list of who is on, the lobby's chat, and each person's last invitation."""
+
+    def __init__(self, ignored: IgnoreList) -> None:
+        self.ignored = ignored
+        self.online: list[Person] = []
+        self.total = 0
+        self.log = Log()
+        self._invitations: list[Invited] = []
+
+    def set_online(self, online: list[Person], total: int) -> None:
+        self.online, self.total = online, total
+
+    def hear(self, news: LobbyChat | Invited | Announcement) -> str:
+        """Takes it in, and gives it in words."""
+        match news:
+            case LobbyChat():
+                text = f"{isolate(news.name)} says: {isolate(news.text)}"
+            case Announcement():
+                text = f"The host announces: {isolate(news.text)}"
+            case Invited():
+                others = [old for old in self._invitations if old.name != news.name]
+                self._invitations = [*others, news][-_MOST_INVITATIONS:]
+                place = f"{title_of(news.game)} in room {news.room}"
+                text = f"{isolate(news.name)} invites you to {place}. Type accept."
+        self.log.add(text, "strong" if isinstance(news, Announcement) else CHAT)
+        return text
+
+    @property
+    def invitations(self) -> list[Invited]:
+        """Newest first."""
+        return [news for news in reversed(self._invitations) if news.name not in self.ignored]
+
+    def drop_invitations(self, code: str) -> None:
+        self._invitations = [news for news in self._invitations if news.room != code]
