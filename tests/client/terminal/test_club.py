@@ -135,6 +135,7 @@ async def test_people_meet_and_a_creator_has_the_last_word(server, tmp_path):
         for name in ("Ben", "Cy"):
             await ann.types(f"invite {name}", "is invited")
         await ben.sees("Ann says: evening.*Type accept")
+        await cy.types("log", "Nothing has been said")
         cy = await come(None, "Cy")
         await cy.types("unignore Ben", "You ignore ANN")
         await ann.types("invite Cy")
@@ -193,7 +194,8 @@ async def test_the_host_s_words(tmp_path, monkeypatch):
         await ben.sees("The host announces: last round")
         await ann.types("mute Nobody", "Nobody here is called")
         await ann.types("ban -Ben", "is banned")
-        await ben.sees("Play against bots.*banned")
+        await ben.sees("Choose by number")
+        assert text_of(ben.shell.message).startswith("The host has banned")  # at once, unasked
         await come("Ann")
         await ann.sees("still runs")
         await ann.types("1", "Lobby")
