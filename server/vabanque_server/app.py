@@ -75,6 +75,7 @@ class App:
         self._work, self._bot_news, self._jobs = Wakeup(), Wakeup(), Wakeup()
         self.background = background = Background(self._jobs.set)
         outbox, limiters = Outbox(clock, self._work.set), Limiters(clock)
+        self._outbox = outbox
         self.scheduler = scheduler = Scheduler(outbox, time.perf_counter)
         calendar, club = Calendar(clock, store), ClubStore(store)
         members = Members(settings.members, store, clock, calendar)
@@ -152,7 +153,7 @@ class App:
 
     async def serve(self, listeners: list[socket.socket]) -> None:
         """Runs until cancelled. The caller closes the listeners."""
-        loop = EventLoop(self.referee, self.scheduler, self._clock, self._work)
+        loop = EventLoop(self.referee, self.scheduler, self._outbox, self._clock, self._work)
         own = own_address(listeners[0])
         bots = BotProcess(self.house_bots, own, self._settings.password, self._bot_news.wait)
         async with trio.open_nursery() as nursery:

@@ -108,12 +108,11 @@ class FrameReader:
 def unpack_map(body: bytes | bytearray, max_items: int = limits.REQUEST_ITEMS) -> Map:
     """Reads one msgpack map within the limits, or raises `Refusal`."""
     try:
+        # `unpackb` holds strings to the body's length by itself.
         value = msgpack.unpackb(
             body,
             strict_map_key=False,
             ext_hook=_read_ext,
-            max_str_len=len(body),
-            max_bin_len=len(body),
             max_array_len=max_items,
             max_map_len=max_items,
             max_ext_len=1,  # this also stops timestamps, which bypass the hook

@@ -55,6 +55,9 @@ class Client(ABC):
     def is_encrypted(self) -> bool:
         return False
 
+    def poll(self) -> None:  # noqa: B027
+        """Takes in what has come, without waiting to be told of it."""
+
     def is_abandoned(self) -> bool:
         """Whether the peer is known to have hung up behind what it sent."""
         return False

@@ -8,7 +8,7 @@ from ..clock import Clock
 from ..log import report_bug
 from .client import Client
 
-# A release to this many clients at once shows that the server is busy.
+# Updates for this many clients at once show that the server is busy.
 _BUSY = 32
 
 
@@ -56,11 +56,7 @@ class Outbox:
         clients, self.waiting = self.waiting, {}
         actions, self._afterwards = self._afterwards, []
         if self._unhurried and now >= self._unhurried_until:
-            clients |= self._unhurried
-            self._unhurried = {}
-            if len(clients) >= _BUSY:
-                self._unhurried_until = now + limits.UPDATE_DELAY
-                self._clock.set(self._unhurried_until, self.wake)
+            clients |= self._take_unhurried(now)
         for client in clients:
             if held := client.held:
                 client.held, client.last_sent = [], now
@@ -74,3 +70,16 @@ class Outbox:
                 action()
             except Exception as error:
                 report_bug(error, "the work after a commit")
+
+    def _take_unhurried(self, now: float) -> dict[Client, None]:
+        due, self._unhurried = self._unhurried, {}
+        if len(due) < _BUSY:
+            return due
+        was_busy = now < self._unhurried_until + limits.UPDATE_DELAY
+        self._unhurried_until = now + limits.UPDATE_DELAY
+        self._clock.set(self._unhurried_until, self.wake)
+        if was_busy:
+            # Who was sent something just now is likely to be again, and can wait once more.
+            lately = now - limits.UPDATE_DELAY
+            self._unhurried = {c: None for c in due if c.held and c.last_sent > lately}
+        return {client: None for client in due if client not in self._unhurried}

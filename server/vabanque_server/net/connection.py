@@ -106,6 +106,13 @@ class Connection(Client):
     def go_on(self) -> None:
         self._services.scheduler.submit(self)
 
+    def poll(self) -> None:
+        if not self._queued:
+            try:  # noqa: SIM105 (`suppress` would double the cost)
+                self._receive()
+            except OSError:
+                pass  # its task finds the end too
+
     def is_abandoned(self) -> bool:
         if self._tls and self._tls.ended:
             return True
@@ -143,30 +150,35 @@ class Connection(Client):
         self._services.referee.disconnect(self)
 
     async def _read(self) -> None:
-        sock, submit = self._socket, self._services.scheduler.submit
-        while sock.fileno() >= 0:
-            await trio.lowlevel.wait_readable(sock)
-            if self._queued:  # no more is read until what came before is served
+        while self._socket.fileno() >= 0:
+            await trio.lowlevel.wait_readable(self._socket)
+            while self._queued and not self.closed:  # no more is read until that is served
                 self._served = trio.Event()
                 await self._served.wait()
                 self._served = None
-            try:
-                data = sock.recv(_READ_BYTES)
-            except BlockingIOError:
-                continue
-            if not data:
+            if not self._receive():
                 return
-            if self._early is not None and self._tls is None:
-                if data[0] == FIRST_BYTE:
-                    self._tls = Tls(self._services.tls)
-                else:
-                    self._assume_plain()
-            # Even a refusal needs the handshake.
-            if not self.closed or self._early:
-                (self._tls or self.frames).feed(data)
+
+    def _receive(self) -> bool:
+        """Queues what has come. False at the end of the input. Raises `OSError`."""
+        try:
+            data = self._socket.recv(_READ_BYTES)
+        except BlockingIOError:
+            return True
+        if not data:
+            return False
+        if self._early is not None and self._tls is None:
+            if data[0] == FIRST_BYTE:
+                self._tls = Tls(self._services.tls)
+            else:
+                self._assume_plain()
+        # Even a refusal needs the handshake.
+        if not self.closed or self._early:
+            (self._tls or self.frames).feed(data)
+            if not self._queued:
                 self._queued = True
-                submit(self)
-            del data  # or an idle connection would keep it
+                self._services.scheduler.submit(self)
+        return True
 
     def _decrypt(self, tls: Tls) -> None:
         self.frames.feed(tls.decrypt())

@@ -375,14 +375,17 @@ class Room:
         self._push(game)
 
     def _begin_turn(self) -> None:
-        self.timeouts.reset_turn()
-        self._services.outbox.once_stored(self._start_clock)
+        mover = self.mover
+        if self.config.turn_ms or (mover and mover.bot):
+            self.timeouts.reset_turn()
+            self._services.outbox.once_stored(self._start_clock)
+        else:  # nothing is due for minutes, so the wait for the commit does not matter
+            self.timeouts.start_turn()
+            self._services.outbox.wake()
 
     def _start_clock(self) -> None:
         self.timeouts.start_turn()
-        mover = self.mover
-        if self.config.turn_ms or (mover and mover.bot):
-            self._ring_within(self.timeouts.until_late(mover))
+        self._ring_within(self.timeouts.until_late(self.mover))
 
     def _seat_changed_hands(self, seat: Seat) -> None:
         if seat is self.mover:

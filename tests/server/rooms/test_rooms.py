@@ -136,7 +136,7 @@ def test_on_a_busy_server_updates_wait_a_moment_but_turns_and_replies_do_not(sta
     play([ann, ben, cy], 2)
     watchers[0].ask("ping")
     assert [guest.push()["step"] for guest in (cy, *watchers[:2])] == [2, 2, 1]
-    stage.wait(0.06)
+    stage.wait(0.11)
     assert [push["step"] for push in watchers[1].all("update")] == [0, 1, 2]
 
 
