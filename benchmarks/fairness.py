@@ -7,6 +7,7 @@ import argparse
 import json
 import math
 import multiprocessing
+import os
 import resource
 import shutil
 import subprocess
@@ -142,6 +143,7 @@ def run_scenario(name: str, seconds: float, folder: Path) -> bool:
             source = "club" if SCRIPTS[name] in NEED_A_CLUB else "data"
             ended = [archive.Ended(*game) for game in json.loads((folder / "ended").read_text())]
         shutil.copytree(folder / source, data, dirs_exist_ok=True)
+        os.sync()  # or the server's first checkpoint would stall on writing the whole copy out
         server = Server(data)
         try:
             return contest(server, name, seconds, ended)

@@ -23,6 +23,8 @@ def own_home(tmp_path, monkeypatch):
     """No test touches the user's own settings, tokens or games."""
     monkeypatch.setenv("VABANQUE_HOME", str(tmp_path / "home"))
     monkeypatch.delenv("VABANQUE_PASSWORD", raising=False)
+    # The tests start hundreds of processes, and each would compile all our source again.
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
 
 
 @pytest.fixture

@@ -28,7 +28,7 @@ from .strategies.budget import Budget
 log = logging.getLogger(__name__)
 
 _HEARTBEAT = 1.0
-_NICENESS = 5
+_NICENESS = 10
 
 
 class _Heartbeat(trio.abc.Instrument):

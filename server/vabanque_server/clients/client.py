@@ -27,6 +27,7 @@ class Client(ABC):
         "social",
         "updates",
         "used",
+        "was_served",
     )
 
     def __init__(self, address: str | None) -> None:
@@ -45,6 +46,7 @@ class Client(ABC):
         self.closed = False
         self.is_postponed = False  # a request waits for slow work, and the later ones behind it
         self.hashed: str | None = None  # the password hash that it waited for
+        self.was_served = False
         self.used = self.last_cost = 0.0  # the scheduler's measures of the time that it takes
 
     @property

@@ -19,6 +19,8 @@ _ROUND = 0.008
 _SEND = 0.000_010
 # So are accepting and closing a connection, which cost more than refusing its `hello`.
 _CONNECTION = 0.000_300
+# Within an address, clients that pause between requests this short are served as they come.
+_LIGHT = 0.002
 
 
 class _Account:
@@ -29,7 +31,7 @@ class _Account:
     def __init__(self) -> None:
         self.used = 0.0
         self.queued = False
-        self.floor = 0.0  # the `used` of its client that was served last
+        self.floor = 0.0  # the `used` with which an idle client of its own starts
         self.clients: list[tuple[float, int, Client]] = []
         self.jobs: deque[Callable[[], None]] = deque()
 
@@ -52,7 +54,9 @@ class Scheduler:
     def submit(self, client: Client) -> None:
         """Has `client.work` called until it returns false. Do not submit it again before that."""
         account = self._activate(client.address)
-        client.used = max(client.used, account.floor)
+        client.used = max(client.used - _LIGHT, account.floor)
+        if client.last_cost < _LIGHT:
+            client.last_cost = 0.0
         self._enqueue(account, client)
 
     def defer(self, address: str | None, job: Callable[[], None]) -> None:
@@ -68,13 +72,14 @@ class Scheduler:
         mark = timer() + _SEND * len(waiting)
         while queue and left > 0 and queue[0][0] < horizon:
             self._floor, _, account = heappop(queue)
-            client, has_more = None, False
+            client, has_more, is_new = None, False, False
             try:
                 if account.jobs:
                     account.jobs.popleft()()
                 else:
                     client = heappop(account.clients)[2]
                     account.floor = max(account.floor, client.used)
+                    is_new, client.was_served = not client.was_served, True
                     has_more = client.work()
             except Exception as error:
                 report_bug(error, "queued work")
@@ -85,9 +90,10 @@ class Scheduler:
             left -= cost
             account.used = self._floor + cost
             if client:
-                if not client.last_cost:  # its first work
+                if is_new:
                     account.used += _CONNECTION
                 client.used += cost
+                account.floor += cost / (len(account.clients) + 1)  # or a debt would never end
                 client.last_cost = cost
                 if has_more:
                     self._enqueue(account, client)

@@ -21,7 +21,7 @@ _READ_BYTES = 4096
 # Closing with input unread resets the peer, which could lose our last error: so we drain first.
 _LINGER = 2
 # How long a refusal waits for the peer's first byte, which says whether to encrypt it.
-_FIRST_BYTE_TIME = 0.25
+_FIRST_BYTE_TIME = 1
 
 
 @frozen
@@ -129,6 +129,8 @@ class Connection(Client):
 
     def hang_up(self) -> None:
         self._writing = False
+        if self.due < self._services.clock.now():  # it has had its time for a first byte
+            self._assume_plain()
         self._close_if_done()
         if self._socket.fileno() < 0:
             return

@@ -19,6 +19,7 @@ class Worker:
     def __init__(self, bench, name, address, cost, requests=10**9):
         self.bench, self.name, self.address, self.cost = bench, name, address, cost
         self.used, self.last_cost, self.requests = 0.0, 0.0, requests
+        self.was_served = False
         bench.scheduler.submit(self)
 
     def work(self):
@@ -85,3 +86,13 @@ def test_new_connections_count_against_their_address():
     Worker(bench, "player", "b", 0.0001)
     served = [name for _ in range(5) for name in bench.round()]
     assert served.count("player") > 3 * served.count("refused") > 0
+
+
+def test_light_clients_of_one_address_are_served_as_they_come():
+    bench = Bench()
+    costs = {"payout": 0.0015, "chip": 0.0001, "card": 0.0002}
+    workers = [Worker(bench, name, "class", cost, requests=1) for name, cost in costs.items()]
+    for _ in range(5):
+        assert bench.round() == list(costs)
+        for worker in workers:
+            bench.scheduler.submit(worker)
