@@ -119,6 +119,7 @@ def test_the_protocols_bot_takes_an_invitation(server):
     assert output.startswith("scores: [")
 
 
+@pytest.mark.slow
 def test_the_tutorial_works(server, connect, tmp_path):
     tutorial = page("docs/tutorial.md")
     (tmp_path / "my_bot.py").write_text(blocks(tutorial, "python")[0])

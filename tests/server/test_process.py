@@ -108,6 +108,7 @@ if "vabanque_client.bots.house_process" in sys.orig_argv and not os.path.exists(
 
 @linux_only
 @pytest.mark.parametrize("how", ["stopped", "stuck in thought"])
+@pytest.mark.slow
 def test_a_hung_bot_process_is_replaced(new_server, connect, tmp_path, how):
     if how == "stuck in thought":
         (tmp_path / "sitecustomize.py").write_text(STUCK_ONCE)
@@ -137,6 +138,7 @@ def test_a_real_clock_runs_out(server, connect):
     assert time.monotonic() - began >= 0.1
 
 
+@pytest.mark.slow
 def test_no_move_that_was_told_is_lost_to_a_kill():
     tally = kills.run(kills=6, tables=10, seed=1, tls=True)
     assert (tally.moves_lost, tally.unfinished) == (0, 0)

@@ -263,6 +263,7 @@ def test_the_csv_is_as_its_sample_of_version_1():
 
 
 @pytest.mark.parametrize("example", ["bot.py", "bot.js"])
+@pytest.mark.slow
 def test_the_examples_are_short_and_pass_the_check(example):
     path = ROOT / "examples" / example
     runner = sys.executable if example == "bot.py" else shutil.which("node")

@@ -60,6 +60,7 @@ def rows(tmp_path):
     return version_and_rows(old_folder(tmp_path / "untouched") / "vabanque.sqlite3")[1]
 
 
+@pytest.mark.slow
 def test_a_kill_at_any_point_loses_nothing(tmp_path, rows, monkeypatch):
     monkeypatch.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, NEXT])
     versions = set()
