@@ -175,7 +175,7 @@ class Connection(Client):
             else:
                 self._assume_plain()
         # Even a refusal needs the handshake.
-        if not self.closed or self._early:
+        if not self.closed or self._early is not None:
             (self._tls or self.frames).feed(data)
             if not self._queued:
                 self._queued = True

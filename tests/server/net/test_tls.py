@@ -85,6 +85,16 @@ def test_a_refusal_at_the_connection_reaches_every_kind_of_client(tmp_path, conn
         assert [peer.read()["code"] for peer in (silent, plain, encrypted)] == ["server_full"] * 3
 
 
+def test_a_handshake_that_comes_before_its_refusal_is_sent_is_not_lost(tmp_path, monkeypatch):
+    monkeypatch.setattr("vabanque_server.net.listener.address_of", lambda _: "192.0.2.1")
+    with server_thread(tmp_path / "data", connections_per_address=0) as port:
+        for _ in range(40):
+            hello = client_hello()
+            with socket.create_connection(("127.0.0.1", port), timeout=30) as sock:
+                sock.sendall(hello)
+                assert sock.recv(1) == b"\x16"
+
+
 def test_a_session_that_is_closed_properly_is_a_disconnection(server, connect):
     peers = [connect(server.port, tls=True).hello(name) for name in "ABC"]
     seat_all(peers, "vabanque")
