@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import vabanque
 from outsiders import Outsider
 from vabanque import Bot, HouseBot, Move, Turn
-from vabanque_client.arena.statistics import interval
+from vabanque_client.confidence import interval
 
 # Tuning used seeds below 10,000.
 FIRST_SEED = 1_000_000

@@ -11,9 +11,10 @@ from prompt_toolkit.utils import get_cwidth
 
 from vabanque_protocol.text import spreadsheet_text
 
+from ..confidence import interval
 from .conduct import Conduct
 from .job import Outcome
-from .statistics import interval, is_significant
+from .statistics import is_significant
 
 CSV_VERSION = 1
 _COLUMNS = "entrant,games,wins,win_share,low,high,mean_score,ms_per_move,timeouts,faults,version"

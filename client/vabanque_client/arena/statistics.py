@@ -3,20 +3,10 @@
 import math
 from collections.abc import Sequence
 
-_Z = 1.96  # for 95%
-
-
-def interval(wins: float, games: int) -> tuple[float, float]:
-    """Wilson's 95% interval for a share, which stays sound with few games and near 0 or 1."""
-    if not games:
-        return 0.0, 1.0
-    share, pull = wins / games, _Z**2 / games
-    spread = _Z * math.sqrt(max(0.0, share * (1 - share)) / games + pull / (4 * games))
-    centre = share + pull / 2
-    return max(0.0, (centre - spread) / (1 + pull)), min(1.0, (centre + spread) / (1 + pull))
+from ..confidence import Z
 
 
 def is_significant(differences: Sequence[float]) -> bool:
     """Whether two entrants differ at 95%, given one's lead over the other in each game."""
     spread = math.sqrt(sum(difference**2 for difference in differences))
-    return abs(sum(differences)) > _Z * spread
+    return abs(sum(differences)) > Z * spread

@@ -1,0 +1,15 @@
+"""How sure a share of wins is."""
+
+import math
+
+Z = 1.96  # for 95%
+
+
+def interval(wins: float, games: int) -> tuple[float, float]:
+    """Wilson's 95% interval for a share, which stays sound with few games and near 0 or 1."""
+    if not games:
+        return 0.0, 1.0
+    share, pull = wins / games, Z**2 / games
+    spread = Z * math.sqrt(max(0.0, share * (1 - share)) / games + pull / (4 * games))
+    centre = share + pull / 2
+    return max(0.0, (centre - spread) / (1 + pull)), min(1.0, (centre + spread) / (1 + pull))
