@@ -4,21 +4,27 @@ These names keep working from release to release. The `vabanque_*` packages are 
 """
 
 from vabanque_client.bots.api import Bot, Position, RiffifiTurn, Turn, VabanqueTurn
+from vabanque_client.bots.evaluation import Evaluation, evaluate
 from vabanque_client.bots.offline import BotError, HouseBot, Result, play
+from vabanque_client.bots.records import Record, load_record
 from vabanque_protocol import __version__
 from vabanque_protocol.games.base import Event, Move
 
 __all__ = [
     "Bot",
     "BotError",
+    "Evaluation",
     "Event",
     "HouseBot",
     "Move",
     "Position",
+    "Record",
     "Result",
     "RiffifiTurn",
     "Turn",
     "VabanqueTurn",
     "__version__",
+    "evaluate",
+    "load_record",
     "play",
 ]

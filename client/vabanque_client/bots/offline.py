@@ -2,23 +2,19 @@
 
 import json
 import traceback
-from collections.abc import Mapping, Sequence
-from random import Random
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-import msgpack
 from attrs import field, frozen
 
 from vabanque_protocol import STRATEGIES
-from vabanque_protocol.errors import Refusal
-from vabanque_protocol.games import Setup
 from vabanque_protocol.games.base import Move
-from vabanque_protocol.games.match import Match
 from vabanque_protocol.games.record import Record
 from vabanque_protocol.text import fold, listing
-from vabanque_protocol.wire.framing import pack
 
-from .api import Bot, Turn, turn_rng
+from .api import Bot, Turn, new_match, new_turn, turn_rng
+from .arguments import check_number, check_seed, check_setup, plain_map, wrong
+from .history import copy_events
 from .strategies import advise
 from .strategies.budget import THINK_MS, Budget
 
@@ -60,14 +56,17 @@ def ask(bot: Bot, turn: Turn[Any, Any]) -> Move:
     except (Exception, SystemExit) as error:
         raise BotError(f"{type(bot).__name__}.move raised {error!r}.", turn) from error
     if isinstance(move, Mapping):
+        given = {k: v for k, v in plain_map(move).items() if _is_comparable(v)}
         for allowed in legal:
-            if all(
-                move.get(key) == value and type(move.get(key)) is not bool
-                for key, value in allowed.items()
-            ):
+            if allowed.items() <= given.items():
                 return allowed
     cause = f"{type(bot).__name__}.move returned {move!r:.200}, which is not one of turn.legal."
     raise BotError(cause, turn)
+
+
+def _is_comparable(value: object) -> bool:
+    """True would pass for 1, and an array's `==` gives an array."""
+    return not isinstance(value, bool) and not getattr(value, "shape", None)
 
 
 class HouseBot:
@@ -76,10 +75,12 @@ class HouseBot:
     def __init__(
         self, strategy: str, *, think_ms: float = THINK_MS, samples: int | None = None
     ) -> None:
-        if fold(strategy) not in STRATEGIES:
+        if not isinstance(strategy, str) or fold(strategy) not in STRATEGIES:
             raise ValueError(f"The strategy must be {listing(STRATEGIES)}, not {strategy!r}.")
         self.strategy = fold(strategy)
-        self._budget = Budget(think_ms / 1000, samples)
+        if samples is not None:
+            samples = check_number("samples", samples, 1)
+        self._budget = Budget(check_number("think_ms", think_ms, 0) / 1000, samples)
 
     def move(self, turn: Turn[Any, Any], /) -> Move:
         return advise(self.strategy, turn, self._budget).move
@@ -104,43 +105,34 @@ def play(
 ) -> Result:
     """Plays one game, with a bot or a built-in strategy's name for each seat.
 
-    A seed fixes the deals and every `turn.rng`. Raises `ValueError` for a game, a number of
-    bots or options that do not exist, and `BotError`.
+    A seed fixes the deals and every `turn.rng`. Raises `ValueError` for a wrong argument, and
+    `BotError`.
     """
-    try:
-        setup = Setup.of(fold(game), len(bots), options or {})
-    except Refusal as refusal:
-        raise ValueError(refusal.message) from None
-    for bot in bots:
-        if isinstance(bot, type):
-            raise ValueError(f"Each bot must be an instance: {bot.__name__}(), with brackets.")
-    samples = None if seed is None else _SEEDED_SAMPLES
-    seated = [HouseBot(bot, samples=samples) if isinstance(bot, str) else bot for bot in bots]
-    rules = setup.game
-    match = Match(setup, rules.shuffle(setup.players, setup.options, Random(seed)))
-    # Through msgpack, so that each seat has its own copy, just as a server would give it.
-    histories = [_copy(match.opening) for _ in bots]
+    if isinstance(bots, str) or not isinstance(bots, Iterable):
+        raise wrong("bots", "a list with a bot for each seat", bots)
+    checked = check_seed(seed)
+    seated = [_seated(bot, checked is not None) for bot in bots]
+    setup = check_setup(game, len(seated), options)
+    match = new_match(setup, checked)
+    # Each seat has its own copy, just as a server would give it.
+    histories = [copy_events(match.opening) for _ in seated]
     while match.to_move:
-        seat = match.to_move[0]
-        turn = Turn(
-            game=rules.name,
-            players=setup.players,
-            options=dict(setup.options),
-            seat=seat,
-            step=match.step,
-            view=rules.view(match.position),
-            private=rules.private(match.position, seat),
-            legal=_copy(rules.legal(match.position, seat)),
-            events=list(histories[seat]),
-            rng=turn_rng(seed, seat, match.step),
-        )
+        seat, step = match.to_move[0], match.step
+        rng = turn_rng(checked, seat, step)
+        turn = new_turn(setup, match.position, seat, step, list(histories[seat]), rng)
         events = match.play(seat, ask(seated[seat], turn))
         for history in histories:
-            history += _copy(events)
+            history += copy_events(events)
     names = [bot.strategy if isinstance(bot, HouseBot) else type(bot).__name__ for bot in seated]
     record = Record.of(setup, match, [f"{name} {seat + 1}" for seat, name in enumerate(names)])
     return Result(record.scores, record.winners, record.dumps())
 
 
-def _copy(value: object) -> Any:
-    return msgpack.unpackb(pack(value))
+def _seated(bot: Bot | str, seeded: bool) -> Bot:
+    if isinstance(bot, str):
+        return HouseBot(bot, samples=_SEEDED_SAMPLES if seeded else None)
+    if isinstance(bot, type):
+        raise ValueError(f"Each bot must be an instance: {bot.__name__}(), with brackets.")
+    if not callable(getattr(bot, "move", None)):
+        raise wrong("bot", "a strategy's name, or have a method move(self, turn)", bot)
+    return bot

@@ -1,7 +1,7 @@
 """The interface behind which every game's rules stand."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from random import Random
 from typing import Any, Generic, Literal, NamedTuple, TypedDict, TypeVar
 
@@ -84,6 +84,10 @@ class Game(ABC, Generic[P]):
     @abstractmethod
     def own_cards(self, position: P) -> Sequence[object]:
         """By seat, all that its `private` is made from. While this is equal, so is that."""
+
+    def key(self, position: P) -> Hashable:
+        """Equal for two positions with the same view, the same secrets and the same future."""
+        return position
 
     @abstractmethod
     def scores(self, position: P) -> list[int]: ...

@@ -79,6 +79,10 @@ class Riffifi(Game[Position]):
     def own_cards(self, position: Position) -> cards.Deal:
         return position.hands
 
+    def key(self, position: Position) -> Position:
+        # Without the deals so far, of which an imagined position makes up the earlier ones.
+        return position._replace(deals=position.deals[position.round :])
+
     def scores(self, position: Position) -> list[int]:
         return list(position.points)
 

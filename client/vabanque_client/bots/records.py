@@ -1,0 +1,81 @@
+"""A game's record as the public API shows it: its facts, and the position at each step."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from attrs import field, frozen
+
+from vabanque_protocol.games import record as stored
+from vabanque_protocol.games.base import Move
+
+from .api import Position, Turn, new_position
+from .arguments import check_integer, wrong
+from .history import History
+
+
+@frozen(kw_only=True)
+class Record:
+    """Owns an ended game's facts and positions. Get one from `load_record`."""
+
+    game: str
+    players: int
+    options: Mapping[str, Any]
+    names: list[str]
+    scores: list[int]
+    winners: list[int]
+    """Empty if the game was abandoned."""
+    moves: list[Move] = field(repr=False)
+    """`moves[step]` was played in `position(step)`."""
+    _positions: tuple[Position, ...] = field(repr=False, eq=False)
+    _source: stored.Record = field(repr=False)
+
+    def position(self, step: int) -> Position:
+        """The true position after so many moves, from 0 to `len(moves)`."""
+        return self._positions[check_integer("step", step, 0, len(self._positions) - 1)]
+
+    def turn(self, step: int) -> Turn[Any, Any]:
+        """What the seat to move knew after so many moves."""
+        return self.position(step).turn()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Each position would take its own copy of the history along.
+        return _replayed, (self._source,)
+
+
+def load_record(text: str | bytes) -> Record:
+    """Reads `Result.record`, or a saved file's text or bytes. Raises `ValueError`."""
+    if isinstance(text, bytes | bytearray):
+        text = _decode(bytes(text))
+    if not isinstance(text, str):
+        raise wrong("text", "a record's text or bytes, such as Path(file).read_bytes()", text)
+    try:
+        return _replayed(stored.load_record(text.removeprefix("\ufeff")))
+    except stored.BadRecord as error:
+        raise ValueError(f"This cannot be replayed: {error}") from None
+
+
+def _decode(data: bytes) -> str:
+    from ..files import NotText, decode  # only here, or every bot would start later
+
+    try:
+        return decode(data)
+    except NotText:
+        raise ValueError("This cannot be replayed: it is not JSON text.") from None
+
+
+def _replayed(source: stored.Record) -> Record:
+    setup, history, positions = source.setup, None, []
+    for match, events in source.replay():
+        history = History(events, match.step, history)
+        positions.append(new_position(setup, match.position, history))
+    return Record(
+        game=source.game,
+        players=source.players,
+        options=dict(setup.options),
+        names=list(source.names),
+        scores=list(source.scores),
+        winners=list(source.winners),
+        moves=[dict(made.move) for made in source.moves],
+        positions=tuple(positions),
+        source=source,
+    )
