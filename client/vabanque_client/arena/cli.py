@@ -3,33 +3,27 @@
 import argparse
 import io
 import itertools
-import signal
 import sys
-import threading
-from concurrent.futures import BrokenExecutor, Executor
 from pathlib import Path
 from random import Random
 
 from attrs import frozen
 from tqdm import tqdm
 
-from vabanque_protocol import STRATEGIES, cli_args, limits
+from vabanque_protocol import STRATEGIES, cli_args
 from vabanque_protocol.cli_args import whole
 from vabanque_protocol.errors import Refusal
 from vabanque_protocol.games import GAMES, Setup
 from vabanque_protocol.text import fold, listing, printable
-from vabanque_protocol.wire.address import Address
 
-from ..bots.strategies.budget import THINK_MS
-from ..net.errors import SessionError
-from ..net.local_server import ServerFailed
-from . import conformance, output
-from .entrants import BadEntrant, Entrant, read_entrants
-from .job import Job, private_server
+from . import output
+from .entrants import BadEntrant, read_entrants
+from .play.job import ArenaError, Entrant, Job, ProblemKind
+from .play.runner import Runner, add_flags, open_runner, stop_on_signals
 from .schedule import lineups
-from .seat import START_MS, TURN_MS, JobSettings
 from .standings import Standings
-from .tournament import STOP_SIGNALS, local_executor, play_all
+
+_PLAYERS = 4
 
 _EPILOG = f"""\
 An ENTRANT is one of:
@@ -51,30 +45,14 @@ def parser() -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("entrants", metavar="ENTRANT", nargs="*", help="with too few, the last fills the seats")
-    add("--check", action="store_true", help="try one entrant on both games and odd frames")
+    add("--check", action="store_true", help="try entrants on both games and odd frames")
     add("--game", metavar="G", type=fold, choices=GAMES, help=listing(GAMES))
-    add("--players", metavar="N", type=whole(1), default=4, help="seats (default: %(default)s)")
+    add("--players", metavar="N", type=whole(1), help=f"seats (default: {_PLAYERS})")
     add("--games", metavar="K", type=whole(1), default=100, help="in all (default: %(default)s)")
     cli_args.add_option_flag(add)
-    add(
-        "--turn-ms",
-        metavar="MS",
-        type=whole(limits.SHORTEST_TURN_MS),
-        default=TURN_MS,
-        help="the clock for each move (default: %(default)s)",
-    )
-    add(
-        "--start-ms",
-        metavar="MS",
-        type=whole(1),
-        default=START_MS,
-        help="the time for a program to take its seat (default: %(default)s)",
-    )
-    cli_args.add_think_flag(add, THINK_MS)
-    add("--jobs", metavar="N", type=whole(1, 61), default=1, help="games at once (default: 1)")
+    add_flags(add)
     add("--csv", metavar="FILE", type=Path, help="write the table here, after every game")
     add("--records", metavar="DIR", type=Path, help="keep each game's record and fault logs here")
-    cli_args.add_trace_flag(add)
     return parser
 
 
@@ -87,43 +65,39 @@ def main() -> None:
         command.error(f"give --game ({listing(GAMES)}), or --check.")
     if args.check and (args.option or args.csv or args.records):
         command.error("--check goes without --option, --csv and --records.")
-    for number in STOP_SIGNALS:  # so that the processes that look for classes are ended
-        signal.signal(number, signal.default_int_handler)
+    stop = stop_on_signals()
     try:
-        setup = None if args.check else Setup.of(args.game, args.players, dict(args.option or []))
+        setup = (
+            None
+            if args.check
+            else Setup.of(args.game, args.players or _PLAYERS, dict(args.option or []))
+        )
         entrants = read_entrants(args.entrants)
-        if not entrants or (args.check and len(entrants) > 1):
-            command.error("give one entrant." if args.check else "give at least one entrant.")
+        if not entrants:
+            command.error("give at least one entrant.")
         output.check_writable(args.csv, args.records)
     except (Refusal, BadEntrant) as error:
         command.exit(2, "".join(f"{printable(line)}\n" for line in str(error).split("\n")))
     except OSError as error:
         command.exit(2, f"Cannot write {error.filename}: {error.strerror}.\n")
-    except KeyboardInterrupt:
-        sys.exit(130)
-    stop = threading.Event()
-    for number in STOP_SIGNALS:
-        signal.signal(number, lambda *_: stop.set())
-    settings = JobSettings(args.turn_ms, args.start_ms, args.think_ms, trace=args.trace)
     try:
-        # The server stops first, which ends the games under way and so their entrants.
-        with local_executor(1 if args.check else args.jobs) as executor, private_server() as server:
-            run = _Run(args, settings, executor, server.address, stop)
-            passed = run.tournament(setup, entrants) if setup else run.check(entrants[0])
-    except (ServerFailed, SessionError, BrokenExecutor, OSError) as error:
+        with open_runner(args, stop) as runner:
+            for entrant, problem in zip(entrants, runner.load_errors(entrants), strict=True):
+                if problem and problem.kind is ProblemKind.MISTYPED:
+                    command.exit(2, f"{entrant.label} cannot play. {problem.text}\n")
+            run = _Run(args, runner)
+            passed = run.tournament(setup, entrants) if setup else runner.check(entrants)
+    except (ArenaError, OSError) as error:
         sys.exit(130 if stop.is_set() else f"The arena could not go on: {error}")
     sys.exit(130 if stop.is_set() else int(not passed))
 
 
 @frozen
 class _Run:
-    """One run of the command: its flags, and the executor and server that its games share."""
+    """One run of the command: its flags, and what plays its games."""
 
     args: argparse.Namespace
-    settings: JobSettings
-    executor: Executor
-    server: Address
-    stop: threading.Event
+    runner: Runner
 
     def tournament(self, setup: Setup, entrants: list[Entrant]) -> bool:
         args, standings = self.args, Standings([entrant.label for entrant in entrants])
@@ -131,13 +105,7 @@ class _Run:
         jobs = (
             (
                 seats,
-                Job(
-                    args.game,
-                    setup.options,
-                    [entrants[i] for i in seats],
-                    self.settings,
-                    self.server,
-                ),
+                Job(args.game, setup.options, [entrants[i] for i in seats], self.runner.settings),
             )
             for seats in seatings
         )
@@ -147,7 +115,7 @@ class _Run:
             with tqdm(
                 total=args.games, unit="game", leave=False, disable=args.trace or None
             ) as bar:
-                for seats, outcome in play_all(self.executor, jobs, args.jobs, self.stop):
+                for seats, outcome in self.runner.play_all(jobs):
                     standings.add(seats, outcome)
                     bar.update()
                     try:
@@ -167,22 +135,3 @@ class _Run:
         if write_error:
             print(write_error, file=sys.stderr)
         return not write_error
-
-    def check(self, entrant: Entrant) -> bool:
-        failed: set[str] = set()
-        remarks: dict[str, None] = {}
-        games = [self.args.game] if self.args.game else list(GAMES)
-        trials = conformance.trials(entrant, games, self.settings, self.server, failed)
-        for number, (trial, outcome) in enumerate(play_all(self.executor, trials, 1, self.stop)):
-            conduct = outcome.conduct[trial.seat]
-            print(*conformance.verdict(trial, conduct), sep="\n")
-            remarks |= dict.fromkeys(conformance.remarks(trial, conduct))
-            if conduct.fault:
-                failed.add(trial.name)
-            if not number and not conduct.took_seat:
-                break  # nothing else could be told
-        if failed:
-            print(*remarks, f"{len(failed)} failed. --trace shows every frame.", sep="\n")
-        elif not self.stop.is_set():
-            print(*remarks, f"{entrant.label} passes every check.", sep="\n")
-        return not failed

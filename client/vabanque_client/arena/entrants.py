@@ -5,28 +5,22 @@ import os
 import re
 import shlex
 import shutil
-import sys
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import trio
-from attrs import evolve, frozen
+from attrs import evolve
 
 from vabanque_protocol import STRATEGIES
 from vabanque_protocol.text import fold, listing, printable, quote, tidy
 
 from ..bots import loading
 from ..files import NotText, decode
-from .conduct import Conduct
-from .launcher import run_program
+from .play.job import Entrant
 
 PLACEHOLDERS = ("address", "room", "seat")
 _LIST_BYTES = 1024 * 1024
 _PROBLEMS_SHOWN = 20
-_LOAD_TIME = 5
 _FORMS = f"{', '.join(STRATEGIES)}, FILE.py:CLASS, or LABEL=COMMAND {{address}} {{room}} {{seat}}"
-_PYTHON = (sys.executable, "-P", "-m")
 # Word processors put these in place of straight quotes and plain spaces.
 _STRAIGHTENED = str.maketrans("“”‘’\u00a0", "\"\"'' ")
 
@@ -35,19 +29,9 @@ class BadEntrant(Exception):
     """A sentence for whoever typed it."""
 
 
-@frozen
-class Entrant:
-    """A label, and the built-in strategy or the command that plays under it."""
-
-    label: str
-    strategy: str | None = None  # for a built-in
-    command: tuple[str, ...] = ()
-
-
 def read_entrants(arguments: Sequence[str]) -> list[Entrant]:
     """Raises `BadEntrant`."""
-    with ThreadPoolExecutor(4) as pool:  # each class is looked for by a process
-        found = list(pool.map(_located, _specs(arguments)))
+    found = [_located(spec) for spec in _specs(arguments)]
     entrants = [entrant for entrant in found if isinstance(entrant, Entrant)]
     if problems := [problem for problem in found if isinstance(problem, str)]:
         raise BadEntrant("\n".join(problems[:_PROBLEMS_SHOWN]))
@@ -106,11 +90,7 @@ def _entrant(spec: str) -> Entrant:
     if fold(what) in STRATEGIES:
         return Entrant(label or fold(what), fold(what))
     if own := loading.split(what):
-        trio.run(_check_class, *own)
-        where = ("{address}", "--room", "{room}", "--seat", "{seat}")
-        strategy = f"--strategy={own[0].resolve()}:{own[1]}"
-        command = (*_PYTHON, "vabanque_client.bots.cli", *where, strategy)
-        return Entrant(label or printable(what), command=command)
+        return Entrant.of_class(label or printable(what), *own)
     if what.lower().endswith(".py") and " " not in what and not shutil.which(what):
         raise BadEntrant(f"Name the bot's class too: {what}:MyBot")
     if not label and "{" in what:
@@ -118,7 +98,7 @@ def _entrant(spec: str) -> Entrant:
     if not label or not what:
         near = difflib.get_close_matches(fold(what), STRATEGIES, n=1)
         raise BadEntrant(f"Did you mean {near[0]}?" if near else f"An entrant is {_FORMS}.")
-    return Entrant(label, command=_command(what))
+    return Entrant.of_command(label, _command(what))
 
 
 def _command(line: str) -> tuple[str, ...]:
@@ -139,12 +119,3 @@ def _command(line: str) -> tuple[str, ...]:
     if script and not Path(script[0]).exists():
         raise BadEntrant(f"There is no file {script[0]} in {Path.cwd()}.")
     return (found, *words)
-
-
-async def _check_class(path: Path, name: str) -> None:
-    """A file that crashes or hangs on import is not mistyped: its games will charge it."""
-    conduct = Conduct()
-    with trio.move_on_after(_LOAD_TIME):
-        status = await run_program([*_PYTHON, loading.__name__, str(path), name], conduct)
-        if status == loading.NOT_FOUND:
-            raise BadEntrant(conduct.error_output.rpartition("\n")[2])

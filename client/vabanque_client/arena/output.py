@@ -7,7 +7,7 @@ from pathlib import Path
 from attrs import evolve
 
 from ..files import write_atomically
-from .job import Outcome
+from .play.job import Outcome
 
 
 def check_writable(csv: Path | None, records: Path | None) -> None:

@@ -12,8 +12,8 @@ from prompt_toolkit.utils import get_cwidth
 from vabanque_protocol.text import spreadsheet_text
 
 from ..confidence import interval
-from .conduct import Conduct
-from .job import Outcome
+from .play.conduct import Conduct, quoted
+from .play.job import Outcome
 from .statistics import is_significant
 
 CSV_VERSION = 1
@@ -124,10 +124,6 @@ class Standings:
             counts = (row.timeouts, row.faults.total(), CSV_VERSION)
             writer.writerow([label, row.games, *(round(n, 6) for n in figures), *counts])
         return text.getvalue()
-
-
-def quoted(output: str) -> list[str]:
-    return [f"    | {line}" for line in output.splitlines()]
 
 
 def _differ(ahead: Row, behind: Row) -> bool:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from vabanque_protocol.games.base import Move
+from vabanque_protocol.text import listing
 
 from .api import Bot, Turn
 from .offline import ask
@@ -29,7 +30,7 @@ class BotCrashed(Exception):
 def split(spec: str) -> tuple[Path, str] | None:
     """The file and the class, if the text has that form."""
     file, _, name = (part.strip() for part in spec.rpartition(":"))
-    if file.lower().endswith(".py") and name.isidentifier():
+    if file.lower().endswith(".py") and (name.isidentifier() or not name):
         return Path(file).expanduser(), name
     return None
 
@@ -53,6 +54,8 @@ def load(path: Path, name: str) -> type[Bot]:
         for key, value in vars(module).items()
         if isinstance(value, type) and callable(getattr(value, "move", None))
     }
+    if not name:
+        return _only_bot(path, bots)
     same = [key for key in bots if key.lower() == name.lower()]
     if name in bots or len(same) == 1:
         return bots[name if name in bots else same[0]]
@@ -61,6 +64,17 @@ def load(path: Path, name: str) -> type[Bot]:
     near = difflib.get_close_matches(name, bots, n=1, cutoff=0)
     hint = f" Did you mean {near[0]}?" if near else ""
     raise NoSuchBot(f"{path} has no class {name} with a method move(self, turn).{hint}")
+
+
+def _only_bot(path: Path, bots: dict[str, type[Bot]]) -> type[Bot]:
+    own = list(dict.fromkeys(b for b in bots.values() if b.__module__ == "vabanque_entrant"))
+    # A base class beside the bot that extends it is no rival.
+    last = [bot for bot in own if not any(bot in other.__mro__[1:] for other in own)]
+    if len(last) == 1:
+        return last[0]
+    names = listing((bot.__name__ for bot in last), "and")
+    found = f"has {names}" if last else "has none"
+    raise NoSuchBot(f"{path.name} must define one class with move(self, turn), but {found}.")
 
 
 def policy_of(kind: type[Bot]) -> Policy:

@@ -4,39 +4,25 @@ from contextlib import closing
 from functools import partial
 
 import trio
-from attrs import frozen
 
 from vabanque_protocol.text import listing
 from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.requests import Join
 
-from ..bots.online.runner import Runner
-from ..bots.online.scheduler import Scheduler
-from ..bots.online.series import play_games
-from ..bots.strategies.budget import THINK_MS, Budget
-from ..net.connection import print_frame
-from ..net.session import Session
+from ...bots.online.runner import Runner
+from ...bots.online.scheduler import Scheduler
+from ...bots.online.series import play_games
+from ...bots.strategies.budget import Budget
+from ...net.connection import print_frame
+from ...net.session import Session
 from .conduct import Conduct, Fault, FaultKind
-from .deliveries import Delivery
-from .entrants import Entrant
-from .launcher import run_program
+from .deliveries import DELIVERIES, Delivery
+from .job import Entrant, JobSettings
+from .launcher import PYTHON, run_program
 from .relay import Relay, Ticket
 
-TURN_MS, START_MS = 1000, 8000
 _STRIKES = 3  # time-outs running that disqualify
 _EXIT_TIME = 1.0  # for a program to finish up after the game
-
-
-@frozen
-class JobSettings:
-    """The time limits and checks that hold for every seat of a job."""
-
-    turn_ms: int = TURN_MS
-    start_ms: int = START_MS  # for a program to take its seat
-    think_ms: int = THINK_MS
-    strict: bool = False  # whether the first refusal or time-out disqualifies
-    trace: bool = False
-    delivery: type[Delivery] = Delivery
 
 
 class Seat:
@@ -54,7 +40,7 @@ class Seat:
             if settings.trace
             else None
         )
-        delivery = settings.delivery if entrant.command else Delivery
+        delivery = Delivery if entrant.strategy else DELIVERIES[settings.delivery]
         charge = self._disqualify if settings.strict else self.conduct.charge
         self._relay = Relay(ticket, self.conduct, self._disqualify, charge, delivery, trace)
 
@@ -103,7 +89,7 @@ class Seat:
         conduct = self.conduct
         conduct.lingered = True
         try:
-            status = await run_program(self._command(address), conduct)
+            status = await run_program(self._command(address), conduct, self._entrant.folder)
         except OSError as error:
             self._disqualify(
                 Fault(FaultKind.NO_SEAT, f"it could not be started ({error.strerror})")
@@ -132,10 +118,14 @@ class Seat:
     def _omission(self) -> str:
         line = " ".join(self._entrant.command)
         missing = [name for name in ("{address}", "{room}") if name not in line]
-        return f", and its command has no {listing(missing)}" if missing else ""
+        return f", and its command has no {listing(missing)}" if missing and line else ""
 
     def _command(self, address: Address) -> list[str]:
         room, seat = self._ticket.room, str(self._ticket.seat)
+        if file := self._entrant.file:
+            strategy = f"--strategy={file}:{self._entrant.class_name or ''}"
+            where = [str(address), "--room", room, "--seat", seat]
+            return [*PYTHON, "vabanque_client.bots.cli", *where, strategy]
         return [
             word.replace("{address}", str(address)).replace("{room}", room).replace("{seat}", seat)
             for word in self._entrant.command

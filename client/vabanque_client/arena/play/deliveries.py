@@ -7,7 +7,7 @@ import trio
 from vabanque_protocol.validation import Map
 from vabanque_protocol.wire.framing import frame
 
-from ..net.connection import Trace
+from ...net.connection import Trace
 
 
 class Delivery:
@@ -128,3 +128,4 @@ class LongFrames(Delivery):
 
 
 ODD_DELIVERIES = (Split, Joined, UnknownFields, UnknownTypes, UnknownEvents, Heartbeats, LongFrames)
+DELIVERIES = {delivery.trial: delivery for delivery in (Delivery, *ODD_DELIVERIES)}

@@ -7,52 +7,22 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import trio
-from attrs import evolve, frozen
+from attrs import evolve
 
-from vabanque_protocol.games.base import Options
-from vabanque_protocol.games.record import Record, read_record
+from vabanque_protocol.games.record import read_record
 from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.messages import GameOver, Joined, RecordReply, Update
 from vabanque_protocol.wire.requests import Create, GetRecord
 
-from ..net.errors import SessionError
-from ..net.local_server import PRIVATE, LocalServer
-from ..net.session import Offline, Session
+from ...bots import loading
+from ...net.errors import SessionError
+from ...net.local_server import PRIVATE, LocalServer
+from ...net.session import Offline, Session
 from .conduct import Conduct
-from .entrants import Entrant
+from .job import Entrant, Job, JobSettings, LoadProblem, Outcome, ProblemKind
+from .launcher import PYTHON, run_program
 from .relay import Ticket
-from .seat import JobSettings, Seat
-
-
-@frozen
-class Job:
-    """All that a worker needs to play one game."""
-
-    game: str
-    options: Options
-    entrants: list[Entrant]  # by seat
-    settings: JobSettings
-    server: Address | None = None  # none on another machine, where the job starts its own
-
-
-@frozen
-class Outcome:
-    """What a job gives back: the game's record, and each seat's conduct."""
-
-    record: Record
-    conduct: list[Conduct]
-
-    @property
-    def shares(self) -> list[float]:
-        """Each seat's part of the win, which goes to the best of those not disqualified."""
-        scores = [
-            -1 if conduct.disqualified else score
-            for score, conduct in zip(self.record.scores, self.conduct, strict=True)
-        ]
-        best = max(scores)
-        if best < 0:
-            return [0.0] * len(scores)
-        return [1 / scores.count(best) if score == best else 0.0 for score in scores]
+from .seat import Seat
 
 
 @contextmanager
@@ -65,15 +35,32 @@ def private_server() -> Iterator[LocalServer]:
             server.stop()
 
 
-def play_job(job: Job) -> Outcome:
+def play_job(job: Job, server: Address | None = None) -> Outcome:
     """Raises `SessionError` if the server goes away. No entrant's process outlives it."""
-    if job.server is None:
-        with private_server() as server:
-            return play_job(evolve(job, server=server.address))
+    if server is None:
+        with private_server() as own:
+            return play_job(job, own.address)
     try:
-        return trio.run(_play, job, job.server)
+        return trio.run(_play, job, server)
     except* SessionError:
         raise SessionError("The arena's server has stopped.") from None
+
+
+def load_problem(entrant: Entrant, settings: JobSettings) -> LoadProblem | None:
+    return trio.run(_load, entrant, settings) if entrant.file else None
+
+
+async def _load(entrant: Entrant, settings: JobSettings) -> LoadProblem | None:
+    conduct = Conduct()
+    command = [*PYTHON, loading.__name__, str(entrant.file), entrant.class_name or ""]
+    with trio.move_on_after(settings.start_ms / 1000):
+        status = await run_program(command, conduct, entrant.folder)
+        if status == loading.NOT_FOUND:
+            kind = ProblemKind.MISTYPED if entrant.class_name else ProblemKind.CANNOT_LOAD
+            return LoadProblem(kind, conduct.error_output.rpartition("\n")[2])
+        return LoadProblem(ProblemKind.CANNOT_LOAD, conduct.error_output) if status else None
+    late = f"It did not load within {settings.start_ms} ms (--start-ms)."
+    return LoadProblem(ProblemKind.CANNOT_LOAD, late)
 
 
 async def _play(job: Job, server: Address) -> Outcome:

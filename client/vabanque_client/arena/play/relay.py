@@ -18,7 +18,7 @@ from vabanque_protocol.wire.framing import FrameReader, frame
 from vabanque_protocol.wire.messages import Error
 from vabanque_protocol.wire.requests import room_code
 
-from ..net.connection import Trace
+from ...net.connection import Trace
 from .conduct import Conduct, Fault, FaultKind
 from .deliveries import Delivery
 
@@ -107,7 +107,8 @@ class Relay:
         if kind == "hello":
             request = {**request, "token": ticket.token}
         elif kind == "join" and is_ours:
-            asked = self._conduct.asked_seat = request.get("seat")
+            asked = request.get("seat")
+            self._conduct.asked_seat = ticket.seat if asked == ticket.seat else None
             # A seat of the wrong type stays, to be refused as on any server.
             seat = ticket.seat if asked is None or type(asked) in (int, float) else asked
             request = {**request, "seat": seat, "password": ticket.password}

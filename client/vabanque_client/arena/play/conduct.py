@@ -1,13 +1,13 @@
 """How one entrant behaved in one game."""
 
-from enum import Enum, auto
+from enum import StrEnum, auto
 
 from attrs import define, field, frozen
 
 from vabanque_protocol.text import printable
 
 
-class FaultKind(Enum):
+class FaultKind(StrEnum):
     """What went wrong, for code to branch on."""
 
     BAD_REQUEST = auto()  # a bad frame, or a request that the server or the arena refused
@@ -35,9 +35,11 @@ class Conduct:
     timeouts: int = 0
     moves: int = 0
     seconds: float = 0.0
-    error_output: str = ""
+    error_output: str = ""  # the last lines of it
+    log: str = ""  # both streams, capped, as printable lines
+    peak_mb: float = 0.0  # 0 for a built-in
     took_seat: bool = False
-    asked_seat: object = None
+    asked_seat: int | None = None
     lingered: bool = False  # its program did not exit after the game
 
     def charge(self, fault: Fault) -> None:
@@ -49,3 +51,7 @@ class Conduct:
             self.fault = Fault(self.fault.kind, f"{first}; then {fault.text}")
         self.charge(fault)
         self.disqualified = True
+
+
+def quoted(output: str) -> list[str]:
+    return [f"    | {line}" for line in output.splitlines()]

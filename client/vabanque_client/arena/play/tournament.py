@@ -7,7 +7,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import (
     FIRST_COMPLETED,
     Executor,
@@ -18,22 +18,26 @@ from concurrent.futures import (
 )
 from typing import Any, TypeVar
 
-from .job import Job, Outcome, play_job
+from .launcher import STOP_SIGNALS
 
 K = TypeVar("K")
+T = TypeVar("T")
+R = TypeVar("R")
 
-STOP_SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
 
-
-def play_all(
-    executor: Executor, jobs: Iterable[tuple[K, Job]], at_once: int, stop: threading.Event
-) -> Iterator[tuple[K, Outcome]]:
+def run_all(
+    executor: Executor,
+    work: Callable[[T], R],
+    jobs: Iterable[tuple[K, T]],
+    at_once: int,
+    stop: threading.Event,
+) -> Iterator[tuple[K, R]]:
     """Yields games as they end, until all have or `stop` is set."""
     waiting = iter(jobs)
-    running: dict[Future[Outcome], K] = {}
+    running: dict[Future[R], K] = {}
     while not stop.is_set():
         for key, job in itertools.islice(waiting, at_once - len(running)):
-            running[executor.submit(play_job, job)] = key
+            running[executor.submit(work, job)] = key
         if not running:
             return
         # With a time limit, since on Windows a wait without one is deaf to Ctrl-C.

@@ -15,12 +15,14 @@ from vabanque_protocol.text import printable
 
 from .conduct import Conduct, Fault, FaultKind
 
+PYTHON = (sys.executable, "-P", "-m")
+STOP_SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
 FLOOD_BYTES = 1024 * 1024
 _ENDLESS_BYTES = 64 * FLOOD_BYTES
 _KEPT_BYTES, _KEPT_LINES, _LINE_LENGTH = 16 * 1024, 20, 300
 
 
-async def run_program(command: Sequence[str], conduct: Conduct) -> int:
+async def run_program(command: Sequence[str], conduct: Conduct, folder: Path | None) -> int:
     """Its exit status. However this ends, so do the program and its children. Raises `OSError`."""
     mark = secrets.token_hex(8)
     process = await trio.lowlevel.open_process(
@@ -28,6 +30,7 @@ async def run_program(command: Sequence[str], conduct: Conduct) -> int:
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
+        cwd=folder,
         start_new_session=True,
         env={**os.environ, "VABANQUE_ARENA_RUN": mark},
     )
@@ -65,7 +68,9 @@ async def run_program(command: Sequence[str], conduct: Conduct) -> int:
             await process.stdout.aclose()
             await process.stderr.aclose()
         lines = errors.decode(errors="replace").expandtabs().splitlines()[-_KEPT_LINES:]
-        conduct.error_output = "\n".join(printable(line[:_LINE_LENGTH]) for line in lines)
+        conduct.log = conduct.error_output = "\n".join(
+            printable(line[:_LINE_LENGTH]) for line in lines
+        )
 
 
 def _kill(process: trio.Process) -> None:

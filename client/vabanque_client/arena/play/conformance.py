@@ -6,14 +6,10 @@ from typing import NamedTuple
 from attrs import evolve
 
 from vabanque_protocol.games import GAMES
-from vabanque_protocol.wire.address import Address
 
-from .conduct import Conduct, FaultKind
+from .conduct import Conduct, FaultKind, quoted
 from .deliveries import ODD_DELIVERIES, Delivery
-from .entrants import Entrant
-from .job import Job
-from .seat import JobSettings
-from .standings import quoted
+from .job import Entrant, Job, JobSettings
 
 _RIVAL = Entrant("random", "random")
 _FIXES = {
@@ -40,7 +36,7 @@ class Trial(NamedTuple):
 
 
 def trials(
-    entrant: Entrant, games: Sequence[str], settings: JobSettings, server: Address, failed: set[str]
+    entrant: Entrant, games: Sequence[str], settings: JobSettings, failed: set[str]
 ) -> Iterator[tuple[Trial, Job]]:
     """`failed` gathers the names of the trials that went wrong, as they are played."""
 
@@ -50,7 +46,7 @@ def trials(
         is_largest = players == GAMES[game].player_counts[-1]
         switches = [k for k, v in GAMES[game].default_options(players).items() if v is False]
         options = dict.fromkeys(switches, is_largest)
-        job = Job(game, options, seats, evolve(settings, strict=True, delivery=delivery), server)
+        job = Job(game, options, seats, evolve(settings, strict=True, delivery=delivery.trial))
         return Trial(name, delivery.fix, players - 1), job
 
     sizes = {f"{game} for {n}": (game, n) for game in games for n in GAMES[game].player_counts}

@@ -1,0 +1,128 @@
+"""What a game is made from and what it gives back, as plain data with a JSON form."""
+
+import os
+from collections.abc import Sequence
+from enum import Enum
+from pathlib import Path
+from typing import TypeVar
+
+from attrs import frozen
+from cattrs.preconf.json import make_converter
+
+from vabanque_protocol.games.base import Options
+from vabanque_protocol.games.record import Record
+
+from ...bots.strategies.budget import THINK_MS
+from .conduct import Conduct
+
+T = TypeVar("T")
+
+TURN_MS, START_MS = 1000, 8000
+_JSON = make_converter()
+
+
+class ArenaError(Exception):
+    """No game can be played, by no entrant's fault. The text is a sentence for the organiser."""
+
+
+@frozen
+class Entrant:
+    """A label, and what plays under it: a built-in `strategy`, a Python `file` or a `command`.
+
+    Paths are absolute. In a sandbox or on another machine it has only its `files`.
+    """
+
+    label: str
+    strategy: str | None = None
+    command: tuple[str, ...] = ()
+    file: Path | None = None
+    class_name: str | None = None  # none for the one class with `move` that the file defines
+    folder: Path | None = None  # in which it runs; none for the current one
+    files: tuple[Path, ...] = ()  # files and whole folders
+
+    @classmethod
+    def of_class(
+        cls, label: str, file: Path, class_name: str | None = None, folder: Path | None = None
+    ) -> "Entrant":
+        """It owns its folder, or else just the file."""
+        if folder:  # not resolved beyond the folder, since the file may be a link out of it
+            file = folder.resolve() / os.path.relpath(file, folder)
+            folder = folder.resolve()
+        else:
+            file = file.resolve()
+        return cls(label, file=file, class_name=class_name, folder=folder, files=(folder or file,))
+
+    @classmethod
+    def of_command(cls, label: str, words: Sequence[str], folder: Path | None = None) -> "Entrant":
+        """It owns its folder, or else the files that its arguments name."""
+        if folder:
+            folder = folder.resolve()
+            return cls(label, command=tuple(words), folder=folder, files=(folder,))
+        named = [Path(os.path.abspath(word)) for word in words[1:] if os.path.isfile(word)]  # noqa: PTH100, PTH113
+        return cls(label, command=tuple(words), files=tuple(named))
+
+
+@frozen
+class JobSettings:
+    """The time limits and checks that hold for every seat of a job."""
+
+    turn_ms: int = TURN_MS
+    start_ms: int = START_MS  # for a program to take its seat
+    think_ms: int = THINK_MS
+    strict: bool = False  # whether the first refusal or time-out disqualifies
+    trace: bool = False
+    delivery: str = "plain frames"  # the name of one of `deliveries`
+
+
+@frozen
+class Job:
+    """All that a worker needs to play one game."""
+
+    game: str
+    options: Options
+    entrants: list[Entrant]  # by seat
+    settings: JobSettings
+
+
+@frozen
+class Outcome:
+    """What a job gives back: the game's record, and each seat's conduct."""
+
+    record: Record
+    conduct: list[Conduct]
+
+    @property
+    def shares(self) -> list[float]:
+        """Each seat's part of the win, which goes to the best of those not disqualified."""
+        scores = [
+            -1 if conduct.disqualified else score
+            for score, conduct in zip(self.record.scores, self.conduct, strict=True)
+        ]
+        best = max(scores)
+        if best < 0:
+            return [0.0] * len(scores)
+        return [1 / scores.count(best) if score == best else 0.0 for score in scores]
+
+
+class ProblemKind(Enum):
+    """Whose mistake keeps an entrant from playing."""
+
+    MISTYPED = "mistyped"  # the organiser's: there is no such file, or no class of the typed name
+    CANNOT_LOAD = "cannot load"  # the author's
+
+
+@frozen
+class LoadProblem:
+    """Why an entrant cannot play. `text` is printable lines, of which the last says most."""
+
+    kind: ProblemKind
+    text: str
+
+
+def to_json(data: object) -> str:
+    """One line."""
+    return _JSON.dumps(data)
+
+
+def from_json(kind: type[T], text: str | bytes) -> T:
+    return _JSON.loads(text, kind)
