@@ -1,0 +1,51 @@
+"""Which number stands where in an observation."""
+
+from collections.abc import Sequence
+from math import prod
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+VERSION = 1  # people's weights depend on the layout, so a released one never changes
+
+
+class Field(NamedTuple):
+    """Whole numbers from `low` to `high`. An observation has them divided by `unit`."""
+
+    name: str
+    shape: tuple[int, ...] = ()
+    unit: int = 1
+    high: int = 1
+    low: int = 0
+
+
+class Layout:
+    """One game's fields: those of the game, those that a seat keeps secret, and those of a seat.
+
+    An observation is `common`, then the observer's `secret`, then `seat` for each seat from the
+    observer's on to the left, then zeros for the seats that this table lacks.
+    """
+
+    def __init__(
+        self, common: Sequence[Field], secret: Sequence[Field], seat: Sequence[Field], seats: int
+    ) -> None:
+        self.common, self.secret, self.seat = _record(common), _record(secret), _record(seat)
+        fields = [*common, *secret, *[*seat] * seats]
+        sizes = [prod(field.shape) for field in fields]
+        self.size = sum(sizes)
+        self.scale = np.repeat([1 / field.unit for field in fields], sizes).astype(np.float32)
+        self.low = np.repeat([field.low for field in fields], sizes).astype(np.float32) * self.scale
+        self.high = np.repeat([f.high for f in fields], sizes).astype(np.float32) * self.scale
+        self.names = np.dtype(
+            [
+                *_record([*common, *secret], np.float32).descr,
+                ("seats", _record(seat, np.float32), (seats,)),
+            ]
+        )
+
+
+def _record(fields: Sequence[Field], number: type = np.int16) -> np.dtype[np.void]:
+    return np.dtype([(field.name, number, field.shape) for field in fields])

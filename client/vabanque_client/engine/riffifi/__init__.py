@@ -1,0 +1,1 @@
+"""Riffifi in numpy."""

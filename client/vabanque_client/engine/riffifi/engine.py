@@ -1,0 +1,165 @@
+"""Riffifi's rules for many games at once. Property tests hold them to the referee's."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from vabanque_protocol.games import Setup
+from vabanque_protocol.games.base import Event
+from vabanque_protocol.games.riffifi.cards import COLOURS, DECK, HIGHEST, Deal
+from vabanque_protocol.games.riffifi.events import move_for
+
+from ..base import Engine
+from ..layout import Array
+from .fields import HELD, PLAYED, clear_round, stage
+from .observer import RiffifiObserver
+
+# By a card's value less 1: a byte of 1 for each lower, and for each higher, card of its colour.
+_LOWER = np.tri(HIGHEST, k=-1, dtype=bool).view(np.uint64)[:, 0]
+_HIGHER = (~np.tri(HIGHEST, dtype=bool)).view(np.uint64)[:, 0]
+
+
+class RiffifiEngine(Engine):
+    """Owns many games of Riffifi. It deals as each round begins, unless it was given the deals."""
+
+    observer = RiffifiObserver
+    moves = tuple(move_for(card) for card in DECK)
+    _deals: Array | None = None  # [games, rounds, cards]: who is dealt each card
+
+    @classmethod
+    def start(cls, setup: Setup, size: int, rng: np.random.Generator) -> Self:
+        engine = super().start(setup, size, rng)
+        engine._deal()
+        return engine
+
+    @classmethod
+    def resume(
+        cls, setup: Setup, games: Sequence[tuple[Any, Sequence[Event]]], rng: np.random.Generator
+    ) -> Self:
+        engine = super().resume(setup, games, rng)
+        engine._deals = np.array([list(map(_owners, position.deals)) for position, _ in games])
+        return engine
+
+    def take(self, games: Array) -> Self:
+        taken = super().take(games)
+        if self._deals is not None:
+            taken._deals = self._deals[games]
+        return taken
+
+    @property
+    def _round_length(self) -> int:
+        return len(DECK) - len(DECK) % self.setup.players
+
+    @property
+    def length(self) -> int:
+        return self._round_length * int(self.setup.options["rounds"])
+
+    @property
+    def round_end(self) -> int:
+        return (self.step // self._round_length + 1) * self._round_length
+
+    @property
+    def _mover(self) -> int:
+        return sum(divmod(self.step, self._round_length)) % self.setup.players
+
+    def to_move(self) -> Array:
+        return np.full(len(self.games), self._mover)
+
+    def mask(self) -> Array:
+        return np.array(self.state.secret["hand"][self._mover], bool).reshape(-1, len(DECK))
+
+    def scores(self) -> Array:
+        return self.state.seats["points"].T.astype(np.int64)
+
+    def play(self, actions: Array) -> None:
+        seat, is_last = self._mover, self.step + 1 == self.round_end
+        self._lay(seat, actions)
+        self.step += 1
+        if is_last:
+            self._end_round(seat)
+        else:
+            self._collect(self._mover)
+
+    def _lay(self, seat: int, cards: Array) -> None:
+        common, seats, games = self.state.common, self.state.seats, self.games
+        own, turn = seats[seat], self.step % self._round_length
+        colour, index = cards >> 3, cards & 7
+        value = index.astype(np.int16) + 1
+        up = common["face_up"][games, colour]
+        beats, is_beaten = value < up, (value > up) & (up > 0)
+
+        left = (common["played"][games, colour] == 0).view(np.uint64)[:, 0]
+        habit = np.ones((6, len(games)), np.int16)
+        habit[1:4] = value, up * beats, is_beaten
+        habit[4:] = left & _LOWER[index] == 0, left & _HIGHER[index] == 0
+        own["habits"][:, stage(turn, len(seats))] += habit.T
+
+        beaten = np.flatnonzero(beats)
+        common["face_up"][beaten, colour[beaten]] = 0
+        seats["face_up"][:, beaten, colour[beaten]] = 0
+        np.maximum(own["spared"], common["face_up"], out=own["spared"])
+        common["face_up"][games, colour] = np.where(is_beaten, up, value)
+        own["face_up"][games, colour] = value * ~is_beaten
+        common["played"][games, colour, index] = turn + 1
+        own["cards"][games, colour, index] = PLAYED
+        own["hand_size"] -= 1
+        self.state.secret["hand"][seat][games, colour, index] = 0
+
+    def _collect(self, seat: int) -> None:
+        common, seats = self.state.common, self.state.seats
+        lying = seats["face_up"][seat]
+        games, colour = np.divmod(np.flatnonzero(lying != 0), len(COLOURS))
+        value, supply = lying[games, colour], common["supply"][games, colour]
+        lying[games, colour] = common["face_up"][games, colour] = 0
+        taken = np.minimum(value, supply)
+        common["supply"][games, colour] = supply - taken
+        if (short := np.flatnonzero(value > supply)).size:
+            rivals = (seat + np.arange(1, len(seats))[:, None]) % len(seats)
+            where = rivals, games[short], colour[short]
+            held = seats["loot"][where]
+            paid = _levy(held, (value - taken)[short])
+            seats["loot"][where] = held - paid
+            taken[short] += paid.sum(axis=0, dtype=np.int16)
+        seats["loot"][seat][games, colour] += taken
+
+    def _end_round(self, last_mover: int) -> None:
+        players, options = self.setup.players, self.setup.options
+        if options["last_cards_pay"]:
+            for offset in range(1, players + 1):
+                self._collect((last_mover + offset) % players)
+        self.state.seats["points"] += self.state.seats["loot"].sum(axis=2, dtype=np.int16)
+        if not self.is_over:
+            number = self.step // self._round_length + 1
+            clear_round(self.state, number, options["rounds"], options["pass_hands"])
+            self._deal()
+
+    def _deal(self) -> None:
+        players, hands = self.setup.players, self.state.secret["hand"]
+        if self.setup.options["pass_hands"] and self.step:
+            hands[:] = self.state.seats["cards"] == HELD
+            return
+        if self._deals is None:
+            # With three players the last card goes to a fourth seat: it stays out.
+            in_order = np.arange(len(DECK)) // (len(DECK) // players)
+            owners = self.rng.permuted(np.tile(in_order, (len(self.games), 1)), axis=1)
+        else:
+            owners = self._deals[:, self.step // self._round_length]
+        hands[:] = (owners == np.arange(players)[:, None, None]).reshape(hands.shape)
+
+
+def _levy(held: Array, owed: Array) -> Array:
+    """What each rival pays. `held` is [rivals from the collector's left, games]."""
+    others = held[:, None]
+    tied = others == held
+    earlier = np.tri(len(held), k=-1, dtype=bool).T[:, :, None]
+    # The richer have paid all that they have. Equals share the rest, the earlier ones first.
+    rest = owed - (others * (others > held)).sum(axis=0, dtype=np.int16)
+    rest -= (tied & earlier).sum(axis=0, dtype=np.int16)
+    paid: Array = np.minimum(np.maximum(-(-rest // tied.sum(axis=0, dtype=np.int16)), 0), held)
+    return paid
+
+
+def _owners(deal: Deal) -> list[int]:
+    owners = {card: seat for seat, hand in enumerate(deal) for card in hand}
+    return [owners.get(card, len(deal)) for card in DECK]

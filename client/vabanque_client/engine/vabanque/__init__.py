@@ -1,0 +1,1 @@
+"""Vabanque in numpy."""

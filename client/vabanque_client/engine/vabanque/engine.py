@@ -1,0 +1,147 @@
+"""Vabanque's rules for many games at once. Property tests hold them to the referee's."""
+
+from typing import Self
+
+import numpy as np
+
+from vabanque_protocol.games import Setup
+from vabanque_protocol.games.vabanque.events import CardMove, ChipMove, StartMove, WalkMove
+from vabanque_protocol.games.vabanque.rules import (
+    CARDS,
+    CHIP_PAYS,
+    CHIP_VALUE,
+    MAX_STEPS,
+    TABLES,
+)
+
+from ..base import Engine
+from ..layout import Array
+from ..state import State
+from .fields import (
+    CHEAT,
+    MOST_TABLES,
+    RAISE,
+    SMALLEST_CHIP,
+    Moment,
+    begin_phase,
+    clear_round,
+    moments,
+)
+from .observer import VabanqueObserver
+from .reveals import card_tables, remember_round
+
+# The first action of each phase.
+FIRST = {"start": 0, "chips": MOST_TABLES, "cards": 2 * MOST_TABLES, "walk": 5 * MOST_TABLES}
+
+
+class VabanqueEngine(Engine):
+    """Owns many games of Vabanque, and each one's order of play."""
+
+    observer = VabanqueObserver
+    moves = (
+        *(StartMove(action="start", table=table) for table in range(MOST_TABLES)),
+        *(ChipMove(action="chip", table=table) for table in range(MOST_TABLES)),
+        *(CardMove(action="card", card=c, table=t) for c in CARDS for t in range(MOST_TABLES)),
+        *(WalkMove(action="walk", steps=steps) for steps in range(MAX_STEPS + 1)),
+    )
+
+    def __init__(self, setup: Setup, state: State, step: int, rng: np.random.Generator) -> None:
+        super().__init__(setup, state, step, rng)
+        self._moments = moments(setup.players, setup.options["free_start"])
+        self._tables = TABLES[setup.players]
+        self._order = state.seats["place"].argsort(axis=0)  # [places, games]
+
+    def take(self, games: Array) -> Self:
+        taken = super().take(games)
+        taken._order = self._order[:, games]
+        return taken
+
+    @property
+    def moment(self) -> Moment:
+        return self._moments[self.step]
+
+    @property
+    def length(self) -> int:
+        return len(self._moments)
+
+    @property
+    def round_end(self) -> int:
+        return sum(moment.round <= self.moment.round for moment in self._moments)
+
+    def to_move(self) -> Array:
+        seats: Array = self._order[self.moment.place].copy()
+        return seats
+
+    def mask(self) -> Array:
+        phase = self.moment.phase
+        first = FIRST[phase]
+        # A row for each hand, by its bits.
+        rows: Array = np.zeros((1 << len(CARDS), len(self.moves)), bool)
+        if phase != "cards":
+            rows[0, first : first + (MAX_STEPS + 1 if phase == "walk" else self._tables)] = True
+            return np.repeat(rows[:1], len(self.games), axis=0)
+        for kind in range(len(CARDS)):
+            holds = np.arange(len(rows)) >> kind & 1 == 1
+            at = first + kind * MOST_TABLES
+            rows[holds, at : at + self._tables] = True
+        hand = self.state.secret.take(self._rows())["hand"]
+        return np.take(rows, hand[:, 0] + 2 * hand[:, 1] + 4 * hand[:, 2], axis=0)
+
+    def scores(self) -> Array:
+        return self.state.seats["money"].T * np.int64(CHIP_PAYS * SMALLEST_CHIP)
+
+    def play(self, actions: Array) -> None:
+        number, phase, lap, _ = self.moment
+        rows, choice = self._rows(), actions - FIRST[phase]
+        seats, secret = self.state.seats.reshape(-1), self.state.secret.reshape(-1)
+        if phase == "chips":
+            self.state.common["chips"][self.games, choice] += CHIP_VALUE[number] // SMALLEST_CHIP
+            seats["chips_placed"][rows, choice] += 1
+            seats["chips_left"][rows] -= 1
+        elif phase == "cards":
+            kind = choice // MOST_TABLES
+            table = choice - kind * MOST_TABLES
+            secret["hand"][rows, kind] = 0
+            secret["laid_as"][rows, kind] = lap + 1
+            secret["laid"][rows, kind, table] = 1
+            seats["cards"][rows, table] += 1
+            seats["card_tables"][:, lap][rows] = table + 1
+        else:
+            table = choice
+            if phase == "walk":
+                start = seats["table"][rows] - 1
+                table = (start + choice) % self._tables
+                seats["pawn"][rows, start] = 0
+                seats["walked"][rows] = 1
+                seats["steps"][rows] = choice
+            seats["pawn"][rows, table] = 1
+            seats["table"][rows] = table + 1
+        self.step += 1
+        if self.is_over or self.moment.round > number:
+            self._end_round(number)
+        if not self.is_over and self.moment.phase != phase:
+            begin_phase(self.state, self.moment)
+
+    def _rows(self) -> Array:
+        """Each mover's index into the flattened seats."""
+        rows: Array = self._order[self.moment.place] * len(self.games) + self.games
+        return rows
+
+    def _end_round(self, number: int) -> None:
+        seats, cards = self.state.seats, card_tables(self.state)
+        remember_round(self.state, number, cards)
+        pawns = seats["table"] - 1
+        raises = (cards[RAISE][:, None] == pawns).sum(axis=0, dtype=np.int16)
+        worth = self.state.common["chips"][self.games, pawns] * (1 + raises)
+        # [the cheat's seat, the pawn's seat, games]
+        steals = (cards[CHEAT][:, None] == pawns) & ~np.eye(len(seats), dtype=bool)[:, :, None]
+        money = seats["money"] + worth * ~steals.any(axis=0)
+        money += (steals * worth).sum(axis=1, dtype=np.int16)
+        seats["money"] = money
+        if self.is_over:
+            return
+        rank = money * np.int32(len(seats)) - seats["place"]
+        places = (rank[:, None] > rank).sum(axis=0)
+        seats["place"] = places + 1
+        self._order[places, self.games] = np.arange(len(seats))[:, None]
+        clear_round(self.state, number + 1)

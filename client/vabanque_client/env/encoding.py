@@ -1,0 +1,81 @@
+"""Turns as vectors, and moves as numbers."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from vabanque_protocol.games.base import Move
+from vabanque_protocol.text import fold, listing
+
+from ..bots.api import Turn
+from ..bots.arguments import check_integer, check_setup, plain_map, wrong
+from ..engine import ENGINES
+from ..engine.base import Engine
+from ..engine.layout import Array
+
+
+def observe(turn: Turn[Any, Any]) -> Array:
+    """All that the seat knows, as a float32 vector. It is the same in every environment."""
+    if not isinstance(turn, Turn):
+        raise wrong("turn", "a Turn, such as position.turn()", turn)
+    setup = check_setup(turn.game, turn.players, turn.options)
+    observer = ENGINES[setup.game.name].observer(setup)
+    observer.follow(turn.events)
+    if observer.step != turn.step:
+        raise ValueError(
+            f"`turn.events` must hold the whole game, but it holds {observer.step} of "
+            f"{turn.step} moves."
+        )
+    return observer.observation(turn.seat, turn.private)
+
+
+def action_mask(turn: Turn[Any, Any]) -> Array:
+    """A bool for each action: whether it is one of `turn.legal`."""
+    mask = np.zeros(len(_engine(turn.game).moves), bool)
+    mask[[action_of(turn.game, move) for move in turn.legal]] = True
+    return mask
+
+
+def action_of(game: str, move: Move) -> int:
+    """Raises `ValueError` for what is no move of the game."""
+    moves = _engine(game).moves
+    if isinstance(move, Mapping):
+        given = plain_map(move)
+        for fields, actions in _ACTIONS[fold(game)].items():
+            values = tuple(given.get(field) for field in fields)
+            # A bool is equal to a number, but is no table or value.
+            if all(type(value) in (str, int, float) for value in values) and values in actions:
+                return actions[values]
+    raise wrong("move", f"a move of {fold(game)}, such as {moves[0]}", move)
+
+
+def move_of(game: str, action: int) -> Move:
+    """Raises `ValueError` for what is no action of the game."""
+    moves = _engine(game).moves
+    return dict(moves[check_integer("action", action, 0, len(moves) - 1)])
+
+
+def fields_of(game: str, observation: Array) -> Array:
+    """The same numbers by the names of their fields, as in `fields_of(game, o)["hand"]`."""
+    layout, numbers = _engine(game).observer.layout, np.ascontiguousarray(observation, np.float32)
+    if numbers.shape[-1] != layout.size:
+        raise wrong("observation", f"of a shape that ends in {layout.size}", numbers.shape)
+    return numbers.view(layout.names)[..., 0]
+
+
+def _engine(game: object) -> type[Engine]:
+    if isinstance(game, str) and fold(game) in ENGINES:
+        return ENGINES[fold(game)]
+    raise wrong("game", listing(f'"{name}"' for name in ENGINES), game)
+
+
+def _index(engine: type[Engine]) -> dict[tuple[str, ...], dict[tuple[Any, ...], int]]:
+    """Actions by their moves' fields, and then by the values of those."""
+    index: dict[tuple[str, ...], dict[tuple[Any, ...], int]] = {}
+    for action, move in enumerate(engine.moves):
+        index.setdefault(tuple(move), {})[tuple(move.values())] = action
+    return index
+
+
+_ACTIONS = {name: _index(engine) for name, engine in ENGINES.items()}
