@@ -74,18 +74,14 @@ class VabanqueEngine(Engine):
 
     def mask(self) -> Array:
         phase = self.moment.phase
-        first = FIRST[phase]
-        # A row for each hand, by its bits.
-        rows: Array = np.zeros((1 << len(CARDS), len(self.moves)), bool)
-        if phase != "cards":
-            rows[0, first : first + (MAX_STEPS + 1 if phase == "walk" else self._tables)] = True
-            return np.repeat(rows[:1], len(self.games), axis=0)
-        for kind in range(len(CARDS)):
-            holds = np.arange(len(rows)) >> kind & 1 == 1
-            at = first + kind * MOST_TABLES
-            rows[holds, at : at + self._tables] = True
-        hand = self.state.secret.take(self._rows())["hand"]
-        return np.take(rows, hand[:, 0] + 2 * hand[:, 1] + 4 * hand[:, 2], axis=0)
+        first, mask = FIRST[phase], np.zeros((len(self.games), len(self.moves)), bool)
+        if phase == "cards":
+            hand = self.state.secret["hand"][self.to_move(), self.games] > 0
+            cards = mask[:, first : FIRST["walk"]].reshape(-1, len(CARDS), MOST_TABLES)
+            cards[:, :, : self._tables] = hand[:, :, None]
+        else:
+            mask[:, first : first + (MAX_STEPS + 1 if phase == "walk" else self._tables)] = True
+        return mask
 
     def scores(self) -> Array:
         return self.state.seats["money"].T * np.int64(CHIP_PAYS * SMALLEST_CHIP)
