@@ -9,7 +9,6 @@ from attrs import field, frozen
 
 from vabanque_protocol import STRATEGIES
 from vabanque_protocol.games.base import Move
-from vabanque_protocol.games.record import Record
 from vabanque_protocol.text import fold, listing
 
 from .api import Bot, Turn, new_match, new_turn, turn_rng
@@ -108,6 +107,8 @@ def play(
     A seed fixes the deals and every `turn.rng`. Raises `ValueError` for a wrong argument, and
     `BotError`.
     """
+    from vabanque_protocol.games.record import Record  # only here, since vabanque-bot needs none
+
     if isinstance(bots, str) or not isinstance(bots, Iterable):
         raise wrong("bots", "a list with a bot for each seat", bots)
     checked = check_seed(seed)

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator
 from typing import Any, Protocol
 
 import trio
-from attrs import frozen
 
 from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.validation import Map
@@ -17,6 +16,7 @@ from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.endpoint import is_fingerprint
 from vabanque_protocol.wire.messages import Error, GameOver, Joined, Message, Welcome, read_message
 from vabanque_protocol.wire.requests import Hello, Leave, MakeMove, Request, Watch
+from vabanque_protocol.wire.value import value_class
 
 from . import loopback
 from .connection import Connection, Trace
@@ -46,21 +46,21 @@ class Guard(Protocol):
     def take_name(self, welcome: Welcome) -> None: ...
 
 
-@frozen
+@value_class
 class Offline:
     """The connection is lost. Requests without a reply may or may not have been served."""
 
     reason: str
 
 
-@frozen
+@value_class
 class TokenDropped:
     """The server refused the saved token, so the session goes on as a new player."""
 
     message = "The server no longer knows your saved seat, so you start anew."
 
 
-@frozen
+@value_class
 class Refused:
     """The server's error, with the request that it answers."""
 
@@ -68,7 +68,7 @@ class Refused:
     error: Error
 
 
-@frozen
+@value_class
 class Answered:
     """A reply, with the function that was given to `send` for it."""
 

@@ -19,7 +19,6 @@ from vabanque_protocol.text import printable
 from ..data_folder import home
 from . import theme
 from .errors import UserError
-from .frontends.full_screen import FullScreen, FullScreenOutput, run_as_guest
 from .frontends.plain import Plain, PlainOutput
 from .navigation.people import link_code
 from .navigation.start import StartNavigator
@@ -68,6 +67,8 @@ def main() -> None:
         if args.plain:
             trio.run(_run, args, record)
         else:
+            from .frontends.full_screen import run_as_guest
+
             run_as_guest(partial(_run, args, record))
     except UserError as refusal:
         sys.exit(printable(str(refusal)))
@@ -87,6 +88,8 @@ def main() -> None:
 
 async def _run(args: argparse.Namespace, record: Record | None) -> None:
     unicode = theme.has_unicode() and not args.ascii
+    if not args.plain:  # prompt_toolkit is a quarter of the start, and --plain needs none of it
+        from .frontends.full_screen import FullScreen, FullScreenOutput
     output = PlainOutput(unicode) if args.plain else FullScreenOutput()
     navigator: StartNavigator | None = None  # a replay has none
 

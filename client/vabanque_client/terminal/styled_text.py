@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 
-from prompt_toolkit.utils import get_cwidth
+from wcwidth import wcwidth
 
 from vabanque_protocol.text import LEFT_TO_RIGHT_MARK, has_right_to_left, isolate, printable
 
@@ -18,9 +19,15 @@ def text_of(parts: Line) -> str:
     return "".join(text for _, text in parts)
 
 
+@cache
+def _columns_of(character: str) -> int:
+    """As prompt_toolkit's `get_cwidth`, whose import would slow `--plain` down."""
+    return max(0, wcwidth(character))
+
+
 def columns(text: str) -> int:
     # Character by character, as prompt_toolkit places them.
-    return len(text) if text.isascii() else sum(map(get_cwidth, text))
+    return len(text) if text.isascii() else sum(map(_columns_of, text))
 
 
 def width_of(parts: Line) -> int:
@@ -29,9 +36,11 @@ def width_of(parts: Line) -> int:
 
 def head(text: str, width: int) -> str:
     """As much of the text's start as fits."""
+    if len(text) <= width and columns(text) <= width:
+        return text
     used = 0
     for index, character in enumerate(text):
-        used += get_cwidth(character)
+        used += _columns_of(character)
         if used > width:
             return text[:index]
     return text

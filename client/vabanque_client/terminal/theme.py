@@ -7,6 +7,7 @@ which read on light and dark alike.
 import os
 import sys
 import unicodedata
+from functools import cache
 
 from .styled_text import columns
 
@@ -52,6 +53,7 @@ def to_ascii(text: str) -> str:
     return text if text.isascii() else "".join(map(_nearest, text.translate(_ASCII)))
 
 
+@cache
 def _nearest(character: str) -> str:
     base, width = unicodedata.normalize("NFD", character)[0], columns(character)
     return base if base.isascii() and width == 1 else "?" * width

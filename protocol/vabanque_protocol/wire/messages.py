@@ -3,10 +3,11 @@
 from collections.abc import Collection, Mapping
 from typing import Any, Literal
 
-from attrs import Factory, field, frozen
+from attrs import Factory, field
 
 from ..validation import Map, RequestId, structure, unstructure
 from .framing import Sendable, array_header, entries, map_header, pack, with_length
+from .value import value_class
 
 # A later server may send other words, so a client must not take these lists as complete.
 RoomStatus = Literal["waiting", "playing", "paused", "ended"]
@@ -19,7 +20,7 @@ class Message(Sendable):
     __slots__ = ()
 
 
-@frozen
+@value_class
 class SeatInfo:
     """Who holds a seat, as everyone may know it."""
 
@@ -32,7 +33,7 @@ class SeatInfo:
     held_for: str | None = None
 
 
-@frozen
+@value_class
 class FormerHolder:
     """Who held a seat for the events before number `until`."""
 
@@ -41,7 +42,7 @@ class FormerHolder:
     until: int
 
 
-@frozen
+@value_class
 class Person:
     """Someone who is on, and where."""
 
@@ -51,7 +52,7 @@ class Person:
     watching: bool | None = None
 
 
-@frozen
+@value_class
 class Welcome(Message):
     """The reply to `hello`: the player's name, token and rooms."""
 
@@ -65,7 +66,7 @@ class Welcome(Message):
     member: bool = False
 
 
-@frozen
+@value_class
 class Joined(Message):
     """The room that the connection is now in, and its seat unless it watches."""
 
@@ -81,28 +82,28 @@ class Joined(Message):
     former: list[FormerHolder] | None = None
 
 
-@frozen
+@value_class
 class Ok(Message):
     """The reply to a request that has nothing to return."""
 
     type = "ok"
 
 
-@frozen
+@value_class
 class Pong(Message):
     """The reply to `ping`."""
 
     type = "pong"
 
 
-@frozen
+@value_class
 class Heartbeat(Message):
     """Shows a quiet connection that the server is still there."""
 
     type = "heartbeat"
 
 
-@frozen
+@value_class
 class Error(Message):
     """Why a request or a connection was refused."""
 
@@ -113,7 +114,7 @@ class Error(Message):
     step: int | None = None
 
 
-@frozen
+@value_class
 class RoomInfo(Message):
     """A room's settings, status and seats."""
 
@@ -132,7 +133,7 @@ class RoomInfo(Message):
         return pack(unstructure(self))
 
 
-@frozen
+@value_class
 class RoomList(Message):
     """The reply to `list_rooms`."""
 
@@ -141,7 +142,7 @@ class RoomList(Message):
     total: int
 
 
-@frozen
+@value_class
 class LobbyChange(Message):
     """How the list of rooms has changed, for those who watch the lobby."""
 
@@ -166,7 +167,7 @@ def encode_with_rooms(
     return with_length(b"".join((start, array_header(len(rooms)), *rooms, entries(rest))))
 
 
-@frozen
+@value_class
 class Chat(Message):
     """A line that someone said in a room."""
 
@@ -177,7 +178,7 @@ class Chat(Message):
     seat: int | None = None
 
 
-@frozen
+@value_class
 class Notice(Message):
     """News about a seat, with a sentence to show."""
 
@@ -188,7 +189,7 @@ class Notice(Message):
     message: str
 
 
-@frozen
+@value_class
 class RecordReply(Message):
     """The reply to `get_record`: an ended game's record."""
 
@@ -197,7 +198,7 @@ class RecordReply(Message):
     record: Map
 
 
-@frozen
+@value_class
 class Update(Message):
     """The position, for a watcher or a seat that is not to move."""
 
@@ -213,7 +214,7 @@ class Update(Message):
     private: Map | None = None
 
 
-@frozen
+@value_class
 class YourTurn(Message):
     """The position and the legal moves, for a seat that is to move."""
 
@@ -230,7 +231,7 @@ class YourTurn(Message):
     ms_left: int | None = None
 
 
-@frozen
+@value_class
 class GameOver(Message):
     """A room's last push. It has no view or scores if the game never started."""
 
@@ -246,7 +247,7 @@ class GameOver(Message):
     seat: int | None = None
 
 
-@frozen
+@value_class
 class LinkCode(Message):
     """The code with which another device becomes the same member."""
 
@@ -255,7 +256,7 @@ class LinkCode(Message):
     ms_left: int
 
 
-@frozen
+@value_class
 class StandingsRow:
     """A member's or a house strategy's place in one game's standings."""
 
@@ -267,7 +268,7 @@ class StandingsRow:
     bot: bool | None = None
 
 
-@frozen
+@value_class
 class StandingsReply(Message):
     """A page of one season's standings."""
 
@@ -279,7 +280,7 @@ class StandingsReply(Message):
     rows: list[StandingsRow]
 
 
-@frozen
+@value_class
 class RatingChange:
     """What a game did to the rating of whoever began it in a seat."""
 
@@ -289,7 +290,7 @@ class RatingChange:
     change: int
 
 
-@frozen
+@value_class
 class PastGame:
     """An ended game. Of a locked one, only its players get the scores and what follows them."""
 
@@ -306,7 +307,7 @@ class PastGame:
     series_wins: list[int] | None = None
 
 
-@frozen
+@value_class
 class HistoryReply(Message):
     """A page of ended games, newest first."""
 
@@ -315,7 +316,7 @@ class HistoryReply(Message):
     more: bool
 
 
-@frozen
+@value_class
 class ResultReply(Message):
     """One ended game."""
 
@@ -323,7 +324,7 @@ class ResultReply(Message):
     result: PastGame
 
 
-@frozen
+@value_class
 class PlayerRating:
     """A player's standing in one game this season."""
 
@@ -336,7 +337,7 @@ class PlayerRating:
     chart: list[int]
 
 
-@frozen
+@value_class
 class PlayerReply(Message):
     """A player's page. `ahead`, `level` and `behind` compare them with whoever asked."""
 
@@ -351,7 +352,7 @@ class PlayerReply(Message):
     bot: bool | None = None
 
 
-@frozen
+@value_class
 class WhoReply(Message):
     """Who is on."""
 
@@ -360,7 +361,7 @@ class WhoReply(Message):
     total: int
 
 
-@frozen
+@value_class
 class AdminReply(Message):
     """What a command of the host's did, in words."""
 
@@ -368,7 +369,7 @@ class AdminReply(Message):
     text: str
 
 
-@frozen
+@value_class
 class LobbyChat(Message):
     """A line for everyone on the server."""
 
@@ -377,7 +378,7 @@ class LobbyChat(Message):
     text: str
 
 
-@frozen
+@value_class
 class Invited(Message):
     """`name` asks you to a room."""
 
@@ -387,7 +388,7 @@ class Invited(Message):
     name: str
 
 
-@frozen
+@value_class
 class Announcement(Message):
     """A line from the host."""
 
@@ -395,7 +396,7 @@ class Announcement(Message):
     text: str
 
 
-@frozen
+@value_class
 class Watchers(Message):
     """Who watches a room."""
 

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from attrs import Factory, field, frozen
+from attrs import Factory, field
 
 from .. import PROTOCOL, STRATEGIES, limits
 from ..errors import Code, Refusal, bad_request
 from ..text import listing, quote
 from ..validation import Map, RequestId, between, line, one_of, structure, wrong
 from .framing import Sendable
+from .value import value_class
 
 
 def _secret(name: str, value: str) -> str:
@@ -49,7 +50,7 @@ class Request(Sendable):
     __slots__ = ()
 
 
-@frozen
+@value_class
 class Hello(Request):
     """A connection's first request: who the player is."""
 
@@ -63,7 +64,7 @@ class Hello(Request):
     social: bool = False
 
 
-@frozen
+@value_class
 class Create(Request):
     """Opens a room."""
 
@@ -76,7 +77,7 @@ class Create(Request):
     sit: bool = True
 
 
-@frozen
+@value_class
 class Join(Request):
     """Takes a seat in a room, or returns to one."""
 
@@ -86,7 +87,7 @@ class Join(Request):
     password: Secret = field(default="", repr=False)
 
 
-@frozen
+@value_class
 class Play(Request):
     """Takes a seat in any open game of this kind, and opens one if there is none."""
 
@@ -96,7 +97,7 @@ class Play(Request):
     options: Map = Factory(dict)
 
 
-@frozen
+@value_class
 class Watch(Request):
     """Follows a room without a seat."""
 
@@ -105,7 +106,7 @@ class Watch(Request):
     password: Secret = field(default="", repr=False)
 
 
-@frozen
+@value_class
 class AddBot(Request):
     """Asks for a house bot in an open seat."""
 
@@ -115,7 +116,7 @@ class AddBot(Request):
     seat: int | None = None
 
 
-@frozen
+@value_class
 class MakeMove(Request):
     """Answers the `turn` of this `step`."""
 
@@ -125,7 +126,7 @@ class MakeMove(Request):
     move: Map
 
 
-@frozen
+@value_class
 class Leave(Request):
     """Leaves a room."""
 
@@ -133,14 +134,14 @@ class Leave(Request):
     room: RoomCode
 
 
-@frozen
+@value_class
 class Ping(Request):
     """Asks for a `pong`."""
 
     type = "ping"
 
 
-@frozen
+@value_class
 class ListRooms(Request):
     """Asks for the server's rooms."""
 
@@ -148,7 +149,7 @@ class ListRooms(Request):
     ended: bool = False
 
 
-@frozen
+@value_class
 class WatchLobby(Request):
     """Starts or stops the `lobby` pushes."""
 
@@ -156,7 +157,7 @@ class WatchLobby(Request):
     on: bool = True
 
 
-@frozen
+@value_class
 class Say(Request):
     """Sends a line of chat to a room."""
 
@@ -165,7 +166,7 @@ class Say(Request):
     text: ChatText
 
 
-@frozen
+@value_class
 class GetRecord(Request):
     """Asks for an ended game's record."""
 
@@ -174,7 +175,7 @@ class GetRecord(Request):
     password: Secret = field(default="", repr=False)
 
 
-@frozen
+@value_class
 class FreeSeat(Request):
     """Takes a seat from its holder, so that someone else can have it."""
 
@@ -184,7 +185,7 @@ class FreeSeat(Request):
     to: Name | None = None
 
 
-@frozen
+@value_class
 class Rematch(Request):
     """Opens or joins the room that follows an ended one."""
 
@@ -192,7 +193,7 @@ class Rematch(Request):
     room: RoomCode
 
 
-@frozen
+@value_class
 class Kick(Request):
     """Puts someone out of a room for good."""
 
@@ -201,21 +202,21 @@ class Kick(Request):
     name: Name
 
 
-@frozen
+@value_class
 class Register(Request):
     """Makes the player a member, under the name that they hold."""
 
     type = "register"
 
 
-@frozen
+@value_class
 class Link(Request):
     """Asks for a code that brings in another device."""
 
     type = "link"
 
 
-@frozen
+@value_class
 class Standings(Request):
     """Asks for a page of a game's ratings."""
 
@@ -225,7 +226,7 @@ class Standings(Request):
     start: int = 0
 
 
-@frozen
+@value_class
 class History(Request):
     """Asks for a page of ended games."""
 
@@ -234,7 +235,7 @@ class History(Request):
     before: RoomCode | None = None
 
 
-@frozen
+@value_class
 class GetResult(Request):
     """Asks for one ended game's result, with the changes of rating."""
 
@@ -242,7 +243,7 @@ class GetResult(Request):
     room: RoomCode
 
 
-@frozen
+@value_class
 class GetPlayer(Request):
     """Asks for a player's page."""
 
@@ -250,14 +251,14 @@ class GetPlayer(Request):
     name: Name
 
 
-@frozen
+@value_class
 class Who(Request):
     """Asks who is on."""
 
     type = "who"
 
 
-@frozen
+@value_class
 class LobbySay(Request):
     """Chat for everyone on the server."""
 
@@ -265,7 +266,7 @@ class LobbySay(Request):
     text: ChatText
 
 
-@frozen
+@value_class
 class Invite(Request):
     """Asks someone who is on to come to a room."""
 
@@ -274,7 +275,7 @@ class Invite(Request):
     name: Name
 
 
-@frozen
+@value_class
 class Admin(Request):
     """One of the host's commands."""
 
