@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 import trio
 
+from tests.helpers.forked import ENTRY_POINTS, Forked, can_fork, run_forked
 from vabanque_server.app import App
 from vabanque_server.clock import Clock
 from vabanque_server.identity import own_identity
@@ -21,6 +22,7 @@ from vabanque_server.storage.store import Store
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "tests" / "samples"
+_TIMEOUT = 100
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
@@ -30,9 +32,27 @@ def command(name):
     return str(Path(sysconfig.get_path("scripts")) / name)
 
 
-def run(name, *args, **more):
-    more = {"capture_output": True, "encoding": "utf-8", "timeout": 100, **more}
+def run(name, *args, first="", **more):
+    """Forked where it can be, which is far cheaper. `first` is code to run in its process."""
+    if can_fork(name) and more.keys() <= {"input"} and len(more.get("input", "")) < 10_000:
+        return run_forked(name, args, _TIMEOUT, first=first, **more)
+    if first:
+        script = f"{first}\nfrom {ENTRY_POINTS[name].module} import main\nmain()"
+        return run_installed("python", "-c", script, *args, **more)
+    return run_installed(name, *args, **more)
+
+
+def run_installed(name, *args, **more):
+    more = {"capture_output": True, "encoding": "utf-8", "timeout": _TIMEOUT, **more}
     return subprocess.run([command(name), *map(str, args)], **more)
+
+
+def start(name, *args, stderr=sys.__stderr__, **more):
+    """Its output is piped, as text. It is forked unless more of `Popen`'s options are given."""
+    if can_fork(name) and not more:
+        return Forked(name, args, stderr)
+    more = {"stdout": subprocess.PIPE, "stderr": stderr, "text": True, **more}
+    return subprocess.Popen([command(name), *map(str, args)], **more)
 
 
 def children(pid):
@@ -52,7 +72,7 @@ def ends(pid):
 
 
 class ServerProcess:
-    """The installed `vabanque-server`, on loopback."""
+    """`vabanque-server`, on loopback."""
 
     def __init__(self, data, *flags, port=0, **more):
         self.data, self.flags = data, flags
@@ -60,13 +80,7 @@ class ServerProcess:
         where = ["--host", "127.0.0.1", "--port", str(port), "--data", str(data)]
         where += [] if "--discovery-port" in flags else ["--no-discovery"]
         with self.log_file.open("a") as log:
-            self.process = subprocess.Popen(
-                [command("vabanque-server"), *where, *flags],
-                stdout=subprocess.PIPE,
-                stderr=log,
-                text=True,
-                **more,
-            )
+            self.process = start("vabanque-server", *where, *flags, stderr=log, **more)
         self.first_line = self.process.stdout.readline()
         assert "listening on" in self.first_line, self.log
         self.banner = self.first_line

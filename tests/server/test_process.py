@@ -10,14 +10,14 @@ import pytest
 
 import kills
 from tests.helpers.clients import seat_all
-from tests.helpers.processes import command, ends, linux_only, posix_only, run
+from tests.helpers.processes import ends, linux_only, posix_only, run, run_installed, start
 from vabanque_protocol import __version__
 from vabanque_protocol.wire.framing import frame
 
 
 @pytest.mark.parametrize("name", ["vabanque", "vabanque-server", "vabanque-bot", "vabanque-arena"])
 def test_help_and_version(name):
-    assert run(name, "--version").stdout == f"{name} {__version__}\n"
+    assert run_installed(name, "--version").stdout == f"{name} {__version__}\n"
     assert run(name, "--help").stdout.startswith(f"usage: {name}")
 
 
@@ -26,23 +26,21 @@ def test_help_and_version(name):
 )
 def test_bot_processes_and_a_plain_socket_finish_a_game(server, connect, game, players):
     flags = ["--strategy", "random", "--game", game, "--players", str(players)]
-    bots = [
-        subprocess.Popen([command("vabanque-bot"), server.address, *flags], stdout=subprocess.PIPE)
-        for _ in range(players - 1)
-    ]
+    bots = [start("vabanque-bot", server.address, *flags) for _ in range(players - 1)]
     peer = connect(server.port).hello("Plain")
     peer.ask("play", game=game, players=players)
     over = peer.play_to_the_end()
     assert (over["reason"], len(over["scores"])) == ("finished", players)
     for bot in bots:
-        assert str(over["scores"]) in bot.communicate(timeout=60)[0].decode()
-        assert bot.returncode == 0
+        with bot.stdout:
+            assert str(over["scores"]) in bot.stdout.read()
+        assert bot.wait(60) == 0
 
 
 @posix_only
 @pytest.mark.parametrize("how", ["SIGINT", "SIGTERM"])
 def test_the_host_is_told_what_to_pass_on_and_no_secret(new_server, connect, how):
-    server = new_server("--password", "sesame")
+    server = new_server("--password", "sesame", stdin=subprocess.DEVNULL)  # so, not forked
     peer = connect(server.port).hello(password="sesame")
     code = peer.ask("create", game="vabanque", players=3, password="mellon")["room"]
     for _ in range(2):

@@ -1,8 +1,6 @@
 """Invitations and trust, as the real `vabanque` and `vabanque-bot` show them."""
 
 import re
-import subprocess
-import sys
 
 import pytest
 
@@ -21,14 +19,10 @@ from vabanque_protocol.wire.endpoint import Endpoint, invitation
 from vabanque_protocol.wire.framing import pack
 
 
-def run_remote(package, *args, lines=""):
+def run_remote(name, *args, lines=""):
     """The command, with every address taken for another machine's."""
-    script = (
-        "from vabanque_client.net import loopback; loopback.is_loopback = lambda _: False;"
-        f"from vabanque_client.{package}.cli import main; main()"
-    )
-    more = {"capture_output": True, "encoding": "utf-8", "timeout": 100}
-    result = subprocess.run([sys.executable, "-c", script, *args], input=lines, **more)
+    first = "from vabanque_client.net import loopback; loopback.is_loopback = lambda _: False"
+    result = run(name, *args, input=lines, first=first)
     assert "Traceback" not in result.stderr
     return result
 
@@ -83,30 +77,30 @@ def test_a_bot_joins_an_invitations_room(tap, connect):
 
 
 def test_a_changed_key_stops_a_bot_and_a_pipe_that_does_not_answer(tap, other_server):
-    assert "Lobby" in run_remote("terminal", tap.address).stdout
+    assert "Lobby" in run_remote("vabanque", tap.address).stdout
     tap.target = other_server
     for result in [
-        run_remote("bots", tap.address),
-        run_remote("terminal", tap.address),
-        run_remote("terminal", tap.address, lines="yes\ntrust\n"),
-        run_remote("terminal", lines=f"connect {tap.address}\n\ntrust\n"),
+        run_remote("vabanque-bot", tap.address),
+        run_remote("vabanque", tap.address),
+        run_remote("vabanque", tap.address, lines="yes\ntrust\n"),
+        run_remote("vabanque", lines=f"connect {tap.address}\n\ntrust\n"),
     ]:
         assert (result.returncode, result.stderr.split()[-1]) == (1, invite(tap))
         assert "Lobby" not in result.stdout
-    assert "Lobby" in run_remote("terminal", tap.address, lines="trust\n").stdout
-    assert "No room has" in run_remote("bots", tap.address, "--room", "NOPE").stderr
+    assert "Lobby" in run_remote("vabanque", tap.address, lines="trust\n").stdout
+    assert "No room has" in run_remote("vabanque-bot", tap.address, "--room", "NOPE").stderr
 
 
 def test_an_address_that_had_tls_is_plain_only_by_consent(tap):
-    bot = ["bots", tap.address, "--room", "NOPE"]
+    bot = ["vabanque-bot", tap.address, "--room", "NOPE"]
     assert "not encrypted" not in run_remote(*bot).stdout
     tap.answer_to_tls = OLD_SERVER
-    for result in [run_remote(*bot), run_remote("terminal", tap.address, lines="trust\n")]:
+    for result in [run_remote(*bot), run_remote("vabanque", tap.address, lines="trust\n")]:
         assert result.returncode == 1
         assert "--allow-unencrypted" in result.stderr
     assert not tap.plain
     assert "not encrypted" in run_remote(*bot, "--allow-unencrypted").stdout
-    asked = run_remote("terminal", tap.address, lines="unencrypted\n")
+    asked = run_remote("vabanque", tap.address, lines="unencrypted\n")
     assert re.search("(?s)connection is not encrypted.*Lobby", asked.stdout)
 
 
