@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from random import Random
 from typing import Any
 
-from attrs import frozen
+from vabanque_protocol.wire.value import value_class
 
 from ..confidence import interval
 from .api import Bot
@@ -15,7 +15,7 @@ from .offline import play
 Entry = Bot | type[Bot] | str
 
 
-@frozen
+@value_class
 class Evaluation:
     """A bot's share of the wins, and its 95% interval. An even share is 1 / players."""
 

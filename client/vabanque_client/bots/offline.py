@@ -5,11 +5,12 @@ import traceback
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from attrs import field, frozen
+from attrs import field
 
 from vabanque_protocol import STRATEGIES
 from vabanque_protocol.games.base import Move
 from vabanque_protocol.text import fold, listing
+from vabanque_protocol.wire.value import value_class
 
 from .api import Bot, Turn, new_match, new_turn, turn_rng
 from .arguments import check_number, check_seed, check_setup, plain_map, wrong
@@ -85,7 +86,7 @@ class HouseBot:
         return advise(self.strategy, turn, self._budget).move
 
 
-@frozen
+@value_class
 class Result:
     """How a game from `play` ended, with its record."""
 

@@ -1,16 +1,18 @@
 """A game's record as the public API shows it: its facts, and the position at each step."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from attrs import field, frozen
 
-from vabanque_protocol.games import record as stored
 from vabanque_protocol.games.base import Move
 
 from .api import Position, Turn, new_position
 from .arguments import check_integer, wrong
 from .history import History
+
+if TYPE_CHECKING:
+    from vabanque_protocol.games.record import Record as StoredRecord
 
 
 @frozen(kw_only=True)
@@ -27,7 +29,7 @@ class Record:
     moves: list[Move] = field(repr=False)
     """`moves[step]` was played in `position(step)`."""
     _positions: tuple[Position, ...] = field(repr=False, eq=False)
-    _source: stored.Record = field(repr=False)
+    _source: "StoredRecord" = field(repr=False)
 
     def position(self, step: int) -> Position:
         """The true position after so many moves, from 0 to `len(moves)`."""
@@ -44,26 +46,23 @@ class Record:
 
 def load_record(text: str | bytes) -> Record:
     """Reads `Result.record`, or a saved file's text or bytes. Raises `ValueError`."""
-    if isinstance(text, bytes | bytearray):
-        text = _decode(bytes(text))
-    if not isinstance(text, str):
+    # Only here, or every bot would start later.
+    from vabanque_protocol.games import record as stored
+
+    from ..files import NotText, decode
+
+    if not isinstance(text, str | bytes | bytearray):
         raise wrong("text", "a record's text or bytes, such as Path(file).read_bytes()", text)
     try:
-        return _replayed(stored.load_record(text.removeprefix("\ufeff")))
+        text = text.removeprefix("\ufeff") if isinstance(text, str) else decode(bytes(text))
+        return _replayed(stored.load_record(text))
+    except NotText:
+        raise ValueError("This cannot be replayed: it is not JSON text.") from None
     except stored.BadRecord as error:
         raise ValueError(f"This cannot be replayed: {error}") from None
 
 
-def _decode(data: bytes) -> str:
-    from ..files import NotText, decode  # only here, or every bot would start later
-
-    try:
-        return decode(data)
-    except NotText:
-        raise ValueError("This cannot be replayed: it is not JSON text.") from None
-
-
-def _replayed(source: stored.Record) -> Record:
+def _replayed(source: "StoredRecord") -> Record:
     setup, history, positions = source.setup, None, []
     for match, events in source.replay():
         history = History(events, match.step, history)
