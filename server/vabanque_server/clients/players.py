@@ -43,6 +43,11 @@ class Known(NamedTuple):
     address: str | None
 
 
+def no_such_player(name: str, who_counts: str) -> Refusal:
+    advice = f"Give the name of a member, {who_counts}."
+    return Refusal(Code.NO_SUCH_PLAYER, f"Nobody here is called {quote(name)}. {advice}")
+
+
 def token_hash(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 

@@ -16,7 +16,7 @@ from ..clients.client import Client
 from ..clients.members import Member, Members
 from ..clients.names import FORGOTTEN, HOST
 from ..clients.outbox import Outbox
-from ..clients.players import Known, Players
+from ..clients.players import Known, Players, no_such_player
 from ..clients.sanctions import Sanction, Sanctions, banned, removed
 from ..clock import Clock
 from ..club.results import Results
@@ -176,8 +176,7 @@ class AdminRequests:
     def _known(self, name: str) -> Known:
         if known := self._players.named(name) or self._players.lately_named(name):
             return known
-        advice = "Give the name of a member, or of someone who is or was lately on; see who."
-        raise Refusal(Code.NO_SUCH_PLAYER, f"Nobody here is called {quote(name)}. {advice}")
+        raise no_such_player(name, "or of someone who is or was lately on; see who")
 
     def _member(self, name: str) -> Member:
         known = self._known(name)

@@ -7,14 +7,14 @@ from attrs import frozen
 from vabanque_protocol import STRATEGIES, limits
 from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.games import GAMES
-from vabanque_protocol.text import fold, isolate, listing, quote
+from vabanque_protocol.text import fold, isolate, listing
 from vabanque_protocol.validation import RequestId, between, one_of
 from vabanque_protocol.wire import messages, requests
 
 from ..clients.client import Client
 from ..clients.members import Members
 from ..clients.outbox import Outbox
-from ..clients.players import Players
+from ..clients.players import Players, no_such_player
 from ..rooms.history import GameHistory
 from ..rooms.lobby import Lobby
 from ..storage.club import ClubStore
@@ -126,8 +126,6 @@ class ClubRequests:
             return f"{BOT_PREFIX}{fold(name)}", fold(name)
         if known:
             return known.id, known.name
-        raise Refusal(
-            Code.NO_SUCH_PLAYER,
-            f"Nobody here is called {quote(name)}. Give the name of a member, of someone who is "
-            f"on, or of a house strategy: {listing(STRATEGIES)}.",
+        raise no_such_player(
+            name, f"of someone who is on, or of a house strategy: {listing(STRATEGIES)}"
         )

@@ -4,7 +4,7 @@ import hashlib
 import hmac
 import secrets
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
 from vabanque_protocol.errors import Code, Refusal
 
@@ -23,30 +23,36 @@ class Guesses:
         self._limiter = limiter
 
     def allows(self, client: Client) -> bool:
-        return self._limiter.allows(client.address or client)
+        return self._limiter.allows(_guesser(client))
 
     def check(self, client: Client) -> None:
-        if not self.allows(client):
-            raise Refusal(Code.RATE_LIMITED, "Too many wrong passwords. Try again in a second.")
+        self._check(_guesser(client), "passwords")
 
     def count_wrong(self, client: Client) -> None:
-        self._limiter.charge(client.address or client)
-
-    def is_right_code(self, client: Client, is_right: bool) -> bool:
-        """A wrong link code closes its connection, so here all of loopback counts as one."""
-        if not self._limiter.allows(client.address):
-            raise Refusal(Code.RATE_LIMITED, "Too many wrong codes. Try again in a second.")
-        if not is_right:
-            self._limiter.charge(client.address)
-        return is_right
+        self._limiter.charge(_guesser(client))
 
     def is_right(self, client: Client, check: Callable[[], bool]) -> bool:
         """Runs `check`, unless this client has guessed wrong too often."""
-        self.check(client)
+        return self._guess(_guesser(client), "passwords", check)
+
+    def is_right_code(self, client: Client, is_right: bool) -> bool:
+        """A wrong link code closes its connection, so here all of loopback counts as one."""
+        return self._guess(client.address, "codes", lambda: is_right)
+
+    def _guess(self, guesser: Hashable, what: str, check: Callable[[], bool]) -> bool:
+        self._check(guesser, what)
         if check():
             return True
-        self.count_wrong(client)
+        self._limiter.charge(guesser)
         return False
+
+    def _check(self, guesser: Hashable, what: str) -> None:
+        if not self._limiter.allows(guesser):
+            raise Refusal(Code.RATE_LIMITED, f"Too many wrong {what}. Try again in a second.")
+
+
+def _guesser(client: Client) -> Hashable:
+    return client.address or client
 
 
 class RoomLocks:

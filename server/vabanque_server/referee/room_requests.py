@@ -8,7 +8,7 @@ from vabanque_protocol import DEFAULT_STRATEGY, limits
 from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.record import Record
-from vabanque_protocol.text import isolate, quote
+from vabanque_protocol.text import isolate
 from vabanque_protocol.validation import RequestId, unstructure
 from vabanque_protocol.wire import requests
 from vabanque_protocol.wire.messages import (
@@ -20,7 +20,7 @@ from vabanque_protocol.wire.messages import (
 
 from ..clients.client import Client
 from ..clients.outbox import Outbox
-from ..clients.players import Known, Players
+from ..clients.players import Known, Players, no_such_player
 from ..quota import Usage
 from ..rooms.access import Access
 from ..rooms.config import RoomConfig
@@ -200,8 +200,7 @@ class RoomRequests:
     def _named(self, name: str) -> Known:
         if known := self._players.named(name):
             return known
-        advice = "Give the name of a member, or of someone who is on or has a seat."
-        raise Refusal(Code.NO_SUCH_PLAYER, f"Nobody here is called {quote(name)}. {advice}")
+        raise no_such_player(name, "or of someone who is on or has a seat")
 
     def _unlock(self, client: Client, code: str, password: str) -> Room:
         room = self._lobby.find(code)

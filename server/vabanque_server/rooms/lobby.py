@@ -14,7 +14,7 @@ from vabanque_protocol import limits
 from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.games import Setup
 from vabanque_protocol.text import printable, quote
-from vabanque_protocol.wire.messages import Person
+from vabanque_protocol.wire.messages import Person, RoomInfo
 
 from ..clients.client import Client
 from ..clients.members import Members
@@ -95,7 +95,7 @@ class Lobby:
             raise Refusal(Code.NO_SUCH_ROOM, f"No room has the code {quote(code)}. Check the list.")
         room.leave_to_archive()
         self.rooms[code] = room
-        self.room_changed(room)
+        self.ended_room_changed(room)
         return room
 
     def match(self, setup: Setup, player: Player, address: str | None) -> Room:
@@ -153,19 +153,15 @@ class Lobby:
         for code in client.rooms:
             self._scheduler.defer(payer, partial(self._depart_from, client, code))
 
-    def room_changed(self, room: Room) -> None:
-        """Keeps every index true to the room."""
-        if room.ended:
-            # Until the commit, the store does not know that the room has ended.
-            self._services.outbox.once_stored(partial(self._evict, room))
-            return
+    def room_changed(self, room: Room, info: RoomInfo) -> None:
+        """Keeps every index true to an unfinished room."""
         players = {seat.player for seat in room.seats if seat.player}
         if room.config.creator:
             players.add(self._players.bring_in(room.config.creator))
         self._index(room, players)
         self._players_in[room.code] = players
         self._quota.changed(room)
-        self.listing.put(room.info(), room.config.address)
+        self.listing.put(info, room.config.address)
         self.feed.note_change()
 
     def room_ended(self, room: Room) -> None:
@@ -176,7 +172,11 @@ class Lobby:
         if room.was_played:
             self.listing.ended.appendleft(room.info().packed())
         self.feed.note_change()
-        self.room_changed(room)
+        self.ended_room_changed(room)
+
+    def ended_room_changed(self, room: Room) -> None:
+        # Until the commit, the store does not know that the room has ended.
+        self._services.outbox.once_stored(partial(self._evict, room))
 
     def client_saw_end(self, client: Client, code: str) -> None:
         """A client keeps its last ended room, for chat and a rematch, and lets go of any other."""

@@ -49,8 +49,9 @@ log = logging.getLogger(__name__)
 class Observer(Protocol):
     """Whoever holds the rooms, and must hear of what concerns more than one."""
 
-    def room_changed(self, room: "Room") -> None: ...
+    def room_changed(self, room: "Room", info: RoomInfo) -> None: ...
     def room_ended(self, room: "Room") -> None: ...
+    def ended_room_changed(self, room: "Room") -> None: ...
     def client_saw_end(self, client: Client, code: str) -> None: ...
 
 
@@ -265,9 +266,8 @@ class Room:
         """Finished if no move is left, else abandoned."""
         self.ended = True
         self._services.clock.cancel(self._alarm)
-        match = self.match
+        match, saved = self.match, self._to_save()
         if match and match.moves:
-            saved = self._to_save()
             self._services.store.end_room(self.code, saved, match.moves)
             self._services.results.record(self.code, saved, match.outcome)
             self._services.outbox.once_stored(self.leave_to_archive)
@@ -282,13 +282,13 @@ class Room:
         self._update_house_bots()
         for client in list(self.subscribers.clients):
             self._observer.client_saw_end(client, self.code)
-        self.seats = Seats.restored(self._to_save())  # copies, which keep no player in memory
+        self.seats = Seats.restored(saved)  # copies, which keep no player in memory
         self._observer.room_ended(self)
 
     def settle(self, newcomer: Client | None = None) -> None:
         """Brings all that follows from who is here up to date."""
         if self.ended:
-            self._observer.room_changed(self)
+            self._observer.ended_room_changed(self)
             return
         if self.is_matchmaking and not any(seat.player for seat in self.seats):
             for seat in self.seats:  # its last player's bots go too
@@ -304,12 +304,13 @@ class Room:
             self._saved = saved
             self._services.store.save_room(self.code, saved)
             self._services.outbox.wake()
-        self.announcer.announce(self.info(), starts, newcomer)
+        info = self.info()
+        self.announcer.announce(info, starts, newcomer)
         if self.announcer.is_behind:
             self._ring_within(1 / limits.ROOM_PUSHES.per_second)
         if starts:
             self._push(self.game)
-        self._observer.room_changed(self)
+        self._observer.room_changed(self, info)
 
     def _start(self) -> None:
         game, players, options = self.config.setup

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from . import schema
 from .migration import migrate
-from .repair import is_damage, repair
+from .repair import error_code, is_damage, repair
 
 log = logging.getLogger(__name__)
 
@@ -107,7 +107,7 @@ def beyond_repair(folder: Path, cause: str) -> FolderError:
 def is_disk_full(folder: Path, error: Exception) -> bool:
     if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
         return True
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    code = error_code(error)
     if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN):
         with suppress(OSError):
             return shutil.disk_usage(folder).free < _NEARLY_FULL
@@ -135,7 +135,7 @@ def _inspect(path: Path) -> None:
         with closing(sqlite3.connect(f"{file_uri(path)}?{mode}", uri=True)) as database:
             _judge(database, path)
     except (sqlite3.Error, UnicodeDecodeError) as error:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        code = error_code(error)
         if code in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL):
             raise
         raise damaged(path, str(error)) from None

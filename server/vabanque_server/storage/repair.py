@@ -29,9 +29,14 @@ _CONTENTS = {
 }
 
 
+def error_code(error: Exception) -> int:
+    """SQLite's primary result code, without the extended part. 0 for another's error."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
 def is_damage(error: Exception) -> bool:
     """A broken constraint counts too: our own writes break one only if an index is wrong."""
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    code = error_code(error)
     return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CONSTRAINT)
 
 

@@ -19,7 +19,7 @@ from vabanque_protocol.validation import integer, mapping
 from vabanque_protocol.wire.framing import pack
 
 from . import database
-from .repair import is_damage
+from .repair import error_code, is_damage
 from .schema import SavedRoom
 
 log = logging.getLogger(__name__)
@@ -224,7 +224,7 @@ class Store:
     def _explain(self, error: sqlite3.Error) -> str:
         if database.is_disk_full(self._folder, error):
             return "the disk is full. Free some space."
-        if error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY:
+        if error_code(error) == sqlite3.SQLITE_BUSY:
             return "another program has locked the database. Close that program."
         return f"{error}. Is the disk full?"
 
