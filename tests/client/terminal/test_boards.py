@@ -65,6 +65,16 @@ def test_five_player_riffifi_shows_it_all_at_80_by_24():
         assert " ".join(map(str, [colour, *hand, colour, *grid])) in rows
 
 
+def test_a_watcher_who_is_kicked_is_no_longer_said_to_watch():
+    setup = Setup.of("riffifi", 3, {})
+    match, history = next(positions(setup, seed=0))
+    ui = RoomUI(joined_for(setup, None), push_for(match, history, None))
+    assert "You are watching" in ui.text()
+    ui.room.kick_out()
+    assert "watching" not in ui.text().lower()
+    assert "You are out of this room" in ui.text()
+
+
 def test_a_window_that_is_too_small_says_so():
     assert ui_at(VABANQUE, 0).text(60, 20).startswith("The window is too small")
 

@@ -150,6 +150,7 @@ async def test_people_meet_and_a_creator_has_the_last_word(server, tmp_path):
         await ben.sees("kicked you out")
         assert [c.word for c in ben.shell.screen.commands()] == ["log", "lobby"]
         assert "Ben says: hello" in ben.log
+        assert "Watching" not in " ".join(ben.shell.screen.describe())
 
 
 async def test_the_log_outlasts_a_restart_and_names_each_move_s_maker(server, connect, tmp_path):

@@ -42,7 +42,6 @@ class RoomState:
         self.watchers = Watchers(self.code, [], 0)
         self.result: PastGame | None = None
         self.awaits_result = False
-        self.kicked = False
         self._watchers_told: list[str] = []  # outlasts a reconnection, unlike `watchers`
         self._catching_up = True  # the next push has the whole event history
         self._paced = paced
@@ -62,6 +61,10 @@ class RoomState:
     @property
     def playing(self) -> bool:
         return self.latest is not None and self.over is None and self.seated
+
+    @property
+    def kicked(self) -> bool:
+        return self.roster.kicked
 
     @property
     def seated(self) -> bool:
@@ -98,7 +101,8 @@ class RoomState:
 
     def kick_out(self) -> None:
         self.skip()
-        self.kicked, self.turn, self.deadline = True, None, None
+        self.roster.kicked, self.turn, self.deadline = True, None, None
+        self.watchers = Watchers(self.code, [], 0)
 
     def reseat(self, seats: list[SeatInfo]) -> None:
         for old, new in zip(self.seats, seats, strict=True):
