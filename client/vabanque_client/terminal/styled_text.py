@@ -16,7 +16,7 @@ def line(text: str, style: str = "") -> Line:
 
 
 def text_of(parts: Line) -> str:
-    return "".join(text for _, text in parts)
+    return "".join([text for _, text in parts])
 
 
 @cache
@@ -52,16 +52,25 @@ def shorten(text: str, width: int) -> str:
 
 def fit(parts: Line, width: int, fill: str = " ", style: str = "") -> Line:
     """Cut or filled to exactly this width."""
-    fitted: Line = []
-    for part_style, text in parts:
+    text = text_of(parts)
+    if (used := columns(text)) > width:
+        parts = _cut(parts, width)
+        text = text_of(parts)
+        used = columns(text)
+    if has_right_to_left(text):  # cutting or wrapping may have parted it from its marks
+        parts = [("", LEFT_TO_RIGHT_MARK), *parts, ("", LEFT_TO_RIGHT_MARK)]
+    return parts + line(fill * (width - used), style)
+
+
+def _cut(parts: Line, width: int) -> Line:
+    cut: Line = []
+    for style, text in parts:
         kept = head(text, width)
-        fitted.append((part_style, kept))
+        cut.append((style, kept))
         width -= columns(kept)
         if kept != text:
             break
-    if has_right_to_left(text_of(fitted)):  # cutting or wrapping may have parted it from its marks
-        fitted = [("", LEFT_TO_RIGHT_MARK), *fitted, ("", LEFT_TO_RIGHT_MARK)]
-    return fitted + line(fill * width, style)
+    return cut
 
 
 def cell(text: str, width: int, style: str = "") -> Line:
