@@ -1,3 +1,4 @@
+import gc
 import logging
 from functools import partial
 
@@ -18,13 +19,16 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_finish():
+    """All that is imported by now stays, so the garbage collector need not walk it again."""
+    gc.freeze()
+
+
 @pytest.fixture(autouse=True)
 def own_home(tmp_path, monkeypatch):
     """No test touches the user's own settings, tokens or games."""
     monkeypatch.setenv("VABANQUE_HOME", str(tmp_path / "home"))
     monkeypatch.delenv("VABANQUE_PASSWORD", raising=False)
-    # The tests start hundreds of processes, and each would compile all our source again.
-    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
 
 
 @pytest.fixture
