@@ -84,7 +84,7 @@ class VabanqueEngine(Engine):
         return mask
 
     def scores(self) -> Array:
-        return self.state.seats["money"].T * np.int64(CHIP_PAYS * SMALLEST_CHIP)
+        return self.state.seats["money"].T.astype(np.int64) * (CHIP_PAYS * SMALLEST_CHIP)
 
     def play(self, actions: Array) -> None:
         number, phase, lap, _ = self.moment
