@@ -15,6 +15,7 @@ FLAGS = {
     "vabanque-arena": """
         --check --game= --players= --games= --option= --turn-ms= --start-ms= --think-ms= --jobs=
         --csv= --records= --trace
+        --sandbox --memory-mb= --cluster=
     """,
     "vabanque-bot": """
         --name= --strategy= --password= --trace --room= --seat= --room-password= --game= --players=
@@ -23,7 +24,7 @@ FLAGS = {
     "vabanque-server": """
         --host= --port= --data= --password= --fsync --max-connections= --max-per-address=
         --stand-in-after= --no-discovery --discovery-port= --stop-with-stdin --keep-days= --repair
-        --name= --require-tls --tls-cert= --tls-key=
+        --in-memory --name= --require-tls --tls-cert= --tls-key=
         --max-rooms= --max-rooms-per-address=
         --max-watchers= --max-watchers-per-address=
         --max-house-bots= --max-house-bots-per-address=

@@ -56,6 +56,7 @@ def parser() -> argparse.ArgumentParser:
         help="the TCP port; 0 picks a free one (default: %(default)s)",
     )
     add_data_flag(add)
+    add("--in-memory", action="store_true", help="write no game to the disk, and so keep none")
     cli_args.add_password_flag(add, os.environ, "what players must give to connect")
     add("--name", type=_name, help="what players who look for a game see (default: the machine's)")
     add("--require-tls", action="store_true", help="refuse plain connections from other machines")
@@ -126,6 +127,8 @@ def main() -> None:
     args = command.parse_args()
     if args.tls_key and not args.tls_cert:
         command.error("--tls-key goes with --tls-cert.")
+    if args.in_memory and (args.repair or args.fsync):
+        command.error("--in-memory goes without --repair and --fsync.")
     if len(args.password) > limits.PASSWORD_CHARACTERS:
         _fail(f"The password may have at most {limits.PASSWORD_CHARACTERS} characters.")
     with ExitStack() as stack, suppress(KeyboardInterrupt):
@@ -134,7 +137,9 @@ def main() -> None:
         try:
             if args.repair:
                 repair_folder(args.data)
-            store = stack.enter_context(closing(Store(args.data, args.fsync)))
+            store = stack.enter_context(
+                closing(Store(None if args.in_memory else args.data, args.fsync))
+            )
             trio.run(_run, args, store, listeners)
         except Exception as error:
             while isinstance(error, ExceptionGroup):
@@ -204,7 +209,7 @@ async def _run(args: argparse.Namespace, store: Store, listeners: list[socket.so
 
     with (
         udp or nullcontext(),
-        store.temporary_file(host_access.FILE, access.dumps()),
+        nullcontext() if args.in_memory else store.temporary_file(host_access.FILE, access.dumps()),
         trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals,
     ):
         async with trio.open_nursery() as nursery:
@@ -216,7 +221,7 @@ async def _run(args: argparse.Namespace, store: Store, listeners: list[socket.so
             _announce(address, identity.fingerprint, args)
             await anext(signals)
             nursery.cancel_scope.cancel()
-    log.info("Stopped. Unfinished games go on at the next start.")
+    log.info("Stopped." if args.in_memory else "Stopped. Unfinished games go on at the next start.")
 
 
 async def _stop_with_stdin(scope: trio.CancelScope) -> None:
@@ -239,7 +244,8 @@ def _announce(address: Address, fingerprint: str, args: argparse.Namespace) -> N
     lines.append(f"Fingerprint: {fingerprint}")
     if args.password:
         lines.append("They need the password too.")
-    lines.append(f"Games are kept in {args.data}. Ctrl-C stops the server.")
+    kept = "memory alone" if args.in_memory else args.data
+    lines.append(f"Games are kept in {kept}. Ctrl-C stops the server.")
     _print(*lines)
 
 

@@ -70,9 +70,9 @@ def parser() -> argparse.ArgumentParser:
     return parser
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None, quiet: bool = False) -> None:
     command = parser()
-    args = command.parse_args()
+    args = command.parse_args(arguments, argparse.Namespace(say=_ignore if quiet else _say))
     if invited := args.address.room:
         if args.room not in (None, invited):
             command.error(f"The invitation is to room {invited}, but --room names another.")
@@ -104,7 +104,8 @@ def main() -> None:
 
 def _strategy(args: argparse.Namespace) -> tuple[str, Callable[[], Policy]]:
     if own := loading.split(args.strategy):
-        return own[1], partial(loading.policy_of, loading.load(*own))
+        kind = loading.load(*own)
+        return own[1] or "bot", partial(loading.policy_of, kind)
     if (name := fold(args.strategy)) not in STRATEGIES:
         raise loading.NoSuchBot(f"--strategy must be {listing([*STRATEGIES, 'FILE.py:CLASS'])}.")
     return name, partial(Scheduler(Budget(args.think_ms / 1000, args.samples)).policy, name)
@@ -129,7 +130,7 @@ async def _run(
     )
     runner = Runner(session, new_policy, args.seed)
     with closing(session):
-        await play_games(session, runner, request, args.games or 1, _say, args.register)
+        await play_games(session, runner, request, args.games or 1, args.say, args.register)
 
 
 def _trust(endpoint: Endpoint, allow_unencrypted: bool, member: str) -> Guard | None:
@@ -146,7 +147,16 @@ def _trust(endpoint: Endpoint, allow_unencrypted: bool, member: str) -> Guard | 
 
 def _say(line: str) -> None:
     with suppress(OSError):  # a closed pipe is no reason to leave a game
-        os.write(1, f"{printable(line)}\n".encode(sys.stdout.encoding, "replace"))
+        data = f"{printable(line)}\n".encode(sys.stdout.encoding, "replace")
+        if sys.stdout.isatty():  # Windows's console takes UTF-8 only this way
+            sys.stdout.buffer.write(data)
+            sys.stdout.buffer.flush()
+        else:
+            os.write(1, data)
+
+
+def _ignore(line: str) -> None:
+    pass
 
 
 if __name__ == "__main__":

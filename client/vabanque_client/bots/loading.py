@@ -1,11 +1,12 @@
-"""Loads an author's `file.py:Class`. Run as a module, it only checks that the class is there."""
+"""Loads an author's `file.py:Class`."""
 
 import difflib
 import importlib.util
 import os
 import sys
 import traceback
-from importlib.machinery import SourceFileLoader
+from collections.abc import Awaitable, Callable
+from importlib.machinery import ModuleSpec, SourceFileLoader
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,10 @@ from vabanque_protocol.text import listing
 
 from .api import Bot, Turn
 from .offline import ask
-from .online.runner import Policy
 
-NOT_FOUND = 66  # the exit status for a mistyped file or class
+# A name of its own, since the file may well be called random.py.
+_MODULE = "vabanque_entrant"
+_VARIABLE = "VABANQUE_BOT_FILE"
 
 
 class NoSuchBot(Exception):
@@ -25,6 +27,20 @@ class NoSuchBot(Exception):
 
 class BotCrashed(Exception):
     """The author's own traceback."""
+
+
+class _Finder:
+    """Finds the author's file by a variable, so that a `spawn` process pool finds it too."""
+
+    @staticmethod
+    def find_spec(name: str, *_: object, **__: object) -> ModuleSpec | None:
+        if name != _MODULE or _VARIABLE not in os.environ:
+            return None
+        return importlib.util.spec_from_loader(name, SourceFileLoader(name, os.environ[_VARIABLE]))
+
+
+# A pool's workers import the main module again, and with it this one.
+sys.meta_path.append(_Finder())
 
 
 def split(spec: str) -> tuple[Path, str] | None:
@@ -39,14 +55,11 @@ def load(path: Path, name: str) -> type[Bot]:
     """Raises `NoSuchBot` or `BotCrashed`."""
     if not path.is_file():
         raise NoSuchBot(f"There is no file {path.absolute()}.")
-    # Under a name of its own, since the file may well be called random.py.
-    loader = SourceFileLoader("vabanque_entrant", str(path))
-    spec = importlib.util.spec_from_loader(loader.name, loader)
-    assert spec
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    os.environ[_VARIABLE] = str(path.absolute())
+    sys.modules.pop(_MODULE, None)
     sys.path.insert(0, str(path.resolve().parent))
     try:
-        loader.exec_module(module)
+        module = __import__(_MODULE)
     except (Exception, SystemExit) as error:
         raise _crashed(error) from None
     bots = {
@@ -67,7 +80,7 @@ def load(path: Path, name: str) -> type[Bot]:
 
 
 def _only_bot(path: Path, bots: dict[str, type[Bot]]) -> type[Bot]:
-    own = list(dict.fromkeys(b for b in bots.values() if b.__module__ == "vabanque_entrant"))
+    own = list(dict.fromkeys(b for b in bots.values() if b.__module__ == _MODULE))
     # A base class beside the bot that extends it is no rival.
     last = [bot for bot in own if not any(bot in other.__mro__[1:] for other in own)]
     if len(last) == 1:
@@ -77,7 +90,7 @@ def _only_bot(path: Path, bots: dict[str, type[Bot]]) -> type[Bot]:
     raise NoSuchBot(f"{path.name} must define one class with move(self, turn), but {found}.")
 
 
-def policy_of(kind: type[Bot]) -> Policy:
+def policy_of(kind: type[Bot]) -> Callable[[Turn[Any, Any]], Awaitable[Move]]:
     """A new bot for one game. It thinks on the main thread, as in a script of its own."""
     try:
         bot = kind()
@@ -94,12 +107,3 @@ def _crashed(error: BaseException) -> BotCrashed:
     report = traceback.TracebackException.from_exception(error)
     report.stack[:] = [f for f in report.stack[1:] if not f.filename.startswith("<frozen")]
     return BotCrashed("".join(report.format()).rstrip())
-
-
-if __name__ == "__main__":
-    try:
-        load(Path(sys.argv[1]), sys.argv[2])
-    except NoSuchBot as missing:
-        print(f"\n{missing}", file=sys.stderr, flush=True)
-        os._exit(NOT_FOUND)
-    os._exit(0)  # whatever threads the file has started

@@ -50,13 +50,13 @@ async def run_admin(data: Path, command: str, argument: str) -> str:
 class LocalServer:
     """Owns a server's process, and knows its key and the addresses at which it listens."""
 
-    def __init__(self, data: Path, *flags: str, password: str = "") -> None:
-        """Blocks until the server listens. Raises `ServerFailed`."""
+    def __init__(self, data: Path | None, *flags: str, password: str = "") -> None:
+        """Blocks until the server listens. No `data` means in memory. Raises `ServerFailed`."""
         command = [sys.executable, "-P", "-m", "vabanque_server.cli", "--stop-with-stdin"]
         env = {VARIABLE: "1", "VABANQUE_PASSWORD": password, "PYTHONIOENCODING": "utf-8"}
         with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as log:
             self._process = subprocess.Popen(
-                [*command, "--data", str(data), *flags],
+                [*command, *(["--data", str(data)] if data else ["--in-memory"]), *flags],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,

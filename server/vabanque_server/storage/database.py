@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 
 DATABASE = "vabanque.sqlite3"
 LOCK = "vabanque.lock"
+MEMORY = ":memory:"
 
 # Checking reads every page, and start-up must not grow with the games played.
 _CHECKED_BYTES = 16 * 1024 * 1024
@@ -76,6 +77,13 @@ def open_database(folder: Path, fsync: bool) -> sqlite3.Connection:
         raise unwritable(folder, error) from None
     # Bad text must spoil one row, not the query that reads it.
     database.text_factory = lambda data: data.decode(errors="replace")
+    return database
+
+
+def in_memory() -> sqlite3.Connection:
+    database = sqlite3.connect(MEMORY, isolation_level=None)
+    database.execute("PRAGMA temp_store = MEMORY")
+    migrate(database, Path(MEMORY))
     return database
 
 

@@ -5,9 +5,10 @@ import shutil
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import attrs
@@ -49,16 +50,17 @@ class StoredGame(NamedTuple):
 class Store:
     """Owns the data folder's lock, the database, and the writes that wait for a commit."""
 
-    def __init__(self, path: Path, fsync: bool = False) -> None:
-        """Raises `FolderError`."""
-        self._lock = database.claim(path)
-        try:
-            self._database = database.open_database(path, fsync)
-        except database.FolderError:
-            self._lock.close()
-            raise
+    def __init__(self, path: Path | None, fsync: bool = False) -> None:
+        """Without a folder, all stays in memory. Raises `FolderError`."""
+        with ExitStack() as opened:
+            if path:
+                opened.enter_context(closing(database.claim(path)))
+            self._database = database.open_database(path, fsync) if path else database.in_memory()
+            opened.enter_context(closing(self._database))
+            self._opened = opened.pop_all()
         self._writes: list[tuple[str, tuple[Any, ...]]] = []
-        self._folder = path
+        self._in_memory = path is None
+        self._folder = path or Path(database.MEMORY)
         self._fit_log()
         self._moves: list[tuple[str, bytes]] = []
         self._unswept = _SWEPT_AT_ONCE - 1  # the first end also clears what an earlier run left
@@ -68,14 +70,13 @@ class Store:
             self._values = dict(self.rows("SELECT name, value FROM server"))
         except StoreError as error:
             self.close()
-            raise database.damaged(path / database.DATABASE, str(error)) from None
+            raise database.damaged(self._folder / database.DATABASE, str(error)) from None
         self.games_kept = 0
         with suppress(StoreError):  # it is repaired at the first commit
             self._count_games()
 
     def close(self) -> None:
-        self._database.close()
-        self._lock.close()
+        self._opened.close()
 
     def value(self, name: str) -> Any:
         """One of the server's own values, such as a key; None if it was never set."""
@@ -96,16 +97,18 @@ class Store:
 
     @contextmanager
     def temporary_file(self, name: str, text: str) -> Iterator[Path]:
-        """In the data folder, which is private already. Raises `FolderError`."""
-        path = self._folder / name
+        """In the data folder, which is private already, or else a new one. Raises `FolderError`."""
         try:
-            path.touch(mode=0o600)
-            path.write_text(text)
-            yield path
+            with TemporaryDirectory() if self._in_memory else nullcontext(self._folder) as folder:
+                path = Path(folder, name)
+                try:
+                    path.touch(mode=0o600)
+                    path.write_text(text)
+                    yield path
+                finally:
+                    path.unlink(missing_ok=True)
         except OSError as error:
             raise database.unwritable(self._folder, error) from None
-        finally:
-            path.unlink(missing_ok=True)
 
     def write(self, statement: str, *values: object) -> None:
         self._writes.append((statement, values))

@@ -1,15 +1,31 @@
 import shlex
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
 from tests.helpers.arena import CHOICE, program
-from tests.helpers.processes import ROOT, run
-from vabanque_client.arena.entrants import read_entrants
+from tests.helpers.processes import ROOT, command, linux_only, run
+from tests.helpers.runner import raw, running, write_class
 from vabanque_client.arena.play import conformance
-from vabanque_client.arena.play.game import play_job
-from vabanque_client.arena.play.job import JobSettings
+from vabanque_client.arena.play.job import ArenaError, JobSettings
+
+NO_RESUMING = (
+    "note  It does not resume after a lost connection. The arena never needs that; "
+    "for other servers, see Resuming in PROTOCOL.md."
+)
+
+
+@pytest.fixture(scope="module")
+def runner():
+    with running() as runner:
+        yield runner
+
+
+def check(runner, entrant, turn_ms=20_000):
+    trials = conformance.Check(entrant, None, [("riffifi", 3)], JobSettings(turn_ms, 30_000))
+    return list(trials.run(lambda job: next(runner.play_all([(0, job)]))[1]))
 
 
 @pytest.mark.parametrize("example", ["bot.py", "bot.js"])
@@ -22,7 +38,8 @@ def test_the_examples_are_short_and_pass_the_check(example):
     assert len(path.read_text().splitlines()) < 60
     entrant = f"it={shlex.join([runner, str(path)])} {{address}} {{room}} {{seat}}"
     result = run("vabanque-arena", "--check", entrant, "--turn-ms", 20_000)
-    assert (result.returncode, result.stdout.count("ok  "), result.stderr) == (0, 14, "")
+    assert (result.returncode, result.stdout.count("ok  "), result.stderr) == (0, 15, "")
+    assert [line for line in result.stdout.splitlines() if "note" in line] == [NO_RESUMING]
 
 
 @pytest.mark.parametrize(
@@ -34,15 +51,15 @@ def test_the_examples_are_short_and_pass_the_check(example):
             '        assert message["type"] in "welcome joined room turn game_over"\n'
             '        assert "later" not in message.get("view", {})\n'
             '        if message["type"] == "turn"',
-            ["unknown fields", "unknown message types", "heartbeats"],
+            ["unknown fields", "unknown message types", "heartbeats", "a late move"],
         ),
     ],
 )
-def test_the_check_names_what_a_bot_gets_wrong(old, new, trials):
-    result = run("vabanque-arena", "--check", program("bad", old, new), "--game", "vabanque")
-    failed = [line[6:].partition(":")[0] for line in result.stdout.splitlines() if "FAIL" in line]
+def test_the_check_names_what_a_bot_gets_wrong(runner, old, new, trials):
+    lines = check(runner, raw(old, new))
+    failed = [line[6:].partition(":")[0] for line in lines if "FAIL" in line]
     assert [trial for trial in failed if trial != "long frames"] == trials
-    assert (result.returncode, result.stdout.count("Fix: ")) == (1, len(failed))
+    assert "".join(lines).count("Fix: ") == len(failed)
 
 
 @pytest.mark.parametrize(
@@ -62,8 +79,40 @@ def test_the_check_names_what_a_bot_gets_wrong(old, new, trials):
         ),
     ],
 )
-def test_the_fix_fits_the_fault(old, new, fault, fix):
-    (bad,) = read_entrants([program("bad", old, new)])
-    trial, job = next(conformance.trials(bad, ["riffifi"], JobSettings(start_ms=30_000), set()))
-    said = conformance.verdict(trial, play_job(job).conduct[trial.seat])
+def test_the_fix_fits_the_fault(runner, old, new, fault, fix):
+    said = check(runner, raw(old, new), turn_ms=1000)
     assert (fault in said[0], fix in said[1]) == (True, True), said
+
+
+@linux_only
+def test_a_class_that_loops_is_shown_its_stack(runner):
+    source = "class Bot:\n    def move(self, turn):\n        while True: pass\n"
+    said = "\n".join(check(runner, write_class("loop", source), turn_ms=500))
+    assert ('bot.py", line 3, in move' in said, "endless loop" in said) == (True, True), said
+
+
+@linux_only
+@pytest.mark.slow
+def test_writing_length_and_body_apart_gets_a_note(runner):
+    apart = raw('4, "big") + body)', '4, "big")); server.sendall(body)')
+    lines = check(runner, apart)
+    assert (lines[-1], "TCP_NODELAY" in "".join(lines)) == ("raw passes every check.", True)
+
+
+@pytest.mark.slow
+def test_many_entrants_at_one_size_with_notes_on_resuming():
+    ours = f"ours={shlex.quote(command('vabanque-bot'))} {{address}} --room {{room}}"
+    touchy = program("touchy", 'message.get("id") == "join"', "True")
+    Path("broken.py").write_text("class Bot(:")
+    flags = ["--check", "--game", "vabanque", "--players", 4, "--jobs", 2, "--turn-ms", 20_000]
+    result = run("vabanque-arena", *flags, "--start-ms", 30_000, ours, touchy, "broken.py:Bot")
+    lines = result.stdout.splitlines()
+    assert {line for line in lines if "vabanque for" in line} == {"ok    vabanque for 4"}
+    assert {"touchy fails: a late move.", "ours passes every check.", NO_RESUMING} <= set(lines)
+    assert "note  It resumes after a lost connection." in lines
+    assert (result.returncode, "SyntaxError" in result.stdout) == (1, True)
+
+
+def test_a_size_that_no_game_has_is_refused():
+    with pytest.raises(ArenaError, match="must be 3, 4 or 5 for riffifi"):
+        conformance.sizes(["riffifi"], 6)

@@ -1,15 +1,41 @@
 import csv
+import os
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
 
 from tests.helpers.arena import CHOICE, RANDOM, SHORT, program
-from tests.helpers.processes import command, ends, linux_only, run
-from vabanque_client.arena.entrants import read_entrants
-from vabanque_client.arena.play.game import play_job
-from vabanque_client.arena.play.job import Job, JobSettings
+from tests.helpers.processes import children, command, ends, linux_only, run
+from tests.helpers.runner import (
+    STUCK,
+    arena_process,
+    descendants,
+    own_temp,
+    play,
+    raw,
+    running,
+    wait_for,
+    write_class,
+)
+from vabanque_client.arena.play.conduct import Conduct, Fault, FaultKind
+from vabanque_client.arena.play.job import (
+    Entrant,
+    Job,
+    JobSettings,
+    ProblemKind,
+    from_json,
+    to_json,
+)
+from vabanque_client.arena.play.log import END_SIZE, Log
+
+
+@pytest.fixture(scope="module")
+def runner():
+    with running() as runner:
+        yield runner
 
 
 def table():
@@ -34,19 +60,19 @@ def table():
         ("    main(*sys.argv[1:])", "    import time; time.sleep(99)", "never connected", True),
     ],
 )
-def test_a_bad_entrant_is_charged_and_nobody_else(old, new, fault, out):
-    (bad,) = read_entrants([program("bad", old, new)])
-    settings = JobSettings(turn_ms=1000, start_ms=500 if fault == "never connected" else 30_000)
-    result = play_job(Job("riffifi", {"rounds": 1}, [RANDOM, bad, RANDOM], settings))
+def test_a_bad_entrant_is_charged_and_nobody_else(runner, old, new, fault, out):
+    start_ms = 500 if fault == "never connected" else 30_000
+    result = play(runner, RANDOM, raw(old, new), RANDOM, turn_ms=1000, start_ms=start_ms)
     conduct = result.conduct[1]
     assert fault in conduct.fault.text
     assert (conduct.disqualified, result.record.reason) == (out, "finished")
     assert result.conduct[0].fault is result.conduct[2].fault is None
     assert ("my bug" in conduct.error_output) == ("my bug" in new)
     assert conduct.timeouts <= 3
+    assert ("in choose" in conduct.log) == (fault in ("3 turns running", "hung") or "raise" in new)
 
 
-def test_a_class_runs_as_in_a_script_and_is_made_before_the_clock_starts():
+def test_a_class_runs_as_in_a_script_and_is_made_before_the_clock_starts(runner):
     Path("x=1").mkdir()
     Path("x=1/colorsys.py").write_text("MINE = 0\n")
     Path("x=1/mine.py").write_text(
@@ -59,10 +85,8 @@ def test_a_class_runs_as_in_a_script_and_is_made_before_the_clock_starts():
         "        self.notes.execute('SELECT 1')\n"
         "        return turn.legal[colorsys.MINE]\n"
     )
-    seats = [*read_entrants(["x=1/mine.py:Mine"]), RANDOM, RANDOM]
-    conduct = play_job(Job("riffifi", {"rounds": 1}, seats, JobSettings(start_ms=30_000))).conduct[
-        0
-    ]
+    mine = Entrant.of_class("mine", Path("x=1/mine.py"), "Mine")
+    conduct = play(runner, mine, turn_ms=1000).conduct[0]
     assert (conduct.fault, conduct.timeouts, conduct.moves) == (None, 0, 13)
 
 
@@ -89,7 +113,7 @@ def test_ctrl_c_keeps_the_results_and_leaves_no_process(jobs):
         "import os, subprocess, sys, time\n"
         "class Stuck:\n"
         "    def __init__(self):\n"
-        "        self.stuck = os.path.getsize('out.csv')\n"
+        "        self.stuck = os.path.exists('out.csv') and os.path.getsize('out.csv')\n"
         "    def move(self, turn):\n"
         "        if self.stuck:\n"
         "            child = subprocess.Popen(['sleep', '99'], start_new_session=True)\n"
@@ -98,7 +122,17 @@ def test_ctrl_c_keeps_the_results_and_leaves_no_process(jobs):
         "        return turn.legal[0]\n"
     )
     subprocess.run(["mkfifo", "fifo"], check=True)
-    flags = [*map(str, SHORT), "--turn-ms", "60000", "--jobs", jobs, "--csv", "out.csv"]
+    flags = [
+        *map(str, SHORT),
+        "--turn-ms",
+        "60000",
+        "--games",
+        "9999",
+        "--jobs",
+        jobs,
+        "--csv",
+        "out.csv",
+    ]
     arguments = [command("vabanque-arena"), *flags, "stuck.py:Stuck", "random"]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as arena:
         pids = Path("fifo").read_text().split()
@@ -117,3 +151,136 @@ def test_a_mistyped_class_is_refused(spec, cause):
     Path("mine.py").write_text("class Mine:\n    def move(self, turn): ...\n")
     result = run("vabanque-arena", *SHORT, "random", spec)
     assert (result.returncode, cause in result.stderr) == (2, True)
+
+
+def test_jobs_and_conduct_come_back_from_json():
+    entrants = [RANDOM, raw(), Entrant.of_class("Zoë", Path("a/bot.py"), folder=Path("a"))]
+    job = Job("riffifi", {"rounds": 1}, entrants, JobSettings(strict=True))
+    conduct = Conduct(Fault(FaultKind.LEFT, "it left"), log="♠\n", peak_mb=1.5, asked_seat=0)
+    assert (from_json(Job, to_json(job)), from_json(Conduct, to_json(conduct))) == (job, conduct)
+
+
+def test_the_log_has_both_streams_by_step_and_memory_is_measured(runner, monkeypatch):
+    prints = (
+        "choose.kept = b'x' * 60_000_000; print('♠', turn['step'], '\\x1b[2J'); "
+        "print('oh', file=sys.stderr); __import__('time').sleep(0.02); "
+    )
+    outcome = play(runner, raw(CHOICE, prints + CHOICE))
+    conduct = outcome.conduct[0]
+    steps = [step for step, made in enumerate(outcome.record.moves) if made.seat == 0]
+    lines = conduct.log.splitlines()
+    assert [line for line in lines if "♠" in line] == [f"[step {n}] ♠ {n} ?[2J" for n in steps]
+    assert [line for line in lines if "oh" in line] == [f"[step {n}, stderr] oh" for n in steps]
+    assert lines[-1].startswith("[end] Scores")
+    assert (60 < conduct.peak_mb < 200, outcome.conduct[1].peak_mb) == (True, 0)
+
+
+@pytest.mark.parametrize("piece", [b"\n", b"x" * 99 + b"\n", "♠".encode() * 30_000])
+def test_a_log_keeps_its_start_and_its_end(piece):
+    log = Log()
+    log.add(b"first\n", is_error=False)
+    for _ in range(200_000 // len(piece) + 1):
+        log.add(piece, is_error=False)
+    log.add(b"last\n", is_error=True)
+    text = log.text()
+    assert (text[:14], text[-21:]) == ("[start] first\n", "[start, stderr] last\n")
+    assert (len(text) < 2 * END_SIZE + 100, f"{log.written:,} bytes" in text) == (True, True)
+
+
+def test_what_cannot_load_is_told_from_what_is_mistyped(runner):
+    sources = {
+        "syntax": ("class Bot(:", "SyntaxError"),
+        "none": ("x = 1", "but has none"),
+        "two": ("class A:\n move = print\nclass B:\n move = print", "has A and B"),
+        "maker": ("class A:\n move = print\n def __init__(self): 1 / 0", "ZeroDivisionError"),
+        "heir": ("class A:\n move = print\nclass B(A): pass", None),
+    }
+    entrants = [write_class(name, source) for name, (source, _) in sources.items()]
+    entrants.append(Entrant.of_class("typo", Path("two/bot.py"), "C"))
+    *problems, typo = runner.load_errors(entrants)
+    assert typo.kind is ProblemKind.MISTYPED
+    for problem, (_, cause) in zip(problems, sources.values(), strict=True):
+        assert (
+            (problem.kind, cause in problem.text) == (ProblemKind.CANNOT_LOAD, True)
+            if cause
+            else not problem
+        )
+
+
+def test_a_folders_program_must_take_a_seat(runner):
+    good, bad = raw(folder="good"), raw("import random", "import randum", folder="bad")
+    nothing, problem = runner.load_errors([good, bad])
+    assert (nothing, "No module named 'randum'" in problem.text) == (None, True)
+
+
+@linux_only
+def test_an_import_that_hangs_is_shown_its_stack():
+    with running("--start-ms", 3000) as runner:
+        (problem,) = runner.load_errors([write_class("slow", "import time\ntime.sleep(99)")])
+    assert ('bot.py", line 2, in <module>' in problem.text, "3000 ms" in problem.text) == (
+        True,
+        True,
+    )
+
+
+def test_a_spawn_pool_plays(runner):
+    source = (
+        "import multiprocessing\n"
+        "def first(moves): return moves[0]\n"
+        "class Pooled:\n"
+        "    def __init__(self): self.pool = multiprocessing.get_context('spawn').Pool(1)\n"
+        "    def move(self, turn): return self.pool.apply(first, [turn.legal])\n"
+    )
+    conduct = play(runner, write_class("pooled", source)).conduct[0]
+    assert (conduct.fault, conduct.moves, conduct.timeouts) == (None, 13, 0)
+
+
+def test_an_entrant_cannot_ask_for_an_earlier_game(runner):
+    room = (
+        play(runner, raw('    send(type="join"', '    print(room)\n    send(type="join"'))
+        .conduct[0]
+        .log.split()[1]
+    )
+    nosy = raw(
+        '    send(type="join"', f'    send(type="get_record", room="{room}")\n    send(type="join"'
+    )
+    assert "no_such_room" in play(runner, nosy).conduct[0].fault.text
+
+
+@linux_only
+@pytest.mark.parametrize("jobs", [1, pytest.param(2, marks=pytest.mark.slow)])
+def test_no_deal_is_on_disk_and_kill_9_leaves_nothing(jobs):
+    write_class("stuck", STUCK)
+    temp = own_temp()
+    with arena_process("--jobs", jobs, "stuck/bot.py:Stuck", "random", temp=temp) as arena:
+        family = wait_for(lambda: descendants(arena.pid, sleepers=jobs))
+        opened = {str(fd.readlink()) for pid in family for fd in Path(f"/proc/{pid}/fd").iterdir()}
+        assert [name for name in opened if "sqlite" in name or "etilqs" in name] == []
+        assert list(temp.iterdir()) == []
+        os.killpg(arena.pid, signal.SIGKILL)
+    assert all(map(ends, family))
+    assert list(temp.iterdir()) == []
+
+
+@linux_only
+@pytest.mark.slow
+@pytest.mark.parametrize("whom", ["group", "worker", "server", "all", "worker killed"])
+def test_no_pause_or_loss_of_ours_is_charged(whom):
+    slow = "open('playing', 'w').close(); __import__('time').sleep(0.1); "
+    flags = ["--games", 2, "--turn-ms", 1000, "--csv", "out.csv"]
+    with arena_process(*flags, program("calm", CHOICE, slow + CHOICE), "random") as arena:
+        wait_for(Path("playing").exists)
+        family = descendants(arena.pid)
+        (worker,) = children(arena.pid)
+        chosen = {"group": [-arena.pid], "server": children(worker)[:1], "all": family}
+        pids = chosen.get(whom, [worker])
+        for pid in pids:
+            os.kill(pid, signal.SIGKILL if "killed" in whom else signal.SIGSTOP)
+        if "killed" not in whom:
+            time.sleep(4)
+            for pid in pids:
+                os.kill(pid, signal.SIGCONT)
+        assert arena.wait(60) == 0
+    row = table()["calm"]
+    assert (row["games"], row["faults"], row["timeouts"]) == ("2", "0", "0")
+    assert all(map(ends, family))

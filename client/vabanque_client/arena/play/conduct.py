@@ -15,6 +15,7 @@ class FaultKind(StrEnum):
     FLOODED = auto()
     LEFT = auto()  # the room, or its connection
     NO_SEAT = auto()
+    OVER_LIMIT = auto()  # of memory or processes
     TOO_SLOW = auto()
 
 
@@ -40,6 +41,8 @@ class Conduct:
     peak_mb: float = 0.0  # 0 for a built-in
     took_seat: bool = False
     asked_seat: int | None = None
+    resumed: bool = False  # it came back with its token, on a new connection
+    held_frames: int = 0  # whose body came long after their length
     lingered: bool = False  # its program did not exit after the game
 
     def charge(self, fault: Fault) -> None:

@@ -1,16 +1,19 @@
 """`--check`: puts one entrant through both games and every odd delivery, and names what fails."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
 
 from attrs import evolve
 
 from vabanque_protocol.games import GAMES
+from vabanque_protocol.text import listing
 
 from .conduct import Conduct, FaultKind, quoted
-from .deliveries import ODD_DELIVERIES, Delivery
-from .job import Entrant, Job, JobSettings
+from .deliveries import ODD_DELIVERIES, Delivery, LostConnection
+from .job import ArenaError, Entrant, Job, JobSettings, LoadProblem, Outcome
 
+Size = tuple[str, int]  # a game, and its number of players
+
+_RESUME_MS = 3000
 _RIVAL = Entrant("random", "random")
 _FIXES = {
     FaultKind.BAD_REQUEST: "Do as that message says. PROTOCOL.md has every request.",
@@ -21,56 +24,133 @@ _FIXES = {
         "Connect to {address}, which is HOST:PORT. Send `hello`, then `join` with `room` {room}. "
         "A frame is a 4-byte big-endian length and a msgpack map."
     ),
+    FaultKind.OVER_LIMIT: "Use less, or ask the organiser for a higher limit.",
     FaultKind.TOO_SLOW: (
         "Answer each `turn` with a `move` that has its `room`, its `step` and one of its `legal`."
     ),
 }
+# The author of a class writes no frames.
+_CLASS_FIXES = _FIXES | {
+    FaultKind.EXITED: "Return one of `turn.legal` from every call of `move`. Its error follows.",
+    FaultKind.NO_SEAT: "Make the import and `__init__` quick, and free of errors.",
+    FaultKind.TOO_SLOW: "Return from `move` within `turn.ms_left`. Look for an endless loop.",
+}
+_HELD = (
+    "It writes a frame's length and body apart, so TCP holds each move back for about 40 ms. "
+    "Write both at once, or set TCP_NODELAY."
+)
 
 
-class Trial(NamedTuple):
-    """One game of the check: its name, the advice if it fails, and the entrant's seat."""
+def sizes(games: Sequence[str], players: int | None) -> list[Size]:
+    """Raises `ArenaError` if no game is for that many."""
+    every = [(game, count) for game in games for count in GAMES[game].player_counts]
+    if chosen := [size for size in every if players in (None, size[1])]:
+        return chosen
+    counts = listing(sorted({count for _, count in every}))
+    raise ArenaError(f"--players must be {counts} for {listing(games)}.")
 
-    name: str
-    fix: str | None  # none where the fault's kind decides
-    seat: int
 
+class Check:
+    """Owns the trials of one entrant, and what they have found."""
 
-def trials(
-    entrant: Entrant, games: Sequence[str], settings: JobSettings, failed: set[str]
-) -> Iterator[tuple[Trial, Job]]:
-    """`failed` gathers the names of the trials that went wrong, as they are played."""
+    def __init__(
+        self,
+        entrant: Entrant,
+        problem: LoadProblem | None,
+        sizes: Sequence[Size],
+        settings: JobSettings,
+    ) -> None:
+        self.label = entrant.label
+        self.failed: list[str] = []
+        self._entrant = entrant
+        self._problem = problem
+        self._sizes = sizes
+        self._settings = evolve(settings, strict=True)
+        self._notes: dict[str, None] = {}
 
-    def trial(game: str, players: int, delivery: type[Delivery], name: str) -> tuple[Trial, Job]:
-        seats = [_RIVAL] * (players - 1) + [entrant]
+    @property
+    def passed(self) -> bool:
+        return not self.failed
+
+    def run(self, play: Callable[[Job], Outcome]) -> Iterator[str]:
+        """The lines to show, as the games end."""
+        if self._problem:
+            self.failed.append("loading")
+            yield "FAIL  loading: it cannot load."
+            yield from quoted(self._problem.text)
+            return
+        yield from self._trials(play)
+        yield from (f"note  {note}" for note in self._notes)
+        if self.failed:
+            yield f"{len(self.failed)} failed. --trace shows every frame."
+        else:
+            yield f"{self.label} passes every check."
+
+    def _trials(self, play: Callable[[Job], Outcome]) -> Iterator[str]:
+        good = []
+        for size in self._sizes:
+            conduct = play(self._job(size, Delivery)).conduct[-1]
+            yield from self._verdict(f"{size[0]} for {size[1]}", None, conduct)
+            if not conduct.took_seat and size == self._sizes[0]:
+                return  # nothing else could be told
+            good += [] if conduct.fault else [size]
+        # An odd delivery tells something only on a game that the entrant plays with plain frames.
+        for size in good[:1]:
+            for delivery in ODD_DELIVERIES:
+                conduct = play(self._job(size, delivery)).conduct[-1]
+                yield from self._verdict(delivery.trial, delivery.fix, conduct)
+            if self._entrant.command:
+                job = self._job(size, LostConnection)
+                job = evolve(job, settings=evolve(job.settings, turn_ms=_RESUME_MS))
+                self._note_resuming(play(job).conduct[-1])
+
+    def _job(self, size: Size, delivery: type[Delivery]) -> Job:
+        game, players = size
         # The largest table also has every option that is a switch turned on.
         is_largest = players == GAMES[game].player_counts[-1]
         switches = [k for k, v in GAMES[game].default_options(players).items() if v is False]
-        options = dict.fromkeys(switches, is_largest)
-        job = Job(game, options, seats, evolve(settings, strict=True, delivery=delivery.trial))
-        return Trial(name, delivery.fix, players - 1), job
+        seats = [_RIVAL] * (players - 1) + [self._entrant]
+        settings = evolve(self._settings, delivery=delivery.trial)
+        return Job(game, dict.fromkeys(switches, is_largest), seats, settings)
 
-    sizes = {f"{game} for {n}": (game, n) for game in games for n in GAMES[game].player_counts}
-    for name, size in sizes.items():
-        yield trial(*size, Delivery, name)
-    # An odd delivery tells something only on a game that the entrant plays with plain frames.
-    for size in [size for name, size in sizes.items() if name not in failed][:1]:
-        for delivery in ODD_DELIVERIES:
-            yield trial(*size, delivery, delivery.trial)
+    def _verdict(self, name: str, fix: str | None, conduct: Conduct) -> list[str]:
+        self._note_habits(conduct)
+        if not conduct.fault:
+            return [f"ok    {name}"]
+        self.failed.append(name)
+        fixes = _CLASS_FIXES if self._entrant.file else _FIXES
+        return [
+            f"FAIL  {name}: {conduct.fault.text}",
+            f"      Fix: {fix or fixes[conduct.fault.kind]}",
+            *quoted(conduct.error_output),
+        ]
+
+    def _note_habits(self, conduct: Conduct) -> None:
+        """What is allowed, but worth knowing."""
+        if self._entrant.strategy:
+            return
+        if conduct.took_seat and conduct.asked_seat is None:
+            self._notes["It does not ask for {seat}. The arena seats it there anyway."] = None
+        if conduct.lingered and not conduct.fault:
+            note = "It does not exit after `game_over`, so each game waits a second to end it."
+            self._notes[note] = None
+        if conduct.held_frames > max(2, conduct.moves / 2):
+            self._notes[_HELD] = None
+
+    def _note_resuming(self, conduct: Conduct) -> None:
+        if conduct.resumed and not conduct.fault:
+            note = "It resumes after a lost connection."
+        else:
+            note = (
+                "It does not resume after a lost connection. The arena never needs that; "
+                "for other servers, see Resuming in PROTOCOL.md."
+            )
+        self._notes[note] = None
 
 
-def verdict(trial: Trial, conduct: Conduct) -> list[str]:
-    if not conduct.fault:
-        return [f"ok    {trial.name}"]
-    return [
-        f"FAIL  {trial.name}: {conduct.fault.text}",
-        f"      Fix: {trial.fix or _FIXES[conduct.fault.kind]}",
-        *quoted(conduct.error_output),
+def summary(checks: Sequence[Check]) -> list[str]:
+    lines = [
+        f"{check.label} fails: {listing(check.failed, 'and')}." for check in checks if check.failed
     ]
-
-
-def remarks(trial: Trial, conduct: Conduct) -> Iterator[str]:
-    """What is allowed, but worth knowing."""
-    if conduct.took_seat and conduct.asked_seat != trial.seat:
-        yield "note  It does not ask for {seat}. The arena seats it there anyway."
-    if conduct.lingered and not conduct.fault:
-        yield "note  It does not exit after `game_over`, so each game waits a second to end it."
+    passed = sum(check.passed for check in checks)
+    return [*lines, f"{passed} of {len(checks)} entrants pass every check."]

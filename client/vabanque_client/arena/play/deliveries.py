@@ -4,6 +4,7 @@ from typing import Any
 
 import trio
 
+from vabanque_protocol.errors import Code
 from vabanque_protocol.validation import Map
 from vabanque_protocol.wire.framing import frame
 
@@ -15,6 +16,7 @@ class Delivery:
 
     trial = "plain frames"
     fix: str | None = None  # the advice for an entrant that fails on this delivery alone
+    afterwards: "type[Delivery] | None" = None  # for its later connections, if that differs
 
     def __init__(self, stream: trio.abc.SendStream, trace: Trace) -> None:
         self._stream = stream
@@ -127,5 +129,51 @@ class LongFrames(Delivery):
         return [message | {"later": "x" * 200_000} if message["type"] == "joined" else message]
 
 
-ODD_DELIVERIES = (Split, Joined, UnknownFields, UnknownTypes, UnknownEvents, Heartbeats, LongFrames)
-DELIVERIES = {delivery.trial: delivery for delivery in (Delivery, *ODD_DELIVERIES)}
+class LateMove(Delivery):
+    """Adds the error that a move gets when the clock has run out before it came."""
+
+    trial = "a late move"
+    fix = (
+        "A move that comes too late gets an `error` with the code `stale_step`. "
+        "The game goes on: skip it, and wait for your next `turn`."
+    )
+    _turns = 0
+    _first: Map
+
+    def rewrite(self, message: Map) -> list[Map]:
+        if message["type"] != "turn":
+            return [message]
+        self._turns += 1
+        if self._turns != 2:
+            self._first = message
+            return [message]
+        late = {"room": message["room"], "step": self._first["step"]}
+        text = f"Step {late['step']} is over; the game is at step {message['step']}."
+        return [{"type": "error", "code": Code.STALE_STEP.value, **late, "message": text}, message]
+
+
+class LostConnection(Delivery):
+    """Closes the connection once, in place of the second turn."""
+
+    trial = "a lost connection"
+    afterwards = Delivery
+    _turns = 0
+
+    async def write(self, data: bytes, message: Map) -> None:
+        self._turns += message["type"] == "turn"
+        if self._turns == 2:
+            raise trio.BrokenResourceError
+        await super().write(data, message)
+
+
+ODD_DELIVERIES = (
+    Split,
+    Joined,
+    UnknownFields,
+    UnknownTypes,
+    UnknownEvents,
+    Heartbeats,
+    LongFrames,
+    LateMove,
+)
+DELIVERIES = {each.trial: each for each in (Delivery, *ODD_DELIVERIES, LostConnection)}

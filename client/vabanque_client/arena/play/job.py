@@ -14,6 +14,7 @@ from vabanque_protocol.games.record import Record
 
 from ...bots.strategies.budget import THINK_MS
 from .conduct import Conduct
+from .programs import is_installed
 
 T = TypeVar("T")
 
@@ -39,6 +40,7 @@ class Entrant:
     class_name: str | None = None  # none for the one class with `move` that the file defines
     folder: Path | None = None  # in which it runs; none for the current one
     files: tuple[Path, ...] = ()  # files and whole folders
+    is_interpreted: bool = False  # its command begins with an installed program, not its own
 
     @classmethod
     def of_class(
@@ -54,12 +56,23 @@ class Entrant:
 
     @classmethod
     def of_command(cls, label: str, words: Sequence[str], folder: Path | None = None) -> "Entrant":
-        """It owns its folder, or else the files that its arguments name."""
+        """It owns its folder, or else the files that its command names."""
+        folder = folder and folder.resolve()
+        is_interpreted = is_installed(Path(words[0]), folder)
         if folder:
-            folder = folder.resolve()
-            return cls(label, command=tuple(words), folder=folder, files=(folder,))
-        named = [Path(os.path.abspath(word)) for word in words[1:] if os.path.isfile(word)]  # noqa: PTH100, PTH113
-        return cls(label, command=tuple(words), files=tuple(named))
+            files = [folder]
+        else:
+            named = filter(os.path.isfile, words[1:] if is_interpreted else words)
+            files = [Path(os.path.normpath(Path.cwd() / word)) for word in named]
+            files += [path for file in files for path in _packages_of(file)]
+        own = tuple(dict.fromkeys(files))
+        return cls(label, None, tuple(words), None, None, folder, own, is_interpreted)
+
+
+def _packages_of(script: Path) -> list[Path]:
+    """What Node.js reads beside a script."""
+    beside = [script.with_name(name) for name in ("node_modules", "package.json")]
+    return [path for path in beside if path.exists() and script.suffix in (".js", ".mjs", ".cjs")]
 
 
 @frozen

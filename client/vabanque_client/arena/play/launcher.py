@@ -1,90 +1,192 @@
-"""An entrant's program, for one game."""
+"""An entrant's program, for one game: its start, its output, its limits and its end."""
 
+import errno
+import math
 import os
 import secrets
-import signal
-import subprocess
-import sys
-from collections.abc import Sequence
-from contextlib import suppress
+import socket
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
+from typing import IO
 
 import trio
 
-from vabanque_protocol.text import printable
+from vabanque_protocol.wire.address import Address
 
+from . import usage
 from .conduct import Conduct, Fault, FaultKind
+from .job import Entrant
+from .log import Log
+from .processes import MARK, PYTHON, PYTHON_VARIABLES, Process
+from .task import MOST_TASKS, Confinement
 
-PYTHON = (sys.executable, "-P", "-m")
-STOP_SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
 FLOOD_BYTES = 1024 * 1024
 _ENDLESS_BYTES = 64 * FLOOD_BYTES
-_KEPT_BYTES, _KEPT_LINES, _LINE_LENGTH = 16 * 1024, 20, 300
+_CLASS_PROGRAM = (*PYTHON, "vabanque_client.arena.play.class_program")
+_LOOK_EVERY, _LOOK_WITHOUT_CAP = 0.05, 0.25
+_STACK_TIME, _LAST_OUTPUT_TIME = 2.0, 0.5
+_BUBBLEWRAP_TASKS = 2
+
+Serve = Callable[[trio.SocketStream], Awaitable[None]]
 
 
-async def run_program(command: Sequence[str], conduct: Conduct, folder: Path | None) -> int:
-    """Its exit status. However this ends, so do the program and its children. Raises `OSError`."""
-    mark = secrets.token_hex(8)
-    process = await trio.lowlevel.open_process(
-        command,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        cwd=folder,
-        start_new_session=True,
-        env={**os.environ, "VABANQUE_ARENA_RUN": mark},
-    )
-    assert process.stdout
-    assert process.stderr
-    errors, written = bytearray(), 0
+class Program:
+    """Owns an entrant's processes and port, and notes their output and memory in its conduct."""
 
-    async def drain(pipe: trio.abc.ReceiveStream, tail: bytearray) -> None:
-        nonlocal written
-        async for data in pipe:
-            tail += data
-            del tail[:-_KEPT_BYTES]
-            written += len(data)
-            if written > FLOOD_BYTES:
-                conduct.charge(
-                    Fault(FaultKind.FLOODED, "it flooded its output, with over 1 MiB in one game")
-                )
-            if written > _ENDLESS_BYTES:
-                _kill(process)
+    def __init__(
+        self,
+        entrant: Entrant,
+        confinement: Confinement,
+        conduct: Conduct,
+        disqualify: Callable[[Fault], None],
+    ) -> None:
+        self.log = Log()
+        self.is_hung = False  # if so, it is asked for its stack before it is killed
+        self._entrant = entrant
+        self._confinement = confinement
+        self._conduct = conduct
+        self._disqualify = disqualify
+        self._process: Process | None = None
+        self._temp_folders: Sequence[int] = ()
+        self._dump: bytearray | None = None
 
-    try:
-        async with trio.open_nursery() as nursery:
-            nursery.start_soon(drain, process.stdout, bytearray())
-            nursery.start_soon(drain, process.stderr, errors)
-            status = await process.wait()
-            nursery.cancel_scope.cancel()
+    async def run(self, room: str, seat: int, serve: Serve | None) -> int:
+        """Its exit status. Without `serve`, a class is only loaded.
+
+        However this ends, so does all that it started. Raises `OSError` and `ArenaError`.
+        """
+        with ExitStack() as cleanup:
+            process, listener = await self._start(partial(self._command, room, seat), cleanup)
+            self._process = process
+            async with trio.open_nursery() as nursery:
+                # Its connection must outlast the request for its stack, or it would wake and exit.
+                helpers = trio.CancelScope(shield=True)
+                nursery.start_soon(self._attend, listener, serve, helpers)
+                try:
+                    status = await self._wait(process)
+                finally:
+                    helpers.cancel()
+            return status
+
+    def look(self) -> None:
+        """Notes its memory, and disqualifies it if it is over a limit."""
+        if not self._process:
+            return
+        cap = self._confinement.memory_mb or math.inf
+        used = usage.measure(self._process.pid, cap * usage.MB, self._temp_folders)
+        self._conduct.peak_mb = max(self._conduct.peak_mb, round(used.memory / usage.MB, 1))
+        if used.memory > cap * usage.MB:
+            excess = f"{cap} MB of memory (--memory-mb)"
+        elif self._confinement.sandbox and used.tasks > MOST_TASKS + _BUBBLEWRAP_TASKS:
+            excess = f"{MOST_TASKS} processes and threads"
+        else:
+            return
+        self._disqualify(Fault(FaultKind.OVER_LIMIT, f"it used more than {excess}"))
+        self._process.kill()
+
+    def _command(self, room: str, seat: int, address: Address) -> list[str]:
+        entrant = self._entrant
+        if entrant.file:
+            where = [str(address), room, str(seat)] if room else []
+            return [*_CLASS_PROGRAM, str(entrant.file), entrant.class_name or "", *where]
+        return [
+            word.replace("{address}", str(address))
+            .replace("{room}", room)
+            .replace("{seat}", str(seat))
+            for word in entrant.command
+        ]
+
+    async def _start(
+        self, command_for: Callable[[Address], list[str]], cleanup: ExitStack
+    ) -> tuple[Process, socket.socket]:
+        folder = self._entrant.folder
+        if "\0" in "".join(self._entrant.command):
+            raise OSError(errno.EINVAL, "its command holds a NUL character")
+        if self._confinement.sandbox:
+            from .sandbox import start as sandbox  # it loads on Linux alone
+
+            process, listener, self._temp_folders = await sandbox.start(
+                command_for(sandbox.ADDRESS), self._entrant, self._confinement.hidden, cleanup
+            )
+            return process, listener
+        listener = cleanup.enter_context(new_listener())
+        program, *words = command_for(Address(*listener.getsockname()))
+        if folder and Path(program).name != program:  # Windows would look in our own folder
+            program = str(folder / program)
+        mark = os.environ.get(MARK, "") + secrets.token_hex(8)
+        process = Process([program, *words], {**os.environ, **PYTHON_VARIABLES, MARK: mark}, folder)
+        cleanup.callback(process.close)
+        return process, listener
+
+    async def _attend(
+        self, listener: socket.socket, serve: Serve | None, scope: trio.CancelScope
+    ) -> None:
+        with scope:
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(self._keep_looking)
+                if serve:
+                    await serve_at(listener, serve)
+
+    async def _keep_looking(self) -> None:
+        pause = _LOOK_EVERY if self._confinement.memory_mb else _LOOK_WITHOUT_CAP
+        await trio.sleep(_LOOK_EVERY)
+        while True:
+            began = time.thread_time()
+            self.look()
+            # Looking at many processes must not take the others' time.
+            await trio.sleep(max(pause, 5 * (time.thread_time() - began)))
+
+    async def _read_output(self, process: Process, scope: trio.CancelScope) -> None:
+        with scope:
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(self._read, process, process.stdout)
+                nursery.start_soon(self._read, process, process.stderr)
+
+    async def _read(self, process: Process, pipe: IO[bytes]) -> None:
+        is_error = pipe is process.stderr
+        while data := await process.read(pipe):
+            if is_error and self._dump is not None:
+                self._dump += data
+                del self._dump[:-FLOOD_BYTES]
+                continue
+            self.log.add(data, is_error)
+            if self.log.written > FLOOD_BYTES:
+                flood = "it flooded its output, with over 1 MiB in one game"
+                self._conduct.charge(Fault(FaultKind.FLOODED, flood))
+            if self.log.written > _ENDLESS_BYTES:
+                process.kill()
+
+    async def _wait(self, process: Process) -> int:
+        """For its exit. If that is cancelled, it ends the program, and still reads all output."""
+        reading = trio.CancelScope(shield=True)
+        try:
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(self._read_output, process, reading)
+                try:
+                    status = await process.wait()
+                    self.is_hung = False
+                finally:
+                    self._process = None
+                    if self.is_hung and process.ask_for_stack(bool(self._entrant.file)):
+                        self._dump = bytearray()
+                        with trio.move_on_after(_STACK_TIME, shield=True):
+                            await process.wait()
+                    process.kill()
+                    reading.deadline = trio.current_time() + _LAST_OUTPUT_TIME
+        finally:
+            if self._dump:
+                self.log.add_stack(bytes(self._dump))
+            self._conduct.log, self._conduct.error_output = self.log.text(), self.log.error_output()
         return status
-    finally:
-        _kill(process)
-        _kill_strays(mark)
-        with trio.CancelScope(shield=True):
-            await process.wait()
-            with trio.move_on_after(0.2):
-                await drain(process.stderr, errors)
-            await process.stdout.aclose()
-            await process.stderr.aclose()
-        lines = errors.decode(errors="replace").expandtabs().splitlines()[-_KEPT_LINES:]
-        conduct.log = conduct.error_output = "\n".join(
-            printable(line[:_LINE_LENGTH]) for line in lines
-        )
 
 
-def _kill(process: trio.Process) -> None:
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True)
-    else:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
+def new_listener() -> socket.socket:
+    return socket.create_server(("127.0.0.1", 0))
 
 
-def _kill_strays(mark: str) -> None:
-    """Children that left the process group still carry its environment, which Linux shows."""
-    if sys.platform == "linux":
-        for pid in filter(str.isdecimal, os.listdir("/proc")):  # noqa: PTH208
-            with suppress(OSError):
-                if mark.encode() in Path("/proc", pid, "environ").read_bytes():
-                    os.kill(int(pid), signal.SIGKILL)
+async def serve_at(listener: socket.socket, serve: Serve) -> None:
+    with trio.socket.from_stdlib_socket(listener.dup()) as own:
+        await trio.serve_listeners(serve, [trio.SocketListener(own)])

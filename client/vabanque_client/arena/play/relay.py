@@ -4,6 +4,7 @@ Whatever comes through it is that entrant, so the relay gives it its player and 
 its moves and sees its errors, whatever name it gives or seat it asks for.
 """
 
+import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -24,6 +25,8 @@ from .deliveries import Delivery
 
 _BROKEN = (OSError, trio.BrokenResourceError, trio.ClosedResourceError)
 _AT_ONCE = 4096
+_MOST_CONNECTIONS = 16
+_HELD_TIME = 0.02  # a delayed acknowledgement takes 40 ms or more
 
 
 @frozen
@@ -31,8 +34,8 @@ class Ticket:
     """The address and credentials for one seat of one room."""
 
     server: Address
+    password: str  # the server's
     room: str
-    password: str
     seat: int
     token: str
 
@@ -48,6 +51,7 @@ class Relay:
         charge: Callable[[Fault], None],
         delivery: type[Delivery],
         trace: Trace | None,
+        tell: Callable[[Map], None],
     ) -> None:
         self.seated = trio.Event()
         self.told_of_end = False
@@ -59,9 +63,12 @@ class Relay:
         self._charge = charge
         self._delivery = delivery
         self._trace = trace or (lambda *_: None)
+        self._tell = tell  # of each message, before the entrant has it
         self._turn: tuple[object, float] | None = None  # its step, and when it was sent
 
     async def serve(self, entrant: trio.SocketStream) -> None:
+        if self.connections >= _MOST_CONNECTIONS:
+            return
         self.why_unseated = "it connected, but did not `join` its room"
         self.connections += 1
         with suppress(*_BROKEN):
@@ -76,10 +83,12 @@ class Relay:
     async def _upstream(
         self, entrant: trio.SocketStream, server: trio.SocketStream, scope: trio.CancelScope
     ) -> None:
-        reader = FrameReader()
+        reader, length_came = FrameReader(), math.inf
         with suppress(*_BROKEN):
             try:
                 while data := await entrant.receive_some(_AT_ONCE):
+                    self._conduct.held_frames += time.monotonic() - length_came > _HELD_TIME
+                    length_came = time.monotonic() if len(data) == 4 else math.inf
                     reader.feed(data)
                     while (request := reader.read()) is not None:
                         self._trace("sent", request)
@@ -95,9 +104,11 @@ class Relay:
 
     async def _downstream(self, server: trio.SocketStream, entrant: trio.SocketStream) -> None:
         reader, delivery = FrameReader.for_client(), self._delivery(entrant, self._trace)
+        self._delivery = delivery.afterwards or self._delivery
         async for data in server:
             reader.feed(data)
             while (message := reader.read()) is not None:
+                self._tell(message)
                 self._note(message)
                 await delivery.send(message)
 
@@ -105,13 +116,15 @@ class Relay:
         ticket, kind, room = self._ticket, request.get("type"), request.get("room")
         is_ours = type(room) is str and room_code(room) == ticket.room
         if kind == "hello":
-            request = {**request, "token": ticket.token}
+            if self._conduct.took_seat and request.get("token") == ticket.token:
+                self._conduct.resumed = True
+            request = {**request, "token": ticket.token, "password": ticket.password, "link": None}
         elif kind == "join" and is_ours:
             asked = request.get("seat")
             self._conduct.asked_seat = ticket.seat if asked == ticket.seat else None
             # A seat of the wrong type stays, to be refused as on any server.
             seat = ticket.seat if asked is None or type(asked) in (int, float) else asked
-            request = {**request, "seat": seat, "password": ticket.password}
+            request = {**request, "seat": seat}
         elif kind == "leave" and is_ours and not self.told_of_end:
             self._disqualify(Fault(FaultKind.LEFT, "it left the game"))
             return None
@@ -123,10 +136,13 @@ class Relay:
                 )
             )
             return None
-        elif kind == "move" and self._turn and request.get("step") == self._turn[0]:
+        elif kind == "move" and is_ours and self._turn and request.get("step") == self._turn[0]:
             self._conduct.moves += 1
             self._conduct.seconds += time.perf_counter() - self._turn[1]
             self._turn = None
+        elif type(room) is str and not is_ours:
+            # The server still has earlier games. No room has a code with this ending.
+            request = {**request, "room": f"{room}?"}
         return frame(request)
 
     def _note(self, message: Map) -> None:

@@ -1,29 +1,56 @@
 """What the command uses to run games: its flags, and the `Runner` that they describe."""
 
 import argparse
+import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor
-from contextlib import contextmanager
-from functools import partial
-from typing import TypeVar
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from contextlib import closing, contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+from attrs import evolve
 
 from vabanque_protocol import cli_args, limits
 from vabanque_protocol.cli_args import whole
 from vabanque_protocol.games import GAMES
-from vabanque_protocol.wire.address import Address
 
 from ...bots.strategies.budget import THINK_MS
-from ...net.errors import SessionError
-from ...net.local_server import ServerFailed
 from . import conformance
-from .game import load_problem, play_job, private_server
-from .job import START_MS, TURN_MS, ArenaError, Entrant, Job, JobSettings, LoadProblem, Outcome
-from .launcher import STOP_SIGNALS
-from .tournament import local_executor, run_all
+from .job import (
+    START_MS,
+    TURN_MS,
+    ArenaError,
+    Entrant,
+    Job,
+    JobSettings,
+    LoadProblem,
+    Outcome,
+    ProblemKind,
+)
+from .local import Local
+from .parcels import CannotPack
+from .task import Confinement, Reply, Task
 
 K = TypeVar("K")
+T = TypeVar("T")
+R = TypeVar("R")
+
+SANDBOX_MB = 512
+_MOST_AT_ONCE = 1024
+_LOADS_AT_ONCE = min(4, os.cpu_count() or 1)
+_STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
+
+
+class Machines(Protocol):
+    """Where tasks run: on this machine, or on a cluster."""
+
+    def slots(self) -> int: ...
+    def run(self, task: Task) -> Reply: ...
+    def close(self) -> None: ...
 
 
 def add_flags(add: Callable[..., object]) -> None:
@@ -42,15 +69,31 @@ def add_flags(add: Callable[..., object]) -> None:
         help="the time for a program to take its seat (default: %(default)s)",
     )
     cli_args.add_think_flag(add, THINK_MS)
-    add("--jobs", metavar="N", type=whole(1, 61), help="games at once (default: 1)")
+    add(
+        "--jobs",
+        metavar="N",
+        type=whole(1, _MOST_AT_ONCE),
+        help="games at once (default: 1, or all the threads of a cluster)",
+    )
+    add("--sandbox", action="store_true", help="show each entrant only its own files and its game")
+    add(
+        "--memory-mb",
+        metavar="N",
+        type=whole(1),
+        help=f"the most memory for an entrant (default: {SANDBOX_MB} in a sandbox, else any)",
+    )
+    add(
+        "--cluster", metavar="ADDRESS", type=str.strip, help="play on this Dask scheduler's workers"
+    )
     cli_args.add_trace_flag(add)
 
 
 def stop_on_signals() -> threading.Event:
     """An event that Ctrl-C and its like set from now on."""
     stop = threading.Event()
-    for number in STOP_SIGNALS:
-        signal.signal(number, lambda *_: stop.set())
+    for name in _STOP_SIGNALS:
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), lambda *_: stop.set())
     return stop
 
 
@@ -60,55 +103,127 @@ def open_runner(args: argparse.Namespace, stop: threading.Event) -> Iterator["Ru
 
     Once `stop` is set, the runner's methods return early.
     """
-    try:
-        with local_executor(args.jobs or 1) as executor, private_server() as server:
-            yield Runner(args, executor, server.address, stop)
-    except (ServerFailed, SessionError, BrokenExecutor) as error:
-        raise ArenaError(str(error)) from None
+    with ThreadPoolExecutor(_MOST_AT_ONCE) as threads, closing(_machines(args)) as machines:
+        runner = Runner(args, machines, threads, stop)
+        if args.sandbox:
+            runner.try_sandbox()
+        yield runner
+
+
+def _machines(args: argparse.Namespace) -> Machines:
+    if args.cluster is not None:
+        from .cluster import Cluster
+
+        return Cluster(args.cluster)
+    if args.sandbox and sys.platform != "linux":
+        raise ArenaError("The sandbox needs Linux. Use WSL, a virtual machine or --cluster.")
+    return Local()
 
 
 class Runner:
     """Loads, plays and checks entrants, wherever and however the flags say."""
 
     def __init__(
-        self, args: argparse.Namespace, executor: Executor, server: Address, stop: threading.Event
+        self, args: argparse.Namespace, machines: Machines, threads: Executor, stop: threading.Event
     ) -> None:
         self.settings = JobSettings(args.turn_ms, args.start_ms, args.think_ms, trace=args.trace)
         self._args = args
-        self._executor = executor
-        self._server = server
+        self._machines = machines
+        self._threads = threads
         self._stop = stop
+        self._problems: dict[Entrant, LoadProblem | None] = {}
+        memory_mb = args.memory_mb or (SANDBOX_MB if args.sandbox else None)
+        self._confinement = Confinement(args.sandbox, memory_mb)
+        outputs = (getattr(args, flag, None) for flag in ("league", "records", "csv"))
+        self._hide(Path(path) for path in outputs if path)
+
+    def try_sandbox(self) -> None:
+        """Raises `ArenaError` unless our own code runs in it."""
+        probe = Entrant.of_class("probe", Path(__file__).with_name("sandbox") / "probe.py")
+        job = Job("", {}, [probe], JobSettings(start_ms=60_000))
+        task = Task(job, evolve(self._confinement, memory_mb=SANDBOX_MB), load_only=True)
+        for _, reply in self._each(self._run, [(None, task)]):
+            if reply.problem:
+                cause = reply.problem.text.rpartition("\n")[2]
+                raise ArenaError(f"The sandbox cannot run a Python bot: {cause}")
 
     def load_errors(self, entrants: Sequence[Entrant]) -> list[LoadProblem | None]:
         """For each entrant, in order. After a stop, those not yet tried have none."""
-        load = partial(load_problem, settings=self.settings)
-        found = dict(run_all(self._executor, load, enumerate(entrants), 4, self._stop))
-        return [found.get(number) for number in range(len(entrants))]
+        self._hide(path for entrant in entrants if (path := entrant.folder or entrant.file))
+        new = [
+            (each, each) for each in entrants if not each.strategy and each not in self._problems
+        ]
+        self._problems.update(self._each(self._load, new, _LOADS_AT_ONCE))
+        return [self._problems.get(entrant) for entrant in entrants]
 
     def play_all(self, jobs: Iterable[tuple[K, Job]]) -> Iterator[tuple[K, Outcome]]:
         """Takes a job only when it can start, and yields games as they end."""
-        play = partial(play_job, server=self._server)
-        return run_all(self._executor, play, jobs, self._args.jobs or 1, self._stop)
+        return self._each(self._play, jobs)
 
     def check(self, entrants: Sequence[Entrant]) -> bool:
         """Prints what `--check` finds. One that cannot load fails, with its error."""
-        return all([self._check(entrant) for entrant in entrants])  # noqa: C419
-
-    def _check(self, entrant: Entrant) -> bool:
-        failed: set[str] = set()
-        remarks: dict[str, None] = {}
         games = [self._args.game] if self._args.game else list(GAMES)
-        trials = conformance.trials(entrant, games, self.settings, failed)
-        for number, (trial, outcome) in enumerate(self.play_all(trials)):
-            conduct = outcome.conduct[trial.seat]
-            print(*conformance.verdict(trial, conduct), sep="\n")
-            remarks |= dict.fromkeys(conformance.remarks(trial, conduct))
-            if conduct.fault:
-                failed.add(trial.name)
-            if not number and not conduct.took_seat:
-                break  # nothing else could be told
-        if failed:
-            print(*remarks, f"{len(failed)} failed. --trace shows every frame.", sep="\n")
-        elif not self._stop.is_set():
-            print(*remarks, f"{entrant.label} passes every check.", sep="\n")
-        return not failed
+        sizes = conformance.sizes(games, self._args.players)
+        checks = [
+            conformance.Check(entrant, problem, sizes, self.settings)
+            for entrant, problem in zip(entrants, self.load_errors(entrants), strict=True)
+        ]
+
+        def lines(check: conformance.Check) -> list[str]:
+            """One entrant's are shown as they come; several entrants' must not mingle."""
+            if len(checks) > 1:
+                return [f"== {check.label}", *check.run(self._play), ""]
+            for line in check.run(self._play):
+                print(line)
+            return []
+
+        for _, block in self._each(lines, enumerate(checks)):
+            for line in block:
+                print(line)
+        if len(checks) > 1 and not self._stop.is_set():
+            print(*conformance.summary(checks), sep="\n")
+        return all(check.passed for check in checks)
+
+    def _hide(self, paths: Iterable[Path]) -> None:
+        hidden = self._confinement.hidden | {path.resolve() for path in paths}
+        self._confinement = evolve(self._confinement, hidden=hidden)
+
+    def _load(self, entrant: Entrant) -> LoadProblem | None:
+        # A command that the organiser typed is taken on trust, and its games show its faults.
+        if not entrant.file and not entrant.folder:
+            return None
+        job = Job(self._args.game or next(iter(GAMES)), {}, [entrant], self.settings)
+        try:
+            return self._run(Task(job, self._confinement, load_only=True)).problem
+        except CannotPack as error:
+            return LoadProblem(ProblemKind.CANNOT_LOAD, str(error))
+
+    def _play(self, job: Job) -> Outcome:
+        outcome = self._run(Task(job, self._confinement)).outcome
+        assert outcome
+        return outcome
+
+    def _run(self, task: Task) -> Reply:
+        reply = self._machines.run(task)
+        if reply.error:
+            raise ArenaError(reply.error)
+        return reply
+
+    def _each(
+        self, work: Callable[[T], R], items: Iterable[tuple[K, T]], at_least: int = 1
+    ) -> Iterator[tuple[K, R]]:
+        """Yields results as they come, until all have or `stop` is set."""
+        waiting = iter(items)
+        running: dict[Future[R], K] = {}
+        while not self._stop.is_set():
+            slots = self._machines.slots()
+            at_once = max(at_least, self._args.jobs or slots)
+            for key, item in islice(waiting, max(0, at_once - len(running))):
+                running[self._threads.submit(work, item)] = key
+            if not running:
+                return
+            # With a time limit, since on Windows a wait without one is deaf to Ctrl-C.
+            for future in wait(running, 0.1, FIRST_COMPLETED).done:
+                key = running.pop(future)
+                if not (self._stop.is_set() and future.exception()):
+                    yield key, future.result()

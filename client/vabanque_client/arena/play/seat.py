@@ -6,6 +6,7 @@ from functools import partial
 import trio
 
 from vabanque_protocol.text import listing
+from vabanque_protocol.validation import Map
 from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.requests import Join
 
@@ -18,8 +19,9 @@ from ...net.session import Session
 from .conduct import Conduct, Fault, FaultKind
 from .deliveries import DELIVERIES, Delivery
 from .job import Entrant, JobSettings
-from .launcher import PYTHON, run_program
+from .launcher import Program, new_listener, serve_at
 from .relay import Relay, Ticket
+from .task import Confinement
 
 _STRIKES = 3  # time-outs running that disqualify
 _EXIT_TIME = 1.0  # for a program to finish up after the game
@@ -28,7 +30,9 @@ _EXIT_TIME = 1.0  # for a program to finish up after the game
 class Seat:
     """Owns one entrant's process, relay and conduct for one game, and disqualifies it."""
 
-    def __init__(self, entrant: Entrant, ticket: Ticket, settings: JobSettings) -> None:
+    def __init__(
+        self, entrant: Entrant, ticket: Ticket, settings: JobSettings, confinement: Confinement
+    ) -> None:
         self.conduct = Conduct()
         self._entrant = entrant
         self._ticket = ticket
@@ -42,24 +46,26 @@ class Seat:
         )
         delivery = Delivery if entrant.strategy else DELIVERIES[settings.delivery]
         charge = self._disqualify if settings.strict else self.conduct.charge
-        self._relay = Relay(ticket, self.conduct, self._disqualify, charge, delivery, trace)
+        self._relay = Relay(
+            ticket, self.conduct, self._disqualify, charge, delivery, trace, self._hear
+        )
+        self._program = Program(entrant, confinement, self.conduct, self._disqualify)
 
     async def run(self) -> None:
-        (listener,) = await trio.open_tcp_listeners(0, host="127.0.0.1")
-        address = Address(*listener.socket.getsockname())
-        with listener.socket, self._entrant_scope:
-            async with trio.open_nursery() as nursery:
-                nursery.start_soon(trio.serve_listeners, self._relay.serve, [listener])
-                if self._entrant.strategy:
-                    await self._play(self._entrant.strategy, address)
-                else:
-                    nursery.start_soon(self._await_seating)
-                    await self._run_program(address)
-                nursery.cancel_scope.cancel()
+        with self._entrant_scope:
+            if self._entrant.strategy:
+                await self._run_built_in(self._entrant.strategy)
+            else:
+                await self._run_program(until_seated=False)
         if self.conduct.disqualified:
             await self._play("random", self._ticket.server)
         elif self._late and self.conduct.lingered:
             self.conduct.charge(Fault(FaultKind.TOO_SLOW, "it hung on its last turn"))
+
+    async def try_seating(self) -> None:
+        """Ends the program as soon as it has its seat."""
+        with self._entrant_scope:
+            await self._run_program(until_seated=True)
 
     def moved(self, late: bool) -> None:
         if self.conduct.disqualified:
@@ -69,6 +75,7 @@ class Seat:
             self.conduct.timeouts += 1
         else:
             self._late = 0
+        self._program.is_hung = late
         if self._late >= (1 if self._settings.strict else _STRIKES):
             turns = "a turn" if self._late == 1 else f"{self._late} turns running"
             silent = f"did not answer {turns} within {self._settings.turn_ms} ms (--turn-ms)"
@@ -81,15 +88,36 @@ class Seat:
         self._entrant_scope.deadline = trio.current_time() + _EXIT_TIME
 
     def _disqualify(self, fault: Fault) -> None:
-        if not self._relay.told_of_end:
+        if not self._relay.told_of_end and not self._entrant_scope.cancel_called:
             self.conduct.disqualify(fault)
             self._entrant_scope.cancel()
 
-    async def _run_program(self, address: Address) -> None:
-        conduct = self.conduct
+    def _hear(self, message: Map) -> None:
+        if message["type"] == "turn":
+            self._program.log.moment = f"step {message['step']}"
+        elif message["type"] == "game_over":
+            self._program.look()  # its last chance, in a game too short for a regular look
+            if not self._late:
+                self._program.log.moment = "end"
+
+    async def _run_built_in(self, strategy: str) -> None:
+        with new_listener() as listener:
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(serve_at, listener, self._relay.serve)
+                await self._play(strategy, Address(*listener.getsockname()))
+                nursery.cancel_scope.cancel()
+
+    async def _run_program(self, until_seated: bool) -> None:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._await_seating, until_seated)
+            await self._await_exit()
+            nursery.cancel_scope.cancel()
+
+    async def _await_exit(self) -> None:
+        conduct, ticket = self.conduct, self._ticket
         conduct.lingered = True
         try:
-            status = await run_program(self._command(address), conduct, self._entrant.folder)
+            status = await self._program.run(ticket.room, ticket.seat, self._relay.serve)
         except OSError as error:
             self._disqualify(
                 Fault(FaultKind.NO_SEAT, f"it could not be started ({error.strerror})")
@@ -106,10 +134,13 @@ class Seat:
         elif status and self._settings.strict:
             conduct.charge(Fault(FaultKind.EXITED, f"{exited} on `game_over`"))
 
-    async def _await_seating(self) -> None:
+    async def _await_seating(self, then_end: bool) -> None:
         with trio.move_on_after(self._settings.start_ms / 1000):
             await self._relay.seated.wait()
+            if then_end:
+                self._entrant_scope.cancel()
             return
+        self._program.is_hung = True
         late = f"within {self._settings.start_ms} ms (--start-ms)"
         self._disqualify(
             Fault(FaultKind.NO_SEAT, f"{self._relay.why_unseated} {late}{self._omission()}")
@@ -120,20 +151,12 @@ class Seat:
         missing = [name for name in ("{address}", "{room}") if name not in line]
         return f", and its command has no {listing(missing)}" if missing and line else ""
 
-    def _command(self, address: Address) -> list[str]:
-        room, seat = self._ticket.room, str(self._ticket.seat)
-        if file := self._entrant.file:
-            strategy = f"--strategy={file}:{self._entrant.class_name or ''}"
-            where = [str(address), "--room", room, "--seat", seat]
-            return [*PYTHON, "vabanque_client.bots.cli", *where, strategy]
-        return [
-            word.replace("{address}", str(address)).replace("{room}", room).replace("{seat}", seat)
-            for word in self._entrant.command
-        ]
-
     async def _play(self, strategy: str, address: Address) -> None:
         ticket, scheduler = self._ticket, Scheduler(Budget(self._settings.think_ms / 1000))
-        with closing(Session(address, strategy, token=ticket.token, updates=False)) as session:
+        session = Session(
+            address, strategy, token=ticket.token, password=ticket.password, updates=False
+        )
+        with closing(session):
             runner = Runner(session, partial(scheduler.policy, strategy))
-            join = Join(ticket.room, ticket.seat, ticket.password)
+            join = Join(ticket.room, ticket.seat)
             await play_games(session, runner, join, 1, lambda _: None)

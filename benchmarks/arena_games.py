@@ -1,0 +1,81 @@
+"""What the sandbox adds to a game, and what a second worker of a cluster gains."""
+
+import argparse
+import os
+import statistics
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, closing
+from pathlib import Path
+
+from dask_rig import DaskCluster
+from vabanque_client.arena.play.job import Entrant, Job
+from vabanque_client.arena.play.runner import Runner, add_flags, open_runner
+
+_EXAMPLE = Path(__file__).resolve().parents[1] / "examples" / "bot.py"
+_CLASS = "class Bot:\n    def move(self, turn):\n        return turn.rng.choice(turn.legal)\n"
+
+
+def running(*flags: str) -> AbstractContextManager[Runner]:
+    parser = argparse.ArgumentParser()
+    add_flags(parser.add_argument)
+    return open_runner(parser.parse_args([*flags, "--turn-ms", "10000"]), threading.Event())
+
+
+def seconds_a_game(runner: Runner, entrant: Entrant, games: int) -> float:
+    job = Job("riffifi", {}, [entrant] * 4, runner.settings)
+    began = time.perf_counter()
+    for _, outcome in runner.play_all(enumerate([job] * games)):
+        assert not any(seat.fault for seat in outcome.conduct), outcome.conduct
+    return (time.perf_counter() - began) / games
+
+
+def compare(sides: Sequence[Runner], entrant: Entrant, games: int, runs: int) -> list[float]:
+    """Each side's median, and the median of their ratio. They take turns, after a warm-up."""
+    for side in sides:
+        seconds_a_game(side, entrant, 4)
+    pairs = [[seconds_a_game(side, entrant, games) for side in sides] for _ in range(runs)]
+    return [
+        statistics.median(column) for column in zip(*[(a, b, b / a) for a, b in pairs], strict=True)
+    ]
+
+
+def sandbox(entrants: Sequence[Entrant], runs: int) -> None:
+    with running() as plain, running("--sandbox") as boxed:
+        for entrant in entrants:
+            without, within, ratio = compare([plain, boxed], entrant, 1, 5 * runs)
+            print(
+                f"Four of {entrant.label}: {1000 * without:.0f} ms a game, "
+                f"{1000 * within:.0f} ms in the sandbox: {ratio - 1:+.1%}"
+            )
+
+
+def cluster(entrant: Entrant, folder: Path, runs: int) -> None:
+    cores = sorted(os.sched_getaffinity(0))
+    for name in ("one", "two"):
+        (folder / name).mkdir()
+    with closing(DaskCluster(folder / "one")) as one, closing(DaskCluster(folder / "two")) as two:
+        for rig, core in ((one, cores[0]), (two, cores[0]), (two, cores[1])):
+            rig.add_worker(["taskset", "--cpu-list", str(core)])
+        with running("--cluster", two.address) as pair, running("--cluster", one.address) as single:
+            both, alone, ratio = compare([pair, single], entrant, 12, runs)
+    print(f"One worker: {alone:.2f} s a game; two: {both:.2f} s: {ratio:.2f} times as fast")
+
+
+if __name__ == "__main__":
+    flags = argparse.ArgumentParser(description=__doc__)
+    flags.add_argument("part", nargs="?", choices=["sandbox", "cluster"], help="only this")
+    flags.add_argument("--runs", type=int, default=5)
+    args = flags.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        file = Path(scratch, "bot.py")
+        file.write_text(_CLASS)
+        own = Entrant.of_class("a class", file)
+        words = [sys.executable, str(_EXAMPLE), "{address}", "{room}"]
+        if args.part != "cluster":
+            sandbox([own, Entrant.of_command("examples/bot.py", words)], args.runs)
+        if args.part != "sandbox":
+            cluster(own, Path(scratch), args.runs)

@@ -1,0 +1,43 @@
+"""The program that plays an entrant's class: FILE CLASS [ADDRESS ROOM SEAT].
+
+Without the last three it only loads the class and makes one bot of it.
+"""
+
+import faulthandler
+import os
+import signal
+import sys
+from pathlib import Path
+
+from ...bots import loading
+
+NOT_FOUND = 66  # the exit status for a file or class that is not there
+
+
+def main(file: str, name: str, *where: str) -> None:
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, lambda _number, _frame: _leave_stack())
+    elif sys.platform != "linux":
+        faulthandler.register(signal.SIGTERM, chain=True)
+    if where:
+        from ...bots import cli  # a process pool's workers import this module too, and need none
+
+        address, room, seat = where
+        cli.main([address, "--room", room, "--seat", seat, f"--strategy={file}:{name}"], quiet=True)
+        return
+    status = 0
+    try:
+        loading.policy_of(loading.load(Path(file), name))
+    except (loading.NoSuchBot, loading.BotCrashed) as error:
+        print(f"\n{error}", file=sys.stderr, flush=True)
+        status = NOT_FOUND if isinstance(error, loading.NoSuchBot) else 1
+    os._exit(status)  # whatever threads the file has started
+
+
+def _leave_stack() -> None:
+    faulthandler.dump_traceback()
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

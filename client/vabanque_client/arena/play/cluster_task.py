@@ -1,0 +1,114 @@
+"""The part of `--cluster` that runs on a Dask worker."""
+
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
+from typing import Any
+
+from attrs import define, evolve, field
+
+from vabanque_protocol import __version__
+
+from .job import ArenaError, Entrant, from_json, to_json
+from .pool import Pool
+from .programs import counterpart
+from .task import Reply, Task
+
+_IDLE_TIME = 5  # after which an arena counts as gone, and its processes and files go too
+
+
+@define
+class _Visit:
+    """What one arena has on this worker."""
+
+    pool: Pool = field(factory=Pool)
+    busy: int = 0
+    last_used: float = 0.0
+
+
+_visits: dict[str, _Visit] = {}
+_lock = threading.Lock()
+
+
+def run(arena: str, version: str, text: str, archives: dict[str, bytes]) -> dict[str, Any]:
+    """Gives the `reply`, or the archives that are `missing` and the `worker` that lacks them.
+
+    In the task, each entrant's folder is the name of its archive.
+    """
+    import distributed
+
+    worker: Any = distributed.get_worker()
+    visit = _enter(arena)
+    try:
+        if version != __version__:
+            raise ArenaError(f"It has vabanque {__version__}, and this machine has {version}.")
+        task = from_json(Task, text)
+        if task.confinement.sandbox and sys.platform != "linux":
+            raise ArenaError("The sandbox needs Linux.")
+        for name, archive in archives.items():
+            visit.pool.copy(name, lambda file, archive=archive: file.write(archive))  # type: ignore[misc]
+        names = {str(entrant.folder) for entrant in task.job.entrants if entrant.folder}
+        if missing := names - visit.pool.copies.keys():
+            return {"missing": sorted(missing), "worker": worker.address}
+        task = task.with_entrants(lambda entrant: _at_home(entrant, visit.pool))
+        reply = _run_unless_cancelled(arena, visit.pool, task, worker)
+    except ArenaError as error:
+        reply = Reply(error=str(error))
+    finally:
+        with _lock:
+            visit.busy -= 1
+            visit.last_used = time.monotonic()
+    if reply.error:
+        reply = Reply(error=f"On the worker {worker.address}: {reply.error}")
+    return {"reply": to_json(reply)}
+
+
+def leave(arena: str) -> None:
+    """Ends an arena's games here, and removes its files."""
+    with _lock:
+        visit = _visits.pop(arena, None)
+    if visit:
+        visit.pool.close()
+
+
+def _enter(arena: str) -> _Visit:
+    with _lock:
+        if arena not in _visits:
+            _visits[arena] = _Visit()
+            threading.Thread(target=_leave_when_idle, args=[arena], daemon=True).start()
+        _visits[arena].busy += 1
+        return _visits[arena]
+
+
+def _leave_when_idle(arena: str) -> None:
+    while True:
+        time.sleep(1)
+        with _lock:
+            if not (visit := _visits.get(arena)):
+                return
+            if not visit.busy and time.monotonic() - visit.last_used > _IDLE_TIME:
+                del _visits[arena]
+                break
+    visit.pool.close()
+
+
+def _at_home(entrant: Entrant, pool: Pool) -> Entrant:
+    command = entrant.command
+    if entrant.is_interpreted:
+        if not (program := counterpart(command[0])):
+            raise ArenaError(f"There is no program {Path(command[0]).name} for {entrant.label}.")
+        command = (program, *command[1:])
+    return evolve(entrant, command=command, folder=pool.copies[str(entrant.folder)])
+
+
+def _run_unless_cancelled(arena: str, pool: Pool, task: Task, worker: Any) -> Reply:
+    """Dask marks the task of a client that has gone as cancelled, but does not stop it."""
+    state = worker.state.tasks[worker.get_current_task()]
+    with ThreadPoolExecutor(1) as thread:
+        future = thread.submit(pool.run, task)
+        while not wait([future], 0.5).done:
+            if state.state == "cancelled":
+                leave(arena)
+        return future.result()

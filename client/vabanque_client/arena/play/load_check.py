@@ -1,0 +1,50 @@
+"""Whether an entrant can play at all: a class must load, and a program must take a seat."""
+
+from collections.abc import Callable
+
+import trio
+
+from .class_program import NOT_FOUND
+from .conduct import Conduct, Fault
+from .game import Server, open_seats
+from .job import LoadProblem, ProblemKind
+from .launcher import Program
+from .task import Task
+
+
+async def load_problem(task: Task, server: Callable[[], Server]) -> LoadProblem | None:
+    (entrant,) = task.job.entrants
+    if entrant.file:
+        return await _load_class(task)
+    async with open_seats(task, server(), players=3) as (_, _, (seat,)):
+        await seat.try_seating()
+    fault = None if seat.conduct.took_seat else seat.conduct.fault
+    return _cannot_load(seat.conduct, fault.text) if fault else None
+
+
+async def _load_class(task: Task) -> LoadProblem | None:
+    (entrant,), conduct, limit = task.job.entrants, Conduct(), task.job.settings.start_ms
+    faults: list[Fault] = []
+    program = Program(entrant, task.confinement, conduct, faults.append)
+    program.is_hung = True
+    status = None
+    with trio.move_on_after(limit / 1000):
+        try:
+            status = await program.run("", 0, None)
+        except OSError as error:
+            return _cannot_load(conduct, f"it could not be started ({error.strerror})")
+    if faults:
+        return _cannot_load(conduct, faults[0].text)
+    if status is None:
+        return _cannot_load(conduct, f"it did not load within {limit} ms (--start-ms)")
+    if status == NOT_FOUND:
+        kind = ProblemKind.MISTYPED if entrant.class_name else ProblemKind.CANNOT_LOAD
+        return LoadProblem(kind, conduct.error_output.rpartition("\n")[2])
+    if status == 1 and conduct.error_output:
+        return LoadProblem(ProblemKind.CANNOT_LOAD, conduct.error_output.strip())
+    return _cannot_load(conduct, f"it exited with status {status}") if status else None
+
+
+def _cannot_load(conduct: Conduct, cause: str) -> LoadProblem:
+    sentence = f"{cause[0].upper()}{cause[1:].rstrip('.')}."
+    return LoadProblem(ProblemKind.CANNOT_LOAD, f"{conduct.error_output}\n{sentence}".strip())

@@ -1,0 +1,35 @@
+"""Runs tasks on this machine."""
+
+from functools import partial
+
+from attrs import evolve
+
+from .job import Entrant
+from .parcels import pack, portable
+from .pool import Pool
+from .task import Reply, Task
+
+_MOST_MB = 2048
+
+
+class Local:
+    """Owns a pool. For a sandbox it gives each entrant a copy of its own files."""
+
+    def __init__(self) -> None:
+        self._pool = Pool()
+
+    def slots(self) -> int:
+        return 1
+
+    def run(self, task: Task) -> Reply:
+        """Raises `ArenaError`."""
+        hidden = task.confinement.hidden | {self._pool.folder}
+
+        def copied(entrant: Entrant) -> Entrant:
+            folder = self._pool.copy(entrant.files, partial(pack, entrant, hidden, _MOST_MB))
+            return evolve(portable(entrant), folder=folder)
+
+        return self._pool.run(task.with_entrants(copied) if task.confinement.sandbox else task)
+
+    def close(self) -> None:
+        self._pool.close()

@@ -1,0 +1,127 @@
+"""This machine's worker processes, and the copies of entrants' files that they use."""
+
+import os
+import secrets
+import shutil
+import subprocess
+import tempfile
+import threading
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+from .job import ArenaError, from_json, to_json
+from .parcels import unpack
+from .processes import APART, MARK, PYTHON, kill_marked
+from .task import Reply, Task
+
+_ATTEMPTS = 3
+_EXIT_TIME = 10
+
+
+class _WorkerProcess:
+    """Owns one process of `worker`."""
+
+    def __init__(self, temp_folder: Path) -> None:
+        self._mark = secrets.token_hex(8)  # its entrants' marks begin with it
+        self._process = subprocess.Popen(
+            [*PYTHON, "vabanque_client.arena.play.worker", str(temp_folder)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={**os.environ, MARK: self._mark},
+            **APART,
+        )
+        assert self._process.stdin and self._process.stdout
+        self._tasks, self._replies = self._process.stdin, self._process.stdout
+
+    def ask(self, task: Task) -> Reply | None:
+        """None if the process is lost."""
+        with suppress(OSError, ValueError):  # a broken pipe, or a closed one
+            self._tasks.write(f"{to_json(task)}\n".encode())
+            self._tasks.flush()
+            if (line := self._replies.readline()).endswith(b"\n"):
+                return from_json(Reply, line)
+        return None
+
+    def dismiss(self) -> None:
+        with suppress(OSError):
+            self._tasks.close()
+
+    def close(self) -> None:
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(_EXIT_TIME)
+        self._process.kill()
+        if self._process.wait():
+            kill_marked(self._mark)
+        self.dismiss()
+        self._replies.close()
+
+
+class Pool:
+    """Owns a worker process for each task under way, and a temp folder. Any thread may use it."""
+
+    def __init__(self) -> None:
+        # It is made only once a worker runs, which removes it if we are killed.
+        self.folder = Path(tempfile.gettempdir()).resolve() / f"vabanque-{secrets.token_hex(8)}"
+        self.copies: dict[Hashable, Path] = {}
+        self._lock, self._copying = threading.Lock(), threading.Lock()
+        self._workers: list[_WorkerProcess] = []
+        self._idle: list[_WorkerProcess] = []
+        self._is_closed = False
+
+    def run(self, task: Task) -> Reply:
+        """Raises `ArenaError`."""
+        for _ in range(_ATTEMPTS):
+            worker = self._take()
+            if reply := worker.ask(task):
+                self._idle.append(worker)
+                return reply
+            worker.close()
+        raise ArenaError(f"The process that runs games was lost {_ATTEMPTS} times in a row.")
+
+    def copy(self, key: Hashable, write: Callable[[IO[bytes]], object]) -> Path:
+        """The folder of an archive, which is written and unpacked once for each key."""
+        with self._copying:
+            if key not in self.copies:
+                if not self._workers:
+                    self._idle.append(self._take())
+                self._check_open()
+                folder = self.folder / str(len(self.copies))
+                try:
+                    self.folder.mkdir(mode=0o700, exist_ok=True)
+                    with tempfile.TemporaryFile(dir=self.folder) as archive:
+                        write(archive)
+                        archive.seek(0)
+                        unpack(archive, folder)
+                except OSError as error:
+                    cause = error.strerror or error
+                    raise ArenaError(f"Cannot copy files to {self.folder}: {cause}.") from None
+                self.copies[key] = folder
+            return self.copies[key]
+
+    def close(self) -> None:
+        """Ends the games under way too."""
+        with self._lock:
+            self._is_closed = True
+        for worker in self._workers:
+            worker.dismiss()
+        for worker in self._workers:
+            worker.close()
+        with self._copying:
+            shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _take(self) -> _WorkerProcess:
+        with self._lock:
+            self._check_open()
+            if self._idle:
+                return self._idle.pop()
+            try:
+                self._workers.append(_WorkerProcess(self.folder))
+            except OSError as error:
+                raise ArenaError(f"Cannot start a process: {error.strerror}.") from None
+            return self._workers[-1]
+
+    def _check_open(self) -> None:
+        if self._is_closed:
+            raise ArenaError("The games were stopped.")

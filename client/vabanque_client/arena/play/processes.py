@@ -1,0 +1,129 @@
+"""Starts a program, and ends it with all that it started. This differs by system."""
+
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any
+
+import trio
+
+from . import usage
+from .programs import is_python
+
+PYTHON = (sys.executable, "-P", "-m")
+PYTHON_VARIABLES = {"PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8", "PYTHONFAULTHANDLER": "1"}
+MARK = "VABANQUE_ARENA_RUN"
+_AT_ONCE = 64 * 1024
+
+# Beyond the reach of the terminal's Ctrl-C and Ctrl-Z.
+APART: dict[str, Any]
+if sys.platform == "win32":
+    import psutil
+
+    from .windows_job import CREATE_SUSPENDED, WindowsJob
+
+    APART = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+else:
+    APART = {"start_new_session": True}
+
+
+class Process:
+    """Owns a program's process, its descendants and its two pipes."""
+
+    def __init__(
+        self,
+        command: Sequence[str],
+        variables: Mapping[str, str],
+        folder: Path | None = None,
+        pass_fds: Sequence[int] = (),
+    ) -> None:
+        """Raises `OSError`."""
+        apart = dict(APART)
+        if sys.platform == "win32":
+            apart["creationflags"] |= CREATE_SUSPENDED  # until it is in its job
+        # Not by Trio, which starts it on a passing thread: a sandbox dies with that thread.
+        self._popen = subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            cwd=folder,
+            env=variables,
+            pass_fds=pass_fds,
+            **apart,
+        )
+        assert self._popen.stdout and self._popen.stderr
+        self.pid, self.stdout, self.stderr = self._popen.pid, self._popen.stdout, self._popen.stderr
+        self._mark = variables.get(MARK)
+        self._killed = False
+        if sys.platform == "win32":
+            self._job = WindowsJob(self.pid)
+            psutil.Process(self.pid).resume()
+
+    async def read(self, pipe: IO[bytes]) -> bytes:
+        """Nothing at the pipe's end."""
+        if sys.platform == "win32":
+            fd = pipe.fileno()
+            return await trio.to_thread.run_sync(os.read, fd, _AT_ONCE, abandon_on_cancel=True)
+        await trio.lowlevel.wait_readable(pipe)
+        return os.read(pipe.fileno(), _AT_ONCE)
+
+    async def wait(self) -> int:
+        return await trio.to_thread.run_sync(self._popen.wait, abandon_on_cancel=True)
+
+    def ask_for_stack(self, is_class: bool) -> bool:
+        """Has a Python write its stack to standard error and end. False if there is none to ask."""
+        with suppress(OSError):
+            if sys.platform == "linux":
+                for pid in usage.family(self.pid):
+                    if is_python(Path(f"/proc/{pid}/exe").readlink()):
+                        _abort(pid)
+                        return True
+            elif is_class:  # SIGABRT would open a crash report
+                windows = getattr(signal, "CTRL_BREAK_EVENT", None)
+                self._popen.send_signal(windows or signal.SIGTERM)
+                return True
+        return False
+
+    def kill(self) -> None:
+        if self._killed:
+            return
+        self._killed = True
+        if sys.platform == "win32":
+            self._job.close()
+            return
+        family = usage.family(self.pid) if self._popen.returncode is None else []
+        for pid in (-self.pid, *family):
+            with suppress(ProcessLookupError, PermissionError):
+                os.kill(pid, signal.SIGKILL)
+        if self._mark:
+            kill_marked(self._mark)
+
+    def close(self) -> None:
+        self.kill()
+        self._popen.wait()
+        self.stdout.close()
+        self.stderr.close()
+
+
+def kill_marked(mark: str) -> None:
+    """Orphans that left their process group still carry its environment, which Linux shows."""
+    if sys.platform == "linux":
+        wanted = f"{MARK}={mark}".encode()
+        for pid in filter(str.isdecimal, os.listdir("/proc")):  # noqa: PTH208
+            with suppress(OSError):
+                if wanted in Path("/proc", pid, "environ").read_bytes():
+                    os.kill(int(pid), signal.SIGKILL)
+
+
+def _abort(pid: int) -> None:
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(OSError, ValueError):  # a limit of 1 also keeps crash reporters away
+            resource.prlimit(pid, resource.RLIMIT_CORE, (1, 1))
+        os.kill(pid, signal.SIGABRT)

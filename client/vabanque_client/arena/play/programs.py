@@ -1,0 +1,58 @@
+"""Tells installed programs, such as interpreters, from an entrant's own, and finds them."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+_PYTHON = re.compile(r"(python|pypy)[\d.]*(\.exe)?", re.IGNORECASE)
+_OTHER = re.compile(r"(node|deno|bun|java|ruby|perl|php|lua|julia)[\d.]*(\.exe)?", re.IGNORECASE)
+
+
+def is_python(program: Path) -> bool:
+    return bool(_PYTHON.fullmatch(program.name))
+
+
+def is_installed(program: Path, folder: Path | None) -> bool:
+    """On the PATH, or a well-known interpreter in the usual place of any installation.
+
+    A sandbox shows such a program, so the author of a `folder` must not be able to plant one.
+    """
+    if not program.is_absolute() or (folder and program.is_relative_to(folder)):
+        return False
+    if _is_on_path(program) or program.parent == Path(sys.executable).parent:
+        return True
+    place = Path(os.path.realpath(program.parent))
+    if folder and (place != program.parent or place.is_relative_to(folder.parent)):
+        return False
+    is_interpreter = is_python(program) or bool(_OTHER.fullmatch(program.name))
+    return is_interpreter and program.parent.name in ("bin", "Scripts")
+
+
+def counterpart(program: str) -> str | None:
+    """This machine's program for one that is installed on another."""
+    if Path(program).is_file():
+        return program
+    name = re.split(r"[/\\]", program)[-1].removesuffix(".exe")
+    return sys.executable if is_python(Path(name)) else shutil.which(name)
+
+
+@cache
+def behind_shim(program: str) -> str:
+    """The Python that a version manager's script on the PATH starts; else the program itself."""
+    path = Path(program)
+    if is_python(path) and _is_on_path(path):
+        with suppress(OSError, subprocess.SubprocessError), path.open("rb") as file:
+            if file.read(2) == b"#!":
+                question = [program, "-I", "-c", "import sys; print(sys.executable)"]
+                answer = subprocess.check_output(question, stdin=subprocess.DEVNULL, timeout=30)
+                return os.fsdecode(answer).strip()
+    return program
+
+
+def _is_on_path(program: Path) -> bool:
+    return program.is_absolute() and program.parent in map(Path, os.get_exec_path())

@@ -1,0 +1,1 @@
+"""Entrants inside bubblewrap. Linux only."""

@@ -1,0 +1,85 @@
+"""What an entrant sees of this machine's files: the system's programs, and interpreters."""
+
+import importlib.util
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from pathlib import Path
+
+# Not all of /usr, since people keep their work in /usr/src and /usr/local.
+_SYSTEM = (
+    "bin sbin lib lib64 usr/bin usr/sbin usr/lib usr/lib64 usr/libexec usr/share usr/local/bin "
+    "usr/local/lib etc/ld.so.cache etc/alternatives etc/java* etc/mono etc/perl"
+)
+_PACKAGES = ("vabanque", "vabanque_client", "vabanque_protocol")
+_LINKS_FOLLOWED = 10
+
+
+@lru_cache(maxsize=256)
+def mounts(interpreter: Path | None, hidden: frozenset[Path]) -> list[str]:
+    """bubblewrap's arguments. `hidden` stays out of sight even if it lies among what is shown."""
+    system = [path for pattern in _SYSTEM.split() for path in Path("/").glob(pattern)]
+    links = [path for path in system if path.is_symlink() and path.parent == Path("/")]
+    wanted = [*system, *_installation(Path(sys.executable)), *_libraries()]
+    wanted.append(Path(sys.base_prefix, sys.platlibdir))
+    wanted += _installation(interpreter) if interpreter else []
+    shown = {path for path in wanted if path.exists() and not _is_within(path, links)}
+    arguments: list[str | Path] = [
+        word for link in links for word in ("--symlink", link.readlink(), link)
+    ]
+    for path in sorted(shown):
+        if _is_within(path.parent, shown):
+            continue
+        # bubblewrap would make the folders above it for their owner alone.
+        arguments += ["--dir", path.parent]
+        if path.is_symlink() and path.is_file():  # Python finds its library by following it
+            arguments += ["--symlink", path.resolve(), path]
+            continue
+        arguments += ["--ro-bind", path, path]
+        source = path.resolve()
+        for secret in hidden:
+            if source in secret.parents and not _is_within(secret.parent, hidden):
+                arguments += _cover(secret, path / secret.relative_to(source))
+    return list(map(str, arguments))
+
+
+def python_path() -> str:
+    """For a Python that found its libraries by variables or a home folder that it now lacks."""
+    roots = [path.parent if path.name in _PACKAGES else path for path in _libraries()]
+    own = [Path(sys.prefix), Path(sys.base_prefix)]
+    return os.pathsep.join(dict.fromkeys(str(root) for root in roots if not _is_within(root, own)))
+
+
+def _installation(program: Path) -> Iterator[Path]:
+    """A program, each link on the way to it, and the libraries beside each."""
+    for _ in range(_LINKS_FOLLOWED):
+        yield program
+        prefix = program.parent.parent
+        if program.parent.name == "bin" and prefix != Path.home():
+            yield from (prefix / name for name in ("lib", "lib64", "pyvenv.cfg"))
+            yield from program.parent.glob("python*")
+        if not program.is_symlink():
+            break
+        program = Path(os.path.normpath(program.parent / program.readlink()))
+    if program != program.resolve():
+        yield from _installation(program.resolve())
+
+
+@lru_cache
+def _libraries() -> list[Path]:
+    """Of an editable install only the packages, since the rest of its checkout may hold a class."""
+    folders = [Path(entry) for entry in sys.path if entry.endswith("-packages")]
+    specs = [importlib.util.find_spec(name) for name in _PACKAGES]
+    packages = [Path(spec.origin).parent for spec in specs if spec and spec.origin]
+    return [*folders, *packages]
+
+
+def _cover(secret: Path, place: Path) -> list[str | Path]:
+    if secret.is_dir():
+        return ["--tmpfs", place, "--remount-ro", place]
+    return ["--ro-bind", "/dev/null", place] if secret.exists() else []
+
+
+def _is_within(path: Path, folders: Iterable[Path]) -> bool:
+    return not {path, *path.parents}.isdisjoint(folders)

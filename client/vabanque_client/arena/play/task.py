@@ -1,0 +1,41 @@
+"""What a worker is asked and what it answers: a line of JSON each way."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+from .job import Entrant, Job, LoadProblem, Outcome
+
+MOST_TASKS = 64  # an entrant's processes and threads, in a sandbox
+
+
+@frozen
+class Confinement:
+    """What holds each entrant's program in."""
+
+    sandbox: bool = False
+    memory_mb: int | None = None
+    hidden: frozenset[Path] = frozenset()  # results and entrants' files, which no other may see
+
+
+@frozen
+class Task:
+    """A job to play. With `load_only`, its one entrant is loaded and no game is played."""
+
+    job: Job
+    confinement: Confinement
+    load_only: bool = False
+
+    def with_entrants(self, change: Callable[[Entrant], Entrant]) -> "Task":
+        entrants = [each if each.strategy else change(each) for each in self.job.entrants]
+        return evolve(self, job=evolve(self.job, entrants=entrants))
+
+
+@frozen
+class Reply:
+    """A game's outcome, a load's problem if any, or the text of an `ArenaError`."""
+
+    outcome: Outcome | None = None
+    problem: LoadProblem | None = None
+    error: str | None = None

@@ -1,0 +1,103 @@
+"""The memory and tasks of a process and its descendants: from /proc on Linux, else by psutil."""
+
+import os
+import re
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+MB = 1024 * 1024
+
+
+class Usage(NamedTuple):
+    """Bytes of memory, and the count of processes and threads."""
+
+    memory: int
+    tasks: int
+
+
+if sys.platform == "linux":
+    _FIGURE = re.compile(rb"^(\w+):\s+(\d+)(?: kB)?$", re.MULTILINE)
+    _SHARED = re.compile(rb"^(\w+)-(\w+) ...s (\w+) \S+ (\d+) +/dev/zero", re.MULTILINE)
+    _INODE_BYTES = 1024
+
+    def family(pid: int) -> list[int]:
+        """The process, then its descendants."""
+        found = [pid]
+        for each in found:
+            with suppress(OSError):
+                for thread in os.listdir(f"/proc/{each}/task"):  # noqa: PTH208
+                    found += map(int, _read(each, f"task/{thread}/children").split())
+        return found
+
+    def measure(pid: int, cap: float, temp_folders: Sequence[int] = ()) -> Usage:
+        """Over `cap`, it takes the time to count only once the pages that forks share."""
+        rows = {each: _figures(each, "status") for each in family(pid)}
+
+        def total(*names: bytes) -> int:
+            return sum(row.get(name, 0) for row in rows.values() for name in names)
+
+        def largest(name: bytes) -> int:
+            return max(row.get(name, 0) for row in rows.values())
+
+        files = sum(map(_stored_bytes, temp_folders))
+        # A shared mapping keeps pages that its process has dropped, so its whole size counts.
+        mapped = _mapped_bytes(list(rows)) if temp_folders else 0
+
+        def memory(private: bytes, shared: bytes) -> int:
+            kb = total(private, b"VmSwap", b"VmPTE") + largest(b"RssFile")
+            return 1024 * kb + max(1024 * total(shared), mapped + files)
+
+        now = memory(b"RssAnon", b"RssShmem")
+        if now > cap and len(rows) > 1:
+            for each, row in rows.items():
+                row[b"Pss_Anon"], row[b"Pss_Shmem"] = (
+                    row.get(b"RssAnon", 0),
+                    row.get(b"RssShmem", 0),
+                )
+                row.update(_figures(each, "smaps_rollup"))
+            now = memory(b"Pss_Anon", b"Pss_Shmem")
+        return Usage(max(now, 1024 * largest(b"VmHWM")), total(b"Threads"))
+
+    def _figures(pid: int, file: str) -> dict[bytes, int]:
+        return {name: int(value) for name, value in _FIGURE.findall(_read(pid, file))}
+
+    def _mapped_bytes(pids: Sequence[int]) -> int:
+        sizes: dict[bytes, int] = {}
+        for pid in pids:
+            maps = _read(pid, "maps")
+            for start, end, offset, inode in _SHARED.findall(maps) if b"/dev/zero" in maps else []:
+                size = int(offset, 16) + int(end, 16) - int(start, 16)
+                sizes[inode] = max(size, sizes.get(inode, 0))
+        return sum(sizes.values())
+
+    def _stored_bytes(folder: int) -> int:
+        disk = os.fstatvfs(folder)
+        inodes = disk.f_files - disk.f_ffree
+        return (disk.f_blocks - disk.f_bfree) * disk.f_frsize + inodes * _INODE_BYTES
+
+    def _read(pid: int, file: str) -> bytes:
+        try:
+            return Path(f"/proc/{pid}/{file}").read_bytes()
+        except OSError:  # it has just ended
+            return b""
+
+else:
+    import psutil
+
+    def family(pid: int) -> list[int]:
+        try:
+            return [pid, *(child.pid for child in psutil.Process(pid).children(recursive=True))]
+        except psutil.Error:
+            return [pid]
+
+    def measure(pid: int, cap: float, temp_folders: Sequence[int] = ()) -> Usage:
+        memory = tasks = 0
+        for each in family(pid):
+            with suppress(psutil.Error):
+                process = psutil.Process(each)
+                memory += process.memory_info().rss
+                tasks += process.num_threads()
+        return Usage(memory, tasks)

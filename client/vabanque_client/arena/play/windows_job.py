@@ -1,0 +1,42 @@
+"""Windows's job objects, which end all that a process has started, even after it has exited."""
+
+import ctypes
+import struct
+import sys
+from ctypes import wintypes
+
+assert sys.platform == "win32"
+
+CREATE_SUSPENDED = 0x4
+_EXTENDED_LIMITS, _KILL_ON_CLOSE = 9, 0x2000
+_SET_QUOTA_AND_TERMINATE = 0x0101
+# JOBOBJECT_EXTENDED_LIMIT_INFORMATION: the flags come after two times, and all else stays zero.
+_LIMITS = struct.pack("qqI", 0, 0, _KILL_ON_CLOSE).ljust(struct.calcsize("qqINNINII6Q4N"), b"\0")
+
+_kernel = ctypes.WinDLL("kernel32", use_last_error=True)
+_kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = wintypes.HANDLE
+
+
+class WindowsJob:
+    """Owns a job that holds one process. Closing it, or our own end, ends all that is in it."""
+
+    def __init__(self, pid: int) -> None:
+        """Raises `OSError`."""
+        self._handle = wintypes.HANDLE(_kernel.CreateJobObjectW(None, None))
+        process = wintypes.HANDLE(_kernel.OpenProcess(_SET_QUOTA_AND_TERMINATE, False, pid))
+        try:
+            if not (
+                _kernel.SetInformationJobObject(
+                    self._handle, _EXTENDED_LIMITS, _LIMITS, len(_LIMITS)
+                )
+                and _kernel.AssignProcessToJobObject(self._handle, process)
+            ):
+                error = ctypes.WinError(ctypes.get_last_error())
+                _kernel.TerminateProcess(process, 1)
+                self.close()
+                raise error
+        finally:
+            _kernel.CloseHandle(process)
+
+    def close(self) -> None:
+        _kernel.CloseHandle(self._handle)

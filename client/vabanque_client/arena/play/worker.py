@@ -1,0 +1,113 @@
+"""The process that runs games, one at a time, on a server of its own: `worker TEMP_FOLDER`.
+
+It takes each `Task` as a line of its standard input. When that closes, as when the arena is
+killed, it ends its entrants and its server, and removes the folder.
+"""
+
+import os
+import secrets
+import shutil
+import sys
+import threading
+from contextlib import closing, suppress
+
+import trio
+
+from vabanque_protocol.wire.requests import Ping
+
+from ...net.errors import SessionError
+from ...net.local_server import PRIVATE, LocalServer, ServerFailed
+from .game import Server, play
+from .job import ArenaError, from_json, to_json
+from .load_check import load_problem
+from .pauses import without_pause
+from .task import Reply, Task
+
+_GAMES_FOR_A_SERVER = 1000  # it keeps them all in memory
+_TOLERATED_PAUSE = 0.5
+
+
+class _Worker:
+    """Owns the server, which starts on first need and writes nothing to the disk."""
+
+    def __init__(self) -> None:
+        self._server: LocalServer | None = None
+        self._password = secrets.token_hex(16)
+        self._games = 0
+
+    async def answer(self, task: Task) -> Reply:
+        """Raises `SessionError` if the server goes away."""
+        self._games += 1
+        if self._games % _GAMES_FOR_A_SERVER == 0:
+            self.close()
+        tolerance = min(_TOLERATED_PAUSE, task.job.settings.turn_ms / 2000)
+        if task.load_only and task.job.entrants[0].file:
+            return await without_pause(
+                lambda: self._attempt(task), _blames_entrant, tolerance, trio.lowlevel.checkpoint
+            )
+        with closing(self._start().session("clock")) as session:
+            await session.connect()
+            return await without_pause(
+                lambda: self._attempt(task), _blames_entrant, tolerance, lambda: session.ask(Ping())
+            )
+
+    def close(self) -> None:
+        if self._server:
+            self._server.stop()
+        self._server = None
+
+    async def _attempt(self, task: Task) -> Reply:
+        if task.load_only:
+            return Reply(problem=await load_problem(task, self._start))
+        return Reply(outcome=await play(task, self._start()))
+
+    def _start(self) -> Server:
+        self._server = self._server or LocalServer(None, *PRIVATE, password=self._password)
+        return Server(self._server.address, self._password)
+
+
+def _blames_entrant(reply: Reply) -> bool:
+    seats = reply.outcome.conduct if reply.outcome else []
+    return bool(reply.problem) or any(seat.fault or seat.timeouts for seat in seats)
+
+
+async def _serve(worker: _Worker) -> None:
+    send, tasks = trio.open_memory_channel[bytes](1)
+    token = trio.lowlevel.current_trio_token()
+
+    def read_tasks() -> None:
+        with suppress(trio.RunFinishedError), open(0, "rb", closefd=False) as lines:
+            for line in lines:
+                if line.endswith(b"\n"):
+                    token.run_sync_soon(send.send_nowait, line)
+            token.run_sync_soon(scope.cancel)
+
+    with trio.CancelScope() as scope:
+        threading.Thread(target=read_tasks, daemon=True).start()
+        async for line in tasks:
+            try:
+                reply = await worker.answer(from_json(Task, line))
+            except* (ArenaError, ServerFailed) as errors:
+                reply = Reply(error=str(_first(errors)))
+            sys.stdout.buffer.write(f"{to_json(reply)}\n".encode())
+            sys.stdout.buffer.flush()
+
+
+def _first(error: BaseException) -> BaseException:
+    return _first(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+
+
+def main(temp_folder: str) -> None:
+    with closing(_Worker()) as worker:
+        try:
+            trio.run(_serve, worker)
+        except* SessionError:
+            os._exit(1)  # the pool plays the game again on a new worker
+        except* BrokenPipeError:
+            pass
+    shutil.rmtree(temp_folder, ignore_errors=True)
+    os._exit(0)  # a reply may wait in the buffer of a broken pipe
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,93 @@
+"""Runs single games of the arena, and watches its processes."""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import pytest
+
+from tests.helpers.arena import EXAMPLE, RANDOM, SHORT
+from tests.helpers.processes import children, command
+from vabanque_client.arena.play.job import Entrant, Job, JobSettings
+from vabanque_client.arena.play.runner import add_flags, open_runner
+
+needs_bubblewrap = pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bubblewrap")
+
+STUCK = """\
+import subprocess
+class Stuck:
+    def move(self, turn):
+        subprocess.run(["sleep", "99"], start_new_session=True)
+"""
+
+
+def running(*flags):
+    parser = argparse.ArgumentParser()
+    add_flags(parser.add_argument)
+    parser.set_defaults(game="riffifi", players=None, start_ms=30_000)
+    return open_runner(parser.parse_args(map(str, flags)), threading.Event())
+
+
+def play(runner, *entrants, turn_ms=20_000, start_ms=30_000):
+    """One round of Riffifi for three, of whom `random` is the rest."""
+    seats = [*entrants, RANDOM, RANDOM][:3]
+    job = Job("riffifi", {"rounds": 1}, seats, JobSettings(turn_ms, start_ms))
+    return next(runner.play_all([(0, job)]))[1]
+
+
+def raw(old="", new="", folder=None):
+    """The example bot, with one line changed."""
+    assert old in EXAMPLE
+    script = Path(folder or "", "raw.py").absolute()
+    script.parent.mkdir(exist_ok=True)
+    script.write_text(EXAMPLE.replace(old, new) if old else EXAMPLE, encoding="utf-8")
+    words = [sys.executable, script.name if folder else str(script), "{address}", "{room}"]
+    return Entrant.of_command(folder or "raw", words, folder and Path(folder))
+
+
+def write_class(folder, source):
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    Path(folder, "bot.py").write_text(source, encoding="utf-8")
+    return Entrant.of_class(folder, Path(folder, "bot.py"), folder=Path(folder))
+
+
+def own_temp():
+    Path("temp").mkdir()
+    return Path("temp").absolute()
+
+
+@contextmanager
+def arena_process(*arguments, temp=None, **more):
+    """In a process group of its own, as a shell starts it."""
+    words = [command("vabanque-arena"), *SHORT, "--turn-ms", 60_000, "--start-ms", 30_000]
+    env = {**os.environ, **({"TMPDIR": str(temp)} if temp else {})}
+    line = map(str, [*words, *arguments])
+    with subprocess.Popen(list(line), env=env, process_group=0, **more) as arena:
+        try:
+            yield arena
+        finally:
+            arena.kill()
+
+
+def descendants(pid, sleepers=0):
+    """With the process itself. None, until so many of them run `sleep`."""
+    found, names = [pid], []
+    for each in found:
+        with suppress(FileNotFoundError, ProcessLookupError):
+            found += children(each)
+            names.append(Path(f"/proc/{each}/comm").read_text())
+    return found if names.count("sleep\n") >= sleepers else None
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 90
+    while not (value := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return value
