@@ -4,16 +4,17 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ..errors import Refusal
 from ..validation import Map, structure, unstructure
 from . import Setup
-from .base import Event
+from .base import Event, winners
 from .match import Match
 
 FORMAT = "vabanque-record"
 VERSION = 1
+FORFEIT_VERSION = 2  # only for a record with a forfeit, so that older releases read all others
 
 
 class BadRecord(Exception):
@@ -29,6 +30,14 @@ class RecordedMove:
     timeout: bool | None = None
 
 
+@frozen
+class Forfeit:
+    """A seat whose player was disqualified, and why. Another player finished it."""
+
+    seat: int
+    reason: str
+
+
 @frozen(kw_only=True)
 class Record:
     """A game's setup, deals, moves and result: all that a replay needs."""
@@ -42,6 +51,7 @@ class Record:
     reason: str
     scores: list[int]
     winners: list[int]
+    forfeits: list[Forfeit] | None = None
     deals: list[Any]
     moves: list[RecordedMove]
 
@@ -60,6 +70,17 @@ class Record:
             moves=[
                 RecordedMove(seat, dict(move), late or None) for seat, move, late in match.moves
             ],
+        )
+
+    def with_forfeits(self, forfeits: list[Forfeit]) -> "Record":
+        """The win goes to the best of the other seats."""
+        if not forfeits:
+            return self
+        out = {forfeit.seat for forfeit in forfeits}
+        rest = [seat for seat in range(self.players) if seat not in out]
+        best = winners([self.scores[seat] for seat in rest]) if self.winners else []
+        return evolve(
+            self, version=FORFEIT_VERSION, winners=[rest[i] for i in best], forfeits=forfeits
         )
 
     @property
@@ -92,8 +113,10 @@ def read_record(source: object) -> Record:
     steps = -1
     try:
         version = source.get("version")
-        if type(version) is int and version > VERSION:
-            raise BadRecord(f"a newer release wrote it; this one reads version {VERSION}.")
+        if type(version) is int and version > FORFEIT_VERSION:
+            raise BadRecord(
+                f"a newer release wrote it; this one reads up to version {FORFEIT_VERSION}."
+            )
         record = structure(Record, source)
         for match, _ in record.replay():
             steps = match.step
@@ -102,7 +125,10 @@ def read_record(source: object) -> Record:
         raise BadRecord(f"it is damaged{where}. {refusal.message}") from None
     if len(record.names) != record.players:
         raise BadRecord(f"it is damaged. `names` must hold {record.players} names.")
-    replayed = Record.of(record.setup, match, record.names)
+    forfeits = record.forfeits or []
+    if len({forfeit.seat for forfeit in forfeits} & set(range(record.players))) < len(forfeits):
+        raise BadRecord("it is damaged. `forfeits` must name seats of the game, each once.")
+    replayed = Record.of(record.setup, match, record.names).with_forfeits(forfeits)
     for field in ("version", "reason", "scores", "winners"):
         if getattr(record, field) != getattr(replayed, field):
             raise BadRecord(f"it is damaged. `{field}` does not fit the rest of it.")

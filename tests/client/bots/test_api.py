@@ -151,7 +151,7 @@ def test_the_samples_of_record_version_1_open(game, encoding):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "newer release"),
+        ({"version": 3}, "newer release"),
         ({"format": "chess"}, "not a game record"),
         ({"scores": [1, 2, 3]}, "`scores` does not fit"),
         ({"names": []}, "3 names"),

@@ -8,7 +8,7 @@ from vabanque_protocol.text import isolate, printable, tidy
 from ..boards import BOARDS
 from ..boards.base import Roster, Scene
 from ..errors import UserError
-from ..styled_text import Line, line, shorten, text_of
+from ..styled_text import Line, line, paragraphs, shorten, text_of
 from .base import Command, Screen
 from .results import results, with_log
 
@@ -22,6 +22,10 @@ class Replay(Screen):
         self._back = back
         names = [shorten(isolate(printable(tidy(name[:100]))), 48) or "?" for name in record.names]
         self._board = BOARDS[record.game](Roster(names), record.options)
+        self._forfeits = {
+            forfeit.seat: f"{names[forfeit.seat]} forfeited: {printable(forfeit.reason[:300])}"
+            for forfeit in record.forfeits or ()
+        }
         self._steps: list[tuple[int, Scene]] = []
         for match, events in record.replay():
             game, position = match.game, match.position
@@ -41,16 +45,17 @@ class Replay(Screen):
 
     def draw(self, width: int, height: int) -> list[Line]:
         if self._at == len(self._steps):
-            top = self._results()
+            top = self._results(width)
         else:
             top = self._board.draw(self._now[1], width, height, None)
-        log = (line(words) for _, scene in self._steps[: self._at + 1] for words in scene.words)
-        return with_log(top, log, width, height)
+        log = [words for _, scene in self._steps[: self._at + 1] for words in scene.words]
+        return with_log(top, map(line, [*self._opening(), *log]), width, height)
 
     def describe(self) -> list[str]:
         if self._at == len(self._steps):
-            return [" ".join(text_of(row).split()) for row in self._results() if row]
-        return [self.corner(), *self._now[1].words, *self._board.describe(self._now[1])]
+            return [" ".join(text_of(row).split()) for row in self._results(1000) if row]
+        scene = self._now[1]
+        return [self.corner(), *self._opening(), *scene.words, *self._board.describe(scene)]
 
     def moment(self) -> object:
         return self, self._at
@@ -86,8 +91,13 @@ class Replay(Screen):
     def _now(self) -> tuple[int, Scene]:
         return self._steps[min(self._at, len(self._steps) - 1)]
 
-    def _results(self) -> list[Line]:
-        return results(self._board, self._record.scores, self._record.winners)
+    def _opening(self) -> list[str]:
+        return [] if self._at else list(self._forfeits.values())
+
+    def _results(self, width: int) -> list[Line]:
+        record, forfeited = self._record, self._forfeits.keys()
+        rows = results(self._board, record.scores, record.winners, forfeited=forfeited)
+        return rows + [line("  ") + row for row in paragraphs(self._forfeits.values(), width - 4)]
 
     def _go(self, index: int) -> None:
         self._at = max(0, min(index, len(self._steps)))

@@ -1,6 +1,6 @@
 """What a room and a replay both show: the log under the board, and who won."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from vabanque_protocol.text import isolate, listing
 from vabanque_protocol.wire.messages import GameOver, RatingChange
@@ -48,17 +48,22 @@ def results(
     scores: Sequence[int],
     winners: Sequence[int],
     ratings: Sequence[RatingChange] = (),
+    forfeited: Collection[int] = (),
 ) -> list[Line]:
     roster = board.roster
-    rows = [[], line(f"  {verdict(board, winners)}", "turn"), []]
+    said = "Game over: all forfeited, so nobody wins." if forfeited and not winners else ""
+    rows = [[], line(f"  {said or verdict(board, winners)}", "turn"), []]
     changes = {rated.seat: f"  {_rating(rated)}" for rated in ratings}
-    for seat in sorted(range(len(scores)), key=lambda seat: -scores[seat]):
-        place = 1 + sum(score > scores[seat] for score in scores)
+    merits = [(seat not in forfeited, score) for seat, score in enumerate(scores)]
+    for seat in sorted(range(len(scores)), key=merits.__getitem__, reverse=True):
+        place = 1 + sum(merit > merits[seat] for merit in merits)
         rows.append(
-            line(f"  {place}. ")
+            line("     " if seat in forfeited else f"  {place}. ")
             + cell(f"{roster.names[seat]} {roster.label(seat)}", 31, f"seat{seat}")
             + line(f"{board.score(scores[seat]):>11}", "strong")
-            + line(f"{'winner' if seat in winners else '':>7}", "turn")
+            + line(
+                " forfeit" if seat in forfeited else f"{'winner' * (seat in winners):>7}", "turn"
+            )
             + line(changes.get(seat, ""))
         )
     return [*rows, []]
