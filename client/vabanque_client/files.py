@@ -3,6 +3,7 @@
 import math
 import os
 import secrets
+from contextlib import suppress
 from pathlib import Path
 
 # Those without `_le` or `_be` stand for files with a byte order mark.
@@ -35,5 +36,15 @@ def write_atomically(path: Path, text: str, mode: int = 0o666) -> None:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(text.encode())
         draft.replace(path)
+    except OSError as error:
+        error.filename, error.filename2 = str(path), None  # the draft means nothing to a user
+        raise
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
+
+
+def remove_drafts(folder: Path) -> None:
+    """Those that a kill left. Only for a folder in which nobody else writes. Raises `OSError`."""
+    for draft in folder.glob(f".*.{'[0-9a-f]' * 8}.new"):
+        draft.unlink()

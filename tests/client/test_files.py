@@ -73,6 +73,7 @@ def test_a_write_that_fails_leaves_the_old_file_and_nothing_else(tmp_path, monke
     path = tmp_path / "out.csv"
     write_atomically(path, "old\r\n")
     monkeypatch.setattr(Path, "replace", refuse)
-    with pytest.raises(PermissionError):
+    with pytest.raises(PermissionError) as refusal:
         write_atomically(path, "new")
+    assert refusal.value.filename == str(path)
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old\r\n"]
