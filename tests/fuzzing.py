@@ -19,6 +19,8 @@ if __name__ == "__main__":
         import vabanque_client.terminal.navigation.server  # noqa: F401
 
 from tests.helpers.terminal import RoomUI, turns_of
+from vabanque_client.arena import commands
+from vabanque_client.arena.entrant_lists import parse_list
 from vabanque_client.files import NotText, decode
 from vabanque_client.terminal.errors import UserError
 from vabanque_client.terminal.screens.found import describe_server
@@ -116,6 +118,15 @@ def records(data):
         Replay(load_record(decode(data)), print).draw(80, 20)
 
 
+def entrant_lists(data):
+    with suppress(commands.BadEntrant, NotText):
+        for listed in parse_list(decode(data), lambda text: text.endswith("greedy")):
+            assert listed.label or listed.text
+            with suppress(ValueError):
+                words = commands.split(listed.text, windows=True)
+                assert len("".join(words)) <= len(listed.text)
+
+
 def short_record(path):
     record = json.loads(path.read_text())
     cut = {"moves": record["moves"][:2], "scores": [0, 0, 0], "winners": [], "reason": "abandoned"}
@@ -132,6 +143,10 @@ SEEDS = {
         b"den",
         b"vabanque://192.168.1.20:7531/KXQP#" + b"5f" * 16,
         b'Come: "vabanque://[fe80::1%lan]#' + b"5f" * 32 + b'".',
+    ],
+    entrant_lists: [
+        b'Class 7\r\nName;Bot\r\n"M\xfcller; Zo\xeb";zoe/bot.py:MyBot\r\n;\r\n',
+        b"# all\nAnn,greedy\nme='C:\\a b\\bot.exe' O'Brien \"x y\" {address}\n",
     ],
     records: [short_record(path) for path in sorted(SAMPLES.glob("record-*.json"))],
 }

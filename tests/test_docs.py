@@ -126,9 +126,10 @@ def test_the_tutorial_works(server, connect, tmp_path):
     person = connect(server.port).hello()
     code = person.ask("create", game="riffifi", players=3)["room"]
     person.ask("add_bot", room=code, strategy="steady")
-    wanted = ["Result(scores=", "passes every check", "8 of 8 games", "Replay", "scores"]
+    wanted = ["Result(scores=", "passes every check", "8 of 8 games", "Replay", "(SPRT)", "scores"]
     for line, expected in zip(blocks(tutorial, "sh"), wanted, strict=True):
         program, *words = shlex.split(line.replace("ADDRESS", server.address).replace("CODE", code))
+        words += ["--games", "2"] * ("--compare" in words)  # a verdict takes a minute
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "encoding": "utf-8"}
         with subprocess.Popen([command(program), *words], cwd=tmp_path, **pipes) as process:
             if program == "vabanque-bot":

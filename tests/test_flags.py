@@ -14,7 +14,7 @@ FLAGS = {
     "vabanque-admin": "--data=",
     "vabanque-arena": """
         --check --game= --players= --games= --option= --turn-ms= --start-ms= --think-ms= --jobs=
-        --csv= --records= --trace
+        --league= --compare --csv= --records= --trace
         --sandbox --memory-mb= --cluster=
     """,
     "vabanque-bot": """

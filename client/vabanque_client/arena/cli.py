@@ -2,13 +2,14 @@
 
 import argparse
 import io
-import itertools
+import os
 import sys
+import threading
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
 from pathlib import Path
-from random import Random
 
-from attrs import frozen
-from tqdm import tqdm
+from attrs import asdict
 
 from vabanque_protocol import STRATEGIES, cli_args
 from vabanque_protocol.cli_args import whole
@@ -16,122 +17,188 @@ from vabanque_protocol.errors import Refusal
 from vabanque_protocol.games import GAMES, Setup
 from vabanque_protocol.text import fold, listing, printable
 
-from . import output
+from . import commands, comparison, output
+from .contest import Contest, Run, Tournament
 from .entrants import BadEntrant, read_entrants
-from .play.job import ArenaError, Entrant, Job, ProblemKind
+from .league import rules
+from .league.folder import REPORT, open_store
+from .league.roster import Roster
+from .league.store import LeagueError
+from .play.job import ArenaError, Entrant, ProblemKind
 from .play.runner import Runner, add_flags, open_runner, stop_on_signals
-from .schedule import lineups
-from .standings import Standings
+from .standings import cannot_load
+from .submissions import Unloadable
 
-_PLAYERS = 4
+_PLAYERS, _GAMES = 4, 100
 
 _EPILOG = f"""\
 An ENTRANT is one of:
   {", ".join(STRATEGIES):40} a built-in strategy
+  FOLDER                                   with bot.py or command.txt; submissions/* is a class
   FILE.py:CLASS                            a class with move(self, turn)
   "LABEL=COMMAND {{address}} {{room}} {{seat}}"  a program, started for each game
-  @FILE                                    entrants, one a line; # lines are skipped
+  @FILE                                    entrants, one a line, or a table of Name and Bot
 
-This is no sandbox: entrants run as you, with your files and your network.
+Without --sandbox, entrants run as you, with your files and your network.
 """
 
 
 def parser() -> argparse.ArgumentParser:
     parser = cli_args.new_parser(
         "vabanque-arena",
-        "Ranks bots in a tournament, or checks one against the protocol.",
+        "Ranks bots in a tournament or a league, or checks them against the protocol.",
         epilog=_EPILOG,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
     add("entrants", metavar="ENTRANT", nargs="*", help="with too few, the last fills the seats")
     add("--check", action="store_true", help="try entrants on both games and odd frames")
+    add(
+        "--league", metavar="DIR", type=_path, help="keep results here, go on from them, and report"
+    )
+    add("--compare", action="store_true", help="play until the first two entrants are told apart")
     add("--game", metavar="G", type=fold, choices=GAMES, help=listing(GAMES))
     add("--players", metavar="N", type=whole(1), help=f"seats (default: {_PLAYERS})")
-    add("--games", metavar="K", type=whole(1), default=100, help="in all (default: %(default)s)")
+    add("--games", metavar="K", type=whole(1), help=f"in all (default: {_GAMES})")
     cli_args.add_option_flag(add)
     add_flags(add)
-    add("--csv", metavar="FILE", type=Path, help="write the table here, after every game")
-    add("--records", metavar="DIR", type=Path, help="keep each game's record and fault logs here")
+    add("--csv", metavar="FILE", type=_path, help="write the table here, after every game")
+    add("--records", metavar="DIR", type=_path, help="keep each game's record and fault logs here")
     return parser
 
 
 def main() -> None:
+    _prepare_streams()
     command = parser()
     args = command.parse_intermixed_args()
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace", line_buffering=True)
-    if not args.check and not args.game:
+    if not (args.check or args.game or args.league):
         command.error(f"give --game ({listing(GAMES)}), or --check.")
-    if args.check and (args.option or args.csv or args.records):
-        command.error("--check goes without --option, --csv and --records.")
+    if args.check and (args.option or args.csv or args.records or args.league or args.compare):
+        command.error("--check goes without --option, --csv, --records, --league and --compare.")
     stop = stop_on_signals()
     try:
-        setup = (
-            None
-            if args.check
-            else Setup.of(args.game, args.players or _PLAYERS, dict(args.option or []))
-        )
-        entrants = read_entrants(args.entrants)
-        if not entrants:
+        ours = [path for path in (args.league, args.csv, args.records) if path]
+        entrants = read_entrants(args.entrants, output.warn, ours)
+        if not entrants and (args.entrants or not args.league):
             command.error("give at least one entrant.")
-        output.check_writable(args.csv, args.records)
-    except (Refusal, BadEntrant) as error:
+        if args.compare and len(entrants) < 2:
+            command.error("--compare needs two entrants.")
+        passed = (
+            _check(args, entrants, stop) if args.check else _hold(command, args, entrants, stop)
+        )
+    except (Refusal, BadEntrant, LeagueError) as error:
         command.exit(2, "".join(f"{printable(line)}\n" for line in str(error).split("\n")))
-    except OSError as error:
-        command.exit(2, f"Cannot write {error.filename}: {error.strerror}.\n")
-    try:
-        with open_runner(args, stop) as runner:
-            for entrant, problem in zip(entrants, runner.load_errors(entrants), strict=True):
-                if problem and problem.kind is ProblemKind.MISTYPED:
-                    command.exit(2, f"{entrant.label} cannot play. {problem.text}\n")
-            run = _Run(args, runner)
-            passed = run.tournament(setup, entrants) if setup else runner.check(entrants)
+    except BrokenPipeError:  # as after `| head`; what Python flushes at exit must go nowhere
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        passed = False
     except (ArenaError, OSError) as error:
         sys.exit(130 if stop.is_set() else f"The arena could not go on: {error}")
     sys.exit(130 if stop.is_set() else int(not passed))
 
 
-@frozen
-class _Run:
-    """One run of the command: its flags, and what plays its games."""
+def _check(args: argparse.Namespace, entrants: list[Entrant], stop: threading.Event) -> bool:
+    unloadable = [entrant for entrant in entrants if isinstance(entrant, Unloadable)]
+    with open_runner(args, stop) as runner:
+        _loaded(runner, [entrant for entrant in entrants if entrant.class_name])
+        for entrant in unloadable:
+            print(*cannot_load(entrant.label, entrant.problem), sep="\n")
+        rest = [entrant for entrant in entrants if entrant not in unloadable]
+        return (not rest or runner.check(rest)) and not unloadable
 
-    args: argparse.Namespace
-    runner: Runner
 
-    def tournament(self, setup: Setup, entrants: list[Entrant]) -> bool:
-        args, standings = self.args, Standings([entrant.label for entrant in entrants])
-        seatings = itertools.islice(lineups(len(entrants), setup.players, Random(0)), args.games)
-        jobs = (
-            (
-                seats,
-                Job(args.game, setup.options, [entrants[i] for i in seats], self.runner.settings),
-            )
-            for seats in seatings
-        )
-        write_error = ""
+def _hold(
+    command: argparse.ArgumentParser,
+    args: argparse.Namespace,
+    entrants: list[Entrant],
+    stop: threading.Event,
+) -> bool:
+    """A tournament, or a run of a league. False if it could not do all that was asked."""
+    errors, limit = output.WriteErrors(), args.games
+    with ExitStack() as stack:
+        store = roster = None
         try:
-            # With `disable` None, the bar shows on a terminal alone.
-            with tqdm(
-                total=args.games, unit="game", leave=False, disable=args.trace or None
-            ) as bar:
-                for seats, outcome in self.runner.play_all(jobs):
-                    standings.add(seats, outcome)
-                    bar.update()
-                    try:
-                        if args.records:
-                            output.keep_record(args.records, standings.games, outcome)
-                        if args.csv:
-                            output.write_csv(args.csv, standings.csv())
-                        write_error = ""
-                    except OSError as error:  # a spreadsheet may hold the file: play on
-                        write_error = (
-                            f"Cannot write {error.filename or 'results'}: {error.strerror}."
-                        )
+            if args.league:
+                store = open_store(args.league, create=bool(entrants and args.game))
+                stack.enter_context(closing(store))
+                args = rules.with_remembered_flags(command, args, store)
+                roster = Roster(store, args.league)
+                roster.look_at(entrants)
+            setup = Setup.of(args.game, args.players or _PLAYERS, dict(args.option or []))
+            output.check_writable(args.csv, args.records)
+        except OSError as error:
+            command.exit(2, printable(f"Cannot write {error.filename}: {error.strerror}.") + "\n")
+        args.games = args.games or _GAMES
+        if not args.league and args.csv and args.csv.is_file() and args.csv.stat().st_size:
+            output.warn(
+                f"Warning: this run replaces the table in {args.csv}. "
+                "To keep results and go on from them, use --league DIR."
+            )
+        run = None
+        try:
+            with ExitStack() as playing:
+                runner = playing.enter_context(open_runner(args, stop)) if entrants else None
+                entrants = _loaded(runner, entrants) if runner else []
+                if stop.is_set():
+                    return False
+                if args.compare:
+                    _check_pair(entrants)
+                contest: Contest = Tournament(entrants)
+                if store and roster:
+                    from .league.league import League  # loads numpy
+
+                    if entrants:
+                        store.keep_settings(rules.settings_of(args, setup))
+                    contest = League(args.league, store, roster, entrants, errors)
+                if args.compare and not limit:
+                    args.games = contest.standings.games + comparison.MOST_GAMES
+                run = Run(args, setup, contest, errors)
+                if runner:
+                    run.play(runner)
         finally:
-            cut = "" if standings.games == args.games else " (stopped early)"
-            print(f"{args.game} for {setup.players}: {standings.games} of {args.games} games{cut}")
-            print(*standings.table(), *standings.faults(), sep="\n")
-        if write_error:
-            print(write_error, file=sys.stderr)
-        return not write_error
+            if run:
+                print(*run.finish(), sep="\n")
+    _tell_of_files(args.league, errors)
+    return not errors.open and not (entrants and not contest.playing)
+
+
+def _loaded(runner: Runner, entrants: Sequence[Entrant]) -> list[Entrant]:
+    """With an `Unloadable` for each that fails to load. Raises `BadEntrant` for one mistyped."""
+    tried = [entrant for entrant in entrants if not isinstance(entrant, Unloadable)]
+    problems = {e: p for e, p in zip(tried, runner.load_errors(tried), strict=True) if p}
+    if mistyped := [e for e, problem in problems.items() if problem.kind is ProblemKind.MISTYPED]:
+        raise BadEntrant("\n".join(f"{e.label} cannot play. {problems[e].text}" for e in mistyped))
+    return [
+        Unloadable(**asdict(e, recurse=False), problem=problems[e].text) if e in problems else e
+        for e in entrants
+    ]
+
+
+def _check_pair(entrants: Sequence[Entrant]) -> None:
+    for entrant in entrants[:2]:
+        if isinstance(entrant, Unloadable):
+            raise BadEntrant("\n".join(cannot_load(entrant.label, entrant.problem)))
+
+
+def _tell_of_files(league: Path | None, errors: output.WriteErrors) -> None:
+    if league and league / REPORT not in errors.open:
+        print(printable(f"The report is {league / REPORT}"))
+    for message in errors.open.values():
+        output.warn(message)
+    if league and errors.open:
+        again = commands.join(["vabanque-arena", "--league", str(league)])
+        output.warn(f"The league has every result. Once that is put right, run: {again}")
+
+
+def _path(typed: str) -> Path:
+    return Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's own raises)
+
+
+def _prepare_streams() -> None:
+    """A stream that is closed, as by `2>&-`, would lend its number to the next file opened."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            nowhere = open(os.devnull, mode, encoding="utf-8", errors="replace")  # noqa: SIM115, PTH123
+            os.set_inheritable(nowhere.fileno(), True)
+            setattr(sys, name, nowhere)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace", line_buffering=True)

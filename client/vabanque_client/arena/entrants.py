@@ -1,121 +1,189 @@
 """Who plays: entrants as people type them, checked before the first game."""
 
+# Unlike those of `Path`, the tests in `os.path` never raise, whatever was typed.
+# ruff: noqa: PTH100, PTH110, PTH111, PTH112, PTH113, PTH207
+
 import difflib
-import os
-import re
-import shlex
+import glob
+import itertools
 import shutil
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from os.path import abspath, exists, expanduser, isdir, isfile
 from pathlib import Path
+from typing import NamedTuple
 
 from attrs import evolve
 
 from vabanque_protocol import STRATEGIES
-from vabanque_protocol.text import fold, listing, printable, quote, tidy
+from vabanque_protocol.text import fold, printable, quote, tidy
 
 from ..bots import loading
-from ..files import NotText, decode
+from .commands import BadEntrant, read_command
+from .entrant_lists import MOST_ENTRANTS, TOO_MANY, parse_list, read_text
 from .play.job import Entrant
+from .submissions import inner_submissions, is_litter, is_submission, read_submission
 
-PLACEHOLDERS = ("address", "room", "seat")
-_LIST_BYTES = 1024 * 1024
+__all__ = ["BadEntrant", "read_entrants"]
+
 _PROBLEMS_SHOWN = 20
-_FORMS = f"{', '.join(STRATEGIES)}, FILE.py:CLASS, or LABEL=COMMAND {{address}} {{room}} {{seat}}"
-# Word processors put these in place of straight quotes and plain spaces.
-_STRAIGHTENED = str.maketrans("“”‘’\u00a0", "\"\"'' ")
+_FORMS = (
+    f"{', '.join(STRATEGIES)}, a folder, FILE.py:CLASS, "
+    "or LABEL=COMMAND {address} {room} {seat}"
+)
 
 
-class BadEntrant(Exception):
-    """A sentence for whoever typed it."""
+class _Spec(NamedTuple):
+    """One entrant as it was typed."""
+
+    label: str
+    what: str
+    where: str = ""  # the start of a message about it
+
+    @property
+    def is_path(self) -> bool:
+        return not self.label and fold(self.what) not in STRATEGIES and exists(self.path)
+
+    @property
+    def path(self) -> Path:
+        return Path(expanduser(self.what))
 
 
-def read_entrants(arguments: Sequence[str]) -> list[Entrant]:
-    """Raises `BadEntrant`."""
-    found = [_located(spec) for spec in _specs(arguments)]
-    entrants = [entrant for entrant in found if isinstance(entrant, Entrant)]
+def read_entrants(
+    arguments: Sequence[str], note: Callable[[str], None] = print, outputs: Sequence[Path] = ()
+) -> list[Entrant]:
+    """`note` is told what was skipped, such as the arena's own `outputs`. Raises `BadEntrant`."""
+    specs = list(_without_strays(list(_specs(arguments)), note, outputs))
+    if len(specs) > MOST_ENTRANTS:
+        raise BadEntrant(TOO_MANY)
+    parents = Counter(spec.path.parent for spec in specs if spec.is_path)
+    found = [_located(spec, alone=parents[spec.path.parent] == 1) for spec in specs]
     if problems := [problem for problem in found if isinstance(problem, str)]:
         raise BadEntrant("\n".join(problems[:_PROBLEMS_SHOWN]))
-    labels: list[str] = []
-    for entrant in entrants:
-        numbered = (f"{entrant.label} {number}" for number in range(2, len(entrants) + 2))
-        labels.append(next(label for label in (entrant.label, *numbered) if label not in labels))
-    return [evolve(entrant, label=label) for entrant, label in zip(entrants, labels, strict=True)]
+    entrants = [entrant for entrant in found if isinstance(entrant, Entrant)]
+    return _told_apart(entrants, typed=[bool(spec.label) for spec in specs])
 
 
-def _specs(arguments: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """Each entrant's text, and where it stands."""
+def _told_apart(entrants: list[Entrant], typed: list[bool]) -> list[Entrant]:
+    """A label stays with the first that was typed with it. Others get a number that is free."""
+    owners: dict[str, int] = {}
+    for index in sorted(range(len(entrants)), key=lambda index: not typed[index]):
+        owners.setdefault(entrants[index].label, index)
+    for index, entrant in enumerate(entrants):
+        labels = itertools.chain(
+            [entrant.label], (f"{entrant.label} {number}" for number in itertools.count(2))
+        )
+        label = next(label for label in labels if owners.setdefault(label, index) == index)
+        entrants[index] = evolve(entrant, label=label)
+    return entrants
+
+
+def _specs(arguments: Sequence[str]) -> Iterator[_Spec]:
     for argument in arguments:
-        # A label may begin with @ too.
-        if not argument.startswith("@") or ("=" in argument and not os.path.isfile(argument[1:])):  # noqa: PTH113
-            yield argument, ""
+        file = expanduser(argument[1:])
+        # A label or a folder's name may begin with @ too.
+        is_list = isfile(file) or not ("=" in argument or exists(argument))
+        if not (argument.startswith("@") and is_list):
+            yield from _expanded(_parsed(argument))
             continue
-        for number, line in enumerate(_text(Path(argument[1:])).splitlines(), start=1):
-            spec = line.translate(_STRAIGHTENED).strip("\ufeff\u200b\x1a \t")
-            if len(spec) > 1 and spec[0] == spec[-1] and spec[0] in "\"'":
-                spec = spec[1:-1].replace('""', '"')  # as from a shell line or a spreadsheet
-            if spec and not spec.startswith("#"):
-                yield spec, f"{argument[1:]}, line {number}: "
+        for line, label, text in parse_list(read_text(Path(file)), _is_entrant):
+            spec = _Spec(label, text) if label else _parsed(text)
+            yield from _expanded(spec._replace(where=f"{argument[1:]}, line {line}: "))
 
 
-def _text(path: Path) -> str:
-    try:
-        with path.expanduser().open("rb") as file:
-            data = file.read(_LIST_BYTES + 1)
-    except OSError as error:
-        raise BadEntrant(f"Cannot read {path}: {error.strerror}.") from None
-    if len(data) > _LIST_BYTES:
-        raise BadEntrant(f"{path} is over 1 MiB, which no list of entrants is.")
-    try:
-        return decode(data)
-    except NotText:
-        raise BadEntrant(f"{path} is not text in UTF-8, UTF-16 or Windows-1252.") from None
+def _parsed(text: str) -> _Spec:
+    if exists(expanduser(text)):
+        return _Spec("", text)
+    text = text.strip()
+    cut = text.find("=", 1)  # from the second character, so that a label may begin with =
+    own = loading.split(text)
+    if cut < 0 or exists(text) or (own and isfile(own[0])) or _matches(text):
+        return _Spec("", text)
+    return _Spec(text[:cut].strip(), text[cut + 1 :].strip())
 
 
-def _located(source: tuple[str, str]) -> Entrant | str:
+def _expanded(spec: _Spec) -> list[_Spec]:
+    """Windows leaves a * to the program, and so does a list."""
+    matches = [] if spec.label or exists(spec.path) else _matches(spec.what)
+    return [spec._replace(what=match) for match in matches] or [spec]
+
+
+def _matches(pattern: str) -> list[str]:
+    if "*" not in pattern or "\0" in pattern:
+        return []
+    return sorted(glob.glob(expanduser(pattern).replace("[", "[[]")))
+
+
+def _without_strays(
+    specs: list[_Spec], note: Callable[[str], None], outputs: Sequence[Path]
+) -> Iterator[_Spec]:
+    """Leaves out what a * picks up beside the folders of a class."""
+    paths = {Path(abspath(spec.path)) for spec in specs if not spec.label}
+    classes = {path.parent for path in paths if isdir(path)}
+    # In the current folder, a file is likelier a list without its @, unless all was named.
+    if not paths.issuperset(Path(abspath(name)) for name in _matches("*")):
+        classes.discard(Path.cwd())
+    ours = {Path(abspath(path)) for path in outputs}
+    for spec in specs:
+        path = Path(abspath(spec.path)) if spec.is_path else None
+        if path and (is_litter(path.name) or path in ours) and not is_submission(path):
+            continue
+        if path and path.parent in classes and not isdir(path):
+            is_archive = path.suffix.lower() in (".zip", ".gz", ".tgz", ".tar", ".7z", ".rar")
+            advice = " If it is a submission, unpack it." if is_archive else ""
+            note(printable(f"Skipped {spec.what}, which is not a folder.{advice}"))
+        else:
+            yield spec
+
+
+def _is_entrant(text: str) -> bool:
+    return bool(text) and all(isinstance(_located(s), Entrant) for s in _expanded(_parsed(text)))
+
+
+def _located(spec: _Spec, alone: bool = False) -> Entrant | str:
     """The entrant, or what is wrong with it."""
-    spec, where = source
     try:
-        return _entrant(spec.strip())
+        if alone and spec.is_path and not is_submission(spec.path) and inner_submissions(spec.path):
+            raise BadEntrant(f"For the submissions in it, give {spec.path / '*'}")
+        return _entrant(spec)
     except (BadEntrant, ValueError, OSError, RuntimeError) as error:
-        return printable(f"{where}{quote(spec)} cannot play. {error}")
+        typed = "=".join(filter(None, [spec.label, spec.what]))
+        return printable(f"{spec.where}{quote(typed)} cannot play. {error}")
 
 
-def _entrant(spec: str) -> Entrant:
-    # From the second character, so that a label may begin with =.
-    cut = spec.find("=", 1)
-    if (own := loading.split(spec)) and os.path.isfile(own[0]):  # noqa: PTH113
-        cut = 0
-    label, what = (spec[:cut], spec[cut + 1 :].strip()) if cut > 0 else ("", spec)
-    label = printable(tidy(label))
+def _entrant(spec: _Spec) -> Entrant:
+    label, what = printable(tidy(spec.label)), spec.what
+    if not what:
+        raise BadEntrant(f"It names no bot. An entrant is {_FORMS}.")
     if fold(what) in STRATEGIES:
         return Entrant(label or fold(what), fold(what))
+    if isdir(spec.path) and (is_submission(spec.path) or not (label and shutil.which(what))):
+        name = printable(tidy(Path(abspath(spec.path)).name)) or "?"
+        return read_submission(label or name, spec.path)
     if own := loading.split(what):
-        return Entrant.of_class(label or printable(what), *own)
-    if what.lower().endswith(".py") and " " not in what and not shutil.which(what):
+        if not isfile(own[0]):
+            raise BadEntrant(f"There is no file {own[0].absolute()}.")
+        return Entrant.of_class(label or printable(what), own[0], own[1] or None)
+    is_python = what.lower().endswith(".py") and (" " not in what or isfile(spec.path))
+    if is_python and not shutil.which(what):
         raise BadEntrant(f"Name the bot's class too: {what}:MyBot")
     if not label and "{" in what:
         raise BadEntrant("Put LABEL= before the command.")
-    if not label or not what:
-        near = difflib.get_close_matches(fold(what), STRATEGIES, n=1)
-        raise BadEntrant(f"Did you mean {near[0]}?" if near else f"An entrant is {_FORMS}.")
-    return Entrant.of_command(label, _command(what))
+    is_word = not any(mark in what for mark in " \t'\"")
+    if not label or (is_word and not isfile(spec.path) and not shutil.which(what)):
+        raise BadEntrant(_hint(spec))
+    return Entrant.of_command(label, read_command(what))
 
 
-def _command(line: str) -> tuple[str, ...]:
-    line = re.sub(
-        r"\{\s*(address|room|seat)\s*\}", lambda m: f"{{{m[1].lower()}}}", line, flags=re.I
-    )
-    # On Windows a backslash is part of a path.
-    program, *words = shlex.split(line.replace("\\", "\\\\") if os.name == "nt" else line)
-    for name in set(re.findall(r"\{(\w+)\}", line)) - set(PLACEHOLDERS):
-        if difflib.get_close_matches(name.lower(), PLACEHOLDERS, cutoff=0.75):
-            known = listing((f"{{{known}}}" for known in PLACEHOLDERS), "and")
-            raise BadEntrant(f"The arena fills in {known}, not {{{name}}}.")
-    found = shutil.which(Path(program).expanduser() if program.startswith("~") else program)
-    if not found:
-        raise BadEntrant(f"There is no program {quote(program)} that can be run without a shell.")
-    first = next((word for word in words if not re.fullmatch(r"-[uBOw]", word)), "")
-    script = re.fullmatch(r"[^-\s]\S*\.(py|js|mjs|pl|rb|lua|sh)", first)
-    if script and not Path(script[0]).exists():
-        raise BadEntrant(f"There is no file {script[0]} in {Path.cwd()}.")
-    return (found, *words)
+def _hint(spec: _Spec) -> str:
+    if isfile(spec.path):
+        return f"It is a file, not a folder. For a list of entrants, give @{spec.what}"
+    if "*" in spec.what:
+        return "No folder matches it."
+    beside = [name for name in _matches(str(spec.path.parent / "*")) if isdir(name)]
+    strategies = STRATEGIES if spec.path.name == spec.what else ()
+    known = {fold(Path(name).name): name for name in [*beside, *strategies]}
+    if near := difflib.get_close_matches(fold(spec.path.name), known, n=1):
+        return f"Did you mean {known[near[0]]}?"
+    table = " A table needs the headings Name and Bot." if spec.where else ""
+    return f"There is no such folder and no program. An entrant is {_FORMS}.{table}"

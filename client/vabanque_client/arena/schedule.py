@@ -1,36 +1,80 @@
 """Who meets whom, in which seats."""
 
 import itertools
+import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Sequence
 from random import Random
 
+_FAR_AHEAD = 2  # games; those who began together are never further apart
 
-def lineups(entrants: int, seats: int, rng: Random) -> Iterator[list[int]]:
-    """For each game, an entrant's index by seat, without end.
 
-    Those who have played least, and met least, play next, in the seats that they have had least.
-    With too few entrants, the last fills the rest.
-    """
-    slots = range(max(entrants, seats))
-    played, met, sat = Counter[int](), Counter[tuple[int, int]](), Counter[tuple[int, int]]()
-    while True:
+class Schedule:
+    """Owns the counts of who has played, met and sat where. A lineup costs the same at any time."""
+
+    def __init__(self, seats: int, rng: Random) -> None:
+        self._seats = seats
+        self._rng = rng
+        self._games = 0
+        self._played = Counter[int]()
+        self._met = Counter[tuple[int, int]]()
+        self._sat = Counter[tuple[int, int]]()
+
+    def count(self, lineup: Sequence[int]) -> None:
+        """A game of an earlier run."""
+        self._games += 1
+        self._played.update(set(lineup))
+        self._met.update(itertools.permutations(lineup, 2))
+        self._sat.update(enumerate(lineup))
+
+    def next(self, entrants: Sequence[int]) -> list[int]:
+        """An entrant for each seat. With too few, the last fills the rest.
+
+        Those who have played least, and met least, play next, in the seats that they have had
+        least. So a late entrant is in every game until it has caught up.
+        """
+        waiting = self._rng.sample(entrants, len(entrants))
         chosen: list[int] = []
-        waiting = rng.sample(slots, len(slots))
-        for _ in range(seats):
-            least = min(played[slot] for slot in waiting)
-            chosen.append(
-                min(
-                    (slot for slot in waiting if played[slot] == least),
-                    key=lambda slot: sum(met[slot, other] for other in chosen),
-                )
-            )
+        while waiting and len(chosen) < self._seats:
+            chosen.append(self._neediest(waiting, chosen))
             waiting.remove(chosen[-1])
+        if veterans := self._veterans_due(waiting, chosen):
+            chosen[-1] = self._neediest(veterans, chosen[:-1])
+        chosen += [entrants[-1]] * (self._seats - len(chosen))
         seated = min(
             itertools.permutations(chosen),
-            key=lambda order: sum(sat[place] for place in enumerate(order)),
+            key=lambda order: sum(self._sat[place] for place in enumerate(order)),
         )
-        played.update(chosen)
-        met.update(itertools.permutations(chosen, 2))
-        sat.update(enumerate(seated))
-        yield [min(slot, entrants - 1) for slot in seated]
+        self.count(seated)
+        return list(seated)
+
+    def _neediest(self, waiting: list[int], chosen: list[int]) -> int:
+        least = min(self._played[entrant] for entrant in waiting)
+        return min(
+            (entrant for entrant in waiting if self._played[entrant] == least),
+            key=lambda entrant: sum(self._met[entrant, other] for other in chosen),
+        )
+
+    def _veterans_due(self, waiting: list[int], chosen: list[int]) -> list[int]:
+        """Late entrants who met only each other could not be rated against the rest.
+
+        So a veteran takes a seat, as often as lets them still gain twice as fast.
+        """
+        limit = max(self._played[entrant] for entrant in chosen) + _FAR_AHEAD
+        veterans = [entrant for entrant in waiting if self._played[entrant] > limit]
+        if not veterans:
+            return []
+        late = len(waiting) + len(chosen) - len(veterans)
+        period = math.ceil(2 * late / (len(veterans) * (self._seats - 1)))
+        return [] if self._games % period else veterans
+
+
+def duel_lineup(entrants: Sequence[int], seats: int, rng: Random) -> list[int]:
+    """The first two entrants, on equal terms, with the rest or else with copies of themselves.
+
+    By chance and not in turn, since a sequential test needs games that are independent.
+    """
+    pair, rest = rng.sample(entrants[:2], 2), list(entrants[2:])
+    fillers = rng.sample(rest, len(rest)) or pair
+    lineup = [*pair, *itertools.islice(itertools.cycle(fillers), seats - 2)]
+    return rng.sample(lineup, seats)

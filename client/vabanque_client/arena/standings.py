@@ -4,35 +4,41 @@ import csv
 import io
 import itertools
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from attrs import Factory, define
 from prompt_toolkit.utils import get_cwidth
 
-from vabanque_protocol.text import spreadsheet_text
+from vabanque_protocol.text import isolate, spreadsheet_text
 
 from ..confidence import interval
-from .play.conduct import Conduct, quoted
-from .play.job import Outcome
+from .play.conduct import quoted
+from .results import Game, SeatResult
 from .statistics import is_significant
 
 CSV_VERSION = 1
-_COLUMNS = "entrant,games,wins,win_share,low,high,mean_score,ms_per_move,timeouts,faults,version"
-_FOOTNOTE = "A disqualified entrant cannot win that game; `random` played on for its score."
-_HEADINGS = "  Games    Wins  95% interval    Mean score  ms/move  Late  Faults"
+COLUMNS = (
+    *("entrant", "games", "wins", "win_share", "low", "high", "mean_score", "ms_per_move"),
+    *("timeouts", "faults", "version"),
+)
+_FOOTNOTE = "A disqualified entrant cannot win that game, and scores 0; `random` played on for it."
 
 
 @define
 class Row:
     """One entrant's totals. One that fills several seats of a game counts a game for each."""
 
+    id: int
     label: str
+    problem: str = ""  # why it cannot load
     games: int = 0
     wins: float = 0.0
     score: int = 0
+    forfeits: int = 0
     timeouts: int = 0
     moves: int = 0
     seconds: float = 0.0
+    peak_mb: float = 0.0
     faults: Counter[str] = Factory(Counter)
     error_output: str = ""
     shares: dict[int, float] = Factory(dict)  # of the win for each seat held, by game
@@ -55,75 +61,103 @@ class Row:
         low, high = interval(self.wins, len(self.shares))
         return low / seats, high / seats
 
-    def count(self, share: float, score: int, conduct: Conduct) -> None:
+    def count(self, seat: SeatResult) -> None:
         self.games += 1
-        self.wins += share
-        self.score += score
-        self.timeouts += conduct.timeouts
-        self.moves += conduct.moves
-        self.seconds += conduct.seconds
-        if conduct.fault:
-            self.faults[conduct.fault.text] += 1
-            self.error_output = conduct.error_output or self.error_output
+        self.wins += seat.win
+        self.score += seat.score
+        self.forfeits += seat.forfeited
+        self.timeouts += seat.timeouts
+        self.moves += seat.moves
+        self.seconds += seat.seconds
+        self.peak_mb = max(self.peak_mb, seat.peak_mb)
+        if seat.fault:
+            self.faults[seat.fault] += 1
+            self.error_output = seat.error_output or self.error_output
+
+    def cells(self) -> list[object]:
+        """For `COLUMNS`."""
+        figures = (self.wins, self.win_share, *self.interval(), self.mean_score, self.ms_a_move)
+        counts = (self.timeouts, self.faults.total(), CSV_VERSION)
+        return [spreadsheet_text(self.label), self.games, *(round(n, 6) for n in figures), *counts]
 
 
 class Standings:
     """Owns a row of totals for each entrant of a tournament."""
 
-    def __init__(self, labels: Sequence[str]) -> None:
+    def __init__(self, labels: Iterable[str]) -> None:
         self.games = 0
-        self._rows = [Row(label) for label in labels]
+        self.rows = [Row(index, label) for index, label in enumerate(labels)]
 
-    def add(self, lineup: Sequence[int], outcome: Outcome) -> None:
-        for seat, (index, share) in enumerate(zip(lineup, outcome.shares, strict=True)):
-            row = self._rows[index]
-            row.count(share, outcome.record.scores[seat], outcome.conduct[seat])
-            row.shares[self.games] = row.shares.get(self.games, 0) + share / lineup.count(index)
+    def add(self, game: Game) -> None:
+        lineup = [seat.entrant for seat in game]
+        for seat in game:
+            row, share = self.rows[seat.entrant], seat.win / lineup.count(seat.entrant)
+            row.count(seat)
+            row.shares[self.games] = row.shares.get(self.games, 0) + share
         self.games += 1
 
     def ranked(self) -> list[Row]:
-        return sorted(self._rows, key=lambda row: (not row.games, -row.win_share, -row.mean_score))
+        return sorted(
+            self.rows,
+            key=lambda row: (not row.games, -row.win_share, -row.mean_score, row.forfeits),
+        )
 
-    def table(self) -> list[str]:
-        width = max(get_cwidth(label) for label in ["Entrant", *(row.label for row in self._rows)])
-        lines = [f"    {'Entrant':{width}}{_HEADINGS}"]
-        played = [row for row in self.ranked() if row.games]
-        for rank, row in enumerate(played, start=1):
+    def lines(self) -> list[str]:
+        def wins(row: Row) -> str:
             low, high = row.interval()
-            lines.append(
-                f"{rank:2}  {row.label}{' ' * (width - get_cwidth(row.label))}{row.games:7}"
-                f"{row.win_share:8.1%}{f'{low:.0%} to {high:.0%}':>14}{row.mean_score:14,.1f}"
-                f"{row.ms_a_move:9.1f}{row.timeouts:6}{row.faults.total():8}"
-            )
-        lines += [f"{row.label} did not play." for row in self._rows if not row.games]
-        return lines + [
-            f"The difference between {ahead.label} and {behind.label} is not yet significant."
-            for ahead, behind in itertools.pairwise(played)
-            if not _differ(ahead, behind)
-        ]
+            return f"{row.games:7}{row.win_share:8.1%}{f'{low:.0%} to {high:.0%}':>14}"
 
-    def faults(self) -> list[str]:
-        lines = []
-        for row in self.ranked():
-            for fault, count in row.faults.most_common(3):
-                games = "game" if count == 1 else "games"
-                lines.append(f"{row.label}, in {count} {games}: {fault}")
-            if row.error_output:
-                lines += [f"The last error output of {row.label}:", *quoted(row.error_output)]
-        if lines:
-            lines.append(_FOOTNOTE)
-        return lines
+        rows = self.ranked()
+        doubts = [
+            f"The difference between {ahead.label} and {behind.label} is not yet significant."
+            for ahead, behind in itertools.pairwise(rows)
+            if behind.games and not _differ(ahead, behind)
+        ]
+        return [*table(rows, "  Games    Wins  95% interval", wins), *doubts, *faults(rows)]
 
     def csv(self) -> str:
-        text = io.StringIO()
-        writer = csv.writer(text)
-        writer.writerow(_COLUMNS.split(","))
-        for row in self.ranked():
-            label = spreadsheet_text(row.label)
-            figures = (row.wins, row.win_share, *row.interval(), row.mean_score, row.ms_a_move)
-            counts = (row.timeouts, row.faults.total(), CSV_VERSION)
-            writer.writerow([label, row.games, *(round(n, 6) for n in figures), *counts])
-        return text.getvalue()
+        return csv_text([COLUMNS, *(row.cells() for row in self.ranked())])
+
+
+def table(rows: Sequence[Row], headings: str, cells: Callable[[Row], str]) -> list[str]:
+    """Those who have played, in order, with `cells` among the columns that every table has."""
+    played = [row for row in rows if row.games]
+    width = max(get_cwidth(label) for label in ["Entrant", *(row.label for row in played)])
+    digits = max(2, len(str(len(played))))
+    lines = [f"{'':{digits}}  {'Entrant':{width}}{headings}    Mean score  ms/move  Late  Faults"]
+    for rank, row in enumerate(played, start=1):
+        label = isolate(row.label) + " " * (width - get_cwidth(row.label))
+        lines.append(
+            f"{rank:{digits}}  {label}{cells(row)}{row.mean_score:14,.1f}"
+            f"{row.ms_a_move:9.1f}{row.timeouts:6}{row.faults.total():8}"
+        )
+    return lines + [f"{row.label} did not play." for row in rows if not (row.games or row.problem)]
+
+
+def faults(rows: Sequence[Row]) -> list[str]:
+    lines = []
+    for row in rows:
+        if row.problem:
+            lines += cannot_load(row.label, row.problem)
+        for fault, count in row.faults.most_common(3):
+            lines.append(f"{row.label}, in {counted(count, 'game')}: {fault}")
+        if row.error_output:
+            lines += [f"The last error output of {row.label}:", *quoted(row.error_output)]
+    return lines + [_FOOTNOTE] * any(row.forfeits for row in rows)
+
+
+def cannot_load(label: str, problem: str) -> list[str]:
+    return [f"{label} cannot load, and plays no game:", *quoted(problem)]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue()
 
 
 def _differ(ahead: Row, behind: Row) -> bool:

@@ -2,32 +2,29 @@ import csv
 import itertools
 import json
 import shlex
+import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
 from random import Random
-from types import SimpleNamespace
 
 import pytest
+from attrs import evolve
 
+from league_model import play
 from tests.helpers.arena import SHORT, program
-from tests.helpers.processes import SAMPLES, run
-from vabanque_client.arena.entrants import BadEntrant, read_entrants
-from vabanque_client.arena.play.conduct import Conduct
-from vabanque_client.arena.play.job import Outcome
-from vabanque_client.arena.schedule import lineups
+from tests.helpers.league import outcome
+from tests.helpers.processes import SAMPLES, command, posix_only, run
+from vabanque_client.arena.output import WriteErrors, keep_record, write_csv
+from vabanque_client.arena.results import SeatResult, game_of, record_of
+from vabanque_client.arena.schedule import Schedule
 from vabanque_client.arena.standings import Standings
-from vabanque_protocol.games.record import load_record
+from vabanque_protocol.games.record import BadRecord, load_record
 
 
 def table():
     with Path("out.csv").open(encoding="utf-8", newline="") as file:
         return {row["entrant"]: row for row in csv.DictReader(file)}
-
-
-def outcome(scores, out=()):
-    conduct = [Conduct(disqualified=seat in out) for seat in range(len(scores))]
-    return Outcome(SimpleNamespace(scores=scores), conduct)
 
 
 def test_a_tournament_with_every_kind_of_entrant():
@@ -59,49 +56,109 @@ def test_a_tournament_with_every_kind_of_entrant():
     assert sum(f.get("sent", {}).get("type") == "move" for f in frames) == 3 * 39
 
 
-def test_a_record_does_not_credit_a_disqualified_entrant():
-    entrant = f"idle={shlex.quote(sys.executable)} -c pass"
-    result = run("vabanque-arena", *SHORT, "--games", 1, "--records", "kept", entrant, "random")
+def test_a_forfeit_earns_nothing_and_what_cannot_load_plays_no_game():
+    Path("out.csv").write_text("an earlier table")
+    Path("typo.py").write_text("class Typo:\n    def move(self, turn)\n")
+    idle = f"idle={shlex.quote(sys.executable)} -c pass"
+    flags = ["--games", 1, "--records", "kept", "--csv", "out.csv"]
+    result = run("vabanque-arena", *SHORT, *flags, "typo.py:Typo", idle, "random")
+    assert result.returncode == 0
     assert "its command has no {address} or {room}" in result.stdout
-    assert "random for idle" in load_record(Path("kept/riffifi-00001.json").read_text()).names
+    assert "typo.py:Typo cannot load" in result.stdout
+    assert "SyntaxError" in result.stdout
+    assert "replaces the table in out.csv" in result.stderr
+    assert "--league" in result.stderr
+    assert [(label, row["games"]) for label, row in table().items()] == [
+        ("random", "2"),
+        ("idle", "1"),
+        ("typo.py:Typo", "0"),
+    ]
+    assert float(table()["idle"]["mean_score"]) == 0
+    record = load_record(Path("kept/riffifi-00001.json").read_text())
+    (forfeit,) = record.forfeits
+    assert record.names[forfeit.seat] == "random for idle"
+    assert forfeit.seat not in record.winners
+
+
+@posix_only
+def test_it_plays_with_standard_error_closed():
+    line = shlex.join([command("vabanque-arena"), *map(str, SHORT), "--games", "1", "random"])
+    result = subprocess.run(f"{line} 2>&-", shell=True, stdout=subprocess.PIPE, text=True)
+    assert (result.returncode, "1 of 1 games" in result.stdout) == (0, True)
 
 
 def test_the_disqualified_cannot_win_and_ties_are_split():
-    assert outcome([9, 5, 5, 0], out=[0]).shares == [0, 0.5, 0.5, 0]
-    assert outcome([0, 0, 0], out=[0, 1, 2]).shares == [0, 0, 0]
+    def shares(scores, out):
+        ended = outcome(out=out)
+        ended = evolve(ended, record=evolve(ended.record, scores=scores))
+        return [(seat.win, seat.score) for seat in game_of(range(3), ended)]
+
+    assert shares([9, 5, 5], out=[0]) == [(0, 0), (0.5, 5), (0.5, 5)]
+    assert shares([9, 5, 5], out=[0, 1, 2]) == [(0, 0)] * 3
+
+
+def test_the_record_has_the_forfeit_and_only_then_a_new_version():
+    plain = record_of(outcome())
+    assert (plain.version, "forfeits" in plain.dumps()) == (1, False)
+    record = record_of(outcome(out=plain.winners))
+    assert record.dumps() == (SAMPLES / "record-2-riffifi.json").read_text()
+    assert load_record(record.dumps()) == record
+    assert [record.scores[seat] for seat in record.winners] == [sorted(record.scores)[-2]]
+
+    said = run("vabanque", "--plain", "--replay", SAMPLES / "record-2-riffifi.json", input="end\n")
+    out, winner = record.names[plain.winners[0]], record.names[record.winners[0]]
+    assert said.stdout.count(f"{out} forfeited: it left the game") == 2
+    assert f"1. {winner}" in said.stdout
 
 
 @pytest.mark.parametrize(
-    ("spec", "cause"),
+    ("change", "cause"),
     [
-        ("gredy", "Did you mean greedy"),
-        ("mine.py", "mine.py:MyBot"),
-        ("me=no-such-program {address}", "no program"),
-        (f"me={shlex.quote(sys.executable)} -u gone.py", "no file gone.py"),
-        (f"me={shlex.quote(sys.executable)} mine.py {{adress}}", "not {adress}"),
-        ("me='unclosed", "closing quotation"),
-        ("@gone.txt", "Cannot read"),
+        ({"version": 1}, "`version` does not fit"),
+        ({"forfeits": None}, "`version` does not fit"),
+        ({"winners": []}, "`winners` does not fit"),
+        ({"forfeits": [{"seat": 3, "reason": ""}]}, "seats of the game"),
+        ({"forfeits": [{"seat": 0, "reason": ""}] * 2}, "each once"),
     ],
 )
-def test_a_mistyped_entrant_is_refused(spec, cause):
-    Path("mine.py").write_text("class Mine:\n    def move(self, turn): ...\n")
-    with pytest.raises(BadEntrant, match=cause):
-        read_entrants(["random", spec])
+def test_a_damaged_forfeit_is_named(change, cause):
+    record = json.loads((SAMPLES / "record-2-riffifi.json").read_text())
+    with pytest.raises(BadRecord, match=cause):
+        load_record(json.dumps(record | change))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
-def test_a_list_of_entrants_however_it_was_saved(encoding):
-    Path("list").write_bytes("Zoë = GREEDY\r\n\r\n“random”\rrandom\t\n".encode(encoding))
-    assert [(e.label, e.strategy) for e in read_entrants(["@list"])] == [
-        ("Zoë", "greedy"),
-        ("random", "random"),
-        ("random 2", "random"),
-    ]
+@pytest.mark.parametrize("forfeited", [False, True])
+def test_the_line_on_the_disqualified_needs_one(forfeited):
+    standings = Standings("ab")
+    standings.add([SeatResult(0, 1, 1), SeatResult(1, 0, 0, forfeited, "it flooded its output")])
+    assert any("cannot win" in line for line in standings.lines()) == forfeited
+
+
+def test_a_lost_record_stays_an_error_and_a_table_written_later_does_not(capsys):
+    errors = WriteErrors()
+    for folder in ("gone", "gone", "."):
+        with errors.writing(Path("kept"), repairs=False):
+            keep_record(Path(folder), 1, outcome())
+        with errors.writing(Path("out.csv")):
+            write_csv(Path(folder, "out.csv"), "table")
+    record = Path("gone/riffifi-00001.json")
+    assert list(errors.open.values()) == [f"Cannot write {record}: No such file or directory."]
+    assert len(capsys.readouterr().err.splitlines()) == 2
+
+
+def lineups(schedule, entrants, games):
+    return [schedule.next(range(entrants)) for _ in range(games)]
 
 
 @pytest.mark.parametrize(("entrants", "seats"), [(2, 4), (4, 4), (7, 3), (8, 4), (13, 5)])
-def test_all_meet_and_sit_everywhere_about_equally_often(entrants, seats):
-    games = list(itertools.islice(lineups(entrants, seats, Random(0)), 240))
+@pytest.mark.parametrize("run_length", [240, 15])
+def test_all_meet_and_sit_everywhere_about_equally_often(entrants, seats, run_length):
+    games = []
+    while len(games) < 240:
+        schedule = Schedule(seats, Random(len(games)))
+        for game in games:
+            schedule.count(game)
+        games += lineups(schedule, entrants, run_length)
     sat = Counter(place for game in games for place in enumerate(game))
     for entrant in range(entrants):
         counts = [sat[seat, entrant] for seat in range(seats)]
@@ -114,13 +171,24 @@ def test_all_meet_and_sit_everywhere_about_equally_often(entrants, seats):
         assert max(met.values()) - min(met.values()) <= 5
 
 
+@pytest.mark.parametrize(("early", "late"), [(8, 1), (8, 4), (4, 12), (1, 11)])
+def test_late_entrants_catch_up_first_and_meet_the_others(early, late):
+    schedule = Schedule(4, Random(0))
+    before = lineups(schedule, early, 30)
+    after = lineups(schedule, early + late, 200)
+    assert all(sum(e >= early for e in game) >= min(late, 3) for game in after[:15])
+    assert any(min(game) < early for game in after[:15])
+    played = Counter(entrant for game in before + after for entrant in set(game))
+    assert max(played.values()) - min(played.values()) <= 3
+
+
 @pytest.mark.parametrize("lineup", [[0, 1, 2, 3], [0, 1, 1, 1]])
 def test_intervals_cover_an_even_share_95_times_in_100(lineup):
     rng, covered = Random(1), []
     for _ in range(600):
         standings = Standings("abcd"[: max(lineup) + 1])
         for _ in range(rng.randrange(20, 120)):
-            standings.add(lineup, outcome([rng.randrange(40) for _ in lineup]))
+            standings.add(play(lineup, [0] * 4, rng, grain=0.1))
         covered += [low <= 0.25 <= high for low, high in (r.interval() for r in standings.ranked())]
     assert 0.935 < sum(covered) / len(covered) < 0.975
 
@@ -128,8 +196,8 @@ def test_intervals_cover_an_even_share_95_times_in_100(lineup):
 def test_the_csv_is_as_its_sample_of_version_1():
     standings = Standings(["@ann", "b;=1", "cy"])
     for _ in range(10):
-        standings.add([0, 1, 2], outcome([3, 2, 1]))
+        standings.add([SeatResult(0, 3, 1.0), SeatResult(1, 2, 0.0), SeatResult(2, 1, 0.0)])
     assert standings.csv().splitlines() == (SAMPLES / "results-1.csv").read_text().splitlines()
-    assert [line for line in standings.table() if "significant" in line] == [
+    assert [line for line in standings.lines() if "significant" in line] == [
         "The difference between b;=1 and cy is not yet significant."
     ]

@@ -1,0 +1,93 @@
+"""Reopening a large league, and a game's cost in it and in a small one. Linux only."""
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+from random import Random
+
+import league_model as model
+from rig import COMMANDS
+from vabanque_client.arena.league.store import Details, Store
+from vabanque_client.arena.results import SeatResult
+
+MOST_SECONDS, MOST_MIB, MOST_GROWTH = 10, 300, 1.25
+FAULT = "it exited with status 1 before the game's end"
+TRACE = 'Traceback (most recent call last):\n  File "bot.py", line 9, in move\nIndexError: list'
+
+
+def arena(league: Path, *flags: object) -> tuple[float, float]:
+    """Its seconds and its peak MiB."""
+    began = time.perf_counter()
+    words = list(map(str, [COMMANDS / "vabanque-arena", "--league", league, *flags]))
+    process = subprocess.Popen(words, stdout=subprocess.DEVNULL)
+    _, process.returncode, usage = os.wait4(process.pid, 0)
+    if process.returncode:
+        sys.exit("The arena failed.")
+    return time.perf_counter() - began, usage.ru_maxrss / 1024
+
+
+def build(league: Path, entrants: list[str], games: int) -> None:
+    """One real game, whose record stands for all. The other results are made up."""
+    arena(league, "--game", "riffifi", "--games", 1, *entrants)
+    rng = Random(1)
+    strengths = [rng.gauss(0, 1) for _ in entrants]
+
+    def dressed(seat: SeatResult) -> SeatResult:
+        seat = seat._replace(score=max(0, seat.score + 40), moves=52, seconds=rng.random())
+        if seat.entrant % 25 == 1 and not seat.win and rng.random() < 0.2:
+            return seat._replace(score=0, forfeited=True, fault=FAULT, error_output=TRACE)
+        return seat._replace(peak_mb=30 + seat.entrant % 17)
+
+    with closing(Store(league)) as store:
+        record = store.details(1).record
+        for number, lineup in enumerate(model.lineups(len(entrants), 4, games - 1, rng), start=2):
+            game = [dressed(seat) for seat in model.play(lineup, strengths, rng, grain=0.1)]
+            store.add_game(number, game, Details(record, [seat.error_output for seat in game]))
+    arena(league)  # writes the records
+
+
+def seconds_a_game(league: Path, entrants: list[str], held: int, more: int) -> float:
+    """From the first new record to the last, which leaves out the opening and the report."""
+    arena(league, "--games", held + more, *entrants)
+    first, last = (league / "records" / f"riffifi-{held + n:05}.json" for n in (1, more))
+    return (last.stat().st_mtime - first.stat().st_mtime) / (more - 1)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--entrants", type=int, default=100)
+    parser.add_argument("--games", type=int, default=20_000)
+    parser.add_argument("--more", type=int, default=50, help="real games in each timed run")
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--keep", type=Path, help="a new folder to leave the leagues in")
+    args = parser.parse_args()
+    entrants = [f"Student {number + 1}=greedy" for number in range(args.entrants)]
+    with tempfile.TemporaryDirectory() as scratch:
+        sizes = {Path(args.keep or scratch, "large"): args.games}
+        sizes[Path(args.keep or scratch, "small")] = args.games // 100 + 1
+        for league, games in sizes.items():
+            build(league, entrants, games)
+        large, small = sizes
+        reports = [arena(large) for _ in range(args.runs)]
+        seconds, mib = (statistics.median(each) for each in zip(*reports, strict=True))
+        print(f"Reopening and reporting {args.games:,} games: {seconds:.1f} s, {mib:.0f} MiB")
+        costs: dict[Path, list[float]] = {league: [] for league in sizes}
+        for run in range(args.runs):
+            for league, games in sizes.items():
+                held = games + run * args.more
+                costs[league].append(seconds_a_game(league, entrants, held, args.more))
+    for league, games in sizes.items():
+        print(f"A game after {games:,}: {1000 * statistics.median(costs[league]):.0f} ms")
+    growth = statistics.median(costs[large]) / statistics.median(costs[small])
+    passed = seconds < MOST_SECONDS and mib < MOST_MIB and growth < MOST_GROWTH
+    sys.exit(0 if passed else "A target was missed.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,85 @@
+"""An entrant's command line: from typed text to words, and checked before the first game."""
+
+import difflib
+import os
+import re
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+from vabanque_protocol.text import listing, quote
+
+PLACEHOLDERS = ("address", "room", "seat")
+SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts", ".pl", ".rb", ".lua", ".sh", ".php", ".jar")
+# Word processors put these in place of straight quotes and plain spaces.
+_STRAIGHTENED = str.maketrans("“”‘’\u00a0", "\"\"'' ")
+# A single quote opens only at a word's start, so that O'Brien is a name.
+_WINDOWS_WORD = re.compile(r"""(?:'[^']*'(?:"'"'[^']*')*(?!\S)|(?!')(?:"[^"]*"|[^\s"])+)|(\S)""")
+_INLINE_CODE = ("-c", "-e", "-m", "--eval")
+
+
+class BadEntrant(Exception):
+    """A sentence for whoever typed it."""
+
+
+def straightened(line: str) -> str:
+    return line.translate(_STRAIGHTENED).strip("\ufeff\u200b\x1a \t")
+
+
+def split(line: str, windows: bool = os.name == "nt") -> list[str]:
+    """On Windows a backslash is part of a path. Raises `ValueError`."""
+    if not windows:
+        return shlex.split(line)
+    words = []
+    for match in _WINDOWS_WORD.finditer(line):
+        if match[1]:
+            raise ValueError("No closing quotation")
+        words.append(shlex.split(match[0])[0] if match[0][0] == "'" else match[0].replace('"', ""))
+    return words
+
+
+def join(words: list[str], windows: bool = os.name == "nt") -> str:
+    """A line for this system's shell."""
+    if not windows:
+        return shlex.join(words)
+    return " ".join(word if re.fullmatch(r"[\w.:\\/-]+", word) else f'"{word}"' for word in words)
+
+
+def read_command(line: str, folder: Path | None = None) -> list[str]:
+    """With the program's whole path, for a run in `folder`. Raises `BadEntrant` or `ValueError`."""
+    line = re.sub(
+        r"\{\s*(address|room|seat)\s*\}", lambda m: f"{{{m[1].lower()}}}", line, flags=re.I
+    )
+    program, *words = split(line)
+    for name in set(re.findall(r"\{(\w+)\}", line)) - set(PLACEHOLDERS):
+        if difflib.get_close_matches(name.lower(), PLACEHOLDERS, cutoff=0.75):
+            known = listing((f"{{{known}}}" for known in PLACEHOLDERS), "and")
+            raise BadEntrant(f"The arena fills in {known}, not {{{name}}}.")
+    here = folder.resolve() if folder else Path.cwd()
+    found = _program(program, here)
+    _check_script(program, words, here)
+    return [found, *words]
+
+
+def _program(name: str, here: Path) -> str:
+    path = here / os.path.expanduser(name)  # noqa: PTH111 (Path's own raises)
+    is_bare = Path(name).name == name
+    found = (is_bare and shutil.which(name)) or shutil.which(path)
+    if found:
+        return str(Path(found).absolute())
+    if name in ("python", "python3"):  # many systems have just one of the two
+        return sys.executable
+    hint = " The file is there, but is not marked as executable." if path.is_file() else ""
+    raise BadEntrant(f"There is no program {quote(name)} that can be run without a shell.{hint}")
+
+
+def _check_script(program: str, words: list[str], here: Path) -> None:
+    """Looks for the file that an interpreter is to run. Later words are that file's business."""
+    is_python = re.fullmatch(r"python[\d.]*(\.exe)?", Path(program).name.lower())
+    for before, word in zip(["", *words], words, strict=False):
+        if word in _INLINE_CODE or "{" in word or os.path.isfile(here / word):  # noqa: PTH113
+            return
+        is_script = word.lower().endswith(SCRIPT_SUFFIXES) or (is_python and not before)
+        if is_script and not word.startswith("-") and not os.path.exists(here / word):  # noqa: PTH110
+            raise BadEntrant(f"There is no file {word} in {here}.")

@@ -1,0 +1,76 @@
+"""`--compare`: a sequential test (SPRT) of whether one entrant is stronger than another.
+
+It is two of Wald's tests, one for each entrant, of "they are equal" against "it has the edge".
+The entrants count as equal once both tests have found so.
+"""
+
+import math
+from enum import Enum, auto
+
+from .results import Ranking, duels
+
+EDGE = 0.6  # the share of the undrawn games that makes an entrant stronger
+FALSE_ALARMS = 0.05  # how often equal entrants are told apart, either way round
+MISSES = 0.05  # how often an entrant with the edge is not found stronger
+MOST_GAMES = 2000  # unless --games says otherwise
+
+_STRONGER = math.log((1 - MISSES) / (FALSE_ALARMS / 2))
+_NOT_STRONGER = math.log(MISSES / (1 - FALSE_ALARMS / 2))
+
+
+class Verdict(Enum):
+    """What the test has decided."""
+
+    FIRST = auto()
+    SECOND = auto()
+    EQUAL = auto()
+
+
+class Comparison:
+    """Owns the count of the games between two entrants, up to the test's verdict."""
+
+    def __init__(self, first: int, second: int) -> None:
+        self.pair = first, second
+        self.verdict: Verdict | None = None
+        self.won = self.lost = self.drawn = 0
+        self._open = {Verdict.FIRST, Verdict.SECOND}
+
+    @property
+    def games(self) -> int:
+        return self.won + self.lost + self.drawn
+
+    def add(self, ranking: Ranking) -> None:
+        """A game goes to the entrant whose seats are more often ahead of the other's."""
+        leads = [share - 0.5 for a, b, share in duels(ranking) if (a, b) == self.pair]
+        if self.verdict or not leads:
+            return
+        self.won += sum(leads) > 0
+        self.lost += sum(leads) < 0
+        self.drawn += sum(leads) == 0
+        counts = {Verdict.FIRST: (self.won, self.lost), Verdict.SECOND: (self.lost, self.won)}
+        for side in list(self._open):
+            won, lost = counts[side]
+            ratio = won * math.log(2 * EDGE) + lost * math.log(2 * (1 - EDGE))
+            if ratio >= _STRONGER:
+                self.verdict = side
+            elif ratio <= _NOT_STRONGER:
+                self._open.remove(side)
+        if not self._open:
+            self.verdict = Verdict.EQUAL
+
+    def lines(self, first: str, second: str) -> list[str]:
+        """For the two labels."""
+        verdict = {
+            Verdict.FIRST: f"Decided: {first} is stronger than {second}.",
+            Verdict.SECOND: f"Decided: {second} is stronger than {first}.",
+            Verdict.EQUAL: f"Decided: {first} and {second} are about equal.",
+            None: f"Undecided: these games are too few to tell {first} from {second}.",
+        }[self.verdict]
+        return [
+            verdict,
+            f"Of {self.games} games, {first} was ahead in {self.won}, behind in {self.lost} "
+            f"and level in {self.drawn}.",
+            f"This test (SPRT) tells equal bots apart at most {FALSE_ALARMS:.0%} of the time. "
+            f"It misses a lead of {EDGE * 100:.0f} games to {100 - EDGE * 100:.0f} "
+            f"at most {MISSES:.0%} of the time.",
+        ]

@@ -1,0 +1,148 @@
+"""Plays a tournament's games, and counts them as they end."""
+
+import argparse
+from collections.abc import Iterable, Iterator, Sequence
+from random import Random
+from typing import Protocol
+
+from tqdm import tqdm
+
+from vabanque_protocol.games import Setup
+
+from . import output
+from .comparison import Comparison
+from .play.job import Entrant, Job, Outcome
+from .play.runner import Runner
+from .results import Game, game_of, ranking_of
+from .schedule import Schedule, duel_lineup
+from .standings import Standings
+from .submissions import Unloadable
+
+
+class Contest(Protocol):
+    """Where results go: a league, or a tournament that is forgotten when it ends."""
+
+    standings: Standings
+    playing: dict[int, Entrant]  # by their rows in the standings, in the order typed
+
+    def past(self) -> Iterable[Game]:
+        """The games of earlier runs."""
+
+    def confirm(self, lineup: Sequence[int]) -> bool:
+        """False if one of them has just been taken out of `playing`."""
+
+    def add(self, game: Game, outcome: Outcome) -> None: ...
+
+    def finish(self) -> list[str]:
+        """Writes what is left to write. Returns the lines to print."""
+
+
+class Tournament:
+    """Owns the standings of a contest without a league."""
+
+    def __init__(self, entrants: Sequence[Entrant]) -> None:
+        self.standings = Standings(entrant.label for entrant in entrants)
+        self.playing: dict[int, Entrant] = {}
+        for row, entrant in zip(self.standings.rows, entrants, strict=True):
+            if isinstance(entrant, Unloadable):
+                row.problem = entrant.problem
+            else:
+                self.playing[row.id] = entrant
+
+    def past(self) -> Iterable[Game]:
+        return ()
+
+    def confirm(self, lineup: Sequence[int]) -> bool:
+        return True
+
+    def add(self, game: Game, outcome: Outcome) -> None:
+        self.standings.add(game)
+
+    def finish(self) -> list[str]:
+        return self.standings.lines()
+
+
+class Run:
+    """Owns one run's way to `--games`: its lineups, its comparison, `--csv` and `--records`."""
+
+    def __init__(
+        self,
+        args: argparse.Namespace,
+        setup: Setup,
+        contest: Contest,
+        errors: output.WriteErrors,
+    ) -> None:
+        self._args = args
+        self._setup = setup
+        self._contest = contest
+        self._games: int = args.games
+        self._errors = errors
+        self._comparison = Comparison(*list(contest.playing)[:2]) if args.compare else None
+
+    def play(self, runner: Runner) -> None:
+        contest, comparison = self._contest, self._comparison
+        held = contest.standings.games
+        schedule = Schedule(self._setup.players, Random(held))
+        for game in contest.past():
+            schedule.count([seat.entrant for seat in game])
+            if comparison:
+                comparison.add(ranking_of(game))
+        # With `disable` None, the bar shows on a terminal alone.
+        with tqdm(
+            total=None if comparison else self._games,
+            initial=held,
+            unit="game",
+            leave=False,
+            disable=self._args.trace or None,
+        ) as bar:
+            for lineup, outcome in runner.play_all(self._jobs(schedule, runner)):
+                self._count(game_of(lineup, outcome), outcome)
+                bar.update()
+                if self._is_decided():
+                    break
+
+    def finish(self) -> list[str]:
+        """Writes what is left to write. Returns the lines to print."""
+        held, rows = self._contest.standings.games, self._contest.standings.rows
+        if held and (self._args.league or self._args.csv in self._errors.open):
+            self._write_csv()
+        lines = self._contest.finish()
+        if self._comparison:
+            lines += self._comparison.lines(*(rows[id].label for id in self._comparison.pair))
+        count = f"{held} of {max(held, self._games)} games"
+        if self._is_decided():
+            count = f"{held} games"
+        elif held < self._games:
+            count += " (stopped early)"
+        return [f"{self._setup.game.name} for {self._setup.players}: {count}", *lines]
+
+    def _jobs(self, schedule: Schedule, runner: Runner) -> Iterator[tuple[list[int], Job]]:
+        setup, playing, rng = self._setup, self._contest.playing, Random()
+        left = self._games - self._contest.standings.games
+        needed = set(self._comparison.pair if self._comparison else ())
+        while left > 0 and playing and needed <= playing.keys() and not self._is_decided():
+            if self._comparison:
+                lineup = duel_lineup(list(playing), setup.players, rng)
+            else:
+                lineup = schedule.next(list(playing))
+            if self._contest.confirm(lineup):
+                left -= 1
+                entrants = [playing[id] for id in lineup]
+                yield lineup, Job(setup.game.name, setup.options, entrants, runner.settings)
+
+    def _count(self, game: Game, outcome: Outcome) -> None:
+        self._contest.add(game, outcome)
+        if self._comparison:
+            self._comparison.add(ranking_of(game))
+        if records := self._args.records:
+            with self._errors.writing(records, repairs=False):
+                output.keep_record(records, self._contest.standings.games, outcome)
+        self._write_csv()
+
+    def _write_csv(self) -> None:
+        if self._args.csv:
+            with self._errors.writing(self._args.csv):
+                output.write_csv(self._args.csv, self._contest.standings.csv())
+
+    def _is_decided(self) -> bool:
+        return bool(self._comparison and self._comparison.verdict)

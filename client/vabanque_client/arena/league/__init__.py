@@ -1,0 +1,1 @@
+"""A tournament that lasts: its store, its ratings and its report."""

@@ -1,0 +1,107 @@
+"""The files that people open in a league's folder, all made from the store."""
+
+import itertools
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from attrs import evolve
+
+from vabanque_protocol.games.record import Record
+from vabanque_protocol.text import spreadsheet_text
+from vabanque_protocol.validation import structure
+
+from ...files import remove_drafts, write_atomically
+from ..output import WriteErrors, log_name, record_name
+from ..results import Game
+from ..standings import csv_text
+from .folder import GAMES, LOGS, RECORDS
+from .store import Store, Version
+
+_MARK = "\ufeff"  # by which a spreadsheet knows UTF-8
+_GAME_COLUMNS = ("game", "seat", "entrant", "score", "win", "forfeit")
+
+
+class Files:
+    """Owns the writing of a league's tables, records and logs. A failure goes to `errors`."""
+
+    def __init__(
+        self,
+        folder: Path,
+        store: Store,
+        versions: Sequence[Version],
+        labels: Sequence[str],
+        errors: WriteErrors,
+    ) -> None:
+        self.folder = folder
+        self._store = store
+        self._game: str = store.settings()["game"]
+        self._versions = versions
+        self._labels = labels
+        self._cells = [spreadsheet_text(label) for label in labels]
+        self._errors = errors
+
+    def record(self, number: int) -> Path:
+        return self.folder / RECORDS / record_name(self._game, number)
+
+    def log(self, number: int, seat: int, entrant: int) -> Path:
+        name = log_name(record_name(self._game, number), seat)
+        return self.folder / LOGS / self._versions[entrant].logs / name
+
+    def write(self, name: str, text: str) -> None:
+        with self._errors.writing(self.folder / name):
+            write_atomically(self.folder / name, _MARK + text)
+
+    def add_game(self, number: int, game: Game) -> None:
+        """One that the store has just taken."""
+        self._write_details([number], repairs=False)
+        path = self.folder / GAMES
+        if path not in self._errors.open:  # or else it has a gap, until `repair`
+            with self._errors.writing(path), path.open("r+b", buffering=0) as file:
+                file.seek(0, os.SEEK_END)
+                file.write(csv_text(self._rows(number, game)).encode())
+
+    def repair(self, games: int) -> None:
+        """Brings all but the standings and the report up to date, whatever has befallen them."""
+        missing = set(self._store.unwritten())
+        with self._errors.writing(self.folder):
+            for folder in (self.folder / RECORDS, self.folder / LOGS):
+                folder.mkdir(exist_ok=True)
+            remove_drafts(self.folder)
+            remove_drafts(self.folder / RECORDS)
+            there = set(os.listdir(self.folder / RECORDS))  # noqa: PTH208
+            missing |= {n for n in range(1, games + 1) if record_name(self._game, n) not in there}
+        self._write_details(sorted(missing), repairs=True)
+        rows = itertools.starmap(self._rows, enumerate(self._store.games(), start=1))
+        self.write(
+            GAMES, csv_text(itertools.chain([_GAME_COLUMNS], itertools.chain.from_iterable(rows)))
+        )
+
+    def _rows(self, number: int, game: Game) -> Iterator[Sequence[object]]:
+        for seat, result in enumerate(game):
+            forfeit = spreadsheet_text(result.fault) if result.forfeited else ""
+            yield (
+                number,
+                seat,
+                self._cells[result.entrant],
+                result.score,
+                f"{result.win:g}",
+                forfeit,
+            )
+
+    def _write_details(self, numbers: list[int], repairs: bool) -> None:
+        written = []
+        with self._errors.writing(self.folder / RECORDS, repairs):
+            for number in numbers:
+                details = self._store.details(number)
+                lineup = [seat.entrant for seat in self._store.game(number)]
+                for seat, text in enumerate(details.logs):
+                    if text:
+                        path = self.log(number, seat, lineup[seat])
+                        path.parent.mkdir(parents=True, exist_ok=True)
+                        path.write_text(text, encoding="utf-8", errors="replace")
+                names = [self._labels[entrant] for entrant in lineup]
+                record = evolve(structure(Record, details.record), names=names)
+                write_atomically(self.record(number), record.dumps())
+                written.append(number)
+        self._store.mark_written(written)

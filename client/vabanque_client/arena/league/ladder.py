@@ -1,0 +1,91 @@
+"""A league's entrants in the order of their ratings: as a table, in words and as CSV."""
+
+import itertools
+from collections.abc import Mapping
+
+from vabanque_protocol.text import listing
+
+from ..results import Ranking
+from ..standings import COLUMNS, Row, Standings, csv_text, faults, table
+from .ratings import fit
+
+_NAMED = 6  # the most places that a sentence lists
+
+
+class Ladder:
+    """Owns one fit of the ratings, and the order that it gives."""
+
+    def __init__(self, standings: Standings, rankings: Mapping[Ranking, int]) -> None:
+        fitted = fit(rankings)
+        self.ratings = fitted.ratings
+        self.real_gaps = fitted.real_gaps
+        self.rated = sorted(
+            (row for row in standings.ranked() if row.games),
+            key=lambda row: -round(self.ratings[row.id].value, 3),
+        )
+        self.unrated = [row for row in standings.rows if not row.games]
+        # For each entrant, the rank from which on all are really worse.
+        self._clear_from = {
+            row.id: 1
+            + max(
+                rank
+                for rank, other in enumerate(self.rated, start=1)
+                if (row.id, other.id) not in self.real_gaps
+            )
+            for row in self.rated
+        }
+
+    def ahead_of(self, row: Row) -> str:
+        """The ranks that it is really ahead of, as in "4-12"."""
+        first, last = self._clear_from[row.id], len(self.rated)
+        return "" if first > last else str(last) if first == last else f"{first}-{last}"
+
+    def breaks(self) -> list[int]:
+        """The ranks down to which everyone is really ahead of everyone below."""
+        needed = itertools.accumulate((self._clear_from[row.id] for row in self.rated[:-1]), max)
+        return [rank for rank, first in enumerate(needed, start=1) if first == rank + 1]
+
+    def gaps(self) -> list[str]:
+        """Which are real, in at most four sentences."""
+        if len(self.rated) < 2:
+            return []
+        if not self.real_gaps:
+            return ["No gap is real yet: chance could explain this order. Play more games."]
+        pairs = len(self.rated) * (len(self.rated) - 1) // 2
+        if len(self.real_gaps) == pairs:
+            return ["Every gap is real: chance does not explain any part of this order."]
+        doubtful = [
+            self.ratings[ahead.id].value - self.ratings[behind.id].value
+            for ahead, behind in itertools.combinations(self.rated, 2)
+            if (ahead.id, behind.id) not in self.real_gaps
+        ]
+        lines = [f"The gap is real for {len(self.real_gaps):,} of the {pairs:,} pairs of entrants."]
+        if breaks := self.breaks():
+            more = [f"{len(breaks) - _NAMED} more"] * (len(breaks) > _NAMED)
+            ranks = f"rank{'s' * (len(breaks) > 1)} {listing([*breaks[:_NAMED], *more], 'and')}"
+            lines.append(f"A real gap parts all above from all below after {ranks}.")
+        leader = self.rated[0]
+        rivals = [row.label for row in self.rated[1:] if (leader.id, row.id) not in self.real_gaps]
+        if rivals:
+            named = rivals if len(rivals) <= 3 else [*rivals[:2], f"{len(rivals) - 2} others"]
+            lines.append(f"First place is open: {leader.label} is not clear of {listing(named)}.")
+        return [*lines, f"The widest gap that may be chance is {max(doubtful):.0f} points."]
+
+    def lines(self) -> list[str]:
+        def cells(row: Row) -> str:
+            value, low, high = self.ratings[row.id]
+            return (
+                f"{value:8.0f}{f'{low:.0f} to {high:.0f}':>14}{self.ahead_of(row):>10}"
+                f"{row.games:7}{row.win_share:8.1%}"
+            )
+
+        rows, headings = (
+            self.rated + self.unrated,
+            "  Rating  95% interval  Ahead of  Games    Wins",
+        )
+        return [*table(rows, headings, cells), *self.gaps(), *faults(rows)]
+
+    def csv(self) -> str:
+        rated = [[*row.cells(), *(round(n, 2) for n in self.ratings[row.id])] for row in self.rated]
+        unrated = [[*row.cells(), "", "", ""] for row in self.unrated]
+        return csv_text([(*COLUMNS, "rating", "rating_low", "rating_high"), *rated, *unrated])

@@ -1,0 +1,110 @@
+"""What an entrant is made of, by which a league tells whether it has changed."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from attrs import asdict, evolve, frozen
+
+from ..commands import SCRIPT_SUFFIXES
+from ..play.job import Entrant
+from ..submissions import COMMAND_FILE, is_litter
+
+_SOURCE_SUFFIXES = {*SCRIPT_SUFFIXES, ".c", ".cpp", ".cs", ".go", ".h", ".java", ".rs"}
+
+
+@frozen
+class Manifest:
+    """An entrant's files by their content, wherever they lie and whenever they were saved."""
+
+    start: list[str]  # how it is started, where its files do not say
+    hashes: dict[str, str]
+    own: list[str]  # the files that it writes itself, which do not count
+    began: float = 0.0  # the last run in which it was entered
+    ended: float | None = None  # none while that run lasts, and after a kill
+
+    @classmethod
+    def loads(cls, text: str) -> "Manifest":
+        return cls(**json.loads(text))
+
+    def dumps(self) -> str:
+        return json.dumps(asdict(self))
+
+
+class Snapshot:
+    """Owns the hashes and times of an entrant's files, as they were when it was made."""
+
+    def __init__(self, entrant: Entrant, league: Path) -> None:
+        program = Path(entrant.command[0]) if entrant.command else None
+        self._paths = dict(_files(entrant, league.resolve()))
+        self._times = {name: _saved(path) for name, path in self._paths.items()}
+        self._sources = {
+            name
+            for name, path in self._paths.items()
+            if _is_source(name) or path == program or name.lower() == COMMAND_FILE
+        }
+        words = [] if entrant.folder else map(_unrooted, entrant.command)
+        start = [entrant.strategy or entrant.class_name or "", *words]
+        self.manifest = Manifest(start, {n: _hash(path) for n, path in self._paths.items()}, [])
+
+    def continues(self, earlier: Manifest, killed_by: float = 0.0) -> Manifest | None:
+        """The earlier manifest, if this is still that entrant.
+
+        A file other than source code that was written during its last run is its own from now on.
+        If that run was killed, its end is a guess, so this holds only for new files.
+        """
+        now, own = self.manifest.hashes, set(earlier.own)
+        for name in (now.keys() | earlier.hashes.keys()) - own:
+            if now.get(name) != earlier.hashes.get(name):
+                ended = earlier.ended or (0.0 if name in earlier.hashes else killed_by)
+                saved = self._times.get(name)
+                if name in self._sources or not saved or not earlier.began <= saved <= ended:
+                    return None
+                own.add(name)
+        return evolve(earlier, own=sorted(own)) if earlier.start == self.manifest.start else None
+
+    def source_has_changed(self) -> bool:
+        """Cheap enough to ask before every game."""
+        for name in self._sources:
+            if (saved := _saved(self._paths[name])) != self._times[name]:
+                if _hash(self._paths[name]) != self.manifest.hashes[name]:
+                    return True
+                self._times[name] = saved
+        return False
+
+
+def _files(entrant: Entrant, league: Path) -> Iterator[tuple[str, Path]]:
+    for root in entrant.files:
+        if not os.path.isdir(root):  # noqa: PTH112
+            yield root.name, root
+        for parent, folders, names in os.walk(root):
+            here = Path(parent)
+            folders[:] = [n for n in folders if not is_litter(n) and here / n != league]
+            for path in (here / name for name in names if not is_litter(name)):
+                if os.path.isfile(path):  # noqa: PTH113 (reading a pipe would never end)
+                    yield path.relative_to(root).as_posix(), path
+
+
+def _is_source(name: str) -> bool:
+    return Path(name).suffix.lower() in _SOURCE_SUFFIXES
+
+
+def _unrooted(word: str) -> str:
+    return Path(word).name if _is_source(word) or os.path.isabs(word) else word  # noqa: PTH117
+
+
+def _saved(path: Path) -> float | None:
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return None
+
+
+def _hash(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return "unreadable"

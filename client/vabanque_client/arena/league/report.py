@@ -1,0 +1,115 @@
+"""`report.html`: one page that needs no other file and no network."""
+
+import time
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+import jinja2
+from markupsafe import Markup
+
+from vabanque_protocol.text import printable
+
+from .. import commands
+from ..results import duels, places
+from ..standings import counted
+from . import rules
+from .files import Files
+from .ladder import Ladder
+from .plot import ratings_plot
+from .ratings import AVERAGE, FALSE_GAPS
+from .store import Store, Version
+from .tally import BadGame, Tally
+
+_LOG_CHARACTERS = 3000  # of each log that is shown
+_MATRIX_ROWS = 150
+_SHADES = 5  # on each side of an even score
+
+
+class _Duel(NamedTuple):
+    """How one entrant did against another, seat against seat."""
+
+    share: float
+    meetings: int
+
+    @property
+    def shade(self) -> str:
+        # Drawn towards even, so that a few meetings do not look decisive.
+        lead = (2 * self.share - 1) * self.meetings / (self.meetings + 2)
+        return f"{'w' if lead > 0 else 'l'}{round(abs(lead) * _SHADES)}"
+
+
+def report(
+    ladder: Ladder, tally: Tally, versions: Sequence[Version], store: Store, files: Files
+) -> str:
+    rows, settings = tally.standings.rows, store.settings()
+    earlier = {row.id for row in rows if row.label != versions[row.id].name}
+    pages = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__, "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.filters["counted"] = counted
+    ended = store.last_ended()
+    return pages.get_template("report.html").render(
+        name=printable(files.folder.resolve().name),
+        settings=settings,
+        rules=rules.describe(settings),
+        games=tally.standings.games,
+        ended=time.strftime("%Y-%m-%d %H:%M", time.localtime(ended)) if ended else "",
+        ladder=ladder,
+        rows=rows,
+        versions=versions,
+        earlier=earlier,
+        plot=Markup(ratings_plot(ladder, earlier)) if ladder.rated else "",
+        matrix=ladder.rated[:_MATRIX_ROWS],
+        duels=_duels(tally),
+        worst={
+            entrant: [_game(bad, store, files) for bad in reversed(games)]
+            for entrant, games in tally.worst.items()
+        },
+        average=AVERAGE,
+        false_gaps=FALSE_GAPS,
+    )
+
+
+def _duels(tally: Tally) -> dict[tuple[int, int], _Duel]:
+    ahead: dict[tuple[int, int], float] = {}
+    met = Counter[tuple[int, int]]()
+    for ranking, count in tally.rankings.items():
+        for entrant, rival, share in duels(ranking):
+            ahead[entrant, rival] = ahead.get((entrant, rival), 0) + share * count
+            met[entrant, rival] += count
+    return {pair: _Duel(ahead[pair] / count, count) for pair, count in met.items()}
+
+
+def _game(bad: BadGame, store: Store, files: Files) -> dict[str, Any]:
+    game = store.game(bad.number)
+    log = store.details(bad.number).logs[bad.seat]
+    log_file = files.log(bad.number, bad.seat, game[bad.seat].entrant).relative_to(files.folder)
+    return {
+        "number": bad.number,
+        "own": game[bad.seat],
+        "place": bad.place,
+        "seats": [game[seat] for seat in sorted(range(len(game)), key=places(game).__getitem__)],
+        "replay": _replay_command(files.record(bad.number)),
+        "log": _excerpt(log),
+        "log_file": log_file.as_posix(),
+        "log_link": quote(log_file.as_posix()),
+    }
+
+
+def _replay_command(record: Path) -> str:
+    """With the whole path, so that it works in any folder."""
+    return printable(commands.join(["vabanque", "--replay", str(record.absolute())]))
+
+
+def _excerpt(log: str) -> str:
+    if len(log) <= _LOG_CHARACTERS:
+        return log
+    third = _LOG_CHARACTERS // 3
+    return f"{log[:third]}\n[… the log file has the rest …]\n{log[-2 * third :]}"

@@ -1,0 +1,95 @@
+"""A league's entrants, and which version of each is playing."""
+
+import itertools
+import re
+import time
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
+
+from attrs import evolve
+
+from ..play.job import Entrant
+from ..submissions import Unloadable
+from .manifest import Manifest, Snapshot
+from .store import Store, Version
+
+_GAME_SECONDS = 120  # how long a run that was killed may have outlasted its last stored game
+_DEVICES = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)\d")  # no folder's name on Windows
+
+
+class Roster:
+    """Owns the versions of a league's entrants, and watches the files of those that play."""
+
+    def __init__(self, store: Store, folder: Path) -> None:
+        self.versions = store.versions()
+        self._store = store
+        self._folder = folder
+        self._began = time.time()
+        self._seen: dict[str, Snapshot] = {}
+        self._entered: dict[int, Entrant] = {}
+
+    def labels(self) -> list[str]:
+        """The newest version has the plain name, and an earlier one its number as well."""
+        newest = {version.name: version.id for version in self.versions}
+        taken, labels = set(newest), []
+        for version in self.versions:
+            label = version.name
+            while newest[version.name] != version.id and label in taken:
+                label += f" (v{version.number})"
+            taken.add(label)
+            labels.append(label)
+        return labels
+
+    def look_at(self, entrants: Iterable[Entrant]) -> None:
+        """Before any of their code has run, which may write files."""
+        self._seen = {entrant.label: Snapshot(entrant, self._folder) for entrant in entrants}
+
+    def enter(self, entrants: Sequence[Entrant], played: Collection[int]) -> dict[int, Entrant]:
+        """By version. One whose files have changed starts a new one, if the old has `played`."""
+        newest = {version.name: version for version in self.versions}
+        last_ended, renamed = self._store.last_ended(), []
+        for entrant in entrants:
+            snapshot, old = self._seen[entrant.label], newest.get(entrant.label)
+            manifest = None
+            if old:
+                earlier = Manifest.loads(old.manifest)
+                killed_by = max(earlier.began, last_ended) + _GAME_SECONDS
+                manifest = snapshot.continues(earlier, killed_by)
+            version = old or Version(len(self.versions), entrant.label, 1, self._logs(entrant))
+            if old and not manifest and old.id in played:
+                version = old._replace(id=len(self.versions), number=old.number + 1)
+                renamed.append(old.id)
+            manifest = evolve(manifest or snapshot.manifest, began=self._began, ended=None)
+            problem = entrant.problem if isinstance(entrant, Unloadable) else ""
+            version = version._replace(manifest=manifest.dumps(), problem=problem)
+            self.versions[version.id : version.id + 1] = [version]
+            self._entered[version.id] = entrant
+        self._store.keep_versions([self.versions[id] for id in self._entered], renamed)
+        return dict(self._entered)
+
+    def has_changed(self, id: int) -> bool:
+        """Whether its source code has, since this run began."""
+        return self._seen[self.versions[id].name].source_has_changed()
+
+    def note_own_files(self, ids: Iterable[int], is_end: bool) -> None:
+        """What they have written so far will not count as a change."""
+        versions = []
+        for id in ids:
+            snapshot = Snapshot(self._entered[id], self._folder)
+            manifest = evolve(Manifest.loads(self.versions[id].manifest), ended=time.time())
+            manifest = snapshot.continues(manifest) or manifest
+            manifest = manifest if is_end else evolve(manifest, ended=None)
+            self.versions[id] = self.versions[id]._replace(manifest=manifest.dumps())
+            versions.append(self.versions[id])
+        self._store.keep_versions(versions, [])
+
+    def end(self) -> None:
+        self.note_own_files(self._entered, is_end=True)
+
+    def _logs(self, entrant: Entrant) -> str:
+        """A name that every file system takes, and tells from the others."""
+        name = re.sub(r"[^\w -]", "_", entrant.label[:40]).strip()
+        name += "_" * bool(not name or _DEVICES.fullmatch(name))
+        taken = {version.logs.casefold() for version in self.versions}
+        names = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
+        return next(name for name in names if name.casefold() not in taken)

@@ -1,0 +1,170 @@
+"""A league's database. Every other file in its folder is made from this one."""
+
+import itertools
+import json
+import sqlite3
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..results import Game, SeatResult
+
+FILE = "league.sqlite3"
+VERSION = 1
+_APPLICATION = 0x56424C47  # "VBLG"
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE entrants (
+    id INTEGER PRIMARY KEY, name TEXT NOT NULL, version INTEGER NOT NULL, logs TEXT NOT NULL,
+    manifest TEXT NOT NULL, problem TEXT NOT NULL
+);
+CREATE TABLE games (number INTEGER PRIMARY KEY, ended REAL NOT NULL);
+CREATE TABLE seats (
+    game INTEGER, seat INTEGER, entrant INTEGER, score INTEGER, win REAL, forfeited INTEGER,
+    fault TEXT, error_output TEXT, timeouts INTEGER, moves INTEGER, seconds REAL, peak_mb REAL,
+    PRIMARY KEY (game, seat)
+) WITHOUT ROWID;
+CREATE TABLE details (game INTEGER PRIMARY KEY, zipped_json BLOB NOT NULL);
+CREATE TABLE unwritten (game INTEGER PRIMARY KEY);
+PRAGMA application_id = {_APPLICATION};
+PRAGMA user_version = {VERSION};
+COMMIT;
+"""
+
+
+class LeagueError(Exception):
+    """A sentence for the organiser."""
+
+
+class Version(NamedTuple):
+    """One version of one entrant. Results belong to a version."""
+
+    id: int
+    name: str
+    number: int
+    logs: str  # its folder under logs/, which all versions of a name share
+    manifest: str = ""
+    problem: str = ""  # why it could not load when it was last entered
+
+
+class Details(NamedTuple):
+    """The bulky part of a game."""
+
+    record: dict[str, Any]
+    logs: list[str]  # by seat
+
+
+class Store:
+    """Owns the database, and its lock until `close`. All methods raise `LeagueError`."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        with self._errors():
+            self._db = sqlite3.connect(folder / FILE, timeout=0.5)
+            try:
+                self._prepare()
+            except BaseException:
+                self._db.close()
+                raise
+
+    def close(self) -> None:
+        self._db.close()
+
+    def settings(self) -> dict[str, Any]:
+        return {name: json.loads(value) for name, value in self._rows("SELECT * FROM settings")}
+
+    def keep_settings(self, settings: dict[str, Any]) -> None:
+        rows = [(name, json.dumps(value)) for name, value in settings.items()]
+        with self._errors(), self._db:
+            self._db.executemany("REPLACE INTO settings VALUES (?, ?)", rows)
+
+    def versions(self) -> list[Version]:
+        """Oldest first. Their ids count from 0."""
+        return [Version(*row) for row in self._rows("SELECT * FROM entrants ORDER BY id")]
+
+    def keep_versions(self, versions: list[Version], renamed: list[int]) -> None:
+        """The records in which a `renamed` one sits must be written again."""
+        with self._errors(), self._db:
+            self._db.executemany("REPLACE INTO entrants VALUES (?, ?, ?, ?, ?, ?)", versions)
+            self._db.executemany(
+                "REPLACE INTO unwritten SELECT game FROM seats WHERE entrant = ?", zip(renamed)
+            )
+
+    def add_game(self, number: int, game: Game, details: Details) -> None:
+        """All or nothing, and on the disk when this returns."""
+        seats = [(number, seat, *result) for seat, result in enumerate(game)]
+        zipped = zlib.compress(json.dumps(details._asdict()).encode())
+        with self._errors(), self._db:
+            self._db.execute("INSERT INTO games VALUES (?, ?)", (number, time.time()))
+            self._db.executemany(f"INSERT INTO seats VALUES (?{', ?' * 11})", seats)
+            self._db.execute("INSERT INTO details VALUES (?, ?)", (number, zipped))
+            self._db.execute("INSERT INTO unwritten VALUES (?)", (number,))
+
+    def games(self) -> Iterator[Game]:
+        """In the order of their numbers, which count from 1."""
+        rows = self._rows("SELECT * FROM seats ORDER BY game, seat")
+        for _, seats in itertools.groupby(rows, key=lambda row: row[0]):
+            yield [SeatResult(*row[2:]) for row in seats]
+
+    def game(self, number: int) -> Game:
+        rows = self._rows("SELECT * FROM seats WHERE game = ? ORDER BY seat", number)
+        return [SeatResult(*row[2:]) for row in rows]
+
+    def details(self, number: int) -> Details:
+        ((zipped,),) = self._rows("SELECT zipped_json FROM details WHERE game = ?", number)
+        with self._errors():
+            return Details(**json.loads(zlib.decompress(zipped)))
+
+    def played(self) -> set[int]:
+        """The versions that have a result."""
+        return {id for (id,) in self._rows("SELECT DISTINCT entrant FROM seats")}
+
+    def last_ended(self) -> float:
+        rows = self._rows("SELECT ended FROM games ORDER BY number DESC LIMIT 1")
+        return max((float(ended) for (ended,) in rows), default=0.0)
+
+    def unwritten(self) -> list[int]:
+        """The games whose record and logs may be missing or out of date."""
+        return [number for (number,) in self._rows("SELECT game FROM unwritten")]
+
+    def mark_written(self, numbers: list[int]) -> None:
+        with self._errors(), self._db:
+            self._db.executemany("DELETE FROM unwritten WHERE game = ?", zip(numbers))
+
+    def _prepare(self) -> None:
+        # SQLite's own lock keeps a second arena out. The system frees it however we end.
+        self._db.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
+        ((application, version, tables),) = self._rows(
+            "SELECT *, (SELECT count(*) FROM sqlite_master) "
+            "FROM pragma_application_id, pragma_user_version"
+        )
+        if tables and application != _APPLICATION:
+            raise LeagueError(f"{self._folder / FILE} is not a league's database.")
+        if version > VERSION:
+            raise LeagueError(
+                f"A newer release wrote the league in {self._folder}. "
+                f"This one reads version {VERSION}."
+            )
+        self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
+        if not tables:
+            self._db.executescript(_SCHEMA)
+
+    def _rows(self, query: str, *values: object) -> Iterator[Any]:
+        with self._errors():
+            yield from self._db.execute(query, values)
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, zlib.error) as error:
+            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+                raise LeagueError(
+                    f"Another arena is using the league in {self._folder}. "
+                    "Wait for it to end, or stop it."
+                ) from None
+            raise LeagueError(f"Cannot use {self._folder / FILE}: {error}.") from None

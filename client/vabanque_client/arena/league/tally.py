@@ -1,0 +1,45 @@
+"""What a league keeps in memory of its games."""
+
+import bisect
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from ..results import Game, Ranking, places, ranking_of
+from ..standings import Standings
+
+WORST_GAMES = 3
+
+
+class BadGame(NamedTuple):
+    """An entrant's seat in one game. The greater, the worse it went."""
+
+    forfeited: bool
+    had_fault: bool
+    place: int
+    behind: int  # the best score of the other seats
+    number: int
+    seat: int
+
+
+class Tally:
+    """Owns the totals, the count of each ranking, and each entrant's worst games."""
+
+    def __init__(self, standings: Standings) -> None:
+        self.standings = standings
+        self.rankings = Counter[Ranking]()
+        self.worst: defaultdict[int, list[BadGame]] = defaultdict(list)  # the worst last
+
+    def add(self, game: Game) -> None:
+        self.standings.add(game)
+        self.rankings[ranking_of(game)] += 1
+        number = self.standings.games
+        *_, second, first = sorted(seat.score for seat in game)
+        for seat, (result, place) in enumerate(zip(game, places(game), strict=True)):
+            worst = self.worst[result.entrant]
+            best = second if result.score == first else first
+            bad = BadGame(
+                result.forfeited, bool(result.fault), place, best - result.score, number, seat
+            )
+            bisect.insort(worst, bad)
+            # One that fills several seats has its worst of each game.
+            worst[:] = sorted({each.number: each for each in worst}.values())[-WORST_GAMES:]

@@ -1,0 +1,350 @@
+import os
+import re
+import shlex
+import shutil
+import signal
+import sqlite3
+import subprocess
+import time
+from collections import Counter
+from contextlib import closing, contextmanager
+from html.parser import HTMLParser
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from tests.helpers.arena import EXAMPLE, SHORT
+from tests.helpers.league import BOT, outcome, rows, submit
+from tests.helpers.processes import SAMPLES, command, posix_only, run
+from vabanque_client.arena import cli
+from vabanque_client.arena.entrants import read_entrants
+from vabanque_client.arena.league import report, rules
+from vabanque_client.arena.league.folder import open_store
+from vabanque_client.arena.league.league import League
+from vabanque_client.arena.league.roster import Roster
+from vabanque_client.arena.league.store import LeagueError
+from vabanque_client.arena.output import WriteErrors
+from vabanque_client.arena.results import game_of
+from vabanque_protocol.games.record import load_record
+
+LEAGUE = Path("L")
+SETTINGS = {"game": "riffifi", "players": 3, "options": {"rounds": 1}}
+
+
+@pytest.fixture
+def no_plot(monkeypatch):
+    monkeypatch.setattr(report, "ratings_plot", lambda *_: "")
+
+
+@contextmanager
+def opened(*arguments, folder=LEAGUE, killed=False, errors=None):
+    with closing(open_store(folder, create=True)) as store:
+        if not store.settings():
+            store.keep_settings(SETTINGS)
+        entrants, roster = read_entrants(arguments), Roster(store, folder)
+        roster.look_at(entrants)
+        league = League(folder, store, roster, entrants, errors or WriteErrors())
+        yield league
+        if not killed:
+            league.finish()
+
+
+def play(league, **more):
+    ended = outcome(**more)
+    league.add(game_of([*league.playing][:3], ended), ended)
+
+
+def games_by_label():
+    return {row["entrant"]: int(row["games"]) for row in rows(LEAGUE / "standings.csv")}
+
+
+def check_folder(games):
+    """The two tables and the records tell of the same games."""
+    seats = rows(LEAGUE / "games.csv")
+    assert [(int(s["game"]), int(s["seat"])) for s in seats] == [
+        (game + 1, seat) for game in range(games) for seat in range(3)
+    ]
+    files = sorted((LEAGUE / "records").iterdir())
+    assert [file.name for file in files] == [f"riffifi-{n + 1:05}.json" for n in range(games)]
+    rebuilt = []
+    for record in (load_record(file.read_text()) for file in files):
+        forfeits = {forfeit.seat: forfeit.reason for forfeit in record.forfeits or ()}
+        for seat, name in enumerate(record.names):
+            score = 0 if seat in forfeits else record.scores[seat]
+            win = round(1 / len(record.winners), 6) if seat in record.winners else 0
+            rebuilt.append((name, score, win, forfeits.get(seat, "")))
+    assert rebuilt == [
+        (s["entrant"], int(s["score"]), float(s["win"]), s["forfeit"]) for s in seats
+    ]
+    for row in rows(LEAGUE / "standings.csv"):
+        own = [seat for seat in rebuilt if seat[0] == row["entrant"]]
+        assert int(row["games"]) == len(own)
+        assert float(row["wins"]) == pytest.approx(sum(seat[2] for seat in own), abs=1e-4)
+
+
+def arena(*arguments):
+    return run("vabanque-arena", "--league", LEAGUE, *arguments)
+
+
+def stopped(arguments, number, games, delay=0.0):
+    """Sends the signal once the league has that many games."""
+    words = [command("vabanque-arena"), "--league", LEAGUE, *map(str, arguments)]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as process:
+        while not (LEAGUE / "records" / f"riffifi-{games:05}.json").exists():
+            assert process.poll() is None
+            time.sleep(0.01)
+        time.sleep(delay)
+        process.send_signal(number)
+        return process.communicate()[0], process.returncode
+
+
+def test_a_class_from_its_folders_to_the_report():
+    notes = BOT.replace("return", "print('<hi>'); open('notes', 'w').close(); return")
+    submit("Zoë", {"bot.py": notes})
+    submit("ben", {"command.txt": "python raw.py {address} {room}", "raw.py": EXAMPLE})
+    submit("cy", {"bot.py": "class Bot(:"})
+    submit("di", {})
+    path = os.pathsep.join([str(Path(command("python")).parent), os.environ["PATH"]])
+    flags = ["--league", LEAGUE, *SHORT, "--games", 1, "--turn-ms", 30_000, "--start-ms", 60_000]
+    result = run("vabanque-arena", *flags, "class/*", "steady", env=os.environ | {"PATH": path})
+    assert (result.returncode, result.stderr) == (0, "")
+    check_folder(1)
+    table = rows(LEAGUE / "standings.csv")
+    columns = (SAMPLES / "results-1.csv").read_text().splitlines()[0].split(",")
+    assert list(table[0]) == [*columns, "rating", "rating_low", "rating_high"]
+    assert ",".join(rows(LEAGUE / "games.csv")[0]) == "game,seat,entrant,score,win,forfeit"
+    assert all(file.read_bytes().startswith(b"\xef\xbb\xbf") for file in LEAGUE.glob("*.csv"))
+    assert [(row["entrant"], row["rating"]) for row in table[3:]] == [("cy", ""), ("di", "")]
+    assert [row["faults"] for row in table] == ["0"] * 5
+    ratings = [float(row["rating"]) for row in table[:3]]
+    assert ratings == sorted(ratings, reverse=True)
+    assert Path("class/Zoë/notes").exists()
+    (log,) = (LEAGUE / "logs" / "Zoë").iterdir()
+    assert "<hi>" in log.read_text(encoding="utf-8")
+    page = (LEAGUE / "report.html").read_text(encoding="utf-8")
+    assert all("SyntaxError" in text and "It is empty" in text for text in (result.stdout, page))
+
+
+@posix_only
+@pytest.mark.parametrize("kills", [1, pytest.param(8, marks=pytest.mark.slow)])
+def test_the_same_command_goes_on_after_a_kill(kills):
+    entrants, rng, kept = ["random", "greedy", "steady", "b=greedy"], Random(0), {}
+    for _ in range(kills):
+        arguments = [*SHORT, "--games", 1000, "--jobs", 1 + (kills > 1), *entrants]
+        stopped(arguments, signal.SIGKILL, len(kept) + 2, rng.random() / 10)
+        now = {file: file.read_bytes() for file in (LEAGUE / "records").glob("*.json")}
+        assert now.items() > kept.items()
+        kept = now
+    result = arena("--games", len(kept) + 4, *entrants)
+    assert f"riffifi for 3: {len(kept) + 4} of" in result.stdout
+    assert all(file.read_bytes() == data for file, data in kept.items())
+    check_folder(len(kept) + 4)
+
+
+@posix_only
+@pytest.mark.slow
+def test_ctrl_c_reports_and_a_late_entrant_catches_up():
+    entrants = ["random", "greedy", "steady", "b=greedy"]
+    output, status = stopped([*SHORT, "--games", 1000, *entrants], signal.SIGINT, 8)
+    games = int(re.search(r"(\d+) of 1000 games \(stopped early\)", output)[1])
+    assert (status, (LEAGUE / "report.html").exists()) == (130, True)
+    check_folder(games)
+    assert arena("--games", games + 5, *entrants, "late=steady").returncode == 0
+    assert games_by_label()["late"] == 5
+    for arguments in (["--games", 2, *entrants], []):
+        result = arena(*arguments)
+        assert (result.returncode, f"{games + 5} of {games + 5} games" in result.stdout) == (
+            0,
+            True,
+        )
+    check_folder(games + 5)
+
+
+@pytest.mark.slow
+def test_a_comparison_stops_when_it_has_decided_and_stays_decided():
+    results = [arena("--game", "vabanque", "--compare", "random", "steady") for _ in range(2)]
+    assert "Decided: steady is stronger than random." in results[0].stdout
+    assert results[1].stdout == results[0].stdout
+    assert 20 <= len(list((LEAGUE / "records").iterdir())) < 100
+    result = run("vabanque-arena", *SHORT, "--compare", "--games", 3, "random", "random")
+    assert (result.returncode, "Undecided" in result.stdout) == (0, True)
+
+
+def test_without_a_league_the_heavy_libraries_stay_unloaded():
+    script = "import sys, vabanque_client.arena.cli; print(*sys.modules)"
+    loaded = set(run("python", "-c", script).stdout.split())
+    assert loaded & {"numpy", "matplotlib", "jinja2", "tqdm"} == {"tqdm"}
+
+
+def test_a_second_arena_is_refused():
+    with closing(open_store(LEAGUE, create=True)):
+        result = arena(*SHORT, "random")
+    assert (result.returncode, "Another arena" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("file", "cause"),
+    [
+        ("report.html", "would write over"),
+        ("bot.py", "is a submission"),
+        ("league.sqlite3", "not a database"),
+    ],
+)
+def test_a_folder_that_is_something_else_is_left_alone(file, cause):
+    folder = Path(submit("x", {file: "mine" * 100}))
+    with pytest.raises(LeagueError, match=cause):
+        open_store(folder, create=True)
+    assert [path.read_text() for path in folder.iterdir()] == ["mine" * 100]
+
+
+def sample():
+    LEAGUE.mkdir()
+    shutil.copy(SAMPLES / "league-1.sqlite3", LEAGUE / "league.sqlite3")
+
+
+def test_the_sample_of_version_1_opens_and_a_later_version_is_refused(no_plot):
+    sample()
+    with opened():
+        pass
+    check_folder(6)
+    assert games_by_label() == {"steady": 6, "gus": 6, "Zoë (v1)": 4, "Zoë": 2, "eve": 0}
+    assert "thinking" in next((LEAGUE / "logs" / "Zoë").iterdir()).read_text(encoding="utf-8")
+    with closing(sqlite3.connect(LEAGUE / "league.sqlite3")) as database:
+        database.execute("PRAGMA user_version = 2")
+    with pytest.raises(LeagueError, match="newer release"):
+        open_store(LEAGUE, create=False)
+
+
+def remembered(flags, monkeypatch):
+    sample()
+    monkeypatch.setattr("sys.argv", ["arena", "--league", "L", *flags.split(), "random"])
+    parser = cli.parser()
+    with closing(open_store(LEAGUE, create=False)) as store:
+        return rules.with_remembered_flags(parser, parser.parse_intermixed_args(), store)
+
+
+def test_a_flag_that_is_left_out_means_the_leagues_own(monkeypatch):
+    args = remembered("--game RIFFIFI --start-ms 7 --jobs 2", monkeypatch)
+    assert (args.players, args.turn_ms, args.games, args.start_ms) == (3, 5000, 6, 7)
+    assert (dict(args.option)["rounds"], args.sandbox) == (1, False)
+
+
+@pytest.mark.parametrize(
+    ("flags", "reason"),
+    [
+        ("--game vabanque", "--game riffifi, not --game vabanque"),
+        ("--players 4", "--players 3, not --players 4"),
+        ("--turn-ms 1000", "--turn-ms 5000, not --turn-ms 1000"),
+        ("--think-ms 5", "--think-ms 100, not --think-ms 5"),
+        ("--memory-mb 64", "no --memory-mb, not --memory-mb 64"),
+        ("--option rounds=2", "--option rounds=1, not --option rounds=2"),
+    ],
+)
+def test_other_rules_are_refused_with_the_reason(flags, reason, monkeypatch):
+    with pytest.raises(LeagueError, match=reason):
+        remembered(flags, monkeypatch)
+
+
+def edit(name, text="# new"):
+    return lambda: submit("ann", {name: text})
+
+
+@pytest.mark.parametrize(
+    ("change", "is_new"),
+    [
+        (edit("bot.py", BOT + "# new"), True),
+        (edit("lib/helper.py"), True),
+        (edit("weights.txt"), True),
+        (edit("more.txt"), True),
+        (lambda: Path("class/ann/weights.txt").unlink(), True),
+        (edit("bot.py", BOT), False),
+        (edit("__pycache__/bot.pyc"), False),
+        (edit(".DS_Store"), False),
+        (edit("notes.txt"), False),
+        (lambda: shutil.copytree(Path("class").rename("old"), "moved"), False),
+    ],
+)
+@pytest.mark.parametrize("killed", [False, True])
+def test_only_changed_files_start_a_new_version(change, is_new, killed, no_plot):
+    submit("ann", {"bot.py": BOT, "weights.txt": "1"})
+    with opened("class/ann", "random", "greedy", killed=killed) as league:
+        time.sleep(0.02)  # a file's time comes from a coarser clock
+        edit("notes.txt", "its own")()
+        play(league, out=[1])
+        play(league)
+    time.sleep(0.02)
+    change()
+    if killed and Path("class/ann/more.txt").exists():
+        is_new = False  # a new file just after a kill passes for the bot's own
+    with opened(
+        "moved/ann" if Path("moved").exists() else "class/ann", "random", "greedy"
+    ) as league:
+        play(league)
+    others = {"random": 3, "greedy": 3}
+    assert games_by_label() == others | ({"ann (v1)": 2, "ann": 1} if is_new else {"ann": 3})
+    check_folder(3)
+
+
+def test_a_version_that_never_played_leaves_no_trace(no_plot):
+    for files, games in [({}, 0), ({"bot.py": BOT}, 1), ({"command.txt": ""}, 0)]:
+        with opened(submit("ann", files), "random", "greedy") as league:
+            for _ in range(games):
+                play(league)
+    assert games_by_label() == {"ann (v1)": 1, "random": 1, "greedy": 1, "ann": 0}
+
+
+def test_an_entrant_that_changes_in_mid_run_sits_out(no_plot, capsys):
+    with opened(submit("ann"), submit("ben"), "greedy") as league:
+        for name, text in (("ann", BOT + "# new"), ("ben", BOT)):
+            os.utime(Path(submit(name, {"bot.py": text}), "bot.py"), (1, 1))
+        assert not league.confirm([0, 1, 2])
+        assert list(league.playing) == [1, 2]
+    assert "ann has just changed" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["games.csv", "standings.csv", "records", "logs"])
+def test_a_file_that_cannot_be_written_loses_nothing(name, no_plot):
+    errors, path = WriteErrors(), LEAGUE / name
+    with opened("random", "greedy", "steady", errors=errors) as league:
+        play(league, log="one")
+        path.rename("held")
+        path.mkdir() if path.suffix else path.touch()
+        play(league, log="two")
+    assert any(name in message for message in errors.open.values())
+    path.rmdir() if path.suffix else path.unlink()
+    Path("held").rename(path)
+    (LEAGUE / "records" / ".riffifi-00002.json.0123abcd.new").touch()
+    with opened():
+        pass
+    check_folder(2)
+    assert Counter(log.read_text() for log in LEAGUE.glob("logs/*/*")) == {"one\n": 3, "two\n": 3}
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.texts, self.links = [], [], []
+        self.feed(path.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.links += [value for key, value in attributes if key.endswith(("href", "src"))]
+
+    def handle_data(self, text):
+        self.texts.append((self.tags[-1] if self.tags else "", text.strip()))
+
+
+@posix_only
+def test_the_report_keeps_text_as_text_and_needs_nothing_else():
+    labels, folder = ["<script>a</script>", "$\\frac$ 李雷 {{1}}", "../-->&amp;"], Path("it's $L")
+    with opened(*(f"{label}=random" for label in labels), folder=folder) as league:
+        play(league, out=[1], log="</pre><img src=//x>")
+    page = Page(folder / "report.html")
+    assert not {"script", "img", "link"} & set(page.tags)
+    assert all(("text", label) in page.texts and ("bdi", label) in page.texts for label in labels)
+    assert ("pre", "</pre><img src=//x>\nFault: it left the game") in page.texts
+    assert all(link.startswith(("#", "logs/")) for link in page.links)
+    assert len(list(folder.glob("logs/*/*.log"))) == 3
+    (replay,) = {text for tag, text in page.texts if text.startswith("vabanque --replay")}
+    assert load_record(Path(shlex.split(replay)[2]).read_text()).names == labels
