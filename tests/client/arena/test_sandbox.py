@@ -44,7 +44,8 @@ LOOK = """\
         "variable": "TEACHERS_OWN" in os.environ,
         "memfd": works(lambda: os.memfd_create("m")),
         "namespace": subprocess.run(["unshare", "-U", "true"], capture_output=True).returncode == 0,
-        "root": os.getuid() == 0,
+        "root": os.getuid() == 0
+                or "CapPrm:\\t0000000000000000" not in open("/proc/self/status").read(),
     }})
 """
 
@@ -147,7 +148,7 @@ def test_node_and_an_entrants_own_program_play(runner):
     gone = Entrant.of_command("gone", ["./gone"], Path("shell"))
     first, second, third = play(runner, js, shell, gone).conduct
     assert (first.fault, second.fault) == (None, None)
-    assert "could not be started (in the sandbox: No such file" in third.fault.text
+    assert ("status 127" in third.fault.text, "./gone" in third.log) == (True, True)
 
 
 def test_a_submission_cannot_pass_its_links_off_as_an_interpreter():

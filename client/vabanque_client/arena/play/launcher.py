@@ -6,7 +6,7 @@ import os
 import secrets
 import socket
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -26,9 +26,8 @@ from .task import MOST_TASKS, Confinement
 FLOOD_BYTES = 1024 * 1024
 _ENDLESS_BYTES = 64 * FLOOD_BYTES
 _CLASS_PROGRAM = (*PYTHON, "vabanque_client.arena.play.class_program")
-_LOOK_EVERY, _LOOK_WITHOUT_CAP = 0.05, 0.25
+_LOOK_EVERY, _LOOK_WITHOUT_CAP = 0.1, 0.25
 _STACK_TIME, _LAST_OUTPUT_TIME = 2.0, 0.5
-_BUBBLEWRAP_TASKS = 2
 
 Serve = Callable[[trio.SocketStream], Awaitable[None]]
 
@@ -50,7 +49,7 @@ class Program:
         self._conduct = conduct
         self._disqualify = disqualify
         self._process: Process | None = None
-        self._temp_folders: Sequence[int] = ()
+        self._inside: usage.Inside | None = None
         self._dump: bytearray | None = None
 
     async def run(self, room: str, seat: int, serve: Serve | None) -> int:
@@ -76,11 +75,11 @@ class Program:
         if not self._process:
             return
         cap = self._confinement.memory_mb or math.inf
-        used = usage.measure(self._process.pid, cap * usage.MB, self._temp_folders)
+        used = usage.measure(self._process.pid, cap * usage.MB, self._inside)
         self._conduct.peak_mb = max(self._conduct.peak_mb, round(used.memory / usage.MB, 1))
         if used.memory > cap * usage.MB:
             excess = f"{cap} MB of memory (--memory-mb)"
-        elif self._confinement.sandbox and used.tasks > MOST_TASKS + _BUBBLEWRAP_TASKS:
+        elif self._confinement.sandbox and used.tasks > MOST_TASKS:
             excess = f"{MOST_TASKS} processes and threads"
         else:
             return
@@ -108,7 +107,7 @@ class Program:
         if self._confinement.sandbox:
             from .sandbox import start as sandbox  # it loads on Linux alone
 
-            process, listener, self._temp_folders = await sandbox.start(
+            process, listener, self._inside = await sandbox.start(
                 command_for(sandbox.ADDRESS), self._entrant, self._confinement.hidden, cleanup
             )
             return process, listener

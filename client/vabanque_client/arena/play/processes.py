@@ -39,6 +39,7 @@ class Process:
         command: Sequence[str],
         variables: Mapping[str, str],
         folder: Path | None = None,
+        stdin: int = subprocess.DEVNULL,
         pass_fds: Sequence[int] = (),
     ) -> None:
         """Raises `OSError`."""
@@ -48,7 +49,7 @@ class Process:
         # Not by Trio, which starts it on a passing thread: a sandbox dies with that thread.
         self._popen = subprocess.Popen(
             command,
-            stdin=subprocess.DEVNULL,
+            stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             cwd=folder,

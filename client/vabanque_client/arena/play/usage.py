@@ -5,7 +5,6 @@ import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 MB = 1024 * 1024
@@ -18,8 +17,15 @@ class Usage(NamedTuple):
     tasks: int
 
 
+class Inside(NamedTuple):
+    """A sandbox's first process, of which all the entrant's descend, and its open temp folders."""
+
+    pid: int
+    temp_folders: Sequence[int]
+
+
 if sys.platform == "linux":
-    _FIGURE = re.compile(rb"^(\w+):\s+(\d+)(?: kB)?$", re.MULTILINE)
+    _FIGURE = re.compile(rb"\n((?:Vm|Rss|Pss_|Threads)\w*):\s+(\d+)")
     _SHARED = re.compile(rb"^(\w+)-(\w+) ...s (\w+) \S+ (\d+) +/dev/zero", re.MULTILINE)
     _INODE_BYTES = 1024
 
@@ -32,19 +38,20 @@ if sys.platform == "linux":
                     found += map(int, _read(each, f"task/{thread}/children").split())
         return found
 
-    def measure(pid: int, cap: float, temp_folders: Sequence[int] = ()) -> Usage:
+    def measure(pid: int, cap: float, inside: Inside | None = None) -> Usage:
         """Over `cap`, it takes the time to count only once the pages that forks share."""
-        rows = {each: _figures(each, "status") for each in family(pid)}
+        pids = family(inside.pid)[1:] if inside else family(pid)
+        rows = {each: _figures(each, "status") for each in pids}
 
         def total(*names: bytes) -> int:
             return sum(row.get(name, 0) for row in rows.values() for name in names)
 
         def largest(name: bytes) -> int:
-            return max(row.get(name, 0) for row in rows.values())
+            return max((row.get(name, 0) for row in rows.values()), default=0)
 
-        files = sum(map(_stored_bytes, temp_folders))
+        files = sum(map(_stored_bytes, inside.temp_folders)) if inside else 0
         # A shared mapping keeps pages that its process has dropped, so its whole size counts.
-        mapped = _mapped_bytes(list(rows)) if temp_folders else 0
+        mapped = _mapped_bytes(pids) if inside else 0
 
         def memory(private: bytes, shared: bytes) -> int:
             kb = total(private, b"VmSwap", b"VmPTE") + largest(b"RssFile")
@@ -80,7 +87,8 @@ if sys.platform == "linux":
 
     def _read(pid: int, file: str) -> bytes:
         try:
-            return Path(f"/proc/{pid}/{file}").read_bytes()
+            with open(f"/proc/{pid}/{file}", "rb", buffering=0) as opened:  # noqa: PTH123
+                return opened.read()
         except OSError:  # it has just ended
             return b""
 
@@ -93,7 +101,7 @@ else:
         except psutil.Error:
             return [pid]
 
-    def measure(pid: int, cap: float, temp_folders: Sequence[int] = ()) -> Usage:
+    def measure(pid: int, cap: float, inside: Inside | None = None) -> Usage:
         memory = tasks = 0
         for each in family(pid):
             with suppress(psutil.Error):

@@ -7,10 +7,12 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
+from ..programs import is_python
+
 # Not all of /usr, since people keep their work in /usr/src and /usr/local.
 _SYSTEM = (
-    "bin sbin lib lib64 usr/bin usr/sbin usr/lib usr/lib64 usr/libexec usr/share usr/local/bin "
-    "usr/local/lib etc/ld.so.cache etc/alternatives etc/java* etc/mono etc/perl"
+    "bin lib lib64 usr/bin usr/lib usr/lib64 usr/libexec usr/share usr/local/bin usr/local/lib "
+    "etc/ld.so.cache etc/alternatives etc/java* etc/mono"
 )
 _PACKAGES = ("vabanque", "vabanque_client", "vabanque_protocol")
 _LINKS_FOLLOWED = 10
@@ -33,11 +35,12 @@ def mounts(interpreter: Path | None, hidden: frozenset[Path]) -> list[str]:
             continue
         # bubblewrap would make the folders above it for their owner alone.
         arguments += ["--dir", path.parent]
-        if path.is_symlink() and path.is_file():  # Python finds its library by following it
-            arguments += ["--symlink", path.resolve(), path]
+        source = path.resolve()
+        # A link costs less than a mount, and Python finds its library by following one.
+        if path.is_symlink() and _is_within(source, shown):
+            arguments += ["--symlink", source, path]
             continue
         arguments += ["--ro-bind", path, path]
-        source = path.resolve()
         for secret in hidden:
             if source in secret.parents and not _is_within(secret.parent, hidden):
                 arguments += _cover(secret, path / secret.relative_to(source))
@@ -58,7 +61,7 @@ def _installation(program: Path) -> Iterator[Path]:
         prefix = program.parent.parent
         if program.parent.name == "bin" and prefix != Path.home():
             yield from (prefix / name for name in ("lib", "lib64", "pyvenv.cfg"))
-            yield from program.parent.glob("python*")
+            yield from (each for each in program.parent.glob("python*") if is_python(each))
         if not program.is_symlink():
             break
         program = Path(os.path.normpath(program.parent / program.readlink()))

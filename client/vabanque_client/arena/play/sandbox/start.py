@@ -3,13 +3,15 @@
 import errno
 import json
 import os
+import resource
 import shutil
 import socket
 import sys
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import trio
 
@@ -17,85 +19,105 @@ from vabanque_protocol import DEFAULT_PORT
 from vabanque_protocol.text import printable
 from vabanque_protocol.wire.address import Address
 
+from .. import usage
 from ..job import ArenaError, Entrant
 from ..processes import PYTHON_VARIABLES, Process
 from ..programs import behind_shim
 from ..task import MOST_TASKS
 from .mounts import mounts, python_path
+from .network import listen_inside
 from .seccomp import compiled_filter
 
 ADDRESS = Address("127.0.0.1", DEFAULT_PORT)
 _HOME = "/bot"
 _TEMP_BYTES = 16 * 1024 * 1024
 _NOBODY = 65534
-_PYTHON = os.path.realpath(sys.executable)
-_ENTRY = Path(__file__).with_name("entry.py")
+# Inside, this says that all is set up, and waits until the arena has opened the port.
+_GATE = ("/bin/sh", "-c", 'echo >&0 && read go && exec "$@" </dev/null', "sh")
+_LEAVE_ROOT = ("setpriv", f"--reuid={_NOBODY}", f"--regid={_NOBODY}", "--clear-groups", "--")
+# That on processes is above the stated one, so that the arena can see that one exceeded.
+_LIMITS = {resource.RLIMIT_NPROC: 2 * MOST_TASKS, resource.RLIMIT_NOFILE: 256}
 _ISOLATION = "--unshare-all --unshare-user --cap-drop ALL --die-with-parent --new-session"
+
+
+class Sandbox(NamedTuple):
+    """A running sandbox, as the arena sees it."""
+
+    process: Process
+    listener: socket.socket  # at `ADDRESS` in its network
+    inside: usage.Inside
 
 
 async def start(
     command: Sequence[str], entrant: Entrant, hidden: frozenset[Path], cleanup: ExitStack
-) -> tuple[Process, socket.socket, list[int]]:
-    """The process, the listener at `ADDRESS` in its network, and descriptors of its temp folders.
-
-    Raises `ArenaError` if the sandbox fails, and `OSError` if the program in it does.
-    """
+) -> Sandbox:
+    """Raises `ArenaError` if the sandbox fails, and `OSError` if the command is to blame."""
     assert entrant.folder
     command = [behind_shim(command[0]), *command[1:]]
     files = _files(Path(command[0]) if entrant.is_interpreted else None, entrant.folder, hidden)
-    ours, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-    with ours:
-        with theirs:
-            try:
-                process = await _start_bubblewrap(command, files, theirs.fileno(), cleanup)
-            except OSError as error:
-                if error.errno == errno.E2BIG:  # the entrant's command is too long
-                    raise
-                raise _failure(str(error)) from None
-        await trio.lowlevel.wait_readable(ours)
-        _, fds, _, _ = socket.recv_fds(ours, 16, 3)
-        if not fds:
-            raise _failure((await process.read(process.stderr)).decode(errors="replace"))
-        listener = cleanup.enter_context(socket.socket(fileno=fds[0]))
-        for fd in fds[1:]:
-            cleanup.callback(os.close, fd)
-        await trio.lowlevel.wait_readable(ours)
-        if number := ours.recv(16):
-            raise OSError(int(number), f"in the sandbox: {os.strerror(int(number))}")
-    return process, listener, fds[1:]
+    gate, theirs = socket.socketpair()
+    try:
+        with gate:
+            with theirs:
+                process = await _start_bubblewrap(command, files, gate, theirs, cleanup)
+            await trio.lowlevel.wait_readable(gate)
+            with suppress(ConnectionError):
+                if gate.recv(1):
+                    sandbox = _prepare(process, cleanup)
+                    gate.send(b"\n")
+                    return sandbox
+    except OSError as error:
+        if error.errno == errno.E2BIG:
+            raise
+        raise _failure(str(error)) from None
+    raise _failure((await process.read(process.stderr)).decode(errors="replace"))
 
 
 async def _start_bubblewrap(
-    command: Sequence[str], files: Sequence[str], channel: int, cleanup: ExitStack
+    command: Sequence[str],
+    files: Sequence[str],
+    gate: socket.socket,
+    stdin: socket.socket,
+    cleanup: ExitStack,
 ) -> Process:
     bubblewrap = shutil.which("bwrap")
     if not bubblewrap:
         raise _failure("there is no program bwrap. Install the package bubblewrap")
-    with ExitStack() as pipes:
-        rules, rules_end = _pipe(pipes)
-        os.write(rules_end, compiled_filter())
-        (info_end, info), (block, block_end) = _pipe(pipes), _pipe(pipes)
-        options, passed, user = ["--seccomp", str(rules)], [channel, rules], 0
-        # The limit on processes does not hold for root, so the entrant must be somebody else.
-        if _is_root():
-            options += ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"]
-            options += ["--info-fd", str(info), "--userns-block-fd", str(block)]
-            passed, user = [*passed, info, block], _NOBODY
-        # The hard limit is above the stated one, so that the arena can see that one exceeded.
-        limits = map(str, (channel, ADDRESS.port, user, 2 * MOST_TASKS))
-        entry = [_PYTHON, "-I", "-S", str(_ENTRY), *limits]
-        process = Process(
-            [bubblewrap, *_ISOLATION.split(), *options, *files, "--", *entry, *command],
-            _variables(Path(command[0])),
-            pass_fds=passed,
-        )
-        cleanup.callback(process.close)
-        for fd in (rules_end, info):  # each reader waits for the end of its pipe
-            os.dup2(rules, fd, inheritable=False)
-        if user:
-            await _map_users(info_end)
-            os.write(block_end, b"\n")
+    (rules, their_rules), (info, their_info) = socket.socketpair(), socket.socketpair()
+    with rules, info:
+        with their_rules, their_info:
+            rules.sendall(compiled_filter())
+            rules.close()
+            passed = [their_rules.fileno()]
+            options, before = ["--seccomp", str(passed[0])], list(_GATE)
+            # The limit on processes does not hold for root, so the entrant must be somebody else.
+            if _is_root():
+                passed.append(their_info.fileno())
+                options += ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"]
+                options += ["--info-fd", str(passed[1]), "--userns-block-fd", "0"]
+                before += _LEAVE_ROOT
+            line = [bubblewrap, *_ISOLATION.split(), *options, *files, "--", *before, *command]
+            process = Process(line, _variables(Path(command[0])), None, stdin.fileno(), passed)
+            cleanup.callback(process.close)
+        if _is_root() and await _map_users(info):
+            gate.send(b"\n")
     return process
+
+
+def _prepare(process: Process, cleanup: ExitStack) -> Sandbox:
+    """Sets the limits of the process that waits at the gate, and opens its port."""
+    _, first, waiting = usage.family(process.pid)
+    for limit, most in _LIMITS.items():
+        most = min(most, resource.prlimit(waiting, limit)[1] % 2**63)  # no limit is -1
+        resource.prlimit(waiting, limit, (most, most))
+    # If the machine runs out of memory, the entrant goes first.
+    Path(f"/proc/{waiting}/oom_score_adj").write_text("1000")
+    temp_folders = []
+    for name in ("tmp", "dev/shm"):
+        temp_folders.append(os.open(f"/proc/{waiting}/root/{name}", os.O_RDONLY))
+        cleanup.callback(os.close, temp_folders[-1])
+    listener = cleanup.enter_context(listen_inside(waiting, ADDRESS.port))
+    return Sandbox(process, listener, usage.Inside(first, temp_folders))
 
 
 def _files(interpreter: Path | None, folder: Path, hidden: frozenset[Path]) -> list[str]:
@@ -118,15 +140,16 @@ def _variables(program: Path) -> dict[str, str]:
     return variables
 
 
-async def _map_users(info: int) -> None:
-    """Lets the new user namespace hold all of our users, so that `entry` can leave root."""
+async def _map_users(info: socket.socket) -> bool:
+    """Lets the new user namespace hold all of our users. False if bubblewrap has failed."""
     text = b""
     while not text.rstrip().endswith(b"}"):
         await trio.lowlevel.wait_readable(info)
-        if not (more := os.read(info, 4096)):
-            return  # bubblewrap has failed, and says why
+        if not (more := info.recv(4096)):
+            return False
         text += more
     _write_maps(json.loads(text)["child-pid"])
+    return True
 
 
 def _write_maps(pid: int) -> None:
@@ -144,13 +167,6 @@ def _known(name: str) -> list[range]:
 def _is_root() -> bool:
     """Root in a namespace with no other user is an ordinary user to the kernel."""
     return os.geteuid() == 0 and any(_NOBODY in ids for ids in _known("uid_map"))
-
-
-def _pipe(cleanup: ExitStack) -> tuple[int, int]:
-    ends = os.pipe()
-    for end in ends:
-        cleanup.callback(os.close, end)
-    return ends
 
 
 def _failure(cause: str) -> ArenaError:
