@@ -2,7 +2,9 @@
 
 import copy
 from abc import ABC, abstractmethod
+from array import array
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -13,19 +15,34 @@ from vabanque_protocol.games.base import Event, Move, View
 from .layout import Array, Layout
 from .state import Seen, State
 
+_BYTES = 2  # of each number of a state
+
 
 class Observer(ABC):
     """Owns the state of one game, as far as its events and the `private`s that it is given tell.
 
     It applies no rule, and is never shown a position. So it cannot leak one.
+
+    The state is one row of numbers, since numpy takes ten times as long to change a single one.
     """
 
     layout: ClassVar[Layout]
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
-        self.state = State.empty(self.layout, setup.players)
         self.step = 0
+        self._secret_at, self._seat_at = _starts(self.layout, setup.players)
+        self._numbers = array("h", [0]) * (self._seat_at.stop + 1)  # the last one stays 0
+
+    @property
+    def state(self) -> State:
+        """A view of the numbers, which can change them."""
+        layout, numbers, players = self.layout, self._numbers, self.setup.players
+        return State(
+            np.ndarray(1, layout.common, numbers),
+            np.ndarray((players, 1), layout.secret, numbers, _BYTES * self._secret_at.start),
+            np.ndarray((players, 1), layout.seat, numbers, _BYTES * self._seat_at.start),
+        )
 
     @abstractmethod
     def follow(self, events: Sequence[Event]) -> None:
@@ -37,13 +54,36 @@ class Observer(ABC):
 
     def observation(self, seat: int, private: View) -> Array:
         self.tell(seat, private)
-        out = np.empty((1, self.layout.size), np.float32)
-        self.state.seen_by(np.array([seat]), _FIRST).write(self.layout, out)
-        observation: Array = out[0]
+        places = _seen_by(self.layout, self.setup.players, seat)
+        observation: Array = np.frombuffer(self._numbers, np.int16).take(places) * self.layout.scale
         return observation
 
 
-_FIRST = np.zeros(1, np.intp)
+def offsets(record: np.dtype[np.void]) -> dict[str, int]:
+    """How many numbers stand before each field."""
+    return {name: field[1] // _BYTES for name, field in (record.fields or {}).items()}
+
+
+def _starts(layout: Layout, players: int) -> tuple[range, range]:
+    """Where each seat's `secret` begins in an observer's numbers, and where its `seat` does."""
+    common, secret, seat = (
+        record.itemsize // _BYTES for record in (layout.common, layout.secret, layout.seat)
+    )
+    middle = common + players * secret
+    return range(common, middle, secret), range(middle, middle + players * seat, seat)
+
+
+@cache
+def _seen_by(layout: Layout, players: int, seat: int) -> Array:
+    """Where each number of a seat's observation stands in an observer's numbers."""
+    secrets, seats = _starts(layout, players)
+    places = [
+        *range(secrets.start),
+        *range(secrets[seat], secrets[seat] + secrets.step),
+        *range(seats[seat], seats.stop),
+        *range(seats.start, seats[seat]),
+    ]
+    return np.array(places + [seats.stop] * (layout.size - len(places)))
 
 
 class Engine(ABC):

@@ -1,14 +1,21 @@
 """Riffifi's state, from its events."""
 
+from array import array
 from collections.abc import Sequence
 
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.base import Event, View
-from vabanque_protocol.games.riffifi.cards import COLOURS, Card
+from vabanque_protocol.games.riffifi.cards import COLOURS, DECK, HIGHEST
 from vabanque_protocol.games.riffifi.events import CollectEvent, riffifi_events
 
-from ..base import Observer
+from ..base import Observer, offsets
 from .fields import LAYOUT, PLAYED, clear_round, stage
+
+_COMMON, _SEAT = offsets(LAYOUT.common), offsets(LAYOUT.seat)
+_HAND = offsets(LAYOUT.secret)["hand"]
+_HABITS = LAYOUT.seat["habits"].shape[1]
+_COLOUR = {name: colour for colour, name in enumerate(COLOURS)}
+_NO_CARDS = array("h", [0]) * len(DECK)
 
 
 class RiffifiObserver(Observer):
@@ -26,9 +33,9 @@ class RiffifiObserver(Observer):
     def follow(self, events: Sequence[Event]) -> None:
         for event in riffifi_events(events):
             if event["kind"] == "play":
-                self._play(event["seat"], *Card.of(event))
+                self._play(event["seat"], _COLOUR[event["colour"]], event["value"])
             elif event["kind"] == "knock_out":
-                self._turn_down(event["seat"], *Card.of(event))
+                self._turn_down(event["seat"], _COLOUR[event["colour"]], event["value"])
             elif event["kind"] == "collect":
                 self._collect(event)
             elif event["kind"] == "score":
@@ -37,10 +44,10 @@ class RiffifiObserver(Observer):
                 self._begin_round(event["round"])
 
     def tell(self, seat: int, private: View) -> None:
-        hand = self.state.secret["hand"][seat, 0]
-        hand[:] = 0
+        numbers, hand = self._numbers, self._secret_at[seat] + _HAND
+        numbers[hand : hand + len(DECK)] = _NO_CARDS
         for card in private["hand"]:
-            hand[COLOURS.index(card["colour"]), card["value"] - 1] = 1
+            numbers[hand + HIGHEST * _COLOUR[card["colour"]] + card["value"] - 1] = 1
 
     def _begin_round(self, number: int) -> None:
         options = self.setup.options
@@ -48,34 +55,41 @@ class RiffifiObserver(Observer):
         self._turn = 0
 
     def _play(self, seat: int, colour: int, value: int) -> None:
-        common, own = self.state.common[0], self.state.seats[seat, 0]
-        face_up, played, spared = common["face_up"], common["played"], own["spared"]
-        found, times = face_up.tolist(), played[colour].tolist()
-        up = found[colour]
+        numbers, own, face_up = self._numbers, self._seat_at[seat], _COMMON["face_up"]
+        up = numbers[face_up + colour]
         knocked_out = up if value < up else 0
-        habit = (1, value, knocked_out, 0 < up < value, all(times[: value - 1]), all(times[value:]))
-        own["habits"][stage(self._turn, self.setup.players)] += habit
-        found[colour] -= knocked_out
-        spared[:] = list(map(max, spared.tolist(), found))
+        first = _COMMON["played"] + HIGHEST * colour
+        played = first + value - 1
+        lowest, highest = all(numbers[first:played]), all(numbers[played + 1 : first + HIGHEST])
+        habits = own + _SEAT["habits"] + _HABITS * stage(self._turn, self.setup.players)
+        for at, more in enumerate((1, value, knocked_out, 0 < up < value, lowest, highest), habits):
+            numbers[at] += more
+        numbers[face_up + colour] -= knocked_out
+        for at, found in enumerate(
+            numbers[face_up : face_up + len(COLOURS)], own + _SEAT["spared"]
+        ):
+            if found > numbers[at]:
+                numbers[at] = found
         self._turn += 1
         self.step += 1
-        played[colour, value - 1] = self._turn
-        own["cards"][colour, value - 1] = PLAYED
-        own["hand_size"] -= 1
-        own["face_up"][colour] = value
-        face_up[colour] = min(up or value, value)
+        numbers[played] = self._turn
+        numbers[own + _SEAT["cards"] + HIGHEST * colour + value - 1] = PLAYED
+        numbers[own + _SEAT["hand_size"]] -= 1
+        numbers[own + _SEAT["face_up"] + colour] = value
+        numbers[face_up + colour] = up if 0 < up < value else value
 
     def _turn_down(self, seat: int, colour: int, value: int) -> None:
-        self.state.seats["face_up"][seat, 0, colour] = 0
-        if self.state.common["face_up"][0, colour] == value:
-            self.state.common["face_up"][0, colour] = 0
+        numbers = self._numbers
+        numbers[self._seat_at[seat] + _SEAT["face_up"] + colour] = 0
+        if numbers[_COMMON["face_up"] + colour] == value:
+            numbers[_COMMON["face_up"] + colour] = 0
 
     def _collect(self, event: CollectEvent) -> None:
-        colour, value = Card.of(event)
-        self._turn_down(event["seat"], colour, value)
-        self.state.common["supply"][0, colour] -= event["from_supply"]
-        loot = self.state.seats["loot"]
-        loot[event["seat"], 0, colour] += event["amount"]
+        numbers, seats, colour = self._numbers, self._seat_at, _COLOUR[event["colour"]]
+        self._turn_down(event["seat"], colour, event["value"])
+        numbers[_COMMON["supply"] + colour] -= event["from_supply"]
+        loot = _SEAT["loot"] + colour
+        numbers[seats[event["seat"]] + loot] += event["amount"]
         for payer, paid in enumerate(event["from_seats"]):
             if paid:
-                loot[payer, 0, colour] -= paid
+                numbers[seats[payer] + loot] -= paid

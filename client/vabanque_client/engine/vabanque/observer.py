@@ -1,5 +1,6 @@
 """Vabanque's state, from its events."""
 
+from array import array
 from collections.abc import Iterable, Sequence
 
 from vabanque_protocol.games import Setup
@@ -12,9 +13,13 @@ from vabanque_protocol.games.vabanque.events import (
 from vabanque_protocol.games.vabanque.rules import CARDS, CHIP_PAYS, TABLES, starting_pawns
 from vabanque_protocol.games.vabanque.views import OwnCard
 
-from ..base import Observer
-from .fields import LAYOUT, SMALLEST_CHIP, begin_phase, clear_round, moments
+from ..base import Observer, offsets
+from .fields import LAYOUT, MOST_TABLES, SMALLEST_CHIP, begin_phase, clear_round, moments
 from .reveals import card_tables, remember_round
+
+_COMMON, _SECRET, _SEAT = offsets(LAYOUT.common), offsets(LAYOUT.secret), offsets(LAYOUT.seat)
+_NO_TABLE = array("h", [0]) * MOST_TABLES
+_NOTHING_LAID = array("h", [1] * len(CARDS) + [0] * len(CARDS)) + _NO_TABLE * len(CARDS)
 
 
 class VabanqueObserver(Observer):
@@ -41,7 +46,7 @@ class VabanqueObserver(Observer):
                 self._reveal(event["cards"])
             elif event["kind"] == "payout":
                 amount = event["amount"] // (CHIP_PAYS * SMALLEST_CHIP)
-                self.state.seats["money"][event["seat"], 0] += amount
+                self._numbers[self._seat_at[event["seat"]] + _SEAT["money"]] += amount
             elif self._moved(event):
                 self.step += 1
                 if self.step < len(self._moments) and self._moments[self.step][2:] == (0, 0):
@@ -52,19 +57,21 @@ class VabanqueObserver(Observer):
 
     def _moved(self, event: VabanqueEvent) -> bool:
         """Whether the event is a move."""
-        seats = self.state.seats
+        numbers = self._numbers
         if event["kind"] == "chip":
-            self.state.common["chips"][0, event["table"]] += event["value"] // SMALLEST_CHIP
-            seats["chips_placed"][event["seat"], 0, event["table"]] += 1
-            seats["chips_left"][event["seat"], 0] -= 1
+            own, table = self._seat_at[event["seat"]], event["table"]
+            numbers[_COMMON["chips"] + table] += event["value"] // SMALLEST_CHIP
+            numbers[own + _SEAT["chips_placed"] + table] += 1
+            numbers[own + _SEAT["chips_left"]] -= 1
         elif event["kind"] == "card":
-            seats["cards"][event["seat"], 0, event["table"]] += 1
-            lap = self._moments[self.step].lap
-            seats["card_tables"][event["seat"], 0, lap] = event["table"] + 1
+            own, table = self._seat_at[event["seat"]], event["table"]
+            numbers[own + _SEAT["cards"] + table] += 1
+            numbers[own + _SEAT["card_tables"] + self._moments[self.step].lap] = table + 1
         elif event["kind"] == "walk":
+            own = self._seat_at[event["seat"]]
             self._put_pawn(event["seat"], event["table"])
-            seats["walked"][event["seat"], 0] = 1
-            seats["steps"][event["seat"], 0] = event["steps"]
+            numbers[own + _SEAT["walked"]] = 1
+            numbers[own + _SEAT["steps"]] = event["steps"]
         elif event["kind"] == "start":
             self._put_pawn(event["seat"], event["table"])
         else:
@@ -74,24 +81,26 @@ class VabanqueObserver(Observer):
     def _begin_round(self, number: int, order: Iterable[int]) -> None:
         clear_round(self.state, number)
         for place, seat in enumerate(order, start=1):
-            self.state.seats["place"][seat, 0] = place
+            self._numbers[self._seat_at[seat] + _SEAT["place"]] = place
 
     def _put_pawn(self, seat: int, table: int) -> None:
-        own = self.state.seats[seat, 0]
-        own["pawn"] = 0
-        own["pawn"][table] = 1
-        own["table"] = table + 1
+        numbers, own = self._numbers, self._seat_at[seat]
+        pawn = own + _SEAT["pawn"]
+        numbers[pawn : pawn + MOST_TABLES] = _NO_TABLE
+        numbers[pawn + table] = 1
+        numbers[own + _SEAT["table"]] = table + 1
 
     def _lay(self, seat: int, cards: Iterable[OwnCard | RevealedCard]) -> None:
-        secret = self.state.secret[seat, 0]
-        hand, laid_as, laid = secret["hand"], secret["laid_as"], secret["laid"]
-        hand[:] = 1
-        laid_as[:] = laid[:] = 0
+        numbers, secret = self._numbers, self._secret_at[seat]
+        numbers[secret : secret + len(_NOTHING_LAID)] = _NOTHING_LAID
         for lap, card in enumerate(cards, start=1):
             kind = CARDS.index(card["card"])
-            hand[kind], laid_as[kind], laid[kind, card["table"]] = 0, lap, 1
+            numbers[secret + _SECRET["hand"] + kind] = 0
+            numbers[secret + _SECRET["laid_as"] + kind] = lap
+            numbers[secret + _SECRET["laid"] + MOST_TABLES * kind + card["table"]] = 1
 
     def _reveal(self, cards: Sequence[RevealedCard]) -> None:
         for seat in range(self.setup.players):
             self._lay(seat, (card for card in cards if card["seat"] == seat))
-        remember_round(self.state, self._moments[self.step - 1].round, card_tables(self.state))
+        state = self.state
+        remember_round(state, self._moments[self.step - 1].round, card_tables(state))
