@@ -4,7 +4,6 @@ import copy
 from abc import ABC, abstractmethod
 from array import array
 from collections.abc import Sequence
-from functools import cache
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -15,7 +14,8 @@ from vabanque_protocol.games.base import Event, Move, View
 from .layout import Array, Layout
 from .state import Seen, State
 
-_BYTES = 2  # of each number of a state
+_NUMBER, _FLOAT = np.dtype(np.int16), np.dtype(np.float32)
+_BYTES = _NUMBER.itemsize
 
 
 class Observer(ABC):
@@ -31,8 +31,18 @@ class Observer(ABC):
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self.step = 0
-        self._secret_at, self._seat_at = _starts(self.layout, setup.players)
-        self._numbers = array("h", [0]) * (self._seat_at.stop + 1)  # the last one stays 0
+        self.untold = set(range(setup.players))
+        """The seats whose secrets have changed in a way that no event shows."""
+        layout, players = self.layout, setup.players
+        common, secret, seat = (
+            record.itemsize // _BYTES for record in (layout.common, layout.secret, layout.seat)
+        )
+        middle, end = common + players * secret, common + players * (secret + seat)
+        self._secret_at = tuple(range(common, middle, secret))  # by seat
+        self._seat_at = tuple(range(middle, end, seat))
+        self._secret_size = secret
+        self._numbers = zeros(end)
+        self._absent = zeros(layout.size - common - secret - players * seat)
 
     @property
     def state(self) -> State:
@@ -40,9 +50,16 @@ class Observer(ABC):
         layout, numbers, players = self.layout, self._numbers, self.setup.players
         return State(
             np.ndarray(1, layout.common, numbers),
-            np.ndarray((players, 1), layout.secret, numbers, _BYTES * self._secret_at.start),
-            np.ndarray((players, 1), layout.seat, numbers, _BYTES * self._seat_at.start),
+            np.ndarray((players, 1), layout.secret, numbers, _BYTES * self._secret_at[0]),
+            np.ndarray((players, 1), layout.seat, numbers, _BYTES * self._seat_at[0]),
         )
+
+    def copy(self) -> Self:
+        twin = copy.copy(self)
+        for name, value in vars(self).items():
+            if isinstance(value, array | dict | set):
+                setattr(twin, name, copy.copy(value))
+        return twin
 
     @abstractmethod
     def follow(self, events: Sequence[Event]) -> None:
@@ -54,36 +71,28 @@ class Observer(ABC):
 
     def observation(self, seat: int, private: View) -> Array:
         self.tell(seat, private)
-        places = _seen_by(self.layout, self.setup.players, seat)
-        observation: Array = np.frombuffer(self._numbers, np.int16).take(places) * self.layout.scale
+        return self.as_told(seat)
+
+    def as_told(self, seat: int) -> Array:
+        """The observation of a seat that is not `untold`."""
+        numbers, secret, own = self._numbers, self._secret_at[seat], self._seat_at[seat]
+        seen = numbers[: self._secret_at[0]]
+        seen += numbers[secret : secret + self._secret_size]
+        seen += numbers[own:]
+        seen += numbers[self._seat_at[0] : own]
+        seen += self._absent
+        observation: Array = np.ndarray(len(seen), _NUMBER, seen).astype(_FLOAT)
+        observation *= self.layout.scale
         return observation
+
+
+def zeros(count: int) -> "array[int]":
+    return array(_NUMBER.char, [0]) * count
 
 
 def offsets(record: np.dtype[np.void]) -> dict[str, int]:
     """How many numbers stand before each field."""
     return {name: field[1] // _BYTES for name, field in (record.fields or {}).items()}
-
-
-def _starts(layout: Layout, players: int) -> tuple[range, range]:
-    """Where each seat's `secret` begins in an observer's numbers, and where its `seat` does."""
-    common, secret, seat = (
-        record.itemsize // _BYTES for record in (layout.common, layout.secret, layout.seat)
-    )
-    middle = common + players * secret
-    return range(common, middle, secret), range(middle, middle + players * seat, seat)
-
-
-@cache
-def _seen_by(layout: Layout, players: int, seat: int) -> Array:
-    """Where each number of a seat's observation stands in an observer's numbers."""
-    secrets, seats = _starts(layout, players)
-    places = [
-        *range(secrets.start),
-        *range(secrets[seat], secrets[seat] + secrets.step),
-        *range(seats[seat], seats.stop),
-        *range(seats.start, seats[seat]),
-    ]
-    return np.array(places + [seats.stop] * (layout.size - len(places)))
 
 
 class Engine(ABC):

@@ -2,24 +2,30 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
+from typing import cast
 
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.base import Event, View
 from vabanque_protocol.games.vabanque.events import (
     RevealedCard,
     VabanqueEvent,
-    vabanque_events,
 )
-from vabanque_protocol.games.vabanque.rules import CARDS, CHIP_PAYS, TABLES, starting_pawns
-from vabanque_protocol.games.vabanque.views import OwnCard
+from vabanque_protocol.games.vabanque.rules import (
+    CARDS,
+    CHIP_PAYS,
+    ROUNDS,
+    TABLES,
+    reach,
+    starting_pawns,
+)
 
-from ..base import Observer, offsets
-from .fields import LAYOUT, MOST_TABLES, SMALLEST_CHIP, begin_phase, clear_round, moments
-from .reveals import card_tables, remember_round
+from ..base import Observer, offsets, zeros
+from .fields import LAYOUT, MOST_TABLES, PHASES, SMALLEST_CHIP, clear_round, moments
 
 _COMMON, _SECRET, _SEAT = offsets(LAYOUT.common), offsets(LAYOUT.secret), offsets(LAYOUT.seat)
-_NO_TABLE = array("h", [0]) * MOST_TABLES
-_NOTHING_LAID = array("h", [1] * len(CARDS) + [0] * len(CARDS)) + _NO_TABLE * len(CARDS)
+_SPOTS = LAYOUT.seat["table_habit"].shape[1]
+_NO_TABLE = zeros(MOST_TABLES)
+_NOTHING_LAID = array(_NO_TABLE.typecode, [1] * len(CARDS)) + zeros(len(CARDS) * (1 + MOST_TABLES))
 
 
 class VabanqueObserver(Observer):
@@ -36,24 +42,31 @@ class VabanqueObserver(Observer):
             for seat, table in enumerate(starting_pawns(setup.players)):
                 self._put_pawn(seat, table)
         self._begin_round(1, range(setup.players))
-        begin_phase(self.state, self._moments[0])
+        self._begin_phase()
 
     def follow(self, events: Sequence[Event]) -> None:
-        for event in vabanque_events(events):
-            if event["kind"] == "round":
+        for event in cast("Sequence[VabanqueEvent]", events):
+            if self._moved(event):
+                self.step += 1
+                if self.step < len(self._moments) and self._moments[self.step][2:] == (0, 0):
+                    self._begin_phase()
+            elif event["kind"] == "round" and event["round"] > 1:
                 self._begin_round(event["round"], event["order"])
             elif event["kind"] == "reveal":
                 self._reveal(event["cards"])
             elif event["kind"] == "payout":
                 amount = event["amount"] // (CHIP_PAYS * SMALLEST_CHIP)
                 self._numbers[self._seat_at[event["seat"]] + _SEAT["money"]] += amount
-            elif self._moved(event):
-                self.step += 1
-                if self.step < len(self._moments) and self._moments[self.step][2:] == (0, 0):
-                    begin_phase(self.state, self._moments[self.step])
 
     def tell(self, seat: int, private: View) -> None:
-        self._lay(seat, private["laid"])
+        numbers, secret = self._numbers, self._secret_at[seat]
+        numbers[secret : secret + len(_NOTHING_LAID)] = _NOTHING_LAID
+        for lap, card in enumerate(private["laid"], start=1):
+            kind = CARDS.index(card["card"])
+            numbers[secret + _SECRET["hand"] + kind] = 0
+            numbers[secret + _SECRET["laid_as"] + kind] = lap
+            numbers[secret + _SECRET["laid"] + MOST_TABLES * kind + card["table"]] = 1
+        self.untold.discard(seat)
 
     def _moved(self, event: VabanqueEvent) -> bool:
         """Whether the event is a move."""
@@ -67,6 +80,7 @@ class VabanqueObserver(Observer):
             own, table = self._seat_at[event["seat"]], event["table"]
             numbers[own + _SEAT["cards"] + table] += 1
             numbers[own + _SEAT["card_tables"] + self._moments[self.step].lap] = table + 1
+            self.untold.add(event["seat"])
         elif event["kind"] == "walk":
             own = self._seat_at[event["seat"]]
             self._put_pawn(event["seat"], event["table"])
@@ -83,6 +97,10 @@ class VabanqueObserver(Observer):
         for place, seat in enumerate(order, start=1):
             self._numbers[self._seat_at[seat] + _SEAT["place"]] = place
 
+    def _begin_phase(self) -> None:
+        for at, phase in enumerate(PHASES, _COMMON["phase"]):
+            self._numbers[at] = phase == self._moments[self.step].phase
+
     def _put_pawn(self, seat: int, table: int) -> None:
         numbers, own = self._numbers, self._seat_at[seat]
         pawn = own + _SEAT["pawn"]
@@ -90,17 +108,28 @@ class VabanqueObserver(Observer):
         numbers[pawn + table] = 1
         numbers[own + _SEAT["table"]] = table + 1
 
-    def _lay(self, seat: int, cards: Iterable[OwnCard | RevealedCard]) -> None:
-        numbers, secret = self._numbers, self._secret_at[seat]
-        numbers[secret : secret + len(_NOTHING_LAID)] = _NOTHING_LAID
-        for lap, card in enumerate(cards, start=1):
-            kind = CARDS.index(card["card"])
-            numbers[secret + _SECRET["hand"] + kind] = 0
-            numbers[secret + _SECRET["laid_as"] + kind] = lap
-            numbers[secret + _SECRET["laid"] + MOST_TABLES * kind + card["table"]] = 1
-
     def _reveal(self, cards: Sequence[RevealedCard]) -> None:
-        for seat in range(self.setup.players):
-            self._lay(seat, (card for card in cards if card["seat"] == seat))
-        state = self.state
-        remember_round(state, self._moments[self.step - 1].round, card_tables(state))
+        self.untold.update(range(self.setup.players))
+        number = self._moments[self.step - 1].round
+        if number < ROUNDS:
+            for seat in range(self.setup.players):
+                self._remember(seat, number, cards)
+
+    def _remember(self, seat: int, number: int, cards: Sequence[RevealedCard]) -> None:
+        """Where the seat's cards lay in this round, and what that adds to its habits."""
+        numbers, own, tables = self._numbers, self._seat_at[seat], TABLES[self.setup.players]
+        chips = numbers[_COMMON["chips"] : _COMMON["chips"] + tables]
+        stop = numbers[own + _SEAT["table"]] - 1
+        in_reach = reach((stop - numbers[own + _SEAT["steps"]]) % tables, tables)
+        richest = max(in_reach, key=chips.__getitem__)
+        for lap, card in enumerate(card for card in cards if card["seat"] == seat):
+            kind, table = CARDS.index(card["card"]), card["table"]
+            spot = chips[table] < chips[richest] if table in in_reach else 2
+            numbers[own + _SEAT["reveals"] + len(CARDS) * (number - 1) + kind] = table + 1
+            numbers[own + _SEAT["order_habit"] + len(CARDS) * kind + lap] += 1
+            numbers[own + _SEAT["table_habit"] + _SPOTS * kind + spot] += 1
+            numbers[own + _SEAT["follow_habit"] + kind] += table == stop
+        rivals = [card["table"] for card in cards if card["seat"] != seat]
+        walk = chips[stop] == chips[richest], rivals.count(stop), rivals.count(richest)
+        for at, more in enumerate(walk, own + _SEAT["walk_habit"]):
+            numbers[at] += more
