@@ -8,6 +8,13 @@ from vabanque_protocol.games import GAMES, Setup
 from vabanque_protocol.games.match import Match
 
 SIZES = [(name, players) for name, game in GAMES.items() for players in game.player_counts]
+# Between them, every option and both ends of each range of sizes.
+VARIANTS = [
+    ("vabanque", 3, {"free_start": True}),
+    ("vabanque", 6, {}),
+    ("riffifi", 3, {"pass_hands": True}),
+    ("riffifi", 5, {"rounds": 2, "last_cards_pay": True}),
+]
 
 
 @st.composite

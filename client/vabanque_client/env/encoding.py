@@ -1,6 +1,6 @@
 """Turns as vectors, and moves as numbers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -50,6 +50,19 @@ def action_of(game: str, move: Move) -> int:
     raise wrong("move", f"a move of {fold(game)}, such as {moves[0]}", move)
 
 
+def mask_of(game: str, legal: Sequence[Move]) -> bytearray:
+    """A fast mask of the rules' own moves. Those are few and shared, so an id tells each."""
+    mask = bytearray(len(ENGINES[game].moves))
+    try:
+        for move in legal:
+            mask[_BY_ID[id(move)][0]] = 1
+    except KeyError:
+        # The move is kept too, so that its id is never another's.
+        _BY_ID.update({id(move): (action_of(game, move), move) for move in legal})
+        return mask_of(game, legal)
+    return mask
+
+
 def move_of(game: str, action: int) -> Move:
     """Raises `ValueError` for what is no action of the game."""
     moves = _engine(game).moves
@@ -79,3 +92,4 @@ def _index(engine: type[Engine]) -> dict[tuple[str, ...], dict[tuple[Any, ...], 
 
 
 _ACTIONS = {name: _index(engine) for name, engine in ENGINES.items()}
+_BY_ID: dict[int, tuple[int, Move]] = {}

@@ -1,0 +1,106 @@
+"""One game, played by action numbers."""
+
+import copy
+import itertools
+import operator
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from vabanque_protocol.games import Setup
+from vabanque_protocol.games.base import Event, winners
+
+from ..bots.api import Position, new_match, new_position
+from ..bots.arguments import Seed, wrong
+from ..bots.history import History
+from ..engine import ENGINES
+from ..engine.layout import Array
+from .encoding import mask_of
+
+_INT8 = np.dtype(np.int8)
+
+
+class Episode:
+    """Owns one game on the referee's rules, and the observer that follows its events.
+
+    For a single game that is several times as fast as an engine.
+    """
+
+    def __init__(self, setup: Setup, seed: Seed) -> None:
+        """Deals as `Position.start` does."""
+        match, engine = new_match(setup, seed), ENGINES[setup.game.name]
+        self.setup, self.seed, self.moves = setup, seed, engine.moves
+        self.events: list[Event] = list(match.opening)
+        self.step = 0
+        self._observer = engine.observer(setup)
+        self._unread = list(match.opening)  # a search makes many moves, and observes none
+        self.go_to(match.position)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        twin = copy.copy(self)  # all else is replaced, and never changed
+        twin._observer = self._observer.copy()
+        twin.events, twin._unread = list(self.events), list(self._unread)
+        return twin
+
+    @property
+    def position(self) -> Position:
+        history = History(list(self.events), self.step)
+        return new_position(self.setup, self.rules_position, history, self.seed)
+
+    @property
+    def legal(self) -> list[int]:
+        return list(itertools.compress(itertools.count(), self._mask))
+
+    def go_to(self, rules_position: Any) -> None:
+        """It must fit the events so far."""
+        game = self.setup.game
+        seats = game.to_move(rules_position)
+        self.rules_position = rules_position
+        self.to_move = seats[0] if seats else None
+        self._mask = mask_of(game.name, game.legal(rules_position, seats[0]) if seats else ())
+
+    def play(self, action: object) -> Sequence[Event]:
+        """Raises `ValueError`, and changes nothing, unless the action is legal."""
+        if self.to_move is None:
+            raise ValueError("The game is over.")
+        number = action if type(action) is int else action_number(action)
+        if not (0 <= number < len(self._mask) and self._mask[number]):
+            raise ValueError(
+                f"Action {number} is not legal for seat {self.to_move}. "
+                f"Its mask allows {self.legal}."
+            )
+        after, events = self.setup.game.play(self.rules_position, self.to_move, self.moves[number])
+        self.events += events
+        self._unread += events
+        self.step += 1
+        self.go_to(after)
+        return events
+
+    def observation(self, seat: int) -> Array:
+        observer = self._observer
+        observer.follow(self._unread)
+        self._unread = []
+        if seat in observer.untold:
+            observer.tell(seat, self.setup.game.private(self.rules_position, seat))
+        return observer.as_told(seat)
+
+    def mask(self, seat: int) -> Array:
+        """Of int8, as Gymnasium's `sample` wants. All 0 unless the seat is to move."""
+        mask = bytearray(self._mask if seat == self.to_move else len(self._mask))
+        return np.frombuffer(mask, _INT8)
+
+    def rewards(self) -> list[float]:
+        """By seat: 1 divided among the winners. All 0 until the end."""
+        best = winners(self.setup.game.scores(self.rules_position)) if self.to_move is None else []
+        return [1 / len(best) if seat in best else 0.0 for seat in range(self.setup.players)]
+
+
+def action_number(action: Any) -> int:
+    """Takes any library's integer, but no bool and no float, just as a `Batch` does."""
+    try:
+        if not isinstance(action, bool | np.bool_):
+            return operator.index(action)
+    except TypeError:
+        pass
+    raise wrong("action", "an integer", action)

@@ -1,0 +1,1 @@
+"""The games as OpenSpiel wants them."""

@@ -1,0 +1,93 @@
+"""What the states of all games share."""
+
+import copy
+from collections.abc import Callable, Collection
+from random import Random
+from typing import Any, ClassVar
+
+import pyspiel
+
+from vabanque_protocol.games import Setup
+
+from ...bots.arguments import check_integer
+from ...engine.layout import Array
+from ..episode import Episode
+from ..text import picture
+
+
+class State(pyspiel.State):  # type: ignore[misc]  # pyspiel is not typed
+    """Owns one game. OpenSpiel clones and serializes it by its attributes.
+
+    Each game adds its chance, and says what some seats remember.
+    """
+
+    chance_outcome_count: ClassVar[int] = 0
+
+    def __init__(self, game: Any) -> None:
+        super().__init__(game)
+        self.episode: Episode = copy.deepcopy(game.opening)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restored, (self.get_game(), self.serialize())
+
+    @staticmethod
+    def chance_nodes(setup: Setup) -> int:
+        """Those of a whole game."""
+        return 0
+
+    def recalled_text(self, seats: Collection[int]) -> str:
+        """All that these seats have seen since the game began."""
+        raise NotImplementedError
+
+    def recalled_numbers(self, seat: int) -> Array:
+        """The same for one seat, in a shape that depends on the setup alone."""
+        raise NotImplementedError
+
+    def imagined_history(self, seat: int, rng: Random) -> list[int]:
+        """One of the histories that the seat cannot tell from this one, each as likely."""
+        raise NotImplementedError
+
+    def seat(self, player: object) -> int:
+        return check_integer("player", player, 0, self.num_players() - 1)
+
+    def picture(self, seats: Collection[int]) -> str:
+        return picture(self.episode.setup.game.name, self.episode.position, seats)
+
+    def observation(self, seat: int) -> Array:
+        return self.episode.observation(seat)
+
+    # The rest is what OpenSpiel calls.
+
+    def current_player(self) -> int:
+        seat = self.episode.to_move
+        return int(pyspiel.PlayerId.TERMINAL) if seat is None else seat
+
+    def is_terminal(self) -> bool:
+        return self.episode.to_move is None
+
+    def returns(self) -> list[float]:
+        return self.episode.rewards()
+
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "State":
+        state: State = self.get_game().new_initial_state()
+        for action in self.imagined_history(self.seat(player), Random(sampler())):
+            state.apply_action(action)
+        return state
+
+    def _legal_actions(self, player: int) -> list[int]:
+        return self.episode.legal
+
+    def _apply_action(self, action: int) -> None:
+        self.episode.play(action)
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        moves = self.episode.moves
+        move = moves[check_integer("action", action, 0, len(moves) - 1)]
+        return " ".join(map(str, move.values()))
+
+    def __str__(self) -> str:
+        return self.picture(range(self.num_players()))
+
+
+def _restored(game: Any, text: str) -> Any:
+    return game.deserialize_state(text)

@@ -1,0 +1,183 @@
+import copy
+import pickle
+from collections import Counter
+from random import Random
+
+import numpy as np
+import pytest
+
+from tests.helpers.games import SIZES, VARIANTS
+from vabanque import Position
+from vabanque.env import action_of, observe
+
+pyspiel = pytest.importorskip("pyspiel", reason="needs the extra `openspiel`")
+pytest.importorskip("vabanque.env.openspiel")
+
+
+def load(game, players, **options):
+    return pyspiel.load_game(f"python_{game}", {"players": players, **options})
+
+
+def advanced(state, actions, rng):
+    for _ in range(actions):
+        state.apply_action(rng.choice(state.legal_actions()))
+    return state
+
+
+def knowledge(state, seat):
+    return (
+        state.information_state_string(seat),
+        state.information_state_tensor(seat),
+        state.observation_string(seat),
+        state.observation_tensor(seat),
+        state.legal_actions(seat),
+    )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("game", "players", "options"), [*((*s, {}) for s in SIZES), *VARIANTS[::2]]
+)
+def test_openspiels_own_test_passes(game, players, options):
+    spiel = load(game, players, **options)
+    pyspiel.random_sim_test(spiel, num_sims=1, serialize=True, verbose=False)
+
+
+@pytest.mark.parametrize(("game", "players", "options"), VARIANTS)
+def test_it_plays_the_game_of_the_plain_api(game, players, options):
+    spiel, rng = load(game, players, **options), Random(1)
+    state, position = spiel.new_initial_state(), Position.start(game, players, options=options)
+    moves = 0
+    while position.to_move is not None:
+        if state.is_chance_node():
+            for seat in range(players):
+                for card in position.private(seat)["hand"]:
+                    action = action_of(game, {"action": "play", **card})
+                    assert dict(state.chance_outcomes())[action] == 1 / len(state.legal_actions())
+                    state.apply_action(action)
+        turn = position.turn()
+        assert (state.current_player(), state.returns()) == (turn.seat, [0] * players)
+        assert state.legal_actions() == [action_of(game, move) for move in turn.legal]
+        if moves % 7 == 0:  # `observe` reads the whole game each time
+            assert state.observation_tensor() == observe(turn).tolist()
+        move, moves = rng.choice(turn.legal), moves + 1
+        state.apply_action(action_of(game, move))
+        position = position.play(move)
+    winners = position.winners
+    assert state.is_terminal()
+    assert state.returns() == [(seat in winners) / len(winners) for seat in range(players)]
+    assert spiel.max_game_length() == moves
+    assert spiel.max_chance_nodes_in_history() == len(state.history()) - moves
+
+
+@pytest.mark.parametrize(("game", "players", "options"), VARIANTS)
+def test_a_resampled_state_looks_the_same_to_its_seat(game, players, options):
+    state, rng, differed = load(game, players, **options).new_initial_state(), Random(2), 0
+    while not state.is_terminal():
+        advanced(state, 1, rng)
+        if rng.random() < 0.08 or state.is_terminal():
+            seat = rng.randrange(players)
+            sample = state.resample_from_infostate(seat, rng.random)
+            assert sample.current_player() == state.current_player()
+            assert knowledge(sample, seat)[:4] == knowledge(state, seat)[:4]
+            differed += str(sample) != str(state)
+    assert differed
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("game", "actions"), [("vabanque", 17), ("riffifi", 39 + 37)])
+def test_each_state_that_fits_is_as_likely(game, actions):
+    # Seat 0 lacks the order of two cards and of one in Vabanque, and three cards in Riffifi.
+    rng = Random(3)
+    state = advanced(
+        load(game, 3, **{"riffifi": {"rounds": 1}}.get(game, {})).new_initial_state(), actions, rng
+    )
+    kinds = {"vabanque": 6 * 3, "riffifi": 6}[game]
+    samples = Counter(str(state.resample_from_infostate(0, rng.random)) for _ in range(30 * kinds))
+    assert len(samples) == kinds
+    assert all(12 <= count <= 48 for count in samples.values())
+
+
+@pytest.mark.parametrize("game", ["vabanque", "riffifi"])
+def test_an_information_state_recalls_the_order_of_earlier_rounds(game):
+    spiel = load(game, 4)
+    history = advanced(spiel.new_initial_state(), 130 if game == "riffifi" else 70, Random(4))
+    history, first = history.history(), 40 if game == "riffifi" else 0
+    swapped = list(history)
+    swapped[first], swapped[first + 4] = history[first + 4], history[first]
+    known = []
+    for actions in history, swapped:
+        state = spiel.new_initial_state()
+        for action in actions:
+            state.apply_action(action)
+        known.append(knowledge(state, 1))
+    assert known[0][0] != known[1][0]
+    assert known[0][1] != known[1][1]
+
+
+@pytest.mark.parametrize(("game", "actions"), [("vabanque", 20), ("riffifi", 9), ("riffifi", 50)])
+@pytest.mark.parametrize(
+    "duplicate",
+    [
+        lambda state: state.clone(),
+        copy.deepcopy,
+        lambda state: pickle.loads(pickle.dumps(state)),
+        lambda state: pyspiel.deserialize_game_and_state(
+            pyspiel.serialize_game_and_state(state.get_game(), state)
+        )[1],
+    ],
+)
+def test_a_copy_goes_on_alike_and_alone(game, actions, duplicate):
+    state = advanced(load(game, 5).new_initial_state(), actions, Random(5))
+    before, twin = knowledge(state, 1), duplicate(state)
+    later = knowledge(advanced(twin, 45, Random(6)), 1)
+    assert knowledge(state, 1) == before
+    assert knowledge(advanced(state, 45, Random(6)), 1) == later
+
+
+@pytest.mark.parametrize(("game", "actions"), [("vabanque", 1), ("riffifi", 1), ("riffifi", 41)])
+def test_an_illegal_action_changes_nothing(game, actions):
+    state = advanced(load(game, 4).new_initial_state(), actions, Random(7))
+    before = str(state), state.history(), knowledge(state, 0)
+    for action in (99, -2, state.history()[-1] if game == "riffifi" else 60):
+        with pytest.raises(ValueError, match=r"not legal|not in the deck"):
+            state.apply_action(action)
+    assert (str(state), state.history(), knowledge(state, 0)) == before
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [("python_riffifi(players=6)", "`players`"), ("python_riffifi(rounds=21)", "rounds")],
+)
+def test_a_wrong_parameter_is_named(text, named):
+    with pytest.raises(ValueError, match=named):
+        pyspiel.load_game(text)
+
+
+def test_an_observer_shows_the_secrets_that_its_type_asks_for():
+    game, kinds = load("riffifi", 4), pyspiel.PrivateInfoType
+    state = advanced(game.new_initial_state(), 45, Random(8))
+    for private, hands in (kinds.NONE, 0), (kinds.SINGLE_PLAYER, 1), (kinds.ALL_PLAYERS, 4):
+        recalling, present = (
+            game.make_py_observer(pyspiel.IIGObservationType(True, recall, private))
+            for recall in (True, False)
+        )
+        assert recalling.string_from(state, 0).count("is dealt") == hands
+        assert present.string_from(state, 0).count("?") == 4 - hands
+        assert (present.tensor is None) == (hands != 1)
+    with pytest.raises(ValueError, match="public_info"):
+        game.make_py_observer(pyspiel.IIGObservationType(False, False, kinds.NONE))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("game", "options"), [("vabanque", {}), ("riffifi", {"rounds": 2})])
+def test_ismcts_plays_a_whole_game(game, options):
+    from open_spiel.python.algorithms import ismcts, mcts
+
+    spiel, rng = load(game, 3, **options), np.random.RandomState(1)
+    bot = ismcts.ISMCTSBot(spiel, mcts.RandomRolloutEvaluator(1, rng), 1, 3, random_state=rng)
+    state = spiel.new_initial_state()
+    while not state.is_terminal():
+        is_chance = state.is_chance_node()
+        state.apply_action(rng.choice(state.legal_actions()) if is_chance else bot.step(state))
+    assert sum(state.returns()) == pytest.approx(1)
