@@ -1,0 +1,51 @@
+"""A Riffifi bot that plays by a small network. train.py, beside it, makes the weights."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vabanque import Move, Turn
+from vabanque.env import action_mask, fields_of, move_of, observe
+
+Array = NDArray[Any]
+
+WEIGHTS = Path(__file__).with_name("weights.npz")
+
+
+def features(observations: Array) -> Array:
+    """[games * 5 colours, inputs]. The colours obey the same rules, so one network serves all."""
+    fields = fields_of("riffifi", observations)
+    seats, hand = fields["seats"], fields["hand"]
+    parts = [
+        hand,
+        (fields["played"] == 0) - hand,  # the cards that rivals may hold
+        fields["face_up"][..., None] * 8 > np.arange(8),
+        fields["supply"][..., None],
+        seats["loot"].swapaxes(1, 2),
+        seats["face_up"].swapaxes(1, 2),
+        np.broadcast_to(seats["hand_size"][:, None], (len(hand), 5, 5)),
+    ]
+    return np.concatenate(parts, axis=2, dtype=np.float32).reshape(len(hand) * 5, -1)
+
+
+def forward(weights: dict[str, Array], inputs: Array) -> tuple[Array, Array, Array]:
+    """The hidden layer, a logit for each action, and the margin that the seat can expect."""
+    hidden = np.maximum(inputs @ weights["hidden"] + weights["bias"], 0)
+    logits = (hidden @ weights["policy"]).reshape(-1, 40)
+    return hidden, logits, (hidden @ weights["value"]).reshape(-1, 5).sum(axis=1)
+
+
+class Learner:
+    """Owns the weights, and plays the legal card that they like best."""
+
+    def __init__(self) -> None:
+        if not WEIGHTS.exists():
+            raise SystemExit(f"There is no {WEIGHTS} yet. Run train.py first.")
+        with np.load(WEIGHTS) as saved:
+            self.weights = dict(saved)
+
+    def move(self, turn: Turn[Any, Any]) -> Move:
+        _, logits, _ = forward(self.weights, features(observe(turn)[None]))
+        return move_of("riffifi", int(np.where(action_mask(turn), logits[0], -np.inf).argmax()))

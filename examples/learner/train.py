@@ -1,0 +1,78 @@
+"""Trains bot.py by self-play, with an actor-critic in plain numpy."""
+
+import argparse
+from typing import Any
+
+import numpy as np
+from bot import WEIGHTS, Array, Learner, features, forward
+from tqdm import trange
+
+from vabanque import evaluate
+from vabanque.env import Batch
+
+TABLES, HIDDEN, RATE, ENTROPY = 64, 64, 0.005, 0.01
+
+
+def play_round(batch: Batch, weights: dict[str, Array], rng: np.random.Generator) -> list[Array]:
+    """One round at every table, with the network in every seat. Each array has a row a move."""
+    steps, done = [], np.zeros(1, bool)
+    while not done.any():
+        inputs = features(batch.observation)
+        hidden, logits, values = forward(weights, inputs)
+        logits = np.where(batch.mask, logits, -1e9)
+        actions = (logits + rng.gumbel(size=logits.shape)).argmax(axis=1)  # samples the softmax
+        steps.append((inputs, hidden, logits, values, actions, batch.to_move))
+        _, done = batch.step(actions)
+    *parts, seats = map(np.concatenate, zip(*steps, strict=True))
+    margins = (batch.final_scores - batch.final_scores.mean(axis=1, keepdims=True)) / 10
+    return [*parts, margins[np.arange(len(seats)) % TABLES, seats].astype(np.float32)]
+
+
+def gradients(weights: dict[str, Array], played: list[Array]) -> dict[str, Array]:
+    """Towards the moves that did better than expected, and towards expecting better."""
+    inputs, hidden, logits, values, actions, margins = played
+    logs = logits - logits.max(axis=1, keepdims=True)
+    logs -= np.log(np.exp(logs).sum(axis=1, keepdims=True))
+    chances, surprise = np.exp(logs), (margins - values)[:, None]
+    to_logits = surprise * ((actions[:, None] == np.arange(40)) - chances)
+    to_logits -= ENTROPY * chances * (logs - (chances * logs).sum(axis=1, keepdims=True))
+    to_policy, to_value = to_logits.reshape(-1, 8), surprise.repeat(5, axis=0) / 5
+    to_hidden = (to_policy @ weights["policy"].T + to_value * weights["value"].T) * (hidden > 0)
+    return {
+        "hidden": inputs.T @ to_hidden,
+        "bias": to_hidden.sum(axis=0),
+        "policy": hidden.T @ to_policy,
+        "value": hidden.T @ to_value,
+    }
+
+
+def train(updates: int, seed: int) -> dict[str, Array]:
+    batch = Batch("riffifi", TABLES, options={"rounds": 1}, seed=seed)
+    rng, inputs = np.random.default_rng(seed), features(batch.observation).shape[1]
+    outputs = {"policy": (HIDDEN, 8), "value": (HIDDEN, 1)}
+    shapes = {"hidden": (inputs, HIDDEN), "bias": (1, HIDDEN), **outputs}
+    weights = {name: rng.standard_normal(shape, np.float32) / 10 for name, shape in shapes.items()}
+    squares: dict[str, Array] = {}
+    for update in trange(updates, desc="Training", unit="update"):
+        for name, gradient in gradients(weights, play_round(batch, weights, rng)).items():
+            squares[name] = 0.99 * squares.get(name, gradient**2) + 0.01 * gradient**2  # RMSProp
+            weights[name] += RATE * (1 - update / updates) * gradient / np.sqrt(squares[name] + 1)
+    return weights
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--updates", type=int, default=1500, help="each is a round at every table")
+    parser.add_argument("--games", type=int, default=400, help="against steady, at the end")
+    parser.add_argument("--seed", type=int, default=1)
+    flags = parser.parse_args()
+    if min(flags.updates, flags.games) < 1 or flags.seed < 0:
+        parser.error("--updates and --games must be 1 or more, and --seed 0 or more")
+    trained: dict[str, Any] = train(flags.updates, flags.seed)
+    np.savez(WEIGHTS, **trained)
+    print(f"Saved {WEIGHTS}.")
+    result = evaluate("riffifi", Learner(), "steady", games=flags.games, seed=flags.seed)
+    print(
+        f"Against three steady bots it wins {result.share:.0%} "
+        f"({result.low:.0%} to {result.high:.0%}). An even share is 25%."
+    )
