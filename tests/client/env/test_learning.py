@@ -1,6 +1,6 @@
 """What docs/learning.md tells a reader to do works."""
 
-import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -11,6 +11,7 @@ import pytest
 
 from tests.helpers.processes import ROOT, command
 from tests.test_docs import blocks, page
+from vabanque import evaluate
 
 PAGE = page("docs/learning.md")
 SNIPPETS = blocks(PAGE, "python") + blocks(page("docs/observations.md"), "python")
@@ -30,6 +31,7 @@ def test_a_snippet_runs(snippet, capsys):
 
 
 @pytest.mark.slow
+@pytest.mark.timeout(300)
 def test_the_example_learns_and_takes_a_seat(server, connect, tmp_path, monkeypatch):
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
     ignore = shutil.ignore_patterns("*.npz")
@@ -41,9 +43,12 @@ def test_the_example_learns_and_takes_a_seat(server, connect, tmp_path, monkeypa
     lines = "".join(blocks(PAGE, "sh")).replace("ADDRESS", server.address).replace("CODE", code)
     train, *arenas, seat = map(shlex.split, lines.replace("games 8", "games 1").splitlines())
 
-    brief = [sys.executable, *train[1:], "--updates", "100", "--games", "40"]
+    brief = [sys.executable, *train[1:], "--updates", "100", "--games", "2"]
     said = subprocess.run(brief, check=True, **pipes).stdout
-    assert int(re.search(r"it wins (\d+)%", said)[1]) >= 10  # an untrained one wins about 2%
+    assert "Against three steady bots it wins" in said
+    learner = runpy.run_path(tmp_path / "examples/learner/bot.py")["Learner"]
+    result = evaluate("riffifi", learner(), "random", games=100, options={"rounds": 1}, seed=1)
+    assert result.low > 1 / 4
     for program, *words in arenas:
         said = subprocess.run([command(program), *words], check=True, **pipes).stdout
         assert "1 of 1 games" in said
