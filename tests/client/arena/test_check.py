@@ -6,11 +6,20 @@ from pathlib import Path
 import pytest
 
 from tests.helpers.arena import CHOICE, program
-from tests.helpers.processes import ROOT, command, linux_only, run
+from tests.helpers.processes import ROOT, linux_only, run
 from tests.helpers.runner import raw, running, write_class
 from vabanque_client.arena.play import conformance
 from vabanque_client.arena.play.job import ArenaError, JobSettings
 
+START = "    main(*sys.argv[1:])"
+# It keeps the token of its `welcome`, and starts over with that when the connection closes.
+RESUMES = """\
+    token, pack, unpack = [None], msgpack.packb, msgpack.unpackb
+    msgpack.packb = lambda sent: pack(sent | {"token": token[-1]} if "name" in sent else sent)
+    msgpack.unpackb = lambda b: token.append(unpack(b).get("token", token[-1])) or unpack(b)
+    try: main(*sys.argv[1:])
+    except (SystemExit, OSError): main(*sys.argv[1:])
+"""
 NO_RESUMING = (
     "note  It does not resume after a lost connection. The arena never needs that; "
     "for other servers, see Resuming in PROTOCOL.md."
@@ -24,7 +33,7 @@ def runner():
 
 
 def check(runner, entrant, turn_ms=20_000):
-    trials = conformance.Check(entrant, None, [("riffifi", 3)], JobSettings(turn_ms, 30_000))
+    trials = conformance.Check(entrant, None, [("vabanque", 3)], JobSettings(turn_ms, 30_000))
     return list(trials.run(lambda job: next(runner.play_all([(0, job)]))[1]))
 
 
@@ -101,13 +110,13 @@ def test_writing_length_and_body_apart_gets_a_note(runner):
 
 @pytest.mark.slow
 def test_many_entrants_at_one_size_with_notes_on_resuming():
-    ours = f"ours={shlex.quote(command('vabanque-bot'))} {{address}} --room {{room}}"
+    ours = program("ours", START, RESUMES)
     touchy = program("touchy", 'message.get("id") == "join"', "True")
     Path("broken.py").write_text("class Bot(:")
-    flags = ["--check", "--game", "vabanque", "--players", 4, "--jobs", 2, "--turn-ms", 20_000]
+    flags = ["--check", "--game", "vabanque", "--players", 3, "--jobs", 2, "--turn-ms", 20_000]
     result = run("vabanque-arena", *flags, "--start-ms", 30_000, ours, touchy, "broken.py:Bot")
     lines = result.stdout.splitlines()
-    assert {line for line in lines if "vabanque for" in line} == {"ok    vabanque for 4"}
+    assert {line for line in lines if "vabanque for" in line} == {"ok    vabanque for 3"}
     assert {"touchy fails: a late move.", "ours passes every check.", NO_RESUMING} <= set(lines)
     assert "note  It resumes after a lost connection." in lines
     assert (result.returncode, "SyntaxError" in result.stdout) == (1, True)

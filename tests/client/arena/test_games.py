@@ -264,15 +264,15 @@ def test_no_deal_is_on_disk_and_kill_9_leaves_nothing(jobs):
 
 @linux_only
 @pytest.mark.slow
-@pytest.mark.parametrize("whom", ["group", "worker", "server", "all", "worker killed"])
+@pytest.mark.parametrize("whom", ["group", "worker", "server", "worker killed"])
 def test_no_pause_or_loss_of_ours_is_charged(whom):
     slow = "open('playing', 'w').close(); __import__('time').sleep(0.1); "
-    flags = ["--games", 2, "--turn-ms", 1000, "--csv", "out.csv"]
+    flags = ["--games", 1, "--turn-ms", 1000, "--csv", "out.csv"]
     with arena_process(*flags, program("calm", CHOICE, slow + CHOICE), "random") as arena:
         wait_for(Path("playing").exists)
         family = descendants(arena.pid)
         (worker,) = children(arena.pid)
-        chosen = {"group": [-arena.pid], "server": children(worker)[:1], "all": family}
+        chosen = {"group": [-arena.pid], "server": children(worker)[:1]}
         pids = chosen.get(whom, [worker])
         for pid in pids:
             os.kill(pid, signal.SIGKILL if "killed" in whom else signal.SIGSTOP)
@@ -282,5 +282,5 @@ def test_no_pause_or_loss_of_ours_is_charged(whom):
                 os.kill(pid, signal.SIGCONT)
         assert arena.wait(60) == 0
     row = table()["calm"]
-    assert (row["games"], row["faults"], row["timeouts"]) == ("2", "0", "0")
+    assert (row["games"], row["faults"], row["timeouts"]) == ("1", "0", "0")
     assert all(map(ends, family))

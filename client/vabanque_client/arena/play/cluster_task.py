@@ -4,6 +4,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
+from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from attrs import define, evolve, field
 from vabanque_protocol import __version__
 
 from .job import ArenaError, Entrant, from_json, to_json
-from .pool import Pool
+from .pool import Pool, PoolClosed
 from .programs import counterpart
 from .task import Reply, Task
 
@@ -48,12 +49,14 @@ def run(arena: str, version: str, text: str, archives: dict[str, bytes]) -> dict
         if task.confinement.sandbox and sys.platform != "linux":
             raise ArenaError("The sandbox needs Linux.")
         for name, archive in archives.items():
-            visit.pool.copy(name, lambda file, archive=archive: file.write(archive))  # type: ignore[misc]
+            visit.pool.copy(name, methodcaller("write", archive))
         names = {str(entrant.folder) for entrant in task.job.entrants if entrant.folder}
         if missing := names - visit.pool.copies.keys():
             return {"missing": sorted(missing), "worker": worker.address}
         task = task.with_entrants(lambda entrant: _at_home(entrant, visit.pool))
         reply = _run_unless_cancelled(arena, visit.pool, task, worker)
+    except PoolClosed:  # if the arena is still there, it asks again
+        return {"missing": [], "worker": None}
     except ArenaError as error:
         reply = Reply(error=str(error))
     finally:
@@ -104,11 +107,11 @@ def _at_home(entrant: Entrant, pool: Pool) -> Entrant:
 
 
 def _run_unless_cancelled(arena: str, pool: Pool, task: Task, worker: Any) -> Reply:
-    """Dask marks the task of a client that has gone as cancelled, but does not stop it."""
+    """Dask stops no running task: not when its client has gone, nor when its worker closes."""
     state = worker.state.tasks[worker.get_current_task()]
     with ThreadPoolExecutor(1) as thread:
         future = thread.submit(pool.run, task)
         while not wait([future], 0.5).done:
-            if state.state == "cancelled":
+            if state.state == "cancelled" or worker.status.name in ("closing", "closed"):
                 leave(arena)
         return future.result()

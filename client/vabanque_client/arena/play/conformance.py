@@ -13,7 +13,7 @@ from .job import ArenaError, Entrant, Job, JobSettings, LoadProblem, Outcome
 
 Size = tuple[str, int]  # a game, and its number of players
 
-_RESUME_MS = 3000
+_RESUME_MS = 1500  # one that does not resume may cost three turns of this
 _RIVAL = Entrant("random", "random")
 _FIXES = {
     FaultKind.BAD_REQUEST: "Do as that message says. PROTOCOL.md has every request.",
@@ -101,7 +101,7 @@ class Check:
                 yield from self._verdict(delivery.trial, delivery.fix, conduct)
             if self._entrant.command:
                 job = self._job(size, LostConnection)
-                job = evolve(job, settings=evolve(job.settings, turn_ms=_RESUME_MS))
+                job = evolve(job, settings=evolve(job.settings, turn_ms=_RESUME_MS, strict=False))
                 self._note_resuming(play(job).conduct[-1])
 
     def _job(self, size: Size, delivery: type[Delivery]) -> Job:
@@ -138,7 +138,7 @@ class Check:
             self._notes[_HELD] = None
 
     def _note_resuming(self, conduct: Conduct) -> None:
-        if conduct.resumed and not conduct.fault:
+        if conduct.resumed and not conduct.disqualified:
             note = "It resumes after a lost connection."
         else:
             note = (

@@ -20,6 +20,10 @@ _ATTEMPTS = 3
 _EXIT_TIME = 10
 
 
+class PoolClosed(ArenaError):
+    """The task was dropped, and could run elsewhere."""
+
+
 class _WorkerProcess:
     """Owns one process of `worker`."""
 
@@ -78,6 +82,7 @@ class Pool:
                 self._idle.append(worker)
                 return reply
             worker.close()
+            self._check_open()
         raise ArenaError(f"The process that runs games was lost {_ATTEMPTS} times in a row.")
 
     def copy(self, key: Hashable, write: Callable[[IO[bytes]], object]) -> Path:
@@ -124,4 +129,4 @@ class Pool:
 
     def _check_open(self) -> None:
         if self._is_closed:
-            raise ArenaError("The games were stopped.")
+            raise PoolClosed("The games were stopped.")
