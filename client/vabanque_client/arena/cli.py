@@ -21,10 +21,10 @@ from . import commands, comparison, output
 from .contest import Contest, Run, Tournament
 from .entrants import BadEntrant, read_entrants
 from .league import rules
-from .league.folder import REPORT, open_store
+from .league.folder import REPORT, check_apart, open_store
 from .league.roster import Roster
 from .league.store import LeagueError
-from .play.job import ArenaError, Entrant, ProblemKind
+from .play.job import ArenaError, Entrant, LoadProblem, ProblemKind
 from .play.runner import Runner, add_flags, open_runner, stop_on_signals
 from .standings import cannot_load
 from .submissions import Unloadable
@@ -97,13 +97,14 @@ def main() -> None:
 
 
 def _check(args: argparse.Namespace, entrants: list[Entrant], stop: threading.Event) -> bool:
-    unloadable = [entrant for entrant in entrants if isinstance(entrant, Unloadable)]
+    known = {
+        entrant: LoadProblem(ProblemKind.CANNOT_LOAD, entrant.problem)
+        for entrant in entrants
+        if isinstance(entrant, Unloadable)
+    }
     with open_runner(args, stop) as runner:
-        _loaded(runner, [entrant for entrant in entrants if entrant.class_name])
-        for entrant in unloadable:
-            print(*cannot_load(entrant.label, entrant.problem), sep="\n")
-        rest = [entrant for entrant in entrants if entrant not in unloadable]
-        return (not rest or runner.check(rest)) and not unloadable
+        _loaded(runner, entrants)
+        return runner.check(entrants, known.items())
 
 
 def _hold(
@@ -113,50 +114,49 @@ def _hold(
     stop: threading.Event,
 ) -> bool:
     """A tournament, or a run of a league. False if it could not do all that was asked."""
-    errors, limit = output.WriteErrors(), args.games
-    with ExitStack() as stack:
-        store = roster = None
+    errors, has_limit = output.WriteErrors(), bool(args.games)
+    with ExitStack() as stack, ExitStack() as playing:
+        roster = None
         try:
             if args.league:
+                check_apart(args.league, args.csv)
+                check_apart(args.league, args.records)
                 store = open_store(args.league, create=bool(entrants and args.game))
                 stack.enter_context(closing(store))
                 args = rules.with_remembered_flags(command, args, store)
-                roster = Roster(store, args.league)
-                roster.look_at(entrants)
+                roster = Roster(store, args.league, entrants)
             setup = Setup.of(args.game, args.players or _PLAYERS, dict(args.option or []))
             output.check_writable(args.csv, args.records)
         except OSError as error:
             command.exit(2, printable(f"Cannot write {error.filename}: {error.strerror}.") + "\n")
         args.games = args.games or _GAMES
-        if not args.league and args.csv and args.csv.is_file() and args.csv.stat().st_size:
-            output.warn(
-                f"Warning: this run replaces the table in {args.csv}. "
-                "To keep results and go on from them, use --league DIR."
-            )
-        run = None
-        try:
-            with ExitStack() as playing:
-                runner = playing.enter_context(open_runner(args, stop)) if entrants else None
-                entrants = _loaded(runner, entrants) if runner else []
-                if stop.is_set():
-                    return False
-                if args.compare:
-                    _check_pair(entrants)
-                contest: Contest = Tournament(entrants)
-                if store and roster:
-                    from .league.league import League  # loads numpy
 
-                    if entrants:
-                        store.keep_settings(rules.settings_of(args, setup))
-                    contest = League(args.league, store, roster, entrants, errors)
-                if args.compare and not limit:
-                    args.games = contest.standings.games + comparison.MOST_GAMES
-                run = Run(args, setup, contest, errors)
+        runner = playing.enter_context(open_runner(args, stop)) if entrants else None
+        entrants = _loaded(runner, entrants) if runner else []
+        if stop.is_set():
+            return False
+        if args.compare:
+            _check_pair(entrants)
+        contest: Contest
+        if roster:
+            from .league.league import League  # loads numpy
+
+            if entrants:
+                store.keep_settings(rules.settings_of(args, setup))
+            contest = League(args.league, store, roster, entrants, errors)
+        else:
+            output.warn_of_replacing(args.csv)
+            contest = Tournament(entrants)
+        if args.compare and not has_limit:
+            args.games = contest.standings.games + comparison.MOST_GAMES
+
+        run = Run(args, setup, contest, errors)
+        try:
+            with playing:  # leaving it ends the games under way
                 if runner:
                     run.play(runner)
         finally:
-            if run:
-                print(*run.finish(), sep="\n")
+            print(*run.finish(), sep="\n")
     _tell_of_files(args.league, errors)
     return not errors.open and not (entrants and not contest.playing)
 

@@ -71,6 +71,14 @@ def check_writable(csv: Path | None, records: Path | None) -> None:
         csv.open("a").close()
 
 
+def warn_of_replacing(csv: Path | None) -> None:
+    if csv and csv.is_file() and csv.stat().st_size:
+        warn(
+            f"Warning: this run replaces the table in {csv}. "
+            "To keep results and go on from them, use --league DIR."
+        )
+
+
 def write_csv(path: Path, text: str) -> None:
     """Whole or not at all. Raises `OSError`."""
     path = path.resolve()

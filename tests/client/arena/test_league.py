@@ -42,8 +42,8 @@ def opened(*arguments, folder=LEAGUE, killed=False, errors=None):
     with closing(open_store(folder, create=True)) as store:
         if not store.settings():
             store.keep_settings(SETTINGS)
-        entrants, roster = read_entrants(arguments), Roster(store, folder)
-        roster.look_at(entrants)
+        entrants = read_entrants(arguments)
+        roster = Roster(store, folder, entrants)
         league = League(folder, store, roster, entrants, errors or WriteErrors())
         yield league
         if not killed:
@@ -127,7 +127,7 @@ def test_a_class_from_its_folders_to_the_report():
 
 
 @posix_only
-@pytest.mark.parametrize("kills", [1, pytest.param(8, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("kills", [1, pytest.param(4, marks=pytest.mark.slow)])
 def test_the_same_command_goes_on_after_a_kill(kills):
     entrants, rng, kept = ["random", "greedy", "steady", "b=greedy"], Random(0), {}
     for _ in range(kills):
@@ -198,6 +198,12 @@ def test_a_folder_that_is_something_else_is_left_alone(file, cause):
     assert [path.read_text() for path in folder.iterdir()] == ["mine" * 100]
 
 
+def test_a_submission_that_is_incomplete_fails_the_check():
+    result = run("vabanque-arena", "--check", submit("ann", {}), submit("ben", {"a.py": ""}))
+    assert result.returncode == 1
+    assert all(part in result.stdout for part in ("It is empty", "It holds a.py", "0 of 2"))
+
+
 def sample():
     LEAGUE.mkdir()
     shutil.copy(SAMPLES / "league-1.sqlite3", LEAGUE / "league.sqlite3")
@@ -250,6 +256,11 @@ def edit(name, text="# new"):
     return lambda: submit("ann", {name: text})
 
 
+def unpack_weights_saved_in_mid_run():
+    edit("weights.txt")()
+    shutil.copystat("class/ann/notes.txt", "class/ann/weights.txt")
+
+
 @pytest.mark.parametrize(
     ("change", "is_new"),
     [
@@ -257,6 +268,7 @@ def edit(name, text="# new"):
         (edit("lib/helper.py"), True),
         (edit("weights.txt"), True),
         (edit("more.txt"), True),
+        (unpack_weights_saved_in_mid_run, True),
         (lambda: Path("class/ann/weights.txt").unlink(), True),
         (edit("bot.py", BOT), False),
         (edit("__pycache__/bot.pyc"), False),

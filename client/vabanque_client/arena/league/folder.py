@@ -9,10 +9,17 @@ from .store import FILE, LeagueError, Store
 
 STANDINGS, GAMES, REPORT = "standings.csv", "games.csv", "report.html"
 RECORDS, LOGS = "records", "logs"
+_MADE = (STANDINGS, GAMES, REPORT, RECORDS, LOGS)
 
 
 def no_league(folder: Path) -> LeagueError:
     return LeagueError(f"There is no league in {folder}. To start one, give --game and entrants.")
+
+
+def check_apart(folder: Path, path: Path | None) -> None:
+    """For another output, which must not be one of the league's own. Raises `LeagueError`."""
+    if path and path.resolve() in {(folder / name).resolve() for name in (*_MADE, FILE)}:
+        raise LeagueError(f"The league writes {path} itself. Give another name, or leave it out.")
 
 
 def open_store(folder: Path, create: bool) -> Store:
@@ -20,8 +27,7 @@ def open_store(folder: Path, create: bool) -> Store:
     if not (folder / FILE).exists():
         if not create:
             raise no_league(folder)
-        ours = (STANDINGS, GAMES, REPORT, RECORDS, LOGS)
-        if taken := [name for name in ours if (folder / name).exists()]:
+        if taken := [name for name in _MADE if (folder / name).exists()]:
             raise LeagueError(
                 f"{folder} holds {listing(taken, 'and')} but no {FILE}. "
                 "A new league would write over them, so give another folder."

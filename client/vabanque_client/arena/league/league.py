@@ -29,7 +29,7 @@ class League:
         entrants: Sequence[Entrant],
         errors: WriteErrors,
     ) -> None:
-        """The roster has looked at the entrants. All methods raise `LeagueError`."""
+        """All methods raise `LeagueError`."""
         self._store = store
         self._roster = roster
         known = len(roster.versions)
@@ -54,6 +54,7 @@ class League:
         self._table = Rewriter(self._write_standings)
         if self.playing:
             self._files.repair(self.standings.games)
+            self._table.if_due()
 
     def past(self) -> Iterator[Game]:
         return self._store.games()

@@ -49,18 +49,20 @@ class Snapshot:
         start = [entrant.strategy or entrant.class_name or "", *words]
         self.manifest = Manifest(start, {n: _hash(path) for n, path in self._paths.items()}, [])
 
-    def continues(self, earlier: Manifest, killed_by: float = 0.0) -> Manifest | None:
+    def continues(self, earlier: Manifest, ended: float, is_running: bool) -> Manifest | None:
         """The earlier manifest, if this is still that entrant.
 
         A file other than source code that was written during its last run is its own from now on.
-        If that run was killed, its end is a guess, so this holds only for new files.
+        Once that run has `ended`, times prove less, so this then holds only for new files.
         """
         now, own = self.manifest.hashes, set(earlier.own)
         for name in (now.keys() | earlier.hashes.keys()) - own:
             if now.get(name) != earlier.hashes.get(name):
-                ended = earlier.ended or (0.0 if name in earlier.hashes else killed_by)
                 saved = self._times.get(name)
-                if name in self._sources or not saved or not earlier.began <= saved <= ended:
+                may_be_own = name not in self._sources and (
+                    is_running or name not in earlier.hashes
+                )
+                if not (may_be_own and saved and earlier.began <= saved <= ended):
                     return None
                 own.add(name)
         return evolve(earlier, own=sorted(own)) if earlier.start == self.manifest.start else None

@@ -59,12 +59,15 @@ def _figure(ladder: Ladder, earlier: Collection[int]) -> Figure:
     axes.axvline(AVERAGE, gid="average", zorder=1)
 
     edge = axes.get_yaxis_transform()  # across in parts of the width, down in ranks
+    ranks = {row.id: rank for rank, row in enumerate(rows, start=1)}
+    axes.hlines(list(ranks.values()), 0, 1, transform=edge, gid="guides", zorder=1)
+    for kind, ids in (("current", ranks.keys() - earlier), ("earlier", earlier)):
+        if drawn := sorted((ranks[id], *ladder.ratings[id]) for id in ids if id in ranks):
+            at, values, lows, highs = zip(*drawn, strict=True)
+            axes.hlines(at, lows, highs, linewidth=7, capstyle="round", gid=f"bar-{kind}")
+            axes.plot(values, at, "o", markersize=7, markeredgewidth=0, gid=f"dot-{kind}")
     for rank, (row, label) in enumerate(zip(rows, labels, strict=True), start=1):
-        kind = "earlier" if row.id in earlier else "current"
-        value, low, high = ladder.ratings[row.id]
-        axes.plot([0, 1], [rank, rank], transform=edge, gid=f"guide-{rank}", zorder=1)
-        axes.plot([low, high], [rank, rank], lw=7, solid_capstyle="round", gid=f"bar-{kind}-{rank}")
-        axes.plot(value, rank, "o", markersize=7, markeredgewidth=0, gid=f"dot-{kind}-{rank}")
+        value = ladder.ratings[row.id].value
         link = f"#entrant-{row.id}"
         axes.text(-0.012, rank, label, transform=edge, ha="right", va="center", url=link)
         axes.text(1.06, rank, f"{value:.0f}", transform=edge, ha="right", va="center")

@@ -1,7 +1,8 @@
 """`report.html`: one page that needs no other file and no network."""
 
+import re
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,6 +25,7 @@ from .store import Store, Version
 from .tally import BadGame, Tally
 
 _LOG_CHARACTERS = 3000  # of each log that is shown
+_LINE_CHARACTERS = 240
 _MATRIX_ROWS = 150
 _SHADES = 5  # on each side of an even score
 
@@ -78,13 +80,11 @@ def report(
 
 
 def _duels(tally: Tally) -> dict[tuple[int, int], _Duel]:
-    ahead: dict[tuple[int, int], float] = {}
-    met = Counter[tuple[int, int]]()
+    results: defaultdict[tuple[int, int], list[float]] = defaultdict(list)
     for ranking, count in tally.rankings.items():
         for entrant, rival, share in duels(ranking):
-            ahead[entrant, rival] = ahead.get((entrant, rival), 0) + share * count
-            met[entrant, rival] += count
-    return {pair: _Duel(ahead[pair] / count, count) for pair, count in met.items()}
+            results[entrant, rival] += [share] * count
+    return {pair: _Duel(sum(each) / len(each), len(each)) for pair, each in results.items()}
 
 
 def _game(bad: BadGame, store: Store, files: Files) -> dict[str, Any]:
@@ -109,6 +109,8 @@ def _replay_command(record: Path) -> str:
 
 
 def _excerpt(log: str) -> str:
+    """Its start and its end. Long lines are cut first, or one could crowd out a traceback."""
+    log = re.sub(rf"(?m)^(.{{{_LINE_CHARACTERS}}}).+", r"\1…", log)
     if len(log) <= _LOG_CHARACTERS:
         return log
     third = _LOG_CHARACTERS // 3

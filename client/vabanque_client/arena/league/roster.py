@@ -20,12 +20,13 @@ _DEVICES = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)\d")  # no folder's name on
 class Roster:
     """Owns the versions of a league's entrants, and watches the files of those that play."""
 
-    def __init__(self, store: Store, folder: Path) -> None:
+    def __init__(self, store: Store, folder: Path, entrants: Iterable[Entrant]) -> None:
+        """Make it before any of their code has run, which may write files."""
         self.versions = store.versions()
         self._store = store
         self._folder = folder
         self._began = time.time()
-        self._seen: dict[str, Snapshot] = {}
+        self._seen = {entrant.label: Snapshot(entrant, folder) for entrant in entrants}
         self._entered: dict[int, Entrant] = {}
 
     def labels(self) -> list[str]:
@@ -40,10 +41,6 @@ class Roster:
             labels.append(label)
         return labels
 
-    def look_at(self, entrants: Iterable[Entrant]) -> None:
-        """Before any of their code has run, which may write files."""
-        self._seen = {entrant.label: Snapshot(entrant, self._folder) for entrant in entrants}
-
     def enter(self, entrants: Sequence[Entrant], played: Collection[int]) -> dict[int, Entrant]:
         """By version. One whose files have changed starts a new one, if the old has `played`."""
         newest = {version.name: version for version in self.versions}
@@ -53,8 +50,8 @@ class Roster:
             manifest = None
             if old:
                 earlier = Manifest.loads(old.manifest)
-                killed_by = max(earlier.began, last_ended) + _GAME_SECONDS
-                manifest = snapshot.continues(earlier, killed_by)
+                ended = earlier.ended or max(earlier.began, last_ended) + _GAME_SECONDS
+                manifest = snapshot.continues(earlier, ended, is_running=False)
             version = old or Version(len(self.versions), entrant.label, 1, self._logs(entrant))
             if old and not manifest and old.id in played:
                 version = old._replace(id=len(self.versions), number=old.number + 1)
@@ -76,9 +73,9 @@ class Roster:
         versions = []
         for id in ids:
             snapshot = Snapshot(self._entered[id], self._folder)
-            manifest = evolve(Manifest.loads(self.versions[id].manifest), ended=time.time())
-            manifest = snapshot.continues(manifest) or manifest
-            manifest = manifest if is_end else evolve(manifest, ended=None)
+            manifest, now = Manifest.loads(self.versions[id].manifest), time.time()
+            manifest = snapshot.continues(manifest, now, is_running=True) or manifest
+            manifest = evolve(manifest, ended=now if is_end else None)
             self.versions[id] = self.versions[id]._replace(manifest=manifest.dumps())
             versions.append(self.versions[id])
         self._store.keep_versions(versions, [])

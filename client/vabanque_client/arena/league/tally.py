@@ -37,9 +37,8 @@ class Tally:
         for seat, (result, place) in enumerate(zip(game, places(game), strict=True)):
             worst = self.worst[result.entrant]
             best = second if result.score == first else first
-            bad = BadGame(
-                result.forfeited, bool(result.fault), place, best - result.score, number, seat
-            )
-            bisect.insort(worst, bad)
-            # One that fills several seats has its worst of each game.
-            worst[:] = sorted({each.number: each for each in worst}.values())[-WORST_GAMES:]
+            bad = result.forfeited, bool(result.fault), place, best - result.score, number, seat
+            if len(worst) < WORST_GAMES or bad > worst[0]:
+                bisect.insort(worst, BadGame(*bad))
+                # One that fills several seats has its worst of each game.
+                worst[:] = sorted({each.number: each for each in worst}.values())[-WORST_GAMES:]

@@ -104,18 +104,6 @@ class Outcome:
     record: Record
     conduct: list[Conduct]
 
-    @property
-    def shares(self) -> list[float]:
-        """Each seat's part of the win, which goes to the best of those not disqualified."""
-        scores = [
-            -1 if conduct.disqualified else score
-            for score, conduct in zip(self.record.scores, self.conduct, strict=True)
-        ]
-        best = max(scores)
-        if best < 0:
-            return [0.0] * len(scores)
-        return [1 / scores.count(best) if score == best else 0.0 for score in scores]
-
 
 class ProblemKind(Enum):
     """Whose mistake keeps an entrant from playing."""

@@ -160,8 +160,14 @@ class Runner:
         """Takes a job only when it can start, and yields games as they end."""
         return self._each(self._play, jobs)
 
-    def check(self, entrants: Sequence[Entrant]) -> bool:
-        """Prints what `--check` finds. One that cannot load fails, with its error."""
+    def check(
+        self, entrants: Sequence[Entrant], known: Iterable[tuple[Entrant, LoadProblem]] = ()
+    ) -> bool:
+        """Prints what `--check` finds. One that cannot load fails, with its error.
+
+        Those whose problem is already `known` are not started.
+        """
+        self._problems.update(known)
         games = [self._args.game] if self._args.game else list(GAMES)
         sizes = conformance.sizes(games, self._args.players)
         checks = [
