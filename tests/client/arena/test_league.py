@@ -127,11 +127,11 @@ def test_a_class_from_its_folders_to_the_report():
 
 
 @posix_only
-@pytest.mark.parametrize("kills", [1, pytest.param(4, marks=pytest.mark.slow)])
-def test_the_same_command_goes_on_after_a_kill(kills):
+@pytest.mark.slow
+def test_the_same_command_goes_on_after_a_kill():
     entrants, rng, kept = ["random", "greedy", "steady", "b=greedy"], Random(0), {}
-    for _ in range(kills):
-        arguments = [*SHORT, "--games", 1000, "--jobs", 1 + (kills > 1), *entrants]
+    for jobs in (1, 2, 1, 2):
+        arguments = [*SHORT, "--games", 1000, "--jobs", jobs, *entrants]
         stopped(arguments, signal.SIGKILL, len(kept) + 2, rng.random() / 10)
         now = {file: file.read_bytes() for file in (LEAGUE / "records").glob("*.json")}
         assert now.items() > kept.items()

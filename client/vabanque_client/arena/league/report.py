@@ -4,6 +4,7 @@ import re
 import time
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -48,16 +49,8 @@ def report(
 ) -> str:
     rows, settings = tally.standings.rows, store.settings()
     earlier = {row.id for row in rows if row.label != versions[row.id].name}
-    pages = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, "templates"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    pages.filters["counted"] = counted
     ended = store.last_ended()
-    return pages.get_template("report.html").render(
+    return _template().render(
         name=printable(files.folder.resolve().name),
         settings=settings,
         rules=rules.describe(settings),
@@ -77,6 +70,19 @@ def report(
         average=AVERAGE,
         false_gaps=FALSE_GAPS,
     )
+
+
+@cache
+def _template() -> jinja2.Template:
+    pages = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__, "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.filters["counted"] = counted
+    return pages.get_template("report.html")
 
 
 def _duels(tally: Tally) -> dict[tuple[int, int], _Duel]:
