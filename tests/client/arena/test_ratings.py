@@ -52,6 +52,13 @@ def test_tied_winners_gain_alike_and_more_than_the_third():
     assert min(gap(fitted, 1, 2), gap(fitted, 2, 3)) > 1
 
 
+def test_a_tie_counts_as_both_orders_half_each():
+    upset = {((1, 2), (2, 0), (3, 1)): 3, ((1, 2), (2, 1), (3, 0)): 3}
+    tied = fit(upset | {((1, 0), (1, 1), (3, 2)): 20})
+    split = fit(upset | {((1, 0), (2, 1), (3, 2)): 10, ((1, 1), (2, 0), (3, 2)): 10})
+    assert gap(tied, 0, 2) == pytest.approx(gap(split, 0, 2))
+
+
 def test_those_who_forfeit_are_last_and_in_no_order():
     played = {((1, 0), (2, 1), (3, 2)): 30, ((1, 1), (2, 2), (3, 0)): 30}
     forfeits = {((1, 3), (FORFEITED, 1), (FORFEITED, 2)): 200}
