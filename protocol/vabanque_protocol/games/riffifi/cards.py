@@ -28,7 +28,7 @@ class Card(NamedTuple):
 
     @classmethod
     def of(cls, card: WireCard) -> "Card":
-        return cls(COLOURS.index(card["colour"]), card["value"])
+        return DECK[HIGHEST * COLOURS.index(card["colour"]) + card["value"] - 1]
 
     @classmethod
     def read(cls, source: Mapping[str, Any]) -> "Card":

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from random import Random
-from typing import cast
 
 from ...errors import bad_request, illegal_move
 from ...text import listing
@@ -15,6 +14,7 @@ from .imagine import RiffifiKnowledge, imagine
 from .rules import Position, Result
 
 _MOVES = {card: move_for(card) for card in DECK}
+_CARDS = {(move["colour"], move["value"]): card for card, move in _MOVES.items()}
 # Shared by all deals, or a long game's would take 150 KiB.
 _DEALT = {card: card.wire() for card in DECK}
 
@@ -68,7 +68,7 @@ class Riffifi(Game[Position]):
         return _MOVES[card]
 
     def play(self, position: Position, seat: int, move: Move) -> Result:
-        return rules.play(position, Card.of(cast(RiffifiMove, move)))
+        return rules.play(position, _CARDS[move["colour"], move["value"]])
 
     def view(self, position: Position) -> views.RiffifiView:
         return views.view(position)

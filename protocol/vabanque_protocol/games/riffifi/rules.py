@@ -1,5 +1,6 @@
 """The course of a game of Riffifi."""
 
+import operator
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ from .events import CollectEvent, RiffifiEvent
 
 CHIPS_PER_COLOUR = 12
 MAX_ROUNDS = 20
+
+Loot = tuple[tuple[int, ...], ...]  # by colour, then by seat
 
 
 class Position(NamedTuple):
@@ -20,7 +23,7 @@ class Position(NamedTuple):
     hands: Deal
     played: tuple[tuple[int, Card], ...]
     face_up: tuple[Card | None, ...]  # by seat
-    loot: tuple[tuple[int, ...], ...]  # by colour, then by seat
+    loot: Loot
     points: tuple[int, ...]
 
     @property
@@ -58,24 +61,31 @@ def begin_round(
 
 
 def play(position: Position, card: Card) -> Result:
-    seat = position.mover
-    events: list[RiffifiEvent] = [{"kind": "play", "seat": seat, **card.wire()}]
-    face_up = replaced(position.face_up, seat, card)
-    for rival, other in enumerate(position.face_up):
-        if other and other.colour == card.colour:
-            (_, winner), (lost, loser) = sorted([(card, seat), (other, rival)])
-            face_up = replaced(face_up, loser, None)
+    deals, last_cards_pay, number, hands, played, lying, loot, points = position
+    seat, (colour, value) = position.mover, card
+    events: list[RiffifiEvent] = [
+        {"kind": "play", "seat": seat, "colour": COLOURS[colour], "value": value}
+    ]
+    face_up = list(lying)
+    face_up[seat] = card
+    for rival, other in enumerate(lying):
+        if other and other.colour == colour:
+            winner, loser, lost = (seat, rival, other) if card < other else (rival, seat, card)
+            face_up[loser] = None
             events.append({"kind": "knock_out", "seat": loser, **lost.wire(), "by": winner})
-    hand = tuple(held for held in position.hands[seat] if held != card)
-    position = position._replace(
-        hands=replaced(position.hands, seat, hand),
-        played=(*position.played, (seat, card)),
-        face_up=face_up,
-    )
-    if any(position.hands):
-        position, later = collect(position, position.mover)
-    else:
-        position, later = _end_round(position)
+    hand = list(hands[seat])
+    hand.remove(card)
+    hands, played = replaced(hands, seat, tuple(hand)), (*played, (seat, card))
+    following = (seat + 1) % len(hands)
+    if any(hands) and (paying := face_up[following]):
+        face_up[following] = None
+        loot, collected = _paid(loot, following, paying)
+        events.append(collected)
+    # Built once, and not by `_replace`: a learner's environment spends most of its time here.
+    position = Position(deals, last_cards_pay, number, hands, played, tuple(face_up), loot, points)
+    if any(hands):
+        return position, events
+    position, later = _end_round(position)
     return position, events + later
 
 
@@ -83,24 +93,30 @@ def collect(position: Position, seat: int) -> Result:
     card = position.face_up[seat]
     if card is None:
         return position, []
-    held = position.loot[card.colour]
-    from_supply = min(card.value, position.supply(card.colour))
-    from_seats = levy(held, seat, card.value - from_supply)
-    taken = from_supply + sum(from_seats)
-    after = tuple(had - paid for had, paid in zip(held, from_seats, strict=True))
-    position = position._replace(
-        face_up=replaced(position.face_up, seat, None),
-        loot=replaced(position.loot, card.colour, replaced(after, seat, held[seat] + taken)),
-    )
+    loot, event = _paid(position.loot, seat, card)
+    return position._replace(face_up=replaced(position.face_up, seat, None), loot=loot), [event]
+
+
+def _paid(loot: Loot, seat: int, card: Card) -> tuple[Loot, CollectEvent]:
+    colour, value = card
+    held = list(loot[colour])
+    taken = from_supply = min(value, CHIPS_PER_COLOUR - sum(held))
+    from_seats = [0] * len(held)
+    if from_supply < value:
+        from_seats = levy(held, seat, value - from_supply)
+        taken += sum(from_seats)
+        held = list(map(operator.sub, held, from_seats))
+    held[seat] += taken
     event: CollectEvent = {
         "kind": "collect",
         "seat": seat,
-        **card.wire(),
+        "colour": COLOURS[colour],
+        "value": value,
         "amount": taken,
         "from_supply": from_supply,
         "from_seats": from_seats,
     }
-    return position, [event]
+    return replaced(loot, colour, tuple(held)), event
 
 
 def levy(held: Sequence[int], seat: int, owed: int) -> list[int]:
@@ -113,6 +129,8 @@ def levy(held: Sequence[int], seat: int, owed: int) -> list[int]:
         for payer in (tied * wealth)[:owed]:
             paid[payer] += 1
             owed -= 1
+        if not owed:
+            break
     return paid
 
 
