@@ -46,7 +46,7 @@ def evaluate(
     wins = 0.0
     for number in _with_progress(range(games)):
         own_seat = number % setup.players
-        bots = [_make(bot if seat == own_seat else rival) for seat in range(setup.players)]
+        bots = [instance_of(bot if seat == own_seat else rival) for seat in range(setup.players)]
         game_seed = None if seed is None else seeds.getrandbits(64)
         winners = play(game, bots, options=setup.options, seed=game_seed).winners
         if own_seat in winners:
@@ -57,7 +57,7 @@ def evaluate(
     return Evaluation(share, min(low, share), max(high, share), games)
 
 
-def _make(entry: Entry) -> Bot | str:
+def instance_of(entry: Entry) -> Bot | str:
     return entry() if isinstance(entry, type) else entry
 
 

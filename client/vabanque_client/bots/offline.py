@@ -113,7 +113,7 @@ def play(
     if isinstance(bots, str) or not isinstance(bots, Iterable):
         raise wrong("bots", "a list with a bot for each seat", bots)
     checked = check_seed(seed)
-    seated = [_seated(bot, checked is not None) for bot in bots]
+    seated = [as_bot(bot, checked is not None) for bot in bots]
     setup = check_setup(game, len(seated), options)
     match = new_match(setup, checked)
     # Each seat has its own copy, just as a server would give it.
@@ -130,7 +130,7 @@ def play(
     return Result(record.scores, record.winners, record.dumps())
 
 
-def _seated(bot: Bot | str, seeded: bool) -> Bot:
+def as_bot(bot: Bot | str, seeded: bool) -> Bot:
     if isinstance(bot, str):
         return HouseBot(bot, samples=_SEEDED_SAMPLES if seeded else None)
     if isinstance(bot, type):

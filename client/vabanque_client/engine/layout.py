@@ -5,9 +5,10 @@ from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 Array = NDArray[Any]
+NUMBER = np.dtype(np.int16)  # of every field, until it is observed
 
 VERSION = 1  # people's weights depend on the layout, so a released one never changes
 
@@ -47,5 +48,5 @@ class Layout:
         )
 
 
-def _record(fields: Sequence[Field], number: type = np.int16) -> np.dtype[np.void]:
+def _record(fields: Sequence[Field], number: DTypeLike = NUMBER) -> np.dtype[np.void]:
     return np.dtype([(field.name, number, field.shape) for field in fields])

@@ -19,7 +19,7 @@ from ..engine.layout import Array
 from .buffers import Buffers
 
 LARGEST = 2**20  # games, which then take some 6 GiB
-_BLOCK = 2048  # games for each engine: enough to hide numpy's cost a call, and still in the cache
+_BLOCK = 4096  # games for each engine: enough to hide numpy's cost a call, and still in the cache
 
 
 class Batch:
@@ -74,13 +74,18 @@ class Batch:
         """[size, n] float32"""
         out = self._buffers.empty()
         for slots, engine in self._blocks():
-            engine.seen().write(self._layout, out[slots])
+            engine.state.write_observations(self._layout, engine.to_move(), out[slots])
         return out
 
     @cached_property
     def mask(self) -> Array:
         """[size, actions] bool: which are legal."""
-        return np.concatenate([engine.mask() for engine in self._engines])
+        return np.concatenate(self._masks)
+
+    @cached_property
+    def _masks(self) -> list[Array]:
+        """Apart from `mask`, which the caller may change."""
+        return [engine.mask() for engine in self._engines]
 
     @cached_property
     def to_move(self) -> Array:
@@ -107,7 +112,7 @@ class Batch:
                 rewards[slots], done[slots] = engine.shares(), True
                 self.final_scores[slots] = engine.scores()
                 self._engines[index] = engine.start(engine.setup, len(engine.games), engine.rng)
-        for name in ("observation", "mask", "to_move"):
+        for name in ("observation", "mask", "_masks", "to_move"):
             self.__dict__.pop(name, None)
         return rewards, done
 
@@ -127,8 +132,7 @@ class Batch:
                 f"The action in slot {slot} must be from 0 to {count - 1}, not {array[slot]}."
             )
         array = array.astype(np.intp)
-        for slots, engine in self._blocks():
-            mask = engine.mask()  # not `self.mask`, which the caller may have changed
+        for (slots, engine), mask in zip(self._blocks(), self._masks, strict=True):
             legal = mask.take(engine.games * count + array[slots])
             if not legal.all():
                 game = int(legal.argmin())

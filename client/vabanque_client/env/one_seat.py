@@ -11,9 +11,9 @@ from vabanque_protocol.games import Setup
 
 from ..bots.api import Bot, new_turn, turn_rng
 from ..bots.arguments import check_integer, wrong
-from ..bots.evaluation import Entry, _make
+from ..bots.evaluation import Entry, instance_of
 from ..bots.history import copy_events
-from ..bots.offline import _seated, ask
+from ..bots.offline import as_bot, ask
 from ..engine import ENGINES
 from ..engine.layout import VERSION, Array
 from .adapter import RENDER_MODES, Adapter
@@ -87,7 +87,7 @@ class OneSeatEnv(Adapter, Env[Array, Any]):
         return self._render([self.seat])
 
     def _new_rivals(self) -> list[Bot]:
-        return [_seated(_make(entry), seeded=True) for entry in self._entries]
+        return [as_bot(instance_of(entry), seeded=True) for entry in self._entries]
 
     def _play(self, episode: Episode, action: object) -> None:
         events = episode.play(action)

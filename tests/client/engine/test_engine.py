@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tests.helpers.games import setups
 from vabanque_client.engine import ENGINES
 from vabanque_client.engine.riffifi.engine import _levy
-from vabanque_protocol.games import GAMES
+from vabanque_protocol.games import GAMES, Setup
 from vabanque_protocol.games.match import Match
 from vabanque_protocol.games.riffifi.rules import levy
 
@@ -37,7 +37,7 @@ class Reference:
 
 def observations(engine, seats):
     out = np.empty((len(engine.games), engine.observer.layout.size), np.float32)
-    engine.state.seen_by(seats, engine.games).write(engine.observer.layout, out)
+    engine.state.write_observations(engine.observer.layout, seats, out)
     return out
 
 
@@ -84,3 +84,18 @@ def test_every_levy_is_shared_as_the_rules_share_it(rivals):
     cases = cases[:, cases[:-1].sum(axis=0) <= 12]
     wanted = [levy([0, *held], 0, owed)[1:] for *held, owed in cases.T.tolist()]
     assert _levy(cases[:-1], cases[-1]).T.tolist() == wanted
+
+
+@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("size", [1, 416, 1001])
+def test_observations_of_any_number_of_games_hold_what_each_seat_has_seen(name, size):
+    rng = np.random.default_rng(size)
+    engine = ENGINES[name].start(Setup.of(name, 4, {}), size, rng)
+    for _ in range(50):
+        engine.play((rng.random((size, len(engine.moves))) * engine.mask()).argmax(axis=1))
+    for seats in (np.full(size, 2), rng.integers(4, size=size)):
+        parts = engine.state.seen_by(seats, engine.games)
+        numbers = np.hstack([part.view(np.int16).reshape(size, -1) for part in parts])
+        written, used = observations(engine, seats), numbers.shape[1]
+        assert np.array_equal(written[:, :used], numbers * engine.observer.layout.scale[:used])
+        assert not written[:, used:].any()

@@ -12,6 +12,7 @@ from vabanque_protocol.games.riffifi.events import move_for
 
 from ..base import Engine
 from ..layout import Array
+from ..state import cells, width
 from .fields import HELD, PLAYED, clear_round, stage
 from .observer import RiffifiObserver
 
@@ -82,46 +83,62 @@ class RiffifiEngine(Engine):
             self._collect(self._mover)
 
     def _lay(self, seat: int, cards: Array) -> None:
-        common, seats, games = self.state.common, self.state.seats, self.games
+        common, seats, secret = self.state.common, self.state.seats, self.state.secret[seat]
         own, turn = seats[seat], self.step % self._round_length
-        colour, index = cards >> 3, cards & 7
-        value = index.astype(np.int16) + 1
-        up = common["face_up"][games, colour]
+        in_common, in_seat = self.games * width(common), self.games * width(seats)
+        colour, index = cards >> 3, cards & 7  # eight cards to a colour
+        value, face_up, spot = (
+            index.astype(np.int16) + 1,
+            cells(common, "face_up"),
+            in_common + colour,
+        )
+        up = face_up[spot]
         beats, is_beaten = value < up, (value > up) & (up > 0)
 
-        left = (common["played"][games, colour] == 0).view(np.uint64)[:, 0]
-        habit = np.ones((6, len(games)), np.int16)
-        habit[1:4] = value, up * beats, is_beaten
-        habit[4:] = left & _LOWER[index] == 0, left & _HIGHER[index] == 0
-        own["habits"][:, stage(turn, len(seats))] += habit.T
+        left = (common["played"] == 0).view(np.uint64).take(self.games * len(COLOURS) + colour)
+        is_lowest, is_highest = left & _LOWER[index] == 0, left & _HIGHER[index] == 0
+        habits = own["habits"][:, stage(turn, len(seats))].T
+        for habit, more in zip(
+            habits, (1, value, up * beats, is_beaten, is_lowest, is_highest), strict=True
+        ):
+            habit += more
 
         beaten = np.flatnonzero(beats)
-        common["face_up"][beaten, colour[beaten]] = 0
-        seats["face_up"][:, beaten, colour[beaten]] = 0
-        np.maximum(own["spared"], common["face_up"], out=own["spared"])
-        common["face_up"][games, colour] = np.where(is_beaten, up, value)
-        own["face_up"][games, colour] = value * ~is_beaten
-        common["played"][games, colour, index] = turn + 1
-        own["cards"][games, colour, index] = PLAYED
+        face_up[spot[beaten]] = 0
+        lost = (in_seat + colour)[beaten]
+        for rival in range(len(seats)):
+            cells(seats[rival], "face_up")[lost] = 0
+        for spared, lying in zip(own["spared"].T, common["face_up"].T, strict=True):
+            np.maximum(spared, lying, out=spared)
+        face_up[spot] = value + (up - value) * is_beaten
+        cells(own, "face_up")[in_seat + colour] = value * ~is_beaten
+        cells(common, "played")[in_common + cards] = turn + 1
+        cells(own, "cards")[in_seat + cards] = PLAYED
+        cells(secret, "hand")[self.games * width(secret) + cards] = 0
         own["hand_size"] -= 1
-        self.state.secret["hand"][seat][games, colour, index] = 0
 
     def _collect(self, seat: int) -> None:
         common, seats = self.state.common, self.state.seats
-        lying = seats["face_up"][seat]
-        games, colour = np.divmod(np.flatnonzero(lying != 0), len(COLOURS))
-        value, supply = lying[games, colour], common["supply"][games, colour]
-        lying[games, colour] = common["face_up"][games, colour] = 0
-        taken = np.minimum(value, supply)
-        common["supply"][games, colour] = supply - taken
-        if (short := np.flatnonzero(value > supply)).size:
+        found = np.flatnonzero(np.ascontiguousarray(seats["face_up"][seat].T) > 0)
+        colour = found // len(self.games)
+        games = found - colour * len(self.games)
+        in_common, in_seat = games * width(common) + colour, games * width(seats) + colour
+        lying, supply = cells(seats[seat], "face_up"), cells(common, "supply")
+        value, stock = lying[in_seat], supply[in_common]
+        lying[in_seat] = cells(common, "face_up")[in_common] = 0
+        taken = np.minimum(value, stock)
+        supply[in_common] = stock - taken
+        if (short := np.flatnonzero(value > stock)).size:
             rivals = (seat + np.arange(1, len(seats))[:, None]) % len(seats)
-            where = rivals, games[short], colour[short]
-            held = seats["loot"][where]
+            loot, spots = (
+                cells(seats, "loot"),
+                rivals * seats[0].size * width(seats) + in_seat[short],
+            )
+            held = loot[spots]
             paid = _levy(held, (value - taken)[short])
-            seats["loot"][where] = held - paid
+            loot[spots] = held - paid
             taken[short] += paid.sum(axis=0, dtype=np.int16)
-        seats["loot"][seat][games, colour] += taken
+        cells(seats[seat], "loot")[in_seat] += taken
 
     def _end_round(self, last_mover: int) -> None:
         players, options = self.setup.players, self.setup.options
@@ -156,7 +173,8 @@ def _levy(held: Array, owed: Array) -> Array:
     # The richer have paid all that they have. Equals share the rest, the earlier ones first.
     rest = owed - (others * (others > held)).sum(axis=0, dtype=np.int16)
     rest -= (tied & earlier).sum(axis=0, dtype=np.int16)
-    paid: Array = np.minimum(np.maximum(-(-rest // tied.sum(axis=0, dtype=np.int16)), 0), held)
+    each = np.ceil(rest / tied.sum(axis=0, dtype=np.float32)).astype(np.int16)
+    paid: Array = np.minimum(each * (each > 0), held)
     return paid
 
 

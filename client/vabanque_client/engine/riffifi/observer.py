@@ -9,7 +9,8 @@ from vabanque_protocol.games.base import Event, View
 from vabanque_protocol.games.riffifi.cards import COLOURS, DECK, HIGHEST
 from vabanque_protocol.games.riffifi.events import CollectEvent, RiffifiEvent
 
-from ..base import Observer, offsets, zeros
+from ..observer import Observer, zeros
+from ..state import offsets
 from .fields import LAYOUT, PLAYED, clear_round, stage
 
 _SUPPLY, _FACE_UP, _PLAYED = itemgetter("supply", "face_up", "played")(offsets(LAYOUT.common))

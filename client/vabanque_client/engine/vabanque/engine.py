@@ -1,5 +1,6 @@
 """Vabanque's rules for many games at once. Property tests hold them to the referee's."""
 
+from functools import cache
 from typing import Self
 
 import numpy as np
@@ -12,11 +13,12 @@ from vabanque_protocol.games.vabanque.rules import (
     CHIP_VALUE,
     MAX_STEPS,
     TABLES,
+    Phase,
 )
 
 from ..base import Engine
 from ..layout import Array
-from ..state import State
+from ..state import State, cells, width
 from .fields import (
     CHEAT,
     MOST_TABLES,
@@ -74,13 +76,11 @@ class VabanqueEngine(Engine):
 
     def mask(self) -> Array:
         phase = self.moment.phase
-        first, mask = FIRST[phase], np.zeros((len(self.games), len(self.moves)), bool)
-        if phase == "cards":
-            hand = self.state.secret["hand"][self.to_move(), self.games] > 0
-            cards = mask[:, first : FIRST["walk"]].reshape(-1, len(CARDS), MOST_TABLES)
-            cards[:, :, : self._tables] = hand[:, :, None]
-        else:
-            mask[:, first : first + (MAX_STEPS + 1 if phase == "walk" else self._tables)] = True
+        masks = _masks(phase, self._tables)
+        if phase != "cards":
+            return np.repeat(masks[:1], len(self.games), axis=0)
+        hand, at = cells(self.state.secret, "hand"), self._rows() * width(self.state.secret)
+        mask: Array = masks.take(hand[at] + 2 * hand[1:][at] + 4 * hand[2:][at], axis=0)
         return mask
 
     def scores(self) -> Array:
@@ -88,30 +88,32 @@ class VabanqueEngine(Engine):
 
     def play(self, actions: Array) -> None:
         number, phase, lap, _ = self.moment
+        common, secret, seats = self.state.common, self.state.secret, self.state.seats
         rows, choice = self._rows(), actions - FIRST[phase]
-        seats, secret = self.state.seats.reshape(-1), self.state.secret.reshape(-1)
+        own = rows * width(seats)
         if phase == "chips":
-            self.state.common["chips"][self.games, choice] += CHIP_VALUE[number] // SMALLEST_CHIP
-            seats["chips_placed"][rows, choice] += 1
-            seats["chips_left"][rows] -= 1
+            chip = CHIP_VALUE[number] // SMALLEST_CHIP
+            cells(common, "chips")[self.games * width(common) + choice] += chip
+            cells(seats, "chips_placed")[own + choice] += 1
+            cells(seats, "chips_left")[own] -= 1
         elif phase == "cards":
-            kind = choice // MOST_TABLES
+            kind, hidden = choice // MOST_TABLES, rows * width(secret)
             table = choice - kind * MOST_TABLES
-            secret["hand"][rows, kind] = 0
-            secret["laid_as"][rows, kind] = lap + 1
-            secret["laid"][rows, kind, table] = 1
-            seats["cards"][rows, table] += 1
-            seats["card_tables"][:, lap][rows] = table + 1
+            cells(secret, "hand")[hidden + kind] = 0
+            cells(secret, "laid_as")[hidden + kind] = lap + 1
+            cells(secret, "laid")[hidden + choice] = 1
+            cells(seats, "cards")[own + table] += 1
+            cells(seats, "card_tables")[own + lap] = table + 1
         else:
             table = choice
             if phase == "walk":
-                start = seats["table"][rows] - 1
+                start = cells(seats, "table")[own] - 1
                 table = (start + choice) % self._tables
-                seats["pawn"][rows, start] = 0
-                seats["walked"][rows] = 1
-                seats["steps"][rows] = choice
-            seats["pawn"][rows, table] = 1
-            seats["table"][rows] = table + 1
+                cells(seats, "pawn")[own + start] = 0
+                cells(seats, "walked")[own] = 1
+                cells(seats, "steps")[own] = choice
+            cells(seats, "pawn")[own + table] = 1
+            cells(seats, "table")[own] = table + 1
         self.step += 1
         if self.is_over or self.moment.round > number:
             self._end_round(number)
@@ -141,3 +143,16 @@ class VabanqueEngine(Engine):
         seats["place"] = places + 1
         self._order[places, self.games] = np.arange(len(seats))[:, None]
         clear_round(self.state, number + 1)
+
+
+@cache
+def _masks(phase: Phase, tables: int) -> Array:
+    """A mask for each hand. Bit 0 of a hand's number is the raise."""
+    masks, first = np.zeros((1 << len(CARDS), len(VabanqueEngine.moves)), bool), FIRST[phase]
+    if phase == "cards":
+        for hand, kind in np.ndindex(len(masks), len(CARDS)):
+            at = first + kind * MOST_TABLES
+            masks[hand, at : at + tables] = hand >> kind & 1
+    else:
+        masks[:, first : first + (MAX_STEPS + 1 if phase == "walk" else tables)] = True
+    return masks

@@ -19,7 +19,8 @@ from vabanque_protocol.games.vabanque.rules import (
     starting_pawns,
 )
 
-from ..base import Observer, offsets, zeros
+from ..observer import Observer, zeros
+from ..state import offsets
 from .fields import LAYOUT, MOST_TABLES, PHASES, SMALLEST_CHIP, clear_round, moments
 
 _COMMON, _SECRET, _SEAT = offsets(LAYOUT.common), offsets(LAYOUT.secret), offsets(LAYOUT.seat)
