@@ -12,7 +12,7 @@ import league_model as model
 from vabanque_client.arena.comparison import FALSE_ALARMS, MISSES, Comparison, Verdict
 from vabanque_client.arena.league.ratings import POINTS
 from vabanque_client.arena.results import Ranking, ranking_of
-from vabanque_client.arena.schedule import duel_lineup
+from vabanque_client.arena.schedule import comparison_lineup
 
 LEAST_COVERAGE = 0.935
 SLACK = 0.012  # for the simulation's own error
@@ -59,7 +59,7 @@ def with_edge(edge: float, seats: int, rng: Random) -> Iterator[Ranking]:
     """Games of which entrant 0 takes the share `edge`, level ones aside."""
     pairs = []  # a game and its mirror image, the better for entrant 0 first
     for _ in range(5000):
-        ranking = ranking_of(model.play(duel_lineup([0, 1], seats, rng), [0, 0], rng))
+        ranking = ranking_of(model.play(comparison_lineup([0, 1], seats, rng), [0, 0], rng))
         mirrored = tuple((place, 1 - entrant) for place, entrant in ranking)
         alone = Comparison(0, 1)
         alone.add(ranking)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from attrs import asdict
+from attrs import evolve
 
 from vabanque_protocol import STRATEGIES, cli_args
 from vabanque_protocol.cli_args import whole
@@ -18,16 +18,16 @@ from vabanque_protocol.games import GAMES, Setup
 from vabanque_protocol.text import fold, listing, printable
 
 from . import commands, comparison, output
-from .contest import Contest, Run, Tournament
 from .entrants import BadEntrant, read_entrants
 from .league import rules
 from .league.folder import REPORT, check_apart, open_store
-from .league.roster import Roster
 from .league.store import LeagueError
-from .play.job import ArenaError, Entrant, LoadProblem, ProblemKind
+from .league.versions import VersionTracker
+from .play import conformance
+from .play.job import ArenaError, Entrant, ProblemKind
 from .play.runner import Runner, add_flags, open_runner, stop_on_signals
+from .run import ResultSink, Run, Tournament
 from .standings import cannot_load
-from .submissions import Unloadable
 
 _PLAYERS, _GAMES = 4, 100
 
@@ -77,15 +77,12 @@ def main() -> None:
         command.error("--check goes without --option, --csv, --records, --league and --compare.")
     stop = stop_on_signals()
     try:
-        ours = [path for path in (args.league, args.csv, args.records) if path]
-        entrants = read_entrants(args.entrants, output.warn, ours)
+        entrants = read_entrants(args.entrants, output.warn, _outputs(args))
         if not entrants and (args.entrants or not args.league):
             command.error("give at least one entrant.")
         if args.compare and len(entrants) < 2:
             command.error("--compare needs two entrants.")
-        passed = (
-            _check(args, entrants, stop) if args.check else _hold(command, args, entrants, stop)
-        )
+        passed = (_check if args.check else _play)(command, args, entrants, stop)
     except (Refusal, BadEntrant, LeagueError) as error:
         command.exit(2, "".join(f"{printable(line)}\n" for line in str(error).split("\n")))
     except BrokenPipeError:  # as after `| head`; what Python flushes at exit must go nowhere
@@ -96,18 +93,21 @@ def main() -> None:
     sys.exit(130 if stop.is_set() else int(not passed))
 
 
-def _check(args: argparse.Namespace, entrants: list[Entrant], stop: threading.Event) -> bool:
-    known = {
-        entrant: LoadProblem(ProblemKind.CANNOT_LOAD, entrant.problem)
-        for entrant in entrants
-        if isinstance(entrant, Unloadable)
-    }
+def _check(
+    command: argparse.ArgumentParser,
+    args: argparse.Namespace,
+    entrants: list[Entrant],
+    stop: threading.Event,
+) -> bool:
+    try:
+        sizes = conformance.sizes(args.game, args.players)
+    except ValueError as error:
+        command.error(str(error))
     with open_runner(args, stop) as runner:
-        _loaded(runner, entrants)
-        return runner.check(entrants, known.items())
+        return runner.check(_loaded(runner, entrants), sizes)
 
 
-def _hold(
+def _play(
     command: argparse.ArgumentParser,
     args: argparse.Namespace,
     entrants: list[Entrant],
@@ -116,7 +116,7 @@ def _hold(
     """A tournament, or a run of a league. False if it could not do all that was asked."""
     errors, has_limit = output.WriteErrors(), bool(args.games)
     with ExitStack() as stack, ExitStack() as playing:
-        roster = None
+        tracker = None
         try:
             if args.league:
                 check_apart(args.league, args.csv)
@@ -124,33 +124,35 @@ def _hold(
                 store = open_store(args.league, create=bool(entrants and args.game))
                 stack.enter_context(closing(store))
                 args = rules.with_remembered_flags(command, args, store)
-                roster = Roster(store, args.league, entrants)
+                tracker = VersionTracker(store, args.league, entrants)
             setup = Setup.of(args.game, args.players or _PLAYERS, dict(args.option or []))
             output.check_writable(args.csv, args.records)
         except OSError as error:
             command.exit(2, printable(f"Cannot write {error.filename}: {error.strerror}.") + "\n")
         args.games = args.games or _GAMES
 
-        runner = playing.enter_context(open_runner(args, stop)) if entrants else None
-        entrants = _loaded(runner, entrants) if runner else []
+        runner = None
+        if entrants:
+            runner = playing.enter_context(open_runner(args, stop, _outputs(args)))
+            entrants = _loaded(runner, entrants)
         if stop.is_set():
             return False
         if args.compare:
             _check_pair(entrants)
-        contest: Contest
-        if roster:
+        sink: ResultSink
+        if tracker:
             from .league.league import League  # loads numpy
 
             if entrants:
                 store.keep_settings(rules.settings_of(args, setup))
-            contest = League(args.league, store, roster, entrants, errors)
+            sink = League(args.league, store, tracker, entrants, errors)
         else:
             output.warn_of_replacing(args.csv)
-            contest = Tournament(entrants)
+            sink = Tournament(entrants)
         if args.compare and not has_limit:
-            args.games = contest.standings.games + comparison.MOST_GAMES
+            args.games = sink.standings.games + comparison.MOST_GAMES
 
-        run = Run(args, setup, contest, errors)
+        run = Run(args, setup, sink, errors)
         try:
             with playing:  # leaving it ends the games under way
                 if runner:
@@ -158,24 +160,20 @@ def _hold(
         finally:
             print(*run.finish(), sep="\n")
     _tell_of_files(args.league, errors)
-    return not errors.open and not (entrants and not contest.playing)
+    return not errors.open and not (entrants and not sink.playing)
 
 
 def _loaded(runner: Runner, entrants: Sequence[Entrant]) -> list[Entrant]:
-    """With an `Unloadable` for each that fails to load. Raises `BadEntrant` for one mistyped."""
-    tried = [entrant for entrant in entrants if not isinstance(entrant, Unloadable)]
-    problems = {e: p for e, p in zip(tried, runner.load_errors(tried), strict=True) if p}
+    """Each that fails to load has its `problem`. Raises `BadEntrant` for one mistyped."""
+    problems = {e: p for e, p in zip(entrants, runner.load_errors(entrants), strict=True) if p}
     if mistyped := [e for e, problem in problems.items() if problem.kind is ProblemKind.MISTYPED]:
         raise BadEntrant("\n".join(f"{e.label} cannot play. {problems[e].text}" for e in mistyped))
-    return [
-        Unloadable(**asdict(e, recurse=False), problem=problems[e].text) if e in problems else e
-        for e in entrants
-    ]
+    return [evolve(e, problem=problems[e].text) if e in problems else e for e in entrants]
 
 
 def _check_pair(entrants: Sequence[Entrant]) -> None:
     for entrant in entrants[:2]:
-        if isinstance(entrant, Unloadable):
+        if entrant.problem:
             raise BadEntrant("\n".join(cannot_load(entrant.label, entrant.problem)))
 
 
@@ -187,6 +185,10 @@ def _tell_of_files(league: Path | None, errors: output.WriteErrors) -> None:
     if league and errors.open:
         again = commands.join(["vabanque-arena", "--league", str(league)])
         output.warn(f"The league has every result. Once that is put right, run: {again}")
+
+
+def _outputs(args: argparse.Namespace) -> list[Path]:
+    return [path for path in (args.league, args.csv, args.records) if path]
 
 
 def _path(typed: str) -> Path:

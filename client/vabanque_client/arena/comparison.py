@@ -7,7 +7,7 @@ The entrants count as equal once both tests have found so.
 import math
 from enum import Enum, auto
 
-from .results import Ranking, duels
+from .results import Ranking, pair_results
 
 EDGE = 0.6  # the share of the undrawn games that makes an entrant stronger
 FALSE_ALARMS = 0.05  # how often equal entrants are told apart, either way round
@@ -41,7 +41,7 @@ class Comparison:
 
     def add(self, ranking: Ranking) -> None:
         """A game goes to the entrant whose seats are more often ahead of the other's."""
-        leads = [share - 0.5 for a, b, share in duels(ranking) if (a, b) == self.pair]
+        leads = [share - 0.5 for a, b, share in pair_results(ranking) if (a, b) == self.pair]
         if self.verdict or not leads:
             return
         self.won += sum(leads) > 0

@@ -22,7 +22,7 @@ from ..bots import loading
 from .commands import BadEntrant, read_command
 from .entrant_lists import MOST_ENTRANTS, TOO_MANY, parse_list, read_text
 from .play.job import Entrant
-from .submissions import inner_submissions, is_litter, is_submission, read_submission
+from .submissions import inner_submissions, is_junk, is_submission, read_submission
 
 __all__ = ["BadEntrant", "read_entrants"]
 
@@ -53,7 +53,7 @@ def read_entrants(
     arguments: Sequence[str], note: Callable[[str], None] = print, outputs: Sequence[Path] = ()
 ) -> list[Entrant]:
     """`note` is told what was skipped, such as the arena's own `outputs`. Raises `BadEntrant`."""
-    specs = list(_without_strays(list(_specs(arguments)), note, outputs))
+    specs = list(_without_loose_files(list(_specs(arguments)), note, outputs))
     if len(specs) > MOST_ENTRANTS:
         raise BadEntrant(TOO_MANY)
     parents = Counter(spec.path.parent for spec in specs if spec.is_path)
@@ -61,10 +61,10 @@ def read_entrants(
     if problems := [problem for problem in found if isinstance(problem, str)]:
         raise BadEntrant("\n".join(problems[:_PROBLEMS_SHOWN]))
     entrants = [entrant for entrant in found if isinstance(entrant, Entrant)]
-    return _told_apart(entrants, typed=[bool(spec.label) for spec in specs])
+    return _with_unique_labels(entrants, typed=[bool(spec.label) for spec in specs])
 
 
-def _told_apart(entrants: list[Entrant], typed: list[bool]) -> list[Entrant]:
+def _with_unique_labels(entrants: list[Entrant], typed: list[bool]) -> list[Entrant]:
     """A label stays with the first that was typed with it. Others get a number that is free."""
     owners: dict[str, int] = {}
     for index in sorted(range(len(entrants)), key=lambda index: not typed[index]):
@@ -114,7 +114,7 @@ def _matches(pattern: str) -> list[str]:
     return sorted(glob.glob(expanduser(pattern).replace("[", "[[]")))
 
 
-def _without_strays(
+def _without_loose_files(
     specs: list[_Spec], note: Callable[[str], None], outputs: Sequence[Path]
 ) -> Iterator[_Spec]:
     """Leaves out what a * picks up beside the folders of a class."""
@@ -126,7 +126,7 @@ def _without_strays(
     ours = {Path(abspath(path)) for path in outputs}
     for spec in specs:
         path = Path(abspath(spec.path)) if spec.is_path else None
-        if path and (is_litter(path.name) or path in ours) and not is_submission(path):
+        if path and (is_junk(path.name) or path in ours) and not is_submission(path):
             continue
         if path and path.parent in classes and not isdir(path):
             is_archive = path.suffix.lower() in (".zip", ".gz", ".tgz", ".tar", ".7z", ".rar")

@@ -74,7 +74,7 @@ def ranking_of(game: Game) -> Ranking:
     return tuple(sorted(zip(places(game), (seat.entrant for seat in game), strict=True)))
 
 
-def duels(ranking: Ranking) -> Iterator[tuple[int, int, float]]:
+def pair_results(ranking: Ranking) -> Iterator[tuple[int, int, float]]:
     """For each two seats, both ways: their entrants, and 1 if the first is ahead, or 0.5, or 0."""
     for (place, entrant), (rivals_place, rival) in itertools.permutations(ranking, 2):
         if entrant != rival:

@@ -36,10 +36,10 @@ class Schedule:
         waiting = self._rng.sample(entrants, len(entrants))
         chosen: list[int] = []
         while waiting and len(chosen) < self._seats:
-            chosen.append(self._neediest(waiting, chosen))
+            chosen.append(self._least_played(waiting, chosen))
             waiting.remove(chosen[-1])
         if veterans := self._veterans_due(waiting, chosen):
-            chosen[-1] = self._neediest(veterans, chosen[:-1])
+            chosen[-1] = self._least_played(veterans, chosen[:-1])
         chosen += [entrants[-1]] * (self._seats - len(chosen))
         seated = min(
             itertools.permutations(chosen),
@@ -48,7 +48,7 @@ class Schedule:
         self.count(seated)
         return list(seated)
 
-    def _neediest(self, waiting: list[int], chosen: list[int]) -> int:
+    def _least_played(self, waiting: list[int], chosen: list[int]) -> int:
         least = min(self._played[entrant] for entrant in waiting)
         return min(
             (entrant for entrant in waiting if self._played[entrant] == least),
@@ -69,7 +69,7 @@ class Schedule:
         return [] if self._games % period else veterans
 
 
-def duel_lineup(entrants: Sequence[int], seats: int, rng: Random) -> list[int]:
+def comparison_lineup(entrants: Sequence[int], seats: int, rng: Random) -> list[int]:
     """The first two entrants, on equal terms, with the rest or else with copies of themselves.
 
     By chance and not in turn, since a sequential test needs games that are independent.

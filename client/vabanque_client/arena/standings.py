@@ -3,18 +3,18 @@
 import csv
 import io
 import itertools
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 from attrs import Factory, define
 from prompt_toolkit.utils import get_cwidth
 
-from vabanque_protocol.text import isolate, spreadsheet_text
+from vabanque_protocol.text import isolate, listing, spreadsheet_text
 
-from ..confidence import interval
+from ..confidence import Z, interval
 from .play.conduct import quoted
 from .results import Game, SeatResult
-from .statistics import is_significant
 
 CSV_VERSION = 1
 COLUMNS = (
@@ -154,6 +154,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def short_listing(items: Sequence[object], most: int = 5) -> str:
+    """As in "a, b and 7 more"."""
+    rest = [f"{len(items) - most + 1} more"]
+    return listing(items if len(items) <= most else [*items[: most - 1], *rest], "and")
+
+
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows(rows)
@@ -161,12 +167,10 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
 
 
 def _differ(ahead: Row, behind: Row) -> bool:
-    """Game by game, since what one of them wins the other cannot."""
-    games = ahead.shares.keys() | behind.shares.keys()
-    return is_significant(
-        [
-            ahead.shares.get(game, 0) / len(ahead.shares)
-            - behind.shares.get(game, 0) / len(behind.shares)
-            for game in games
-        ]
-    )
+    """At 95%. Game by game, since what one of them wins the other cannot."""
+    leads = [
+        ahead.shares.get(game, 0) / len(ahead.shares)
+        - behind.shares.get(game, 0) / len(behind.shares)
+        for game in ahead.shares.keys() | behind.shares.keys()
+    ]
+    return abs(sum(leads)) > Z * math.hypot(*leads)

@@ -3,28 +3,20 @@
 import os
 from pathlib import Path
 
-from attrs import frozen
-
-from vabanque_protocol.text import listing, printable
+from vabanque_protocol.text import printable
 
 from .commands import BadEntrant, read_command, straightened
 from .entrant_lists import read_text
 from .play.job import Entrant
+from .standings import short_listing
 
 BOT_FILE, COMMAND_FILE = "bot.py", "command.txt"
-_LITTER = ("__macosx", "__pycache__", "desktop.ini", "thumbs.db")
+_JUNK = ("__macosx", "__pycache__", "desktop.ini", "thumbs.db")
 
 
-@frozen
-class Unloadable(Entrant):
-    """An entrant that plays no game, and why."""
-
-    problem: str = ""
-
-
-def is_litter(name: str) -> bool:
+def is_junk(name: str) -> bool:
     """Whether a system or a tool left it there."""
-    return (name.startswith(".") and name not in (".", "..")) or name.lower() in _LITTER
+    return (name.startswith(".") and name not in (".", "..")) or name.lower() in _JUNK
 
 
 def is_submission(folder: Path) -> bool:
@@ -44,7 +36,7 @@ def read_submission(label: str, folder: Path) -> Entrant:
         raise BadEntrant(f"It has no {BOT_FILE} and no {COMMAND_FILE}. {_what_is_there(folder)}")
     except (BadEntrant, ValueError, OSError) as error:
         folder = folder.resolve()
-        return Unloadable(label, folder=folder, files=(folder,), problem=printable(str(error)))
+        return Entrant(label, folder=folder, files=(folder,), problem=printable(str(error)))
 
 
 def _command_line(file: Path) -> str:
@@ -61,8 +53,7 @@ def _what_is_there(folder: Path) -> str:
     if not os.access(folder, os.R_OK):
         return "The folder cannot be read."
     names = _names(folder)
-    shown = names if len(names) <= 5 else [*names[:4], f"{len(names) - 4} more"]
-    return f"It holds {listing(shown, 'and')}." if names else "It is empty."
+    return f"It holds {short_listing(names)}." if names else "It is empty."
 
 
 def _file(folder: Path, wanted: str) -> Path | None:
@@ -73,6 +64,6 @@ def _file(folder: Path, wanted: str) -> Path | None:
 
 def _names(folder: Path) -> list[str]:
     try:
-        return sorted(path.name for path in folder.iterdir() if not is_litter(path.name))
+        return sorted(path.name for path in folder.iterdir() if not is_junk(path.name))
     except OSError:
         return []

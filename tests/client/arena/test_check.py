@@ -9,7 +9,7 @@ from tests.helpers.arena import CHOICE, program
 from tests.helpers.processes import ROOT, linux_only, run
 from tests.helpers.runner import raw, running, write_class
 from vabanque_client.arena.play import conformance
-from vabanque_client.arena.play.job import ArenaError, JobSettings
+from vabanque_client.arena.play.job import JobSettings
 
 START = "    main(*sys.argv[1:])"
 # It keeps the token of its `welcome`, and starts over with that when the connection closes.
@@ -33,7 +33,7 @@ def runner():
 
 
 def check(runner, entrant, turn_ms=20_000):
-    trials = conformance.Check(entrant, None, [("vabanque", 3)], JobSettings(turn_ms, 30_000))
+    trials = conformance.Check(entrant, [("vabanque", 3)], JobSettings(turn_ms, 30_000))
     return list(trials.run(lambda job: next(runner.play_all([(0, job)]))[1]))
 
 
@@ -123,5 +123,5 @@ def test_many_entrants_at_one_size_with_notes_on_resuming():
 
 
 def test_a_size_that_no_game_has_is_refused():
-    with pytest.raises(ArenaError, match="must be 3, 4 or 5 for riffifi"):
-        conformance.sizes(["riffifi"], 6)
+    result = run("vabanque-arena", "--check", "--game", "riffifi", "--players", 6, "random")
+    assert (result.returncode, "must be 3, 4 or 5 for riffifi" in result.stderr) == (2, True)

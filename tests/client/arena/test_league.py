@@ -22,8 +22,8 @@ from vabanque_client.arena.entrants import read_entrants
 from vabanque_client.arena.league import report, rules
 from vabanque_client.arena.league.folder import open_store
 from vabanque_client.arena.league.league import League
-from vabanque_client.arena.league.roster import Roster
 from vabanque_client.arena.league.store import LeagueError
+from vabanque_client.arena.league.versions import VersionTracker
 from vabanque_client.arena.output import WriteErrors
 from vabanque_client.arena.results import game_of
 from vabanque_protocol.games.record import load_record
@@ -43,8 +43,8 @@ def opened(*arguments, folder=LEAGUE, killed=False, errors=None):
         if not store.settings():
             store.keep_settings(SETTINGS)
         entrants = read_entrants(arguments)
-        roster = Roster(store, folder, entrants)
-        league = League(folder, store, roster, entrants, errors or WriteErrors())
+        tracker = VersionTracker(store, folder, entrants)
+        league = League(folder, store, tracker, entrants, errors or WriteErrors())
         yield league
         if not killed:
             league.finish()

@@ -7,10 +7,10 @@ import pytest
 
 import league_model as model
 from vabanque_client.arena.comparison import Comparison, Verdict
-from vabanque_client.arena.league.ladder import Ladder
+from vabanque_client.arena.league.leaderboard import Leaderboard
 from vabanque_client.arena.league.ratings import POINTS, PRIOR_DEVIATION, fit
 from vabanque_client.arena.results import FORFEITED, ranking_of
-from vabanque_client.arena.schedule import duel_lineup
+from vabanque_client.arena.schedule import comparison_lineup
 from vabanque_client.arena.standings import Standings
 
 
@@ -20,11 +20,11 @@ def league(strengths, games, seed=0, seats=4, grain=0):
     return [model.play(lineup, strengths, rng, grain) for lineup in lineups]
 
 
-def ladder(games, entrants):
+def leaderboard(games, entrants):
     standings = Standings(f"e{number}" for number in range(entrants))
     for game in games:
         standings.add(game)
-    return Ladder(standings, Counter(map(ranking_of, games)))
+    return Leaderboard(standings, Counter(map(ranking_of, games)))
 
 
 def gap(fitted, a, b):
@@ -97,12 +97,12 @@ def test_intervals_cover_95_times_in_100(gambler):
 
 
 def test_the_gaps_are_told_in_a_few_lines():
-    tiers = ladder(league([3, 3, 0, 0, -3], 300), 5)
+    tiers = leaderboard(league([3, 3, 0, 0, -3], 300), 5)
     assert [tiers.ahead_of(row) for row in tiers.rated] == ["3-5", "3-5", "5", "5", ""]
     assert tiers.breaks() == [2, 4]
     assert "after ranks 2 and 4" in tiers.gaps()[1]
-    assert ladder(league([0] * 100, 500), 100).gaps()[0].startswith("No gap is real")
-    lines = ladder(league([n / 20 for n in range(100)], 500), 100).gaps()
+    assert leaderboard(league([0] * 100, 500), 100).gaps()[0].startswith("No gap is real")
+    lines = leaderboard(league([n / 20 for n in range(100)], 500), 100).gaps()
     assert len(lines) <= 4
     assert max(map(len, lines)) < 120
 
@@ -113,7 +113,9 @@ def test_the_gaps_are_told_in_a_few_lines():
 )
 def test_the_sequential_test_decides(strengths, verdict):
     rng = Random(3)
-    games = (model.play(duel_lineup([0, 1], 3, rng), strengths, rng) for _ in itertools.count())
+    games = (
+        model.play(comparison_lineup([0, 1], 3, rng), strengths, rng) for _ in itertools.count()
+    )
     verdicts = Counter(model.compare(map(ranking_of, games)).verdict for _ in range(40))
     assert verdicts[verdict] >= 35
 
@@ -131,7 +133,7 @@ def test_the_sequential_test_stops_at_walds_bound_and_stays_there():
 @pytest.mark.parametrize(("entrants", "seats"), [(2, 3), (2, 4), (3, 4), (6, 3)])
 def test_the_two_that_are_compared_meet_on_equal_terms(entrants, seats):
     rng = Random(0)
-    games = [duel_lineup(range(entrants), seats, rng) for _ in range(1000)]
+    games = [comparison_lineup(range(entrants), seats, rng) for _ in range(1000)]
     assert all({0, 1} <= set(game) for game in games)
     sat = Counter(place for game in games for place in enumerate(game))
     assert all(abs(sat[seat, 0] - sat[seat, 1]) < 100 for seat in range(seats))

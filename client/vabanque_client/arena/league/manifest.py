@@ -10,7 +10,7 @@ from attrs import asdict, evolve, frozen
 
 from ..commands import SCRIPT_SUFFIXES
 from ..play.job import Entrant
-from ..submissions import COMMAND_FILE, is_litter
+from ..submissions import COMMAND_FILE, is_junk
 
 _SOURCE_SUFFIXES = {*SCRIPT_SUFFIXES, ".c", ".cpp", ".cs", ".go", ".h", ".java", ".rs"}
 
@@ -83,8 +83,8 @@ def _files(entrant: Entrant, league: Path) -> Iterator[tuple[str, Path]]:
             yield root.name, root
         for parent, folders, names in os.walk(root):
             here = Path(parent)
-            folders[:] = [n for n in folders if not is_litter(n) and here / n != league]
-            for path in (here / name for name in names if not is_litter(name)):
+            folders[:] = [n for n in folders if not is_junk(n) and here / n != league]
+            for path in (here / name for name in names if not is_junk(name)):
                 if os.path.isfile(path):  # noqa: PTH113 (reading a pipe would never end)
                     yield path.relative_to(root).as_posix(), path
 

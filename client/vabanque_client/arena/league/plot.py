@@ -16,7 +16,7 @@ from prompt_toolkit.utils import get_cwidth  # noqa: E402
 
 from vabanque_protocol.text import isolate  # noqa: E402
 
-from .ladder import Ladder  # noqa: E402
+from .leaderboard import Leaderboard  # noqa: E402
 from .ratings import AVERAGE  # noqa: E402
 
 _WIDTH, _MARGIN = 11.0, 0.4  # inches
@@ -30,21 +30,23 @@ _STYLE: dict[Any, Any] = {
 }
 
 
-def ratings_plot(ladder: Ladder, earlier: Collection[int]) -> str:
+def ratings_plot(leaderboard: Leaderboard, earlier: Collection[int]) -> str:
     """`earlier` holds the versions that have a successor. They are drawn fainter."""
     mpl.rcdefaults()  # whatever the user's own matplotlibrc says
     with mpl.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
         svg = io.StringIO()
         no_metadata = dict.fromkeys(["Creator", "Date", "Format", "Type"])
-        _figure(ladder, earlier).savefig(svg, format="svg", transparent=True, metadata=no_metadata)
+        _figure(leaderboard, earlier).savefig(
+            svg, format="svg", transparent=True, metadata=no_metadata
+        )
     size, _, body = svg.getvalue().partition("<svg")[2].partition(">")
     box = re.findall(r'viewBox="[^"]*"', size)[0]
     return f'<svg {box} role="img" aria-label="Ratings with 95% intervals">{body}'
 
 
-def _figure(ladder: Ladder, earlier: Collection[int]) -> Figure:
-    rows = ladder.rated
+def _figure(leaderboard: Leaderboard, earlier: Collection[int]) -> Figure:
+    rows = leaderboard.rated
     labels = [isolate(_shortened(row.label)) for row in rows]
     height = len(rows) * (0.34 if len(rows) <= 20 else 0.2) + 2 * _MARGIN
     left = (0.6 + 0.09 * max(map(get_cwidth, labels))) / _WIDTH
@@ -62,16 +64,16 @@ def _figure(ladder: Ladder, earlier: Collection[int]) -> Figure:
     ranks = {row.id: rank for rank, row in enumerate(rows, start=1)}
     axes.hlines(list(ranks.values()), 0, 1, transform=edge, gid="guides", zorder=1)
     for kind, ids in (("current", ranks.keys() - earlier), ("earlier", earlier)):
-        if drawn := sorted((ranks[id], *ladder.ratings[id]) for id in ids if id in ranks):
+        if drawn := sorted((ranks[id], *leaderboard.ratings[id]) for id in ids if id in ranks):
             at, values, lows, highs = zip(*drawn, strict=True)
             axes.hlines(at, lows, highs, linewidth=7, capstyle="round", gid=f"bar-{kind}")
             axes.plot(values, at, "o", markersize=7, markeredgewidth=0, gid=f"dot-{kind}")
     for rank, (row, label) in enumerate(zip(rows, labels, strict=True), start=1):
-        value = ladder.ratings[row.id].value
+        value = leaderboard.ratings[row.id].value
         link = f"#entrant-{row.id}"
         axes.text(-0.012, rank, label, transform=edge, ha="right", va="center", url=link)
         axes.text(1.06, rank, f"{value:.0f}", transform=edge, ha="right", va="center")
-    for rank in ladder.breaks():
+    for rank in leaderboard.breaks():
         axes.axhline(rank + 0.5, linewidth=1, linestyle=(0, (5, 4)), gid=f"break-{rank}")
     return figure
 

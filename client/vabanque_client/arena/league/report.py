@@ -15,15 +15,15 @@ from markupsafe import Markup
 from vabanque_protocol.text import printable
 
 from .. import commands
-from ..results import duels, places
+from ..results import pair_results, places
 from ..standings import counted
 from . import rules
 from .files import Files
-from .ladder import Ladder
+from .leaderboard import Leaderboard
 from .plot import ratings_plot
 from .ratings import AVERAGE, FALSE_GAPS
 from .store import Store, Version
-from .tally import BadGame, Tally
+from .totals import BadGame, Totals
 
 _LOG_CHARACTERS = 3000  # of each log that is shown
 _LINE_CHARACTERS = 240
@@ -31,7 +31,7 @@ _MATRIX_ROWS = 150
 _SHADES = 5  # on each side of an even score
 
 
-class _Duel(NamedTuple):
+class _HeadToHead(NamedTuple):
     """How one entrant did against another, seat against seat."""
 
     share: float
@@ -45,27 +45,31 @@ class _Duel(NamedTuple):
 
 
 def report(
-    ladder: Ladder, tally: Tally, versions: Sequence[Version], store: Store, files: Files
+    leaderboard: Leaderboard,
+    totals: Totals,
+    versions: Sequence[Version],
+    store: Store,
+    files: Files,
 ) -> str:
-    rows, settings = tally.standings.rows, store.settings()
+    rows, settings = totals.standings.rows, store.settings()
     earlier = {row.id for row in rows if row.label != versions[row.id].name}
     ended = store.last_ended()
     return _template().render(
         name=printable(files.folder.resolve().name),
         settings=settings,
         rules=rules.describe(settings),
-        games=tally.standings.games,
+        games=totals.standings.games,
         ended=time.strftime("%Y-%m-%d %H:%M", time.localtime(ended)) if ended else "",
-        ladder=ladder,
+        leaderboard=leaderboard,
         rows=rows,
         versions=versions,
         earlier=earlier,
-        plot=Markup(ratings_plot(ladder, earlier)) if ladder.rated else "",
-        matrix=ladder.rated[:_MATRIX_ROWS],
-        duels=_duels(tally),
+        plot=Markup(ratings_plot(leaderboard, earlier)) if leaderboard.rated else "",
+        matrix=leaderboard.rated[:_MATRIX_ROWS],
+        head_to_head=_head_to_head(totals),
         worst={
             entrant: [_game(bad, store, files) for bad in reversed(games)]
-            for entrant, games in tally.worst.items()
+            for entrant, games in totals.worst.items()
         },
         average=AVERAGE,
         false_gaps=FALSE_GAPS,
@@ -85,12 +89,12 @@ def _template() -> jinja2.Template:
     return pages.get_template("report.html")
 
 
-def _duels(tally: Tally) -> dict[tuple[int, int], _Duel]:
+def _head_to_head(totals: Totals) -> dict[tuple[int, int], _HeadToHead]:
     results: defaultdict[tuple[int, int], list[float]] = defaultdict(list)
-    for ranking, count in tally.rankings.items():
-        for entrant, rival, share in duels(ranking):
+    for ranking, count in totals.rankings.items():
+        for entrant, rival, share in pair_results(ranking):
             results[entrant, rival] += [share] * count
-    return {pair: _Duel(sum(each) / len(each), len(each)) for pair, each in results.items()}
+    return {pair: _HeadToHead(sum(each) / len(each), len(each)) for pair, each in results.items()}
 
 
 def _game(bad: BadGame, store: Store, files: Files) -> dict[str, Any]:

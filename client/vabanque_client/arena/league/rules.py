@@ -15,7 +15,7 @@ _REMEMBERED = ("games", "start_ms", "sandbox")
 
 
 def settings_of(args: argparse.Namespace, setup: Setup) -> dict[str, Any]:
-    flags = {name: getattr(args, name, None) for name in (*_RULES, *_REMEMBERED)}
+    flags = {name: getattr(args, name) for name in (*_RULES, *_REMEMBERED)}
     return flags | {"players": setup.players, "options": setup.options}
 
 
@@ -37,9 +37,9 @@ def with_remembered_flags(
 
 def _check_rules(args: argparse.Namespace, settings: Mapping[str, Any]) -> None:
     changes = [
-        (_flag(name, settings.get(name)), _flag(name, getattr(args, name, None)))
+        (_flag(name, settings.get(name)), _flag(name, getattr(args, name)))
         for name in _RULES
-        if settings.get(name) != getattr(args, name, None)
+        if settings.get(name) != getattr(args, name)
     ]
     changes += [
         (_option(key, settings["options"][key]), _option(key, value))

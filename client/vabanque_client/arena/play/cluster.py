@@ -20,8 +20,8 @@ from vabanque_protocol import __version__
 from vabanque_protocol.text import printable
 
 from . import cluster_task
+from .archives import pack, portable
 from .job import ArenaError, Entrant, from_json, to_json
-from .parcels import pack, portable
 from .task import Reply, Task
 
 _MOST_MB = 64
@@ -49,7 +49,7 @@ class Cluster:
             address = f"{address}:{_PORT}"
         try:
             # A client that fails to connect leaves a traceback at exit, so this goes first.
-            asyncio.run(_greet(self._dask, address))
+            asyncio.run(_check_scheduler(self._dask, address))
             self._client = self._dask.Client(address, timeout=_CONNECT_TIME, set_as_default=False)
         except Exception as error:  # Dask has no one class for a bad address
             cause = printable(str(error) or type(error).__name__).rstrip(".")
@@ -130,7 +130,7 @@ class Cluster:
         raise ArenaError("The cluster lost the same game again and again.")
 
 
-async def _greet(dask: Any, address: str) -> None:
+async def _check_scheduler(dask: Any, address: str) -> None:
     """Raises unless a scheduler answers."""
     security = dask.Security().get_connection_args("client")
     async with dask.rpc(address, connection_args=security, timeout=_CONNECT_TIME / 2) as peer:

@@ -21,7 +21,7 @@ _IDLE_TIME = 5  # after which an arena counts as gone, and its processes and fil
 
 
 @define
-class _Visit:
+class _Arena:
     """What one arena has on this worker."""
 
     pool: Pool = field(factory=Pool)
@@ -29,7 +29,7 @@ class _Visit:
     last_used: float = 0.0
 
 
-_visits: dict[str, _Visit] = {}
+_arenas: dict[str, _Arena] = {}
 _lock = threading.Lock()
 
 
@@ -41,7 +41,7 @@ def run(arena: str, version: str, text: str, archives: dict[str, bytes]) -> dict
     import distributed
 
     worker: Any = distributed.get_worker()
-    visit = _enter(arena)
+    held = _enter(arena)
     try:
         if version != __version__:
             raise ArenaError(f"It has vabanque {__version__}, and this machine has {version}.")
@@ -49,20 +49,20 @@ def run(arena: str, version: str, text: str, archives: dict[str, bytes]) -> dict
         if task.confinement.sandbox and sys.platform != "linux":
             raise ArenaError("The sandbox needs Linux.")
         for name, archive in archives.items():
-            visit.pool.copy(name, methodcaller("write", archive))
+            held.pool.copy(name, methodcaller("write", archive))
         names = {str(entrant.folder) for entrant in task.job.entrants if entrant.folder}
-        if missing := names - visit.pool.copies.keys():
+        if missing := names - held.pool.copies.keys():
             return {"missing": sorted(missing), "worker": worker.address}
-        task = task.with_entrants(lambda entrant: _at_home(entrant, visit.pool))
-        reply = _run_unless_cancelled(arena, visit.pool, task, worker)
+        task = task.with_entrants(lambda entrant: _with_local_paths(entrant, held.pool))
+        reply = _run_unless_cancelled(arena, held.pool, task, worker)
     except PoolClosed:  # if the arena is still there, it asks again
         return {"missing": [], "worker": None}
     except ArenaError as error:
         reply = Reply(error=str(error))
     finally:
         with _lock:
-            visit.busy -= 1
-            visit.last_used = time.monotonic()
+            held.busy -= 1
+            held.last_used = time.monotonic()
     if reply.error:
         reply = Reply(error=f"On the worker {worker.address}: {reply.error}")
     return {"reply": to_json(reply)}
@@ -71,33 +71,33 @@ def run(arena: str, version: str, text: str, archives: dict[str, bytes]) -> dict
 def leave(arena: str) -> None:
     """Ends an arena's games here, and removes its files."""
     with _lock:
-        visit = _visits.pop(arena, None)
-    if visit:
-        visit.pool.close()
+        held = _arenas.pop(arena, None)
+    if held:
+        held.pool.close()
 
 
-def _enter(arena: str) -> _Visit:
+def _enter(arena: str) -> _Arena:
     with _lock:
-        if arena not in _visits:
-            _visits[arena] = _Visit()
+        if arena not in _arenas:
+            _arenas[arena] = _Arena()
             threading.Thread(target=_leave_when_idle, args=[arena], daemon=True).start()
-        _visits[arena].busy += 1
-        return _visits[arena]
+        _arenas[arena].busy += 1
+        return _arenas[arena]
 
 
 def _leave_when_idle(arena: str) -> None:
     while True:
         time.sleep(1)
         with _lock:
-            if not (visit := _visits.get(arena)):
+            if not (held := _arenas.get(arena)):
                 return
-            if not visit.busy and time.monotonic() - visit.last_used > _IDLE_TIME:
-                del _visits[arena]
+            if not held.busy and time.monotonic() - held.last_used > _IDLE_TIME:
+                del _arenas[arena]
                 break
-    visit.pool.close()
+    held.pool.close()
 
 
-def _at_home(entrant: Entrant, pool: Pool) -> Entrant:
+def _with_local_paths(entrant: Entrant, pool: Pool) -> Entrant:
     command = entrant.command
     if entrant.is_interpreted:
         if not (program := counterpart(command[0])):

@@ -9,7 +9,7 @@ from vabanque_protocol.text import listing
 
 from .conduct import Conduct, FaultKind, quoted
 from .deliveries import ODD_DELIVERIES, Delivery, LostConnection
-from .job import ArenaError, Entrant, Job, JobSettings, LoadProblem, Outcome
+from .job import Entrant, Job, JobSettings, Outcome
 
 Size = tuple[str, int]  # a game, and its number of players
 
@@ -41,29 +41,23 @@ _HELD = (
 )
 
 
-def sizes(games: Sequence[str], players: int | None) -> list[Size]:
-    """Raises `ArenaError` if no game is for that many."""
-    every = [(game, count) for game in games for count in GAMES[game].player_counts]
+def sizes(game: str | None, players: int | None) -> list[Size]:
+    """Raises `ValueError` if no game is for that many."""
+    games = [game] if game else list(GAMES)
+    every = [(name, count) for name in games for count in GAMES[name].player_counts]
     if chosen := [size for size in every if players in (None, size[1])]:
         return chosen
     counts = listing(sorted({count for _, count in every}))
-    raise ArenaError(f"--players must be {counts} for {listing(games)}.")
+    raise ValueError(f"--players must be {counts} for {listing(games)}.")
 
 
 class Check:
     """Owns the trials of one entrant, and what they have found."""
 
-    def __init__(
-        self,
-        entrant: Entrant,
-        problem: LoadProblem | None,
-        sizes: Sequence[Size],
-        settings: JobSettings,
-    ) -> None:
+    def __init__(self, entrant: Entrant, sizes: Sequence[Size], settings: JobSettings) -> None:
         self.label = entrant.label
         self.failed: list[str] = []
         self._entrant = entrant
-        self._problem = problem
         self._sizes = sizes
         self._settings = evolve(settings, strict=True)
         self._notes: dict[str, None] = {}
@@ -74,10 +68,10 @@ class Check:
 
     def run(self, play: Callable[[Job], Outcome]) -> Iterator[str]:
         """The lines to show, as the games end."""
-        if self._problem:
+        if self._entrant.problem:
             self.failed.append("loading")
             yield "FAIL  loading: it cannot load."
-            yield from quoted(self._problem.text)
+            yield from quoted(self._entrant.problem)
             return
         yield from self._trials(play)
         yield from (f"note  {note}" for note in self._notes)

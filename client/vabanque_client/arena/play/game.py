@@ -15,7 +15,7 @@ from vabanque_protocol.wire.requests import Create, GetRecord
 from ...net.errors import SessionError
 from ...net.session import Offline, Session
 from .job import Outcome
-from .relay import Ticket
+from .relay import SeatAccess
 from .seat import Seat
 from .task import Task
 
@@ -61,8 +61,8 @@ async def open_seats(
         for number, entrant in enumerate(job.entrants):
             with closing(server.session("entrant")) as player:
                 await player.connect()
-            ticket = Ticket(*server, joined.room, number, player.token)
-            seats.append(Seat(entrant, ticket, job.settings, task.confinement))
+            access = SeatAccess(*server, joined.room, number, player.token)
+            seats.append(Seat(entrant, access, job.settings, task.confinement))
         yield watcher, joined.room, seats
 
 

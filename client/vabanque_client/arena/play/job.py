@@ -41,6 +41,7 @@ class Entrant:
     folder: Path | None = None  # in which it runs; none for the current one
     files: tuple[Path, ...] = ()  # files and whole folders
     is_interpreted: bool = False  # its command begins with an installed program, not its own
+    problem: str = ""  # why it cannot load, and so plays no game
 
     @classmethod
     def of_class(

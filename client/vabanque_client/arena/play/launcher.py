@@ -26,7 +26,7 @@ from .task import MOST_TASKS, Confinement
 FLOOD_BYTES = 1024 * 1024
 _ENDLESS_BYTES = 64 * FLOOD_BYTES
 _CLASS_PROGRAM = (*PYTHON, "vabanque_client.arena.play.class_program")
-_LOOK_EVERY, _LOOK_WITHOUT_CAP = 0.1, 0.25
+_POLL_EVERY, _POLL_WITHOUT_CAP = 0.1, 0.25
 _STACK_TIME, _LAST_OUTPUT_TIME = 2.0, 0.5
 
 Serve = Callable[[trio.SocketStream], Awaitable[None]]
@@ -63,14 +63,14 @@ class Program:
             async with trio.open_nursery() as nursery:
                 # Its connection must outlast the request for its stack, or it would wake and exit.
                 helpers = trio.CancelScope(shield=True)
-                nursery.start_soon(self._attend, listener, serve, helpers)
+                nursery.start_soon(self._serve_and_poll, listener, serve, helpers)
                 try:
                     status = await self._wait(process)
                 finally:
                     helpers.cancel()
             return status
 
-    def look(self) -> None:
+    def poll_usage(self) -> None:
         """Notes its memory, and disqualifies it if it is over a limit."""
         if not self._process:
             return
@@ -120,21 +120,21 @@ class Program:
         cleanup.callback(process.close)
         return process, listener
 
-    async def _attend(
+    async def _serve_and_poll(
         self, listener: socket.socket, serve: Serve | None, scope: trio.CancelScope
     ) -> None:
         with scope:
             async with trio.open_nursery() as nursery:
-                nursery.start_soon(self._keep_looking)
+                nursery.start_soon(self._keep_polling)
                 if serve:
                     await serve_at(listener, serve)
 
-    async def _keep_looking(self) -> None:
-        pause = _LOOK_EVERY if self._confinement.memory_mb else _LOOK_WITHOUT_CAP
-        await trio.sleep(_LOOK_EVERY)
+    async def _keep_polling(self) -> None:
+        pause = _POLL_EVERY if self._confinement.memory_mb else _POLL_WITHOUT_CAP
+        await trio.sleep(_POLL_EVERY)
         while True:
             began = time.thread_time()
-            self.look()
+            self.poll_usage()
             # Looking at many processes must not take the others' time.
             await trio.sleep(max(pause, 5 * (time.thread_time() - began)))
 

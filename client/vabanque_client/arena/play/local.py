@@ -4,8 +4,8 @@ from functools import partial
 
 from attrs import evolve
 
+from .archives import pack, portable
 from .job import Entrant
-from .parcels import pack, portable
 from .pool import Pool
 from .task import Reply, Task
 

@@ -11,9 +11,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
+from .archives import unpack
 from .job import ArenaError, from_json, to_json
-from .parcels import unpack
-from .processes import APART, MARK, PYTHON, kill_marked
+from .processes import DETACHED, MARK, PYTHON, kill_marked
 from .task import Reply, Task
 
 _ATTEMPTS = 3
@@ -34,7 +34,7 @@ class _WorkerProcess:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**os.environ, MARK: self._mark},
-            **APART,
+            **DETACHED,
         )
         assert self._process.stdin and self._process.stdout
         self._tasks, self._replies = self._process.stdin, self._process.stdout
@@ -48,7 +48,7 @@ class _WorkerProcess:
                 return from_json(Reply, line)
         return None
 
-    def dismiss(self) -> None:
+    def close_input(self) -> None:
         with suppress(OSError):
             self._tasks.close()
 
@@ -58,7 +58,7 @@ class _WorkerProcess:
         self._process.kill()
         if self._process.wait():
             kill_marked(self._mark)
-        self.dismiss()
+        self.close_input()
         self._replies.close()
 
 
@@ -110,7 +110,7 @@ class Pool:
         with self._lock:
             self._is_closed = True
         for worker in self._workers:
-            worker.dismiss()
+            worker.close_input()
         for worker in self._workers:
             worker.close()
         with self._copying:

@@ -20,15 +20,15 @@ MARK = "VABANQUE_ARENA_RUN"
 _AT_ONCE = 64 * 1024
 
 # Beyond the reach of the terminal's Ctrl-C and Ctrl-Z.
-APART: dict[str, Any]
+DETACHED: dict[str, Any]
 if sys.platform == "win32":
     import psutil
 
     from .windows_job import CREATE_SUSPENDED, WindowsJob
 
-    APART = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    DETACHED = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
 else:
-    APART = {"start_new_session": True}
+    DETACHED = {"start_new_session": True}
 
 
 class Process:
@@ -43,9 +43,9 @@ class Process:
         pass_fds: Sequence[int] = (),
     ) -> None:
         """Raises `OSError`."""
-        apart = dict(APART)
+        detached = dict(DETACHED)
         if sys.platform == "win32":
-            apart["creationflags"] |= CREATE_SUSPENDED  # until it is in its job
+            detached["creationflags"] |= CREATE_SUSPENDED  # until it is in its job
         # Not by Trio, which starts it on a passing thread: a sandbox dies with that thread.
         self._popen = subprocess.Popen(
             command,
@@ -55,7 +55,7 @@ class Process:
             cwd=folder,
             env=variables,
             pass_fds=pass_fds,
-            **apart,
+            **detached,
         )
         assert self._popen.stdout and self._popen.stderr
         self.pid, self.stdout, self.stderr = self._popen.pid, self._popen.stdout, self._popen.stderr

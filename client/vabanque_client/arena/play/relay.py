@@ -30,7 +30,7 @@ _HELD_TIME = 0.02  # a delayed acknowledgement takes 40 ms or more
 
 
 @frozen
-class Ticket:
+class SeatAccess:
     """The address and credentials for one seat of one room."""
 
     server: Address
@@ -45,7 +45,7 @@ class Relay:
 
     def __init__(
         self,
-        ticket: Ticket,
+        access: SeatAccess,
         conduct: Conduct,
         disqualify: Callable[[Fault], None],
         charge: Callable[[Fault], None],
@@ -57,7 +57,7 @@ class Relay:
         self.told_of_end = False
         self.connections = 0
         self.why_unseated = "it never connected"  # for a seat that is not taken
-        self._ticket = ticket
+        self._access = access
         self._conduct = conduct
         self._disqualify = disqualify
         self._charge = charge
@@ -72,7 +72,7 @@ class Relay:
         self.why_unseated = "it connected, but did not `join` its room"
         self.connections += 1
         with suppress(*_BROKEN):
-            server = await trio.open_tcp_stream(*self._ticket.server)
+            server = await trio.open_tcp_stream(*self._access.server)
             async with server, trio.open_nursery() as nursery:
                 nursery.start_soon(self._upstream, entrant, server, nursery.cancel_scope)
                 with suppress(*_BROKEN):
@@ -113,17 +113,17 @@ class Relay:
                 await delivery.send(message)
 
     def _amend(self, request: Map) -> bytes | None:
-        ticket, kind, room = self._ticket, request.get("type"), request.get("room")
-        is_ours = type(room) is str and room_code(room) == ticket.room
+        access, kind, room = self._access, request.get("type"), request.get("room")
+        is_ours = type(room) is str and room_code(room) == access.room
         if kind == "hello":
-            if self._conduct.took_seat and request.get("token") == ticket.token:
+            if self._conduct.took_seat and request.get("token") == access.token:
                 self._conduct.resumed = True
-            request = {**request, "token": ticket.token, "password": ticket.password, "link": None}
+            request = {**request, "token": access.token, "password": access.password, "link": None}
         elif kind == "join" and is_ours:
             asked = request.get("seat")
-            self._conduct.asked_seat = ticket.seat if asked == ticket.seat else None
+            self._conduct.asked_seat = access.seat if asked == access.seat else None
             # A seat of the wrong type stays, to be refused as on any server.
-            seat = ticket.seat if asked is None or type(asked) in (int, float) else asked
+            seat = access.seat if asked is None or type(asked) in (int, float) else asked
             request = {**request, "seat": seat}
         elif kind == "leave" and is_ours and not self.told_of_end:
             self._disqualify(Fault(FaultKind.LEFT, "it left the game"))
@@ -147,12 +147,12 @@ class Relay:
 
     def _note(self, message: Map) -> None:
         match message["type"]:
-            case "joined" if message["room"] == self._ticket.room:
+            case "joined" if message["room"] == self._access.room:
                 self._conduct.took_seat = True
                 self.seated.set()
             case "turn":
                 self._turn = message["step"], time.perf_counter()
-            case "game_over" if message["room"] == self._ticket.room:
+            case "game_over" if message["room"] == self._access.room:
                 self.told_of_end = True
             case "error" if not self.told_of_end and not self._is_excused(message["code"]):
                 self._charge(

@@ -20,6 +20,7 @@ from vabanque_protocol.games import GAMES
 
 from ...bots.strategies.budget import THINK_MS
 from . import conformance
+from .archives import CannotPack
 from .job import (
     START_MS,
     TURN_MS,
@@ -32,7 +33,6 @@ from .job import (
     ProblemKind,
 )
 from .local import Local
-from .parcels import CannotPack
 from .task import Confinement, Reply, Task
 
 K = TypeVar("K")
@@ -45,7 +45,7 @@ _LOADS_AT_ONCE = min(4, os.cpu_count() or 1)
 _STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
 
 
-class Machines(Protocol):
+class Backend(Protocol):
     """Where tasks run: on this machine, or on a cluster."""
 
     def slots(self) -> int: ...
@@ -98,19 +98,21 @@ def stop_on_signals() -> threading.Event:
 
 
 @contextmanager
-def open_runner(args: argparse.Namespace, stop: threading.Event) -> Iterator["Runner"]:
+def open_runner(
+    args: argparse.Namespace, stop: threading.Event, outputs: Iterable[Path] = ()
+) -> Iterator["Runner"]:
     """Leaving it ends the games under way. It and the runner raise `ArenaError`.
 
-    Once `stop` is set, the runner's methods return early.
+    Once `stop` is set, the runner's methods return early. No sandbox shows the `outputs`.
     """
-    with ThreadPoolExecutor(_MOST_AT_ONCE) as threads, closing(_machines(args)) as machines:
-        runner = Runner(args, machines, threads, stop)
+    with ThreadPoolExecutor(_MOST_AT_ONCE) as threads, closing(_backend(args)) as backend:
+        runner = Runner(args, backend, threads, stop, outputs)
         if args.sandbox:
             runner.try_sandbox()
         yield runner
 
 
-def _machines(args: argparse.Namespace) -> Machines:
+def _backend(args: argparse.Namespace) -> Backend:
     if args.cluster is not None:
         from .cluster import Cluster
 
@@ -124,18 +126,21 @@ class Runner:
     """Loads, plays and checks entrants, wherever and however the flags say."""
 
     def __init__(
-        self, args: argparse.Namespace, machines: Machines, threads: Executor, stop: threading.Event
+        self,
+        args: argparse.Namespace,
+        backend: Backend,
+        threads: Executor,
+        stop: threading.Event,
+        outputs: Iterable[Path],
     ) -> None:
         self.settings = JobSettings(args.turn_ms, args.start_ms, args.think_ms, trace=args.trace)
         self._args = args
-        self._machines = machines
+        self._backend = backend
         self._threads = threads
         self._stop = stop
-        self._problems: dict[Entrant, LoadProblem | None] = {}
         memory_mb = args.memory_mb or (SANDBOX_MB if args.sandbox else None)
         self._confinement = Confinement(args.sandbox, memory_mb)
-        outputs = (getattr(args, flag, None) for flag in ("league", "records", "csv"))
-        self._hide(Path(path) for path in outputs if path)
+        self._hide(outputs)
 
     def try_sandbox(self) -> None:
         """Raises `ArenaError` unless our own code runs in it."""
@@ -150,30 +155,16 @@ class Runner:
     def load_errors(self, entrants: Sequence[Entrant]) -> list[LoadProblem | None]:
         """For each entrant, in order. After a stop, those not yet tried have none."""
         self._hide(path for entrant in entrants if (path := entrant.folder or entrant.file))
-        new = [
-            (each, each) for each in entrants if not each.strategy and each not in self._problems
-        ]
-        self._problems.update(self._each(self._load, new, _LOADS_AT_ONCE))
-        return [self._problems.get(entrant) for entrant in entrants]
+        problems = dict(self._each(self._load, enumerate(entrants), _LOADS_AT_ONCE))
+        return [problems.get(index) for index in range(len(entrants))]
 
     def play_all(self, jobs: Iterable[tuple[K, Job]]) -> Iterator[tuple[K, Outcome]]:
         """Takes a job only when it can start, and yields games as they end."""
         return self._each(self._play, jobs)
 
-    def check(
-        self, entrants: Sequence[Entrant], known: Iterable[tuple[Entrant, LoadProblem]] = ()
-    ) -> bool:
-        """Prints what `--check` finds. One that cannot load fails, with its error.
-
-        Those whose problem is already `known` are not started.
-        """
-        self._problems.update(known)
-        games = [self._args.game] if self._args.game else list(GAMES)
-        sizes = conformance.sizes(games, self._args.players)
-        checks = [
-            conformance.Check(entrant, problem, sizes, self.settings)
-            for entrant, problem in zip(entrants, self.load_errors(entrants), strict=True)
-        ]
+    def check(self, entrants: Sequence[Entrant], sizes: Sequence[conformance.Size]) -> bool:
+        """Prints what `--check` finds. One that has a problem fails, and is not started."""
+        checks = [conformance.Check(entrant, sizes, self.settings) for entrant in entrants]
 
         def lines(check: conformance.Check) -> list[str]:
             """One entrant's are shown as they come; several entrants' must not mingle."""
@@ -196,7 +187,7 @@ class Runner:
 
     def _load(self, entrant: Entrant) -> LoadProblem | None:
         # A command that the organiser typed is taken on trust, and its games show its faults.
-        if not entrant.file and not entrant.folder:
+        if entrant.problem or not (entrant.file or entrant.folder):
             return None
         job = Job(self._args.game or next(iter(GAMES)), {}, [entrant], self.settings)
         try:
@@ -210,7 +201,7 @@ class Runner:
         return outcome
 
     def _run(self, task: Task) -> Reply:
-        reply = self._machines.run(task)
+        reply = self._backend.run(task)
         if reply.error:
             raise ArenaError(reply.error)
         return reply
@@ -222,7 +213,7 @@ class Runner:
         waiting = iter(items)
         running: dict[Future[R], K] = {}
         while not self._stop.is_set():
-            slots = self._machines.slots()
+            slots = self._backend.slots()
             at_once = max(at_least, self._args.jobs or slots)
             for key, item in islice(waiting, max(0, at_once - len(running))):
                 running[self._threads.submit(work, item)] = key

@@ -20,10 +20,10 @@ from .conduct import Conduct, Fault, FaultKind
 from .deliveries import DELIVERIES, Delivery
 from .job import Entrant, JobSettings
 from .launcher import Program, new_listener, serve_at
-from .relay import Relay, Ticket
+from .relay import Relay, SeatAccess
 from .task import Confinement
 
-_STRIKES = 3  # time-outs running that disqualify
+_MOST_TIMEOUTS = 3  # time-outs running that disqualify
 _EXIT_TIME = 1.0  # for a program to finish up after the game
 
 
@@ -31,23 +31,23 @@ class Seat:
     """Owns one entrant's process, relay and conduct for one game, and disqualifies it."""
 
     def __init__(
-        self, entrant: Entrant, ticket: Ticket, settings: JobSettings, confinement: Confinement
+        self, entrant: Entrant, access: SeatAccess, settings: JobSettings, confinement: Confinement
     ) -> None:
         self.conduct = Conduct()
         self._entrant = entrant
-        self._ticket = ticket
+        self._access = access
         self._settings = settings
         self._late = 0
         self._entrant_scope = trio.CancelScope()
         trace = (
-            partial(print_frame, entrant=entrant.label, room=ticket.room)
+            partial(print_frame, entrant=entrant.label, room=access.room)
             if settings.trace
             else None
         )
         delivery = Delivery if entrant.strategy else DELIVERIES[settings.delivery]
         charge = self._disqualify if settings.strict else self.conduct.charge
         self._relay = Relay(
-            ticket, self.conduct, self._disqualify, charge, delivery, trace, self._hear
+            access, self.conduct, self._disqualify, charge, delivery, trace, self._on_message
         )
         self._program = Program(entrant, confinement, self.conduct, self._disqualify)
 
@@ -58,7 +58,7 @@ class Seat:
             else:
                 await self._run_program(until_seated=False)
         if self.conduct.disqualified:
-            await self._play("random", self._ticket.server)
+            await self._play("random", self._access.server)
         elif self._late and self.conduct.lingered:
             self.conduct.charge(Fault(FaultKind.TOO_SLOW, "it hung on its last turn"))
 
@@ -76,7 +76,7 @@ class Seat:
         else:
             self._late = 0
         self._program.is_hung = late
-        if self._late >= (1 if self._settings.strict else _STRIKES):
+        if self._late >= (1 if self._settings.strict else _MOST_TIMEOUTS):
             turns = "a turn" if self._late == 1 else f"{self._late} turns running"
             silent = f"did not answer {turns} within {self._settings.turn_ms} ms (--turn-ms)"
             if self._relay.connections:
@@ -92,11 +92,11 @@ class Seat:
             self.conduct.disqualify(fault)
             self._entrant_scope.cancel()
 
-    def _hear(self, message: Map) -> None:
+    def _on_message(self, message: Map) -> None:
         if message["type"] == "turn":
             self._program.log.moment = f"step {message['step']}"
         elif message["type"] == "game_over":
-            self._program.look()  # its last chance, in a game too short for a regular look
+            self._program.poll_usage()  # its last chance, in a game too short for a regular look
             if not self._late:
                 self._program.log.moment = "end"
 
@@ -114,10 +114,10 @@ class Seat:
             nursery.cancel_scope.cancel()
 
     async def _await_exit(self) -> None:
-        conduct, ticket = self.conduct, self._ticket
+        conduct, access = self.conduct, self._access
         conduct.lingered = True
         try:
-            status = await self._program.run(ticket.room, ticket.seat, self._relay.serve)
+            status = await self._program.run(access.room, access.seat, self._relay.serve)
         except OSError as error:
             self._disqualify(
                 Fault(FaultKind.NO_SEAT, f"it could not be started ({error.strerror})")
@@ -152,11 +152,11 @@ class Seat:
         return f", and its command has no {listing(missing)}" if missing and line else ""
 
     async def _play(self, strategy: str, address: Address) -> None:
-        ticket, scheduler = self._ticket, Scheduler(Budget(self._settings.think_ms / 1000))
+        access, scheduler = self._access, Scheduler(Budget(self._settings.think_ms / 1000))
         session = Session(
-            address, strategy, token=ticket.token, password=ticket.password, updates=False
+            address, strategy, token=access.token, password=access.password, updates=False
         )
         with closing(session):
             runner = Runner(session, partial(scheduler.policy, strategy))
-            join = Join(ticket.room, ticket.seat)
+            join = Join(access.room, access.seat)
             await play_games(session, runner, join, 1, lambda _: None)

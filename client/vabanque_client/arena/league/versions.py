@@ -9,7 +9,6 @@ from pathlib import Path
 from attrs import evolve
 
 from ..play.job import Entrant
-from ..submissions import Unloadable
 from .manifest import Manifest, Snapshot
 from .store import Store, Version
 
@@ -17,7 +16,7 @@ _GAME_SECONDS = 120  # how long a run that was killed may have outlasted its las
 _DEVICES = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)\d")  # no folder's name on Windows
 
 
-class Roster:
+class VersionTracker:
     """Owns the versions of a league's entrants, and watches the files of those that play."""
 
     def __init__(self, store: Store, folder: Path, entrants: Iterable[Entrant]) -> None:
@@ -57,8 +56,7 @@ class Roster:
                 version = old._replace(id=len(self.versions), number=old.number + 1)
                 renamed.append(old.id)
             manifest = evolve(manifest or snapshot.manifest, began=self._began, ended=None)
-            problem = entrant.problem if isinstance(entrant, Unloadable) else ""
-            version = version._replace(manifest=manifest.dumps(), problem=problem)
+            version = version._replace(manifest=manifest.dumps(), problem=entrant.problem)
             self.versions[version.id : version.id + 1] = [version]
             self._entered[version.id] = entrant
         self._store.keep_versions([self.versions[id] for id in self._entered], renamed)

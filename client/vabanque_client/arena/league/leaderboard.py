@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from vabanque_protocol.text import listing
 
 from ..results import Ranking
-from ..standings import COLUMNS, Row, Standings, csv_text, faults, table
+from ..standings import COLUMNS, Row, Standings, csv_text, faults, short_listing, table
 from .ratings import fit
 
-_NAMED = 6  # the most places that a sentence lists
+_NAMED = 7  # the most places that a sentence lists
 
 
-class Ladder:
+class Leaderboard:
     """Owns one fit of the ratings, and the order that it gives."""
 
     def __init__(self, standings: Standings, rankings: Mapping[Ranking, int]) -> None:
@@ -61,8 +61,7 @@ class Ladder:
         ]
         lines = [f"The gap is real for {len(self.real_gaps):,} of the {pairs:,} pairs of entrants."]
         if breaks := self.breaks():
-            more = [f"{len(breaks) - _NAMED} more"] * (len(breaks) > _NAMED)
-            ranks = f"rank{'s' * (len(breaks) > 1)} {listing([*breaks[:_NAMED], *more], 'and')}"
+            ranks = f"rank{'s' * (len(breaks) > 1)} {short_listing(breaks, _NAMED)}"
             lines.append(f"A real gap parts all above from all below after {ranks}.")
         leader = self.rated[0]
         rivals = [row.label for row in self.rated[1:] if (leader.id, row.id) not in self.real_gaps]

@@ -21,7 +21,7 @@ class BadGame(NamedTuple):
     seat: int
 
 
-class Tally:
+class Totals:
     """Owns the totals, the count of each ranking, and each entrant's worst games."""
 
     def __init__(self, standings: Standings) -> None:

@@ -14,12 +14,11 @@ from .comparison import Comparison
 from .play.job import Entrant, Job, Outcome
 from .play.runner import Runner
 from .results import Game, game_of, ranking_of
-from .schedule import Schedule, duel_lineup
+from .schedule import Schedule, comparison_lineup
 from .standings import Standings
-from .submissions import Unloadable
 
 
-class Contest(Protocol):
+class ResultSink(Protocol):
     """Where results go: a league, or a tournament that is forgotten when it ends."""
 
     standings: Standings
@@ -38,13 +37,13 @@ class Contest(Protocol):
 
 
 class Tournament:
-    """Owns the standings of a contest without a league."""
+    """Owns the standings of a run without a league."""
 
     def __init__(self, entrants: Sequence[Entrant]) -> None:
         self.standings = Standings(entrant.label for entrant in entrants)
         self.playing: dict[int, Entrant] = {}
         for row, entrant in zip(self.standings.rows, entrants, strict=True):
-            if isinstance(entrant, Unloadable):
+            if entrant.problem:
                 row.problem = entrant.problem
             else:
                 self.playing[row.id] = entrant
@@ -69,21 +68,21 @@ class Run:
         self,
         args: argparse.Namespace,
         setup: Setup,
-        contest: Contest,
+        sink: ResultSink,
         errors: output.WriteErrors,
     ) -> None:
         self._args = args
         self._setup = setup
-        self._contest = contest
+        self._sink = sink
         self._games: int = args.games
         self._errors = errors
-        self._comparison = Comparison(*list(contest.playing)[:2]) if args.compare else None
+        self._comparison = Comparison(*list(sink.playing)[:2]) if args.compare else None
 
     def play(self, runner: Runner) -> None:
-        contest, comparison = self._contest, self._comparison
-        held = contest.standings.games
+        sink, comparison = self._sink, self._comparison
+        held = sink.standings.games
         schedule = Schedule(self._setup.players, Random(held))
-        for game in contest.past():
+        for game in sink.past():
             schedule.count([seat.entrant for seat in game])
             if comparison:
                 comparison.add(ranking_of(game))
@@ -103,10 +102,10 @@ class Run:
 
     def finish(self) -> list[str]:
         """Writes what is left to write. Returns the lines to print."""
-        held, rows = self._contest.standings.games, self._contest.standings.rows
+        held, rows = self._sink.standings.games, self._sink.standings.rows
         if held and (self._args.league or self._args.csv in self._errors.open):
             self._write_csv()
-        lines = self._contest.finish()
+        lines = self._sink.finish()
         if self._comparison:
             lines += self._comparison.lines(*(rows[id].label for id in self._comparison.pair))
         count = f"{held} of {max(held, self._games)} games"
@@ -117,32 +116,32 @@ class Run:
         return [f"{self._setup.game.name} for {self._setup.players}: {count}", *lines]
 
     def _jobs(self, schedule: Schedule, runner: Runner) -> Iterator[tuple[list[int], Job]]:
-        setup, playing, rng = self._setup, self._contest.playing, Random()
-        left = self._games - self._contest.standings.games
+        setup, playing, rng = self._setup, self._sink.playing, Random()
+        left = self._games - self._sink.standings.games
         needed = set(self._comparison.pair if self._comparison else ())
         while left > 0 and playing and needed <= playing.keys() and not self._is_decided():
             if self._comparison:
-                lineup = duel_lineup(list(playing), setup.players, rng)
+                lineup = comparison_lineup(list(playing), setup.players, rng)
             else:
                 lineup = schedule.next(list(playing))
-            if self._contest.confirm(lineup):
+            if self._sink.confirm(lineup):
                 left -= 1
                 entrants = [playing[id] for id in lineup]
                 yield lineup, Job(setup.game.name, setup.options, entrants, runner.settings)
 
     def _count(self, game: Game, outcome: Outcome) -> None:
-        self._contest.add(game, outcome)
+        self._sink.add(game, outcome)
         if self._comparison:
             self._comparison.add(ranking_of(game))
         if records := self._args.records:
             with self._errors.writing(records, repairs=False):
-                output.keep_record(records, self._contest.standings.games, outcome)
+                output.keep_record(records, self._sink.standings.games, outcome)
         self._write_csv()
 
     def _write_csv(self) -> None:
         if self._args.csv:
             with self._errors.writing(self._args.csv):
-                output.write_csv(self._args.csv, self._contest.standings.csv())
+                output.write_csv(self._args.csv, self._sink.standings.csv())
 
     def _is_decided(self) -> bool:
         return bool(self._comparison and self._comparison.verdict)
