@@ -13,10 +13,11 @@ from importlib.metadata import distribution
 from multiprocessing.reduction import DupFd
 
 ENTRY_POINTS = {entry.name: entry for entry in distribution("vabanque").entry_points}
-# With the module to import ahead. Not the arena, which starts its own workers with multiprocessing.
+# With the module to import ahead.
 _FORKED = {
     "vabanque": "vabanque_client.terminal.cli",
     "vabanque-admin": "vabanque_server.admin.cli",
+    "vabanque-arena": "vabanque_client.arena.cli",
     "vabanque-bot": "vabanque_client.bots.cli",
     "vabanque-server": "vabanque_server.cli",
 }
@@ -47,6 +48,7 @@ def _main(name, args, environment, descriptors, first):
         os.dup2(descriptor, number)
         os.close(descriptor)
     sys.stdin = os.fdopen(0, encoding="utf-8", closefd=False)
+    sys.stdout = os.fdopen(1, "w", encoding="utf-8", closefd=False)  # the old one was seekable
     os.environ.clear()
     os.environ.update(environment)
     sys.argv = [name, *args]

@@ -36,6 +36,10 @@ def outcome(out=(), log=""):
     return Outcome(_record(), conduct)
 
 
+def by_entrant(path="out.csv"):
+    return {row["entrant"]: row for row in rows(path)}
+
+
 def rows(path):
     with Path(path).open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))

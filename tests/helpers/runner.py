@@ -1,9 +1,7 @@
 """Runs single games of the arena, and watches its processes."""
 
 import argparse
-import os
 import shutil
-import subprocess
 import sys
 import threading
 import time
@@ -13,7 +11,8 @@ from pathlib import Path
 import pytest
 
 from tests.helpers.arena import EXAMPLE, RANDOM, SHORT
-from tests.helpers.processes import children, command
+from tests.helpers.forked import Forked
+from tests.helpers.processes import children
 from vabanque_client.arena.play.job import Entrant, Job, JobSettings
 from vabanque_client.arena.play.runner import add_flags, open_runner
 
@@ -63,16 +62,24 @@ def own_temp():
 
 
 @contextmanager
-def arena_process(*arguments, temp=None, **more):
-    """In a process group of its own, as a shell starts it."""
-    words = [command("vabanque-arena"), *SHORT, "--turn-ms", 60_000, "--start-ms", 30_000]
-    env = {**os.environ, **({"TMPDIR": str(temp)} if temp else {})}
-    line = map(str, [*words, *arguments])
-    with subprocess.Popen(list(line), env=env, process_group=0, **more) as arena:
+def arena_process(*arguments, temp=None):
+    """In a process group of its own, as a shell starts it. Its errors go to errors.txt."""
+    flags = [*SHORT, "--turn-ms", 60_000, "--start-ms", 30_000, *arguments]
+    first = "import os, tempfile; os.setpgid(0, 0)"
+    if temp:
+        first += f"; os.environ['TMPDIR'] = tempfile.tempdir = {str(temp)!r}"
+    with Path("errors.txt").open("w") as errors:
+        arena = Forked("vabanque-arena", flags, errors, first=first)
+    with arena.stdout:
         try:
             yield arena
         finally:
             arena.kill()
+            arena.wait()
+
+
+def errors():
+    return Path("errors.txt").read_text()
 
 
 def descendants(pid, sleepers=0):

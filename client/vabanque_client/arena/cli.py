@@ -124,7 +124,8 @@ def _play(
                 store = open_store(args.league, create=bool(entrants and args.game))
                 stack.enter_context(closing(store))
                 args = rules.with_remembered_flags(command, args, store)
-                tracker = VersionTracker(store, args.league, entrants)
+                on_copies = args.sandbox or args.cluster is not None
+                tracker = VersionTracker(store, args.league, entrants, on_copies)
             setup = Setup.of(args.game, args.players or _PLAYERS, dict(args.option or []))
             output.check_writable(args.csv, args.records)
         except OSError as error:

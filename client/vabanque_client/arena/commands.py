@@ -10,6 +10,8 @@ from pathlib import Path
 
 from vabanque_protocol.text import listing, quote
 
+from .play.programs import is_python
+
 PLACEHOLDERS = ("address", "room", "seat")
 SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts", ".pl", ".rb", ".lua", ".sh", ".php", ".jar")
 # Word processors put these in place of straight quotes and plain spaces.
@@ -17,6 +19,7 @@ _STRAIGHTENED = str.maketrans("“”‘’\u00a0", "\"\"'' ")
 # A single quote opens only at a word's start, so that O'Brien is a name.
 _WINDOWS_WORD = re.compile(r"""(?:'[^']*'(?:"'"'[^']*')*(?!\S)|(?!')(?:"[^"]*"|[^\s"])+)|(\S)""")
 _INLINE_CODE = ("-c", "-e", "-m", "--eval")
+_PYTHON_FLAGS_WITH_VALUE = ("-W", "-X")
 
 
 class BadEntrant(Exception):
@@ -51,15 +54,25 @@ def read_command(line: str, folder: Path | None = None) -> list[str]:
     line = re.sub(
         r"\{\s*(address|room|seat)\s*\}", lambda m: f"{{{m[1].lower()}}}", line, flags=re.I
     )
-    program, *words = split(line)
+    here = folder.resolve() if folder else Path.cwd()
+    program, *words = split(_with_slashes(line, here) if folder else line)
     for name in set(re.findall(r"\{(\w+)\}", line)) - set(PLACEHOLDERS):
         if difflib.get_close_matches(name.lower(), PLACEHOLDERS, cutoff=0.75):
             known = listing((f"{{{known}}}" for known in PLACEHOLDERS), "and")
             raise BadEntrant(f"The arena fills in {known}, not {{{name}}}.")
-    here = folder.resolve() if folder else Path.cwd()
     found = _program(program, here)
     _check_script(program, words, here)
     return [found, *words]
+
+
+def _with_slashes(line: str, here: Path) -> str:
+    """A submission may have been written on Windows, and its paths with backslashes."""
+
+    def changed(match: re.Match[str]) -> str:
+        path = match[0].replace("\\", "/")
+        return path if os.path.isfile(here / path.strip('"')) else match[0]  # noqa: PTH113
+
+    return re.sub(r'"[^"]*"|[^\s"]+', changed, line)
 
 
 def _program(name: str, here: Path) -> str:
@@ -68,7 +81,7 @@ def _program(name: str, here: Path) -> str:
     found = (is_bare and shutil.which(name)) or shutil.which(path)
     if found:
         return str(Path(found).absolute())
-    if name in ("python", "python3"):  # many systems have just one of the two
+    if name.lower().removesuffix(".exe") in ("py", "python", "python3"):  # few systems have all
         return sys.executable
     hint = " The file is there, but is not marked as executable." if path.is_file() else ""
     raise BadEntrant(f"There is no program {quote(name)} that can be run without a shell.{hint}")
@@ -76,10 +89,15 @@ def _program(name: str, here: Path) -> str:
 
 def _check_script(program: str, words: list[str], here: Path) -> None:
     """Looks for the file that an interpreter is to run. Later words are that file's business."""
-    is_python = re.fullmatch(r"python[\d.]*(\.exe)?", Path(program).name.lower())
+    is_first = is_python(Path(program))  # whose first word that is no flag's is its script
     for before, word in zip(["", *words], words, strict=False):
-        if word in _INLINE_CODE or "{" in word or os.path.isfile(here / word):  # noqa: PTH113
+        is_code = word in _INLINE_CODE or (is_first and re.match(r"-[bBEIOPsSu]*[cm]", word))
+        if is_code or "{" in word or os.path.isfile(here / word):  # noqa: PTH113
             return
-        is_script = word.lower().endswith(SCRIPT_SUFFIXES) or (is_python and not before)
-        if is_script and not word.startswith("-") and not os.path.exists(here / word):  # noqa: PTH110
+        if word.startswith("-"):
+            continue
+        is_script = word.lower().endswith(SCRIPT_SUFFIXES)
+        if is_first and before not in _PYTHON_FLAGS_WITH_VALUE:
+            is_script, is_first = True, False
+        if is_script and not os.path.exists(here / word):  # noqa: PTH110
             raise BadEntrant(f"There is no file {word} in {here}.")

@@ -15,7 +15,7 @@ from .play.job import Entrant, Job, Outcome
 from .play.runner import Runner
 from .results import Game, game_of, ranking_of
 from .schedule import Schedule, comparison_lineup
-from .standings import Standings
+from .standings import Standings, counted
 
 
 class ResultSink(Protocol):
@@ -81,6 +81,10 @@ class Run:
     def play(self, runner: Runner) -> None:
         sink, comparison = self._sink, self._comparison
         held = sink.standings.games
+        if held >= self._games and not comparison:
+            output.warn(
+                f"The league already holds {counted(held, 'game')}. For more, raise --games."
+            )
         schedule = Schedule(self._setup.players, Random(held))
         for game in sink.past():
             schedule.count([seat.entrant for seat in game])

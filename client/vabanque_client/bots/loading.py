@@ -18,6 +18,7 @@ from .offline import ask
 
 # A name of its own, since the file may well be called random.py.
 _MODULE = "vabanque_entrant"
+_OURS = "vabanque_client."
 _VARIABLE = "VABANQUE_BOT_FILE"
 
 
@@ -81,6 +82,8 @@ def load(path: Path, name: str) -> type[Bot]:
 
 def _only_bot(path: Path, bots: dict[str, type[Bot]]) -> type[Bot]:
     own = list(dict.fromkeys(b for b in bots.values() if b.__module__ == _MODULE))
+    # A file may also just import its bot from another of the author's.
+    own = own or [b for b in dict.fromkeys(bots.values()) if not b.__module__.startswith(_OURS)]
     # A base class beside the bot that extends it is no rival.
     last = [bot for bot in own if not any(bot in other.__mro__[1:] for other in own)]
     if len(last) == 1:

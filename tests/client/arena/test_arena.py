@@ -1,4 +1,3 @@
-import csv
 import itertools
 import json
 import shlex
@@ -13,7 +12,7 @@ from attrs import evolve
 
 from league_model import play
 from tests.helpers.arena import SHORT, program
-from tests.helpers.league import outcome
+from tests.helpers.league import by_entrant, outcome
 from tests.helpers.processes import SAMPLES, command, posix_only, run
 from vabanque_client.arena.output import WriteErrors, keep_record, write_csv
 from vabanque_client.arena.results import SeatResult, game_of, record_of
@@ -22,29 +21,13 @@ from vabanque_client.arena.standings import Standings
 from vabanque_protocol.games.record import BadRecord, load_record
 
 
-def table():
-    with Path("out.csv").open(encoding="utf-8", newline="") as file:
-        return {row["entrant"]: row for row in csv.DictReader(file)}
-
-
 def test_a_tournament_with_every_kind_of_entrant():
     Path("mine.py").write_text("class Mine:\n    move = lambda self, turn: turn.legal[0]\n")
     Path("class.txt").write_text(f"# the class\r\n\r\n mine.py:Mine \r\n{program('raw')}", "utf-16")
-    flags = [
-        "--games",
-        3,
-        "--jobs",
-        2,
-        "--csv",
-        "out.csv",
-        "--records",
-        "kept",
-        "--turn-ms",
-        20_000,
-    ]
+    flags = "--games 3 --jobs 2 --csv out.csv --records kept --turn-ms 20000".split()  # noqa: SIM905
     result = run("vabanque-arena", *SHORT, *flags, "--trace", "=1+1=Steady", "@class.txt")
     assert result.returncode == 0
-    rows = table()
+    rows = by_entrant()
     assert set(rows) == {"'=1+1", "mine.py:Mine", "raw"}
     assert [(row["games"], row["faults"]) for row in rows.values()] == [("3", "0")] * 3
     records = [load_record(path.read_text()) for path in Path("kept").iterdir()]
@@ -68,12 +51,12 @@ def test_a_forfeit_earns_nothing_and_what_cannot_load_plays_no_game():
     assert "SyntaxError" in result.stdout
     assert "replaces the table in out.csv" in result.stderr
     assert "--league" in result.stderr
-    assert [(label, row["games"]) for label, row in table().items()] == [
+    assert [(label, row["games"]) for label, row in by_entrant().items()] == [
         ("random", "2"),
         ("idle", "1"),
         ("typo.py:Typo", "0"),
     ]
-    assert float(table()["idle"]["mean_score"]) == 0
+    assert float(by_entrant()["idle"]["mean_score"]) == 0
     record = load_record(Path("kept/riffifi-00001.json").read_text())
     (forfeit,) = record.forfeits
     assert record.names[forfeit.seat] == "random for idle"

@@ -51,23 +51,18 @@ def test_the_examples_are_short_and_pass_the_check(example):
     assert [line for line in result.stdout.splitlines() if "note" in line] == [NO_RESUMING]
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "trials"),
-    [
-        ('server.makefile("rb")', 'server.makefile("rb", 0)', ["split frames"]),
-        (
-            '        if message["type"] == "turn"',
-            '        assert message["type"] in "welcome joined room turn game_over"\n'
-            '        assert "later" not in message.get("view", {})\n'
-            '        if message["type"] == "turn"',
-            ["unknown fields", "unknown message types", "heartbeats", "a late move"],
-        ),
-    ],
-)
-def test_the_check_names_what_a_bot_gets_wrong(runner, old, new, trials):
-    lines = check(runner, raw(old, new))
+def test_the_check_names_what_a_bot_gets_wrong(runner):
+    turn = '        if message["type"] == "turn"'
+    strict = (
+        '        assert message["type"] in "welcome joined room turn game_over"\n'
+        '        assert "later" not in message.get("view", {})\n'
+    )
+    entrant, script = raw(turn, strict + turn), Path("raw.py")
+    script.write_text(script.read_text().replace('makefile("rb")', 'makefile("rb", 0)'))
+    lines = check(runner, entrant)
     failed = [line[6:].partition(":")[0] for line in lines if "FAIL" in line]
-    assert [trial for trial in failed if trial != "long frames"] == trials
+    trials = ["split frames", "unknown fields", "unknown message types", "heartbeats"]
+    assert [trial for trial in failed if trial != "long frames"] == [*trials, "a late move"]
     assert "".join(lines).count("Fix: ") == len(failed)
 
 

@@ -2,7 +2,6 @@ import os
 import shutil
 import signal
 import socket
-import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -11,11 +10,13 @@ import pytest
 
 from dask_rig import DaskCluster
 from tests.helpers.arena import CHOICE, SHORT, program
+from tests.helpers.league import by_entrant
 from tests.helpers.processes import children, ends, linux_only, run
 from tests.helpers.runner import (
     STUCK,
     arena_process,
     descendants,
+    errors,
     needs_bubblewrap,
     own_temp,
     play,
@@ -95,9 +96,9 @@ def test_workers_that_come_late_or_are_lost_cost_nothing(cluster):
     hold.touch()
     waits = f"import os\n    while os.path.exists('{hold}'): os.system('sleep 0.5')\n    "
     entrant = program("patient", CHOICE, waits + CHOICE)
-    flags = ["--cluster", cluster.address, "--games", 4, "--csv", "out.csv", entrant, "random"]
-    with arena_process(*flags, stderr=subprocess.PIPE, text=True) as arena:
-        assert "no workers" in arena.stderr.readline()
+    flags = ["--cluster", cluster.address, "--games", 3, "--league", "L", entrant, "random"]
+    with arena_process(*flags) as arena:
+        assert "no workers" in wait_for(errors)
         lost, kept = cluster.add_worker(), cluster.add_worker()
         # Without --jobs, both are put to work.
         wait_for(lambda: descendants(kept.pid, sleepers=1))
@@ -105,9 +106,9 @@ def test_workers_that_come_late_or_are_lost_cost_nothing(cluster):
         lost.kill()
         assert all(map(ends, family))
         hold.unlink()
-        assert (arena.wait(60), arena.stderr.read()) == (0, "")
-    row = next(line for line in Path("out.csv").read_text().splitlines() if "patient" in line)
-    assert (row.split(",")[1], row.split(",")[8:10], copies()) == ("4", ["0", "0"], [])
+        assert (arena.wait(60), len(errors().splitlines())) == (0, 1)
+    row = by_entrant("L/standings.csv")["patient"]
+    assert (row["games"], row["timeouts"], row["faults"], copies()) == ("3", "0", "0", [])
 
 
 @pytest.mark.slow
@@ -121,14 +122,10 @@ def test_the_workers_are_left_clean_however_the_arena_ends(cluster):
         ("arena", signal.SIGKILL, -9),
         ("scheduler", signal.SIGKILL, 1),
     ):
-        with arena_process(*flags, stderr=subprocess.PIPE, text=True) as arena:
+        with arena_process(*flags) as arena:
             family = wait_for(lambda: descendants(worker.pid, sleepers=1))
             (arena if victim == "arena" else cluster.scheduler).send_signal(number)
-            said = arena.communicate(timeout=60)[1]
-        assert (arena.returncode, "is lost" in said, "Traceback" in said) == (
-            status,
-            status == 1,
-            False,
-        ), said
+            assert arena.wait(60) == status, errors()
+        assert ("is lost" in errors(), "Traceback" in errors()) == (status == 1, False), errors()
         assert all(map(ends, family[1:]))
         wait_for(lambda: not copies())

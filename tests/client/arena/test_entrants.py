@@ -93,6 +93,7 @@ def test_a_class_folder_as_it_really_is(form, monkeypatch):
         ({"command.txt": "\n"}, "holds 0"),
         ({"command.txt": "make\n./bot"}, "holds 2"),
         ({"command.txt": "python gone.py"}, "no file gone.py"),
+        ({"command.txt": "python -u -X dev gone"}, "no file gone"),
         ({"command.txt": "python 'bot.py"}, "closing quotation"),
         ({"command.txt": "./bot {address}", "bot": ""}, "not marked as executable"),
     ],
@@ -100,6 +101,19 @@ def test_a_class_folder_as_it_really_is(form, monkeypatch):
 def test_an_authors_mistake_refuses_nobody(files, problem):
     _, ben = read_entrants([submit("ann"), submit("ben", files)])
     assert problem in ben.problem
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        (r"py .\src\a.py", ("./src/a.py",)),
+        (r'Python.exe -u "src\a.py" x', ("-u", "src/a.py", "x")),
+        ("python -um src.a", ("-um", "src.a")),
+    ],
+)
+def test_a_command_file_may_come_from_windows(line, words):
+    (ann,) = read_entrants([submit("ann", {"command.txt": f"\ufeff{line}\r\n", "src/a.py": ""})])
+    assert (ann.problem, ann.command[1:]) == ("", words)
 
 
 def test_a_command_file_is_read_as_it_was_saved_and_counts_from_its_folder():

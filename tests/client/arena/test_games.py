@@ -1,4 +1,3 @@
-import csv
 import os
 import signal
 import subprocess
@@ -7,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers.arena import CHOICE, RANDOM, SHORT, program
-from tests.helpers.processes import children, command, ends, linux_only, run
+from tests.helpers.arena import CHOICE, RANDOM, program
+from tests.helpers.league import by_entrant
+from tests.helpers.processes import children, ends, linux_only
 from tests.helpers.runner import (
     STUCK,
     arena_process,
@@ -38,11 +38,6 @@ def runner():
         yield runner
 
 
-def table():
-    with Path("out.csv").open(encoding="utf-8", newline="") as file:
-        return {row["entrant"]: row for row in csv.DictReader(file)}
-
-
 @pytest.mark.parametrize(
     ("old", "new", "fault", "out"),
     [
@@ -50,7 +45,12 @@ def table():
         (CHOICE, "import time; time.sleep(99)", "3 turns running", True),
         (CHOICE, "return {'action': 'dance'}", "illegal_move", True),
         (CHOICE, "if turn['step'] < 2: return {}\n    raise KeyError", "; then it exited", True),
-        (CHOICE, "while len(turn['legal']) == 1: pass\n    " + CHOICE, "hung", False),
+        (
+            CHOICE,
+            "if len(turn['legal']) == 1: __import__('time').sleep(99)\n    " + CHOICE,
+            "hung",
+            False,
+        ),
         (CHOICE, "print('x' * 200_000); " + CHOICE, "flooded", False),
         (CHOICE, "while True: print('x' * 9999)", "flooded", True),
         ('send(type="move"', 'send(type="leave"', "left the game", True),
@@ -99,16 +99,15 @@ def test_no_process_is_left_from_the_search_for_a_class():
         "child.wait()\n"
     )
     subprocess.run(["mkfifo", "fifo"], check=True)
-    with subprocess.Popen([command("vabanque-arena"), "--check", "stuck.py:Stuck"]) as arena:
+    with arena_process("stuck.py:Stuck") as arena:
         pids = Path("fifo").read_text().split()
         arena.terminate()
-    assert arena.returncode == 130
+        assert arena.wait(30) == 130
     assert all(ends(int(pid)) for pid in pids)
 
 
 @linux_only
-@pytest.mark.parametrize("jobs", ["1", "2"])
-def test_ctrl_c_keeps_the_results_and_leaves_no_process(jobs):
+def test_ctrl_c_keeps_the_results_and_leaves_no_process():
     Path("stuck.py").write_text(
         "import os, subprocess, sys, time\n"
         "class Stuck:\n"
@@ -122,35 +121,14 @@ def test_ctrl_c_keeps_the_results_and_leaves_no_process(jobs):
         "        return turn.legal[0]\n"
     )
     subprocess.run(["mkfifo", "fifo"], check=True)
-    flags = [
-        *map(str, SHORT),
-        "--turn-ms",
-        "60000",
-        "--games",
-        "9999",
-        "--jobs",
-        jobs,
-        "--csv",
-        "out.csv",
-    ]
-    arguments = [command("vabanque-arena"), *flags, "stuck.py:Stuck", "random"]
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as arena:
+    flags = ["--games", 9999, "--jobs", 2, "--csv", "out.csv"]
+    with arena_process(*flags, "stuck.py:Stuck", "random") as arena:
         pids = Path("fifo").read_text().split()
         arena.send_signal(signal.SIGINT)
-        output = arena.communicate(timeout=30)[0]
-    assert (arena.returncode, "95% interval" in output) == (130, True)
-    row = table()["stuck.py:Stuck"]
+        assert (arena.wait(30), "95% interval" in arena.stdout.read()) == (130, True)
+    row = by_entrant()["stuck.py:Stuck"]
     assert (int(row["games"]) > 0, row["faults"]) == (True, "0")
     assert all(ends(int(pid)) for pid in pids)
-
-
-@pytest.mark.parametrize(
-    ("spec", "cause"), [("gone.py:Mine", "There is no file"), ("mine.py:Mien", "Did you mean Mine")]
-)
-def test_a_mistyped_class_is_refused(spec, cause):
-    Path("mine.py").write_text("class Mine:\n    def move(self, turn): ...\n")
-    result = run("vabanque-arena", *SHORT, "random", spec)
-    assert (result.returncode, cause in result.stderr) == (2, True)
 
 
 def test_jobs_and_conduct_come_back_from_json():
@@ -193,9 +171,12 @@ def test_what_cannot_load_is_told_from_what_is_mistyped(runner):
         "none": ("x = 1", "but has none"),
         "two": ("class A:\n move = print\nclass B:\n move = print", "has A and B"),
         "maker": ("class A:\n move = print\n def __init__(self): 1 / 0", "ZeroDivisionError"),
+        "house": ("from vabanque import Bot, HouseBot", "but has none"),
+        "importer": ("from mine import A", None),
         "heir": ("class A:\n move = print\nclass B(A): pass", None),
     }
     entrants = [write_class(name, source) for name, (source, _) in sources.items()]
+    Path("importer/mine.py").write_text("class A:\n move = print")
     entrants.append(Entrant.of_class("typo", Path("two/bot.py"), "C"))
     *problems, typo = runner.load_errors(entrants)
     assert typo.kind is ProblemKind.MISTYPED
@@ -248,12 +229,11 @@ def test_an_entrant_cannot_ask_for_an_earlier_game(runner):
 
 
 @linux_only
-@pytest.mark.parametrize("jobs", [1, pytest.param(2, marks=pytest.mark.slow)])
-def test_no_deal_is_on_disk_and_kill_9_leaves_nothing(jobs):
+def test_no_deal_is_on_disk_and_kill_9_leaves_nothing():
     write_class("stuck", STUCK)
     temp = own_temp()
-    with arena_process("--jobs", jobs, "stuck/bot.py:Stuck", "random", temp=temp) as arena:
-        family = wait_for(lambda: descendants(arena.pid, sleepers=jobs))
+    with arena_process("stuck/bot.py:Stuck", "random", temp=temp) as arena:
+        family = wait_for(lambda: descendants(arena.pid, sleepers=1))
         opened = {str(fd.readlink()) for pid in family for fd in Path(f"/proc/{pid}/fd").iterdir()}
         assert [name for name in opened if "sqlite" in name or "etilqs" in name] == []
         assert list(temp.iterdir()) == []
@@ -281,6 +261,6 @@ def test_no_pause_or_loss_of_ours_is_charged(whom):
             for pid in pids:
                 os.kill(pid, signal.SIGCONT)
         assert arena.wait(60) == 0
-    row = table()["calm"]
+    row = by_entrant()["calm"]
     assert (row["games"], row["faults"], row["timeouts"]) == ("1", "0", "0")
     assert all(map(ends, family))

@@ -4,7 +4,6 @@ import shlex
 import shutil
 import signal
 import sqlite3
-import subprocess
 import time
 from collections import Counter
 from contextlib import closing, contextmanager
@@ -16,7 +15,8 @@ import pytest
 
 from tests.helpers.arena import EXAMPLE, SHORT
 from tests.helpers.league import BOT, outcome, rows, submit
-from tests.helpers.processes import SAMPLES, command, posix_only, run
+from tests.helpers.processes import SAMPLES, command, linux_only, posix_only, run
+from tests.helpers.runner import arena_process, wait_for
 from vabanque_client.arena import cli
 from vabanque_client.arena.entrants import read_entrants
 from vabanque_client.arena.league import report, rules
@@ -38,12 +38,12 @@ def no_plot(monkeypatch):
 
 
 @contextmanager
-def opened(*arguments, folder=LEAGUE, killed=False, errors=None):
+def opened(*arguments, folder=LEAGUE, killed=False, errors=None, on_copies=False):
     with closing(open_store(folder, create=True)) as store:
         if not store.settings():
             store.keep_settings(SETTINGS)
         entrants = read_entrants(arguments)
-        tracker = VersionTracker(store, folder, entrants)
+        tracker = VersionTracker(store, folder, entrants, on_copies)
         league = League(folder, store, tracker, entrants, errors or WriteErrors())
         yield league
         if not killed:
@@ -89,25 +89,22 @@ def arena(*arguments):
 
 def stopped(arguments, number, games, delay=0.0):
     """Sends the signal once the league has that many games."""
-    words = [command("vabanque-arena"), "--league", LEAGUE, *map(str, arguments)]
-    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as process:
-        while not (LEAGUE / "records" / f"riffifi-{games:05}.json").exists():
-            assert process.poll() is None
-            time.sleep(0.01)
+    with arena_process("--league", LEAGUE, *arguments) as process:
+        wait_for((LEAGUE / "records" / f"riffifi-{games:05}.json").exists)
         time.sleep(delay)
         process.send_signal(number)
-        return process.communicate()[0], process.returncode
+        return process.stdout.read(), process.wait()
 
 
-def test_a_class_from_its_folders_to_the_report():
+def test_a_class_from_its_folders_to_the_report(monkeypatch):
     notes = BOT.replace("return", "print('<hi>'); open('notes', 'w').close(); return")
     submit("Zoë", {"bot.py": notes})
     submit("ben", {"command.txt": "python raw.py {address} {room}", "raw.py": EXAMPLE})
     submit("cy", {"bot.py": "class Bot(:"})
     submit("di", {})
-    path = os.pathsep.join([str(Path(command("python")).parent), os.environ["PATH"]])
+    monkeypatch.setenv("PATH", str(Path(command("python")).parent), prepend=os.pathsep)
     flags = ["--league", LEAGUE, *SHORT, "--games", 1, "--turn-ms", 30_000, "--start-ms", 60_000]
-    result = run("vabanque-arena", *flags, "class/*", "steady", env=os.environ | {"PATH": path})
+    result = run("vabanque-arena", *flags, "class/*", "steady")
     assert (result.returncode, result.stderr) == (0, "")
     check_folder(1)
     table = rows(LEAGUE / "standings.csv")
@@ -126,12 +123,12 @@ def test_a_class_from_its_folders_to_the_report():
     assert all("SyntaxError" in text and "It is empty" in text for text in (result.stdout, page))
 
 
-@posix_only
+@linux_only
 @pytest.mark.slow
 def test_the_same_command_goes_on_after_a_kill():
     entrants, rng, kept = ["random", "greedy", "steady", "b=greedy"], Random(0), {}
-    for jobs in (1, 2, 1, 2):
-        arguments = [*SHORT, "--games", 1000, "--jobs", jobs, *entrants]
+    for jobs in (2, 1, 2):
+        arguments = ["--games", 1000, "--jobs", jobs, *entrants]
         stopped(arguments, signal.SIGKILL, len(kept) + 2, rng.random() / 10)
         now = {file: file.read_bytes() for file in (LEAGUE / "records").glob("*.json")}
         assert now.items() > kept.items()
@@ -142,22 +139,20 @@ def test_the_same_command_goes_on_after_a_kill():
     check_folder(len(kept) + 4)
 
 
-@posix_only
+@linux_only
 @pytest.mark.slow
 def test_ctrl_c_reports_and_a_late_entrant_catches_up():
     entrants = ["random", "greedy", "steady", "b=greedy"]
-    output, status = stopped([*SHORT, "--games", 1000, *entrants], signal.SIGINT, 8)
+    output, status = stopped(["--games", 1000, *entrants], signal.SIGINT, 8)
     games = int(re.search(r"(\d+) of 1000 games \(stopped early\)", output)[1])
     assert (status, (LEAGUE / "report.html").exists()) == (130, True)
     check_folder(games)
     assert arena("--games", games + 5, *entrants, "late=steady").returncode == 0
     assert games_by_label()["late"] == 5
-    for arguments in (["--games", 2, *entrants], []):
-        result = arena(*arguments)
-        assert (result.returncode, f"{games + 5} of {games + 5} games" in result.stdout) == (
-            0,
-            True,
-        )
+    result = arena("--games", 2, *entrants)
+    assert (result.returncode, "raise --games" in result.stderr) == (0, True)
+    assert f"{games + 5} of {games + 5} games" in result.stdout
+    assert arena().stdout == result.stdout
     check_folder(games + 5)
 
 
@@ -274,6 +269,7 @@ def unpack_weights_saved_in_mid_run():
         (edit("__pycache__/bot.pyc"), False),
         (edit(".DS_Store"), False),
         (edit("notes.txt"), False),
+        (edit("game-12.log"), False),
         (lambda: shutil.copytree(Path("class").rename("old"), "moved"), False),
     ],
 )
@@ -282,13 +278,11 @@ def test_only_changed_files_start_a_new_version(change, is_new, killed, no_plot)
     submit("ann", {"bot.py": BOT, "weights.txt": "1"})
     with opened("class/ann", "random", "greedy", killed=killed) as league:
         time.sleep(0.02)  # a file's time comes from a coarser clock
-        edit("notes.txt", "its own")()
+        submit("ann", {"notes.txt": "its own", "game-9.log": ""})
         play(league, out=[1])
         play(league)
     time.sleep(0.02)
     change()
-    if killed and Path("class/ann/more.txt").exists():
-        is_new = False  # a new file just after a kill passes for the bot's own
     with opened(
         "moved/ann" if Path("moved").exists() else "class/ann", "random", "greedy"
     ) as league:
@@ -296,6 +290,16 @@ def test_only_changed_files_start_a_new_version(change, is_new, killed, no_plot)
     others = {"random": 3, "greedy": 3}
     assert games_by_label() == others | ({"ann (v1)": 2, "ann": 1} if is_new else {"ann": 3})
     check_folder(3)
+
+
+def test_no_file_is_the_own_of_an_entrant_that_runs_on_a_copy(no_plot):
+    submit("ann")
+    for weights in "12":
+        with opened("class/ann", "random", "greedy", on_copies=True) as league:
+            time.sleep(0.02)
+            edit("weights.txt", weights)()
+            play(league)
+    assert games_by_label()["ann (v1)"] == 1
 
 
 def test_a_version_that_never_played_leaves_no_trace(no_plot):

@@ -1,5 +1,4 @@
 import ast
-import os
 import shutil
 import socket
 from pathlib import Path
@@ -135,6 +134,18 @@ def test_a_class_is_loaded_inside_and_leaves_its_stack(runner):
     assert 'helper.py", line 2, in move' in play(runner, loop, turn_ms=300).conduct[0].log
 
 
+def test_a_class_may_use_numpy_on_one_thread_and_the_house_bots(runner):
+    source = (
+        "import os, numpy, vabanque\n"
+        "print(len(os.listdir('/proc/self/task')))\n"
+        "class Bot:\n"
+        "    def __init__(self): self.house = vabanque.HouseBot('steady')\n"
+        "    def move(self, turn): return self.house.move(turn)\n"
+    )
+    conduct = play(runner, write_class("ann", source)).conduct[0]
+    assert (conduct.fault, conduct.log) == (None, "[start] 1\n")
+
+
 def test_node_and_an_entrants_own_program_play(runner):
     script, node = ROOT / "examples" / "bot.js", shutil.which("node")
     if not (node and script.with_name("node_modules").exists()):
@@ -179,13 +190,12 @@ def test_a_class_among_an_interpreters_files_is_covered():
         ("echo 'bwrap: No permissions' >&2", "No permissions"),
     ],
 )
-def test_a_sandbox_that_cannot_start_is_refused(script, cause):
+def test_a_sandbox_that_cannot_start_is_refused(script, cause, monkeypatch):
     if script:
         Path("bwrap").write_text(f"#!/bin/sh\n{script}\nexit 1\n")
         Path("bwrap").chmod(0o755)
-    result = run(
-        "vabanque-arena", *SHORT, "--sandbox", "random", env={**os.environ, "PATH": str(Path.cwd())}
-    )
+    monkeypatch.setenv("PATH", str(Path.cwd()))
+    result = run("vabanque-arena", *SHORT, "--sandbox", "random")
     assert (result.returncode, result.stdout, cause in result.stderr) == (1, "", True), (
         result.stderr
     )

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -54,17 +55,22 @@ class Snapshot:
 
         A file other than source code that was written during its last run is its own from now on.
         Once that run has `ended`, times prove less, so this then holds only for new files.
+        A new file that is numbered like one of its own may be from a game that a kill cut short.
         """
         now, own = self.manifest.hashes, set(earlier.own)
-        for name in (now.keys() | earlier.hashes.keys()) - own:
-            if now.get(name) != earlier.hashes.get(name):
-                saved = self._times.get(name)
-                may_be_own = name not in self._sources and (
-                    is_running or name not in earlier.hashes
-                )
-                if not (may_be_own and saved and earlier.began <= saved <= ended):
-                    return None
-                own.add(name)
+        changed = {name for name, _ in now.items() ^ earlier.hashes.items()} - own
+        may_be_own = {
+            name
+            for name in changed - self._sources
+            if name in now and (is_running or name not in earlier.hashes)
+        }
+        own |= {name for name in may_be_own if earlier.began <= (self._times[name] or 0) <= ended}
+        patterns = set(map(_unnumbered, own))
+        own |= {
+            name for name in may_be_own - earlier.hashes.keys() if _unnumbered(name) in patterns
+        }
+        if changed - own:
+            return None
         return evolve(earlier, own=sorted(own)) if earlier.start == self.manifest.start else None
 
     def source_has_changed(self) -> bool:
@@ -91,6 +97,11 @@ def _files(entrant: Entrant, league: Path) -> Iterator[tuple[str, Path]]:
 
 def _is_source(name: str) -> bool:
     return Path(name).suffix.lower() in _SOURCE_SUFFIXES
+
+
+def _unnumbered(name: str) -> str:
+    """Hexadecimal counts too, as in a UUID."""
+    return re.sub(r"[\da-f]+", lambda run: run[0] if run[0].isalpha() else "0", name)
 
 
 def _unrooted(word: str) -> str:

@@ -12,18 +12,20 @@ from ..play.job import Entrant
 from .manifest import Manifest, Snapshot
 from .store import Store, Version
 
-_GAME_SECONDS = 120  # how long a run that was killed may have outlasted its last stored game
 _DEVICES = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)\d")  # no folder's name on Windows
 
 
 class VersionTracker:
     """Owns the versions of a league's entrants, and watches the files of those that play."""
 
-    def __init__(self, store: Store, folder: Path, entrants: Iterable[Entrant]) -> None:
-        """Make it before any of their code has run, which may write files."""
+    def __init__(
+        self, store: Store, folder: Path, entrants: Iterable[Entrant], on_copies: bool = False
+    ) -> None:
+        """Make it before any of their code has run, which may write files, unless `on_copies`."""
         self.versions = store.versions()
         self._store = store
         self._folder = folder
+        self._on_copies = on_copies
         self._began = time.time()
         self._seen = {entrant.label: Snapshot(entrant, folder) for entrant in entrants}
         self._entered: dict[int, Entrant] = {}
@@ -49,13 +51,14 @@ class VersionTracker:
             manifest = None
             if old:
                 earlier = Manifest.loads(old.manifest)
-                ended = earlier.ended or max(earlier.began, last_ended) + _GAME_SECONDS
+                ended = earlier.ended or last_ended
                 manifest = snapshot.continues(earlier, ended, is_running=False)
             version = old or Version(len(self.versions), entrant.label, 1, self._logs(entrant))
             if old and not manifest and old.id in played:
                 version = old._replace(id=len(self.versions), number=old.number + 1)
                 renamed.append(old.id)
-            manifest = evolve(manifest or snapshot.manifest, began=self._began, ended=None)
+            until = self._began if self._on_copies else None  # no time in which it can write
+            manifest = evolve(manifest or snapshot.manifest, began=self._began, ended=until)
             version = version._replace(manifest=manifest.dumps(), problem=entrant.problem)
             self.versions[version.id : version.id + 1] = [version]
             self._entered[version.id] = entrant
@@ -68,6 +71,8 @@ class VersionTracker:
 
     def note_own_files(self, ids: Iterable[int], is_end: bool) -> None:
         """What they have written so far will not count as a change."""
+        if self._on_copies:
+            return
         versions = []
         for id in ids:
             snapshot = Snapshot(self._entered[id], self._folder)

@@ -9,7 +9,7 @@ import signal
 import sys
 from pathlib import Path
 
-from ...bots import loading
+from ...bots import launch, loading
 
 NOT_FOUND = 66  # the exit status for a file or class that is not there
 
@@ -20,10 +20,10 @@ def main(file: str, name: str, *where: str) -> None:
     elif sys.platform != "linux":
         faulthandler.register(signal.SIGTERM, chain=True)
     if where:
-        from ...bots import cli  # a process pool's workers import this module too, and need none
-
         address, room, seat = where
-        cli.main([address, "--room", room, "--seat", seat, f"--strategy={file}:{name}"], quiet=True)
+        launch.main(
+            [address, "--room", room, "--seat", seat, f"--strategy={file}:{name}"], quiet=True
+        )
         return
     status = 0
     try:
