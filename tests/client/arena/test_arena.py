@@ -1,7 +1,6 @@
 import itertools
 import json
 import shlex
-import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
@@ -13,7 +12,7 @@ from attrs import evolve
 from league_model import play
 from tests.helpers.arena import SHORT, program
 from tests.helpers.league import by_entrant, outcome
-from tests.helpers.processes import SAMPLES, command, posix_only, run
+from tests.helpers.processes import SAMPLES, linux_only, run
 from vabanque_client.arena.output import WriteErrors, keep_record, write_csv
 from vabanque_client.arena.results import SeatResult, game_of, record_of
 from vabanque_client.arena.schedule import Schedule
@@ -63,10 +62,10 @@ def test_a_forfeit_earns_nothing_and_what_cannot_load_plays_no_game():
     assert forfeit.seat not in record.winners
 
 
-@posix_only
+@linux_only
 def test_it_plays_with_standard_error_closed():
-    line = shlex.join([command("vabanque-arena"), *map(str, SHORT), "--games", "1", "random"])
-    result = subprocess.run(f"{line} 2>&-", shell=True, stdout=subprocess.PIPE, text=True)
+    closed = "import os, sys; os.close(2); sys.stderr = None"  # as Python starts after `2>&-`
+    result = run("vabanque-arena", *SHORT, "--games", 1, "random", first=closed)
     assert (result.returncode, "1 of 1 games" in result.stdout) == (0, True)
 
 

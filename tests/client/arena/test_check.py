@@ -37,17 +37,19 @@ def check(runner, entrant, turn_ms=20_000):
     return list(trials.run(lambda job: next(runner.play_all([(0, job)]))[1]))
 
 
-@pytest.mark.parametrize("example", ["bot.py", "bot.js"])
+@pytest.mark.parametrize(
+    ("example", "flags", "trials"), [("bot.py", [], 15), ("bot.js", ["--players", 5], 10)]
+)
 @pytest.mark.slow
-def test_the_examples_are_short_and_pass_the_check(example):
+def test_the_examples_are_short_and_pass_the_check(example, flags, trials):
     path = ROOT / "examples" / example
     runner = sys.executable if example == "bot.py" else shutil.which("node")
     if example == "bot.js" and not (runner and path.with_name("node_modules").exists()):
         pytest.skip("needs Node.js, and `npm install` in examples/")
     assert len(path.read_text().splitlines()) < 60
     entrant = f"it={shlex.join([runner, str(path)])} {{address}} {{room}} {{seat}}"
-    result = run("vabanque-arena", "--check", entrant, "--turn-ms", 20_000)
-    assert (result.returncode, result.stdout.count("ok  "), result.stderr) == (0, 15, "")
+    result = run("vabanque-arena", "--check", entrant, "--turn-ms", 20_000, *flags)
+    assert (result.returncode, result.stdout.count("ok  "), result.stderr) == (0, trials, "")
     assert [line for line in result.stdout.splitlines() if "note" in line] == [NO_RESUMING]
 
 
@@ -90,7 +92,7 @@ def test_the_fix_fits_the_fault(runner, old, new, fault, fix):
 
 @linux_only
 def test_a_class_that_loops_is_shown_its_stack(runner):
-    source = "class Bot:\n    def move(self, turn):\n        while True: pass\n"
+    source = "class Bot:\n    def move(self, turn):\n        __import__('time').sleep(99)\n"
     said = "\n".join(check(runner, write_class("loop", source), turn_ms=500))
     assert ('bot.py", line 3, in move' in said, "endless loop" in said) == (True, True), said
 

@@ -66,8 +66,13 @@ def test_a_bad_address_gets_a_sentence(form):
 @pytest.mark.slow
 @linux_only
 @needs_bubblewrap
-def test_files_travel_once_and_the_sandbox_holds(cluster):
+def test_a_worker_confines_entrants_and_is_left_clean(cluster):
     worker = cluster.add_worker()
+    check_files_travel_once_and_the_sandbox_holds(cluster, worker)
+    check_it_is_left_clean_however_the_arena_ends(cluster, worker)
+
+
+def check_files_travel_once_and_the_sandbox_holds(cluster, worker):
     Path("secret").touch()
     look = f"print(open('own').read(), __import__('os').path.exists('{Path.cwd()}/secret')); "
     ann = raw(CHOICE, look + CHOICE, folder="ann")
@@ -111,10 +116,7 @@ def test_workers_that_come_late_or_are_lost_cost_nothing(cluster):
     assert (row["games"], row["timeouts"], row["faults"], copies()) == ("3", "0", "0", [])
 
 
-@pytest.mark.slow
-@linux_only
-def test_the_workers_are_left_clean_however_the_arena_ends(cluster):
-    worker = cluster.add_worker()
+def check_it_is_left_clean_however_the_arena_ends(cluster, worker):
     write_class("stuck", STUCK)
     flags = ["--cluster", cluster.address, "stuck/bot.py:Stuck", "random"]
     for victim, number, status in (

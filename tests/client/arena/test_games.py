@@ -92,18 +92,12 @@ def test_a_class_runs_as_in_a_script_and_is_made_before_the_clock_starts(runner)
 
 @linux_only
 def test_no_process_is_left_from_the_search_for_a_class():
-    Path("stuck.py").write_text(
-        "import os, subprocess\n"
-        "child = subprocess.Popen(['sleep', '99'])\n"
-        "with open('fifo', 'w') as fifo: print(os.getpid(), child.pid, file=fifo)\n"
-        "child.wait()\n"
-    )
-    subprocess.run(["mkfifo", "fifo"], check=True)
-    with arena_process("stuck.py:Stuck") as arena:
-        pids = Path("fifo").read_text().split()
+    write_class("stuck", "import subprocess\nsubprocess.run(['sleep', '99'])")
+    with arena_process("stuck/bot.py:Stuck") as arena:
+        family = wait_for(lambda: descendants(arena.pid, sleepers=1))
         arena.terminate()
         assert arena.wait(30) == 130
-    assert all(ends(int(pid)) for pid in pids)
+    assert all(map(ends, family))
 
 
 @linux_only

@@ -125,25 +125,14 @@ def test_a_class_from_its_folders_to_the_report(monkeypatch):
 
 @linux_only
 @pytest.mark.slow
-def test_the_same_command_goes_on_after_a_kill():
+def test_a_league_goes_on_after_kills_and_ctrl_c_and_a_late_entrant_catches_up():
     entrants, rng, kept = ["random", "greedy", "steady", "b=greedy"], Random(0), {}
-    for jobs in (2, 1, 2):
+    for jobs, number in ((1, signal.SIGKILL), (2, signal.SIGKILL), (1, signal.SIGINT)):
         arguments = ["--games", 1000, "--jobs", jobs, *entrants]
-        stopped(arguments, signal.SIGKILL, len(kept) + 2, rng.random() / 10)
+        output, status = stopped(arguments, number, len(kept) + 3, rng.random() / 10)
         now = {file: file.read_bytes() for file in (LEAGUE / "records").glob("*.json")}
         assert now.items() > kept.items()
         kept = now
-    result = arena("--games", len(kept) + 4, *entrants)
-    assert f"riffifi for 3: {len(kept) + 4} of" in result.stdout
-    assert all(file.read_bytes() == data for file, data in kept.items())
-    check_folder(len(kept) + 4)
-
-
-@linux_only
-@pytest.mark.slow
-def test_ctrl_c_reports_and_a_late_entrant_catches_up():
-    entrants = ["random", "greedy", "steady", "b=greedy"]
-    output, status = stopped(["--games", 1000, *entrants], signal.SIGINT, 8)
     games = int(re.search(r"(\d+) of 1000 games \(stopped early\)", output)[1])
     assert (status, (LEAGUE / "report.html").exists()) == (130, True)
     check_folder(games)
