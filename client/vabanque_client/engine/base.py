@@ -24,6 +24,7 @@ class Engine(ABC):
 
     observer: ClassVar[type[Observer]]
     moves: ClassVar[Sequence[Move]]  # by action
+    keeps_habits = True  # see `Layout`
 
     def __init__(self, setup: Setup, state: State, step: int, rng: np.random.Generator) -> None:
         self.setup = setup

@@ -28,12 +28,22 @@ class Layout:
 
     An observation is `common`, then the observer's `secret`, then `seat` for each seat from the
     observer's on to the left, then zeros for the seats that this table lacks.
+
+    A seat's record also holds its `habits`, which sum up its public moves for the expert. An
+    observation leaves them out, since its width is most of a batch's cost.
     """
 
     def __init__(
-        self, common: Sequence[Field], secret: Sequence[Field], seat: Sequence[Field], seats: int
+        self,
+        common: Sequence[Field],
+        secret: Sequence[Field],
+        seat: Sequence[Field],
+        habits: Sequence[Field],
+        seats: int,
     ) -> None:
-        self.common, self.secret, self.seat = _record(common), _record(secret), _record(seat)
+        self.common, self.secret = _record(common), _record(secret)
+        self.seat = _record([*seat, *habits])
+        self.seat_size = sum(prod(field.shape) for field in seat)  # in an observation
         fields = [*common, *secret, *[*seat] * seats]
         sizes = [prod(field.shape) for field in fields]
         self.size = sum(sizes)

@@ -42,7 +42,7 @@ class Observer(ABC):
         self._seat_at = tuple(range(middle, end, seat))
         self._secret_size = secret
         self._numbers = zeros(end)
-        self._absent = zeros(layout.size - common - secret - players * seat)
+        self._absent = zeros(layout.size - common - secret - players * layout.seat_size)
 
     @property
     def state(self) -> State:
@@ -75,11 +75,11 @@ class Observer(ABC):
 
     def as_told(self, seat: int) -> Array:
         """The observation of a seat that is not `untold`."""
-        numbers, secret, own = self._numbers, self._secret_at[seat], self._seat_at[seat]
+        numbers, secret, size = self._numbers, self._secret_at[seat], self.layout.seat_size
         seen = numbers[: self._secret_at[0]]
         seen += numbers[secret : secret + self._secret_size]
-        seen += numbers[own:]
-        seen += numbers[self._seat_at[0] : own]
+        for start in self._seat_at[seat:] + self._seat_at[:seat]:
+            seen += numbers[start : start + size]
         seen += self._absent
         observation: Array = np.ndarray(len(seen), NUMBER, seen).astype(_FLOAT)
         observation *= self.layout.scale

@@ -1,8 +1,7 @@
 """Games as arrays of records, in the order of an observation, so that observing is a copy."""
 
-import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from .layout import NUMBER, Array, Layout
 
-_ROWS = 384  # observations are put together this many at a time, in the processor's cache
+_ROWS = 512  # observations are put together this many at a time, in the processor's cache
 _JOINED = 32  # numpy multiplies rows three times as fast if this many are joined into one
 
 
@@ -44,49 +43,67 @@ class State:
 
     def seen_by(self, seats: Array, games: Array) -> Seen:
         """A copy of what `seats[i]` knows of `games[i]`."""
-        rows = self._rows_around(seats, games)
+        rows = self._rows_around(seats, games).T
         return Seen(self.common.take(games), self.secret.take(rows[:, 0]), self.seats.take(rows))
 
     def write_observations(self, layout: Layout, seats: Array, out: Array) -> None:
         """Fills `out`, of [games, layout.size] float32, with what `seats[i]` knows of game `i`."""
-        numbers = np.zeros((min(len(out), _ROWS), layout.size), NUMBER)
-        scale = np.tile(layout.scale, _JOINED)
-        for first, parts in zip(itertools.count(0, _ROWS), self._seen_in_parts(seats)):
-            rows = numbers[: len(parts[0])]
-            np.concatenate(parts, axis=1, out=rows[:, : sum(part.shape[1] for part in parts)])
-            joined = -1, math.gcd(len(rows), _JOINED) * layout.size
-            written = out[first : first + _ROWS].reshape(joined)
-            np.multiply(rows.reshape(joined), scale[: joined[1]], out=written)
+        size = len(out)
+        numbers = np.zeros((min(size, _ROWS), layout.size), NUMBER)
+        targets, sources, at = [], [], 0
+        for records, length, rows in self._parts(layout, seats):
+            targets.append(_spans(numbers, at, length))
+            sources.append((_spans(records.reshape(-1), 0, length), rows))
+            at += length
+        for first in range(0, size, _ROWS):
+            count = min(_ROWS, size - first)
+            for target, (source, rows) in zip(targets, sources, strict=True):
+                if isinstance(rows, int):
+                    target[:count] = source[rows + first : rows + first + count]
+                else:
+                    target[:count] = source[rows[first : first + count]]
+            joined = math.gcd(count, _JOINED) * layout.size
+            np.multiply(
+                numbers[:count].reshape(-1, joined),
+                _joined_scale(layout)[:joined],
+                out=out[first : first + count].reshape(-1, joined),
+            )
 
-    def _seen_in_parts(self, seats: Array) -> Iterator[list[Array]]:
-        """The numbers of a `Seen`, for `_ROWS` games at a time."""
-        (players, size), seat = self.seats.shape, seats[0]
-        common, secret, public = (
-            records.view(NUMBER).reshape(records.size, -1)
-            for records in (self.common, self.secret, self.seats)
-        )
-        chunks = [slice(first, first + _ROWS) for first in range(0, size, _ROWS)]
-        if (seats == seat).all():  # then nothing needs to be gathered
-            around = np.split(public, players)
-            parts = [common, np.split(secret, players)[seat], *around[seat:], *around[:seat]]
-            return ([part[games] for part in parts] for games in chunks)
-        rows = self._rows_around(seats, np.arange(size))
-        return (
-            [
-                common[games],
-                secret.take(rows[games, 0], axis=0),
-                public.take(rows[games], axis=0).reshape(-1, players * public.shape[1]),
-            ]
-            for games in chunks
-        )
+    def _parts(self, layout: Layout, seats: Array) -> list[tuple[Array, int, Array | int]]:
+        """For each part of an observation: its records, its length, and each game's record.
+
+        If one seat observes all games, the first game's record will do: the others follow it.
+        """
+        players, size = self.seats.shape
+        rows: list[Array | int]
+        if (seats == seats[0]).all():
+            rows = [(int(seats[0]) + n) % players * size for n in range(players)]
+        else:
+            rows = list(self._rows_around(seats, np.arange(size)))
+        return [
+            (self.common, width(self.common), 0),
+            (self.secret, width(self.secret), rows[0]),
+            *((self.seats, layout.seat_size, row) for row in rows),
+        ]
 
     def _rows_around(self, seats: Array, games: Array) -> Array:
-        """[games, seats]: indexes into the flattened `self.seats`, from each seat to its left."""
+        """[seats, games]: indexes into the flattened `self.seats`, from each seat to its left."""
         players, size = self.seats.shape
-        around = np.add.outer(range(players), range(players)) % players * size
-        rows: Array = around.take(seats, axis=0)
-        rows += games.repeat(players).reshape(rows.shape)
+        around = np.arange(players)
+        rows: Array = ((around[:, None] + around) % players * size).take(seats, axis=1)
+        rows += games
         return rows
+
+
+def _spans(rows: Array, first: int, length: int) -> Array:
+    """Some numbers of each row as one item of bytes, which numpy copies at one go."""
+    kind = f"V{length * NUMBER.itemsize}"
+    return np.ndarray(len(rows), kind, rows, first * NUMBER.itemsize, rows.strides[:1])
+
+
+@cache
+def _joined_scale(layout: Layout) -> Array:
+    return np.tile(layout.scale, _JOINED)
 
 
 def cells(records: Array, field: str) -> Array:

@@ -105,6 +105,7 @@ class Batch:
         checked = self._checked(actions)
         rewards, done = np.zeros((self.size, self.players), np.float32), np.zeros(self.size, bool)
         for index, (slots, engine) in enumerate(self._blocks()):
+            engine.keeps_habits = False  # no observation holds them
             engine.play(checked[slots])
             if engine.is_over:
                 if not done.any():

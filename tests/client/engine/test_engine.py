@@ -65,6 +65,8 @@ def test_the_engine_plays_as_the_rules_do(name, data, seed, join_at):
         seen = observations(engine, seats)
         expected = [g.observation(seat) for g, seat in zip(games, seats, strict=True)]
         assert np.array_equal(seen, expected), f"step {engine.step}"
+        habits = np.hstack([g.observer.state.seats for g in games])
+        assert (engine.state.seats == habits).all(), f"step {engine.step}"
         assert ((layout.low <= seen) & (seen <= layout.high)).all()
         moves = [rng.choice(legal(g)) for g in games]
         engine.play(np.array([kind.moves.index(move) for move in moves]))
@@ -94,8 +96,9 @@ def test_observations_of_any_number_of_games_hold_what_each_seat_has_seen(name, 
     for _ in range(50):
         engine.play((rng.random((size, len(engine.moves))) * engine.mask()).argmax(axis=1))
     for seats in (np.full(size, 2), rng.integers(4, size=size)):
-        parts = engine.state.seen_by(seats, engine.games)
-        numbers = np.hstack([part.view(np.int16).reshape(size, -1) for part in parts])
+        common, secret, around = engine.state.seen_by(seats, engine.games)
+        around = around.view(np.int16).reshape(size, 4, -1)[..., : engine.observer.layout.seat_size]
+        numbers = np.hstack([a.view(np.int16).reshape(size, -1) for a in (common, secret, around)])
         written, used = observations(engine, seats), numbers.shape[1]
         assert np.array_equal(written[:, :used], numbers * engine.observer.layout.scale[:used])
         assert not written[:, used:].any()

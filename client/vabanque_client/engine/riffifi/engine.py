@@ -93,29 +93,33 @@ class RiffifiEngine(Engine):
             in_common + colour,
         )
         up = face_up[spot]
-        beats, is_beaten = value < up, (value > up) & (up > 0)
-
-        left = (common["played"] == 0).view(np.uint64).take(self.games * len(COLOURS) + colour)
-        is_lowest, is_highest = left & _LOWER[index] == 0, left & _HIGHER[index] == 0
-        habits = own["habits"][:, stage(turn, len(seats))].T
-        for habit, more in zip(
-            habits, (1, value, up * beats, is_beaten, is_lowest, is_highest), strict=True
-        ):
-            habit += more
-
-        beaten = np.flatnonzero(beats)
-        face_up[spot[beaten]] = 0
+        is_beaten = (value > up) & (up > 0)
+        if self.keeps_habits:
+            self._note_habits(seat, colour, value, up)
+        beaten = np.flatnonzero(value < up)
         lost = (in_seat + colour)[beaten]
         for rival in range(len(seats)):
             cells(seats[rival], "face_up")[lost] = 0
-        for spared, lying in zip(own["spared"].T, common["face_up"].T, strict=True):
-            np.maximum(spared, lying, out=spared)
         face_up[spot] = value + (up - value) * is_beaten
         cells(own, "face_up")[in_seat + colour] = value * ~is_beaten
         cells(common, "played")[in_common + cards] = turn + 1
         cells(own, "cards")[in_seat + cards] = PLAYED
         cells(secret, "hand")[self.games * width(secret) + cards] = 0
         own["hand_size"] -= 1
+
+    def _note_habits(self, seat: int, colour: Array, value: Array, up: Array) -> None:
+        """Before the card is laid. `up` is the value that lies face up in its colour."""
+        common, own = self.state.common, self.state.seats[seat]
+        left = (common["played"] == 0).view(np.uint64).take(self.games * len(COLOURS) + colour)
+        is_lowest, is_highest = left & _LOWER[value - 1] == 0, left & _HIGHER[value - 1] == 0
+        knocked_out = up * (value < up)
+        counts = 1, value, knocked_out, (value > up) & (up > 0), is_lowest, is_highest
+        habits = own["habits"][:, stage(self.step % self._round_length, self.setup.players)]
+        for habit, count in zip(habits.T, counts, strict=True):
+            habit += count
+        standing = common["face_up"].copy()
+        standing[self.games, colour] -= knocked_out
+        np.maximum(own["spared"], standing, out=own["spared"])
 
     def _collect(self, seat: int) -> None:
         common, seats = self.state.common, self.state.seats

@@ -1,4 +1,4 @@
-"""What Riffifi's observation holds. docs/observations.md says what each field means."""
+"""What Riffifi's observation holds. docs/observations.md says what its fields mean."""
 
 from vabanque_protocol.games.riffifi.cards import COLOURS, DECK, HIGHEST
 from vabanque_protocol.games.riffifi.rules import CHIPS_PER_COLOUR, MAX_ROUNDS
@@ -29,9 +29,14 @@ LAYOUT = Layout(
         Field("hand_size", (), 10, _LARGEST_HAND),
         Field("loot", _BY_COLOUR, CHIPS_PER_COLOUR, CHIPS_PER_COLOUR),
         Field("face_up", _BY_COLOUR, HIGHEST, HIGHEST),
-        Field("spared", _BY_COLOUR, HIGHEST, HIGHEST),
-        Field("habits", (STAGES, 6), 64, MAX_ROUNDS * _LARGEST_HAND * HIGHEST),
         Field("cards", _CARDS, low=PLAYED),
+    ],
+    habits=[
+        # The highest face-up card that it left standing when it played, this round.
+        Field("spared", _BY_COLOUR),
+        # Sums over the game: its plays, their values, the values that they knocked out, and how
+        # many were knocked out at once, the lowest unplayed of their colour, and the highest.
+        Field("habits", (STAGES, 6)),
     ],
     seats=5,
 )

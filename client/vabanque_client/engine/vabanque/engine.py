@@ -30,7 +30,7 @@ from .fields import (
     moments,
 )
 from .observer import VabanqueObserver
-from .reveals import card_tables, remember_round
+from .reveals import card_tables, remember_cards, remember_habits
 
 # The first action of each phase.
 FIRST = {"start": 0, "chips": MOST_TABLES, "cards": 2 * MOST_TABLES, "walk": 5 * MOST_TABLES}
@@ -94,8 +94,9 @@ class VabanqueEngine(Engine):
         if phase == "chips":
             chip = CHIP_VALUE[number] // SMALLEST_CHIP
             cells(common, "chips")[self.games * width(common) + choice] += chip
-            cells(seats, "chips_placed")[own + choice] += 1
             cells(seats, "chips_left")[own] -= 1
+            if self.keeps_habits:
+                cells(seats, "chips_placed")[own + choice] += 1
         elif phase == "cards":
             kind, hidden = choice // MOST_TABLES, rows * width(secret)
             table = choice - kind * MOST_TABLES
@@ -127,7 +128,6 @@ class VabanqueEngine(Engine):
 
     def _end_round(self, number: int) -> None:
         seats, cards = self.state.seats, card_tables(self.state)
-        remember_round(self.state, number, cards)
         pawns = seats["table"] - 1
         raises = (cards[RAISE][:, None] == pawns).sum(axis=0, dtype=np.int16)
         worth = self.state.common["chips"][self.games, pawns] * (1 + raises)
@@ -138,6 +138,9 @@ class VabanqueEngine(Engine):
         seats["money"] = money
         if self.is_over:
             return
+        remember_cards(self.state, number, cards)
+        if self.keeps_habits:
+            remember_habits(self.state, cards)
         rank = money * np.int32(len(seats)) - seats["place"]
         places = (rank[:, None] > rank).sum(axis=0)
         seats["place"] = places + 1

@@ -1,4 +1,4 @@
-"""What Vabanque's observation holds. docs/observations.md says what each field means."""
+"""What Vabanque's observation holds. docs/observations.md says what its fields mean."""
 
 from functools import cache
 from typing import NamedTuple
@@ -23,7 +23,6 @@ SMALLEST_CHIP = CHIP_VALUE[1]  # chips and money are counted in these, to fit 16
 
 _TABLES, _KINDS = (MOST_TABLES,), len(CARDS)
 _ALL_CHIPS = MOST_SEATS * sum(CHIP_VALUE[r] * CHIPS_EACH[r] for r in CHIP_VALUE) // SMALLEST_CHIP
-_ALL_CARDS = ROUNDS * MOST_SEATS * _KINDS
 
 # A field that names a table or a place counts from 1. It is 0 until there is one.
 LAYOUT = Layout(
@@ -48,13 +47,19 @@ LAYOUT = Layout(
         Field("table", (), MOST_TABLES, MOST_TABLES),
         Field("card_tables", (_KINDS,), MOST_TABLES, MOST_TABLES),
         Field("pawn", _TABLES),
-        Field("chips_placed", _TABLES, 4, max(CHIPS_EACH.values())),
         Field("cards", _TABLES, 1, _KINDS),
         Field("reveals", (ROUNDS - 1, _KINDS), MOST_TABLES, MOST_TABLES),
         Field("order_habit", (_KINDS, _KINDS), 3, ROUNDS),
-        Field("table_habit", (_KINDS, 3), 3, ROUNDS),
-        Field("follow_habit", (_KINDS,), 3, ROUNDS),
-        Field("walk_habit", (3,), 3, _ALL_CARDS),
+    ],
+    habits=[
+        Field("chips_placed", _TABLES),  # this round
+        # The rest count over the ended rounds. For each kind: how often it lay at a richest table
+        # in its owner's reach, at another in reach, and beyond; and how often the walk ended there.
+        Field("table_habit", (_KINDS, 3)),
+        Field("follow_habit", (_KINDS,)),
+        # Its walks to a richest table in reach; the rivals' cards where it stopped; and those at
+        # the nearest richest table in reach.
+        Field("walk_habit", (3,)),
     ],
     seats=MOST_SEATS,
 )

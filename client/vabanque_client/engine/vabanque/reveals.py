@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vabanque_protocol.games.vabanque.rules import MAX_STEPS, ROUNDS
+from vabanque_protocol.games.vabanque.rules import MAX_STEPS
 
 from ..layout import Array
 from ..state import State
@@ -17,10 +17,14 @@ def card_tables(state: State) -> Array:
     return np.select([laid_as == 1, laid_as == 2], list(in_order[:2]), in_order[2])
 
 
-def remember_round(state: State, number: int, cards: Array) -> None:
+def remember_cards(state: State, number: int, cards: Array) -> None:
     """After the last walk. `cards` is from `card_tables`."""
-    if number == ROUNDS:
-        return
+    state.seats["reveals"][:, :, number - 1] = _by_record(cards + 1)
+    laid_as = _by_field(state.secret["laid_as"])
+    state.seats["order_habit"] += (laid_as == _THREE + 1).transpose(2, 3, 1, 0)
+
+
+def remember_habits(state: State, cards: Array) -> None:
     seats, count = state.seats, int(state.common["tables"][0].sum())
     games = np.arange(seats.shape[1])
     chips, stop = state.common["chips"], seats["table"] - 1
@@ -41,9 +45,6 @@ def remember_round(state: State, number: int, cards: Array) -> None:
         return rivals
 
     walk = np.array([chips[games, stop] == most, rivals_cards(stop), rivals_cards(richest)])
-    seats["reveals"][:, :, number - 1] = _by_record(cards + 1)
-    laid_as = _by_field(state.secret["laid_as"])
-    seats["order_habit"] += (laid_as == _THREE + 1).transpose(2, 3, 1, 0)
     seats["table_habit"] += (spot == _THREE).transpose(2, 3, 1, 0)
     seats["follow_habit"] += _by_record(cards == stop)
     seats["walk_habit"] += _by_record(walk)
