@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import signal
 import statistics
 import sys
 import tempfile
@@ -36,7 +37,7 @@ def seconds_a_game(runner: Runner, entrant: Entrant, games: int) -> float:
 def compare(sides: Sequence[Runner], entrant: Entrant, games: int, runs: int) -> list[float]:
     """Each side's median, and the median of their ratio. They take turns, after a warm-up."""
     for side in sides:
-        seconds_a_game(side, entrant, 4)
+        seconds_a_game(side, entrant, 2)
     pairs = [[seconds_a_game(side, entrant, games) for side in sides] for _ in range(runs)]
     return [
         statistics.median(column) for column in zip(*[(a, b, b / a) for a, b in pairs], strict=True)
@@ -46,7 +47,7 @@ def compare(sides: Sequence[Runner], entrant: Entrant, games: int, runs: int) ->
 def sandbox(entrants: Sequence[Entrant], runs: int) -> None:
     with running() as plain, running("--sandbox") as boxed:
         for entrant in entrants:
-            without, within, ratio = compare([plain, boxed], entrant, 1, 5 * runs)
+            without, within, ratio = compare([plain, boxed], entrant, 1, 3 * runs)
             print(
                 f"Four of {entrant.label}: {1000 * without:.0f} ms a game, "
                 f"{1000 * within:.0f} ms in the sandbox: {ratio - 1:+.1%}"
@@ -61,7 +62,7 @@ def cluster(entrant: Entrant, folder: Path, runs: int) -> None:
         for rig, core in ((one, cores[0]), (two, cores[0]), (two, cores[1])):
             rig.add_worker(["taskset", "--cpu-list", str(core)])
         with running("--cluster", two.address) as pair, running("--cluster", one.address) as single:
-            both, alone, ratio = compare([pair, single], entrant, 12, runs)
+            both, alone, ratio = compare([pair, single], entrant, 6, runs)
     print(f"One worker: {alone:.2f} s a game; two: {both:.2f} s: {ratio:.2f} times as fast")
 
 
@@ -69,6 +70,7 @@ if __name__ == "__main__":
     flags = argparse.ArgumentParser(description=__doc__)
     flags.add_argument("part", nargs="?", choices=["sandbox", "cluster"], help="only this")
     flags.add_argument("--runs", type=int, default=5)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the clusters are ended
     args = flags.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         file = Path(scratch, "bot.py")

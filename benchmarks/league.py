@@ -63,7 +63,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--entrants", type=int, default=100)
     parser.add_argument("--games", type=int, default=20_000)
-    parser.add_argument("--more", type=int, default=50, help="real games in each timed run")
+    parser.add_argument("--more", type=int, default=12, help="real games in each timed run")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--keep", type=Path, help="a new folder to leave the leagues in")
     args = parser.parse_args()

@@ -1,41 +1,67 @@
-"""Opens a port inside a sandbox's own network, for the arena to serve from outside."""
+"""Opens a port inside a sandbox's own network, for the arena to serve from outside.
+
+A socket stays in the network in which it was made. Only a process of one thread may enter a user
+namespace, so a fork makes it. Forking a worker would take several times as long as forking a small
+process, so each worker starts this file as one. It imports nothing of ours.
+"""
 
 import ctypes
 import fcntl
 import os
 import socket
+import sys
+from functools import cache
 
 _NS_GET_USERNS = 0xB701
-_LIBC = ctypes.CDLL(None, use_errno=True)
 
 
 def listen_inside(pid: int, port: int) -> socket.socket:
-    """A socket stays in the network in which it was made. Raises `OSError`.
-
-    Only a process of one thread may enter a user namespace, so a fork makes it. That takes a
-    fifth of the time of the smallest Python that could do it from inside.
-    """
-    ours, theirs = socket.socketpair()
-    with ours, open(f"/proc/{pid}/ns/net", "rb") as network:  # noqa: PTH123
-        with theirs:
-            if not (child := os.fork()):
-                _send_listener(network.fileno(), theirs)
-        _, fds, _, _ = socket.recv_fds(ours, 1, 1)
-        number = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    """Raises `OSError`."""
+    with open(f"/proc/{pid}/ns/net", "rb") as network:  # noqa: PTH123
+        socket.send_fds(_helper(), [b"."], [network.fileno()])
+    error, fds, _, _ = socket.recv_fds(_helper(), 1, 1)
     if not fds:
-        raise OSError(number, f"cannot enter its network ({os.strerror(number)})")
+        cause = os.strerror(error[0]) if error else "its helper has ended"
+        raise OSError(f"cannot enter its network ({cause})")
     listener = socket.socket(fileno=fds[0])
+    listener.set_inheritable(False)
     listener.bind(("127.0.0.1", port))
     listener.listen()
     return listener
 
 
-def _send_listener(network: int, channel: socket.socket) -> None:
-    """In the fork, which exits with the error's number."""
-    try:
-        owner = fcntl.ioctl(network, _NS_GET_USERNS)
-        if _LIBC.setns(owner, 0) == 0 and _LIBC.setns(network, 0) == 0:
-            with socket.socket() as listener:
-                socket.send_fds(channel, [b"."], [listener.fileno()])
-    finally:
-        os._exit(ctypes.get_errno())
+@cache
+def _helper() -> socket.socket:
+    """The channel to it. It ends when this process does, and so closes the channel."""
+    ours, theirs = socket.socketpair()
+    with theirs:
+        command = [sys.executable, "-I", "-S", __file__]
+        streams = [(os.POSIX_SPAWN_DUP2, theirs.fileno(), stream) for stream in (0, 1)]
+        os.posix_spawn(sys.executable, command, os.environ, file_actions=streams)
+    return ours
+
+
+def _serve(channel: socket.socket) -> None:
+    libc = ctypes.CDLL(None, use_errno=True)
+    while networks := socket.recv_fds(channel, 1, 1)[1]:
+        if not (child := os.fork()):
+            try:
+                _send_listener(libc, networks[0], channel)
+            except OSError as error:
+                channel.send(bytes([error.errno or 0]))
+            finally:
+                os._exit(0)
+        os.close(networks[0])
+        os.waitpid(child, 0)
+
+
+def _send_listener(libc: ctypes.CDLL, network: int, channel: socket.socket) -> None:
+    for namespace in (fcntl.ioctl(network, _NS_GET_USERNS), network):
+        if libc.setns(namespace, 0):
+            raise OSError(ctypes.get_errno(), "setns")
+    with socket.socket() as listener:
+        socket.send_fds(channel, [b"\0"], [listener.fileno()])
+
+
+if __name__ == "__main__":
+    _serve(socket.socket(fileno=0))
