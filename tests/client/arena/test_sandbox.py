@@ -1,9 +1,13 @@
 import ast
+import os
 import shutil
+import signal
 import socket
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from attrs import evolve
 
 from tests.helpers.arena import CHOICE, SHORT
 from tests.helpers.processes import ROOT, ends, linux_only, run
@@ -100,6 +104,45 @@ def test_exceeding_a_cap_is_a_fault(runner, excess, cause):
     conduct = play(runner, greedy).conduct[0]
     assert (conduct.fault.kind, cause in conduct.fault.text) == (FaultKind.OVER_LIMIT, True)
     assert (conduct.disqualified, conduct.timeouts) == (True, 0)
+
+
+def test_a_spare_sandbox_serves_one_game_and_may_be_lost(runner):
+    look = "    import os; print(os.readlink('/proc/self/ns/pid'), os.listdir('/dev/shm'))\n"
+    entrant = raw(START, f"{look}    open('/dev/shm/note', 'w').close()\n{START}", "ann")
+
+    def is_spare(pid):
+        with suppress(OSError):
+            is_shell = Path(f"/proc/{pid}/comm").read_text() == "sh\n"
+            return is_shell and "/dev/shm/note" in Path(f"/proc/{pid}/cwd/raw.py").read_text()
+
+    def spares():
+        return set(filter(is_spare, descendants(os.getpid())))
+
+    def next_spare():
+        # A game may end before its spare is ready.
+        return wait_for(lambda: spares() or not play(runner, entrant)).pop()
+
+    namespace = Path(f"/proc/{next_spare()}/ns/pid").readlink()
+    assert play(runner, entrant).conduct[0].log.startswith(f"[start] {namespace} []\n")
+    spare = next_spare()
+    family = [pid for pid in descendants(os.getpid()) if spare in descendants(pid)][-3:]
+    os.kill(spare, signal.SIGKILL)
+    assert all(map(ends, family))
+    assert play(runner, entrant).conduct[0].fault is None
+
+
+def test_a_command_arrives_word_for_word(runner):
+    words = ["", "it's", "$HOME `id` \\", "two\nlines", "é*;"]
+    bot = raw("import hashlib", "import hashlib, sys; print(ascii(sys.argv[3:])); del sys.argv[3:]")
+    conduct = play(runner, evolve(bot, command=(*bot.command, *words))).conduct[0]
+    assert conduct.log.startswith(f"[start] {words!a}\n")
+    conduct = play(runner, evolve(bot, command=(*bot.command, "x" * 3_000_000))).conduct[0]
+    assert "Argument list too long" in conduct.fault.text
+
+
+def test_libraries_are_found_without_the_compiler(runner):
+    look = "    import ctypes.util; print(ctypes.util._findSoname_ldconfig('c'))\n"
+    assert "libc.so" in play(runner, raw(START, look + START)).conduct[0].log
 
 
 def test_the_kernel_limits_processes_too(runner):

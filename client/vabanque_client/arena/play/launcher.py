@@ -44,12 +44,14 @@ class Program:
     ) -> None:
         self.log = Log()
         self.is_hung = False  # if so, it is asked for its stack before it is killed
+        self.had_turn = trio.Event()
         self._entrant = entrant
         self._confinement = confinement
         self._conduct = conduct
         self._disqualify = disqualify
         self._process: Process | None = None
         self._inside: usage.Inside | None = None
+        self._add_spare: Callable[[], Awaitable[None]] | None = None
         self._dump: bytearray | None = None
 
     async def run(self, room: str, seat: int, serve: Serve | None) -> int:
@@ -105,12 +107,13 @@ class Program:
         if "\0" in "".join(self._entrant.command):
             raise OSError(errno.EINVAL, "its command holds a NUL character")
         if self._confinement.sandbox:
-            from .sandbox import start as sandbox  # it loads on Linux alone
+            from .sandbox import spares, start  # they load on Linux alone
 
-            process, listener, self._inside = await sandbox.start(
-                command_for(sandbox.ADDRESS), self._entrant, self._confinement.hidden, cleanup
-            )
-            return process, listener
+            command = command_for(start.ADDRESS)
+            plan = start.plan_for(command[0], self._entrant, self._confinement.hidden)
+            sandbox = await spares.SPARES.start(plan, command, cleanup)
+            self._inside, self._add_spare = sandbox.inside, partial(spares.SPARES.add, plan)
+            return sandbox.process, sandbox.listener
         listener = cleanup.enter_context(new_listener())
         program, *words = command_for(Address(*listener.getsockname()))
         if folder and Path(program).name != program:  # Windows would look in our own folder
@@ -126,8 +129,14 @@ class Program:
         with scope:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self._keep_polling)
+                nursery.start_soon(self._prepare_next_game)
                 if serve:
                     await serve_at(listener, serve)
+
+    async def _prepare_next_game(self) -> None:
+        if self._add_spare:
+            await self.had_turn.wait()  # until then, the entrants' starts need every core
+            await self._add_spare()
 
     async def _keep_polling(self) -> None:
         pause = _POLL_EVERY if self._confinement.memory_mb else _POLL_WITHOUT_CAP

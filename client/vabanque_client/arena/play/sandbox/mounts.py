@@ -12,7 +12,9 @@ from ..programs import is_python
 # Not all of /usr, since people keep their work in /usr/src and /usr/local.
 _SYSTEM = (
     "bin lib lib64 usr/bin usr/lib usr/lib64 usr/libexec usr/share usr/local/bin usr/local/lib "
-    "etc/ld.so.cache etc/alternatives etc/java* etc/mono"
+    "etc/ld.so.cache etc/alternatives etc/java* etc/mono "
+    # Without it `ctypes.util.find_library`, which Trio calls as it loads, runs the C compiler.
+    "sbin/ldconfig*"
 )
 _PACKAGES = ("vabanque", "vabanque_client", "vabanque_protocol")
 _LINKS_FOLLOWED = 10
@@ -30,11 +32,11 @@ def mounts(interpreter: Path | None, hidden: frozenset[Path]) -> list[str]:
     arguments: list[str | Path] = [
         word for link in links for word in ("--symlink", link.readlink(), link)
     ]
-    for path in sorted(shown):
-        if _is_within(path.parent, shown):
-            continue
-        # bubblewrap would make the folders above it for their owner alone.
-        arguments += ["--dir", path.parent]
+    outermost = sorted(path for path in shown if not _is_within(path.parent, shown))
+    # bubblewrap would make the folders above them for their owner alone.
+    for folder in sorted({path.parent for path in outermost}):
+        arguments += ["--dir", folder]
+    for path in outermost:
         source = path.resolve()
         # A link costs less than a mount, and Python finds its library by following one.
         if path.is_symlink() and _is_within(source, shown):

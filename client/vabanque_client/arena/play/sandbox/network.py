@@ -5,6 +5,7 @@ namespace, so a fork makes it. Forking a worker would take several times as long
 process, so each worker starts this file as one. It imports nothing of ours.
 """
 
+import _thread
 import ctypes
 import fcntl
 import os
@@ -13,13 +14,14 @@ import sys
 from functools import cache
 
 _NS_GET_USERNS = 0xB701
+_ASKING = _thread.allocate_lock()  # importing `threading` would slow each of the helper's forks
 
 
 def listen_inside(pid: int, port: int) -> socket.socket:
     """Raises `OSError`."""
-    with open(f"/proc/{pid}/ns/net", "rb") as network:  # noqa: PTH123
+    with _ASKING, open(f"/proc/{pid}/ns/net", "rb") as network:  # noqa: PTH123
         socket.send_fds(_helper(), [b"."], [network.fileno()])
-    error, fds, _, _ = socket.recv_fds(_helper(), 1, 1)
+        error, fds, _, _ = socket.recv_fds(_helper(), 1, 1)
     if not fds:
         cause = os.strerror(error[0]) if error else "its helper has ended"
         raise OSError(f"cannot enter its network ({cause})")

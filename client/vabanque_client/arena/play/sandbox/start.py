@@ -1,9 +1,10 @@
-"""Starts one program in a sandbox of its own."""
+"""Sets up a sandbox, and starts one program in it."""
 
 import errno
 import json
 import os
 import resource
+import shlex
 import shutil
 import socket
 import sys
@@ -32,79 +33,92 @@ ADDRESS = Address("127.0.0.1", DEFAULT_PORT)
 _HOME = "/bot"
 _TEMP_BYTES = 16 * 1024 * 1024
 _NOBODY = 65534
-# Inside, this says that all is set up, and waits until the arena has opened the port.
-_GATE = ("/bin/sh", "-c", 'echo >&0 && read go && exec "$@" </dev/null', "sh")
+_LONGEST_WORD = 32 * resource.getpagesize()  # Linux's MAX_ARG_STRLEN
 _LEAVE_ROOT = ("setpriv", f"--reuid={_NOBODY}", f"--regid={_NOBODY}", "--clear-groups", "--")
 # That on processes is above the stated one, so that the arena can see that one exceeded.
 _LIMITS = {resource.RLIMIT_NPROC: 2 * MOST_TASKS, resource.RLIMIT_NOFILE: 256}
 _ISOLATION = "--unshare-all --unshare-user --cap-drop ALL --die-with-parent --new-session"
 
 
+class Plan(NamedTuple):
+    """All that a sandbox is made from. Its command comes later."""
+
+    files: tuple[str, ...]
+    variables: tuple[tuple[str, str], ...]
+
+
 class Sandbox(NamedTuple):
-    """A running sandbox, as the arena sees it."""
+    """A sandbox for one program, as the arena sees it. Closing `cleanup` ends it."""
 
     process: Process
     listener: socket.socket  # at `ADDRESS` in its network
     inside: usage.Inside
+    gate: socket.socket  # the input of the shell that waits in it
+    cleanup: ExitStack
+
+    def run(self, command: Sequence[str]) -> None:
+        """Raises `ConnectionError` if it has ended, and `OSError` if the command is to blame."""
+        words = [*(_LEAVE_ROOT if _is_root() else ()), behind_shim(command[0]), *command[1:]]
+        if any(len(os.fsencode(word)) >= _LONGEST_WORD for word in words):
+            raise OSError(errno.E2BIG, os.strerror(errno.E2BIG))
+        with self.gate:
+            self.gate.sendall(os.fsencode(f"exec {shlex.join(words)} </dev/null\n"))
 
 
-async def start(
-    command: Sequence[str], entrant: Entrant, hidden: frozenset[Path], cleanup: ExitStack
-) -> Sandbox:
-    """Raises `ArenaError` if the sandbox fails, and `OSError` if the command is to blame."""
+def plan_for(program: str, entrant: Entrant, hidden: frozenset[Path]) -> Plan:
     assert entrant.folder
-    command = [behind_shim(command[0]), *command[1:]]
-    files = _files(Path(command[0]) if entrant.is_interpreted else None, entrant.folder, hidden)
-    gate, theirs = socket.socketpair()
-    try:
-        with gate:
+    path = Path(behind_shim(program))
+    files = _files(path if entrant.is_interpreted else None, entrant.folder, hidden)
+    return Plan(tuple(files), tuple(_variables(path).items()))
+
+
+async def set_up(plan: Plan) -> Sandbox:
+    """Raises `ArenaError`."""
+    with ExitStack() as cleanup:
+        try:
+            gate, theirs = socket.socketpair()
+            cleanup.enter_context(gate)
             with theirs:
-                process = await _start_bubblewrap(command, files, gate, theirs, cleanup)
-            await trio.lowlevel.wait_readable(gate)
+                process = await _start_bubblewrap(plan, gate, theirs, cleanup)
             with suppress(ConnectionError):
+                gate.send(b"echo >&0\n")  # the shell answers once all is set up
+                await trio.lowlevel.wait_readable(gate)
                 if gate.recv(1):
-                    sandbox = _prepare(process, cleanup)
-                    gate.send(b"\n")
-                    return sandbox
-    except OSError as error:
-        if error.errno == errno.E2BIG:
-            raise
-        raise _failure(str(error)) from None
-    raise _failure((await process.read(process.stderr)).decode(errors="replace"))
+                    # On a thread, since a game may be under way.
+                    ready = await trio.to_thread.run_sync(_prepare, process, cleanup)
+                    return Sandbox(process, *ready, gate, cleanup.pop_all())
+        except OSError as error:
+            raise failure(str(error)) from None
+        raise failure((await process.read(process.stderr)).decode(errors="replace"))
 
 
 async def _start_bubblewrap(
-    command: Sequence[str],
-    files: Sequence[str],
-    gate: socket.socket,
-    stdin: socket.socket,
-    cleanup: ExitStack,
+    plan: Plan, gate: socket.socket, stdin: socket.socket, cleanup: ExitStack
 ) -> Process:
     bubblewrap = shutil.which("bwrap")
     if not bubblewrap:
-        raise _failure("there is no program bwrap. Install the package bubblewrap")
+        raise failure("there is no program bwrap. Install the package bubblewrap")
     (rules, their_rules), (info, their_info) = socket.socketpair(), socket.socketpair()
     with rules, info:
         with their_rules, their_info:
             rules.sendall(compiled_filter())
             rules.close()
             passed = [their_rules.fileno()]
-            options, before = ["--seccomp", str(passed[0])], list(_GATE)
+            options = ["--seccomp", str(passed[0])]
             # The limit on processes does not hold for root, so the entrant must be somebody else.
             if _is_root():
                 passed.append(their_info.fileno())
                 options += ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"]
                 options += ["--info-fd", str(passed[1]), "--userns-block-fd", "0"]
-                before += _LEAVE_ROOT
-            line = [bubblewrap, *_ISOLATION.split(), *options, *files, "--", *before, *command]
-            process = Process(line, _variables(Path(command[0])), None, stdin.fileno(), passed)
+            line = [bubblewrap, *_ISOLATION.split(), *options, *plan.files, "--", "/bin/sh", "-s"]
+            process = Process(line, dict(plan.variables), None, stdin.fileno(), passed)
             cleanup.callback(process.close)
         if _is_root() and await _map_users(info):
             gate.send(b"\n")
     return process
 
 
-def _prepare(process: Process, cleanup: ExitStack) -> Sandbox:
+def _prepare(process: Process, cleanup: ExitStack) -> tuple[socket.socket, usage.Inside]:
     """Sets the limits of the process that waits at the gate, and opens its port."""
     _, first, waiting = usage.family(process.pid)
     for limit, most in _LIMITS.items():
@@ -117,7 +131,7 @@ def _prepare(process: Process, cleanup: ExitStack) -> Sandbox:
         temp_folders.append(os.open(f"/proc/{waiting}/root/{name}", os.O_RDONLY))
         cleanup.callback(os.close, temp_folders[-1])
     listener = cleanup.enter_context(listen_inside(waiting, ADDRESS.port))
-    return Sandbox(process, listener, usage.Inside(first, temp_folders))
+    return listener, usage.Inside(first, temp_folders)
 
 
 def _files(interpreter: Path | None, folder: Path, hidden: frozenset[Path]) -> list[str]:
@@ -135,6 +149,7 @@ def _variables(program: Path) -> dict[str, str]:
     variables = {"PATH": os.pathsep.join(path), "HOME": "/tmp", "USER": "bot", "LANG": "C.UTF-8"}
     # Numerical libraries start a thread for each core, and threads count as processes.
     variables |= {"OMP_NUM_THREADS": "1", **PYTHON_VARIABLES}
+    variables["PYTHONDONTWRITEBYTECODE"] = "1"  # each try would fail, as the source is read-only
     if program.parent == Path(sys.executable).parent and python_path():
         variables["PYTHONPATH"] = python_path()
     return variables
@@ -169,7 +184,7 @@ def _is_root() -> bool:
     return os.geteuid() == 0 and any(_NOBODY in ids for ids in _known("uid_map"))
 
 
-def _failure(cause: str) -> ArenaError:
+def failure(cause: str) -> ArenaError:
     last = (cause.strip().splitlines() or ["bubblewrap ended without a word"])[-1]
     return ArenaError(
         f"The sandbox cannot start: {printable(last).rstrip('.')}. "
