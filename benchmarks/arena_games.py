@@ -17,6 +17,7 @@ from vabanque_client.arena.play.job import Entrant, Job
 from vabanque_client.arena.play.runner import Runner, add_flags, open_runner
 
 _EXAMPLE = Path(__file__).resolve().parents[1] / "examples" / "bot.py"
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _CLASS = "class Bot:\n    def move(self, turn):\n        return turn.rng.choice(turn.legal)\n"
 
 
@@ -37,7 +38,7 @@ def seconds_a_game(runner: Runner, entrant: Entrant, games: int) -> float:
 def compare(sides: Sequence[Runner], entrant: Entrant, games: int, runs: int) -> list[float]:
     """Each side's median, and the median of their ratio. They take turns, after a warm-up."""
     for side in sides:
-        seconds_a_game(side, entrant, 2)
+        seconds_a_game(side, entrant, min(games, 2))
     pairs = [[seconds_a_game(side, entrant, games) for side in sides] for _ in range(runs)]
     return [
         statistics.median(column) for column in zip(*[(a, b, b / a) for a, b in pairs], strict=True)
@@ -50,7 +51,8 @@ def sandbox(entrants: Sequence[Entrant], runs: int) -> None:
             without, within, ratio = compare([plain, boxed], entrant, 1, 3 * runs)
             print(
                 f"Four of {entrant.label}: {1000 * without:.0f} ms a game, "
-                f"{1000 * within:.0f} ms in the sandbox: {ratio - 1:+.1%}"
+                f"{1000 * within:.0f} ms in the sandbox: {ratio - 1:+.1%}",
+                flush=True,
             )
 
 
@@ -62,15 +64,23 @@ def cluster(entrant: Entrant, folder: Path, runs: int) -> None:
         for rig, core in ((one, cores[0]), (two, cores[0]), (two, cores[1])):
             rig.add_worker(["taskset", "--cpu-list", str(core)])
         with running("--cluster", two.address) as pair, running("--cluster", one.address) as single:
-            both, alone, ratio = compare([pair, single], entrant, 6, runs)
+            both, alone, ratio = compare([pair, single], entrant, 4, runs)
     print(f"One worker: {alone:.2f} s a game; two: {both:.2f} s: {ratio:.2f} times as fast")
+
+
+def stop(number: int, _frame: object) -> None:
+    """Ends the clusters on the way out. A second signal, as from `timeout`, must not cut that."""
+    for each in _STOP_SIGNALS:
+        signal.signal(each, signal.SIG_IGN)
+    sys.exit(128 + number)
 
 
 if __name__ == "__main__":
     flags = argparse.ArgumentParser(description=__doc__)
     flags.add_argument("part", nargs="?", choices=["sandbox", "cluster"], help="only this")
-    flags.add_argument("--runs", type=int, default=5)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the clusters are ended
+    flags.add_argument("--runs", type=int, default=3)
+    for number in _STOP_SIGNALS:
+        signal.signal(number, stop)
     args = flags.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         file = Path(scratch, "bot.py")

@@ -20,11 +20,16 @@ class DaskCluster:
         self._processes: list[subprocess.Popen[bytes]] = []
         self._workers = 0
         file = folder / "scheduler.json"
-        self.scheduler = self._start(*_DASK, "scheduler", "--port", "0", "--scheduler-file", file)
-        self._await("Scheduler at", 1)
-        while not (file.exists() and file.read_text().endswith("}")):
-            time.sleep(0.05)
-        self.address: str = json.loads(file.read_text())["address"]
+        flags = ("--port", "0", "--scheduler-file", file)
+        try:
+            self.scheduler = self._start(*_DASK, "scheduler", *flags)
+            self._await("Scheduler at", 1)
+            while not (file.exists() and file.read_text().endswith("}")):
+                time.sleep(0.05)
+            self.address: str = json.loads(file.read_text())["address"]
+        except BaseException:  # such as Ctrl-C, while no caller can close it yet
+            self.close()
+            raise
 
     def add_worker(self, prefix: Sequence[str] = ()) -> "subprocess.Popen[bytes]":
         """Of one thread. It returns once the worker has joined."""

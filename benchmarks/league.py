@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -32,6 +33,10 @@ def arena(league: Path, *flags: object) -> tuple[float, float]:
     return time.perf_counter() - began, usage.ru_maxrss / 1024
 
 
+def record_file(league: Path, number: int) -> Path:
+    return league / "records" / f"riffifi-{number:05}.json"
+
+
 def build(league: Path, entrants: list[str], games: int) -> None:
     """One real game, whose record stands for all. The other results are made up."""
     arena(league, "--game", "riffifi", "--games", 1, *entrants)
@@ -45,17 +50,19 @@ def build(league: Path, entrants: list[str], games: int) -> None:
         return seat._replace(peak_mb=30 + seat.entrant % 17)
 
     with closing(Store(league)) as store:
-        record = store.details(1).record
+        # The timed runs read no stored record, and packing one for each game would take long.
         for number, lineup in enumerate(model.lineups(len(entrants), 4, games - 1, rng), start=2):
             game = [dressed(seat) for seat in model.play(lineup, strengths, rng, grain=0.1)]
-            store.add_game(number, game, Details(record, [seat.error_output for seat in game]))
-    arena(league)  # writes the records
+            store.add_game(number, game, Details({}, [seat.error_output for seat in game]))
+        store.mark_written(store.unwritten())
+    for number in range(2, games + 1):
+        shutil.copyfile(record_file(league, 1), record_file(league, number))
 
 
 def seconds_a_game(league: Path, entrants: list[str], held: int, more: int) -> float:
     """From the first new record to the last, which leaves out the opening and the report."""
     arena(league, "--games", held + more, *entrants)
-    first, last = (league / "records" / f"riffifi-{held + n:05}.json" for n in (1, more))
+    first, last = (record_file(league, held + n) for n in (1, more))
     return (last.stat().st_mtime - first.stat().st_mtime) / (more - 1)
 
 
@@ -63,7 +70,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--entrants", type=int, default=100)
     parser.add_argument("--games", type=int, default=20_000)
-    parser.add_argument("--more", type=int, default=12, help="real games in each timed run")
+    parser.add_argument("--more", type=int, default=6, help="real games in each timed run")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--keep", type=Path, help="a new folder to leave the leagues in")
     args = parser.parse_args()
@@ -76,7 +83,10 @@ def main() -> None:
         large, small = sizes
         reports = [arena(large) for _ in range(args.runs)]
         seconds, mib = (statistics.median(each) for each in zip(*reports, strict=True))
-        print(f"Reopening and reporting {args.games:,} games: {seconds:.1f} s, {mib:.0f} MiB")
+        print(
+            f"Reopening and reporting {args.games:,} games: {seconds:.1f} s, {mib:.0f} MiB",
+            flush=True,
+        )
         costs: dict[Path, list[float]] = {league: [] for league in sizes}
         for run in range(args.runs):
             for league, games in sizes.items():
