@@ -39,6 +39,15 @@ def record_file(league: Path, number: int) -> Path:
 
 def build(league: Path, entrants: list[str], games: int) -> None:
     """One real game, whose record stands for all. The other results are made up."""
+    # In memory, since the store waits for the disk after each game.
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as memory:
+        store_games(Path(memory), entrants, games)
+        shutil.copytree(memory, league)
+    for number in range(2, games + 1):
+        shutil.copyfile(record_file(league, 1), record_file(league, number))
+
+
+def store_games(league: Path, entrants: list[str], games: int) -> None:
     arena(league, "--game", "riffifi", "--games", 1, *entrants)
     rng = Random(1)
     strengths = [rng.gauss(0, 1) for _ in entrants]
@@ -51,12 +60,11 @@ def build(league: Path, entrants: list[str], games: int) -> None:
 
     with closing(Store(league)) as store:
         # The timed runs read no stored record, and packing one for each game would take long.
-        for number, lineup in enumerate(model.lineups(len(entrants), 4, games - 1, rng), start=2):
+        for number in range(2, games + 1):
+            lineup = rng.sample(range(len(entrants)), 4)
             game = [dressed(seat) for seat in model.play(lineup, strengths, rng, grain=0.1)]
             store.add_game(number, game, Details({}, [seat.error_output for seat in game]))
         store.mark_written(store.unwritten())
-    for number in range(2, games + 1):
-        shutil.copyfile(record_file(league, 1), record_file(league, number))
 
 
 def seconds_a_game(league: Path, entrants: list[str], held: int, more: int) -> float:
