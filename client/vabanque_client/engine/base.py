@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from vabanque_protocol.games import Setup
-from vabanque_protocol.games.base import Event, Move
+from vabanque_protocol.games.base import Event, Knowledge, Move
 
 from .layout import Array
 from .observer import Observer
@@ -52,11 +52,32 @@ class Engine(ABC):
             states.append(observer.state)
         return cls(setup, State.join(states), observer.step, rng)
 
+    @classmethod
+    def known_to(
+        cls, setup: Setup, known: Knowledge[Any, Any, Any], rng: np.random.Generator
+    ) -> Self:
+        """One game, without the secrets of any seat but the one to move.
+
+        Of the events it takes only what no view shows. So a turn that was made by hand, with a
+        part of them or none, is understood too.
+        """
+        observer = cls.observer(setup)
+        if known.events and known.events[0].get("round") == 1:
+            observer.follow(known.events)
+        observer.tell(known.seat, known.private)
+        step = cls.write_view(observer.state, setup, known.seat, known.view)
+        return cls(setup, observer.state, step, rng)
+
     def take(self, games: Array) -> Self:
         """An engine with copies of these games. One may be named many times."""
         taken = copy.copy(self)
         taken.state, taken.games = self.state.take(games), np.arange(len(games))
         return taken
+
+    @staticmethod
+    @abstractmethod
+    def write_view(state: State, setup: Setup, seat: int, view: Any) -> int:
+        """Overwrites all that the seat's view shows in a state of one game, and gives its step."""
 
     @property
     @abstractmethod

@@ -15,6 +15,7 @@ from ..layout import Array
 from ..state import cells, width
 from .fields import HELD, PLAYED, clear_round, stage
 from .observer import RiffifiObserver
+from .view import write_view
 
 # By a card's value less 1: a byte of 1 for each lower, and for each higher, card of its colour.
 _LOWER = np.tri(HIGHEST, k=-1, dtype=bool).view(np.uint64)[:, 0]
@@ -25,6 +26,7 @@ class RiffifiEngine(Engine):
     """Owns many games of Riffifi. It deals as each round begins, unless it was given the deals."""
 
     observer = RiffifiObserver
+    write_view = staticmethod(write_view)
     moves = tuple(move_for(card) for card in DECK)
     _deals: Array | None = None  # [games, rounds, cards]: who is dealt each card
 

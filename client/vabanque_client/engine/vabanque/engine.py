@@ -1,5 +1,6 @@
 """Vabanque's rules for many games at once. Property tests hold them to the referee's."""
 
+from bisect import bisect
 from functools import cache
 from typing import Self
 
@@ -31,6 +32,7 @@ from .fields import (
 )
 from .observer import VabanqueObserver
 from .reveals import card_tables, remember_cards, remember_habits
+from .view import write_view
 
 # The first action of each phase.
 FIRST = {"start": 0, "chips": MOST_TABLES, "cards": 2 * MOST_TABLES, "walk": 5 * MOST_TABLES}
@@ -40,6 +42,7 @@ class VabanqueEngine(Engine):
     """Owns many games of Vabanque, and each one's order of play."""
 
     observer = VabanqueObserver
+    write_view = staticmethod(write_view)
     moves = (
         *(StartMove(action="start", table=table) for table in range(MOST_TABLES)),
         *(ChipMove(action="chip", table=table) for table in range(MOST_TABLES)),
@@ -68,7 +71,7 @@ class VabanqueEngine(Engine):
 
     @property
     def round_end(self) -> int:
-        return sum(moment.round <= self.moment.round for moment in self._moments)
+        return bisect(self._moments, self.moment.round, key=lambda moment: moment.round)
 
     def to_move(self) -> Array:
         seats: Array = self._order[self.moment.place].copy()
