@@ -79,7 +79,7 @@ class HouseBot:
             raise ValueError(f"The strategy must be {listing(STRATEGIES)}, not {strategy!r}.")
         self.strategy = fold(strategy)
         if samples is not None:
-            samples = check_number("samples", samples, 1)
+            samples = check_number("samples", samples, 0)
         self._budget = Budget(check_number("think_ms", think_ms, 0) / 1000, samples)
 
     def move(self, turn: Turn[Any, Any], /) -> Move:

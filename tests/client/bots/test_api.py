@@ -291,7 +291,7 @@ START = Position.start("vabanque", 4)
         (lambda: vabanque.play("vabanque", "random"), "`bots`"),
         (lambda: vabanque.play("vabanque", [print] * 3), "method move"),
         (lambda: vabanque.HouseBot(None), "strategy"),
-        (lambda: vabanque.HouseBot("expert", samples=0), "`samples`"),
+        (lambda: vabanque.HouseBot("expert", samples=-1), "`samples`"),
         (lambda: vabanque.HouseBot("expert", think_ms="1"), "`think_ms`"),
         (lambda: vabanque.evaluate("vabanque", First, First, games=0), "`games`"),
         (lambda: vabanque.evaluate("vabanque", First, "stedy", games=1), "strategy"),

@@ -11,14 +11,14 @@ from attrs import Factory, define
 from vabanque_protocol.games.base import Move
 
 from ..api import Turn
-from ..strategies import advise
+from ..strategies import advise, prepare
 from ..strategies.budget import Budget
 from .runner import Policy
 
 log = logging.getLogger(__name__)
 
 # Without a clock, the queue of turns should still be served in about this many seconds.
-_QUEUE_TIME = 1.5
+_QUEUE_TIME = 0.6
 # The part of a clock that may go on waiting and thinking; the rest is for the network.
 _CLOCK_SHARE = 0.5
 # The seconds of thinking that a payer may save up, and then spend ahead of busier ones.
@@ -55,6 +55,7 @@ class Scheduler:
         self._opening_balance = 0.0
 
     def policy(self, strategy: str, payer: str | None = None) -> Policy:
+        prepare(strategy)
         return partial(self._think, strategy, payer)
 
     async def _think(self, strategy: str, payer: str | None, turn: Turn[Any, Any]) -> Move:
@@ -84,7 +85,7 @@ class Scheduler:
     def _time_allowed(self, turn: Turn[Any, Any]) -> float:
         if turn.ms_left is not None:
             return _CLOCK_SHARE * turn.ms_left / 1000
-        return float("inf") if self._budget.samples else max(_QUEUE_TIME, 10 * self._budget.seconds)
+        return float("inf") if self._budget.samples else max(_QUEUE_TIME, 6 * self._budget.seconds)
 
     def _call_next(self) -> None:
         waiting = [account for account in self._accounts.values() if account.queue]

@@ -1,7 +1,8 @@
 """How long a built-in strategy may think, and what it gives back."""
 
+import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from vabanque_protocol.games.base import Move
@@ -9,6 +10,9 @@ from vabanque_protocol.games.base import Move
 from ..api import Turn
 
 THINK_MS = 100
+_GROWTH = 4  # a batch is at most this many times all before it, which tell its time
+_LARGEST_BATCH = 768  # playouts; more would not fit the processor's cache
+_LEAST_TIME = 0.008  # seconds: about what a first batch takes
 
 
 class Budget(NamedTuple):
@@ -18,29 +22,40 @@ class Budget(NamedTuple):
     samples: int | None = None  # in place of any time, so that a seeded bot repeats exactly
     limit: float = float("inf")  # seconds that no move may take
 
-    def meter(self, weight: float = 1.0) -> Callable[[int], float]:
-        """Maps the playouts made to the share of this move's budget that is spent."""
-        began = time.perf_counter()
-        limit = max(self.limit, 1e-6)
-        seconds = max(min(self.seconds * weight, limit), 1e-6)
-        samples = self.samples
+    def weighted(self, weight: float) -> "Budget":
+        """For a move that matters this much, where the average move has 1."""
+        samples = None if self.samples is None else round(self.samples * weight)
+        return Budget(self.seconds * weight, samples, self.limit)
 
-        def spent(made: int) -> float:
+    def batches(self, first: int) -> Iterator[int]:
+        """How many playouts to make next, until all is spent. The first batch should be small."""
+        began, made = time.perf_counter(), 0
+        seconds = min(self.seconds, self.limit) if self.samples is None else self.limit
+        wanted = math.inf if self.samples is None else self.samples
+        count, overhead = min(first, wanted) if seconds >= _LEAST_TIME else 0, 0.0
+        while count >= 1:
+            yield int(count)
+            made += int(count)
             elapsed = time.perf_counter() - began
-            if samples is None:
-                return elapsed / seconds
-            if elapsed >= limit:
-                return 1.0
-            return made / (samples * weight)
+            overhead = overhead or elapsed / 2  # what a batch takes, however small
+            in_time = made * (seconds - elapsed - overhead) / elapsed
+            count = min(wanted - made, _GROWTH * made, _LARGEST_BATCH, in_time)
 
-        return spent
+
+class Candidate(NamedTuple):
+    """A move that was weighed, and its seat's chance of winning after it."""
+
+    move: Move
+    chance: float
+    samples: int  # the imagined positions behind that; with 0 it is the network's first guess
 
 
 class Advice(NamedTuple):
-    """A move, and a sentence that a hint can give as its reason."""
+    """A move, a sentence that a hint can give as its reason, and the moves weighed, it first."""
 
     move: Move
     why: str = ""
+    candidates: Sequence[Candidate] = ()
 
 
 Strategy = Callable[[Turn[Any, Any], Budget], Advice]

@@ -1,64 +1,53 @@
-"""The search that both experts share: all candidates meet the same samples, and the worse go."""
+"""Corrects the network's first guess by playouts, and spends them on the close calls."""
 
-import math
-from collections.abc import Callable, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Callable
+from typing import NamedTuple
 
-C = TypeVar("C")
+import numpy as np
 
+from ...engine.layout import Array
+from .budget import Budget
+from .playouts import Playouts
 
-class Standing(NamedTuple, Generic[C]):
-    """A candidate's mean chance of winning, and over how many samples."""
-
-    candidate: C
-    chance: float
-    samples: int
-
-
-def with_first(first: C, candidates: Sequence[C]) -> list[C]:
-    """Moves one candidate to the front, where `race` falls back on it."""
-    return [first, *(candidate for candidate in candidates if candidate != first)]
+# A payoff counts this much against the network's logits, and half so at this many positions.
+_TRUST, _HALF_TRUST = 250, 60
+_FIRST_POSITIONS = 6
+_DOUBT = 0.1  # a payoff's spread between positions is at least this, until many say otherwise
+_OUT_OF_REACH = 2.5  # an action is dropped once even its best score would be this far behind
+_FLOOR = 12  # no logit counts as further behind, so that playouts can overrule any
 
 
-def race(
-    candidates: Sequence[C],
-    new_sample: Callable[[], Callable[[C], float]],
-    spent: Callable[[int], float],
-) -> list[Standing[C]]:
-    """Successive halving; the best comes first, and without time the first that was given.
+class Verdict(NamedTuple):
+    """What the search found, for each action."""
 
-    A sample is a function from a candidate to its chance of winning. `spent` maps the playouts
-    made to the share of the budget that is used.
-    """
-    totals, counts = [0.0] * len(candidates), [0] * len(candidates)
-    alive, dropped = list(range(len(candidates))), list[int]()
-    stages = max(1, math.ceil(math.log2(len(candidates))))
-    playouts = 0
-    for stage in range(1, stages + 1):
-        while spent(playouts) < stage / stages:
-            chance = new_sample()
-            for index in alive:
-                totals[index] += chance(candidates[index])
-                counts[index] += 1
-            playouts += len(alive)
-        if counts[alive[0]] < _FEWEST:
-            continue
-        alive.sort(key=lambda index: -totals[index])
-        keep = (len(alive) + 1) // 2
-        alive, dropped = alive[:keep], alive[keep:] + dropped
-    return [
-        Standing(candidates[i], totals[i] / (counts[i] or 1), counts[i]) for i in alive + dropped
-    ]
+    scores: Array  # logits, or -inf for an action that was dropped
+    chances: Array  # of winning
+    samples: Array  # the imagined positions in which it was tried
 
 
-# Fewer samples than this say less than the rules of thumb that ordered the candidates.
-_FEWEST = 4
+def search(logits: Array, play_out: Callable[[Array, int], Playouts], budget: Budget) -> Verdict:
+    """`play_out` takes indexes into `logits`, and the number of positions to imagine."""
+    verdict = Verdict(logits, np.zeros(len(logits)), np.zeros(len(logits), int))
+    prior, alive = np.maximum(logits, logits.max() - _FLOOR), np.arange(len(logits))
+    payoffs = chances = np.zeros((len(logits), 0))
+    for playouts in budget.batches(first=_FIRST_POSITIONS * len(logits)):
+        if playouts < len(alive):
+            break
+        batch = play_out(alive, playouts // len(alive))
+        payoffs, chances = np.hstack([payoffs, batch.payoffs]), np.hstack([chances, batch.chances])
+        count, means = payoffs.shape[1], payoffs.mean(axis=1)
+        trust = _TRUST * count / (count + _HALF_TRUST)
+        scores = prior[alive] + trust * means
+        best = scores.argmax()
 
+        verdict = verdict._replace(scores=np.full(len(logits), -np.inf))
+        verdict.scores[alive], verdict.samples[alive] = scores, count
+        verdict.chances[alive] = chances.mean(axis=1)
 
-def win_chance(scores: Sequence[float], seat: int, doubt: float) -> float:
-    """Smoothed: `doubt` is about how far the rest of the game can move a score."""
-    best = max(scores)
-    total = 0.0
-    for score in scores:
-        total += math.exp((score - best) / doubt)
-    return math.exp((scores[seat] - best) / doubt) / total
+        variance = (payoffs - payoffs[best]).var(axis=1) + _DOUBT**2 / count
+        hopes = prior[alive] + _TRUST * (means + np.sqrt(variance / count))
+        kept = hopes > prior[alive[best]] + _TRUST * means[best] - _OUT_OF_REACH
+        alive, payoffs, chances = alive[kept], payoffs[kept], chances[kept]
+        if len(alive) == 1:
+            break
+    return verdict

@@ -13,13 +13,11 @@ from vabanque_protocol.games.vabanque.rules import CARDS, reach
 
 from ...api import VabanqueTurn
 from ..budget import Advice, Budget
-from .beliefs import Beliefs
-from .habits import Habits
-from .playout import BLUFF, CHEAT, RAISE
+from .beliefs import BLUFF, CHEAT, RAISE, Beliefs
 
 _LURE = 3.0  # a table draws rivals by its chips to this power
 _RISK = 0.5  # what each rival with cards yet to lay adds to the odds of a cheat at the top table
-FEEDING = 0.3  # what it costs, for each chip, to have a cheat take our share
+_FEEDING = 0.3  # what it costs, for each chip, to have a cheat take our share
 _TOP_TABLE = 0.6  # for a chip, the richest table counts this much,
 _COMPANY = 0.8  # and any table this much for each pawn that can reach it
 
@@ -30,18 +28,18 @@ def advise(turn: VabanqueTurn, budget: Budget) -> Advice:
         return Advice(
             StartMove(action="start", table=_loneliest(view["pawns"], len(view["chips"])))
         )
-    beliefs = Beliefs(turn, [Habits()] * turn.players)
+    beliefs = Beliefs(turn)
     if view["phase"] == "chips":
-        table = chip_table(beliefs.chips, beliefs.near, turn.seat, rng)
+        table = _chip_table(beliefs.chips, beliefs.near, turn.seat, rng)
         return Advice(ChipMove(action="chip", table=table))
     if view["phase"] == "walk":
-        return Advice(WalkMove(action="walk", steps=beliefs.near[turn.seat].index(stop(beliefs))))
+        return Advice(WalkMove(action="walk", steps=beliefs.near[turn.seat].index(_stop(beliefs))))
     card = rng.choice(turn.private["hand"])
-    table = plan(beliefs, beliefs.chips, rng)[CARDS.index(card)]
+    table = _plan(beliefs, beliefs.chips, rng)[CARDS.index(card)]
     return Advice(CardMove(action="card", card=card, table=table))
 
 
-def chip_table(chips: Sequence[int], near: Sequence[Sequence[int]], seat: int, rng: Random) -> int:
+def _chip_table(chips: Sequence[int], near: Sequence[Sequence[int]], seat: int, rng: Random) -> int:
     """A rich table that few others can reach; but the richest of all draws the cheats."""
     top = max(chips)
 
@@ -53,7 +51,7 @@ def chip_table(chips: Sequence[int], near: Sequence[Sequence[int]], seat: int, r
     return max(near[seat], key=worth)
 
 
-def traffic(beliefs: Beliefs, chips: Sequence[int]) -> list[float]:
+def _traffic(beliefs: Beliefs, chips: Sequence[int]) -> list[float]:
     """How many rivals to expect at each table."""
     expected = [0.0] * len(chips)
     for seat in beliefs.rivals:
@@ -65,9 +63,9 @@ def traffic(beliefs: Beliefs, chips: Sequence[int]) -> list[float]:
     return expected
 
 
-def plan(beliefs: Beliefs, chips: Sequence[int], rng: Random) -> tuple[int, int, int]:
+def _plan(beliefs: Beliefs, chips: Sequence[int], rng: Random) -> tuple[int, int, int]:
     """The tables for the raise, the cheat and the bluff, with those laid as they lie."""
-    own, visitors = beliefs.own, traffic(beliefs, chips)
+    own, visitors = beliefs.own, _traffic(beliefs, chips)
     still_to_lay = sum(len(CARDS) - len(beliefs.laid[seat]) for seat in beliefs.rivals)
     danger = _RISK * still_to_lay / len(CARDS)
     loot = [chips[t] * (1.3 + beliefs.raises[t]) * visitors[t] for t in range(len(chips))]
@@ -86,13 +84,14 @@ def plan(beliefs: Beliefs, chips: Sequence[int], rng: Random) -> tuple[int, int,
     return raised, cheated, own.get(BLUFF, bluffed)
 
 
-def stop(beliefs: Beliefs) -> int:
+def _stop(beliefs: Beliefs) -> int:
     def worth(table: int) -> float:
         raises = beliefs.raises[table] + (beliefs.own[RAISE] == table)
         safe = beliefs.safe[table]
-        return beliefs.chips[table] * (1 + raises) * (safe - FEEDING * (1 - safe))
+        return beliefs.chips[table] * (1 + raises) * (safe - _FEEDING * (1 - safe))
 
-    return max(beliefs.near[beliefs.seat], key=worth)
+    # An empty table feeds no cheat, but it cannot pay either.
+    return max(beliefs.near[beliefs.seat], key=lambda t: (beliefs.chips[t] > 0, worth(t)))
 
 
 def _loneliest(pawns: Sequence[int], tables: int) -> int:

@@ -1,0 +1,136 @@
+import attrs
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import vabanque
+from tests.helpers.games import setups
+from tests.helpers.turns import turns
+from vabanque_client.bots.strategies import advise, budget, expert, network
+from vabanque_client.bots.strategies.budget import Budget
+from vabanque_client.bots.strategies.model import sigmoid
+from vabanque_client.bots.strategies.riffifi.model import RiffifiModel
+from vabanque_client.bots.strategies.vabanque.model import VabanqueModel
+from vabanque_client.engine import ENGINES
+from vabanque_protocol.games import GAMES, Setup
+from vabanque_protocol.games.vabanque.rules import CARDS
+
+MODELS = {"vabanque": VabanqueModel(), "riffifi": RiffifiModel()}
+
+
+def beliefs_of(root):
+    model = MODELS[root.setup.game.name]
+    forward = network.Forward(network.load(model.weights), model.inputs(root.seen()))
+    return forward.beliefs()[..., 0]
+
+
+@pytest.mark.parametrize("name", GAMES)
+@settings(max_examples=4)
+@given(data=st.data(), seed=st.integers(0, 2**32))
+def test_imagined_positions_look_to_the_seat_as_the_true_one_does(name, data, seed):
+    setup = data.draw(setups(name))
+    for match, history, turn in turns(setup, seed, every=7):
+        true, root = (
+            ENGINES[name].resume(setup, [(match.position, history)], None),
+            expert._root(turn),
+        )
+        imagined = root.take(np.zeros(8, int))
+        MODELS[name].imagine(imagined, turn.seat, beliefs_of(root))
+        assert imagined.step == true.step
+        for part, wanted in zip(imagined.seen(), true.seen(), strict=True):
+            assert (part == wanted).all()
+        secret, seats = imagined.state.secret, imagined.state.seats
+        if name == "vabanque":
+            assert np.array_equal(secret["laid"].sum(axis=2), seats["cards"])
+            assert (secret["laid"].sum(axis=3) + secret["hand"] == 1).all()
+        else:
+            assert np.array_equal(secret["hand"].sum(axis=(2, 3)), seats["hand_size"])
+            assert (secret["hand"].sum(axis=0) + (true.state.common["played"] > 0) <= 1).all()
+            if setup.options["pass_hands"] and turn.view["round"] > 1:
+                assert (secret == true.state.secret).all()
+
+
+def test_the_expert_learns_greedys_habits():
+    class Spy(vabanque.HouseBot):
+        def move(self, turn):
+            self.last = turn
+            return super().move(turn)
+
+    spy = Spy("steady")
+    vabanque.play("vabanque", [spy, "greedy", "greedy", "greedy"], seed=1)
+    chances = sigmoid(beliefs_of(expert._root(spy.last))).reshape(3, 3, 3, -1)
+    for index, card in enumerate(spy.last.view["cards"]):
+        if card["seat"]:  # greedy lays its raise, its cheat and its bluff in that order
+            assert chances[index // 4, index // 4, card["seat"] - 1, card["table"]] > 0.7
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_without_time_the_expert_plays_the_bare_network(name, monkeypatch):
+    monkeypatch.delattr(expert, "play_out")
+    for _, _, turn in turns(Setup.of(name, 4, {}), 1, every=7):
+        for none in (Budget(limit=-1), Budget(0)):
+            assert advise("expert", turn, none).move in turn.legal
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_each_candidate_comes_with_its_chance(name):
+    _, _, turn = next(t for t in turns(Setup.of(name, 4, {}), 1) if t[0].step == 20)
+    advice = advise("expert", turn, Budget(samples=100))
+    assert advice.candidates[0].move == advice.move
+    assert len({str(candidate.move) for candidate in advice.candidates}) > 1
+    for move, chance, samples in advice.candidates:
+        assert move in turn.legal
+        assert 0 < chance < 1
+        assert samples >= 6
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_turn_without_its_events_is_understood(name):
+    for _, _, turn in turns(Setup.of(name, 3, {}), 1, every=11):
+        for events in ([], turn.events[-3:]):
+            bare = attrs.evolve(turn, events=events)
+            assert advise("expert", bare, Budget(samples=10)).move in turn.legal
+
+
+def test_the_expert_plays_to_win_not_for_the_best_mean():
+    *_, (_, _, turn) = turns(Setup.of("vabanque", 3, {}), 1)
+    rival, other = (seat for seat in range(3) if seat != turn.seat)
+    pawns, money = [6, 6, 6], [0, 0, 0]
+    pawns[turn.seat], money[rival] = 0, 170_000
+    tables = {turn.seat: (5, 5, 5), rival: (2, 2, 6), other: (6, 6, 6)}
+    view = turn.view | {
+        "chips": [0, 100, 100, 0, 0, 0, 0],
+        "pawns": pawns,
+        "money": money,
+        "cards": [{"seat": s, "table": tables[s][n]} for n in range(3) for s in turn.view["order"]],
+    }
+    private = {"hand": [], "laid": [{"card": card, "table": 5} for card in CARDS]}
+    walks = [{"kind": "walk", "seat": seat, "steps": 0, "table": 6} for seat in (rival, other)]
+    turn = attrs.evolve(turn, view=view, private=private, events=walks)
+    assert advise("steady", turn, Budget()).move["steps"] == 1  # a safe 100,000, and second place
+    assert advise("expert", turn, Budget(samples=2000)).move["steps"] == 2
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_the_weights_are_small_and_run_no_code(name):
+    assert MODELS[name].weights.stat().st_size < 1_000_000
+    with np.load(MODELS[name].weights, allow_pickle=False) as file:
+        assert {file[key].dtype.kind for key in file} == {"f", "i"}
+
+
+@pytest.mark.parametrize(
+    ("given_budget", "least", "most"),
+    [
+        (Budget(0.1), 0.09, 0.106),
+        (Budget(0.1, limit=0.03), 0.02, 0.036),
+        (Budget(samples=10**6, limit=0.5), 0.45, 0.506),
+        (Budget(0.001, samples=2000), 0.12, 0.16),
+    ],
+)
+def test_batches_spend_the_budget_and_no_more(given_budget, least, most, monkeypatch):
+    now = 0.0
+    monkeypatch.setattr(budget.time, "perf_counter", lambda: now)
+    for count in given_budget.batches(40):
+        now += 0.005 + count * 0.00006
+    assert least < now < most

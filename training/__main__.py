@@ -1,0 +1,42 @@
+"""`python -m training GAME FOLDER`: trains a network by self-play. The same command resumes."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from vabanque_client.bots.strategies import network
+from vabanque_protocol.cli_args import whole
+
+from . import COURSES
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
+    add = parser.add_argument
+    add("game", choices=COURSES)
+    add("folder", type=Path, help="takes weights.npz, curve.csv and the checkpoint")
+    add("--minutes", type=float, default=45, help="of CPU time in all (default: %(default)s)")
+    add("--seed", type=whole(0), default=1)
+    add("--start-from", metavar="WEIGHTS", type=Path, help="in place of random weights")
+    add("--against", metavar="WEIGHTS", type=Path, help="train against three frozen copies of it")
+    args = parser.parse_args()
+    if not args.minutes > 0:
+        parser.error("--minutes must be above 0.")
+    try:
+        from .run import Run
+    except ModuleNotFoundError as error:
+        sys.exit(f"{error}. Run: uv run --group train python -m training ...")
+    try:
+        frozen, first = (path and network.load(path) for path in (args.against, args.start_from))
+        run = Run.resume(args.folder) or Run.begin(args.game, args.seed, first, frozen)
+        if run.game != args.game:
+            sys.exit(f"{args.folder} holds a run of {run.game}. Give another folder.")
+        run.train(args.folder, args.minutes)
+    except (OSError, ValueError) as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit("Stopped. The same command goes on from the last checkpoint.")
+
+
+if __name__ == "__main__":
+    main()
