@@ -1,5 +1,6 @@
-"""Experts under load: 20 rooms on a one-second clock, and the arena on one and two cores."""
+"""Experts under load: on a one-second clock, in a crowd, and in the arena on one and two cores."""
 
+import itertools
 import subprocess
 import sys
 import time
@@ -7,19 +8,42 @@ import time
 from rig import Client, Message, close_all, drive, running_server
 
 
+def watch_experts(port: int, rooms: int, turn_ms: int | None = None) -> list[Client]:
+    """A watcher for each of these new rooms of four experts, half of each game."""
+    watchers = [Client(port) for _ in range(rooms)]
+    for number, watcher in enumerate(watchers):
+        game = ("vabanque", "riffifi")[number % 2]
+        room = watcher.ask(type="create", game=game, players=4, turn_ms=turn_ms, sit=False)["room"]
+        for _ in range(4):
+            watcher.ask(type="add_bot", room=room, strategy="expert")
+    return watchers
+
+
 def house_rooms(rooms: int = 20) -> None:
     events: list[Message] = []
     with running_server() as server:
-        watchers, began = [Client(server.port) for _ in range(rooms)], time.monotonic()
-        for number, watcher in enumerate(watchers):
-            game = ("vabanque", "riffifi")[number % 2]
-            room = watcher.ask(type="create", game=game, players=4, turn_ms=1000, sit=False)["room"]
-            for _ in range(4):
-                watcher.ask(type="add_bot", room=room, strategy="expert")
+        began, watchers = time.monotonic(), watch_experts(server.port, rooms, 1000)
         drive(watchers, lambda _, message: events.extend(message.get("events", [])))
         close_all(watchers)
     late = sum(event["kind"] == "timeout" for event in events)
     print(f"{rooms} rooms of four experts: {late} time-outs, in {time.monotonic() - began:.0f} s")
+
+
+def beside_a_crowd(rooms: int, moves: int = 50) -> None:
+    """Times the moves of one more table. It has the crowd's address, so it shares their queue."""
+    times: list[float] = []
+    with running_server() as server:
+        crowd, (table,) = watch_experts(server.port, rooms), watch_experts(server.port, 1)
+
+        def note(client: Client, message: Message) -> None:
+            if client is table and message["type"] == "update":
+                times.append(time.monotonic())
+
+        drive([*crowd, table], note, lambda: len(times) > moves)
+        close_all([*crowd, table])
+    waits = [later - earlier for earlier, later in itertools.pairwise(times[1:])]
+    mean = sum(waits) / len(waits)
+    print(f"Beside {4 * rooms} experts, a move takes {mean:.2f} s, and {max(waits):.2f} at most")
 
 
 def arena_seconds(jobs: int) -> float:
@@ -32,6 +56,8 @@ def arena_seconds(jobs: int) -> float:
 
 if __name__ == "__main__":
     house_rooms()
+    beside_a_crowd(0)
+    beside_a_crowd(50)
     one, two = arena_seconds(1), arena_seconds(2)
     print(
         f"The arena: {one:.1f} s with --jobs 1, {two:.1f} s with 2: {one / two:.2f} times as fast"

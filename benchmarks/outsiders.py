@@ -1,6 +1,6 @@
 """Sound rule-of-thumb players that share no code or weights with the house bots.
 
-The expert pictures its rivals as `steady`. These show how it does against another style.
+The expert was not trained against them, so they show how it does against a stranger.
 """
 
 import math

@@ -2,17 +2,26 @@
 
 import argparse
 import os
+import re
+import sys
 import time
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+sys.path.append(str(Path(__file__).parents[1]))  # for `scripts`
+
 import vabanque
+from old_expert import OldExpert
 from outsiders import Outsider
+from scripts.releases import install_baseline
 from vabanque import Bot, HouseBot, Move, Turn
 from vabanque_client.confidence import interval
+from vabanque_protocol.games import GAMES
 
 # Tuning used seeds below 10,000.
 FIRST_SEED = 1_000_000
@@ -23,23 +32,32 @@ Laid = tuple[tuple[int, bool, bool], str]  # (place in the order, in reach, rich
 class Cell(NamedTuple):
     game: str
     players: int
-    bot: str
-    rivals: str
+    bot: str  # a strategy, or "bare": the expert without time
+    rivals: str  # a strategy, "outsider", or "old": the expert of the baseline commit
+    option: str = ""  # a switch that is on
+
+    def __str__(self) -> str:
+        return " ".join(map(str, self)).strip()
 
 
-GAMES = ("vabanque", "riffifi")
 MAIN = [
     Cell(game, 4, bot, rivals)
     for bot, rivals in [
         *(("steady", "greedy"), ("greedy", "random")),
-        *(("expert", "steady"), ("expert", "greedy"), ("expert", "random")),
+        *(("bare", rivals) for rivals in ("old", "outsider", "steady", "greedy")),
+        *(("expert", rivals) for rivals in ("old", "steady", "greedy")),
     ]
     for game in GAMES
 ]
 MORE = [
     *(Cell(game, 4, "expert", "outsider") for game in GAMES),
-    *(Cell("vabanque", players, "expert", "steady") for players in (3, 5, 6)),
-    *(Cell("riffifi", players, "expert", "steady") for players in (3, 5)),
+    *(Cell(g, n, "expert", "old") for g in GAMES for n in GAMES[g].player_counts if n != 4),
+    *(
+        Cell(game, 4, "expert", "old", option)
+        for game in GAMES
+        for option, default in GAMES[game].default_options(4).items()
+        if default is False
+    ),
 ]
 
 
@@ -64,11 +82,22 @@ class Watched:
         return move
 
 
-def play(cell: Cell, think_ms: int, number: int) -> tuple[float, list[float], list[Laid]]:
-    seat, watched = number % cell.players, Watched(HouseBot(cell.bot, think_ms=think_ms))
-    rival = Outsider() if cell.rivals == "outsider" else HouseBot(cell.rivals, think_ms=think_ms)
+def new_bot(name: str, think_ms: int, old_python: Path) -> Bot:
+    if name == "outsider":
+        return Outsider()
+    if name == "old":
+        return OldExpert(old_python, think_ms)
+    return HouseBot("expert", think_ms=0) if name == "bare" else HouseBot(name, think_ms=think_ms)
+
+
+def play(
+    cell: Cell, think_ms: int, old_python: Path, number: int
+) -> tuple[float, list[float], list[Laid]]:
+    seat, watched = number % cell.players, Watched(new_bot(cell.bot, think_ms, old_python))
+    rival = new_bot(cell.rivals, think_ms, old_python)
     bots: list[Bot] = [watched if other == seat else rival for other in range(cell.players)]
-    winners = vabanque.play(cell.game, bots, seed=FIRST_SEED + number).winners
+    options = {cell.option: True} if cell.option else {}
+    winners = vabanque.play(cell.game, bots, options=options, seed=FIRST_SEED + number).winners
     return (seat in winners) / len(winners), watched.times, watched.laid
 
 
@@ -87,16 +116,21 @@ def main() -> None:
     parser.add_argument("--more", type=int, default=60, help="for each of the other cells")
     parser.add_argument("--think-ms", type=int, default=100)
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--only", default="", help='a pattern for cells, as in "riffifi 4 bare"')
     args = parser.parse_args()
-    print("| Game | Players | Bot | Against | Games | Wins | 95% | ms a move | Cards named |")
-    print("|---" * 9 + "|")
-    with ProcessPoolExecutor(args.jobs) as pool:
-        for cell in MAIN + MORE:
+    cells = [cell for cell in MAIN + MORE if re.search(args.only, str(cell))]
+    print(
+        "| Game | Players | Bot | Against | Option | Games | Wins | 95% | ms a move | Cards named |"
+    )
+    print("|---" * 10 + "|")
+    with TemporaryDirectory() as folder, ProcessPoolExecutor(args.jobs) as pool:
+        old_python = Path()
+        if any(cell.rivals == "old" for cell in cells):
+            old_python = install_baseline(Path(folder)).commands / "python"
+        for cell in cells:
             games = args.games if cell in MAIN else args.more
-            games *= 1 if cell.bot == "expert" else 10
-            results = list(pool.map(partial(play, cell, args.think_ms), range(games)))
-            if not results:
-                continue
+            games *= 1 if {"expert", "old"} & {cell.bot, cell.rivals} else 2
+            results = list(pool.map(partial(play, cell, args.think_ms, old_python), range(games)))
             wins = sum(won for won, _, _ in results)
             times = [seconds for _, moves, _ in results for seconds in moves]
             low, high = interval(wins, games)
