@@ -64,7 +64,7 @@ def cluster(entrant: Entrant, folder: Path, runs: int) -> None:
         for rig, core in ((one, cores[0]), (two, cores[0]), (two, cores[1])):
             rig.add_worker(["taskset", "--cpu-list", str(core)])
         with running("--cluster", two.address) as pair, running("--cluster", one.address) as single:
-            both, alone, ratio = compare([pair, single], entrant, 4, runs)
+            both, alone, ratio = compare([pair, single], entrant, 8, runs)
     print(f"One worker: {alone:.2f} s a game; two: {both:.2f} s: {ratio:.2f} times as fast")
 
 
