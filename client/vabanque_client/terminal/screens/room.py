@@ -1,21 +1,20 @@
 """A room: waiting for its seats to fill, its game, and its end."""
 
-import itertools
 import math
 from collections.abc import Callable
 from typing import NamedTuple
 
 from vabanque_protocol.games.base import Move
-from vabanque_protocol.text import fold, listing, quote
+from vabanque_protocol.text import fold, listing
 from vabanque_protocol.wire.requests import Join, MakeMove, Rematch
 
-from ..boards.base import squashed
 from ..errors import UserError
 from ..settings import LEVELS
 from ..state.room import RoomState
 from ..state.server import ServerState
 from ..styled_text import Line, line
-from .base import Command, Screen, find_command
+from .base import Command, find_command
+from .game import GameScreen
 from .results import room_results, with_log
 from .room_people import RoomPeople
 from .waiting import waiting
@@ -44,30 +43,22 @@ class RoomActions(NamedTuple):
     level: Callable[[str], str]  # the level that was typed, or else the remembered one
 
 
-class RoomScreen(Screen):
-    """Shows a `RoomState`, and turns typed lines into requests. It owns the chosen move."""
+class RoomScreen(GameScreen):
+    """Shows a room on a server, and turns typed lines into requests. It owns no game state."""
 
     def __init__(
         self, room: RoomState, server: ServerState, actions: RoomActions, now: Callable[[], float]
     ) -> None:
-        self.room = room
-        self.game = room.joined.game
+        super().__init__(room, now)
         self.room_code = room.code
-        self.cursor = None
         self._server = server
         self._actions = actions
         self._people = RoomPeople(room, server)
-        self._now = now
         self._may_leave_until = -math.inf
         self._clock_shown = ""
-        self._chosen_at: int | None = None
-
-    @property
-    def my_turn(self) -> bool:
-        return self.room.turn is not None and not self.room.lagging
 
     def arrows(self) -> str:
-        return "arrows choose · Enter play" if self.my_turn and self._server.session.online else ""
+        return super().arrows() if self._server.session.online else ""
 
     def title(self) -> str:
         room = self.room
@@ -95,8 +86,7 @@ class RoomScreen(Screen):
         if room.ended and room.over:
             top = room_results(room, room.over, width)
         elif room.scene:
-            chosen = {room.board.command(move): move for move in self._legal()}.get(self.selected)
-            top = room.board.draw(room.scene, width, height, chosen)
+            top = self._draw_board(room.scene, width, height)
         else:
             address = None if room.kicked else self._server.public_address
             top = waiting(room, address, self._server.session.fingerprint, width)
@@ -133,13 +123,7 @@ class RoomScreen(Screen):
             if self._people.is_mine:
                 advice = " Type bots to fill them."
             return line(f"The game starts when every seat is taken.{advice}")
-        if room.turn and self.my_turn:
-            ask = room.board.ask(room.scene, room.turn.legal)
-            return line("Your turn. ", "turn") + line(ask)
-        if not room.scene.to_move:
-            return line("Watch the table.")
-        movers = [room.roster.whose(seat, first=True) for seat in room.scene.to_move]
-        return line(f"{listing(movers, 'and')} turn.")
+        return self._turn_prompt(room.scene)
 
     def commands(self) -> list[Command]:
         if self.room.kicked:
@@ -156,7 +140,7 @@ class RoomScreen(Screen):
         seated, waiting = room.seated, self._people.is_mine and not room.latest and not room.over
         send = self._server.send
         return [
-            (room.lagging, Command("skip", "catches up", lambda _: room.skip(), "c-n")),
+            (room.lagging, self._skip_command()),
             (waiting, Command("bots [LEVEL]", "fills the seats with bots", self._fill, "c-f")),
             (waiting, Command("bot [LEVEL]", f"adds one bot: {listing(LEVELS)}", self._add_bot)),
             (
@@ -190,33 +174,13 @@ class RoomScreen(Screen):
             ),
         ]
 
-    def choices(self) -> list[list[str]]:
-        lines = map(self.room.board.command, self._legal() if self.my_turn else [])
-        return [list(row) for _, row in itertools.groupby(lines, lambda text: text.split()[0])]
-
     def completions(self) -> list[str]:
         levels = [f"{verb} {level}" for verb in ("bots", "bot") for level in LEVELS]
-        moves = map(self.room.board.command, self._legal())
-        return [*moves] if self.room.latest else levels
-
-    def help(self) -> list[tuple[str, str]]:
-        board, scene = self.room.board, self.room.scene
-        return [
-            (part, board.rules[part]) for part in (board.help_now(scene) if scene else board.rules)
-        ]
+        return super().completions() if self.room.latest else levels
 
     def tick(self) -> bool:
-        turn = self.room.turn
-        if turn is None or turn.step != self._chosen_at:
-            self.cursor = None  # a choice never outlives its turn
         shown, self._clock_shown = self._clock_shown, self.corner()
-        return self.room.advance(self._now()) or shown != self._clock_shown
-
-    def arrow(self, down: int, right: int) -> None:
-        if self.room.turn:
-            self.room.skip()
-            self._chosen_at = self.room.turn.step
-            super().arrow(down, right)
+        return super().tick() or shown != self._clock_shown
 
     def is_ready_for(self, typed: str) -> bool:
         room = self.room
@@ -238,36 +202,16 @@ class RoomScreen(Screen):
             word = found[0].word
             when = _WHEN.get(word, "at another time")
             raise UserError(f"{word} works {when}. Type help for what works now.")
-        turn, scene, board = room.turn, room.latest, room.board
-        move = board.read_move(typed, scene, turn.legal) if turn and scene else None
-        if turn and move:
-            self._server.send(MakeMove(room.code, turn.step, dict(move)))
-            room.turn = self.cursor = None
-            room.skip()
-            return
-        if not self._is_move(typed):
-            chat = "" if self._server.solo else " To chat, type say TEXT."
-            cause = f"{quote(typed.strip())} is no move or command.{chat}"
-        else:
-            cause = board.why_not(squashed(typed), scene) if turn and scene else self._why_no_move()
-        # While the display lags, the prompt does not say what would be right.
-        ask = f" {board.ask(scene, turn.legal)}" if turn and scene and room.lagging else ""
-        raise UserError(cause + ask)
+        super().other(typed)
 
-    def _is_move(self, typed: str) -> bool:
-        return squashed(typed).startswith(self.room.board.verbs)
+    def _play(self, move: Move, step: int) -> None:
+        self._server.send(MakeMove(self.room.code, step, dict(move)))
+        self.room.turn = None
+        self.room.skip()
 
-    def _why_no_move(self) -> str:
-        room = self.room
-        if room.over or not room.latest:
-            return f"The game {'is over' if room.over else 'has not begun'}."
-        if room.roster.me is None:
-            return "You are watching, so you cannot move."
-        names = listing(map(room.roster.who, room.latest.to_move), "and")
-        return f"It is not your turn yet: the table waits for {names}."
-
-    def _legal(self) -> list[Move]:
-        return list(self.room.turn.legal) if self.room.turn else []
+    def _not_understood(self, typed: str) -> str:
+        chat = "" if self._server.solo else " To chat, type say TEXT."
+        return super()._not_understood(typed) + chat
 
     def _fill(self, level: str) -> None:
         self._server.add_bots(self.room, LEVELS[self._actions.level(level)], self.room.open_seats)

@@ -42,10 +42,10 @@ class RoomState:
         self.watchers = Watchers(self.code, [], 0)
         self.result: PastGame | None = None
         self.awaits_result = False
+        self.echo = echo
         self._watchers_told: list[str] = []  # outlasts a reconnection, unlike `watchers`
         self._catching_up = True  # the next push has the whole event history
         self._paced = paced
-        self._echo = echo
         self._coming: deque[Scene] = deque()
         self._held_until = 0.0
         self.set_seats(joined.seats)
@@ -125,7 +125,7 @@ class RoomState:
 
     def note(self, text: str, style: str = "") -> None:
         self.log.add(text, style)
-        self._echo(text)
+        self.echo(text)
 
     def follow(self, push: Push, now: float) -> None:
         catching_up, self._catching_up = self._catching_up, False

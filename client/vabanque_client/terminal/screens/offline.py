@@ -1,0 +1,113 @@
+"""A game with no server, in which a function plays the other seats."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, Protocol
+
+import trio
+
+from vabanque_protocol.games.base import Move
+
+from ...bots.api import Turn
+from ..state.offline import OfflineGame
+from ..styled_text import Line, line, text_of
+from .base import Command
+from .game import GameScreen
+from .results import results, with_log
+
+Opponent = Callable[[Turn[Any, Any]], Move]
+
+
+class Host(Protocol):
+    """The part of the shell that `OfflineScreen` uses."""
+
+    now: Callable[[], float]
+
+    def changed(self) -> None: ...
+    def spawn(self, job: Callable[[], Awaitable[None]]) -> None: ...
+    def show_page(self, title: str, text: list[Line], from_end: bool = False) -> None: ...
+
+
+class OfflineScreen(GameScreen):
+    """Shows an `OfflineGame`. It owns the job that moves the others while it is on show."""
+
+    def __init__(
+        self,
+        game: OfflineGame,
+        opponent: Opponent,
+        shell: Host,
+        title: str,
+        back: Callable[[], None],
+    ) -> None:
+        """`opponent` is called on another thread."""
+        super().__init__(game.room, shell.now)
+        self.offline = game
+        self._opponent = opponent
+        self._shell = shell
+        self._title = title
+        self._back = back
+        self._shown = self._thinking = False
+
+    def title(self) -> str:
+        room = self.room
+        phase = room.board.heading(room.scene) if room.scene and not room.ended else "ended"
+        return f"{self._title} · {room.board.title} · {phase}"
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        scene = None if self.room.ended else self.room.scene
+        top = self._draw_board(scene, width, height) if scene else self._results()
+        return with_log(top, self.room.log, width, height)
+
+    def describe(self) -> list[str]:
+        room = self.room
+        if room.scene and not room.ended:
+            return room.board.describe(room.scene)
+        return [" ".join(text_of(row).split()) for row in self._results() if row]
+
+    def moment(self) -> object:
+        push = self.room.turn or self.room.over
+        return push and (self, push.step)
+
+    def prompt(self) -> Line:
+        if self.room.scene and not self.room.ended:
+            return self._turn_prompt(self.room.scene)
+        return line("Type back to go back.")
+
+    def commands(self) -> list[Command]:
+        room = self.room
+        return [
+            *([self._skip_command()] if room.lagging else []),
+            Command(
+                "log",
+                "shows all that has happened",
+                lambda _: self._shell.show_page("Log", list(room.log), from_end=True),
+            ),
+            Command("back", "leaves this game", lambda _: self._back(), "escape"),
+        ]
+
+    def set_shown(self, shown: bool) -> None:
+        self._shown = shown
+        self._let_others_move()
+
+    def _results(self) -> list[Line]:
+        outcome = self.offline.match.outcome
+        return results(self.room.board, outcome.scores, outcome.winners)
+
+    def _play(self, move: Move, step: int) -> None:
+        self.room.skip()
+        self.offline.play(move)
+        self._let_others_move()
+
+    def _let_others_move(self) -> None:
+        if self._shown and self.offline.others_to_move and not self._thinking:
+            self._thinking = True
+            self._shell.spawn(self._move_others)
+
+    async def _move_others(self) -> None:
+        game = self.offline
+        while self._shown and game.others_to_move:
+            turn = game.turn()
+            move = await trio.to_thread.run_sync(self._opponent, turn, abandon_on_cancel=True)
+            if self._shown:
+                game.play(move)
+                self._shell.changed()
+        self._thinking = False

@@ -1,0 +1,82 @@
+"""A game that this process referees itself, told to a `RoomState` as a server would tell it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from random import Random
+from typing import Any, Protocol
+
+from vabanque_protocol.games import Setup
+from vabanque_protocol.games.base import Deals, Event, Move
+from vabanque_protocol.games.match import Match, Played
+from vabanque_protocol.wire.framing import FrameReader
+from vabanque_protocol.wire.messages import Joined, Push, SeatInfo, read_message
+from vabanque_protocol.wire.pushes import Pushes, Receiver
+
+from ...bots.api import Turn, new_turn
+from ...bots.history import copy_events
+from .room import RoomState
+
+
+class Pace(Protocol):
+    """The part of the shell that `OfflineGame` uses."""
+
+    paced: bool
+    now: Callable[[], float]
+
+    def echo(self, text: str) -> None: ...
+
+
+class OfflineGame:
+    """Owns a match, with its secrets, and the `room` that holds what one seat may know of it."""
+
+    def __init__(
+        self,
+        setup: Setup,
+        deals: Deals,
+        moves: Iterable[Played],
+        names: Sequence[str],
+        seat: int,
+        pace: Pace,
+    ) -> None:
+        """`moves` are in the log already, and are neither shown nor read out. Raises `Refusal`."""
+        self.setup = setup
+        self.match = Match(setup, deals)
+        self._seat = seat
+        self._now = pace.now
+        self._pushes = Pushes("", setup.game.name, self.match)
+        self._receiver = Receiver(seat)
+        seats = [
+            SeatInfo(at, open=False, connected=True, name=name) for at, name in enumerate(names)
+        ]
+        joined = Joined("", setup.game.name, setup.players, setup.options, 0, seats, seat)
+        self.room = RoomState(joined, pace.paced, lambda _: None)
+        history = list(self.match.opening)
+        for made in moves:
+            history += self.match.play(*made)
+        self._tell(history)
+        self.room.echo = pace.echo
+
+    @property
+    def others_to_move(self) -> bool:
+        return bool(self.match.to_move) and self._seat not in self.match.to_move
+
+    def turn(self) -> Turn[Any, Any]:
+        """What the seat to move knows. It shares nothing, so another thread may have it."""
+        match, events = self.match, copy_events(self.room.events)
+        return new_turn(self.setup, match.position, match.to_move[0], match.step, events, Random())
+
+    def play(self, move: Move) -> None:
+        """For the seat to move. Raises `Refusal`."""
+        self._tell(self.match.play(self.match.to_move[0], move))
+
+    def _tell(self, events: Sequence[Event]) -> None:
+        """Through the server's own frames, which are what keeps the secrets."""
+        reader = FrameReader.for_client()
+
+        def send(_: None, frame: bytes) -> None:
+            reader.feed(frame)
+
+        self._pushes.add_events(events)
+        self._pushes.send({None: self._receiver}, not self.match.to_move, None, send, send)
+        push = read_message(reader.read() or {})
+        assert isinstance(push, Push)
+        self.room.follow(push, self._now())
