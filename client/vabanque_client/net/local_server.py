@@ -81,8 +81,12 @@ class LocalServer:
         self.fingerprint = status.fingerprint
         self.lan_address = Address.parse(status.lan_address)
 
+    @property
+    def running(self) -> bool:
+        return self._process.poll() is None
+
     def stop(self) -> None:
-        with suppress(subprocess.TimeoutExpired):
+        with suppress(subprocess.TimeoutExpired, ValueError):  # the second, if stopped before
             self._process.communicate(timeout=3)
         self._process.kill()
         self._process.wait()

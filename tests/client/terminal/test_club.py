@@ -1,76 +1,15 @@
 """The terminal's side of the club: real programs on pipes, and shells on a real server."""
 
-import re
-import socket
 import subprocess
-from contextlib import asynccontextmanager
-
-import pytest
-import trio
 
 from tests.helpers.clients import play, seat_all
+from tests.helpers.people import port_to_host_on, terminals
 from tests.helpers.processes import command, run
-from vabanque_client.terminal.frontends import layout
-from vabanque_client.terminal.navigation.start import StartNavigator
 from vabanque_client.terminal.screens import history, standings
-from vabanque_client.terminal.settings import Profile
-from vabanque_client.terminal.shell import Output, Shell
 from vabanque_client.terminal.styled_text import text_of
 from vabanque_protocol.wire import requests
-from vabanque_protocol.wire.endpoint import Endpoint
 
 WIDE = "語" * 24
-
-
-class Person:
-    """A whole terminal but for its front end, in a window of the least size."""
-
-    def __init__(self, nursery, home, name):
-        self.shell = Shell(nursery, Output(), False, trio.current_time)
-        self.profile = Profile(home, pytest.fail)
-        self.profile.settings.name = name or self.profile.settings.name
-        self.start = StartNavigator(self.shell, self.profile, "", False)
-        self.start.start_screen()
-
-    @property
-    def text(self):
-        return " ".join(" ".join(map(text_of, layout.above_input(self.shell, 72, 22))).split())
-
-    @property
-    def log(self):
-        return [text_of(entry) for entry in self.shell.screen.room.log]
-
-    async def sees(self, pattern=""):
-        with trio.move_on_after(30):
-            while self.start.busy or not (found := re.search(pattern, self.text)):  # noqa: ASYNC110
-                await trio.sleep(0.005)
-            return found
-        pytest.fail(f"no {pattern!r} in: {self.text}")
-
-    async def types(self, typed, pattern=""):
-        self.shell.enter(typed)
-        if navigator := self.start.navigator:
-            navigator.server.session.send(requests.Ping())  # a move has no reply to wait for
-        return await self.sees(pattern)
-
-
-@asynccontextmanager
-async def terminals(folder, address=None):
-    people = []
-
-    async def come(name, device=None):
-        people.append(Person(nursery, folder / (device or name), name))
-        if address:
-            people[-1].start.go_to(Endpoint.parse(address))
-            await people[-1].sees("Lobby|room")
-        return people[-1]
-
-    async with trio.open_nursery() as nursery:
-        try:
-            yield come
-        finally:
-            for person in people:
-                person.start.close()
 
 
 async def test_a_taken_name_is_not_registered_and_a_link_brings_its_owner_in(server, tmp_path):
@@ -177,12 +116,7 @@ async def test_the_log_outlasts_a_restart_and_names_each_move_s_maker(server, co
 
 
 async def test_the_host_s_words(tmp_path, monkeypatch):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    popen, private = subprocess.Popen, ["--host", "127.0.0.1", "--no-discovery"]
-    monkeypatch.setattr(
-        subprocess, "Popen", lambda args, **more: popen(args + private * ("--port" in args), **more)
-    )
+    port = port_to_host_on(monkeypatch)
     async with terminals(tmp_path) as start, terminals(tmp_path, f"127.0.0.1:{port}") as come:
         ann = await start("Ann")
         await ann.types(f"host {port}", "Lobby")

@@ -1,0 +1,98 @@
+"""The server that this terminal runs, for solo play or for the LAN."""
+
+from collections.abc import Callable
+from functools import partial
+
+import trio
+
+from vabanque_protocol import DEFAULT_PORT
+from vabanque_protocol.wire.status import Failure
+
+from ...net.local_server import PRIVATE, LocalServer, ServerFailed
+from ...net.trust import Trust
+from ..errors import UserError
+from ..settings import Profile
+
+# Each solo game that runs at once on this machine needs a data folder of its own.
+_SOLO_FOLDERS = [f"solo-{number}" for number in range(1, 9)]
+_HOST_FOLDER = "server"
+_CHECK_EVERY = 0.2
+_MOST_RESTARTS, _RESTART_WINDOW = 5, 30
+
+
+def has_run_one(profile: Profile) -> bool:
+    return any((profile.folder / name).exists() for name in (_SOLO_FOLDERS[0], _HOST_FOLDER))
+
+
+class OwnServer:
+    """Owns a server's process, and starts it again if it dies."""
+
+    def __init__(self, profile: Profile, folder: str, *flags: str, password: str = "") -> None:
+        """Blocks until it listens. Raises `ServerFailed`."""
+        self.hosted = profile.folder / folder if folder == _HOST_FOLDER else None
+        self._launch = partial(LocalServer, profile.folder / folder, *flags, password=password)
+        self._process = process = self._launch()
+        self._stopped = False
+        self.public_address = process.lan_address if self.hosted else None
+        label, name = "" if self.hosted else folder, profile.settings.name
+        self.trust = Trust.of_own(process.address, process.fingerprint, profile.known, name, label)
+
+    @classmethod
+    def solo(cls, profile: Profile) -> "OwnServer":
+        """Blocks. Raises `UserError`."""
+        name = profile.settings.name
+        for folder in sorted(_SOLO_FOLDERS, key=lambda at: -profile.known.last_used(at, name)):
+            try:
+                return cls(profile, folder, *PRIVATE)
+            except ServerFailed as failure:
+                cause = str(failure)
+                if failure.reason != Failure.FOLDER_IN_USE:
+                    break
+        raise UserError(cause)
+
+    @classmethod
+    def for_lan(cls, profile: Profile, port: str, password: str) -> "OwnServer":
+        """Blocks. Raises `UserError`."""
+        port = port or str(DEFAULT_PORT)
+        if not (port.isdecimal() and len(port) <= 5 and 0 < int(port) < 2**16):
+            raise UserError("Type host, or host and a port from 1 to 65535.")
+        try:
+            return cls(profile, _HOST_FOLDER, "--port", port, password=password)
+        except ServerFailed as failure:
+            if failure.reason == Failure.PORT_IN_USE:
+                advice = "Stop what uses it, or type: host 7600."
+                raise UserError(f"Port {int(port)} is already in use. {advice}") from None
+            raise UserError(str(failure)) from None
+
+    async def keep_running(self, give_up: Callable[[], None]) -> None:
+        """Until `stop`. Raises `UserError`, after `give_up`, if the server will not run."""
+        deaths: list[float] = []
+        while not self._stopped:
+            if not self._process.running:
+                now = trio.current_time()
+                deaths = [now, *(then for then in deaths if now - then < _RESTART_WINDOW)]
+                try:
+                    if len(deaths) > _MOST_RESTARTS:
+                        raise ServerFailed("It stops again each time.")
+                    await self._restart()
+                except ServerFailed as failure:
+                    if self._stopped:
+                        return
+                    give_up()
+                    said = "The server stopped, and cannot be started again. Its games are kept."
+                    raise UserError(f"{said} {failure}") from None
+            await trio.sleep(_CHECK_EVERY)
+
+    def stop(self) -> None:
+        self._stopped = True
+        self._process.stop()
+
+    async def _restart(self) -> None:
+        """On the same port, where every session is trying to resume."""
+        dead = self._process
+        dead.stop()
+        self._process = await trio.to_thread.run_sync(
+            self._launch, "--port", str(dead.address.port)
+        )
+        if self._stopped:
+            self._process.stop()

@@ -1,0 +1,50 @@
+"""The question that a host must answer before their guests' games are paused."""
+
+from collections.abc import Callable
+from functools import partial
+
+import trio
+
+from vabanque_protocol.wire.messages import WhoReply
+from vabanque_protocol.wire.requests import Who
+
+from ...net.session import Session
+from ..errors import UserError
+from ..screens.consent import Consent
+from ..shell import Shell
+
+WARNING = "You are the host: everyone's games will pause until you host again."
+_WORD = "stop"
+_ANSWER_TIME = 2
+
+
+class StopGuard:
+    """Owns the open question. No key answers it, however often it is pressed."""
+
+    def __init__(self, shell: Shell) -> None:
+        self._shell = shell
+        self._question: Consent | None = None
+
+    async def ask(
+        self, session: Session | None, stop: Callable[[], None], if_alone: Callable[[], None]
+    ) -> None:
+        shell, guests = self._shell, await _count_guests(session) if session else None
+        if shell.screen is self._question:
+            raise UserError(f"Only the word {_WORD} goes on.")
+        if guests == 0:
+            if_alone()
+            return
+        who = {None: "Others may be", 1: "One guest is"}.get(guests, f"{guests} guests are")
+        text, back = [f"{who} on your server.", WARNING], partial(shell.show, shell.screen)
+        self._question = Consent("Stop hosting?", text, _WORD, stop, back, unanswered="")
+        shell.clear()
+        shell.show(self._question)
+
+
+async def _count_guests(session: Session) -> int | None:
+    """Afresh, since a room is not told who comes. None if the server does not say."""
+    send, receive = trio.open_memory_channel[WhoReply](1)
+    if session.send(Who(), send.send_nowait):
+        with trio.move_on_after(_ANSWER_TIME):
+            return (await receive.receive()).total - 1
+    return None
