@@ -48,8 +48,12 @@ class ServerNavigator:
         link: Callable[[str], None],
         invited_to: str | None = None,
         hosted: Path | None = None,
+        first_game: str = "",
     ) -> None:
-        """`hosted` is the server's data folder, if this terminal hosts it."""
+        """`hosted` is the server's data folder, if this terminal hosts it.
+
+        `first_game` is what follows `create`, for a solo game that is to start at once.
+        """
         self.server = ServerState(session, shell, self, public_address, IgnoreList(profile))
         self._club = ClubNavigator(self.server, shell, self._replay, self._save, self._ended_games)
         self._people = PeopleWords(self.server, shell, link)
@@ -57,6 +61,7 @@ class ServerNavigator:
         self._shell = shell
         self._profile = profile
         self._invited_to = invited_to
+        self._first_game = first_game
         self._leave = leave
         self._welcomed = False
         self._lobby_screen: Lobby | None = None
@@ -86,7 +91,7 @@ class ServerNavigator:
                 "Your unfinished game was waiting. Type leave to give it up for a new one."
             )
         elif self.server.solo:
-            self._new_game("")
+            self._new_game(self._first_game)
         else:
             self._lobby()
 
