@@ -111,8 +111,7 @@ class RoomScreen(GameScreen):
     def prompt(self) -> Line:
         room = self.room
         if not self._server.session.online:
-            restart = " If it stays away, quit and play again." if self._server.solo else ""
-            return line(f"Waiting for the server. Your seat is kept.{restart}")
+            return line("Waiting for the server. Your seat is kept.")
         if room.kicked:
             return line("You are out of this room. Type log to read it, or lobby to go back.")
         if room.ended:
