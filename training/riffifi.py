@@ -3,7 +3,7 @@
 import numpy as np
 
 from vabanque_client.bots.strategies.network import games_last
-from vabanque_client.bots.strategies.riffifi.model import RiffifiModel
+from vabanque_client.bots.strategies.riffifi.model import BELOW, VALUES, RiffifiModel
 from vabanque_client.engine.layout import Array
 from vabanque_client.engine.riffifi.fields import HELD
 from vabanque_client.engine.state import Seen
@@ -12,8 +12,7 @@ from vabanque_protocol.games.riffifi.cards import DECK, HIGHEST
 
 from .course import UNASKED, Course
 
-_VALUES = np.arange(1, HIGHEST + 1, dtype=np.float32)[:, None, None]
-_BELOW = np.tri(HIGHEST, k=-1, dtype=np.float32)
+
 
 
 class RiffifiCourse(Course):
@@ -37,19 +36,19 @@ class RiffifiCourse(Course):
         turns = games_last(seen.seats["hand_size"][:, 0])
         below, theirs, mine = (
             np.tensordot(among, cards, 1)
-            for among, cards in ((_BELOW, out), (_BELOW.T, out), (_BELOW.T, hand))
+            for among, cards in ((BELOW, out), (BELOW.T, out), (BELOW.T, hand))
         )
-        stays_up = (up == 0) | (up > _VALUES)
+        stays_up = (up == 0) | (up > VALUES)
         kind, noise, risk, tempts, kept, spoils, clears, held, doubted, threat, haste = style
 
         # Most weigh what a card wins or spoils now against what it promises if kept.
-        survives = np.maximum(0.3 + 0.35 * risk - 0.12 * tempts * _VALUES, 1e-3) ** below
-        now = _VALUES * survives * (0.1 + 0.8 * kept**2) ** theirs + 0.6 * spoils**3 * up
-        later = (0.3 + 0.7 * held**0.5) * _VALUES * (0.6 + 0.3 * doubted) ** below
+        survives = np.maximum(0.3 + 0.35 * risk - 0.12 * tempts * VALUES, 1e-3) ** below
+        now = VALUES * survives * (0.1 + 0.8 * kept**2) ** theirs + 0.6 * spoils**3 * up
+        later = (0.3 + 0.7 * held**0.5) * VALUES * (0.6 + 0.3 * doubted) ** below
         later += 0.3 * threat * theirs
         worth = now * stays_up + 0.5 * clears * mine - later * (1 - turns ** -(0.8 + haste))
         # Some cash whatever is safe, and a few have no plan.
-        worth = np.where(kind < 0.15, np.where(stays_up & (below == 0), _VALUES, -_VALUES), worth)
+        worth = np.where(kind < 0.15, np.where(stays_up & (below == 0), VALUES, -VALUES), worth)
         blur = np.where(kind > 0.96, 100, 0.01 + 0.8 * noise**4)
         worth = worth + blur * self.rng.standard_normal(worth.shape, np.float32)
         actions: Array = np.where(mask, worth.T.reshape(-1, len(DECK)), -np.inf).argmax(axis=1)

@@ -7,7 +7,7 @@ import numpy as np
 from vabanque_client.bots.strategies.model import Model, draw, logits_of, softmax
 from vabanque_client.bots.strategies.network import Forward, Weights
 from vabanque_client.engine import ENGINES
-from vabanque_client.engine.base import Engine
+from vabanque_client.engine.base import Engine, is_forced
 from vabanque_client.engine.layout import Array
 from vabanque_client.engine.state import Seen
 from vabanque_protocol.games import Setup
@@ -98,7 +98,7 @@ def play(course: Course, weights: Weights, setup: Setup, lineups: Lineups) -> tu
     unpaid, before = 0, model.payoffs(engine)
     while not engine.is_over:
         round_end, mask = engine.round_end, engine.mask()
-        if mask.sum() == len(mask):  # no seat has a choice
+        if is_forced(mask):
             engine.play(mask.argmax(axis=1))
         else:
             steps.append(_move(course, weights, engine, mask, lineups))

@@ -41,7 +41,7 @@ class Record:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Each position would take its own copy of the history along.
-        return _replayed, (self._source,)
+        return from_stored, (self._source,)
 
 
 def load_record(text: str | bytes) -> Record:
@@ -55,14 +55,14 @@ def load_record(text: str | bytes) -> Record:
         raise wrong("text", "a record's text or bytes, such as Path(file).read_bytes()", text)
     try:
         text = text.removeprefix("\ufeff") if isinstance(text, str) else decode(bytes(text))
-        return _replayed(stored.load_record(text))
+        return from_stored(stored.load_record(text))
     except NotText:
         raise ValueError("This cannot be replayed: it is not JSON text.") from None
     except stored.BadRecord as error:
         raise ValueError(f"This cannot be replayed: {error}") from None
 
 
-def _replayed(source: "StoredRecord") -> Record:
+def from_stored(source: "StoredRecord") -> Record:
     setup, history, positions = source.setup, None, []
     for match, events in source.replay():
         history = History(events, match.step, history)

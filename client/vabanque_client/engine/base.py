@@ -68,6 +68,11 @@ class Engine(ABC):
         step = cls.write_view(observer.state, setup, known.seat, known.view)
         return cls(setup, observer.state, step, rng)
 
+    def without_habits(self) -> Self:
+        """This engine, which from now on saves the time of counting them."""
+        self.keeps_habits = False
+        return self
+
     def take(self, games: Array) -> Self:
         """An engine with copies of these games. One may be named many times."""
         taken = copy.copy(self)
@@ -119,3 +124,8 @@ class Engine(ABC):
     def seen(self, games: Array | slice = slice(None)) -> Seen:
         """What the seat to move knows, in each of these games."""
         return self.state.seen_by(self.to_move()[games], self.games[games])
+
+
+def is_forced(mask: Array) -> bool:
+    """Whether the seat to move has no choice, in every game."""
+    return bool(mask.sum() == len(mask))

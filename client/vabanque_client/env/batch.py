@@ -63,7 +63,7 @@ class Batch:
     def _hold(self, setup: Setup, engines: list[Engine]) -> None:
         self.game, self.players, self.options = setup.game.name, setup.players, dict(setup.options)
         self.size = sum(len(engine.games) for engine in engines)
-        self._engines = engines
+        self._engines = [engine.without_habits() for engine in engines]  # no observation has them
         self._layout = engines[0].observer.layout
         self._buffers = Buffers((self.size, self._layout.size))
         self.final_scores: Array = np.zeros((self.size, self.players), np.int64)
@@ -105,14 +105,14 @@ class Batch:
         checked = self._checked(actions)
         rewards, done = np.zeros((self.size, self.players), np.float32), np.zeros(self.size, bool)
         for index, (slots, engine) in enumerate(self._blocks()):
-            engine.keeps_habits = False  # no observation holds them
             engine.play(checked[slots])
             if engine.is_over:
                 if not done.any():
                     self.final_scores = self.final_scores.copy()
                 rewards[slots], done[slots] = engine.shares(), True
                 self.final_scores[slots] = engine.scores()
-                self._engines[index] = engine.start(engine.setup, len(engine.games), engine.rng)
+                anew = engine.start(engine.setup, len(engine.games), engine.rng)
+                self._engines[index] = anew.without_habits()
         for name in ("observation", "mask", "_masks", "to_move"):
             self.__dict__.pop(name, None)
         return rewards, done

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 import vabanque
 from tests.helpers.games import setups
 from tests.helpers.turns import turns
-from vabanque_client.bots.strategies import advise, budget, expert, network
+from vabanque_client.bots.strategies import advise, budget
 from vabanque_client.bots.strategies.budget import Budget
 from vabanque_client.bots.strategies.model import sigmoid
+from vabanque_client.bots.strategies.playouts import Playouts
 from vabanque_client.bots.strategies.riffifi.model import RiffifiModel
 from vabanque_client.bots.strategies.vabanque.model import VabanqueModel
 from vabanque_client.engine import ENGINES
@@ -19,24 +20,14 @@ from vabanque_protocol.games.vabanque.rules import CARDS
 MODELS = {"vabanque": VabanqueModel(), "riffifi": RiffifiModel()}
 
 
-def beliefs_of(root):
-    model = MODELS[root.setup.game.name]
-    forward = network.Forward(network.load(model.weights), model.inputs(root.seen()))
-    return forward.beliefs()[..., 0]
-
-
 @pytest.mark.parametrize("name", GAMES)
 @settings(max_examples=4)
 @given(data=st.data(), seed=st.integers(0, 2**32))
 def test_imagined_positions_look_to_the_seat_as_the_true_one_does(name, data, seed):
     setup = data.draw(setups(name))
     for match, history, turn in turns(setup, seed, every=7):
-        true, root = (
-            ENGINES[name].resume(setup, [(match.position, history)], None),
-            expert._root(turn),
-        )
-        imagined = root.take(np.zeros(8, int))
-        MODELS[name].imagine(imagined, turn.seat, beliefs_of(root))
+        true = ENGINES[name].resume(setup, [(match.position, history)], None)
+        imagined = Playouts(MODELS[name], turn).imagine(8)
         assert imagined.step == true.step
         for part, wanted in zip(imagined.seen(), true.seen(), strict=True):
             assert (part == wanted).all()
@@ -59,7 +50,7 @@ def test_the_expert_learns_greedys_habits():
 
     spy = Spy("steady")
     vabanque.play("vabanque", [spy, "greedy", "greedy", "greedy"], seed=1)
-    chances = sigmoid(beliefs_of(expert._root(spy.last))).reshape(3, 3, 3, -1)
+    chances = sigmoid(Playouts(MODELS["vabanque"], spy.last).beliefs).reshape(3, 3, 3, -1)
     for index, card in enumerate(spy.last.view["cards"]):
         if card["seat"]:  # greedy lays its raise, its cheat and its bluff in that order
             assert chances[index // 4, index // 4, card["seat"] - 1, card["table"]] > 0.7
@@ -67,7 +58,7 @@ def test_the_expert_learns_greedys_habits():
 
 @pytest.mark.parametrize("name", GAMES)
 def test_without_time_the_expert_plays_the_bare_network(name, monkeypatch):
-    monkeypatch.delattr(expert, "play_out")
+    monkeypatch.delattr(Playouts, "imagine")
     for _, _, turn in turns(Setup.of(name, 4, {}), 1, every=7):
         for none in (Budget(limit=-1), Budget(0)):
             assert advise("expert", turn, none).move in turn.legal

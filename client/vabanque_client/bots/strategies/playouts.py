@@ -1,55 +1,107 @@
 """Tries each candidate in the same imagined positions, with the network playing on from there."""
 
-from typing import NamedTuple
+from functools import cache, cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...engine.base import Engine
+from vabanque_protocol.games import GAMES, Setup
+from vabanque_protocol.games.base import Knowledge
+
+from ...engine import ENGINES
+from ...engine.base import Engine, is_forced
 from ...engine.layout import Array
+from ..api import Turn
+from . import network
 from .model import Model, draw, logits_of, sigmoid, softmax
-from .network import Forward, Weights
+from .network import Forward
+
+_weights = cache(network.load)
 
 
-class Playouts(NamedTuple):
+class Values(NamedTuple):
     """How each candidate fared, as [candidates, imagined positions]."""
 
     payoffs: Array
     chances: Array  # of winning the game
 
 
-def play_out(
-    model: Model, weights: Weights, root: Engine, beliefs: Array, candidates: Array, count: int
-) -> Playouts:
-    """`root` is one game that holds only the secrets of its seat to move."""
-    seat = int(root.to_move()[0])
-    imagined = root.take(np.zeros(count, np.intp))
-    model.imagine(imagined, seat, beliefs)
-    # Which imagined position each playout began in. Those of one position share their luck.
-    origins = np.tile(imagined.games, len(candidates))
-    engine, actions = imagined.take(origins), np.repeat(candidates, count)
-    payoffs, chances = np.zeros((2, len(origins)), np.float32)
-    playouts, horizon = engine.games, model.horizon(root)
-    while len(playouts):
-        round_end = engine.round_end
-        engine.play(actions)
-        if model.payoff_is_due(engine, round_end):
+class Playouts:
+    """Owns one turn as `root`, a game that holds only its seat's secrets, and the network's view.
+
+    All its chance comes from the turn's `rng`.
+    """
+
+    def __init__(self, model: Model, turn: Turn[Any, Any]) -> None:
+        setup = Setup(GAMES[turn.game], turn.players, dict(turn.options))
+        known = Knowledge(turn.options, turn.seat, turn.view, turn.private, turn.events)
+        rng = np.random.default_rng(turn.rng.getrandbits(128))
+        self.model, self.seat = model, turn.seat
+        self.root = ENGINES[turn.game].known_to(setup, known, rng)
+        self.forward = Forward(_weights(model.weights), model.inputs(self.root.seen()))
+
+    def logits(self, actions: Array) -> Array:
+        """The policy's, for these actions."""
+        rows = self.model.outputs(self.root.seen())[actions, 0]
+        logits: Array = self.forward.policy()[rows, 0]
+        return logits
+
+    @cached_property
+    def beliefs(self) -> Array:
+        beliefs: Array = self.forward.beliefs()[..., 0]
+        return beliefs
+
+    def imagine(self, count: int) -> Engine:
+        imagined = self.root.take(np.zeros(count, np.intp))
+        self.model.imagine(imagined, self.seat, self.beliefs)
+        return imagined
+
+    def to_horizon(self, candidates: Array, count: int) -> Values:
+        """Short playouts, which the value head finishes."""
+        model, root, seat = self.model, self.root, self.seat
+        engine, origins = self._begin(candidates, count)
+        payoffs, chances = np.zeros((2, len(origins)), np.float32)
+        playouts, horizon, round_end = engine.games, model.horizon(root), root.round_end
+        while not model.payoff_is_due(engine, round_end):
+            round_end = engine.round_end
+            actions, forward = self._choose(engine, origins[playouts], count)
+            is_own = engine.to_move() == seat
+            # The network values a position for the seat to move, so a playout ends on our turn.
+            if forward and engine.step >= horizon and is_own.any():
+                payoff, win = forward.values()[:, is_own]
+                payoffs[playouts[is_own]], chances[playouts[is_own]] = payoff, sigmoid(win)
+                if is_own.all():
+                    break
+                rest = np.flatnonzero(~is_own)
+                engine, playouts, actions = engine.take(rest), playouts[rest], actions[rest]
+            engine.play(actions)
+        else:
             payoffs[playouts] = model.payoffs(engine)[:, seat] - model.payoffs(root)[0, seat]
             chances[playouts] = model.chances(engine)[:, seat]
-            break
-        mask = engine.mask()
-        if mask.sum() == len(mask):  # no seat has a choice
-            actions = mask.argmax(axis=1)
-            continue
-        seen, is_own = engine.seen(), engine.to_move() == seat
-        forward, luck = Forward(weights, model.inputs(seen)), root.rng.random((2, count))
+        return Values(payoffs.reshape(-1, count), chances.reshape(-1, count))
+
+    def to_round_end(self, candidates: Array, count: int) -> Engine:
+        """The games once this round is scored: `count` for each candidate in turn."""
+        engine, origins = self._begin(candidates, count)
+        while engine.step < self.root.round_end:
+            engine.play(self._choose(engine, origins, count)[0])
+        return engine
+
+    def _begin(self, candidates: Array, count: int) -> tuple[Engine, Array]:
+        """The games after each candidate, and the imagined position in which each began."""
+        origins = np.tile(np.arange(count), len(candidates))
+        engine = self.imagine(count).take(origins)
+        engine.play(np.repeat(candidates, count))
+        return engine, origins
+
+    def _choose(self, engine: Engine, origins: Array, count: int) -> tuple[Array, Forward | None]:
+        """An action in each game. Those that began in one position share their luck."""
+        model, mask = self.model, engine.mask()
+        if is_forced(mask):
+            return mask.argmax(axis=1), None
+        seen, is_own = engine.seen(), engine.to_move() == self.seat
+        forward = Forward(_weights(model.weights), model.inputs(seen))
+        luck = self.root.rng.random((2, count))[:, origins]
         rows = np.where(is_own, forward.policy() / model.temperature, forward.imitation())
-        luck = luck[:, origins[playouts]]
         logits = logits_of(rows, model.outputs(seen), model.choices(seen, mask, luck[0]))
-        actions = draw(softmax(logits), luck[1])
-        # The network values a position for the seat to move, so a playout ends on our turn.
-        if engine.step >= horizon and is_own.any():
-            payoff, win = forward.values()[:, is_own]
-            payoffs[playouts[is_own]], chances[playouts[is_own]] = payoff, sigmoid(win)
-            going_on = np.flatnonzero(~is_own)
-            engine, playouts, actions = engine.take(going_on), playouts[going_on], actions[going_on]
-    return Playouts(payoffs.reshape(-1, count), chances.reshape(-1, count))
+        return draw(softmax(logits), luck[1]), forward

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...engine.layout import Array
 from .budget import Budget
-from .playouts import Playouts
+from .playouts import Values
 
 # A payoff counts this much against the network's logits, and half so at this many positions.
 _TRUST, _HALF_TRUST = 250, 60
@@ -25,7 +25,7 @@ class Verdict(NamedTuple):
     samples: Array  # the imagined positions in which it was tried
 
 
-def search(logits: Array, play_out: Callable[[Array, int], Playouts], budget: Budget) -> Verdict:
+def search(logits: Array, play_out: Callable[[Array, int], Values], budget: Budget) -> Verdict:
     """`play_out` takes indexes into `logits`, and the number of positions to imagine."""
     verdict = Verdict(logits, np.zeros(len(logits)), np.zeros(len(logits), int))
     prior, alive = np.maximum(logits, logits.max() - _FLOOR), np.arange(len(logits))

@@ -13,7 +13,7 @@ from vabanque_protocol.games.riffifi.events import move_for
 from ..base import Engine
 from ..layout import Array
 from ..state import cells, width
-from .fields import HELD, PLAYED, clear_round, stage
+from .fields import HELD, PLAYED, clear_round, round_length, stage
 from .observer import RiffifiObserver
 from .view import write_view
 
@@ -52,7 +52,7 @@ class RiffifiEngine(Engine):
 
     @property
     def _round_length(self) -> int:
-        return len(DECK) - len(DECK) % self.setup.players
+        return round_length(self.setup.players)
 
     @property
     def length(self) -> int:

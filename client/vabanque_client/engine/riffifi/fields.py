@@ -42,6 +42,11 @@ LAYOUT = Layout(
 )
 
 
+def round_length(players: int) -> int:
+    """The cards that are played in a round. Three players leave one out."""
+    return len(DECK) - len(DECK) % players
+
+
 def stage(turn: int, players: int) -> int:
     """The part of the round in which this many cards have been played."""
     return STAGES * (turn // players) // (len(DECK) // players)

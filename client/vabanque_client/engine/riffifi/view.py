@@ -1,11 +1,11 @@
 """Riffifi's state, from a view."""
 
 from vabanque_protocol.games import Setup
-from vabanque_protocol.games.riffifi.cards import COLOURS, DECK, Card
+from vabanque_protocol.games.riffifi.cards import COLOURS, Card
 from vabanque_protocol.games.riffifi.views import RiffifiView
 
 from ..state import State
-from .fields import PLAYED
+from .fields import PLAYED, round_length
 
 
 def write_view(state: State, setup: Setup, seat: int, view: RiffifiView) -> int:
@@ -23,4 +23,4 @@ def write_view(state: State, setup: Setup, seat: int, view: RiffifiView) -> int:
         colour, value = Card.of(card)
         common["played"][colour, value - 1] = time
         seats["cards"][card["seat"], colour, value - 1] = PLAYED
-    return (view["round"] - 1) * (len(DECK) - len(DECK) % setup.players) + len(view["played"])
+    return (view["round"] - 1) * round_length(setup.players) + len(view["played"])

@@ -17,6 +17,7 @@ from vabanque_protocol.games.riffifi.cards import DECK
 from vabanque_protocol.games.riffifi.rules import passed_round
 
 from ...engine.layout import Array
+from ...engine.riffifi.fields import round_length
 from .state import State
 
 _CHANCE = int(pyspiel.PlayerId.CHANCE)
@@ -47,7 +48,7 @@ class RiffifiState(State):
     @staticmethod
     def chance_nodes(setup: Setup) -> int:
         deals = 1 if setup.options["pass_hands"] else int(setup.options["rounds"])
-        return deals * _round_length(setup)
+        return deals * round_length(setup.players)
 
     def recalled_text(self, seats: Collection[int]) -> str:
         lines = []
@@ -109,7 +110,7 @@ class RiffifiState(State):
             raise ValueError(f"Card {action} is not in the deck. Deal one of chance_outcomes().")
         else:
             self._dealt += bytes([action])
-            if len(self._dealt) == _round_length(setup):
+            if len(self._dealt) == round_length(setup.players):
                 self._pick_up(list(self._dealt))
                 self._dealt = None
 
@@ -131,12 +132,12 @@ class RiffifiState(State):
 
     def _hands(self, dealt: list[int]) -> list[list[int]]:
         players = self.num_players()
-        size = len(DECK) // players if len(dealt) == _round_length(self.episode.setup) else 0
+        size = len(DECK) // players if len(dealt) == round_length(self.episode.setup.players) else 0
         return [sorted(dealt[seat * size : (seat + 1) * size]) for seat in range(players)]
 
     def _rounds(self) -> Iterator[_Round]:
         setup, rest = self.episode.setup, self.history()
-        length = _round_length(setup)
+        length = round_length(setup.players)
         for number in range(self.episode.rules_position.round):
             cards = 0 if number and setup.options["pass_hands"] else length
             dealt, played, rest = rest[:cards], rest[cards : cards + length], rest[cards + length :]
@@ -145,10 +146,6 @@ class RiffifiState(State):
     def _progress(self) -> str:
         number, cards = self.episode.rules_position.round, len(self._dealt or b"")
         return f"Dealing round {number}, with {cards} cards dealt"
-
-
-def _round_length(setup: Setup) -> int:
-    return len(DECK) - len(DECK) % setup.players
 
 
 def _names(cards: Collection[int]) -> str:

@@ -18,6 +18,7 @@ from .events import (
 
 Phase = Literal["start", "chips", "cards", "walk", "over"]
 
+LETTERS = "ABCDEFGHIJKL"  # by which players call the tables
 TABLES = {3: 7, 4: 9, 5: 10, 6: 12}
 ROUNDS = 4
 CHIP_VALUE = {1: 5, 2: 10, 3: 20, 4: 50}

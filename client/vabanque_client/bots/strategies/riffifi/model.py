@@ -13,8 +13,8 @@ from ....engine.state import Seen
 from ..model import Model, draw, sigmoid, softmax
 from ..network import Inputs, games_last, stack
 
-_VALUES = np.arange(1, HIGHEST + 1, dtype=np.float32)[:, None, None]
-_BELOW = np.tri(HIGHEST, k=-1, dtype=np.float32)
+VALUES = np.arange(1, HIGHEST + 1, dtype=np.float32)[:, None, None]
+BELOW = np.tri(HIGHEST, k=-1, dtype=np.float32)
 _OUTPUTS = np.array([(value - 1) * len(COLOURS) + colour for colour, value in DECK])[:, None]
 _ROUND_DOUBT = 4.0  # in points: about how far one more round moves a score
 _LAPS = 2  # of a playout
@@ -57,7 +57,7 @@ class RiffifiModel(Model):
             counts: Array = (among @ flags.reshape(HIGHEST, -1)).reshape(flags.shape)
             return counts
 
-        stays_up, richest = (up == 0) | (up > _VALUES), loot[1:].max(axis=0)
+        stays_up, richest = (up == 0) | (up > VALUES), loot[1:].max(axis=0)
         distance = np.arange(1, players)[:, None]
         return Inputs(
             game=stack(
@@ -95,9 +95,9 @@ class RiffifiModel(Model):
                 up.shape,
                 hand,
                 out,
-                up > _VALUES[:-1],
-                hand * stays_up * 0.4 ** count(out, _BELOW),
-                hand * 0.5 ** count(out, _BELOW.T),
+                up > VALUES[:-1],
+                hand * stays_up * 0.4 ** count(out, BELOW),
+                hand * 0.5 ** count(out, BELOW.T),
                 up / 4,
                 games_last(common["supply"]) / 8,
                 loot[0] / 6,
@@ -107,7 +107,7 @@ class RiffifiModel(Model):
                 lying.shape,
                 cards == HELD,
                 cards < 0,
-                (spared > _VALUES[:-2, None]) * out[:-2, None],
+                (spared > VALUES[:-2, None]) * out[:-2, None],
                 loot[1:] / 6,
                 lying / 4,
             ),

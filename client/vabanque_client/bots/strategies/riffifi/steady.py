@@ -16,22 +16,8 @@ _HELD = 0.79  # the part of its value that it promises for later,
 _DOUBTED = 0.72  # times this for each unseen lower card,
 _THREATENS = 0.19  # plus this for each unseen higher card
 _HASTE = 1.38  # how fast that promise fades as the turns run out
-_TURNS = (
-    1,
-    1,
-    2,
-    3,
-    4,
-    4,
-    6,
-    6,
-    9,
-    9,
-    9,
-    9,
-    9,
-    9,
-)  # by the cards in hand: the turns left, coarsely
+# By the cards in hand: the turns left, coarsely.
+_TURNS = (1, 1, 2, 3, 4, 4, 6, 6, 9, 9, 9, 9, 9, 9)
 
 
 def advise(turn: RiffifiTurn, budget: Budget) -> Advice:
