@@ -13,8 +13,6 @@ from vabanque_protocol.games.riffifi.cards import DECK, HIGHEST
 from .course import UNASKED, Course
 
 
-
-
 class RiffifiCourse(Course):
     """Riffifi's setups and scripted rivals."""
 

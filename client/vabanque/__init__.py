@@ -7,6 +7,7 @@ from vabanque_client.bots.api import Bot, Position, RiffifiTurn, Turn, VabanqueT
 from vabanque_client.bots.evaluation import Evaluation, evaluate
 from vabanque_client.bots.offline import BotError, HouseBot, Result, play
 from vabanque_client.bots.records import Record, load_record
+from vabanque_client.review.api import Review, ReviewedMove, review
 from vabanque_protocol import __version__
 from vabanque_protocol.games.base import Event, Move
 
@@ -20,6 +21,8 @@ __all__ = [
     "Position",
     "Record",
     "Result",
+    "Review",
+    "ReviewedMove",
     "RiffifiTurn",
     "Turn",
     "VabanqueTurn",
@@ -27,4 +30,5 @@ __all__ = [
     "evaluate",
     "load_record",
     "play",
+    "review",
 ]

@@ -11,7 +11,7 @@ from ..api import Turn
 
 THINK_MS = 100
 _GROWTH = 4  # a batch is at most this many times all before it, which tell its time
-_LARGEST_BATCH = 768  # playouts; more would not fit the processor's cache
+LARGEST_BATCH = 768  # playouts; more would not fit the processor's cache
 _LEAST_TIME = 0.008  # seconds: about what a first batch takes
 
 
@@ -39,7 +39,7 @@ class Budget(NamedTuple):
             elapsed = time.perf_counter() - began
             overhead = overhead or elapsed / 2  # what a batch takes, however small
             in_time = made * (seconds - elapsed - overhead) / elapsed
-            count = min(wanted - made, _GROWTH * made, _LARGEST_BATCH, in_time)
+            count = min(wanted - made, _GROWTH * made, LARGEST_BATCH, in_time)
 
 
 class Candidate(NamedTuple):

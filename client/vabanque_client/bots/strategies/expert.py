@@ -39,7 +39,9 @@ def advise(model: Model, turn: Turn[Any, Any], budget: Budget) -> Advice:
     candidates = [
         Candidate(dict(root.moves[actions[i]]), float(chances[i]), int(samples[i])) for i in order
     ]
-    return Advice(candidates[0].move, f"Your chance to win is {candidates[0].chance:.0%}.", candidates)
+    return Advice(
+        candidates[0].move, f"Your chance to win is {candidates[0].chance:.0%}.", candidates
+    )
 
 
 def weigh(playouts: Playouts, actions: Array, budget: Budget) -> Verdict:

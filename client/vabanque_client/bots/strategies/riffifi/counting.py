@@ -23,22 +23,26 @@ class Count(NamedTuple):
         return not self.up or self.value < self.up
 
 
-def best_card(turn: RiffifiTurn, worth: Callable[[Count], float]) -> Move:
-    """Of equals the higher, and then the first."""
+def counter(turn: RiffifiTurn) -> Callable[[Move], Count]:
     held = {(card["colour"], card["value"]) for card in turn.private["hand"]}
     seen = held | {(card["colour"], card["value"]) for card in turn.view["played"]}
     up = {card["colour"]: card["value"] for card in turn.view["face_up"]}
 
-    def rank(move: Move) -> tuple[float, int]:
+    def count(move: Move) -> Count:
         colour, value = move["colour"], move["value"]
         higher = [(colour, other) for other in range(value + 1, HIGHEST + 1)]
-        count = Count(
+        return Count(
             value,
             below=sum((colour, other) not in seen for other in range(1, value)),
             mine=sum(card in held for card in higher),
             theirs=sum(card not in seen for card in higher),
             up=up.get(colour, 0),
         )
-        return worth(count), value
 
-    return dict(max(turn.legal, key=rank))
+    return count
+
+
+def best_card(turn: RiffifiTurn, worth: Callable[[Count], float]) -> Move:
+    """Of equals the higher, and then the first."""
+    count = counter(turn)
+    return dict(max(turn.legal, key=lambda move: (worth(count(move)), move["value"])))

@@ -1,0 +1,107 @@
+"""A review of one seat's play in a recorded game."""
+
+from collections.abc import Callable, Sequence
+
+from attrs import evolve, frozen
+
+from vabanque_protocol.games.base import Move
+
+from ..bots.api import turn_rng
+from ..bots.arguments import check_integer, check_seed, wrong
+from ..bots.records import Record
+
+SAMPLES = 160
+_MOST_SAMPLES = 100_000
+
+
+@frozen(kw_only=True)
+class ReviewedMove:
+    """One choice, judged by what its seat knew. Its figures are chances of winning, 0 to 1."""
+
+    step: int
+    """`record.turn(step)` is what the seat knew."""
+    played: Move
+    best: Move
+    """`played` itself, unless another move is clearly better."""
+    loss: float
+    """How much more `best` would have given."""
+    chance: float
+    """After `played`."""
+    reason: str
+    """Why `best` is better, if it is."""
+
+
+@frozen(kw_only=True)
+class Review:
+    """The expert's estimates of one seat's game. `start + luck - error` is `result`."""
+
+    seat: int
+    moves: list[ReviewedMove]
+    """Each of the seat's choices, in order. A forced move is none."""
+    start: float
+    """An even share."""
+    result: float
+    """The seat's share of the win. For an abandoned game it is the last estimate."""
+
+    @property
+    def error(self) -> float:
+        """What the seat's mistakes cost in all."""
+        return sum((move.loss for move in self.moves), 0.0)
+
+    @property
+    def luck(self) -> float:
+        """What the cards and the rivals' play gave. Bad luck is below 0."""
+        return self.result - self.start + self.error
+
+    def worst(self, count: int = 3) -> list[ReviewedMove]:
+        """The mistakes that cost most, the worst first."""
+        mistakes = [move for move in self.moves if move.loss]
+        return sorted(mistakes, key=lambda move: -move.loss)[: check_integer("count", count, 0)]
+
+
+def review(
+    record: Record, seat: int, *, samples: int | None = None, seed: int | None = None
+) -> Review:
+    """Judges each choice of a seat. More `samples` take longer, and find smaller mistakes.
+
+    The same arguments give the same review. Raises `ValueError` for a wrong one.
+    """
+    return review_with_progress(record, seat, samples=samples, seed=seed)
+
+
+def review_with_progress(
+    record: Record,
+    seat: int,
+    *,
+    names: Sequence[str] | None = None,
+    samples: int | None = None,
+    seed: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Review:
+    """`progress` is told the choices judged and their total. It may raise, to stop the review."""
+    if not isinstance(record, Record):
+        raise wrong("record", "a Record from load_record(text)", record)
+    seat = check_integer("seat", seat, 0, record.players - 1)
+    samples = SAMPLES if samples is None else check_integer("samples", samples, 1, _MOST_SAMPLES)
+    checked = 0 if seed is None else check_seed(seed)
+    from .verdicts import judge  # numpy is slow to import, and a bot may need none
+
+    steps, moves = _choices(record, seat), []
+    for step in steps:
+        turn = evolve(record.turn(step), rng=turn_rng(checked, seat, step))
+        played = dict(record.moves[step])
+        verdict = judge(turn, played, names or record.names, samples)
+        moves.append(ReviewedMove(step=step, played=played, **verdict._asdict()))
+        if progress:
+            progress(len(moves), len(steps))
+    start = 1 / record.players
+    if record.position(len(record.moves)).to_move is None:
+        result = 1 / len(record.winners) if seat in record.winners else 0.0
+    else:
+        result = moves[-1].chance if moves else start
+    return Review(seat=seat, moves=moves, start=start, result=result)
+
+
+def _choices(record: Record, seat: int) -> list[int]:
+    positions = enumerate(map(record.position, range(len(record.moves))))
+    return [step for step, at in positions if at.to_move == seat and len(at.legal) > 1]

@@ -1,0 +1,60 @@
+"""What a review must be told of a game, beside the expert's model of it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from vabanque_protocol.games.base import Move
+
+from ...bots.api import Turn
+from ...bots.strategies.model import Model
+from ...engine.base import Engine
+from ...engine.layout import Array
+from ..reasons import Remark
+
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven")
+
+
+class Coach(ABC):
+    """Owns one turn, and speaks of its moves to the seat that has it."""
+
+    model: ClassVar[Model]
+    positions: ClassVar[int]  # how many imagined ones `remarks` needs
+
+    def __init__(self, turn: Turn[Any, Any], names: Sequence[str]) -> None:
+        self.turn = turn
+        self.names = names
+        self.rivals = [seat for seat in range(turn.players) if seat != turn.seat]
+
+    @abstractmethod
+    def chances(self, engine: Engine) -> Array:
+        """[games, seats]: of winning, between two rounds, if all play equally well from there."""
+
+    @abstractmethod
+    def remarks(self, move: Move, imagined: Engine) -> list[Remark]:
+        """What speaks for and against a move."""
+
+    @abstractmethod
+    def gain(self, move: Move, lead: float) -> str:
+        """Says that the better move gains this much on the rivals by the round's end."""
+
+    def alternatives(self, played: Move) -> list[Move]:
+        """The moves that a move is measured against, and itself."""
+        return self.turn.legal
+
+    def is_mixed_in(self, move: Move, odds: float) -> bool:
+        """Whether good players make it now and then, so as not to be read.
+
+        `odds` is how often the expert's policy makes it, against its favourite's 1.
+        """
+        return False
+
+
+def counted(count: int, thing: str) -> str:
+    """As in "no rival", "one rival" and "two rivals"."""
+    number = _NUMBERS[count] if count < len(_NUMBERS) else count
+    return f"{number} {thing}{'s' if count > 1 else ''}"
+
+
+def sentence(text: str) -> str:
+    return f"{text[0].upper()}{text[1:]}."

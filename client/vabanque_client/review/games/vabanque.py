@@ -1,0 +1,227 @@
+"""Vabanque's chances between rounds, and its reasons."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from vabanque_protocol.games.base import Move
+from vabanque_protocol.games.vabanque.rules import CHIP_PAYS, LETTERS, reach
+
+from ...bots.strategies.model import softmax
+from ...bots.strategies.vabanque.model import VabanqueModel
+from ...engine.base import Engine
+from ...engine.layout import Array
+from ...engine.vabanque.fields import CHEAT, SMALLEST_CHIP
+from ..reasons import Remark
+from .base import Coach, counted, sentence
+
+# Before rounds 2, 3 and 4, in what the richest table pays. Fitted to the winners of the expert's
+# games against itself.
+_DOUBT = (5.0, 2.15, 1.1)
+_MIXED = 0.2  # a card that the policy lays this often, against its favourite, is part of the mix
+_RISKY = 0.35  # from this chance of a cheat on, it speaks against a table
+
+_Found = Iterator[tuple[str, float, str]]
+
+
+class _Table(NamedTuple):
+    """What the seat knows or guesses of one table."""
+
+    letter: str
+    chips: int
+    is_near: bool  # to its own pawn
+    visitors: int  # the rivals who can reach it
+    cards: int  # of rivals
+    risk: float  # that one of those is a cheat
+    own: list[str]  # its own cards there
+
+
+class VabanqueCoach(Coach):
+    """Speaks of a move by its table: the chips there, who can reach it, and the cards there."""
+
+    model = VabanqueModel()
+    positions = 400
+
+    def chances(self, engine: Engine) -> Array:
+        common = engine.state.common
+        top = common["chips"].max(axis=1, keepdims=True) * float(SMALLEST_CHIP * CHIP_PAYS)
+        return softmax(engine.scores() / (top * _DOUBT[self.turn.view["round"] - 1]))
+
+    def alternatives(self, played: Move) -> list[Move]:
+        """Any order of the three cards is sound, so only a card's table is judged."""
+        return [move for move in self.turn.legal if move.get("card") == played.get("card")]
+
+    def is_mixed_in(self, move: Move, odds: float) -> bool:
+        return "card" in move and odds >= _MIXED
+
+    def gain(self, move: Move, lead: float) -> str:
+        table = f"Table {LETTERS[self._table_of(move)]}"
+        if lead < CHIP_PAYS:
+            return f"{table} does more against the rivals who matter for the win."
+        return f"{table} gains about {round(lead, -3):,.0f} more on your rivals this round."
+
+    def remarks(self, move: Move, imagined: Engine) -> list[Remark]:
+        if move["action"] == "start":
+            return [Remark("start", 1, "No table has chips yet, so the start matters little.")]
+        table = self._look_at(self._table_of(move), imagined)
+        speak = {
+            "chip": self._chip,
+            "raise": self._raise,
+            "cheat": self._cheat,
+            "bluff": self._bluff,
+            "walk": self._walk,
+        }[move.get("card", move["action"])]
+        return [Remark(topic, worth, sentence(text)) for topic, worth, text in speak(table)]
+
+    def _near(self, seat: int) -> tuple[int, ...]:
+        return reach(self.turn.view["pawns"][seat], len(self.turn.view["chips"]))
+
+    def _table_of(self, move: Move) -> int:
+        return self._near(self.turn.seat)[move["steps"]] if "steps" in move else int(move["table"])
+
+    def _look_at(self, table: int, imagined: Engine) -> _Table:
+        view, seat = self.turn.view, self.turn.seat
+        cheats = imagined.state.secret["laid"][self.rivals, :, CHEAT, table]
+        return _Table(
+            LETTERS[table],
+            view["chips"][table],
+            is_near=table in self._near(seat),
+            visitors=sum(table in self._near(rival) for rival in self.rivals),
+            cards=sum(card["table"] == table and card["seat"] != seat for card in view["cards"]),
+            risk=float(cheats.any(axis=0).mean()),
+            own=[card["card"] for card in self.turn.private["laid"] if card["table"] == table],
+        )
+
+    def _chip(self, table: _Table) -> _Found:
+        letter, rivals = table.letter, counted(table.visitors, "rival")
+        if not table.is_near:
+            yield "reach", -1 - table.visitors, f"you cannot reach {letter}, and {rivals} can"
+            if table.visitors:
+                yield (
+                    "bait",
+                    0.1 * table.visitors,
+                    f"chips at {letter} may lure {rivals} to a cheat",
+                )
+        elif table.visitors == len(self.rivals):
+            yield "reach", -1, f"every rival can reach {letter} too"
+            yield "near", 0.1, f"you can reach {letter}, and a crowd there would feed a cheat"
+        else:
+            others = f"only {rivals}" if table.visitors else rivals
+            worth = len(self.rivals) - table.visitors
+            yield "reach", worth, f"you can reach {letter}, and {others} can"
+
+    def _raise(self, table: _Table) -> _Found:
+        letter, chips = table.letter, table.chips
+        if not chips:
+            yield "chips", -self._most(), f"table {letter} has no chips to raise"
+        elif "cheat" in table.own:
+            yield (
+                "cheat",
+                chips * table.visitors,
+                f"a raise adds to what your cheat at {letter} takes",
+            )
+        if chips and table.is_near:
+            yield (
+                "chips",
+                chips,
+                f"you can reach {letter}, and a raise pays its {chips} chips again",
+            )
+            yield from self._poor(table)
+            yield from self._danger(table)
+        elif "cheat" not in table.own:
+            yield (
+                "reach",
+                -1 - chips,
+                f"you cannot reach {letter}, so only a cheat could earn you this raise",
+            )
+        if "cheat" not in table.own:
+            yield "hide", 0.1, f"rivals cannot tell a raise at {letter} from a cheat"
+
+    def _cheat(self, table: _Table) -> _Found:
+        yield from self._traffic(table, "a cheat there takes nothing")
+        if table.chips and table.visitors:
+            rivals = counted(table.visitors, "rival")
+            text = f"{rivals} can reach the {table.chips} chips at {table.letter} to be cheated"
+            yield "loot", table.chips * table.visitors, text
+            if table.cards > 1:
+                text = f"{counted(table.cards, 'card')} at {table.letter} already scare pawns away"
+                yield "crowd", -0.2 * table.chips * table.cards, text
+
+    def _bluff(self, table: _Table) -> _Found:
+        yield from self._traffic(table, "a bluff there scares nobody")
+        if "cheat" in table.own:
+            yield (
+                "cheat",
+                -table.chips,
+                f"a bluff at {table.letter} scares rivals off your own cheat",
+            )
+        elif table.chips and table.visitors:
+            rivals = counted(table.visitors, "rival")
+            text = f"a bluff at {table.letter} may scare {rivals} off its {table.chips} chips"
+            yield "loot", table.chips * table.visitors, text
+        else:
+            yield "hide", 0.1, f"a bluff at {table.letter} leaves the rich tables looking safe"
+
+    def _walk(self, table: _Table) -> _Found:
+        letter, chips = table.letter, table.chips
+        if not chips:
+            yield "chips", -self._most(), f"table {letter} has no chips, so it pays nothing"
+            yield "starve", 0.1, f"at the empty table {letter} your pawn feeds no rival's cheat"
+            return
+        yield from self._poor(table)
+        yield from self._danger(table)
+        if "raise" in table.own:
+            yield (
+                "raise",
+                chips,
+                f"your own raise lies at {letter}, and pays its {chips} chips again",
+            )
+        if not table.cards:
+            yield (
+                "risk",
+                1.1 * chips,
+                f"no rival's card lies at {letter}, so its {chips} chips are sure",
+            )
+        elif table.risk < _RISKY:
+            text = f"{letter} has {chips} chips, and a cheat there is {_likely(table.risk)}"
+            yield "risk", chips * (1 - table.risk), text
+        elif chips == self._most():
+            yield "chips", 0.5 * chips, f"{letter} has {chips} chips, the most in your reach"
+        else:
+            yield "chips", 0.1, f"the {chips} chips at {letter} are worth the risk of a cheat"
+
+    def _traffic(self, table: _Table, so: str) -> _Found:
+        top = max(self.turn.view["chips"])
+        if not table.visitors:
+            yield "loot", -top, f"no rival can reach {table.letter}, so {so}"
+        elif not table.chips:
+            yield "loot", -top, f"table {table.letter} has no chips, so {so}"
+        elif 2 * table.chips < top:
+            yield (
+                "poor",
+                (table.chips - top) / 2,
+                f"the {table.chips} chips at {table.letter} draw few",
+            )
+
+    def _poor(self, table: _Table) -> _Found:
+        if 1.5 * table.chips < (most := self._most()):
+            yield (
+                "poor",
+                (table.chips - most) / 2,
+                f"table {table.letter} has only {table.chips} chips",
+            )
+
+    def _danger(self, table: _Table) -> _Found:
+        if table.risk >= _RISKY:
+            cards = counted(table.cards, "rival card")
+            text = f"with {cards} at {table.letter}, a cheat there is {_likely(table.risk)}"
+            yield "risk", -2 * table.chips * table.risk, text
+
+    def _most(self) -> int:
+        """The most chips in the seat's reach."""
+        return int(max(self.turn.view["chips"][table] for table in self._near(self.turn.seat)))
+
+
+def _likely(chance: float) -> str:
+    if chance < 0.05:
+        return "very unlikely"
+    return "all but certain" if chance > 0.95 else f"about {round(chance, 1):.0%} likely"

@@ -1,0 +1,26 @@
+"""The expert's move for a turn, with a reason."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from vabanque_protocol.games.base import Move
+
+from ..bots.api import Turn
+from ..bots.strategies.budget import Budget
+
+_BUDGET = Budget(seconds=0.3)
+_SAMPLES = 160
+
+
+class Hint(NamedTuple):
+    """A move, why it is good, and the chance of winning after it as a review would give it."""
+
+    move: Move
+    reason: str
+    chance: float
+
+
+def hint(turn: Turn[Any, Any], names: Sequence[str]) -> Hint:
+    from .verdicts import recommend  # numpy is slow to import
+
+    return Hint(*recommend(turn, names, _BUDGET, _SAMPLES))
