@@ -23,6 +23,7 @@ from vabanque_protocol.wire import discovery, status
 from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.endpoint import invitation
 from vabanque_protocol.wire.status import Failure, Status
+from vabanque_system import streams
 
 from . import host_access
 from .app import App, fit_to_system, own_address
@@ -123,6 +124,7 @@ def _name(typed: str) -> str:
 
 
 def main() -> None:
+    streams.prepare()
     command = parser()
     args = command.parse_args()
     if args.tls_key and not args.tls_cert:
@@ -225,9 +227,8 @@ async def _run(args: argparse.Namespace, store: Store, listeners: list[socket.so
 
 
 async def _stop_with_stdin(scope: trio.CancelScope) -> None:
-    with suppress(OSError):
-        while await trio.to_thread.run_sync(os.read, 0, 4096, abandon_on_cancel=True):
-            pass
+    while await trio.to_thread.run_sync(streams.read, abandon_on_cancel=True):
+        pass
     scope.cancel()
 
 
@@ -256,8 +257,7 @@ def _fail(message: str, failure: Failure = Failure.OTHER) -> NoReturn:
 
 
 def _print(*lines: str) -> None:
-    with suppress(OSError):
-        os.write(1, "\n".join([*lines, ""]).encode(sys.stdout.encoding, "replace"))
+    streams.write(sys.stdout, "\n".join([*lines, ""]))
 
 
 if __name__ == "__main__":

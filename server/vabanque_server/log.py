@@ -1,7 +1,6 @@
 """The host's log. A thread writes it, so that a stalled terminal or pipe stalls no game."""
 
 import logging
-import os
 import queue
 import sys
 import threading
@@ -12,6 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import PurePath
 
 from vabanque_protocol.limits import Rate
+from vabanque_system import streams
 
 from .clock import Clock
 from .rate_limit import Limiter
@@ -52,9 +52,7 @@ class _Queued(logging.Handler):
 
     def write(self) -> None:
         while line := self.lines.get():
-            # Not through sys.stderr, whose lock a blocked thread would hold at exit.
-            with suppress(OSError):
-                os.write(2, f"{line}\n".encode(sys.stderr.encoding, "replace"))
+            streams.write(sys.stderr, f"{line}\n")
 
 
 @contextmanager

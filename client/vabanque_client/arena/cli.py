@@ -1,7 +1,6 @@
 """`vabanque-arena`."""
 
 import argparse
-import io
 import os
 import sys
 import threading
@@ -16,6 +15,7 @@ from vabanque_protocol.cli_args import whole
 from vabanque_protocol.errors import Refusal
 from vabanque_protocol.games import GAMES, Setup
 from vabanque_protocol.text import fold, listing, printable
+from vabanque_system import streams
 
 from . import commands, comparison, output
 from .entrants import BadEntrant, read_entrants
@@ -68,7 +68,7 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main() -> None:
-    _prepare_streams()
+    streams.prepare()
     command = parser()
     args = command.parse_intermixed_args()
     if not (args.check or args.game or args.league):
@@ -194,14 +194,3 @@ def _outputs(args: argparse.Namespace) -> list[Path]:
 
 def _path(typed: str) -> Path:
     return Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's own raises)
-
-
-def _prepare_streams() -> None:
-    """A stream that is closed, as by `2>&-`, would lend its number to the next file opened."""
-    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        if getattr(sys, name) is None:
-            nowhere = open(os.devnull, mode, encoding="utf-8", errors="replace")  # noqa: SIM115, PTH123
-            os.set_inheritable(nowhere.fileno(), True)
-            setattr(sys, name, nowhere)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace", line_buffering=True)

@@ -4,7 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import partial
 
 import trio
@@ -16,6 +16,7 @@ from vabanque_protocol.games import GAMES, Setup
 from vabanque_protocol.text import fold, listing, printable
 from vabanque_protocol.wire.endpoint import Endpoint
 from vabanque_protocol.wire.requests import Join, Play, room_code
+from vabanque_system import streams
 
 from ..net import loopback
 from ..net.connection import print_frame
@@ -71,6 +72,7 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: list[str] | None = None, quiet: bool = False) -> None:
+    streams.prepare()
     command = parser()
     args = command.parse_args(arguments, argparse.Namespace(say=_ignore if quiet else _say))
     if invited := args.address.room:
@@ -146,13 +148,7 @@ def _trust(endpoint: Endpoint, allow_unencrypted: bool, member: str) -> Guard | 
 
 
 def _say(line: str) -> None:
-    with suppress(OSError):  # a closed pipe is no reason to leave a game
-        data = f"{printable(line)}\n".encode(sys.stdout.encoding, "replace")
-        if sys.stdout.isatty():  # Windows's console takes UTF-8 only this way
-            sys.stdout.buffer.write(data)
-            sys.stdout.buffer.flush()
-        else:
-            os.write(1, data)
+    streams.write(sys.stdout, f"{printable(line)}\n")  # a closed pipe is no reason to leave a game
 
 
 def _ignore(line: str) -> None:

@@ -15,6 +15,7 @@ from vabanque_protocol import cli_args
 from vabanque_protocol.errors import Refusal
 from vabanque_protocol.games.record import Record
 from vabanque_protocol.text import printable
+from vabanque_system import streams
 
 from ..data_folder import home
 from . import theme
@@ -54,13 +55,14 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main() -> None:
+    streams.prepare()
     command = parser()
     args = command.parse_args()
     if args.replay and args.address:
         command.error("--replay goes without an address.")
     if args.link and not args.address:
         command.error("--link goes with the server's address: vabanque HOST --link CODE")
-    args.plain |= not (sys.stdin.isatty() and sys.stdout.isatty())
+    args.plain |= not (streams.is_terminal(sys.stdin) and streams.is_terminal(sys.stdout))
     args.plain |= os.environ.get("TERM") == "dumb"
     try:
         record = open_record(args.replay) if args.replay else None

@@ -1,13 +1,12 @@
 """`vabanque-admin`."""
 
 import argparse
-import os
 import sys
-from contextlib import suppress
 from typing import TextIO
 
 from vabanque_protocol import cli_args
 from vabanque_protocol.text import fold, listing, printable, quote
+from vabanque_system import streams
 
 from ..data_folder import add_data_flag
 from ..storage.database import FolderError
@@ -32,6 +31,7 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main() -> None:
+    streams.prepare()
     # Split here, since argparse's intermixed parsing loses `--` between its two passes.
     typed = sys.argv[1:]
     end = typed.index("--") if "--" in typed else len(typed)
@@ -63,12 +63,8 @@ def _read_command(words: list[str]) -> tuple[str, str]:
     return name, argument
 
 
-def _print(text: str, stream: TextIO | None) -> None:
-    """Unbuffered, so that a closed pipe cannot fail again when Python exits."""
-    if stream:
-        lines = "".join(f"{printable(line)}\n" for line in text.split("\n"))
-        with suppress(OSError), os.fdopen(stream.fileno(), "wb", closefd=False) as file:
-            file.write(lines.encode(stream.encoding, "replace"))
+def _print(text: str, stream: TextIO) -> None:
+    streams.write(stream, "".join(f"{printable(line)}\n" for line in text.split("\n")))
 
 
 if __name__ == "__main__":

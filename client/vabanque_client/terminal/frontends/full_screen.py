@@ -44,12 +44,11 @@ from ..boards.base import squashed
 from ..shell import LONGEST_LINE, Output, Shell
 from ..styled_text import Line
 from . import layout
-from .output import aligned_output
+from .output import aligned_output, restore_title, save_title
 
 _ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 _PAGES = {"pageup": (0, -1), "pagedown": (0, 1)}
 _SHORT_CUTS = ("escape", "c-f", "c-n", "c-o", "c-r", "c-t")
-_PUSH_TITLE, _POP_TITLE = "\x1b[22;0t", "\x1b[23;0t"
 
 
 class FullScreenOutput(Output):
@@ -104,7 +103,7 @@ class FullScreen(Completer):
                 fail(loop, {"exception": error})
 
         loop.set_exception_handler(fail)
-        app.output.write_raw(_PUSH_TITLE)
+        save_title(app.output)
         # Created here, the task would inherit Trio's context.
         task = loop.create_task(show(), context=contextvars.Context())
         task.add_done_callback(lambda _: done.set())
@@ -119,9 +118,7 @@ class FullScreen(Completer):
                 await done.wait()
             with suppress(OSError):
                 app.renderer.reset()  # if the very first drawing failed, nothing else has
-                app.output.clear_title()
-                app.output.write_raw(_POP_TITLE)
-                app.output.flush()
+                restore_title(app.output)
             if errors:
                 raise errors[0]
 

@@ -1,4 +1,4 @@
-"""Keeps columns aligned where a terminal and prompt_toolkit disagree on a character's width."""
+"""What the full screen sends that depends on the terminal: wide characters, and the title."""
 
 import sys
 import unicodedata
@@ -9,6 +9,7 @@ from prompt_toolkit.output.vt100 import Vt100_Output
 from ..styled_text import columns
 
 _SAVE_CURSOR, _RESTORE_CURSOR = "\x1b7", "\x1b8"
+_PUSH_TITLE, _POP_TITLE = "\x1b[22;0t", "\x1b[23;0t"
 _FIRST_EMOJI = "\U0001f000"
 
 
@@ -63,3 +64,15 @@ def aligned_output() -> Output:
             sys.stdout, output.term, output.default_color_depth, output.enable_bell
         )
     return output
+
+
+def save_title(output: Output) -> None:
+    if isinstance(output, Vt100_Output):  # a Windows console may print the sequence
+        output.write_raw(_PUSH_TITLE)
+
+
+def restore_title(output: Output) -> None:
+    output.clear_title()
+    if isinstance(output, Vt100_Output):
+        output.write_raw(_POP_TITLE)
+    output.flush()

@@ -1,12 +1,12 @@
 """The line-by-line front end, for screen readers and pipes."""
 
-import os
 import sys
 from collections.abc import Callable
 
 import trio
 
 from vabanque_protocol.text import printable
+from vabanque_system import streams
 
 from .. import theme
 from ..screens.base import Command, Screen
@@ -45,7 +45,7 @@ class PlainOutput(Output):
         await self._change.wait()
 
     def _describe(self, screen: Screen) -> None:
-        bell = "\a" if screen.my_turn and sys.stdout.isatty() else ""
+        bell = "\a" if screen.my_turn and streams.is_terminal(sys.stdout) else ""
         clock = screen.corner() if screen.my_turn else ""
         title = ", ".join(filter(None, [screen.title().replace(" ·", ","), clock]))
         print(bell)
@@ -73,7 +73,7 @@ class Plain:
             typed = await self._read_line()
             await self._settle(typed or "")
             failure = shell.screen.stops_pipe(typed or "")
-            if typed is None or (failure and not sys.stdin.isatty()):
+            if typed is None or (failure and not streams.is_terminal(sys.stdin)):
                 shell.quit(failure)
                 return
             if not shell.enter(typed):
@@ -81,23 +81,15 @@ class Plain:
 
     async def _settle(self, typed: str) -> None:
         """A pipe's lines come all at once, so each waits for what the last one set off."""
-        piped = not sys.stdin.isatty()
+        piped = not streams.is_terminal(sys.stdin)
         while self._busy() or (piped and not self._shell.screen.is_ready_for(typed)):
             await self._output.wait_for_change()
 
     async def _read_line(self) -> str | None:
         while b"\n" not in self._unread:
-            # Not through sys.stdin, whose lock an abandoned thread would hold at exit.
-            data = await trio.to_thread.run_sync(_read, abandon_on_cancel=True)
+            data = await trio.to_thread.run_sync(streams.read, abandon_on_cancel=True)
             if not data and not self._unread:
                 return None
             self._unread = self._unread[: 8 * LONGEST_LINE] + (data or b"\n")
         typed, _, self._unread = self._unread.partition(b"\n")
         return typed.decode(sys.stdin.encoding, "replace").strip("\r\ufeff")
-
-
-def _read() -> bytes:
-    try:
-        return os.read(0, 4096)
-    except OSError:
-        return b""

@@ -16,7 +16,7 @@ _SYSTEM = (
     # Without it `ctypes.util.find_library`, which Trio calls as it loads, runs the C compiler.
     "sbin/ldconfig*"
 )
-_PACKAGES = ("vabanque", "vabanque_client", "vabanque_protocol")
+_PACKAGES = ("vabanque", "vabanque_client", "vabanque_protocol", "vabanque_system")
 _LINKS_FOLLOWED = 10
 
 

@@ -1,0 +1,1 @@
+"""What differs by operating system, where both the server and the client need it."""
