@@ -31,6 +31,7 @@ def test_every_scene_keeps_the_layout_whatever_the_names(game, players, width, h
             assert [columns(row) for row in rows] == [width] * (height - 2)
             assert all(row.isprintable() and theme.to_ascii(row).isascii() for row in rows)
             assert [len(theme.to_ascii(row)) for row in rows] == [width] * (height - 2)
+            assert ui.room.ended or any("Goal: " in row for row in rows)
             ui.time += 10
             if not ui.room.lagging:
                 break
@@ -85,7 +86,7 @@ def test_the_payout_in_words():
     roster = Roster(["Ann", "Ben", "Cy"], me=2)
     assert worth(2, 20, cards, paid, roster) == "Table C holds 20, tripled by two raises: 60,000."
     assert list(payees(paid, roster)) == [
-        ("Ben's cheat takes Ann's and your shares. Ben gets 120,000.", True)
+        (1, "Ben's cheat takes Ann's and your shares. Ben gets 120,000.")
     ]
 
 
@@ -103,6 +104,35 @@ def test_every_word_of_a_crowded_payout_is_on_the_screen_in_its_time():
     assert "Your cheat takes" in recap
     assert "Round 2, richest first" in recap
     assert all(f"…{seat} " in ui.text() for seat in range(1, 6))
+
+
+def test_at_a_crowded_table_the_cards_turn_and_then_each_sum_moves_with_its_sentence():
+    ui = crowded_payout()
+    assert "18 cards" in ui.text()
+    while ui.room.scene.view["phase"] == "payout":
+        before = ui.room.scene.view["money"]
+        ui.time += 10
+        ui.shell.screen.tick()
+        view, said = ui.room.scene.view, " ".join(ui.room.scene.words)
+        paid = [seat for seat in range(6) if view["money"][seat] != before[seat]]
+        assert paid == [seat for seat in range(6) if ui.room.roster.does(seat, "get") in said]
+        assert view["phase"] != "payout" or "6 raise 6 cheat" in ui.text(72, 22)
+        assert said in ui.text(72, 22) or view["phase"] != "payout"
+    assert "You get 1,680,000. (More: log)" in ui.text(72, 22)
+
+
+@pytest.mark.parametrize(
+    ("seat", "paid", "said"),
+    [
+        (0, 0, "Your orange 8 takes nothing, since all 12 orange chips are yours already."),
+        (1, 3, "Ben takes 3 orange from Cy. Not 8, since all 12 orange chips are Ben's now."),
+    ],
+)
+def test_a_card_that_cannot_be_paid_in_full_says_why(seat, paid, said):
+    room = ui_at(Setup.of("riffifi", 3, {}), 0).room
+    event = {"kind": "collect", "seat": seat, "colour": "orange", "value": 8, "amount": paid}
+    event |= {"from_supply": 0, "from_seats": [0, 0, paid]}
+    assert room.board.scenes([event], room.scene)[0].words == [said]
 
 
 def test_why_you_were_paid_stays_in_view_until_your_next_chip():

@@ -25,7 +25,7 @@ class GameScene(Generic[V, S]):
     to_move: Sequence[int] = ()
     known: Mapping[int, S] = Factory(dict)  # `private` by seat: one's own, or in a replay all
     words: Sequence[str] = ()
-    recap: str = ""  # stays in view, where the log would scroll it away
+    recap: Sequence[str] = ()  # stays in view, where the log would scroll it away
     hold: float = 0.0  # seconds that a person needs to follow it
 
 
@@ -89,6 +89,7 @@ class GameBoard(ABC, Generic[V, S, E, M]):
     def __init__(self, roster: Roster, options: Mapping[str, Any]) -> None:
         self.roster = roster
         self.options = options
+        self.won_by_round: dict[int, list[int]] = {}  # by seat, for each round that has ended
 
     @abstractmethod
     def scenes(self, events: Sequence[E], settled: GameScene[V, S]) -> list[GameScene[V, S]]:
@@ -99,7 +100,7 @@ class GameBoard(ABC, Generic[V, S, E, M]):
 
     @abstractmethod
     def draw(self, scene: GameScene[V, S], width: int, height: int, chosen: M | None) -> list[Line]:
-        """Leaves some of the height to the log if it can."""
+        """Always with the game's goal. Leaves some of the height to the log if it can."""
 
     @abstractmethod
     def describe(self, scene: GameScene[V, S]) -> list[str]:

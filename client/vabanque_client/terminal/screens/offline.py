@@ -61,7 +61,7 @@ class OfflineScreen(GameScreen):
         room = self.room
         if room.scene and not room.ended:
             return room.board.describe(room.scene)
-        return [" ".join(text_of(row).split()) for row in self._results() if row]
+        return [" ".join(text_of(row).split()) for row in self._results(spoken=True) if row]
 
     def moment(self) -> object:
         push = self.room.turn or self.room.over
@@ -88,9 +88,9 @@ class OfflineScreen(GameScreen):
         self._shown = shown
         self._let_others_move()
 
-    def _results(self) -> list[Line]:
+    def _results(self, spoken: bool = False) -> list[Line]:
         outcome = self.offline.match.outcome
-        return results(self.room.board, outcome.scores, outcome.winners)
+        return results(self.room.board, outcome.scores, outcome.winners, spoken=spoken)
 
     def _play(self, move: Move, step: int) -> None:
         self.room.skip()

@@ -9,10 +9,13 @@ from ..boards.base import Board
 from ..state.log import is_chat
 from ..state.room import RoomState
 from ..styled_text import Line, cell, clip, line, paragraphs, wrap
+from .rounds import by_round
 
 
 def with_log(top: list[Line], log: Iterable[Line], width: int, height: int) -> list[Line]:
     """Fills the height with the log's last lines. Chat gets a third, and what the game leaves."""
+    if len(top) > height:
+        top = [row for row in top if row]
     space = height - len(top)
     if space <= 0:
         return top
@@ -49,7 +52,9 @@ def results(
     winners: Sequence[int],
     ratings: Sequence[RatingChange] = (),
     forfeited: Collection[int] = (),
+    spoken: bool = False,
 ) -> list[Line]:
+    """The board must have been given every event. `spoken` is for the plain mode."""
     roster = board.roster
     said = "Game over: all forfeited, so nobody wins." if forfeited and not winners else ""
     rows = [[], line(f"  {said or verdict(board, winners)}", "turn"), []]
@@ -66,10 +71,10 @@ def results(
             )
             + line(changes.get(seat, ""))
         )
-    return [*rows, []]
+    return [*rows, [], *by_round(board, winners, forfeited, spoken)]
 
 
-def room_results(room: RoomState, over: GameOver, width: int) -> list[Line]:
+def room_results(room: RoomState, over: GameOver, width: int, spoken: bool = False) -> list[Line]:
     """With the changes of rating and a rematch's running score, once the server has told them."""
     result = room.result
     beside, notes = [], []
@@ -85,7 +90,7 @@ def room_results(room: RoomState, over: GameOver, width: int) -> list[Line]:
         wins = sorted(enumerate(result.series_wins), key=lambda pair: -pair[1])
         tally = ", ".join(f"{room.roster.short(seat, 24)} {count}" for seat, count in wins)
         notes.insert(0, f"Wins after {result.series_games} games: {tally}.")
-    rows = results(room.board, over.scores or [], over.winners, beside)
+    rows = results(room.board, over.scores or [], over.winners, beside, spoken=spoken)
     return rows + [line("  ") + row for row in paragraphs(notes, width - 4)]
 
 

@@ -7,12 +7,13 @@ from attrs import evolve
 
 from vabanque_protocol.games.riffifi.cards import COLOURS
 from vabanque_protocol.games.riffifi.events import (
+    CollectEvent,
     KnockOutEvent,
     PlayEvent,
     RiffifiEvent,
     RiffifiMove,
 )
-from vabanque_protocol.games.riffifi.rules import MAX_ROUNDS
+from vabanque_protocol.games.riffifi.rules import CHIPS_PER_COLOUR, MAX_ROUNDS
 from vabanque_protocol.games.riffifi.views import RiffifiPrivate, RiffifiView
 from vabanque_protocol.text import listing
 
@@ -25,7 +26,7 @@ _PLAY_HOLD, _SENTENCE_HOLD, _SCORE_HOLD = 0.4, 0.5, 2.0
 
 
 class RiffifiBoard(GameBoard[RiffifiView, RiffifiPrivate, RiffifiEvent, RiffifiMove]):
-    """Shows a game of Riffifi. Each view holds all that is drawn, so it keeps no history."""
+    """Shows a game of Riffifi. Each view holds all that is drawn, so it owns only the scores."""
 
     title = "Riffifi"
     pitch = "grab chips with high cards, spoil with low ones"
@@ -58,6 +59,10 @@ class RiffifiBoard(GameBoard[RiffifiView, RiffifiPrivate, RiffifiEvent, RiffifiM
         for event in events:
             if event["kind"] == "play":
                 play = event
+            elif event["kind"] == "score":
+                self.won_by_round[event["round"]] = event["points"]
+            elif event["kind"] == "round" and event["round"] == 1:
+                said.append(drawing.goal(settled.view))
             if event["kind"] == "knock_out" and play:
                 said[-1] = self._knock_out(event, play)
             elif sentence := self._sentence(event):
@@ -113,6 +118,24 @@ class RiffifiBoard(GameBoard[RiffifiView, RiffifiPrivate, RiffifiEvent, RiffifiM
         winner = f"{roster.whose(play['seat'], first=True)} {name(play)}"
         return f"{winner} knocks out {roster.whose(event['seat'])} {name(event)}."
 
+    def _collect(self, event: CollectEvent) -> str:
+        roster, seat, colour = self.roster, event["seat"], event["colour"]
+        paid = [("the supply", event["from_supply"])]
+        paid += [(roster.who(rival), count) for rival, count in enumerate(event["from_seats"])]
+        sources = [(source, count) for source, count in paid if count]
+        owner = "yours" if seat == roster.me else roster.whose(seat)
+        all_held = f"all {CHIPS_PER_COLOUR} {colour} chips are {owner}"
+        if not sources:
+            card = f"{roster.whose(seat, first=True)} {name(event)}"
+            return f"{card} takes nothing, since {all_held} already."
+        text = f"{roster.does(seat, 'take')} {event['amount']} {colour}"
+        if len(sources) == 1:
+            text += f" from {sources[0][0]}."
+        else:
+            text += f": {', '.join(f'{count} from {source}' for source, count in sources)}."
+        short = event["amount"] < event["value"]
+        return f"{text} Not {event['value']}, since {all_held} now." if short else text
+
     def _sentence(self, event: RiffifiEvent) -> str:
         who, does = self.roster.who, self.roster.does
         match event["kind"]:
@@ -123,15 +146,7 @@ class RiffifiBoard(GameBoard[RiffifiView, RiffifiPrivate, RiffifiEvent, RiffifiM
             case "play":
                 return f"{does(event['seat'], 'play')} {name(event)}."
             case "collect":
-                shares = [(event["from_supply"], "the supply")]
-                shares += [(paid, who(seat)) for seat, paid in enumerate(event["from_seats"])]
-                sources = [f"{paid} from {source}" for paid, source in shares if paid]
-                if lost := event["value"] - event["amount"]:
-                    sources.append(f"{lost} that nobody can pay")
-                taken = f"{does(event['seat'], 'take')} {event['amount']} {event['colour']}"
-                if len(sources) == 1 and not lost:
-                    return f"{taken} {sources[0].partition(' ')[2]}."
-                return f"{taken}: {', '.join(sources)}."
+                return self._collect(event)
             case "score":
                 points = ", ".join(f"{who(seat)} {won}" for seat, won in enumerate(event["points"]))
                 return f"Round {event['round']} is over. Chips held: {points}."

@@ -18,6 +18,11 @@ def name(card: WireCard) -> str:
     return f"{card['colour']} {card['value']}"
 
 
+def goal(view: RiffifiView) -> str:
+    rounds = "1 round" if view["rounds"] == 1 else f"{view['rounds']} rounds"
+    return f"Goal: the most points after {rounds}. Each chip you keep is a point."
+
+
 def draw(
     scene: RiffifiScene, roster: Roster, width: int, height: int, chosen: RiffifiMove | None
 ) -> list[Line]:
@@ -26,11 +31,13 @@ def draw(
         left = _all_hands(scene, roster)
     else:
         left = _hand(scene, roster, step, chosen)
-    gap: list[Line] = [[], []] if height >= _TALL else [[]]
+    gap: list[Line] = [[]] if height >= _TALL else []
     played = _played(scene.view, step)
     panel = 9 + HIGHEST * step
     return [
         *_players(scene, roster, min(width, 124)),
+        *gap,
+        line(f"  {goal(scene.view)}", "faint"),
         *gap,
         *beside((left, min(width, 124) - panel), (played, panel)),
     ]

@@ -21,7 +21,7 @@ from .words import LETTERS
 _HOLD = {"chip": 0.5, "round": 1.0}
 _MOVE_HOLD = 0.8
 _READ_A_SECOND = 40  # characters
-_FEW_CARDS = 4
+_FEW_CARDS = 2  # these are taken in at a glance
 
 
 class VabanqueBoard(GameBoard[ShownView, VabanquePrivate, VabanqueEvent, VabanqueMove]):
@@ -36,7 +36,7 @@ class VabanqueBoard(GameBoard[ShownView, VabanquePrivate, VabanqueEvent, Vabanqu
     def __init__(self, roster: Roster, options: Mapping[str, Any]) -> None:
         super().__init__(roster, options)
         self._history: list[VabanqueEvent] = []  # no push shows a payout: it is rebuilt from these
-        self._recap = ""  # the payout at the player's own tables, until their next chip
+        self._recap: tuple[str, ...] = ()  # the player's own payout, until their next chip
 
     def scenes(
         self, events: Sequence[VabanqueEvent], settled: VabanqueScene
@@ -126,7 +126,7 @@ class VabanqueBoard(GameBoard[ShownView, VabanquePrivate, VabanqueEvent, Vabanqu
                 return [f"{does(event['seat'], 'start')} at table {LETTERS[event['table']]}."]
             case "chip":
                 if event["seat"] == self.roster.me:
-                    self._recap = ""
+                    self._recap = ()
                 table = LETTERS[event["table"]]
                 return [f"{does(event['seat'], 'put')} {event['value']} on table {table}."]
             case "card":
@@ -153,12 +153,16 @@ class VabanqueBoard(GameBoard[ShownView, VabanquePrivate, VabanqueEvent, Vabanqu
         tally = Tally(len(settled.view["money"]))
         for event in self._history:
             tally.follow(event)
+        self.won_by_round[tally.round] = [
+            sum(share["amount"] for share in paid if share["seat"] == seat)
+            for seat in range(len(tally.money))
+        ]
         known: dict[int, VabanquePrivate] = {
             seat: {"hand": [], "laid": [card for card in cards if card["seat"] == seat]}
             for seat in settled.known
         }
 
-        def scene(turned: int, said: list[str], hold: float) -> VabanqueScene:
+        def scene(turned: int, said: list[str], read: bool = True) -> VabanqueScene:
             view: PayoutView = {
                 "round": tally.round,
                 "phase": "payout",
@@ -170,29 +174,26 @@ class VabanqueBoard(GameBoard[ShownView, VabanquePrivate, VabanqueEvent, Vabanqu
                 "pawns": tally.pawns,
                 "money": list(tally.money),  # a copy, since it grows from table to table
             }
+            hold = _MOVE_HOLD + (sum(map(len, said)) / _READ_A_SECOND if read else 0)
             return GameScene(view, (), known, said, hold=hold)
 
-        yield scene(-1, [*said, "The cards are turned up."], 2 * _MOVE_HOLD)
+        yield scene(-1, [*said, "The cards are turned up."])
         for table, chips in enumerate(tally.chips):
             here = [card for card in cards if card["table"] == table]
-            shares = [share for share in paid if share["table"] == table]
-            for share in shares:
-                tally.follow(share)
-            said = [words.turned_up(table, here, self.roster)] if here else []
-            if not shares:
-                if here:
-                    yield scene(table, said, _MOVE_HOLD)
+            for text in words.turned_up(table, here, self.roster):
+                yield scene(table, [text], read=len(here) > _FEW_CARDS)
+            if not (shares := [share for share in paid if share["table"] == table]):
                 continue
-            worth = words.worth(table, chips, here, shares, self.roster)
-            payees = list(words.payees(shares, self.roster))
-            if any(self.roster.me in (share["seat"], share["pawn"]) for share in shares):
-                self._recap += " ".join(["", worth, *(text for text, mine in payees if mine)])
-            # A crowded table is told in parts, each of which fits under the ring.
-            texts = [text for text, _ in payees]
-            sentence = " ".join([worth, *texts[:1]])
-            parts = [said, [sentence]] if len(here) > _FEW_CARDS else [[*said, sentence]]
-            for part in [*parts, *([text] for text in texts[1:])]:
-                yield scene(table, part, _MOVE_HOLD + sum(map(len, part)) / _READ_A_SECOND)
+            self._recap += tuple(words.recap(table, chips, here, shares, self.roster))
+            unsaid = [words.worth(table, chips, here, shares, self.roster)]
+            for seat, text in words.payees(shares, self.roster):
+                for share in shares:
+                    if share["seat"] == seat:  # its money moves with its sentence
+                        tally.follow(share)
+                yield scene(table, [" ".join([*unsaid, text])])
+                unsaid = []
+            if unsaid:
+                yield scene(table, unsaid)
 
 
 def _verb(move: VabanqueMove) -> str:

@@ -1,12 +1,12 @@
 """Draws the casino: its tables in a ring, clockwise from the top left, and the players inside."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from vabanque_protocol.games.vabanque import rules
 from vabanque_protocol.games.vabanque.events import VabanqueMove
 
-from ...styled_text import Line, beside, cell, centred, fit, joined, line, shorten, width_of, wrap
+from ...styled_text import Line, beside, cell, centred, fit, joined, line, width_of, wrap
 from ..base import Roster
 from .scene import ShownView, VabanqueScene
 from .words import LETTERS
@@ -15,7 +15,8 @@ from .words import LETTERS
 _SIDES = {7: (3, 1, 2), 9: (3, 2, 2), 10: (3, 2, 3), 12: (4, 2, 4)}
 _WIDEST, _LOG_ROWS = 34, 8
 _NAME_WIDTHS = (24, 12, 6, 3)
-_RECAP_ROWS = 3
+_RECAP_ROWS, _NOTE_ROWS = 3, 4
+_GOAL = f"Goal: be richest after {rules.ROUNDS} rounds"
 _LEGEND = "After each letter: its chips · ● pawn · ▮ card · walk 2: two steps away"
 
 
@@ -49,7 +50,11 @@ def draw(
     def down(column: list[list[Line]]) -> tuple[list[Line], int]:
         return centred([row for box in column for row in box], 2 * tall), wide
 
-    players = centred(_players(scene, roster, 2 * wide), 2 * tall), 2 * wide
+    inside = _players(scene, roster, 2 * wide)
+    below = [line(f"{_GOAL}.", "faint")]
+    if len(inside) < 2 * tall:
+        inside, below = [line(_GOAL.center(2 * wide), "faint"), *inside], []
+    players = centred(inside, 2 * tall), 2 * wide
     left = boxes[top + right + bottom :][::-1]
     rows = [
         *across(boxes[:top]),
@@ -57,15 +62,14 @@ def draw(
         *across(boxes[top + right : top + right + bottom][::-1]),
     ]
     margin = line(" " * ((width - 4 * wide) // 2))
-    rows = [margin + row for row in rows]
+    rows = [margin + row for row in rows] + below
     if view["phase"] == "payout":
         return rows  # its words need the room
     if scene.recap:
-        recap = shorten(scene.recap, _RECAP_ROWS * (width - 24))
-        notes.append(line("Last round:", "strong") + line(recap) + line(" (More: log)", "faint"))
-    elif own := _own_cards(scene, roster):
+        notes.append(_recap(scene.recap, width))
+    elif (own := _own_cards(scene, roster)) and len(below + notes) < _NOTE_ROWS:
         notes.insert(0, line(own))
-    if view["round"] == 1 and len(notes) < 3:
+    if view["round"] == 1 and len(below + notes) < _NOTE_ROWS - 1:
         notes.append(line(_LEGEND, "faint"))
     return rows + [row for note in notes for row in wrap(note, width, 2)]
 
@@ -87,6 +91,16 @@ def describe(scene: VabanqueScene, roster: Roster) -> list[str]:
     if own := _own_cards(scene, roster):
         lines.append(own)
     return lines
+
+
+def _recap(sentences: Sequence[str], width: int) -> Line:
+    """As many whole sentences as fit."""
+    for count in range(len(sentences), -1, -1):
+        text = " ".join(["", *sentences[:count]])
+        recap = line("Last round:", "strong") + line(text) + line(" (More: log)", "faint")
+        if len(wrap(recap, width, 2)) <= _RECAP_ROWS:
+            break
+    return recap
 
 
 def _has_walked(scene: VabanqueScene, seat: int | None) -> bool:
@@ -149,6 +163,8 @@ def _box(
         if width_of(packed := line(mark) + joined(tokens(_NAME_WIDTHS[-1]), ",")) <= inner:
             return [packed]
         if scene.view["phase"] == "payout":
+            if what == "cards" and table <= scene.view["turned"]:
+                return [line(_counted([name for _, name in cards], inner), "strong")]
             return [line(f"{mark}{len(pawns if what == 'pawns' else cards)} {what}")]
         notes.append(
             line(f"{what.title()} at {LETTERS[table]}: ", "strong") + joined(in_full, ", ")
@@ -173,6 +189,12 @@ def _box(
         *(row(side, content, side, " ") for content in [*inside, *[line("")] * rows][:rows]),
         row(c, edge[0] if edge else [], d, bar),
     ]
+
+
+def _counted(names: Sequence[str], width: int) -> str:
+    """Turned cards by kind. Bluffs, which change nothing, give way."""
+    counts = [f"{names.count(card)} {card}" for card in rules.CARDS if card in names]
+    return " ".join(counts if len(" ".join(counts)) <= width else counts[:2])
 
 
 def _players(scene: VabanqueScene, roster: Roster, width: int) -> list[Line]:

@@ -29,15 +29,18 @@ RULES = {
     "player goes first in the next round. A tie at the end is a shared win.",
 }
 
+_OWNERS = 3
 _RAISED = {0: "", 1: ", doubled by a raise", 2: ", tripled by two raises"}
 
 
-def turned_up(table: int, cards: Sequence[RevealedCard], roster: Roster) -> str:
+def turned_up(table: int, cards: Sequence[RevealedCard], roster: Roster) -> list[str]:
+    """A crowded table is told in parts, each of which fits under the ring."""
     owned = [
         f"{roster.whose(seat)} {listing((c['card'] for c in cards if c['seat'] == seat), 'and')}"
         for seat in dict.fromkeys(card["seat"] for card in cards)
     ]
-    return f"At {LETTERS[table]}: {'; '.join(owned)}."
+    parts = (owned[first : first + _OWNERS] for first in range(0, len(owned), _OWNERS))
+    return [f"At {LETTERS[table]}: {'; '.join(part)}." for part in parts]
 
 
 def worth(
@@ -56,8 +59,8 @@ def worth(
     return f"Table {LETTERS[table]} holds {chips}{raised}: {paid[0]['amount']:,}."
 
 
-def payees(paid: Sequence[PayoutEvent], roster: Roster) -> Iterator[tuple[str, bool]]:
-    """Who is paid at a table and why, the player first, and whether it concerns the player."""
+def payees(paid: Sequence[PayoutEvent], roster: Roster) -> Iterator[tuple[int, str]]:
+    """Each seat that is paid at a table, the player first, with how much and why."""
     seats = dict.fromkeys(share["seat"] for share in paid if share["amount"])
     for seat in sorted(seats, key=lambda seat: seat != roster.me):
         pawns = [share["pawn"] for share in paid if share["seat"] == seat]
@@ -66,7 +69,21 @@ def payees(paid: Sequence[PayoutEvent], roster: Roster) -> Iterator[tuple[str, b
         if victims:
             whose = roster.whose(seat, first=True)
             text = f"{whose} cheat takes {_shares(victims, roster)}. {text}"
-        yield text, roster.me in (seat, *pawns)
+        yield seat, text
+
+
+def recap(
+    table: int,
+    chips: int,
+    cards: Sequence[RevealedCard],
+    paid: Sequence[PayoutEvent],
+    roster: Roster,
+) -> list[str]:
+    """What concerns the player of one table's payout, with short names."""
+    mine = {share["seat"] for share in paid if roster.me in (share["seat"], share["pawn"])}
+    short = Roster([roster.short(seat, 12) for seat in range(len(roster.names))], roster.me)
+    texts = [text for seat, text in payees(paid, short) if seat in mine]
+    return [worth(table, chips, cards, paid, short), *texts] if mine else []
 
 
 def _shares(victims: Sequence[int], roster: Roster) -> str:
