@@ -10,6 +10,7 @@ from vabanque_protocol.games.base import TimeoutEvent
 from vabanque_protocol.text import fold, isolate, visible
 
 from ..styled_text import Line, columns, head, shorten
+from .lesson import Lesson
 
 V = TypeVar("V")  # a game's view
 S = TypeVar("S")  # what one seat alone sees
@@ -82,6 +83,7 @@ class GameBoard(ABC, Generic[V, S, E, M]):
     title: ClassVar[str]
     pitch: ClassVar[str]
     rules: ClassVar[Mapping[str, str]]  # by heading
+    lesson: ClassVar[Lesson]
     option_words: ClassVar[Mapping[str, str]]
     option_values: ClassVar[Mapping[str, Sequence[int]]] = {}  # of those that are numbers
     verbs: ClassVar[tuple[str, ...]]  # how typed moves begin

@@ -73,8 +73,9 @@ class Connector:
         trust = self._trust(endpoint, self._allow_unencrypted)
         self.start(self._connect, trust, self._password, or_quit)
 
-    def play_solo(self) -> None:
-        self.start(self._run_own, partial(OwnServer.solo, self._profile), "")
+    def play_solo(self, first_game: str = "") -> None:
+        """`first_game` is a typed line of the form, which is then not shown."""
+        self.start(self._run_own, partial(OwnServer.solo, self._profile), "", first_game)
 
     def host(self, port: str) -> None:
         launch = partial(OwnServer.for_lan, self._profile, port, self._password)
@@ -103,11 +104,13 @@ class Connector:
         known, name = self._profile.known, self._profile.settings.name
         return Trust(endpoint, known, name, allow_unencrypted=allow_unencrypted)
 
-    async def _run_own(self, launch: Callable[[], OwnServer], password: str) -> None:
+    async def _run_own(
+        self, launch: Callable[[], OwnServer], password: str, first_game: str = ""
+    ) -> None:
         self._shell.say("Starting the server.")
         self._own = own = await trio.to_thread.run_sync(launch)
         self._shell.spawn(partial(own.keep_running, self._start_screen), waited_for=False)
-        await self._open_session(own.trust, password, own.public_address)
+        await self._open_session(own.trust, password, own.public_address, first_game=first_game)
 
     async def _connect(self, trust: Trust, password: str, or_quit: bool) -> None:
         address = trust.endpoint.address
@@ -148,7 +151,12 @@ class Connector:
         self._shell.show(Consent(title, text, word, agreed, back, str(error)))
 
     async def _open_session(
-        self, trust: Trust, password: str, public: Address | None, link: str = ""
+        self,
+        trust: Trust,
+        password: str,
+        public: Address | None,
+        link: str = "",
+        first_game: str = "",
     ) -> None:
         """Takes the place of the current session, if there is one and this one is let in."""
         endpoint, profile, shell = trust.endpoint, self._profile, self._shell
@@ -177,6 +185,7 @@ class Connector:
             partial(self.start, self._link_device, trust, password, public),
             endpoint.room if first else None,
             self._own.hosted if self._own else None,
+            first_game=first_game,
         )
         self._scope, self._warned = trio.CancelScope(), False
         again = partial(self.start, self._open_session, trust, password, public)

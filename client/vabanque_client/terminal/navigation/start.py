@@ -16,6 +16,8 @@ from ..screens.menu import Menu
 from ..settings import Profile, check_name
 from ..shell import Shell
 from .connection import Connector
+from .learning import LessonNavigator
+from .own_server import has_run_one
 
 _HOW_TO_TYPE = (
     "The host's screen shows an invitation, and an address such as 192.168.1.20 or "
@@ -33,6 +35,9 @@ class StartNavigator:
         self._profile = profile
         self.connector = Connector(
             shell, profile, password, allow_unencrypted, link, self.start_screen
+        )
+        self._lessons = LessonNavigator(
+            shell, profile.settings, self.connector.play_solo, self.start_screen
         )
 
     @property
@@ -63,9 +68,12 @@ class StartNavigator:
             Command("connect", "Type an address", self._ask_address),
             *(self._item(address, f"Go back to {address.short}") for address in recent),
             Command("name", f"Change your name ({settings.name})", self._ask_name),
+            Command("learn", "Learn to play", self._lessons.learn),  # last: no other number moves
         ]
         games = [f"{board.title}: {board.pitch}." for board in BOARDS.values()]
         intro = ["Two board games of hidden cards. You need not know either.", "", *games]
+        if not settings.servers and not has_run_one(self._profile):
+            intro += ["", f"First time? Type learn, or {len(items)}, for a short guided game."]
         self._shell.show(Menu("Vabanque", intro, items, other=self._ask_address))
 
     def _item(self, address: Address, words: str) -> Command:

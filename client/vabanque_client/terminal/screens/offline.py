@@ -8,7 +8,8 @@ import trio
 from vabanque_protocol.games.base import Move
 
 from ...bots.api import Turn
-from ..state.offline import OfflineGame
+from ..state.offline import OfflineGame, Pace
+from ..state.room import RoomState
 from ..styled_text import Line, line, text_of
 from .base import Command
 from .game import GameScreen
@@ -17,14 +18,20 @@ from .results import results, with_log
 Opponent = Callable[[Turn[Any, Any]], Move]
 
 
-class Host(Protocol):
-    """The part of the shell that `OfflineScreen` uses."""
+class Host(Pace, Protocol):
+    """The part of the shell that the screens of a game with no server use."""
 
-    now: Callable[[], float]
-
+    def say(self, text: str) -> None: ...
     def changed(self) -> None: ...
     def spawn(self, job: Callable[[], Awaitable[None]]) -> None: ...
     def show_page(self, title: str, text: list[Line], from_end: bool = False) -> None: ...
+
+
+def log_command(room: RoomState, shell: Host) -> Command:
+    def show(_: str) -> None:
+        shell.show_page("Log", list(room.log), from_end=True)
+
+    return Command("log", "shows all that has happened", show)
 
 
 class OfflineScreen(GameScreen):
@@ -76,11 +83,7 @@ class OfflineScreen(GameScreen):
         room = self.room
         return [
             *([self._skip_command()] if room.lagging else []),
-            Command(
-                "log",
-                "shows all that has happened",
-                lambda _: self._shell.show_page("Log", list(room.log), from_end=True),
-            ),
+            log_command(room, self._shell),
             Command("back", "leaves this game", lambda _: self._back(), "escape"),
         ]
 

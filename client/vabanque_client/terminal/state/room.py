@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 
-from vabanque_protocol.games.base import Event
+from vabanque_protocol.games.base import Event, View
 from vabanque_protocol.text import fold, isolate, visible
 from vabanque_protocol.wire.messages import (
     GameOver,
@@ -43,6 +43,7 @@ class RoomState:
         self.result: PastGame | None = None
         self.awaits_result = False
         self.echo = echo
+        self.stop_at: Callable[[View], bool] | None = None  # no scene follows such a one
         self._watchers_told: list[str] = []  # outlasts a reconnection, unlike `watchers`
         self._catching_up = True  # the next push has the whole event history
         self._paced = paced
@@ -53,6 +54,10 @@ class RoomState:
     @property
     def lagging(self) -> bool:
         return bool(self._coming)
+
+    @property
+    def stopped(self) -> bool:
+        return bool(self.scene and self.stop_at and self.stop_at(self.scene.view))
 
     @property
     def ended(self) -> bool:
@@ -148,14 +153,14 @@ class RoomState:
 
     def advance(self, now: float) -> bool:
         """Shows the next scene if its time has come."""
-        if not self._coming or now < self._held_until:
+        if not self._coming or self.stopped or now < self._held_until:
             return False
         self._held_until = now + self._show_next().hold
         return True
 
     def skip(self) -> None:
         self._held_until = 0.0
-        while self._coming:
+        while self._coming and not self.stopped:
             self._show_next()
 
     def _unseen(self, history: Sequence[Event]) -> Sequence[Event]:

@@ -21,6 +21,7 @@ from ...styled_text import Line
 from ..base import GameBoard
 from . import drawing
 from .drawing import RiffifiScene, name
+from .lesson import LESSON
 
 _PLAY_HOLD, _SENTENCE_HOLD, _SCORE_HOLD = 0.4, 0.5, 2.0
 
@@ -45,6 +46,7 @@ class RiffifiBoard(GameBoard[RiffifiView, RiffifiPrivate, RiffifiEvent, RiffifiM
         "dealt anew; with 'pass hands', the same hands move one seat on instead. Most points after "
         "the last round wins, and a tie is a shared win.",
     }
+    lesson = LESSON
     option_words: ClassVar = {
         "rounds": "Rounds",
         "last_cards_pay": "Last cards pay",

@@ -15,6 +15,7 @@ from vabanque_protocol.text import listing
 from ...styled_text import Line
 from ..base import GameBoard, GameScene, Roster
 from . import drawing, words
+from .lesson import LESSON
 from .scene import PayoutView, ShownView, VabanqueScene
 from .words import LETTERS
 
@@ -30,6 +31,7 @@ class VabanqueBoard(GameBoard[ShownView, VabanquePrivate, VabanqueEvent, Vabanqu
     title = "Vabanque"
     pitch = "bluff and cheat your way round a casino"
     rules = words.RULES
+    lesson = LESSON
     option_words: ClassVar = {"free_start": "Pick starting tables"}
     verbs = ("start", "chip", *CARDS, "walk")
 

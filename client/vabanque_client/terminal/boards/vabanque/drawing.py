@@ -66,7 +66,7 @@ def draw(
     if view["phase"] == "payout":
         return rows  # its words need the room
     if scene.recap:
-        notes.append(_recap(scene.recap, width))
+        notes.append(_recap(scene.recap, width, min(_RECAP_ROWS, height - len(rows))))
     elif (own := _own_cards(scene, roster)) and len(below + notes) < _NOTE_ROWS:
         notes.insert(0, line(own))
     if view["round"] == 1 and len(below + notes) < _NOTE_ROWS - 1:
@@ -93,12 +93,12 @@ def describe(scene: VabanqueScene, roster: Roster) -> list[str]:
     return lines
 
 
-def _recap(sentences: Sequence[str], width: int) -> Line:
+def _recap(sentences: Sequence[str], width: int, height: int) -> Line:
     """As many whole sentences as fit."""
     for count in range(len(sentences), -1, -1):
         text = " ".join(["", *sentences[:count]])
         recap = line("Last round:", "strong") + line(text) + line(" (More: log)", "faint")
-        if len(wrap(recap, width, 2)) <= _RECAP_ROWS:
+        if len(wrap(recap, width, 2)) <= height:
             break
     return recap
 

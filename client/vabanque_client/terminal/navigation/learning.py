@@ -1,0 +1,65 @@
+"""Navigation into a lesson, and from its end to a real game."""
+
+from collections.abc import Callable
+from functools import partial
+
+from vabanque_protocol.text import fold, isolate, listing
+
+from ..boards import BOARDS
+from ..errors import UserError
+from ..screens.base import Command
+from ..screens.lesson import LessonScreen
+from ..screens.menu import Menu
+from ..settings import Settings
+from ..shell import Shell
+
+_INTRO = [
+    "A few minutes on the real board, one idea at a time. You make each move, and can leave "
+    "at any point."
+]
+
+
+class LessonNavigator:
+    """Owns no state. `play` starts a solo game from a typed line of the form."""
+
+    def __init__(
+        self,
+        shell: Shell,
+        settings: Settings,
+        play: Callable[[str], None],
+        back: Callable[[], None],
+    ) -> None:
+        self._shell = shell
+        self._settings = settings
+        self._play = play
+        self._back = back
+
+    def learn(self, typed: str) -> None:
+        game = fold(typed).removeprefix("to play").strip()
+        if game in BOARDS:
+            name, finished = isolate(self._settings.name), partial(self._offer_game, game)
+            self._shell.show(LessonScreen(game, name, self._shell, finished, self._back))
+        elif game:
+            raise UserError(f"There are lessons for {listing(BOARDS, 'and')}.")
+        else:
+            items = [self._item(key, f"{b.title}: {b.pitch}") for key, b in BOARDS.items()]
+            self._shell.show(Menu("Learn to play", _INTRO, items, self._back))
+
+    def _item(self, game: str, words: str) -> Command:
+        return Command(game, words, lambda _: self.learn(game))
+
+    def _offer_game(self, game: str) -> None:
+        board = BOARDS[game]
+        setup = f"{game} {len(board.lesson.rivals) + 1} easy"
+        others = [other for other in BOARDS if other != game]
+        items = [
+            Command("play", f"Play {board.title} against easy bots", lambda _: self._play(setup)),
+            *(self._item(other, f"Learn {BOARDS[other].title}") for other in others),
+            Command("menu", "Go to the start screen", lambda _: self._back()),
+        ]
+        intro = [
+            f"You know enough {board.title} for a real game, where every move is your choice.",
+            "",
+            "There, hint suggests a move and says why, and ? gives the rules.",
+        ]
+        self._shell.show(Menu("Lesson done", intro, items, self._back))
