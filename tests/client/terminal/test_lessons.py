@@ -143,6 +143,7 @@ def test_the_offer_is_for_a_first_visit_and_moves_no_number(tmp_path):
     assert "7 Learn to play" in text
 
 
+@pytest.mark.slow
 def test_a_lesson_through_a_pipe_ends_in_a_real_game():
     lines = ["6", "2", *(step.move for step in BOARDS["riffifi"].lesson.steps), "1", "log"]
     result = run("vabanque", input="\n".join(lines))
