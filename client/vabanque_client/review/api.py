@@ -25,6 +25,8 @@ class ReviewedMove:
     """`played` itself, unless another move is clearly better."""
     loss: float
     """How much more `best` would have given."""
+    level_loss: float
+    """What the move would have lost, had the scores been level when its round began."""
     chance: float
     """After `played`."""
     reason: str
@@ -33,7 +35,7 @@ class ReviewedMove:
 
 @frozen(kw_only=True)
 class Review:
-    """The expert's estimates of one seat's game. `start + luck - error` is `result`."""
+    """The expert's estimates of one seat's game. `start + luck - cost` is `result`."""
 
     seat: int
     moves: list[ReviewedMove]
@@ -45,13 +47,18 @@ class Review:
 
     @property
     def error(self) -> float:
-        """What the seat's mistakes cost in all."""
+        """The mean `level_loss`. It compares players, since in a lost game no move costs."""
+        return sum(move.level_loss for move in self.moves) / max(len(self.moves), 1)
+
+    @property
+    def cost(self) -> float:
+        """Of all the seat's mistakes."""
         return sum((move.loss for move in self.moves), 0.0)
 
     @property
     def luck(self) -> float:
         """What the cards and the rivals' play gave. Bad luck is below 0."""
-        return self.result - self.start + self.error
+        return self.result - self.start + self.cost
 
     def worst(self, count: int = 3) -> list[ReviewedMove]:
         """The mistakes that cost most, the worst first."""

@@ -13,6 +13,7 @@ from ..bots.strategies.budget import LARGEST_BATCH, Budget
 from ..bots.strategies.expert import advise, one_thread, weigh
 from ..bots.strategies.model import softmax
 from ..bots.strategies.playouts import Playouts
+from ..engine.base import shares_of
 from ..engine.layout import Array
 from .games import COACHES
 from .games.base import Coach
@@ -23,6 +24,9 @@ _USUAL_LENGTH = 20  # moves to a round's end. Nearer to it, playouts are cheap a
 _FEWEST, _MOST = 0.25, 6  # times the samples, for one move
 _ERRORS = 2.5  # a mistake is beyond this many standard errors,
 _LEAST_LOSS = 0.01  # and costs this much
+# The policy looks beyond the round, as the playouts do not. So a move that it makes this often,
+# against its favourite, must cost much more.
+_LIKED, _LEAST_IF_LIKED = 0.2, 0.1
 _DOUBT = 0.1  # as if one more sample lay this far off, so that a few alike prove nothing
 
 
@@ -30,15 +34,17 @@ class Verdict(NamedTuple):
     """As in `ReviewedMove`."""
 
     best: Move
-    loss: float
     chance: float
-    reason: str
+    loss: float = 0.0
+    level_loss: float = 0.0
+    reason: str = ""
 
 
 class Estimates(NamedTuple):
     """At the round's end, as [moves, imagined positions]."""
 
     chances: Array
+    level_chances: Array  # had the scores been level when the round began
     leads: Array  # in score, over the mean of the rivals
 
 
@@ -51,18 +57,21 @@ def judge(turn: Turn[Any, Any], played: Move, names: Sequence[str], samples: int
         own = moves.index(played)
         best = int(weigh(playouts, actions, Budget(samples=_SEARCH * samples)).scores.argmax())
         odds = softmax(playouts.logits(actions))
-        if best == own or coach.is_mixed_in(played, odds[own] / odds.max()):
-            chances, _ = estimate(playouts, coach, actions[[own]], samples // 2)
-            return Verdict(played, 0.0, float(chances.mean()), "")
+        is_liked = odds[own] >= _LIKED * odds.max()
+        if best == own or (is_liked and coach.is_hidden(played)):
+            return Verdict(played, chance_after(playouts, coach, played, samples))
         # New samples, since those that chose the best move flatter it.
-        chances, leads = estimate(playouts, coach, actions[[own, best]], samples)
-        losses, chance = chances[1] - chances[0], float(chances[0].mean())
-        if not is_beyond_error(losses):
-            return Verdict(played, 0.0, chance, "")
+        found = estimate(playouts, coach, actions[[own, best]], samples)
+        losses, level_losses, leads = (after[1] - after[0] for after in found)
+        least, chance = _LEAST_IF_LIKED if is_liked else _LEAST_LOSS, float(found.chances[0].mean())
+        # A gamble that the true scores call for is no error.
+        level_loss = clear_loss(level_losses, least) if losses.mean() > -_LEAST_LOSS else 0.0
+        if not (loss := clear_loss(losses, least)):
+            return Verdict(played, chance, level_loss=level_loss)
         imagined = playouts.imagine(coach.positions)
     flaws, merits = (coach.remarks(moves[index], imagined) for index in (own, best))
-    gain = coach.gain(moves[best], float((leads[1] - leads[0]).mean()))
-    return Verdict(moves[best], float(losses.mean()), chance, contrast(flaws, merits, gain))
+    reason = contrast(flaws, merits, coach.gain(moves[best], float(leads.mean())))
+    return Verdict(moves[best], chance, loss, level_loss, reason)
 
 
 def recommend(
@@ -73,10 +82,15 @@ def recommend(
     move = advise(coach.model, turn, budget).move
     with one_thread():
         playouts = Playouts(coach.model, turn)
-        actions = np.array([playouts.root.moves.index(move)])
-        chance = float(estimate(playouts, coach, actions, samples).chances.mean())
+        chance = chance_after(playouts, coach, move, samples)
         remarks = coach.remarks(move, playouts.imagine(coach.positions))
     return move, "It is the only move." if len(turn.legal) == 1 else praise(remarks), chance
+
+
+def chance_after(playouts: Playouts, coach: Coach, move: Move, samples: int) -> float:
+    """One chance needs fewer samples than a small difference between two."""
+    actions = np.array([playouts.root.moves.index(move)])
+    return float(estimate(playouts, coach, actions, samples // 2).chances.mean())
 
 
 def estimate(playouts: Playouts, coach: Coach, actions: Array, samples: int) -> Estimates:
@@ -88,14 +102,18 @@ def estimate(playouts: Playouts, coach: Coach, actions: Array, samples: int) -> 
         count = min(left, LARGEST_BATCH // len(actions))
         ended = playouts.to_round_end(actions, count)
         scores = ended.scores()
-        chances = ended.shares() if ended.is_over else coach.chances(ended)
+        chances = [
+            (shares_of(counted) if ended.is_over else coach.chances(counted, ended))[:, seat]
+            for counted in (scores, scores - root.scores())
+        ]
         leads = scores[:, seat] - np.delete(scores, seat, axis=1).mean(axis=1)
-        parts.append(np.reshape([chances[:, seat], leads], (2, -1, count)))
+        parts.append(np.reshape([*chances, leads], (len(Estimates._fields), -1, count)))
         left -= count
     return Estimates(*np.concatenate(parts, axis=2))
 
 
-def is_beyond_error(losses: Array) -> bool:
+def clear_loss(losses: Array, least: float) -> float:
+    """Their mean, or 0 if that is small or may be noise."""
     count, mean = len(losses), float(losses.mean())
     variance = (((losses - mean) ** 2).sum() + _DOUBT**2) / (count - 1)
-    return mean > max(_LEAST_LOSS, _ERRORS * math.sqrt(variance / count))
+    return mean if mean > max(least, _ERRORS * math.sqrt(variance / count)) else 0.0

@@ -27,7 +27,7 @@ class Coach(ABC):
         self.rivals = [seat for seat in range(turn.players) if seat != turn.seat]
 
     @abstractmethod
-    def chances(self, engine: Engine) -> Array:
+    def chances(self, scores: Array, engine: Engine) -> Array:
         """[games, seats]: of winning, between two rounds, if all play equally well from there."""
 
     @abstractmethod
@@ -42,11 +42,8 @@ class Coach(ABC):
         """The moves that a move is measured against, and itself."""
         return self.turn.legal
 
-    def is_mixed_in(self, move: Move, odds: float) -> bool:
-        """Whether good players make it now and then, so as not to be read.
-
-        `odds` is how often the expert's policy makes it, against its favourite's 1.
-        """
+    def is_hidden(self, move: Move) -> bool:
+        """Whether rivals must guess at the move, so that good players vary it."""
         return False
 
 

@@ -25,9 +25,9 @@ class RiffifiCoach(Coach):
     model = RiffifiModel()
     positions = 1  # its reasons count cards, and guess at none
 
-    def chances(self, engine: Engine) -> Array:
+    def chances(self, scores: Array, engine: Engine) -> Array:
         rounds = engine.state.common["rounds_left"][:, None] + 1
-        return softmax(engine.scores() / (_ROUND_DOUBT * np.sqrt(rounds)))
+        return softmax(scores / (_ROUND_DOUBT * np.sqrt(rounds)))
 
     def gain(self, move: Move, lead: float) -> str:
         card = f"{move['colour']} {move['value']}"

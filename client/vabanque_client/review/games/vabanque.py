@@ -17,7 +17,6 @@ from .base import Coach, counted, sentence
 # Before rounds 2, 3 and 4, in what the richest table pays. Fitted to the winners of the expert's
 # games against itself.
 _DOUBT = (5.0, 2.15, 1.1)
-_MIXED = 0.2  # a card that the policy lays this often, against its favourite, is part of the mix
 _RISKY = 0.35  # from this chance of a cheat on, it speaks against a table
 
 _Found = Iterator[tuple[str, float, str]]
@@ -41,17 +40,17 @@ class VabanqueCoach(Coach):
     model = VabanqueModel()
     positions = 400
 
-    def chances(self, engine: Engine) -> Array:
+    def chances(self, scores: Array, engine: Engine) -> Array:
         common = engine.state.common
         top = common["chips"].max(axis=1, keepdims=True) * float(SMALLEST_CHIP * CHIP_PAYS)
-        return softmax(engine.scores() / (top * _DOUBT[self.turn.view["round"] - 1]))
+        return softmax(scores / (top * _DOUBT[self.turn.view["round"] - 1]))
 
     def alternatives(self, played: Move) -> list[Move]:
         """Any order of the three cards is sound, so only a card's table is judged."""
         return [move for move in self.turn.legal if move.get("card") == played.get("card")]
 
-    def is_mixed_in(self, move: Move, odds: float) -> bool:
-        return "card" in move and odds >= _MIXED
+    def is_hidden(self, move: Move) -> bool:
+        return "card" in move
 
     def gain(self, move: Move, lead: float) -> str:
         table = f"Table {LETTERS[self._table_of(move)]}"

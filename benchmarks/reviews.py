@@ -1,0 +1,107 @@
+"""Whether reviews can be believed: their errors, their marks, their chances and their time."""
+
+import argparse
+import os
+import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from random import Random
+from statistics import fmean, median, stdev
+
+import numpy as np
+from attrs import evolve
+
+import vabanque
+from vabanque import HouseBot, Record, Review
+from vabanque_client.bots.strategies.expert import one_thread
+from vabanque_client.bots.strategies.playouts import Playouts
+from vabanque_client.review.api import SAMPLES
+from vabanque_client.review.games import COACHES
+from vabanque_client.review.verdicts import chance_after
+from vabanque_protocol.games import GAMES
+
+FIRST_SEED = 1_000_000  # tuning used seeds below 10,000
+BOTS = ("random", "greedy", "steady", "expert")
+GIVEN = (0.1, 0.3, 0.6)  # each with the positions within 5 points of it
+POSITIONS = 12  # of each game
+
+
+def reviewed(game: str, number: int) -> list[tuple[Review, float]]:
+    """For each of `BOTS`, at one table: its review, and the CPU seconds that this took."""
+    seed = FIRST_SEED + number
+    bots = Random(seed).sample(BOTS, len(BOTS))
+    record, found = vabanque.load_record(vabanque.play(game, bots, seed=seed).record), []
+    for bot in BOTS:
+        began = time.process_time()
+        found.append((vabanque.review(record, bots.index(bot)), time.process_time() - began))
+    return found
+
+
+def errors(pool: ProcessPoolExecutor, game: str, games: int) -> None:
+    tables = list(pool.map(partial(reviewed, game), range(games)))
+    for bot, seats in zip(BOTS, zip(*tables, strict=True), strict=True):
+        found, seconds = zip(*seats, strict=True)
+        means = [review.error for review in found]
+        marks = [move.loss > 0 for review in found for move in review.moves]
+        print(
+            f"{game}, {bot}: error {fmean(means):.4f} ± {2 * stdev(means) / games**0.5:.4f}; "
+            f"cost {fmean(review.cost for review in found):.2f}; "
+            f"{fmean(marks):.1%} of {len(marks)} moves marked; "
+            f"won {fmean(review.result for review in found):.0%}; "
+            f"{median(seconds):.1f} s a review, {max(seconds):.1f} at most",
+            flush=True,
+        )
+
+
+def chance_at(record: Record, step: int, rng: Random) -> tuple[float, float]:
+    """The chance that a review gives one move, and the share of the win that its seat then got."""
+    turn = evolve(record.turn(step), rng=rng)
+    coach = COACHES[record.game](turn, record.names)
+    with one_thread():
+        chance = chance_after(Playouts(coach.model, turn), coach, record.moves[step], SAMPLES)
+    return chance, (turn.seat in record.winners) / len(record.winners)
+
+
+def chances(game: str, bot: str, number: int) -> list[tuple[float, float]]:
+    """Of some choices in the second half of a game of equals, where the chances have spread."""
+    seed = FIRST_SEED + number
+    played = vabanque.play(game, [HouseBot(bot, think_ms=0)] * 4, seed=seed)
+    record, rng = vabanque.load_record(played.record), Random(seed)
+    steps = [step for step in range(len(record.moves)) if len(record.position(step).legal) > 1]
+    return [
+        chance_at(record, step, rng) for step in rng.sample(steps[len(steps) // 2 :], POSITIONS)
+    ]
+
+
+def calibration(pool: ProcessPoolExecutor, game: str, bot: str, games: int) -> None:
+    given, won = np.array(list(pool.map(partial(chances, game, bot), range(games)))).T
+    for centre in GIVEN:
+        is_near = abs(given - centre) < 0.05
+        count, gaps = is_near.sum(), ((won - given) * is_near).sum(axis=0)
+        # Positions of one game share its winner, so the error is taken over games.
+        margin = 2 * gaps.std() * games**0.5 / count
+        print(
+            f"{game}, four {bot}: {count} positions given {given[is_near].mean():.1%} "
+            f"were won {won[is_near].mean():.1%} ± {100 * margin:.1f}",
+            flush=True,
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("trial", choices=("errors", "chances"))
+    parser.add_argument("--game", choices=GAMES, action="append")
+    parser.add_argument("--games", type=int, help="default: 20 for errors, 600 for chances")
+    parser.add_argument("--bot", choices=BOTS, default="expert", help="in all seats, for chances")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    args = parser.parse_args()
+    with ProcessPoolExecutor(args.jobs) as pool:
+        for game in args.game or GAMES:
+            if args.trial == "errors":
+                errors(pool, game, args.games or 20)
+            else:
+                calibration(pool, game, args.bot, args.games or 600)
+
+
+if __name__ == "__main__":
+    main()

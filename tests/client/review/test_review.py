@@ -1,0 +1,221 @@
+from pathlib import Path
+from random import Random
+
+import attrs
+import numpy as np
+import pytest
+
+import vabanque
+from tests.helpers.games import VARIANTS, positions
+from tests.helpers.turns import turns
+from vabanque_client.review import verdicts
+from vabanque_client.review.api import review_with_progress
+from vabanque_client.review.games import COACHES
+from vabanque_client.review.hints import hint
+from vabanque_protocol.games import Setup
+from vabanque_protocol.games.match import Match
+from vabanque_protocol.games.record import Record
+from vabanque_protocol.games.vabanque.rules import CARDS
+
+SAMPLES = Path(__file__).parents[2] / "samples"
+NAMES = ["Ann", "Ben", "Cleo", "Dev", "Eve", "Fay"]
+ONE_ROUND = Setup.of("riffifi", 4, {"rounds": 1})
+
+
+def record_of(setup, deals, moves):
+    match = Match(setup, deals)
+    for seat, move, _ in moves:
+        match.play(seat, move)
+    return vabanque.load_record(Record.of(setup, match, NAMES[: setup.players]).dumps())
+
+
+def random_match(setup, steps=None, seed=1):
+    return next(m for m, _ in positions(setup, seed) if m.step == steps or not m.to_move)
+
+
+def random_record(setup, steps=None):
+    match = random_match(setup, steps)
+    return record_of(setup, match.deals, match.moves)
+
+
+def test_a_review_holds_each_choice_and_its_figures_add_up():
+    record, told = random_record(ONE_ROUND), []
+    found = review_with_progress(record, 1, samples=40, progress=lambda *done: told.append(done))
+    assert [move.step for move in found.moves] == list(range(1, 37, 4))  # the last card is forced
+    assert told == [(done, 9) for done in range(1, 10)]
+    for move in found.moves:
+        assert move.played == record.moves[move.step]
+        assert move.best in record.turn(move.step).legal
+        assert (move.best != move.played) == (move.loss > 0) == bool(move.reason)
+        assert 0 <= move.chance <= move.chance + move.loss <= 1
+    assert found.worst(1)[0].loss == max(move.loss for move in found.moves) > 0
+    assert found.cost == pytest.approx(sum(move.loss for move in found.moves))
+    assert found.error == pytest.approx(found.cost / 9)  # one round begins level
+    assert 0.25 + found.luck - found.cost == pytest.approx(found.result)
+    assert found.result == (1 in record.winners) / len(record.winners)
+
+
+def test_a_review_repeats_unless_its_seed_differs():
+    record = random_record(Setup.of("riffifi", 5, {}), 1)
+    first, again, other = (vabanque.review(record, 0, samples=4, seed=s) for s in (None, None, 2))
+    assert first == again != other
+
+
+def test_riffifi_twins_get_the_same_verdicts():
+    setup = Setup.of("riffifi", 4, {"rounds": 2})
+    match = random_match(setup, 10)
+    played = [{"colour": m["colour"], "value": m["value"]} for _, m, _ in match.moves]
+    own, *hands = match.deals[0]
+    unseen = [card for hand in hands for card in hand if card not in played]
+    Random(1).shuffle(unseen)
+    hands = [[card if card in played else unseen.pop() for card in hand] for hand in hands]
+    twin = [[own, *hands], random_match(setup, 0, seed=2).deals[1]]
+    one, other = (record_of(setup, deals, match.moves) for deals in (match.deals, twin))
+    assert one.position(10) != other.position(10)
+    assert vabanque.review(one, 0, samples=8) == vabanque.review(other, 0, samples=8)
+
+
+def test_vabanque_twins_get_the_same_verdicts_whatever_the_cards_turn_out_to_be():
+    setup, swap = (
+        Setup.of("vabanque", 3, {}),
+        {"raise": "cheat", "cheat": "bluff", "bluff": "raise"},
+    )
+    moves = random_match(setup, 24).moves  # to the first payout
+    twin = [
+        (seat, {**move, "card": swap[move["card"]]} if seat and "card" in move else move, late)
+        for seat, move, late in moves
+    ]
+    one, other = record_of(setup, [], moves), record_of(setup, [], twin)
+    assert one.scores != other.scores
+    assert vabanque.review(one, 0, samples=4) == vabanque.review(other, 0, samples=4)
+
+
+@pytest.mark.parametrize(("game", "players", "options"), VARIANTS)
+def test_an_abandoned_game_of_any_setup_ends_on_its_last_estimate(game, players, options):
+    setup = Setup.of(game, players, options)
+    found = vabanque.review(random_record(setup, players + 1), 0, samples=1)
+    assert len(found.moves) == 2
+    assert 0 < found.result == found.moves[-1].chance < 1
+    unplayed = vabanque.review(random_record(setup, 0), 0)
+    assert (unplayed.moves, unplayed.error, unplayed.luck) == ([], 0, 0)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["1-vabanque", "1-riffifi", "2-riffifi"])
+def test_a_stored_record_is_reviewed(name):
+    record = vabanque.load_record((SAMPLES / f"record-{name}.json").read_bytes())
+    found = vabanque.review(record, record.winners[0], samples=2)
+    assert found.moves
+    assert found.result == 1 / len(record.winners)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"record": "{}"}, "`record` must be a Record from load_record"),
+        ({"seat": 4}, "`seat` must be an integer from 0 to 3, not 4"),
+        ({"seat": -1}, "`seat` must be"),
+        ({"samples": 0}, "`samples` must be an integer from 1 to 100000"),
+        ({"seed": []}, "`seed` must be"),
+    ],
+)
+def test_a_wrong_argument_is_named(arguments, cause):
+    with pytest.raises(ValueError, match=cause):
+        vabanque.review(**{"record": random_record(ONE_ROUND, 0), "seat": 0} | arguments)
+
+
+def test_noise_is_not_beyond_the_error_and_a_true_loss_is():
+    noise = np.random.default_rng(1).normal(0, 0.3, (400, 160))
+    assert sum(verdicts.clear_loss(losses, 0) > 0 for losses in noise) < 8
+    assert sum(verdicts.clear_loss(losses, 0) > 0 for losses in noise + 0.12) > 380
+    assert verdicts.clear_loss(np.array([0.05, 0.05]), 0) == 0
+
+
+def last_walk(behind=50_000):
+    """Table B is clear, C holds a sure cheat, and D is empty."""
+    *_, (_, _, turn) = turns(Setup.of("vabanque", 3, {}), 1)
+    rival, other = (seat for seat in range(3) if seat != turn.seat)
+    pawns, money = [6, 6, 6], [0, 0, 0]
+    pawns[turn.seat], money[rival] = 0, behind
+    tables = {turn.seat: 5, rival: 2, other: 6}
+    view = turn.view | {
+        "chips": [0, 100, 150, 0, 0, 0, 0],
+        "pawns": pawns,
+        "money": money,
+        "cards": [{"seat": s, "table": tables[s]} for _ in CARDS for s in turn.view["order"]],
+    }
+    private = {"hand": [], "laid": [{"card": card, "table": 5} for card in CARDS]}
+    return attrs.evolve(turn, view=view, private=private, events=[])
+
+
+@pytest.mark.parametrize(
+    ("steps", "flaw"),
+    [
+        (2, "With three rival cards at C, a cheat there is all but certain."),
+        (3, "Table D has no chips, so it pays nothing."),
+    ],
+)
+def test_a_walk_that_throws_the_game_away_is_marked_with_its_reason(steps, flaw):
+    best, chance, loss, _, reason = verdicts.judge(
+        last_walk(), {"action": "walk", "steps": steps}, NAMES, 8
+    )
+    assert (best["steps"], loss, chance) == (1, 1, 0)
+    assert reason == f"{flaw} No rival's card lies at B, so its 100 chips are sure."
+
+
+def test_a_blunder_in_a_lost_game_costs_nothing_but_counts_as_error():
+    verdict = verdicts.judge(last_walk(behind=900_000), {"action": "walk", "steps": 3}, NAMES, 8)
+    assert (verdict.loss, verdict.reason) == (0, "")
+    assert verdict.level_loss > 0.5
+
+
+def test_a_hint_gives_the_move_its_reason_and_its_chance():
+    move, reason, chance = hint(last_walk(), NAMES)
+    assert (move["steps"], chance) == (1, 1)
+    assert reason == "No rival's card lies at B, so its 100 chips are sure."
+
+
+def test_a_card_that_the_expert_mixes_in_is_never_marked(monkeypatch):
+    monkeypatch.setattr(verdicts, "clear_loss", lambda *_: 0.5)
+    *_, (_, _, turn) = (t for t in turns(Setup.of("vabanque", 3, {}), 2) if "card" in t[2].legal[0])
+    liked, shunned = turn.legal[1:3]
+    monkeypatch.setattr(verdicts.Playouts, "logits", lambda *_: np.array([0, -1, -9, 0, 0, 0, 0.0]))
+    assert verdicts.judge(turn, liked, NAMES, 1).best == liked
+    assert verdicts.judge(turn, shunned, NAMES, 1).best != shunned
+
+
+def test_riffifis_remarks_agree_with_the_true_hands_and_the_rules():
+    said = set()
+    for match, _, turn in turns(ONE_ROUND, 3):
+        coach = COACHES["riffifi"](turn, NAMES)
+        rivals = [c for s in coach.rivals for c in match.game.private(match.position, s)["hand"]]
+        for move in turn.legal:
+            text = " ".join(remark.text for remark in coach.remarks(move, None))
+            colour, value = move["colour"], move["value"]
+            lower = sum(card["colour"] == colour and card["value"] < value for card in rivals)
+            after = match.game.view(match.game.play(match.position, turn.seat, move)[0])
+            stays = {"seat": turn.seat, "colour": colour, "value": value} in after["face_up"]
+            if len(turn.legal) > 1:
+                facts = {
+                    "at once": not stays,
+                    f"Two lower {colour}s are still out": stays and lower == 2,
+                    "sure to collect": stays and not lower,
+                    "knocks out": stays
+                    and any(c["colour"] == colour for c in turn.view["face_up"]),
+                }
+                assert {words: words in text for words in facts} == facts
+                said |= {words[:3] for words, is_so in facts.items() if is_so}
+    assert len(said) == 4
+
+
+@pytest.mark.parametrize(("game", "players", "options"), VARIANTS)
+def test_every_move_has_something_said_for_it_in_short_sentences(game, players, options):
+    for _, _, turn in turns(Setup.of(game, players, options), 1, every=5):
+        coach = COACHES[game](turn, NAMES)
+        imagined = verdicts.Playouts(coach.model, turn).imagine(4)
+        for move in turn.legal:
+            texts = [remark.text for remark in coach.remarks(move, imagined)]
+            assert texts
+            assert [
+                t for t in texts if not (t[0].isupper() and len(t) <= 80 and t[-1] == ".")
+            ] == []
