@@ -62,16 +62,15 @@ def main() -> None:
         command.error("--replay goes without an address.")
     if args.link and not args.address:
         command.error("--link goes with the server's address: vabanque HOST --link CODE")
-    args.plain |= not (streams.is_terminal(sys.stdin) and streams.is_terminal(sys.stdout))
-    args.plain |= os.environ.get("TERM") == "dumb"
+    args.plain |= not _can_read_keys()
     try:
         record = open_record(args.replay) if args.replay else None
-        if args.plain:
-            trio.run(_run, args, record)
-        else:
-            from .frontends.full_screen import run_as_guest
+        if _can_read_keys():
+            from .frontends.guest import run_as_guest
 
             run_as_guest(partial(_run, args, record))
+        else:
+            trio.run(_run, args, record)
     except UserError as refusal:
         sys.exit(printable(str(refusal)))
     except KeyboardInterrupt:
@@ -88,32 +87,44 @@ def main() -> None:
         )
 
 
+def _can_read_keys() -> bool:
+    is_dumb = os.environ.get("TERM") == "dumb"
+    return streams.is_terminal(sys.stdin) and streams.is_terminal(sys.stdout) and not is_dumb
+
+
 async def _run(args: argparse.Namespace, record: Record | None) -> None:
     unicode = theme.has_unicode() and not args.ascii
-    if not args.plain:  # prompt_toolkit is a quarter of the start, and --plain needs none of it
+    if reads_keys := _can_read_keys():  # prompt_toolkit is a quarter of the start
         from .frontends.full_screen import FullScreen, FullScreenOutput
+        from .frontends.plain_editor import PlainEditor
     output = PlainOutput(unicode) if args.plain else FullScreenOutput()
     navigator: StartNavigator | None = None  # a replay has none
 
     def busy() -> bool:
         return navigator is not None and navigator.busy
 
-    def interrupt() -> None:
-        shell.interrupt(navigator.quit_warning() if navigator else "")
+    def interrupt(key: str) -> None:
+        shell.interrupt(navigator.quit_warning() if navigator else "", key)
 
     try:
         async with trio.open_nursery() as nursery:
             shell = Shell(nursery, output, not (args.plain or args.fast), trio.current_time)
-            frontend: Plain | FullScreen
-            if isinstance(output, PlainOutput):
-                frontend = Plain(shell, output, busy)
-                nursery.start_soon(_handle_signal, [signal.SIGINT], interrupt)
+            frontend: Plain | PlainEditor | FullScreen
+            if not isinstance(output, PlainOutput):
+                frontend = FullScreen(shell, unicode, interrupt)
+            elif reads_keys:
+                frontend = PlainEditor(shell, output, busy, interrupt)
             else:
-                frontend = FullScreen(shell, unicode, interrupt)  # it hears Ctrl-C itself
+                frontend = Plain(shell, output, busy, interrupt)
+                nursery.start_soon(_handle_signal, [signal.SIGINT], partial(interrupt, "Ctrl-C"))
+                if sys.platform != "win32" and streams.is_terminal(sys.stdin):
+                    nursery.start_soon(_handle_signal, [signal.SIGQUIT], lambda: None)  # Ctrl-\
             if record:
                 shell.show(Replay(record, shell.quit))
             else:
                 navigator = _begin(shell, args)
+                if streams.is_terminal(sys.stdin):  # a script's `quit` is no slip
+                    shell.guard_quit = navigator.guard_quit
             nursery.start_soon(_handle_signal, _STOP_SIGNALS, shell.quit)
             nursery.start_soon(shell.run_ticks)
             await frontend.run()

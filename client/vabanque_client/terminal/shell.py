@@ -1,6 +1,9 @@
 """What is on show and what a typed line does, whichever front end draws it."""
 
+import re
+from collections import deque
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 import trio
 
@@ -16,6 +19,9 @@ LONGEST_LINE = 1000
 _ALIASES = {"?": "help", "exit": "quit"}
 _TICK = 0.05
 _MESSAGE_TIME = 20
+_HISTORY_LINES = 200
+# `password=WORD`, `join CODE PASSWORD` and a link code.
+_MAY_HOLD_SECRET = re.compile(r"password|^(join|watch) ?\S+ \S|^link ")
 
 
 class _Blank(Screen):
@@ -46,7 +52,7 @@ class Output:
 
 
 class Shell:
-    """Owns the current screen, the page over it, the message line and the background jobs."""
+    """Owns the current screen, the page over it, the message, the history and the jobs."""
 
     def __init__(
         self, nursery: trio.Nursery, output: Output, paced: bool, now: Callable[[], float]
@@ -59,6 +65,9 @@ class Shell:
         self.failure = ""  # printed once the terminal is given back
         self.jobs = 0
         self.server_commands: Callable[[], list[Command]] = list  # for all of a server's screens
+        # Is given what a quit by a key or a word would do, and may first ask a question.
+        self.guard_quit: Callable[[Callable[[], None]], None] = lambda go_on: go_on()
+        self.history: deque[str] = deque(maxlen=_HISTORY_LINES)  # never an answer to a question
         self._output = output
         self._nursery = nursery
         self._said_at = 0.0
@@ -124,10 +133,13 @@ class Shell:
         self.failure = failure
         self._nursery.cancel_scope.cancel()
 
-    def interrupt(self, warning: str) -> None:
-        """Ctrl-C: quits, or if there is a warning, shows it and asks for a second one."""
+    def interrupt(self, warning: str, key: str) -> None:
+        """Ctrl-C or Ctrl-D: quits, or shows the warning, if any, and asks for the key again."""
+        self.guard_quit(partial(self._warn_or_quit, warning, key))
+
+    def _warn_or_quit(self, warning: str, key: str) -> None:
         if warning and not self._warned:
-            self.say(f"{warning} Press Ctrl-C again to quit.", problem=True)
+            self.say(f"{warning} Press {key} again to quit.", problem=True)
             self._warned = True
         else:
             self.quit()
@@ -145,7 +157,7 @@ class Shell:
             *self._output.commands(self),
             Command("help", "shows this; so does ?", lambda _: self._help()),
             Command("rules [GAME]", "shows all the rules", self._rules),
-            Command("quit", "ends the program; so does Ctrl-C", lambda _: self.quit()),
+            Command("quit", "ends the program; so does Ctrl-C", self._quit_typed),
         ]
 
     def enter(self, typed: str) -> bool:
@@ -155,7 +167,14 @@ class Shell:
         if len(typed) > LONGEST_LINE:
             self.say(f"That line is too long: the most is {LONGEST_LINE} characters.", problem=True)
             return False
-        typed = _ALIASES.get(fold(typed), typed.strip()) or self.top.selected
+        accepted = self._run(_ALIASES.get(fold(typed), typed.strip()) or self.top.selected)
+        is_new = typed.strip() and not (self.history and self.history[-1] == typed)
+        # A refused line may be a password at the wrong prompt.
+        if accepted and is_new and not _MAY_HOLD_SECRET.search(fold(typed)):
+            self.history.append(typed)
+        return accepted
+
+    def _run(self, typed: str) -> bool:
         if not typed:
             return True
         found = find_command(self.commands(), typed)
@@ -183,6 +202,9 @@ class Shell:
                 self.changed()
             if self.screen.tick():
                 self.changed()
+
+    def _quit_typed(self, _: str) -> None:
+        self.guard_quit(self.quit)
 
     def _help(self) -> None:
         words = [line(f"{c.usage:15} ", "strong") + line(c.help) for c in self.commands()]

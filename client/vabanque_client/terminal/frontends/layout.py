@@ -1,5 +1,6 @@
 """Lays the shell out for a window: the title bar, the screen, the prompt and the toolbar."""
 
+from ..screens.base import Command
 from ..shell import Shell
 from ..styled_text import Line, columns, fit, line, paragraphs, shorten, wrap
 
@@ -9,6 +10,15 @@ BELOW = 2  # rows for the typed line and the toolbar
 
 def key_name(key: str) -> str:
     return "Esc" if key == "escape" else f"Ctrl-{key[2:].upper()}"
+
+
+def short_cuts(shell: Shell, typing: bool) -> dict[str, Command]:
+    """By key. While text is typed the keys edit it, but Esc still leaves a page or a question."""
+    found = {c.key: c for c in reversed(shell.commands()) if c.key}
+    if not typing:
+        return found
+    is_on_top = shell.page or shell.screen.takes_any_text
+    return {key: c for key, c in found.items() if key == "escape" and is_on_top}
 
 
 def above_input(shell: Shell, width: int, height: int) -> list[Line]:
@@ -35,17 +45,18 @@ def above_input(shell: Shell, width: int, height: int) -> list[Line]:
 
 def toolbar(shell: Shell, width: int, typing: bool) -> Line:
     if typing:
-        parts = ["Enter send", "Ctrl-U clear"]
+        parts = ["Enter send"]
         if not shell.top.takes_any_text:
             parts.append("Tab complete")
     else:
         parts = [arrows] if (arrows := shell.top.arrows()) else []
+    keys = short_cuts(shell, typing)
     for command in shell.commands():
-        if command.key:
+        if command.key and command.key in keys:
             parts.append(f"{key_name(command.key)} {command.word}")
         elif command.in_toolbar and not typing:
             parts.append(command.usage)
-    last = ["Ctrl-C quit"]
+    last = ["Ctrl-U or Ctrl-C clear" if typing else "Ctrl-C quit"]
     if not typing and not shell.top.takes_any_text:
         last.insert(0, "? help")
     while parts and columns(" · ".join(parts + last)) > width - 1:

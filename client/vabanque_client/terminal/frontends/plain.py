@@ -1,7 +1,8 @@
 """The line-by-line front end, for screen readers and pipes."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from functools import partial
 
 import trio
 
@@ -12,12 +13,15 @@ from .. import theme
 from ..screens.base import Command, Screen
 from ..shell import LONGEST_LINE, Output, Shell
 from ..styled_text import text_of
+from .escapes import without_keys
+from .typed_line import TypedLine
 
 
 class PlainOutput(Output):
     """Owns standard output, and remembers what it last described so as not to repeat it."""
 
     def __init__(self, unicode: bool) -> None:
+        self.typed_line = TypedLine()
         self._unicode = unicode
         self._moment: object = None
         self._change = trio.Event()
@@ -48,48 +52,69 @@ class PlainOutput(Output):
         bell = "\a" if screen.my_turn and streams.is_terminal(sys.stdout) else ""
         clock = screen.corner() if screen.my_turn else ""
         title = ", ".join(filter(None, [screen.title().replace(" ·", ","), clock]))
-        print(bell)
-        self._print(f"{title}.", *screen.describe(), text_of(screen.prompt()))
+        with self.typed_line.hidden():
+            print(bell)
+            self._print(f"{title}.", *screen.describe(), text_of(screen.prompt()))
 
     def _print(self, *lines: str) -> None:
-        for text in map(printable, filter(None, lines)):
-            print(text if self._unicode else theme.to_ascii(text), flush=True)
+        with self.typed_line.hidden():
+            for text in map(printable, filter(None, lines)):
+                print(text if self._unicode else theme.to_ascii(text), flush=True)
+
+
+async def feed_shell(
+    shell: Shell,
+    output: PlainOutput,
+    busy: Callable[[], bool],
+    read_line: Callable[[], Awaitable[str | None]],
+) -> None:
+    """Gives each line to the shell once it is ready for one. None is the end of the input."""
+    piped = not streams.is_terminal(sys.stdin)
+
+    async def settle(typed: str) -> None:
+        """A pipe's lines come all at once, so each waits for what the last one set off."""
+        while busy() or (piped and not shell.screen.is_ready_for(typed)):
+            await output.wait_for_change()
+
+    while True:
+        await settle("")
+        shell.changed()
+        typed = await read_line()
+        await settle(typed or "")
+        failure = shell.screen.stops_pipe(typed or "")
+        if typed is None or (failure and piped):
+            shell.quit(failure)
+            return
+        if not shell.enter(typed):
+            output.echo(text_of(shell.screen.prompt()))
 
 
 class Plain:
-    """Owns standard input, and gives each line to the shell once it is ready for one."""
+    """Owns standard input where it brings whole lines: a pipe, or a terminal's driver."""
 
-    def __init__(self, shell: Shell, output: PlainOutput, busy: Callable[[], bool]) -> None:
-        self._shell = shell
-        self._output = output
-        self._busy = busy
+    def __init__(
+        self,
+        shell: Shell,
+        output: PlainOutput,
+        busy: Callable[[], bool],
+        interrupt: Callable[[str], None],
+    ) -> None:
+        self.run = partial(feed_shell, shell, output, busy, self._read_line)
+        self._interrupt = interrupt
         self._unread = b""
-
-    async def run(self) -> None:
-        shell = self._shell
-        while True:
-            await self._settle("")
-            shell.changed()
-            typed = await self._read_line()
-            await self._settle(typed or "")
-            failure = shell.screen.stops_pipe(typed or "")
-            if typed is None or (failure and not streams.is_terminal(sys.stdin)):
-                shell.quit(failure)
-                return
-            if not shell.enter(typed):
-                self._output.echo(text_of(shell.screen.prompt()))
-
-    async def _settle(self, typed: str) -> None:
-        """A pipe's lines come all at once, so each waits for what the last one set off."""
-        piped = not streams.is_terminal(sys.stdin)
-        while self._busy() or (piped and not self._shell.screen.is_ready_for(typed)):
-            await self._output.wait_for_change()
 
     async def _read_line(self) -> str | None:
         while b"\n" not in self._unread:
             data = await trio.to_thread.run_sync(streams.read, abandon_on_cancel=True)
-            if not data and not self._unread:
+            if data:
+                self._unread = self._unread[: 8 * LONGEST_LINE] + data
+            elif streams.is_terminal(sys.stdin):  # Ctrl-D, after which more can come
+                if not self._unread:
+                    self._interrupt("Ctrl-D")
+            elif self._unread:
+                self._unread += b"\n"
+            else:
                 return None
-            self._unread = self._unread[: 8 * LONGEST_LINE] + (data or b"\n")
-        typed, _, self._unread = self._unread.partition(b"\n")
-        return typed.decode(sys.stdin.encoding, "replace").strip("\r\ufeff")
+        data, _, self._unread = self._unread.partition(b"\n")
+        typed = data.decode(sys.stdin.encoding, "replace").strip("\r\ufeff")
+        return without_keys(typed) if streams.is_terminal(sys.stdin) else typed
