@@ -1,15 +1,13 @@
-"""Runs every check, prints a line for each, and exits 1 if any failed."""
+"""Runs every check between today's release and the baseline."""
 
-import sys
 import tempfile
-import traceback
 from collections.abc import Callable
-from contextlib import chdir
 from functools import partial
 from pathlib import Path
 
 from ..releases import BASELINE, TODAY, Release, install_baseline
 from . import checks
+from .drivers import run_all
 
 
 def all_checks(old: Release) -> dict[str, Callable[[], None]]:
@@ -35,19 +33,8 @@ def all_checks(old: Release) -> dict[str, Callable[[], None]]:
 
 
 def main() -> None:
-    failed = False
     with tempfile.TemporaryDirectory() as scratch:
-        for name, check in all_checks(install_baseline(Path(scratch))).items():
-            try:
-                with chdir(tempfile.mkdtemp(dir=scratch)):
-                    check()
-            except Exception:
-                failed = True
-                print(f"FAILED  {name}", flush=True)
-                traceback.print_exc()
-            else:
-                print(f"ok      {name}", flush=True)
-    sys.exit(1 if failed else 0)
+        run_all(all_checks(install_baseline(Path(scratch))))
 
 
 if __name__ == "__main__":

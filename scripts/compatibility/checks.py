@@ -45,7 +45,7 @@ def terminal(client: Release, host: Release) -> None:
         for game in GAMES:
             with Program(client, "vabanque", server.address, "--plain") as person:
                 person.type(f"create {game} 3 bots=easy")
-                _follow_prompts(person)
+                follow_prompts(person)
                 person.type("say good game")
                 person.read_until("good game")
                 person.type(f"save {game}.json")
@@ -111,11 +111,11 @@ def home_folder(old: Release, today: Release) -> None:
             person.finish()
         with Program(old, "vabanque", "--plain") as person:
             person.type("play", "start vabanque 3 bots=easy")
-            _follow_prompts(person)
+            follow_prompts(person)
             person.type("save game.json")
             person.read_until("Saved")
             person.type("rematch")
-            _follow_prompts(person, moves=5)
+            follow_prompts(person, moves=5)
             solo_board = _next_board(person)
             person.finish()
         results = _replay(old, "game.json")
@@ -125,13 +125,13 @@ def home_folder(old: Release, today: Release) -> None:
             person.read_until(r"Change your name \(Ann\)")
             person.type(f"connect {server.address}")
             person.read_until(f"room {online_room}, round")  # only the token gives the seat
-            _follow_prompts(person)
+            follow_prompts(person)
             person.finish()
     with Program(today, "vabanque", "--plain") as person:
         person.type("play")
         expect_kept(solo_board, _next_board(person), "the solo game")
         person.type("board")
-        _follow_prompts(person)
+        follow_prompts(person)
         person.type("lobby", "create")
         person.read_until("bots=easy")
         person.finish()
@@ -209,7 +209,7 @@ def _expect_scores(bot: Program, watcher: Player) -> None:
     expect(scores in output, f"the bot did not report the scores, {scores}")
 
 
-def _follow_prompts(person: Program, moves: float = math.inf) -> None:
+def follow_prompts(person: Program, moves: float = math.inf) -> None:
     """Types the example that each prompt gives, until the game is over."""
     while moves and (move := person.read_until(r"Game over|Your turn.*: (\w+ \w)")[1]):
         person.type(move)

@@ -4,8 +4,12 @@ import os
 import re
 import socket
 import subprocess
+import sys
 import tempfile
 import threading
+import traceback
+from collections.abc import Callable
+from contextlib import chdir
 from pathlib import Path
 from typing import Any, Self
 
@@ -21,6 +25,24 @@ PUSHES = ("turn", "update", "game_over")
 
 class Incompatible(Exception):
     pass
+
+
+def run_all(checks: dict[str, Callable[[], None]]) -> None:
+    """Each in an empty current folder. Prints a line for each, and exits 1 if any failed."""
+    failed = False
+    for name, check in checks.items():
+        # With a name that not every code page has. Windows may still hold a killed server's files.
+        folder = tempfile.TemporaryDirectory(" Zoë ♠", ignore_cleanup_errors=True)
+        try:
+            with folder, chdir(folder.name):
+                check()
+        except Exception:
+            failed = True
+            print(f"FAILED  {name}", flush=True)
+            traceback.print_exc()
+        else:
+            print(f"ok      {name}", flush=True)
+    sys.exit(1 if failed else 0)
 
 
 def expect(condition: object, otherwise: str) -> None:

@@ -1,0 +1,84 @@
+"""Uses each installed command as its user would: `python -m scripts.smoke`.
+
+It needs no test library, so it also suits a bare installation on another system.
+"""
+
+import csv
+import os
+from functools import partial
+from pathlib import Path
+
+from .compatibility import checks
+from .compatibility.drivers import Program, Server, expect, run_all
+from .releases import TODAY
+
+_BOT = """\
+class Bot:
+    def move(self, turn):
+        print("♠")
+        return turn.legal[0]
+"""
+
+
+def club() -> None:
+    with Server(TODAY) as server:
+        invitation = server.read_until(r"vabanque://\S+")[0]
+        with Program(TODAY, "vabanque", invitation, "--plain", "--name", "Zoë") as person:
+            person.type("create riffifi 3 rounds=1 bots=hard")
+            checks.follow_prompts(person)
+            expect("Zoë" in _admin("who"), "the host does not see the player")
+            _admin("announce", "Last ♠ round")
+            person.read_until("Last ♠ round")
+            person.finish()
+        _admin("backup", "copy.sqlite3")
+        _admin("export", "games.csv")
+        expect("Zoë" in _column("games.csv", "name"), "the export lacks the player")
+        server.finish()
+    expect("Ended games: 1" in _admin("status"), "the stopped server's folder lacks the game")
+
+
+def league() -> None:
+    example = (TODAY.source / "examples" / "bot.py").read_text(encoding="utf-8")
+    files = {
+        "Zoë/bot.py": _BOT,
+        "O'Brien/src/bot.py": example,
+        "O'Brien/command.txt": r"python3 src\bot.py {address} {room}",
+    }
+    for name, text in files.items():
+        Path("class", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("class", name).write_text(text, encoding="utf-8")
+    flags = ["--game", "riffifi", "--players", "3", "--option", "rounds=1", "--turn-ms", "20000"]
+    for games in ("1", "2"):  # the second run goes on from the first
+        more = ["--start-ms", "30000", "--league", "league", "--games", games, "class/*", "expert"]
+        _output("vabanque-arena", *flags, *more)
+    seated = sorted(_column("league/games.csv", "entrant"))
+    expect(seated == sorted(2 * ["O'Brien", "Zoë", "expert"]), f"those who played are {seated}")
+    forfeits = _column("league/games.csv", "forfeit")
+    expect(not any(forfeits), f"entrants forfeited: {forfeits}")
+    expect("Zoë" in Path("league/report.html").read_text("utf-8"), "the report lacks an entrant")
+
+
+def _admin(*words: str) -> str:
+    return _output("vabanque-admin", "--data", "data", *words)
+
+
+def _output(command: str, *arguments: str) -> str:
+    with Program(TODAY, command, *arguments) as program:
+        return program.finish()
+
+
+def _column(path: str, name: str) -> list[str]:
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
+        return [row[name] for row in csv.DictReader(file)]
+
+
+if __name__ == "__main__":
+    os.environ["PATH"] = os.pathsep.join([str(TODAY.commands), *os.get_exec_path()])
+    run_all(
+        {
+            "vabanque-bot": partial(checks.bot_command, TODAY, TODAY),
+            "a server, killed in mid-game": partial(checks.data_folder, TODAY, TODAY),
+            "vabanque --plain over TLS, the expert, and vabanque-admin": club,
+            "a league of a class, a program and the expert": league,
+        }
+    )
