@@ -6,6 +6,8 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 
+from vabanque_system import open_files
+
 # Those without `_le` or `_be` stand for files with a byte order mark.
 _ENCODINGS = "utf_8 cp1252 utf_16 utf_16_le utf_16_be utf_32 utf_32_le utf_32_be"
 
@@ -35,7 +37,7 @@ def write_atomically(path: Path, text: str, mode: int = 0o666) -> None:
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(text.encode())
-        draft.replace(path)
+        open_files.replace(draft, path)
     except OSError as error:
         error.filename, error.filename2 = str(path), None  # the draft means nothing to a user
         raise

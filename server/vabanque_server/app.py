@@ -26,8 +26,9 @@ from .club.results import Results
 from .identity import Identity
 from .log import report_bug
 from .net.connection import ConnectionServices
+from .net.descriptors import raise_descriptor_limit
 from .net.event_loop import EventLoop
-from .net.listener import EVERYWHERE, accept_from, raise_descriptor_limit
+from .net.listener import EVERYWHERE, accept_from
 from .net.wakeup import Wakeup
 from .quota import Usage, UsageRate
 from .rate_limit import Limiters

@@ -26,12 +26,13 @@ _LONGEST_WAIT = 10
 # Seconds without a heartbeat that mean a hang. The first must wait for imports from a cold disk.
 _SILENCE, _SILENCE_AT_START = 6, 30
 
+# A group of its own, so that the host's Ctrl-C reaches the server alone.
 _OPTIONS: dict[str, Any]
 if sys.platform == "win32":
-    _OPTIONS = {"creationflags": subprocess.BELOW_NORMAL_PRIORITY_CLASS}
+    _OPTIONS = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    _OPTIONS["creationflags"] |= subprocess.BELOW_NORMAL_PRIORITY_CLASS
 else:
-    # A group of its own, so that the host's Ctrl-C reaches the server alone. Not a session: Linux
-    # may share the CPU evenly between those, and the process lowers its priority in vain.
+    # Not a session: Linux may share the CPU evenly between those, whatever their priority.
     _OPTIONS = {"process_group": 0}
 
 

@@ -43,6 +43,7 @@ from .storage.store import Store, StoreError
 log = logging.getLogger(__name__)
 
 _NAME_CHARACTERS = 40
+_STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGBREAK")]
 
 
 def parser() -> argparse.ArgumentParser:
@@ -180,12 +181,15 @@ def _listen(host: str | None, port: int) -> list[socket.socket]:
         if code == errno.EADDRINUSE:
             advice = "Stop what uses it, or give another --port."
             _fail(f"Port {port} is already in use. {advice}", Failure.PORT_IN_USE)
-        cause = os.strerror(code) if code and code > 0 else "no such address"
+        cause = "no such address"
+        if isinstance(error, OSError) and not isinstance(error, socket.gaierror):
+            cause = error.strerror or str(error)
         _fail(f"Cannot listen on {host or EVERYWHERE} port {port} ({cause}). See --help.")
 
 
 async def _run(args: argparse.Namespace, store: Store, listeners: list[socket.socket]) -> None:
-    clock = Clock(time.monotonic, time.time, LONGEST_GAP, time.process_time)
+    # Before Python 3.13, Windows's `monotonic` moves in steps of 16 ms.
+    clock = Clock(time.perf_counter, time.time, LONGEST_GAP, time.process_time)
     if args.tls_cert:
         identity = given_identity(args.tls_cert, args.tls_key)
     else:
@@ -212,7 +216,7 @@ async def _run(args: argparse.Namespace, store: Store, listeners: list[socket.so
     with (
         udp or nullcontext(),
         nullcontext() if args.in_memory else store.temporary_file(host_access.FILE, access.dumps()),
-        trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals,
+        trio.open_signal_receiver(*_STOP_SIGNALS) as signals,
     ):
         async with trio.open_nursery() as nursery:
             nursery.start_soon(app.serve, listeners)

@@ -41,7 +41,11 @@ def given_identity(certificate: Path, key: Path | None) -> Identity:
     try:
         found = _FIRST_CERTIFICATE.search(certificate.read_text("latin-1"))
         if found is None:
-            raise BadCertificate(f"{certificate} holds no certificate in PEM form.")
+            # Windows exports DER or PKCS #12, and PowerShell's `>` writes UTF-16.
+            raise BadCertificate(
+                f"{certificate} holds no certificate in PEM form. That is text with the line "
+                f"{ssl.PEM_HEADER}, saved as ASCII or UTF-8."
+            )
         (key or certificate).stat()
         context.load_cert_chain(certificate, key, _refuse_passphrase)
     except ssl.SSLError:

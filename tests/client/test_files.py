@@ -1,17 +1,19 @@
 """Files as people save them, and as the client writes them."""
 
 import json
+import time
 from pathlib import Path
 
 import pytest
 
-from tests.helpers.processes import SAMPLES
+from tests.helpers.processes import SAMPLES, windows_only
 from vabanque_client.arena.entrants import BadEntrant, read_entrants
 from vabanque_client.files import decode, write_atomically
 from vabanque_client.net.known_servers import PlainToken
 from vabanque_client.terminal.errors import UserError
 from vabanque_client.terminal.records import MAX_BYTES, open_record
 from vabanque_client.terminal.settings import Profile
+from vabanque_system.open_files import why_unwritable
 
 UNICODE = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
 FORMS = [(encoding, mark) for encoding in UNICODE for mark in ("", "\ufeff")] + [("cp1252", "")]
@@ -77,3 +79,16 @@ def test_a_write_that_fails_leaves_the_old_file_and_nothing_else(tmp_path, monke
         write_atomically(path, "new")
     assert refusal.value.filename == str(path)
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old\r\n"]
+
+
+@windows_only
+def test_an_open_file_is_waited_for_and_then_named(tmp_path, monkeypatch):
+    path = tmp_path / "out.csv"
+    write_atomically(path, "old")
+    with path.open() as reader:
+        with pytest.raises(PermissionError) as refusal:
+            write_atomically(path, "new")
+        assert "another program has it open" in why_unwritable(refusal.value)
+        monkeypatch.setattr(time, "sleep", lambda _: reader.close())
+        write_atomically(path, "new")
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["new"]

@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 from importlib.metadata import distribution
-from multiprocessing.reduction import DupFd
+from multiprocessing import reduction
 
 ENTRY_POINTS = {entry.name: entry for entry in distribution("vabanque").entry_points}
 # With the module to import ahead.
@@ -35,7 +35,7 @@ class _Stream:
         self.file = file
 
     def __reduce__(self):
-        return _detached, (DupFd(self.file.fileno()),)
+        return _detached, (reduction.DupFd(self.file.fileno()),)
 
 
 def _detached(duplicate):

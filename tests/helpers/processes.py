@@ -20,11 +20,15 @@ from vabanque_server.net.listener import listen
 from vabanque_server.settings import Settings
 from vabanque_server.storage.store import Store
 
+if sys.platform != "linux":
+    import psutil
+
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "tests" / "samples"
 _TIMEOUT = 100
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
+windows_only = pytest.mark.skipif(os.name != "nt", reason="needs Windows")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
 
@@ -51,8 +55,20 @@ def start(name, *args, stderr=sys.__stderr__, **more):
     """Its output is piped, as text. It is forked unless more of `Popen`'s options are given."""
     if can_fork(name) and not more:
         return Forked(name, args, stderr)
-    more = {"stdout": subprocess.PIPE, "stderr": stderr, "text": True, **more}
+    more = {"stdout": subprocess.PIPE, "stderr": stderr, "encoding": "utf-8", **more}
     return subprocess.Popen([command(name), *map(str, args)], **more)
+
+
+def kill(process):
+    """Waits for its end. On Windows a command is a launcher, whose Python ends a moment later."""
+    family = []
+    if sys.platform == "win32" and process.poll() is None:
+        with suppress(psutil.Error):
+            family = psutil.Process(process.pid).children(recursive=True)
+    process.kill()
+    process.wait()
+    if family:
+        psutil.wait_procs(family, 20)
 
 
 def children(pid):
@@ -61,7 +77,11 @@ def children(pid):
 
 
 def ends(pid):
-    """Waits for a process that is not our child. Linux only."""
+    """Waits for a process that is not our child."""
+    if sys.platform != "linux":
+        with suppress(psutil.NoSuchProcess):
+            return not psutil.wait_procs([psutil.Process(pid)], 20)[1]
+        return True
     deadline = time.monotonic() + 20
     with suppress(FileNotFoundError, ProcessLookupError):  # many builds lack os.pidfd_open
         while Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z":
@@ -95,8 +115,7 @@ class ServerProcess:
         return self.log_file.read_text(encoding="utf-8")
 
     def kill(self):
-        self.process.kill()
-        self.process.wait()
+        kill(self.process)
         self.process.stdout.close()
 
     def restart(self):

@@ -8,7 +8,6 @@ import time
 
 import pytest
 
-import kills
 from tests.helpers.clients import seat_all
 from tests.helpers.processes import ends, linux_only, posix_only, run, run_installed, start
 from vabanque_protocol import __version__
@@ -136,8 +135,11 @@ def test_a_real_clock_runs_out(server, connect):
     assert time.monotonic() - began >= 0.1
 
 
+@posix_only
 @pytest.mark.slow
 def test_no_move_that_was_told_is_lost_to_a_kill():
+    import kills  # a benchmark, which does not load on Windows
+
     tally = kills.run(kills=6, tables=10, seed=1, tls=True)
     assert (tally.moves_lost, tally.unfinished) == (0, 0)
     assert tally.moves_told >= 104 * tally.games >= 1040

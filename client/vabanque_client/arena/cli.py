@@ -16,6 +16,7 @@ from vabanque_protocol.errors import Refusal
 from vabanque_protocol.games import GAMES, Setup
 from vabanque_protocol.text import fold, listing, printable
 from vabanque_system import streams
+from vabanque_system.open_files import why_unwritable
 
 from . import commands, comparison, output
 from .entrants import BadEntrant, read_entrants
@@ -129,7 +130,8 @@ def _play(
             setup = Setup.of(args.game, args.players or _PLAYERS, dict(args.option or []))
             output.check_writable(args.csv, args.records)
         except OSError as error:
-            command.exit(2, printable(f"Cannot write {error.filename}: {error.strerror}.") + "\n")
+            cause = why_unwritable(error)
+            command.exit(2, printable(f"Cannot write {error.filename}: {cause}.") + "\n")
         args.games = args.games or _GAMES
 
         runner = None

@@ -4,13 +4,12 @@ import difflib
 import os
 import re
 import shlex
-import shutil
 import sys
 from pathlib import Path
 
 from vabanque_protocol.text import listing, quote
 
-from .play.programs import is_python
+from .play.programs import find, is_bare_python, is_python
 
 PLACEHOLDERS = ("address", "room", "seat")
 SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts", ".pl", ".rb", ".lua", ".sh", ".php", ".jar")
@@ -78,12 +77,13 @@ def _with_slashes(line: str, here: Path) -> str:
 def _program(name: str, here: Path) -> str:
     path = here / os.path.expanduser(name)  # noqa: PTH111 (Path's own raises)
     is_bare = Path(name).name == name
-    found = (is_bare and shutil.which(name)) or shutil.which(path)
+    found = (is_bare and find(name)) or find(path)
     if found:
         return str(Path(found).absolute())
-    if name.lower().removesuffix(".exe") in ("py", "python", "python3"):  # few systems have all
+    if is_bare_python(name):
         return sys.executable
-    hint = " The file is there, but is not marked as executable." if path.is_file() else ""
+    lacks = "is no .exe" if os.name == "nt" else "is not marked as executable"
+    hint = f" The file is there, but {lacks}." if path.is_file() else ""
     raise BadEntrant(f"There is no program {quote(name)} that can be run without a shell.{hint}")
 
 

@@ -6,7 +6,6 @@
 import difflib
 import glob
 import itertools
-import shutil
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from os.path import abspath, exists, expanduser, isdir, isfile
@@ -22,6 +21,7 @@ from ..bots import loading
 from .commands import BadEntrant, read_command
 from .entrant_lists import MOST_ENTRANTS, TOO_MANY, parse_list, read_text
 from .play.job import Entrant
+from .play.programs import find
 from .submissions import inner_submissions, is_junk, is_submission, read_submission
 
 __all__ = ["BadEntrant", "read_entrants"]
@@ -157,7 +157,7 @@ def _entrant(spec: _Spec) -> Entrant:
         raise BadEntrant(f"It names no bot. An entrant is {_FORMS}.")
     if fold(what) in STRATEGIES:
         return Entrant(label or fold(what), fold(what))
-    if isdir(spec.path) and (is_submission(spec.path) or not (label and shutil.which(what))):
+    if isdir(spec.path) and (is_submission(spec.path) or not (label and find(what))):
         name = printable(tidy(Path(abspath(spec.path)).name)) or "?"
         return read_submission(label or name, spec.path)
     if own := loading.split(what):
@@ -165,12 +165,12 @@ def _entrant(spec: _Spec) -> Entrant:
             raise BadEntrant(f"There is no file {own[0].absolute()}.")
         return Entrant.of_class(label or printable(what), own[0], own[1] or None)
     is_python = what.lower().endswith(".py") and (" " not in what or isfile(spec.path))
-    if is_python and not shutil.which(what):
+    if is_python and not find(what):
         raise BadEntrant(f"Name the bot's class too: {what}:MyBot")
     if not label and "{" in what:
         raise BadEntrant("Put LABEL= before the command.")
     is_word = not any(mark in what for mark in " \t'\"")
-    if not label or (is_word and not isfile(spec.path) and not shutil.which(what)):
+    if not label or (is_word and not isfile(spec.path) and not find(what)):
         raise BadEntrant(_hint(spec))
     return Entrant.of_command(label, read_command(what))
 

@@ -12,6 +12,7 @@ from attrs import evolve
 from tqdm import tqdm
 
 from vabanque_protocol.text import printable
+from vabanque_system.open_files import why_unwritable
 
 from ..files import write_atomically
 from .play.job import Outcome
@@ -37,7 +38,7 @@ class WriteErrors:
         try:
             yield
         except OSError as error:
-            message = f"Cannot write {error.filename or path}: {error.strerror}."
+            message = f"Cannot write {error.filename or path}: {why_unwritable(error)}."
             if path not in self.open:
                 warn(f"{message} The arena goes on.")
             self.open.setdefault(path, message)

@@ -8,7 +8,6 @@ connection. Standard output takes the heartbeats.
 import json
 import logging
 import os
-import signal
 import sys
 import time
 from collections.abc import AsyncIterator
@@ -18,6 +17,7 @@ from typing import Any
 import trio
 
 from vabanque_protocol.wire.address import Address
+from vabanque_system.parent_pipe import take_from_stdin
 
 from ..net.errors import SessionError
 from ..net.session import Session
@@ -75,8 +75,8 @@ async def _play_seat(session: Session, scheduler: Scheduler, strategy: str, paye
 
 async def _lines() -> AsyncIterator[dict[str, Any]]:
     # In blocks: line by line, each seat of a crowd would wait for a turn of the busy loop.
-    rest = b""
-    while data := await trio.to_thread.run_sync(os.read, 0, 2**16, abandon_on_cancel=True):
+    pipe, rest = take_from_stdin(), b""
+    while data := await trio.to_thread.run_sync(os.read, pipe, 2**16, abandon_on_cancel=True):
         *lines, rest = (rest + data).split(b"\n")
         for line in lines:
             yield json.loads(line)
@@ -107,7 +107,6 @@ if __name__ == "__main__":
     if sys.platform != "win32":  # there the server sets the priority
         with suppress(OSError):
             os.nice(_NICENESS)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows sends Ctrl-C to children too
     sys.setswitchinterval(0.0005)  # each socket call waits this long for the thinking thread
     logging.basicConfig(format="%(asctime)s Bot host: %(message)s", datefmt="%F %T")
     trio.run(_host)

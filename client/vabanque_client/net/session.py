@@ -1,9 +1,11 @@
 """A player's connection that reconnects by itself, for the terminal, the bots and the arena."""
 
+import errno
 import itertools
 import random
 import socket
 import ssl
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any, Protocol
@@ -308,7 +310,12 @@ def _why_not(address: Address, error: BaseException) -> str:
         return f"Cannot connect to {address}: no server is running there. Check the address."
     if isinstance(error, trio.TooSlowError):
         return f"No Vabanque server answers at {address}. Check the address and the firewall."
-    return f"Cannot connect to {address}: {getattr(causes[-1], 'strerror', None) or causes[-1]}."
+    cause = causes[-1]
+    sentence = f"Cannot connect to {address}: {getattr(cause, 'strerror', None) or cause}."
+    # That is all that macOS says to a program without this permission.
+    if sys.platform == "darwin" and getattr(cause, "errno", None) == errno.EHOSTUNREACH:
+        sentence += " Allow your terminal in System Settings, Privacy & Security, Local Network."
+    return sentence
 
 
 def _causes(error: BaseException) -> Iterator[BaseException]:

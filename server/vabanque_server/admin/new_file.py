@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from vabanque_system import open_files
+
 from .errors import AdminError
 
 
@@ -16,6 +18,8 @@ def new_file(target: Path, data_folder: Path) -> Iterator[Path]:
         # Also those that are not there now: a stray write-ahead log would ruin the database.
         if target.name.lower().startswith("vabanque.") and target.parent.samefile(data_folder):
             raise AdminError(f"{target} is a name of the server's own. Give a file elsewhere.")
+        if os.name == "nt" and ":" in target.name:  # it would name a hidden part of another file
+            raise AdminError(f"Windows allows no colon in a file's name, as in {target.name}.")
         if os.path.lexists(target):
             raise FileExistsError
         descriptor, name = tempfile.mkstemp(prefix=".vabanque-", dir=target.parent)
@@ -24,7 +28,11 @@ def new_file(target: Path, data_folder: Path) -> Iterator[Path]:
         try:
             yield draft
             target.touch(mode=0o600, exist_ok=False)  # one may have been made meanwhile
-            draft.replace(target)
+            try:
+                open_files.replace(draft, target)
+            except OSError:
+                target.unlink()  # or an empty file would pass for a backup
+                raise
         finally:
             draft.unlink(missing_ok=True)
     except FileExistsError:

@@ -17,6 +17,7 @@ from .event_loop import EventLoop
 log = logging.getLogger(__name__)
 
 EVERYWHERE = "0.0.0.0"
+_SHARING: dict[object, str] = {EVERYWHERE: "127.0.0.1", "127.0.0.1": EVERYWHERE}
 _BACKLOG = 4096
 _AT_ONCE = 16
 # The system's buffers would else grow to megabytes for each client that does not read.
@@ -33,9 +34,34 @@ def listen(host: str | None, port: int) -> list[socket.socket]:
         return sockets
     found = socket.getaddrinfo(host or EVERYWHERE, port, type=socket.SOCK_STREAM)
     family, _, _, _, address = min(found, key=lambda info: info[0] != socket.AF_INET)
-    sock = socket.create_server(address, family=family, backlog=_BACKLOG)
+    # Windows and macOS let a server on all addresses share its port with one on loopback, which
+    # would then get the other's house bots and host's commands.
+    if port and sys.platform != "linux" and address[0] in _SHARING:
+        _bound(family, (_SHARING[address[0]], port)).close()
+    sock = _bound(family, address)
+    try:
+        sock.listen(_BACKLOG)
+    except OSError:
+        sock.close()
+        raise
     sock.setblocking(False)
     return [sock]
+
+
+def _bound(family: socket.AddressFamily, address: tuple[object, ...]) -> socket.socket:
+    """Not by `socket.create_server`, whose errors do not keep the system's own words."""
+    sock = socket.socket(family)
+    try:
+        # For a start right after a stop. On Windows it would take a port that is in use.
+        if sys.platform != "win32":
+            sock.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        if family == socket.AF_INET6:
+            sock.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 1)
+        sock.bind(address)
+    except OSError:
+        sock.close()
+        raise
+    return sock
 
 
 async def accept_from(
@@ -72,24 +98,6 @@ def address_of(host: str) -> str | None:
     if ip.is_loopback:
         return None
     return str(ip) if ip.version == 4 else str(ipaddress.ip_network((ip, 64), strict=False))
-
-
-def raise_descriptor_limit(wanted: int) -> int:
-    """Returns how many of the wanted descriptors the process may now have."""
-    if sys.platform == "win32":
-        return wanted
-    import resource
-
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if soft == resource.RLIM_INFINITY or soft >= wanted:
-        return wanted
-    # macOS calls its hard limit infinite, yet refuses more than 10,240.
-    for limit in (wanted, hard, 10_240):
-        if soft < limit <= wanted:
-            with suppress(ValueError, OSError):
-                resource.setrlimit(resource.RLIMIT_NOFILE, (limit, hard))
-                return limit
-    return soft
 
 
 def _tune(sock: socket.socket) -> None:

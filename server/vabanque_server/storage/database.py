@@ -5,6 +5,7 @@ import logging
 import re
 import shutil
 import sqlite3
+import sys
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -65,10 +66,11 @@ def open_database(folder: Path, fsync: bool) -> sqlite3.Connection:
     except (OSError, sqlite3.Error) as error:
         raise unwritable(folder, error) from None
     try:
+        # Or macOS's flushes, a checkpoint's too, stop at the disk's cache and keep no order.
+        database.execute("PRAGMA fullfsync = ON")
         migrate(database, path)
         database.execute("PRAGMA journal_mode = WAL")
         database.execute(f"PRAGMA synchronous = {'FULL' if fsync else 'NORMAL'}")
-        database.execute(f"PRAGMA fullfsync = {fsync}")  # macOS does not flush without it
         database.execute("PRAGMA secure_delete = OFF")
     except (OSError, sqlite3.Error) as error:
         database.close()
@@ -184,7 +186,12 @@ def _judge(database: sqlite3.Connection, path: Path) -> None:
 
 
 def _keep_private(folder: Path) -> None:
-    """Closes the folder to others, unless it also holds files that are not ours to hide."""
+    """Closes the folder to others, unless it also holds files that are not ours to hide.
+
+    Windows has no such modes. There, `claim`'s `mkdir` closes a new folder and all within it.
+    """
+    if sys.platform == "win32":
+        return
     files = list(folder.iterdir())
     ours = [file for file in files if file.name.startswith("vabanque.")]
     for path in [*ours, folder] if files == ours else ours:

@@ -5,6 +5,8 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from vabanque_system import open_files
+
 from . import schema
 
 
@@ -33,10 +35,10 @@ def copy_database(database: sqlite3.Connection, target: Path) -> None:
         draft.unlink(missing_ok=True)
         draft.touch(mode=0o600)
         with closing(sqlite3.connect(draft)) as copy:
-            copy.execute("PRAGMA journal_mode = OFF")
+            copy.executescript("PRAGMA journal_mode = OFF; PRAGMA fullfsync = ON")
             database.backup(copy)
         with draft.open("r+b") as file:
             os.fsync(file.fileno())
-        draft.replace(target)
+        open_files.replace(draft, target)
     finally:
         draft.unlink(missing_ok=True)

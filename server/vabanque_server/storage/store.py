@@ -103,10 +103,11 @@ class Store:
                 path = Path(folder, name)
                 try:
                     path.touch(mode=0o600)
-                    path.write_text(text)
+                    path.write_text(text, encoding="utf-8")
                     yield path
                 finally:
-                    path.unlink(missing_ok=True)
+                    with suppress(OSError):  # on Windows, a virus scanner may have it open
+                        path.unlink()
         except OSError as error:
             raise database.unwritable(self._folder, error) from None
 

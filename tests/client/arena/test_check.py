@@ -90,7 +90,6 @@ def test_the_fix_fits_the_fault(runner, old, new, fault, fix):
     assert (fault in said[0], fix in said[1]) == (True, True), said
 
 
-@linux_only
 def test_a_class_that_loops_is_shown_its_stack(runner):
     source = "class Bot:\n    def move(self, turn):\n        __import__('time').sleep(99)\n"
     said = "\n".join(check(runner, write_class("loop", source), turn_ms=500))

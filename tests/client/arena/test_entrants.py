@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.helpers.league import BOT, submit
-from tests.helpers.processes import posix_only, run
+from tests.helpers.processes import posix_only, run, windows_only
 from vabanque_client.arena import commands
 from vabanque_client.arena.entrants import BadEntrant, read_entrants
 
@@ -95,7 +95,7 @@ def test_a_class_folder_as_it_really_is(form, monkeypatch):
         ({"command.txt": "python gone.py"}, "no file gone.py"),
         ({"command.txt": "python -u -X dev gone"}, "no file gone"),
         ({"command.txt": "python 'bot.py"}, "closing quotation"),
-        ({"command.txt": "./bot {address}", "bot": ""}, "not marked as executable"),
+        ({"command.txt": "./bot {address}", "bot": ""}, "The file is there, but"),
     ],
 )
 def test_an_authors_mistake_refuses_nobody(files, problem):
@@ -191,6 +191,21 @@ def test_a_bad_row_is_named(text, cause):
 def test_a_command_on_windows(line, words):
     assert commands.split(line, windows=True) == words
     assert commands.split(commands.join(words, windows=True), windows=True) == words
+
+
+@windows_only
+def test_windows_runs_neither_a_script_nor_the_stores_stand_in_for_python(monkeypatch):
+    submit("WindowsApps", {"python3.exe": "", "winget.exe": ""})
+    monkeypatch.setenv("PATH", str(Path("class/WindowsApps").absolute()))
+    monkeypatch.setenv("PATHEXT", ".EXE;.PY")
+    lines = ["python3 -c pass", "winget", r".\bot", "bot.py"]
+    python, installed, own, script = (
+        read_entrants([submit("ann", {"command.txt": line, "bot.exe": "", "bot.py": ""})])[0]
+        for line in lines
+    )
+    assert python.command[0] == sys.executable
+    assert [Path(e.command[0]).name for e in (installed, own)] == ["winget.exe", "bot.exe"]
+    assert "is no .exe" in script.problem
 
 
 @posix_only

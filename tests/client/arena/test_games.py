@@ -1,6 +1,7 @@
 import os
 import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -69,7 +70,8 @@ def test_a_bad_entrant_is_charged_and_nobody_else(runner, old, new, fault, out):
     assert result.conduct[0].fault is result.conduct[2].fault is None
     assert ("my bug" in conduct.error_output) == ("my bug" in new)
     assert conduct.timeouts <= 3
-    assert ("in choose" in conduct.log) == (fault in ("3 turns running", "hung") or "raise" in new)
+    was_asked = fault in ("3 turns running", "hung") and sys.platform == "linux"
+    assert ("in choose" in conduct.log) == (was_asked or "raise" in new)
 
 
 def test_a_class_runs_as_in_a_script_and_is_made_before_the_clock_starts(runner):
@@ -123,6 +125,32 @@ def test_ctrl_c_keeps_the_results_and_leaves_no_process():
     row = by_entrant()["stuck.py:Stuck"]
     assert (int(row["games"]) > 0, row["faults"]) == (True, "0")
     assert all(ends(int(pid)) for pid in pids)
+
+
+def test_a_child_ends_with_its_entrant_even_if_that_has_exited(runner):
+    leave_child = (
+        "import subprocess; sleeper = [sys.executable, '-c', 'import time; time.sleep(99)']; "
+        "print(subprocess.Popen(sleeper).pid); sys.exit(3)"
+    )
+    conduct = play(runner, raw(CHOICE, leave_child)).conduct[0]
+    assert "exited with status 3" in conduct.fault.text
+    assert ends(int(conduct.log.split()[-1]))
+
+
+def test_a_class_gives_its_stack_by_pipe_and_its_own_input_is_empty():
+    """As on macOS and Windows."""
+    script = (
+        "import sys, time; from vabanque_client.arena.play import stacks\n"
+        "stacks.answer_by_pipe()\n"
+        "def think(): print(repr(sys.stdin.read()), flush=True); time.sleep(99)\n"
+        "think()"
+    )
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    log = Log()
+    with subprocess.Popen([sys.executable, "-c", script], **pipes) as process:
+        assert process.stdout.readline().strip() == b"''"
+        log.add_stack(process.communicate(timeout=60)[1])
+    assert log.text().endswith("line 3, in think\n")
 
 
 def test_jobs_and_conduct_come_back_from_json():
@@ -182,13 +210,22 @@ def test_what_cannot_load_is_told_from_what_is_mistyped(runner):
         )
 
 
+def test_a_mistyped_module_cannot_load_and_so_forfeits_nothing(runner):
+    raw()
+    good, bad = (
+        Entrant.of_command(name, [sys.executable, "-X", "dev", "-um", name, "{address}", "{room}"])
+        for name in ("raw", "nosuch")
+    )
+    nothing, problem = runner.load_errors([good, bad])
+    assert (nothing, "No module named nosuch" in problem.text) == (None, True)
+
+
 def test_a_folders_program_must_take_a_seat(runner):
     good, bad = raw(folder="good"), raw("import random", "import randum", folder="bad")
     nothing, problem = runner.load_errors([good, bad])
     assert (nothing, "No module named 'randum'" in problem.text) == (None, True)
 
 
-@linux_only
 def test_an_import_that_hangs_is_shown_its_stack():
     with running("--start-ms", 3000) as runner:
         (problem,) = runner.load_errors([write_class("slow", "import time\ntime.sleep(99)")])

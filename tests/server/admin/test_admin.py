@@ -12,7 +12,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.helpers.processes import SAMPLES, ServerProcess, posix_only, run
+from tests.helpers.processes import SAMPLES, ServerProcess, run, windows_only
 
 FACTS = json.loads((SAMPLES / "store-2.json").read_text())
 
@@ -78,7 +78,6 @@ def test_the_key_goes_only_to_the_folders_own_server(data, server):
     assert "cannot be read" in refusal(data, "season")
 
 
-@posix_only
 def test_a_backup_restores_the_same_server_also_after_a_kill(data, server, connect, tmp_path):
     member = connect(server.port).hello("New")
     member.ask("register")  # which so far is in the write-ahead log alone
@@ -87,7 +86,8 @@ def test_a_backup_restores_the_same_server_also_after_a_kill(data, server, conne
     assert "No server is running" in refusal(data, "who")
     admin(data, "backup", tmp_path / "killed")
     assert (tmp_path / "killed").read_bytes() == (tmp_path / "running").read_bytes()
-    assert (tmp_path / "killed").stat().st_mode & 0o777 == 0o600
+    if os.name == "posix":
+        assert (tmp_path / "killed").stat().st_mode & 0o777 == 0o600
 
     restored = ServerProcess(folder_with(tmp_path / "running", tmp_path / "restored"))
     try:
@@ -138,6 +138,7 @@ def test_a_folder_of_version_1_is_read_and_left_as_it_is(tmp_path):
         (["export", "data/vabanque.sqlite3-wal"], "a name of the server's own"),
         (["backup", "notes"], "exists already"),
         (["backup", "missing/file"], "Cannot write"),
+        pytest.param(["backup", "notes:2"], "no colon", marks=windows_only),
     ],
 )
 def test_a_mistake_gets_a_sentence_and_changes_nothing(data, tmp_path, monkeypatch, words, wanted):

@@ -61,7 +61,7 @@ def test_fsync_makes_every_commit_wait_for_the_disk(tmp_path, monkeypatch, flags
     monkeypatch.setattr(cli, "_run", look)
     monkeypatch.setattr(cli, "logging_to_stderr", nullcontext)
     cli.main()
-    assert found == [synchronous, len(flags)]
+    assert found == [synchronous, 1]  # on macOS, a checkpoint too needs a full flush
 
 
 def test_a_restart_brings_every_room_back(stage):

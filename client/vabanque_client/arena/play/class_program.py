@@ -3,22 +3,19 @@
 Without the last three it only loads the class and makes one bot of it.
 """
 
-import faulthandler
 import os
-import signal
 import sys
 from pathlib import Path
 
 from ...bots import launch, loading
+from . import stacks
 
 NOT_FOUND = 66  # the exit status for a file or class that is not there
 
 
 def main(file: str, name: str, *where: str) -> None:
-    if sys.platform == "win32":
-        signal.signal(signal.SIGBREAK, lambda _number, _frame: _leave_stack())
-    elif sys.platform != "linux":
-        faulthandler.register(signal.SIGTERM, chain=True)
+    if stacks.BY_PIPE:
+        stacks.answer_by_pipe()
     if where:
         address, room, seat = where
         launch.main(
@@ -32,11 +29,6 @@ def main(file: str, name: str, *where: str) -> None:
         print(f"\n{error}", file=sys.stderr, flush=True)
         status = NOT_FOUND if isinstance(error, loading.NoSuchBot) else 1
     os._exit(status)  # whatever threads the file has started
-
-
-def _leave_stack() -> None:
-    faulthandler.dump_traceback()
-    os._exit(1)
 
 
 if __name__ == "__main__":

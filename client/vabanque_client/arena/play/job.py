@@ -20,6 +20,7 @@ T = TypeVar("T")
 
 TURN_MS, START_MS = 1000, 8000
 _JSON = make_converter()
+_JSON.register_unstructure_hook(Path, Path.as_posix)  # a cluster may mix systems
 
 
 class ArenaError(Exception):

@@ -5,6 +5,7 @@ import math
 import os
 import secrets
 import socket
+import subprocess
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import ExitStack
@@ -16,7 +17,7 @@ import trio
 
 from vabanque_protocol.wire.address import Address
 
-from . import usage
+from . import stacks, usage
 from .conduct import Conduct, Fault, FaultKind
 from .job import Entrant
 from .log import Log
@@ -119,7 +120,9 @@ class Program:
         if folder and Path(program).name != program:  # Windows would look in our own folder
             program = str(folder / program)
         mark = os.environ.get(MARK, "") + secrets.token_hex(8)
-        process = Process([program, *words], {**os.environ, **PYTHON_VARIABLES, MARK: mark}, folder)
+        variables = {**os.environ, **PYTHON_VARIABLES, MARK: mark}
+        stdin = subprocess.PIPE if stacks.BY_PIPE and self._entrant.file else subprocess.DEVNULL
+        process = Process([program, *words], variables, folder, stdin)
         cleanup.callback(process.close)
         return process, listener
 
@@ -178,7 +181,7 @@ class Program:
                     self.is_hung = False
                 finally:
                     self._process = None
-                    if self.is_hung and process.ask_for_stack(bool(self._entrant.file)):
+                    if self.is_hung and process.ask_for_stack():
                         self._dump = bytearray()
                         with trio.move_on_after(_STACK_TIME, shield=True):
                             await process.wait()

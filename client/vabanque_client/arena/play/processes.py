@@ -11,8 +11,7 @@ from typing import IO, Any
 
 import trio
 
-from . import usage
-from .programs import is_python
+from . import stacks, usage
 
 PYTHON = (sys.executable, "-P", "-m")
 PYTHON_VARIABLES = {"PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8", "PYTHONFAULTHANDLER": "1"}
@@ -32,7 +31,7 @@ else:
 
 
 class Process:
-    """Owns a program's process, its descendants and its two pipes."""
+    """Owns a program's process, its descendants and its pipes."""
 
     def __init__(
         self,
@@ -76,19 +75,12 @@ class Process:
     async def wait(self) -> int:
         return await trio.to_thread.run_sync(self._popen.wait, abandon_on_cancel=True)
 
-    def ask_for_stack(self, is_class: bool) -> bool:
+    def ask_for_stack(self) -> bool:
         """Has a Python write its stack to standard error and end. False if there is none to ask."""
-        with suppress(OSError):
-            if sys.platform == "linux":
-                for pid in usage.family(self.pid):
-                    if is_python(Path(f"/proc/{pid}/exe").readlink()):
-                        _abort(pid)
-                        return True
-            elif is_class:  # SIGABRT would open a crash report
-                windows = getattr(signal, "CTRL_BREAK_EVENT", None)
-                self._popen.send_signal(windows or signal.SIGTERM)
-                return True
-        return False
+        if not self._popen.stdin:
+            return stacks.ask_by_signal(self.pid)
+        self._popen.stdin.close()
+        return True
 
     def kill(self) -> None:
         if self._killed:
@@ -107,8 +99,8 @@ class Process:
     def close(self) -> None:
         self.kill()
         self._popen.wait()
-        self.stdout.close()
-        self.stderr.close()
+        for pipe in filter(None, [self._popen.stdin, self.stdout, self.stderr]):
+            pipe.close()
 
 
 def kill_marked(mark: str) -> None:
@@ -119,12 +111,3 @@ def kill_marked(mark: str) -> None:
             with suppress(OSError):
                 if wanted in Path("/proc", pid, "environ").read_bytes():
                     os.kill(int(pid), signal.SIGKILL)
-
-
-def _abort(pid: int) -> None:
-    if sys.platform == "linux":
-        import resource
-
-        with suppress(OSError, ValueError):  # a limit of 1 also keeps crash reporters away
-            resource.prlimit(pid, resource.RLIMIT_CORE, (1, 1))
-        os.kill(pid, signal.SIGABRT)

@@ -5,16 +5,47 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 _PYTHON = re.compile(r"(python|pypy)[\d.]*(\.exe)?", re.IGNORECASE)
 _OTHER = re.compile(r"(node|deno|bun|java|ruby|perl|php|lua|julia)[\d.]*(\.exe)?", re.IGNORECASE)
+_MODULE_FLAG = re.compile(r"(-[WX] \S+ |-\S+ )*-[bBEIOPsSu]*m")
+_WINDOWS_SUFFIXES = (".com", ".exe", ".bat", ".cmd")
 
 
 def is_python(program: Path) -> bool:
     return bool(_PYTHON.fullmatch(program.name))
+
+
+def runs_module(command: Sequence[str]) -> bool:
+    """As `python -m NAME` does."""
+    match command:
+        case [program, *words] if is_python(Path(program)) or is_bare_python(Path(program).name):
+            return bool(_MODULE_FLAG.match(" ".join(words)))
+    return False
+
+
+def is_bare_python(name: str) -> bool:
+    """Whether it asks for any Python. Few systems have all of these names."""
+    return name.lower().removesuffix(".exe") in ("py", "python", "python3")
+
+
+def find(program: str | Path) -> str | None:
+    """What can be started without a shell: a name on the PATH, or a path."""
+    if sys.platform != "win32":
+        return shutil.which(program)
+    # `which` would also give scripts, such as bot.py, and look in the current folder first.
+    name = os.fspath(program)
+    is_bare = Path(name).name == name
+    folders = os.get_exec_path() if is_bare else [""]
+    if is_bare_python(name):  # there, one that is not installed opens the Microsoft Store
+        folders = [folder for folder in folders if Path(folder).name != "WindowsApps"]
+    suffixes = [""] if name.lower().endswith(_WINDOWS_SUFFIXES) else _WINDOWS_SUFFIXES
+    paths = (str(Path(folder, name + suffix)) for folder in folders for suffix in suffixes)
+    return next(filter(os.path.isfile, paths), None)
 
 
 def is_installed(program: Path, folder: Path | None) -> bool:
@@ -38,7 +69,7 @@ def counterpart(program: str) -> str | None:
     if Path(program).is_file():
         return program
     name = re.split(r"[/\\]", program)[-1].removesuffix(".exe")
-    return sys.executable if is_python(Path(name)) else shutil.which(name)
+    return sys.executable if is_python(Path(name)) else find(name)
 
 
 @cache

@@ -87,8 +87,8 @@ class Relay:
         with suppress(*_BROKEN):
             try:
                 while data := await entrant.receive_some(_AT_ONCE):
-                    self._conduct.held_frames += time.monotonic() - length_came > _HELD_TIME
-                    length_came = time.monotonic() if len(data) == 4 else math.inf
+                    self._conduct.held_frames += time.perf_counter() - length_came > _HELD_TIME
+                    length_came = time.perf_counter() if len(data) == 4 else math.inf
                     reader.feed(data)
                     while (request := reader.read()) is not None:
                         self._trace("sent", request)

@@ -33,6 +33,7 @@ from .job import (
     ProblemKind,
 )
 from .local import Local
+from .programs import runs_module
 from .task import Confinement, Reply, Task
 
 K = TypeVar("K")
@@ -42,7 +43,7 @@ R = TypeVar("R")
 SANDBOX_MB = 512
 _MOST_AT_ONCE = 1024
 _LOADS_AT_ONCE = min(4, os.cpu_count() or 1)
-_STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
+_STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
 
 
 class Backend(Protocol):
@@ -187,7 +188,8 @@ class Runner:
 
     def _load(self, entrant: Entrant) -> LoadProblem | None:
         # A command that the organiser typed is taken on trust, and its games show its faults.
-        if entrant.problem or not (entrant.file or entrant.folder):
+        # But only a start can tell whether a module is mistyped.
+        if entrant.problem or not (entrant.file or entrant.folder or runs_module(entrant.command)):
             return None
         job = Job(self._args.game or next(iter(GAMES)), {}, [entrant], self.settings)
         try:

@@ -39,4 +39,5 @@ class WindowsJob:
             _kernel.CloseHandle(process)
 
     def close(self) -> None:
+        _kernel.TerminateJobObject(self._handle, 1)  # closing alone would give them the status 0
         _kernel.CloseHandle(self._handle)

@@ -14,6 +14,7 @@ from contextlib import closing, suppress
 import trio
 
 from vabanque_protocol.wire.requests import Ping
+from vabanque_system.parent_pipe import take_from_stdin
 
 from ...net.errors import SessionError
 from ...net.local_server import PRIVATE, LocalServer, ServerFailed
@@ -73,10 +74,10 @@ def _blames_entrant(reply: Reply) -> bool:
 
 async def _serve(worker: _Worker) -> None:
     send, tasks = trio.open_memory_channel[bytes](1)
-    token = trio.lowlevel.current_trio_token()
+    token, pipe = trio.lowlevel.current_trio_token(), take_from_stdin()
 
     def read_tasks() -> None:
-        with suppress(trio.RunFinishedError), open(0, "rb", closefd=False) as lines:
+        with suppress(trio.RunFinishedError), open(pipe, "rb", closefd=False) as lines:
             for line in lines:
                 if line.endswith(b"\n"):
                     token.run_sync_soon(send.send_nowait, line)

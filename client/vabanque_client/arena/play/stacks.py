@@ -1,0 +1,48 @@
+"""How a Python entrant that hangs is made to write its stack to standard error, and end.
+
+On Linux any Python does so on SIGABRT. On macOS that would open a crash report, and Windows has no
+such signal. There a class is asked by closing its standard input, and other programs are not.
+"""
+
+import faulthandler
+import os
+import signal
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from vabanque_system.parent_pipe import take_from_stdin
+
+BY_PIPE = sys.platform != "linux"
+
+
+def answer_by_pipe() -> None:
+    """In a class's process, which then also ends with the arena."""
+    pipe = take_from_stdin()
+
+    def answer() -> None:
+        with suppress(OSError):
+            os.read(pipe, 1)
+        faulthandler.dump_traceback(2)
+        os._exit(1)
+
+    threading.Thread(target=answer, daemon=True).start()
+
+
+def ask_by_signal(pid: int) -> bool:
+    """Asks the first Python among a process and its descendants. False if there is none."""
+    if sys.platform == "linux":
+        import resource
+
+        from . import usage  # here, since each class's process imports this file
+        from .programs import is_python
+
+        with suppress(OSError):
+            for each in usage.family(pid):
+                if is_python(Path(f"/proc/{each}/exe").readlink()):
+                    with suppress(OSError, ValueError):  # a limit of 1 keeps crash reporters away
+                        resource.prlimit(each, resource.RLIMIT_CORE, (1, 1))
+                    os.kill(each, signal.SIGABRT)
+                    return True
+    return False

@@ -1,0 +1,29 @@
+"""Files that another program has open. Windows then refuses to write, replace or move them."""
+
+import os
+import sys
+import time
+from pathlib import Path
+
+# A virus scanner, or another terminal that reads a file, soon lets go.
+_WAITS = (0.01, 0.03, 0.1) if sys.platform == "win32" else ()
+
+
+def replace(draft: Path, path: Path) -> None:
+    """Raises `OSError`."""
+    for wait in _WAITS:
+        try:
+            draft.replace(path)
+            return
+        except PermissionError:
+            time.sleep(wait)
+    draft.replace(path)
+
+
+def why_unwritable(error: OSError) -> str:
+    """The cause, for a sentence. Of a file that a spreadsheet holds, Windows says only "denied"."""
+    if sys.platform == "win32" and isinstance(error, PermissionError) and error.filename:
+        path = Path(error.filename)
+        if os.access(path, os.W_OK) and path.is_file():
+            return f"{error.strerror}. If another program has it open, close it there"
+    return str(error.strerror or error)
