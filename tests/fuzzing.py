@@ -26,6 +26,7 @@ from vabanque_client.terminal.errors import UserError
 from vabanque_client.terminal.screens.found import describe_server
 from vabanque_client.terminal.screens.new_game import NewGame
 from vabanque_client.terminal.screens.replay import Replay
+from vabanque_client.terminal.state.recorded import RecordedGame
 from vabanque_protocol.errors import Refusal
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.match import Match
@@ -115,7 +116,7 @@ def endpoints(data):
 
 def records(data):
     with suppress(BadRecord, NotText):
-        Replay(load_record(decode(data)), print).draw(80, 20)
+        Replay(RecordedGame(load_record(decode(data))), None).draw(80, 20)
 
 
 def entrant_lists(data):

@@ -22,11 +22,12 @@ from . import theme
 from .errors import UserError
 from .frontends.plain import Plain, PlainOutput
 from .navigation.people import link_code
+from .navigation.recorded import RecordNavigator
 from .navigation.start import StartNavigator
 from .records import open_record
-from .screens.replay import Replay
 from .settings import Profile, check_name
 from .shell import Shell
+from .state.recorded import RecordedGame
 
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
@@ -48,6 +49,13 @@ def parser() -> argparse.ArgumentParser:
     cli_args.add_password_flag(add, os.environ, "the password of the server that you join or host")
     cli_args.add_unencrypted_flag(add)
     add("--replay", metavar="FILE", type=Path, help="step through a saved game")
+    add("--review", metavar="FILE", type=Path, help="tell luck from mistakes in a saved game")
+    add(
+        "--seat",
+        metavar="N",
+        type=cli_args.whole(0),
+        help="with --review: whose play, counting from 0 as the record does",
+    )
     add("--plain", action="store_true", help="line by line, for screen readers and pipes")
     add("--ascii", action="store_true", help="draw without Unicode")
     add("--fast", action="store_true", help="show other players' moves at once")
@@ -58,13 +66,21 @@ def main() -> None:
     streams.prepare()
     command = parser()
     args = command.parse_args()
-    if args.replay and args.address:
-        command.error("--replay goes without an address.")
+    saved = args.replay or args.review
+    if args.replay and args.review:
+        command.error("Give --replay or --review. Each leads to the other.")
+    if saved and args.address:
+        command.error(f"--{'replay' if args.replay else 'review'} goes without an address.")
+    if args.seat is not None and not args.review:
+        command.error("--seat goes with a saved game: vabanque --review FILE --seat N")
     if args.link and not args.address:
         command.error("--link goes with the server's address: vabanque HOST --link CODE")
     args.plain |= not _can_read_keys()
     try:
-        record = open_record(args.replay) if args.replay else None
+        record = open_record(saved) if saved else None
+        if record and args.seat is not None and args.seat >= record.players:
+            last = record.players - 1
+            raise UserError(f"That game has no seat {args.seat}. Its seats are 0 to {last}.")
         if _can_read_keys():
             from .frontends.guest import run_as_guest
 
@@ -98,10 +114,10 @@ async def _run(args: argparse.Namespace, record: Record | None) -> None:
         from .frontends.full_screen import FullScreen, FullScreenOutput
         from .frontends.plain_editor import PlainEditor
     output = PlainOutput(unicode) if args.plain else FullScreenOutput()
-    navigator: StartNavigator | None = None  # a replay has none
+    navigator: StartNavigator | None = None  # a saved game has none
 
     def busy() -> bool:
-        return navigator is not None and navigator.busy
+        return navigator.busy if navigator else shell.jobs > 0
 
     def interrupt(key: str) -> None:
         shell.interrupt(navigator.quit_warning() if navigator else "", key)
@@ -120,7 +136,7 @@ async def _run(args: argparse.Namespace, record: Record | None) -> None:
                 if sys.platform != "win32" and streams.is_terminal(sys.stdin):
                     nursery.start_soon(_handle_signal, [signal.SIGQUIT], lambda: None)  # Ctrl-\
             if record:
-                shell.show(Replay(record, shell.quit))
+                _open_saved(shell, args, record)
             else:
                 navigator = _begin(shell, args)
                 if streams.is_terminal(sys.stdin):  # a script's `quit` is no slip
@@ -133,6 +149,18 @@ async def _run(args: argparse.Namespace, record: Record | None) -> None:
             navigator.close()
     if shell.failure:
         raise UserError(shell.failure)
+
+
+def _open_saved(shell: Shell, args: argparse.Namespace, record: Record) -> None:
+    profile = Profile(home(), partial(shell.say, problem=True))
+    game = RecordedGame(record, args.name or profile.settings.name)
+    navigator = RecordNavigator(game, shell, profile.choose_level, shell.quit)
+    if args.replay:
+        navigator.replay()
+    elif args.seat is None:
+        navigator.review("")
+    else:
+        navigator.review_seat(args.seat)
 
 
 def _begin(shell: Shell, args: argparse.Namespace) -> StartNavigator:

@@ -10,7 +10,7 @@ from attrs import Factory, define
 
 from vabanque_protocol import limits
 from vabanque_protocol.errors import Refusal
-from vabanque_protocol.text import LEFT_TO_RIGHT_MARK, fold, printable
+from vabanque_protocol.text import LEFT_TO_RIGHT_MARK, fold, listing, printable
 from vabanque_protocol.validation import line, one_of
 from vabanque_protocol.wire.address import Address
 
@@ -63,6 +63,14 @@ class Profile:
         self.known = KnownServers(folder, warn)
         self._files = JsonFiles(folder, VERSION, warn)
         self.settings = self._files.read(folder / "settings.json", Settings) or Settings()
+
+    def choose_level(self, typed: str) -> str:
+        """The bots' level that was typed, or else the remembered one. Raises `UserError`."""
+        if typed and fold(typed) not in LEVELS:
+            raise UserError(f"Bots are {listing(LEVELS)}.")
+        self.settings.level = fold(typed) or self.settings.level
+        self.save()
+        return self.settings.level
 
     def save(self, visited: Address | None = None) -> None:
         if visited:

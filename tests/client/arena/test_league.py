@@ -10,6 +10,7 @@ from contextlib import closing, contextmanager
 from html.parser import HTMLParser
 from pathlib import Path
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 
@@ -341,7 +342,7 @@ class Page(HTMLParser):
 
 
 @posix_only
-def test_the_report_keeps_text_as_text_and_needs_nothing_else():
+def test_the_report_keeps_text_as_text_and_needs_nothing_else(monkeypatch):
     labels, folder = ["<script>a</script>", "$\\frac$ 李雷 {{1}}", "../-->&amp;"], Path("it's $L")
     with opened(*(f"{label}=random" for label in labels), folder=folder) as league:
         play(league, out=[1], log="</pre><img src=//x>")
@@ -349,7 +350,20 @@ def test_the_report_keeps_text_as_text_and_needs_nothing_else():
     assert not {"script", "img", "link"} & set(page.tags)
     assert all(("text", label) in page.texts and ("bdi", label) in page.texts for label in labels)
     assert ("pre", "</pre><img src=//x>\nFault: it left the game") in page.texts
-    assert all(link.startswith(("#", "logs/")) for link in page.links)
+    assert all(link.startswith(("#", "logs/", "records/")) for link in page.links)
     assert len(list(folder.glob("logs/*/*.log"))) == 3
     (replay,) = {text for tag, text in page.texts if text.startswith("vabanque --replay")}
     assert load_record(Path(shlex.split(replay)[2]).read_text()).names == labels
+    (record,) = {folder / link for link in page.links if link.startswith("records/")}
+    reviews = [shlex.split(text) for _, text in page.texts if text.startswith("vabanque --review")]
+    calls = [text for _, text in page.texts if "vabanque.review" in text]
+    assert sorted(words[2:] for words in reviews) == [
+        [str(record.absolute()), "--seat", str(seat)] for seat in range(3)
+    ]
+    asked = []
+    review = lambda record, seat: asked.append(record.names[seat]) or Mock()  # noqa: E731
+    monkeypatch.setattr("vabanque.review", review)
+    for call in calls:
+        exec(call, {})
+    assert asked == [labels[int(words[-1])] for words in reviews]
+    assert asked[-1] == labels[1]  # who forfeited comes last on the page

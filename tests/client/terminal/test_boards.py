@@ -10,6 +10,7 @@ from vabanque_client.terminal.boards.base import Roster
 from vabanque_client.terminal.boards.vabanque.words import payees, worth
 from vabanque_client.terminal.records import open_record, save_record
 from vabanque_client.terminal.screens.replay import Replay
+from vabanque_client.terminal.state.recorded import RecordedGame
 from vabanque_client.terminal.styled_text import columns
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.match import Match
@@ -160,8 +161,8 @@ def test_riffifi_in_words():
 
 def test_a_replay_opens_the_secrets_and_saving_overwrites_nothing(tmp_path):
     record = open_record(SAMPLES / "record-1-vabanque.json")
-    replay = Replay(record, print)
-    replay.commands()[2].run("14")
+    replay = Replay(RecordedGame(record), None)
+    replay.go_to_turn(14)
     assert f"Ben's {record.moves[13].move['card']}" in " ".join(replay.describe())
     paths = [save_record(record, str(tmp_path), "KXQP") for _ in range(2)]
     assert [path.name for path in paths] == ["vabanque-KXQP.json", "vabanque-KXQP-2.json"]

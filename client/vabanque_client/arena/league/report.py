@@ -5,7 +5,6 @@ import time
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -29,6 +28,10 @@ _LOG_CHARACTERS = 3000  # of each log that is shown
 _LINE_CHARACTERS = 240
 _MATRIX_ROWS = 150
 _SHADES = 5  # on each side of an even score
+_REVIEW_CALL = """\
+import pathlib, vabanque
+record = vabanque.load_record(pathlib.Path({path!r}).read_bytes())
+print(vabanque.review(record, {seat}).worst())"""
 
 
 class _HeadToHead(NamedTuple):
@@ -101,21 +104,25 @@ def _game(bad: BadGame, store: Store, files: Files) -> dict[str, Any]:
     game = store.game(bad.number)
     log = store.details(bad.number).logs[bad.seat]
     log_file = files.log(bad.number, bad.seat, game[bad.seat].entrant).relative_to(files.folder)
+    record = files.record(bad.number)
+    whole = str(record.absolute())  # so that a command works in any folder
     return {
         "number": bad.number,
         "own": game[bad.seat],
         "place": bad.place,
         "seats": [game[seat] for seat in sorted(range(len(game)), key=places(game).__getitem__)],
-        "replay": _replay_command(files.record(bad.number)),
+        "record_link": quote(record.relative_to(files.folder).as_posix()),
+        "replay": _command("--replay", whole),
+        "review": _command("--review", whole, "--seat", str(bad.seat)),
+        "review_call": _REVIEW_CALL.format(path=whole, seat=bad.seat),
         "log": _excerpt(log),
         "log_file": log_file.as_posix(),
         "log_link": quote(log_file.as_posix()),
     }
 
 
-def _replay_command(record: Path) -> str:
-    """With the whole path, so that it works in any folder."""
-    return printable(commands.join(["vabanque", "--replay", str(record.absolute())]))
+def _command(*flags: str) -> str:
+    return printable(commands.join(["vabanque", *flags]))
 
 
 def _excerpt(log: str) -> str:

@@ -5,9 +5,9 @@ from functools import partial
 
 from attrs import evolve
 
-from vabanque_protocol.text import fold, isolate, listing, quote
+from vabanque_protocol.text import fold, isolate, listing, printable, quote
 from vabanque_protocol.wire.messages import HistoryReply, PlayerReply, StandingsReply
-from vabanque_protocol.wire.requests import GetPlayer, History, Standings
+from vabanque_protocol.wire.requests import GetPlayer, History, Standings, room_code
 
 from ..boards import BOARDS
 from ..errors import UserError
@@ -29,18 +29,24 @@ class ClubNavigator:
         server: ServerState,
         shell: Shell,
         replay: Callable[[str], None],
+        review: Callable[[str, str], None],
         save: Callable[[str, str], None],
         list_ended: Callable[[], None],
     ) -> None:
         self._server = server
         self._shell = shell
         self._replay = replay
+        self._review = review
         self._save = save
         self._list_ended = list_ended
         self._game: str | None = None
 
     def commands(self) -> list[Command]:
-        in_lobby = isinstance(self._shell.screen, Lobby)
+        screen = self._shell.screen
+        in_lobby = isinstance(screen, Lobby)
+        review = Command(
+            "review CODE", "reviews an ended game; a name may follow", self._review_listed
+        )
         return [
             Command(
                 "history",
@@ -56,7 +62,16 @@ class ClubNavigator:
             ),
             Command("player [NAME]", "shows your page, or another's", self._player),
             *self._words_beneath(),
+            *([review] if in_lobby or isinstance(screen, history.GameListing) else []),
         ]
+
+    def _review_listed(self, typed: str) -> None:
+        screen, (code, _, seat) = self._shell.screen, typed.partition(" ")
+        if not code and isinstance(screen, history.GameListing):
+            code = screen.chosen()
+        if not code:
+            raise UserError("Give the game's code too; history lists them. Such as: review KXQP")
+        self._review(room_code(printable(code))[:64], seat.strip())
 
     def _words_beneath(self) -> list[Command]:
         """On a page, the words of the lobby or room beneath it go back there, and work."""

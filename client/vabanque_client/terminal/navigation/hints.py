@@ -1,23 +1,37 @@
-"""The expert's advice in solo play. It is told what the player knows, and no more."""
+"""The expert's advice. It is told what the seat to move knows, and no more."""
 
 from collections.abc import Callable
+from typing import Any
 
 import trio
 
-from ...bots.api import turn_of
-from ...bots.strategies import advise
-from ...bots.strategies.budget import Budget
+from ...bots.api import Turn, turn_of
+from ...review.hints import hint
+from ..boards.base import Board
+from ..screens.review.words import names_in_reasons, percent
+from ..state.recorded import RecordedGame
 from ..state.room import RoomState
-
-_BUDGET = Budget(seconds=0.4)
 
 
 async def give_hint(room: RoomState, say: Callable[[str], None]) -> None:
+    """Only for a game against bots alone."""
     push = room.turn
     if push is None:
         return
     room.skip()
-    turn = turn_of(room.joined, push, room.events)
-    advice = await trio.to_thread.run_sync(advise, "expert", turn, _BUDGET)
+    advice = await _advice(turn_of(room.joined, push, room.events), room.board)
     if room.turn is push:
-        say(f"Hint: {room.board.command(advice.move)}. {advice.why}")
+        say(f"Hint: {advice}")
+
+
+async def recorded_hint(game: RecordedGame, moves: int) -> str:
+    """For the turn after so many moves, with what was played there."""
+    turn, board, made = game.positions.turn(moves), game.board, game.record.moves[moves:]
+    name = names_in_reasons(board)[turn.seat]
+    played = f"Played: {board.command(made[0].move)}." if made else "The game stopped here."
+    return f"Hint for {name}: {await _advice(turn, board)} {played}"
+
+
+async def _advice(turn: Turn[Any, Any], board: Board) -> str:
+    found = await trio.to_thread.run_sync(hint, turn, names_in_reasons(board))
+    return f"{board.command(found.move)}. {found.reason} About {percent(found.chance)}% to win."

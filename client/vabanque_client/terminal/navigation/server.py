@@ -8,24 +8,22 @@ from pathlib import Path
 import attrs
 
 from vabanque_protocol.games.record import BadRecord, Record, read_record
-from vabanque_protocol.text import fold, listing
 from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.messages import RecordReply
 from vabanque_protocol.wire.requests import Create, GetRecord, Join, Request, Watch
 
 from ...net.session import Session
-from ..errors import UserError
 from ..records import save_record
 from ..screens.ask import Ask
 from ..screens.base import Command
 from ..screens.lobby import Lobby
 from ..screens.new_game import NewGame
 from ..screens.people import own_ratings
-from ..screens.replay import Replay
 from ..screens.room import RoomActions, RoomScreen
 from ..settings import LEVELS, Profile
 from ..shell import Shell
 from ..state.people import IgnoreList
+from ..state.recorded import RecordedGame
 from ..state.room import RoomState
 from ..state.server import ServerState
 from ..styled_text import line
@@ -33,6 +31,7 @@ from .club import ClubNavigator
 from .hints import give_hint
 from .hosting import HostWords
 from .people import PeopleWords
+from .recorded import RECORDED_SCREENS, RecordNavigator
 
 
 class ServerNavigator:
@@ -55,7 +54,9 @@ class ServerNavigator:
         `first_game` is what follows `create`, for a solo game that is to start at once.
         """
         self.server = ServerState(session, shell, self, public_address, IgnoreList(profile))
-        self._club = ClubNavigator(self.server, shell, self._replay, self._save, self._ended_games)
+        self._club = ClubNavigator(
+            self.server, shell, self._replay, self._review, self._save, self._ended_games
+        )
         self._people = PeopleWords(self.server, shell, link)
         self._host = HostWords(hosted, self.server, shell, self._people.link) if hosted else None
         self._shell = shell
@@ -65,6 +66,7 @@ class ServerNavigator:
         self._leave = leave
         self._welcomed = False
         self._lobby_screen: Lobby | None = None
+        self._recorded: RecordedGame | None = None  # the last one opened, with its reviews
 
     @property
     def playing(self) -> bool:
@@ -72,7 +74,7 @@ class ServerNavigator:
 
     def commands(self) -> list[Command]:
         """The words that work on every screen of this server."""
-        if isinstance(self._shell.screen, Replay) or not self._welcomed:
+        if isinstance(self._shell.screen, RECORDED_SCREENS) or not self._welcomed:
             return []
         commands = [*self._people.commands(), *self._club.commands()]
         commands += self._host.commands() if self._host else []
@@ -145,32 +147,40 @@ class ServerNavigator:
             self._shell.show(form)
 
     def _create(self, request: Create, level: str | None) -> None:
-        self.server.create(request, LEVELS[self._level(level)] if level else None)
-
-    def _level(self, typed: str) -> str:
-        settings = self._profile.settings
-        if typed and fold(typed) not in LEVELS:
-            raise UserError(f"Bots are {listing(LEVELS)}.")
-        settings.level = fold(typed) or settings.level
-        self._profile.save()
-        return settings.level
+        self.server.create(request, LEVELS[self._profile.choose_level(level)] if level else None)
 
     def _show_room(self, room: RoomState) -> None:
         shell = self._shell
         actions = RoomActions(
             lobby=self._lobby,
             new_game=partial(self._new_game, ""),
+            review=partial(self._review, room.code),
             replay=partial(self._replay, room.code),
             save=partial(self._save, room.code),
             show_log=lambda: shell.show_page("Log", list(room.log), from_end=True),
             hint=lambda: shell.spawn(partial(give_hint, room, shell.say)),
-            level=self._level,
+            level=self._profile.choose_level,
         )
         shell.show(RoomScreen(room, self.server, actions, shell.now))
 
     def _replay(self, code: str) -> None:
-        back = partial(self._shell.show, self._shell.screen)
-        self._with_record(code, lambda record: self._shell.show(Replay(record, back)))
+        self._open(code, RecordNavigator.replay)
+
+    def _review(self, code: str, typed: str) -> None:
+        self._open(code, lambda navigator: navigator.review(typed))
+
+    def _open(self, code: str, show: Callable[[RecordNavigator], None]) -> None:
+        """The server gives a record only once its game has ended."""
+        shell, room = self._shell, self.server.rooms.get(code)
+        back = partial(shell.show, shell.screen)
+
+        def received(record: Record) -> None:
+            if self._recorded is None or self._recorded.record != record:
+                seat = room.roster.me if room else None
+                self._recorded = RecordedGame(record, self.server.name, seat)
+            show(RecordNavigator(self._recorded, shell, self._profile.choose_level, back))
+
+        self._with_record(code, received)
 
     def _save(self, code: str, typed: str) -> None:
         self._with_record(code, partial(self._write, typed, code))

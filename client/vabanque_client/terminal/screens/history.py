@@ -63,13 +63,13 @@ class GameListing(Listing):
     def choices(self) -> list[list[str]]:
         return [[f"replay {game.room}"] for game in self.games]
 
-    def _chosen(self) -> str:
+    def chosen(self) -> str:
         if not self.games:
             raise UserError("No game is listed here. Type history all for everyone's.")
         return self.selected.split()[-1]
 
     def _open(self, typed: str) -> None:
-        self._replay(room_code(printable(typed))[:64] or self._chosen())
+        self._replay(room_code(printable(typed))[:64] or self.chosen())
 
     def _keep(self, typed: str) -> None:
         first, _, rest = typed.partition(" ")
@@ -77,7 +77,7 @@ class GameListing(Listing):
         if listed or (first.isalpha() and first.isupper()):
             self._save(room_code(first)[:64], rest.strip())
         else:
-            self._save(self._chosen(), typed)
+            self._save(self.chosen(), typed)
 
 
 class HistoryScreen(GameListing):
@@ -96,7 +96,7 @@ class HistoryScreen(GameListing):
 
     def prompt(self) -> Line:
         other = "mine" if self.whose == HistoryScreen.whose else "all"
-        words = ["replay CODE", "save CODE"] if self.games else []
+        words = ["replay CODE", "review CODE", "save CODE"] if self.games else []
         return line(f"Type {listing([*self.paging_words(), other, *words, 'back'])}.")
 
 

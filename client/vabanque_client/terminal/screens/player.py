@@ -7,12 +7,10 @@ from vabanque_protocol.wire.messages import PlayerRating, PlayerReply
 
 from ..boards import title_of
 from ..styled_text import Line, line, paragraphs
+from .bars import bars
 from .history import GameListing
 from .listing import Ways
 from .standings import bot_label, counted
-
-_BLOCKS = " ▁▂▃▄▅▆▇█"
-_CHART_ROWS = 2
 
 
 class PlayerScreen(GameListing):
@@ -73,15 +71,13 @@ def chart(ratings: list[int], width: int) -> list[Line]:
     """A bar for each game, oldest first, between the lowest rating and the highest."""
     if len(ratings) < 2:
         return []
-    low, high, steps = min(ratings), max(ratings), len(_BLOCKS) - 1
+    low, high = min(ratings), max(ratings)
     wide = 2 if 2 * len(ratings) <= width - 8 else 1
-    bars = [1 + (r - low) * (_CHART_ROWS * steps - 1) // max(1, high - low) for r in ratings]
-    rows = []
-    for level in reversed(range(_CHART_ROWS)):
-        label = low + (high - low) * level // (_CHART_ROWS - 1)
-        cells = (_BLOCKS[max(0, min(steps, bar - level * steps))] * wide for bar in bars)
-        rows.append(line(f"{label:>6} ", "faint") + line("".join(cells), "blue"))
-    return rows
+    shares = [(rating - low) / max(1, high - low) for rating in ratings for _ in range(wide)]
+    return [
+        line(f"{label:>6} ", "faint") + line(row, "blue")
+        for label, row in zip((high, low), bars(shares, 2), strict=True)
+    ]
 
 
 def _summary(rating: PlayerRating) -> str:

@@ -16,13 +16,16 @@ from ..styled_text import Line, line
 from .base import Command, find_command
 from .game import GameScreen
 from .results import room_results, with_log
+from .review.overview import review_command
 from .room_people import RoomPeople
 from .waiting import waiting
 
 _CONFIRM_TIME = 10
 _LOG_ROWS = 4
 _WHEN = {
-    "hint": "on your turn in solo play",
+    "hint": "on your turn in solo play, and in a replay",
+    **dict.fromkeys(["review", "replay"], "once the game is over"),
+    "retry": "in a review or a replay",
     "kick": "for the creator of a room with people",
     "free": "for the room's creator, and after the start for its players",
     "invite": "for the creator and the players of an unfinished room with people",
@@ -36,6 +39,7 @@ class RoomActions(NamedTuple):
 
     lobby: Callable[[], None]
     new_game: Callable[[], None]
+    review: Callable[[str], None]  # the seat that was typed
     replay: Callable[[], None]
     save: Callable[[str], None]
     show_log: Callable[[], None]
@@ -84,7 +88,7 @@ class RoomScreen(GameScreen):
     def draw(self, width: int, height: int) -> list[Line]:
         room = self.room
         if room.ended and room.over:
-            top = room_results(room, room.over, width)
+            top = room_results(room, room.over, width, spoken=not height)
         elif room.scene:
             top = self._draw_board(room.scene, width, height)
         else:
@@ -115,8 +119,8 @@ class RoomScreen(GameScreen):
         if room.kicked:
             return line("You are out of this room. Type log to read it, or lobby to go back.")
         if room.ended:
-            again = "rematch plays again, " if room.roster.me is not None else ""
-            return line(f"Type a word: {again}replay opens the secrets, lobby goes back.")
+            again = "rematch, " if room.roster.me is not None else ""
+            return line(f"Type review to tell luck from mistakes. Or {again}replay or lobby.")
         if room.scene is None:
             advice = " Type sit to take one." if self._can_sit else ""
             if self._people.is_mine:
@@ -154,6 +158,7 @@ class RoomScreen(GameScreen):
                 room.ended and seated,
                 Command("rematch", "plays again", lambda _: send(Rematch(code)), "c-r"),
             ),
+            (room.ended, review_command(actions.review)),
             (room.ended, Command("replay", "steps through it", lambda _: actions.replay(), "c-o")),
             (room.ended, Command("save [FILE]", "saves its record", actions.save, in_toolbar=True)),
             *self._people.offers(),
@@ -197,8 +202,9 @@ class RoomScreen(GameScreen):
             return
         if room.kicked:
             raise UserError("You were kicked out of this room, so that does not work here.")
-        if found := find_command([command for _, command in self._offers()], typed):
-            word = found[0].word
+        found = find_command([command for _, command in self._offers()], typed)
+        word = found[0].word if found else fold(typed).partition(" ")[0]
+        if found or word in _WHEN:
             when = _WHEN.get(word, "at another time")
             raise UserError(f"{word} works {when}. Type help for what works now.")
         super().other(typed)

@@ -1,0 +1,146 @@
+"""One seat's review: the chart, the moves that cost most, and luck beside play."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ...errors import UserError
+from ...styled_text import Line, line, paragraphs
+from ..base import Command, Screen
+from .chart import NUMBERED, ROWS_BELOW, chart
+from .words import HELP, ReviewWords
+
+_WIDEST, _TALL = 120, 28
+_CHART_ROWS = range(3, 14, 2)  # odd, so that one row is the middle
+
+
+class ReviewActions(NamedTuple):
+    """Where a review's screens lead."""
+
+    open: Callable[[int], None]  # a mistake, by its place in the list
+    retry: Callable[[int, str], None]  # after so many moves, at the level that was typed
+    replay: Callable[[int], None]  # after so many moves
+    review: Callable[[str], None]  # the seat that was typed
+    back: Callable[[], None]
+
+
+def review_command(review: Callable[[str], None]) -> Command:
+    return Command("review [NAME]", "tells a seat's luck from its mistakes", review)
+
+
+def retry_command(retry: Callable[[str], None], where: str) -> Command:
+    return Command("retry [LEVEL]", f"plays on {where}, against easy, medium or hard bots", retry)
+
+
+class Overview(Screen):
+    """Shows a finished review. It owns the choice among the mistakes."""
+
+    def __init__(self, words: ReviewWords, actions: ReviewActions) -> None:
+        self.game = words.game.record.game
+        self.words = words
+        self._actions = actions
+
+    def title(self) -> str:
+        return f"Review · {self.words.game.board.title} · {self.words.whose} play"
+
+    def corner(self) -> str:
+        return "the expert's estimates"
+
+    def arrows(self) -> str:
+        return "↑↓ choose · Enter open" if self.words.mistakes else ""
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        words, width = self.words, min(width - 2, _WIDEST)
+        top = [line(f"Chance of winning, by what {words.who} knew at each move", "strong")]
+        balance = paragraphs([f"{words.balance()} {words.forfeit()}"], width)
+        listed = self._list(width, with_reasons=height >= _TALL)
+        spare = height - len(top) - ROWS_BELOW - len(balance) - len(listed)
+        bars = max((rows for rows in _CHART_ROWS if rows <= spare - 2), default=_CHART_ROWS[0])
+        gap: list[Line] = [[]] if spare - bars >= 2 else []
+        drawn = chart(words.review, words.mistakes, words.game.rounds, width, bars)
+        return [line(" ") + row for row in (*top, *drawn, *gap, *balance, *gap, *listed)]
+
+    def describe(self) -> list[str]:
+        words = self.words
+        moves = [
+            f"{number}. {words.when(move)}, cost {words.costs[move.step]}%. "
+            f"{words.verdict(move)} {move.reason}"
+            for number, move in enumerate(words.mistakes, start=1)
+        ]
+        worst, rest = moves[:NUMBERED], moves[NUMBERED:]
+        return [
+            words.estimates(),
+            *words.course(),
+            words.balance(),
+            words.forfeit(),
+            *(
+                [words.who_is_you(), f"{self._heading()}:", *worst]
+                if worst
+                else [words.no_mistake()]
+            ),
+            *(["Smaller mistakes:", *rest] if rest else []),
+        ]
+
+    def prompt(self) -> Line:
+        if self.words.mistakes:
+            return line("Type a move's number to see it on its board. Or review NAME, or back.")
+        return line("Type review NAME for another seat, replay or back.")
+
+    def commands(self) -> list[Command]:
+        actions = self._actions
+        return [
+            Command("back", "closes the review", lambda _: actions.back(), "escape"),
+            review_command(actions.review),
+            Command("replay", "steps through the game", lambda _: actions.replay(0), "c-o"),
+            retry_command(self._retry, "from the chosen move"),
+        ]
+
+    def choices(self) -> list[list[str]]:
+        return [[str(number + 1)] for number in range(len(self.words.mistakes))]
+
+    def help(self) -> list[tuple[str, str]]:
+        return HELP
+
+    def other(self, typed: str) -> None:
+        if typed.isdecimal():
+            self._actions.open(place_of(typed, self.words))
+        else:
+            super().other(typed)
+
+    def _retry(self, typed: str) -> None:
+        """A move's number may come before the level."""
+        mistakes, (first, _, rest) = self.words.mistakes, typed.partition(" ")
+        if not mistakes:
+            raise UserError("No move stands out. Type replay, find a move, and type retry there.")
+        number, level = (first, rest.strip()) if first.isdecimal() else (self.selected, typed)
+        self._actions.retry(mistakes[place_of(number, self.words)].step, level)
+
+    def _heading(self) -> str:
+        return f"The move{'s' * (len(self.words.mistakes) > 1)} that cost most"
+
+    def _list(self, width: int, with_reasons: bool) -> list[Line]:
+        words, mistakes = self.words, self.words.mistakes
+        if not mistakes:
+            return paragraphs([words.no_mistake()], width, "strong")
+        more = len(mistakes) - NUMBERED
+        rows = [line(self._heading(), "strong")]
+        rows[0] += line(f" (↓ for {more} more, marked x)" if more > 0 else "", "faint")
+        chosen, command = int(self.selected) - 1, words.game.board.command
+        first = max(0, chosen + 1 - NUMBERED)
+        for place, move in enumerate(mistakes[first : first + NUMBERED], start=first):
+            text = (
+                f"{place + 1:>2}  {words.when(move):19} {command(move.played):9} "
+                f"better: {command(move.best):9} cost {words.costs[move.step]:>2}% "
+            )
+            picked = place == chosen
+            rows.append(line("▶ " if picked else "  ", "turn") + line(text, "selected" * picked))
+            if with_reasons:
+                rows += [line("      ") + row for row in paragraphs([move.reason], width - 6)]
+        return rows
+
+
+def place_of(number: str, words: ReviewWords) -> int:
+    """A typed number's place in the list of mistakes. Raises `UserError`."""
+    if not 1 <= int(number) <= len(words.mistakes):
+        last = len(words.mistakes)
+        raise UserError(f"The last listed move is {last}." if last else "No move stands out.")
+    return int(number) - 1

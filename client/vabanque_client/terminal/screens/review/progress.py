@@ -1,0 +1,71 @@
+"""A review that is still being worked out."""
+
+from collections.abc import Callable
+
+from ...errors import UserError
+from ...styled_text import Line, line, paragraphs
+from ..base import Command, Screen
+from .words import HELP
+
+_BAR = 50
+_PLAIN_PARTS = 4  # the plain mode tells the progress so many times
+
+
+class ProgressScreen(Screen):
+    """Owns the count of choices weighed. It stops the work when it leaves the screen."""
+
+    def __init__(
+        self, game: str, whose: str, stop: Callable[[], None], back: Callable[[], None]
+    ) -> None:
+        self.game = game
+        self._whose = whose
+        self._stop = stop
+        self._back = back
+        self._done = self._total = 0
+
+    def advance(self, done: int, total: int) -> str:
+        """Returns a sentence at each quarter of the way."""
+        before, self._done, self._total = self._done, done, total
+        is_news = before * _PLAIN_PARTS // total < done * _PLAIN_PARTS // total < _PLAIN_PARTS
+        return self._count() if is_news else ""
+
+    def title(self) -> str:
+        return "Review"
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        filled = _BAR * self._done // max(1, self._total)
+        rows = [
+            [],
+            line(f"The expert is weighing {self._whose} moves.", "strong"),
+            [],
+            line("█" * filled, "blue") + line("·" * (_BAR - filled), "faint"),
+            line(self._count() if self._total else ""),
+            [],
+            *paragraphs([HELP[0][1]], min(width - 4, 100)),
+        ]
+        return [line("  ") + row for row in rows]
+
+    def describe(self) -> list[str]:
+        return [f"The expert is weighing {self._whose} moves."]
+
+    def prompt(self) -> Line:
+        return line("That takes some seconds. Type back to stop it.")
+
+    def commands(self) -> list[Command]:
+        return [Command("back", "stops the review", lambda _: self._back(), "escape")]
+
+    def help(self) -> list[tuple[str, str]]:
+        return HELP
+
+    def set_shown(self, shown: bool) -> None:
+        if not shown:
+            self._stop()
+
+    def is_ready_for(self, typed: str) -> bool:
+        return False
+
+    def other(self, typed: str) -> None:
+        raise UserError("The review is not ready yet.")
+
+    def _count(self) -> str:
+        return f"{self._done} of {self._total} choices weighed."

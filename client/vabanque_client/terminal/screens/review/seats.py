@@ -1,0 +1,42 @@
+"""Asks whose play to review."""
+
+from collections.abc import Callable
+from functools import partial
+
+from ...state.recorded import RecordedGame
+from ...styled_text import Line, line
+from ..base import Command
+from ..menu import Menu
+
+
+class SeatMenu(Menu):
+    """Lists a game's seats. A name chooses one, as its number does."""
+
+    def __init__(
+        self, game: RecordedGame, chosen: Callable[[int], None], back: Callable[[], None]
+    ) -> None:
+        record, board = game.record, game.board
+
+        def choose(seat: int, _: str) -> None:
+            chosen(seat)
+
+        items = []
+        for seat, score in enumerate(record.scores):
+            note = ", forfeit" if seat in game.forfeits else ", winner" * (seat in record.winners)
+            text = f"{board.roster.short(seat, 36)} ({board.score(score)}{note})"
+            items.append(Command(str(seat + 1), text, partial(choose, seat)))
+        super().__init__(f"Review · {board.title}", ["Whose play is to be reviewed?"], items, back)
+        self.game = record.game
+        self._recorded = game
+        self._chosen = chosen
+
+    def prompt(self) -> Line:
+        return line("Choose by number or name.")
+
+    def commands(self) -> list[Command]:
+        return [*super().commands(), Command("review NAME", "reviews that seat", self.other)]
+
+    def other(self, typed: str) -> None:
+        # The numbers are on show, so here they come before a name that is a number.
+        is_number = [typed] in self.choices()
+        self._chosen(int(typed) - 1 if is_number else self._recorded.seat_named(typed))
