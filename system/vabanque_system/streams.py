@@ -8,7 +8,10 @@ import io
 import os
 import sys
 from contextlib import suppress
+from functools import cache
 from typing import Any, TextIO
+
+from .parent_pipe import take_from_stdin
 
 _AT_ONCE = 4096
 
@@ -38,11 +41,12 @@ def is_terminal(stream: TextIO) -> bool:
 def read() -> bytes:
     """Waits for some of standard input, in that stream's encoding. Nothing means its end."""
     with suppress(OSError):
-        while not (data := _raw(sys.stdin).read(_AT_ONCE)):
+        while is_terminal(sys.stdin):
+            data = _raw(sys.stdin).read(_AT_ONCE)
             # Ctrl-C makes a Windows console return nothing (CPython's issue 130323).
-            if not (sys.platform == "win32" and is_terminal(sys.stdin)):
-                return b""
-        return bytes(data)
+            if data or sys.platform != "win32":
+                return data or b""
+        return os.read(_piped_input(), _AT_ONCE)
     return b""
 
 
@@ -52,6 +56,11 @@ def write(stream: TextIO, text: str) -> None:
     with suppress(OSError):
         while data and (written := _raw(stream).write(data)):
             data = data[written:]
+
+
+@cache
+def _piped_input() -> int:
+    return take_from_stdin()
 
 
 def _raw(stream: TextIO) -> Any:

@@ -93,4 +93,3 @@ def test_a_windows_console_outlasts_ctrl_c_and_keeps_every_letter(monkeypatch):
 def test_the_null_device_is_no_terminal_on_windows(monkeypatch):
     with io.FileIO(os.devnull) as null:
         assert not streams.is_terminal(_on_windows(monkeypatch, null))
-        assert streams.read() == b""

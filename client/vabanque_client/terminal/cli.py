@@ -125,6 +125,7 @@ async def _run(args: argparse.Namespace, record: Record | None) -> None:
     try:
         async with trio.open_nursery() as nursery:
             shell = Shell(nursery, output, not (args.plain or args.fast), trio.current_time)
+            shell.piped = not streams.is_terminal(sys.stdin)
             frontend: Plain | PlainEditor | FullScreen
             if not isinstance(output, PlainOutput):
                 frontend = FullScreen(shell, unicode, interrupt)
@@ -133,13 +134,13 @@ async def _run(args: argparse.Namespace, record: Record | None) -> None:
             else:
                 frontend = Plain(shell, output, busy, interrupt)
                 nursery.start_soon(_handle_signal, [signal.SIGINT], partial(interrupt, "Ctrl-C"))
-                if sys.platform != "win32" and streams.is_terminal(sys.stdin):
+                if sys.platform != "win32" and not shell.piped:
                     nursery.start_soon(_handle_signal, [signal.SIGQUIT], lambda: None)  # Ctrl-\
             if record:
                 _open_saved(shell, args, record)
             else:
                 navigator = _begin(shell, args)
-                if streams.is_terminal(sys.stdin):  # a script's `quit` is no slip
+                if not shell.piped:  # a script's `quit` is no slip
                     shell.guard_quit = navigator.guard_quit
             nursery.start_soon(_handle_signal, _STOP_SIGNALS, shell.quit)
             nursery.start_soon(shell.run_ticks)

@@ -64,6 +64,7 @@ class Shell:
         self.message: Line = []
         self.failure = ""  # printed once the terminal is given back
         self.jobs = 0
+        self.piped = False  # whether a script gives the lines, rather than a person
         self.server_commands: Callable[[], list[Command]] = list  # for all of a server's screens
         # Is given what a quit by a key or a word would do, and may first ask a question.
         self.guard_quit: Callable[[Callable[[], None]], None] = lambda go_on: go_on()

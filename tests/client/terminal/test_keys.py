@@ -152,7 +152,9 @@ def test_the_plain_mode_has_them_too_and_sends_no_sequence(window, server, locke
     ann = window(server.address, "--plain")
     edit_in_the_lobby(ann)
     keep_passwords_from_the_history(ann, locked_room["room"], UP)
-    ann.press(ctrl("cc"))
+    ann.enter(f"{ctrl('c')}say {'x' * 3000}")
+    ann.wait_for("line is too long")
+    ann.press(f"half{ctrl('cc')}")
     assert ann.wait_for_exit() == 0
     assert b"\x1b" not in ann.output
 

@@ -148,11 +148,13 @@ class LineEditor(Completer):
     def _paste(self, event: KeyPressEvent) -> None:
         """As one line, which only Enter sends."""
         text = re.sub(r"[\r\n\t]+", " ", event.data.strip("\r\n"))
-        self._insert(printable(text[: LONGEST_LINE + 1]))
+        self._insert(printable(text))
 
     def _insert(self, text: str) -> None:
         self._refused = False
-        self._buffer.insert_text(text)
+        # One more than the most, so that the shell refuses the line rather than take a part.
+        if text := text[: max(0, LONGEST_LINE + 1 - len(self._buffer.text))]:
+            self._buffer.insert_text(text)
 
     def _edit(self, name: str, event: KeyPressEvent) -> None:
         self._refused = False

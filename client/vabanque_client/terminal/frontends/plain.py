@@ -69,11 +69,10 @@ async def feed_shell(
     read_line: Callable[[], Awaitable[str | None]],
 ) -> None:
     """Gives each line to the shell once it is ready for one. None is the end of the input."""
-    piped = not streams.is_terminal(sys.stdin)
 
     async def settle(typed: str) -> None:
         """A pipe's lines come all at once, so each waits for what the last one set off."""
-        while busy() or (piped and not shell.screen.is_ready_for(typed)):
+        while busy() or (shell.piped and not shell.screen.is_ready_for(typed)):
             await output.wait_for_change()
 
     while True:
@@ -82,7 +81,7 @@ async def feed_shell(
         typed = await read_line()
         await settle(typed or "")
         failure = shell.screen.stops_pipe(typed or "")
-        if typed is None or (failure and piped):
+        if typed is None or (failure and shell.piped):
             shell.quit(failure)
             return
         if not shell.enter(typed):
