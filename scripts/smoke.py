@@ -8,7 +8,9 @@ import os
 from functools import partial
 from pathlib import Path
 
-from .compatibility import checks
+from vabanque_system import streams
+
+from .compatibility import checks, drivers
 from .compatibility.drivers import Program, Server, expect, run_all
 from .releases import TODAY
 
@@ -47,9 +49,9 @@ def league() -> None:
     for name, text in files.items():
         Path("class", name).parent.mkdir(parents=True, exist_ok=True)
         Path("class", name).write_text(text, encoding="utf-8")
-    flags = ["--game", "riffifi", "--players", "3", "--option", "rounds=1", "--turn-ms", "20000"]
+    flags = ["--game", "riffifi", "--players", "3", "--option", "rounds=1", "--turn-ms", "60000"]
     for games in ("1", "2"):  # the second run goes on from the first
-        more = ["--start-ms", "30000", "--league", "league", "--games", games, "class/*", "expert"]
+        more = ["--start-ms", "120000", "--league", "league", "--games", games, "class/*", "expert"]
         _output("vabanque-arena", *flags, *more)
     seated = sorted(_column("league/games.csv", "entrant"))
     expect(seated == sorted(2 * ["O'Brien", "Zoë", "expert"]), f"those who played are {seated}")
@@ -73,6 +75,8 @@ def _column(path: str, name: str) -> list[str]:
 
 
 if __name__ == "__main__":
+    streams.prepare()
+    drivers.TIME_LIMIT = 400  # Wine is slow, and slower still on a busy machine
     os.environ["PATH"] = os.pathsep.join([str(TODAY.commands), *os.get_exec_path()])
     run_all(
         {

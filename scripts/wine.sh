@@ -12,7 +12,7 @@ root=$(realpath "$(dirname "$0")/..")
 folder=$(realpath -m "${VABANQUE_WINE:-${XDG_CACHE_HOME:-$HOME/.cache}/vabanque-wine}")
 packages=$folder/venv/Lib/site-packages
 python=3.12
-most_seconds=1200 # for one command
+most_seconds=3600 # for one command
 
 export WINEPREFIX=$folder/prefix WINEPATH=Z:$folder/venv/Scripts WINEDEBUG=-all LC_ALL=C.UTF-8
 # Microsoft's own C runtime comes with Python. Wine's lacks functions that numpy calls.
@@ -65,7 +65,7 @@ install() {
     mkdir -p "$folder"
     [ -e "$folder/venv/Scripts/python.exe" ] || install_python
     local wanted
-    wanted=$(sha256sum "$root/pyproject.toml" "$root/scripts/wine.sh")
+    wanted=$(sha256sum "$root/pyproject.toml")
     if [ "$(cat "$folder/installed" 2>/dev/null)" != "$wanted" ]; then
         install_packages
         echo "$wanted" >"$folder/installed"
