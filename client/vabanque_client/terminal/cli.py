@@ -140,8 +140,7 @@ async def _run(args: argparse.Namespace, record: Record | None) -> None:
                 _open_saved(shell, args, record)
             else:
                 navigator = _begin(shell, args)
-                if not shell.piped:  # a script's `quit` is no slip
-                    shell.guard_quit = navigator.guard_quit
+                shell.guard_quit = navigator.guard_quit
             nursery.start_soon(_handle_signal, _STOP_SIGNALS, shell.quit)
             nursery.start_soon(shell.run_ticks)
             await frontend.run()

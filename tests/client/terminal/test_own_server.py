@@ -28,6 +28,10 @@ async def test_a_host_with_guests_stops_only_by_typing_a_word(tmp_path, monkeypa
             await ann.types("back", "Stop hosting")
             await ann.types("yes", "Only the word stop")
             await ann.types(answer, "Lobby")
+        ann.shell.piped = True
+        ann.start.guard_quit(lambda: quits.append("a script"))
+        assert quits == ["alone", "a script"]
+        ann.shell.piped = False
         await ben.types("who", "Ann")
         await ann.types("back", "Stop hosting")
         await ann.types(" STOP ", "Choose by number")

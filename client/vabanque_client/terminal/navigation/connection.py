@@ -90,7 +90,7 @@ class Connector:
 
     def guard_stop(self, stop: Callable[[], None], otherwise: Callable[[], None]) -> None:
         """A host with guests must type a word for `stop`. Anyone else gets `otherwise`."""
-        if self._hosting:
+        if self._hosting and not self._shell.piped:  # a script's line is no slip
             session = self.navigator.server.session if self.navigator else None
             self._shell.spawn(partial(self._guard.ask, session, stop, otherwise))
         else:
