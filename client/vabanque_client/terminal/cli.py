@@ -133,7 +133,6 @@ async def _run(args: argparse.Namespace, record: Record | None) -> None:
                 frontend = PlainEditor(shell, output, busy, interrupt)
             else:
                 frontend = Plain(shell, output, busy, interrupt)
-                nursery.start_soon(_handle_signal, [signal.SIGINT], partial(interrupt, "Ctrl-C"))
                 if sys.platform != "win32" and not shell.piped:
                     nursery.start_soon(_handle_signal, [signal.SIGQUIT], lambda: None)  # Ctrl-\
             if record:
@@ -141,6 +140,7 @@ async def _run(args: argparse.Namespace, record: Record | None) -> None:
             else:
                 navigator = _begin(shell, args)
                 shell.guard_quit = navigator.guard_quit
+            nursery.start_soon(_handle_signal, [signal.SIGINT], partial(interrupt, "Ctrl-C"))
             nursery.start_soon(_handle_signal, _STOP_SIGNALS, shell.quit)
             nursery.start_soon(shell.run_ticks)
             await frontend.run()

@@ -16,7 +16,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.helpers.processes import command, posix_only, start
-from tests.helpers.terminal import Window
 from vabanque_client.terminal.frontends.escapes import without_keys
 from vabanque_client.terminal.frontends.typed_line import TypedLine
 from vabanque_client.terminal.styled_text import columns
@@ -60,20 +59,6 @@ IDLE = [
     *["\x1b[99;9u", "\x1b[I", "\x1b[?1;2c", "\x1bOz", "\x1b]11;rgb:0/0/0\a", "\x1bP1$r\x1b\\"],
     *["\x1b[1;2R", "\x1b[<0;3;4M", "\x1b\x1b[99~"],
 ]
-
-
-@pytest.fixture
-def window(tmp_path):
-    windows = []
-
-    def open_window(*args, program=None, **env):
-        windows.append(Window(program or command("vabanque"), *args, cwd=tmp_path, **env))
-        return windows[-1]
-
-    yield open_window
-    for opened in windows:
-        opened.child.close(force=True)
-        assert b"Traceback" not in opened.output
 
 
 def has_line(window, text):
@@ -205,6 +190,8 @@ def test_no_key_stops_a_server_with_guests(window, connect, port, flags, term, e
         ann.wait_for(r"(?s)Lobby(?!.*One guest)")
         ann.enter(f"say still on{ESC}b{LEFT}{ctrl('e')} {number}")
         assert ben.expect("lobby_chat")["text"] == f"still on {number}"
+    ann.child.kill(signal.SIGINT)
+    ann.wait_for(r"(?s)One guest is on your server(?!.*Lobby)")
     ann.press(ctrl("cdcdcd"))
     ann.wait_for("Only the word stop")
     if ending == "stop":

@@ -7,27 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers.processes import SAMPLES, children, command, ends, linux_only, posix_only, run
-from tests.helpers.terminal import Window
+from tests.helpers.processes import SAMPLES, children, ends, linux_only, posix_only, run
 
 pytestmark = [posix_only, pytest.mark.filterwarnings("ignore:.*forkpty:DeprecationWarning")]
 
 CTRL_C, CTRL_F, CTRL_O, CTRL_R, CTRL_T, CTRL_U = "\x03", "\x06", "\x0f", "\x12", "\x14", "\x15"
 RIGHT, ESCAPE = "\x1b[C", "\x1b"
-
-
-@pytest.fixture
-def window(tmp_path):
-    windows = []
-
-    def open_window(*args, program=None, **env):
-        windows.append(Window(program or command("vabanque"), *args, cwd=tmp_path, **env))
-        return windows[-1]
-
-    yield open_window
-    for opened in windows:
-        opened.child.close(force=True)
-        assert b"Traceback" not in opened.output
 
 
 def play_out(window):

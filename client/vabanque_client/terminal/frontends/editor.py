@@ -129,7 +129,6 @@ class LineEditor(Completer):
             add(key)(self._end_line)
         bind("c-c", self._clear)
         bind("c-c", partial(self._interrupt, "Ctrl-C"), filter=self._empty)
-        bind("<sigint>", partial(self._interrupt, "Ctrl-C"))
         bind("c-d", partial(self._interrupt, "Ctrl-D"), filter=self._empty)
         if sys.platform == "win32":  # where it ends the input
             bind("c-z", partial(self._interrupt, "Ctrl-Z"), filter=self._empty)

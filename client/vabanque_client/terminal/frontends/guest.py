@@ -46,7 +46,8 @@ async def run_application(app: Application[None], stop: Callable[[], None]) -> N
 
     async def show() -> None:
         try:
-            await app.run_async(set_exception_handler=False)
+            # SIGINT is left to Trio, since on Windows prompt_toolkit would not take it.
+            await app.run_async(set_exception_handler=False, handle_sigint=False)
         except EOFError:
             stop()
         except Exception as error:
