@@ -91,7 +91,7 @@ class RecordNavigator:
         names = names_in_reasons(game.board)
         work = partial(review_with_progress, game.positions, seat, names=names, progress=progress)
         with scope:
-            game.reviews[seat] = await trio.to_thread.run_sync(work)
+            game.reviews[seat] = await trio.to_thread.run_sync(work, abandon_on_cancel=True)
         if shell.screen is screen:
             page = shell.page
             shell.clear()
