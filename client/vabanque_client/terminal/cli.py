@@ -101,6 +101,8 @@ def main() -> None:
             f"Vabanque met an internal error ({type(error).__name__} at "
             f"{Path(place.filename).name}:{place.lineno}). Your seat is kept: start it again."
         )
+    except BaseExceptionGroup:  # Ctrl-C in a task, before its handler was set up
+        sys.exit(130)
 
 
 def _can_read_keys() -> bool:

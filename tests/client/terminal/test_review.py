@@ -3,6 +3,7 @@
 import re
 from contextlib import asynccontextmanager
 from itertools import islice
+from unittest.mock import Mock
 
 import pytest
 import trio
@@ -13,7 +14,7 @@ from tests.helpers.processes import SAMPLES, run
 from tests.helpers.terminal import NAMES, ui_at
 from vabanque_client.review import api
 from vabanque_client.review.api import Review, ReviewedMove
-from vabanque_client.terminal import theme
+from vabanque_client.terminal import cli, theme
 from vabanque_client.terminal.errors import UserError
 from vabanque_client.terminal.frontends import layout
 from vabanque_client.terminal.navigation import recorded
@@ -277,6 +278,16 @@ def test_the_command_line_prints_a_review_or_says_why_not(tmp_path):
     assert "it is damaged at move 2" in run("vabanque", "--review", path, input="").stderr
 
 
+def test_ctrl_c_at_the_very_start_ends_quietly(monkeypatch):
+    monkeypatch.setattr(cli.streams, "prepare", lambda: None)
+    monkeypatch.setattr(cli, "RecordedGame", Mock(side_effect=KeyboardInterrupt))
+    monkeypatch.setattr(
+        "sys.argv", ["vabanque", "--review", str(SAMPLES / "record-1-riffifi.json")]
+    )
+    with pytest.raises(SystemExit, match="130"):
+        cli.main()
+
+
 @pytest.mark.slow
 def test_a_game_on_a_server_is_reviewed_only_once_it_has_ended(server):
     moves = []
@@ -290,3 +301,19 @@ def test_a_game_on_a_server_is_reviewed_only_once_it_has_ended(server):
     assert result.stdout.count("The expert is weighing your moves") == 1
     assert result.stdout.count("Review, Vabanque, your play.") == 3
     assert "You play on from move" in result.stdout
+
+
+@pytest.mark.slow
+def test_a_watcher_gets_no_review_of_a_live_game_and_is_asked_whose_at_its_end(server, connect):
+    ann = connect(server.port).hello("Ann")
+    code = ann.ask("create", game="riffifi", players=3, options={"rounds": 1})["room"]
+    for _ in range(2):
+        ann.ask("add_bot", room=code, strategy="greedy")
+    asked = [f"review {code} 1", f"replay {code}", f"watch {code}", "hint", "review 1"]
+    live = run("vabanque", server.address, "--name", "Wes", input="\n".join(asked)).stdout
+    assert "hint works" in live
+    assert not re.search("weighing|Hint|Replay,", live)
+    ann.play_to_the_end()
+    asked = [f"watch {code}", "review", "ann"]
+    ended = run("vabanque", server.address, "--name", "Wes", input="\n".join(asked)).stdout
+    assert re.search("(?s)Whose play.*Ann's own play", ended)

@@ -33,5 +33,7 @@ async def recorded_hint(game: RecordedGame, moves: int) -> str:
 
 
 async def _advice(turn: Turn[Any, Any], board: Board) -> str:
-    found = await trio.to_thread.run_sync(hint, turn, names_in_reasons(board), abandon_on_cancel=True)
+    found = await trio.to_thread.run_sync(
+        hint, turn, names_in_reasons(board), abandon_on_cancel=True
+    )
     return f"{board.command(found.move)}. {found.reason} About {percent(found.chance)}% to win."
