@@ -18,7 +18,9 @@ def main() -> None:
     add("--minutes", type=float, default=45, help="of CPU time in all (default: %(default)s)")
     add("--seed", type=whole(0), default=1)
     add("--start-from", metavar="WEIGHTS", type=Path, help="in place of random weights")
-    add("--against", metavar="WEIGHTS", type=Path, help="train against three frozen copies of it")
+    rivals = parser.add_mutually_exclusive_group().add_argument
+    rivals("--against", metavar="WEIGHTS", type=Path, help="train against three frozen copies")
+    rivals("--exploiter", metavar="WEIGHTS", type=Path, help="a rival that learns to beat it")
     args = parser.parse_args()
     if not args.minutes > 0:
         parser.error("--minutes must be above 0.")
@@ -27,8 +29,9 @@ def main() -> None:
     except ModuleNotFoundError as error:
         sys.exit(f"{error}. Run: uv run --group train python -m training ...")
     try:
-        frozen, first = (path and network.load(path) for path in (args.against, args.start_from))
-        run = Run.resume(args.folder) or Run.begin(args.game, args.seed, first, frozen)
+        paths = args.start_from, args.against, args.exploiter
+        first, frozen, exploiter = (path and network.load(path) for path in paths)
+        run = Run.resume(args.folder) or Run.begin(args.game, args.seed, first, frozen, exploiter)
         if run.game != args.game:
             sys.exit(f"{args.folder} holds a run of {run.game}. Give another folder.")
         run.train(args.folder, args.minutes)

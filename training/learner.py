@@ -1,7 +1,7 @@
 """The network in torch, and its updates by proximal policy optimisation."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -14,16 +14,16 @@ from .rollout import Samples
 
 _MINIBATCH = 1024
 _CLIP = 0.2
-_RATE = 0.002, 0.00004  # of learning, at the start and at the end
-_ENTROPY = 0.04, 0.008  # its weight, likewise
-_WEIGHTS = {
-    "policy": 1,
-    "value": 0.25,
-    "win": 0.2,
-    "imitation": 0.1,
-    "beliefs": 0.5,
-}  # of the losses
+# Of the losses.
+_WEIGHTS = {"policy": 1, "value": 0.25, "win": 0.2, "imitation": 0.1, "beliefs": 0.5}
 _HEADS = ("policy", "imitation", "values", "beliefs")
+
+
+class Schedule(NamedTuple):
+    """Each pair is at the start and at the end of a run."""
+
+    rate: tuple[float, float]  # of learning
+    entropy: tuple[float, float]  # the weight of its bonus
 
 
 def first_weights(course: Course, x: Inputs, secrets: int) -> Weights:
@@ -68,7 +68,8 @@ class _Forward(Forward):
 class Learner:
     """Owns the weights under training, and the optimiser's state."""
 
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, weights: Weights, schedule: Schedule) -> None:
+        self._schedule = schedule
         self._weights = {name: torch.tensor(w, requires_grad=True) for name, w in weights.items()}
         self._adam = torch.optim.Adam(self._weights.values(), fused=True)
 
@@ -85,8 +86,8 @@ class Learner:
             for rows in np.array_split(order, max(1, len(order) // _MINIBATCH))
         ]
         spread = np.concatenate([s.advantage[s.learns] for s in batches]).std()
-        self._adam.param_groups[0]["lr"] = float(np.interp(done, (0, 1), _RATE))
-        weights = _WEIGHTS | {"entropy": -float(np.interp(done, (0, 1), _ENTROPY))}
+        self._adam.param_groups[0]["lr"] = float(np.interp(done, (0, 1), self._schedule.rate))
+        weights = _WEIGHTS | {"entropy": -float(np.interp(done, (0, 1), self._schedule.entropy))}
         figures = []
         for index in course.rng.permutation(len(minibatches)):
             samples, rows = minibatches[index]

@@ -1,5 +1,6 @@
 """Plays whole games with the network, and turns them into samples to learn from."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,16 +16,17 @@ from vabanque_protocol.games import Setup
 from .course import Course, Rival
 
 _LAMBDA = 0.7  # over a seat's own turns
+RIVAL, MAIN, EXPLOITER = -1, 0, 1  # who plays a seat: a `Rival`, or one of the learners
 _IMITATED = 0.15  # the share of the rivals' moves that are kept, for the imitation head
 
 
 class Lineups(NamedTuple):
     """Who sits where."""
 
-    learns: Array  # [seats, games]: whether the network does, and not the rival
+    players: Array  # [seats, games]: `RIVAL`, or the index of a learner
     styles: Array  # [traits, seats, games]
     rival: Rival
-    is_penalised: bool = True  # whether the learner pays the course's penalties
+    is_penalised: bool = True  # whether the main learner pays the course's penalties
 
 
 class Samples(NamedTuple):
@@ -58,18 +60,33 @@ class _Step(NamedTuple):
     values: Array
 
 
-def mixed_lineups(course: Course, players: int, games: int) -> Lineups:
-    """Tables of the learner alone, of one learner against one style, and of anyone."""
-    rng, kind = course.rng, course.rng.random(games)
+class _Choices(NamedTuple):
+    """One learner's moves at one step."""
+
+    games: Array
+    chance: Array
+    values: Array
+    penalties: Array
+
+
+def mixed_lineups(course: Course, players: int, games: int, exploited: int = 0) -> Lineups:
+    """Tables of the learner alone, of one learner against one style, and of anyone.
+
+    The first `exploited` have the exploiter in one seat, and the learner in the rest.
+    """
+    rng, kind, one_seat = course.rng, course.rng.random(games), _one_seat(players, games)
     is_alone, is_mixed = kind < 0.4, kind > 0.85
-    learns = is_alone | _one_seat(players, games) | is_mixed & (rng.random((players, games)) < 0.4)
+    learns = is_alone | one_seat | is_mixed & (rng.random((players, games)) < 0.4)
     styles = rng.random((course.traits, players, games), np.float32)
-    return Lineups(learns, np.where(is_mixed, styles, styles[:, :1]), course.scripted)
+    seated = np.where(learns, MAIN, RIVAL)
+    seated[:, :exploited] = np.where(one_seat[:, :exploited], EXPLOITER, MAIN)
+    return Lineups(seated, np.where(is_mixed, styles, styles[:, :1]), course.scripted)
 
 
 def lineups_against(rival: Rival, course: Course, players: int, games: int) -> Lineups:
     styles = course.rng.random((course.traits, 1, games), np.float32)
-    return Lineups(_one_seat(players, games), styles.repeat(players, axis=1), rival, False)
+    seated = np.where(_one_seat(players, games), MAIN, RIVAL)
+    return Lineups(seated, styles.repeat(players, axis=1), rival, False)
 
 
 def _one_seat(players: int, games: int) -> Array:
@@ -85,66 +102,94 @@ def frozen(model: Model, weights: Weights, rng: np.random.Generator) -> Rival:
         logits = logits_of(
             policy, model.outputs(seen), model.choices(seen, mask, rng.random(len(mask)))
         )
-        return draw(softmax(logits / model.temperature), rng.random(len(mask)))
+        return draw(softmax(logits / model.bare_temperature), rng.random(len(mask)))
 
     return choose
 
 
-def play(course: Course, weights: Weights, setup: Setup, lineups: Lineups) -> tuple[Samples, Array]:
-    """The samples, and each seat's share of the win, as [seats, games]."""
+def play(
+    course: Course, learners: Sequence[Weights], setup: Setup, lineups: Lineups
+) -> tuple[list[Samples], Array]:
+    """Each learner's samples, and each seat's share of the win, as [seats, games]."""
     model = course.model
-    engine = ENGINES[setup.game.name].start(setup, lineups.learns.shape[1], course.rng)
-    steps: list[_Step] = []
+    engine = ENGINES[setup.game.name].start(setup, lineups.players.shape[1], course.rng)
+    steps: list[list[_Step]] = []  # by step and learner
     unpaid, before = 0, model.payoffs(engine)
     while not engine.is_over:
         round_end, mask = engine.round_end, engine.mask()
         if is_forced(mask):
             engine.play(mask.argmax(axis=1))
         else:
-            steps.append(_move(course, weights, engine, mask, lineups))
+            steps.append(_move(course, learners, engine, mask, lineups))
         if model.payoff_is_due(engine, round_end):
             after = model.payoffs(engine)
-            _credit(steps[unpaid:], (after - before).T)
+            for own in zip(*steps[unpaid:], strict=True):
+                _credit(own, (after - before).T)
             unpaid, before = len(steps), after
     shares = engine.shares().T
+    return [_joined(own, shares) for own in zip(*steps, strict=True)], shares
+
+
+def _joined(steps: Sequence[_Step], shares: Array) -> Samples:
     for samples, where, values in steps:
         samples.win[: len(values)] = shares[where]
     fields = zip(*(step.samples for step in steps), strict=True)
-    return Samples(*map(np.concatenate, fields)), shares
+    return Samples(*map(np.concatenate, fields))
 
 
-def _move(course: Course, weights: Weights, engine: Engine, mask: Array, lineups: Lineups) -> _Step:
+def _move(
+    course: Course, learners: Sequence[Weights], engine: Engine, mask: Array, lineups: Lineups
+) -> list[_Step]:
+    """Makes a move in each game. It narrows `mask` to what each learner chose from."""
     model, rng, movers = course.model, course.rng, engine.to_move()
-    learns = lineups.learns[movers, engine.games]
-    own, others = np.flatnonzero(learns), np.flatnonzero(~learns)
-    actions = np.empty(len(mask), np.intp)
-    if len(others):
-        styles = lineups.styles[:, movers[others], others]
-        actions[others] = lineups.rival(engine.seen(others), mask[others], styles)
-    rows = np.concatenate([own, others[rng.random(len(others)) < _IMITATED]])
-    chance, advantage, payoff, win = np.zeros((4, len(rows)), np.float32)
-    values = np.zeros(0, np.float32)
-    if len(own):
-        seen = engine.seen(own)
+    players, actions = lineups.players[movers, engine.games], np.empty(len(mask), np.intp)
+    if len(games := np.flatnonzero(players == RIVAL)):
+        styles = lineups.styles[:, movers[games], games]
+        actions[games] = lineups.rival(engine.seen(games), mask[games], styles)
+    made = []
+    for index, weights in enumerate(learners):
+        games = np.flatnonzero(players == index)
+        choices = _Choices(games, *np.zeros((3, len(games)), np.float32))
+        made.append(choices)
+        if not len(games):
+            continue
+        seen = engine.seen(games)
         forward = Forward(weights, model.inputs(seen))
-        mask[own] = model.choices(seen, mask[own], rng.random(len(own)))
-        odds = softmax(logits_of(forward.policy(), model.outputs(seen), mask[own]))
-        actions[own], values = draw(odds, rng.random(len(own))), forward.values()[0]
-        chance[: len(own)] = odds[np.arange(len(own)), actions[own]]
-        if lineups.is_penalised:
-            company = np.where(lineups.learns[:, own].all(axis=0), -1, lineups.styles[0, 0, own])
-            advantage[: len(own)] = -course.penalties(seen, actions[own], company)
+        mask[games] = model.choices(seen, mask[games], rng.random(len(games)))
+        odds = softmax(logits_of(forward.policy(), model.outputs(seen), mask[games]))
+        actions[games], choices.values[:] = draw(odds, rng.random(len(games))), forward.values()[0]
+        choices.chance[:] = odds[np.arange(len(games)), actions[games]]
+        if lineups.is_penalised and index == MAIN:
+            has_rivals = (lineups.players[:, games] == RIVAL).any(axis=0)
+            company = np.where(has_rivals, lineups.styles[0, 0, games], -1)
+            choices.penalties[:] = course.penalties(seen, actions[games], company)
+    others = np.flatnonzero((players != MAIN) & (rng.random(len(mask)) < _IMITATED))
+    steps = [
+        _step(course, engine, mask, actions, choices, others if index == MAIN else others[:0])
+        for index, choices in enumerate(made)
+    ]
+    engine.play(actions)
+    return steps
+
+
+def _step(
+    course: Course, engine: Engine, mask: Array, actions: Array, own: _Choices, others: Array
+) -> _Step:
+    """One learner's samples: its own moves, and those in the games `others` to imitate."""
+    rows, count, movers = np.concatenate([own.games, others]), len(own.games), engine.to_move()
+    chance, advantage, payoff, win = np.zeros((4, len(rows)), np.float32)
+    chance[:count], advantage[:count] = own.chance, -own.penalties
     seen, players = engine.seen(rows), engine.setup.players
     rivals = (movers[rows, None] + np.arange(1, players)) % players
     secrets = course.secrets(seen, engine.state.secret.take(rivals * len(mask) + rows[:, None]))
+    learns = np.arange(len(rows)) < count
     samples = Samples(
-        *seen, mask[rows], actions[rows], secrets, learns[rows], chance, advantage, payoff, win
+        *seen, mask[rows], actions[rows], secrets, learns, chance, advantage, payoff, win
     )
-    engine.play(actions)
-    return _Step(samples, (movers[own], own), values)
+    return _Step(samples, (movers[own.games], own.games), own.values)
 
 
-def _credit(steps: list[_Step], payoffs: Array) -> None:
+def _credit(steps: Sequence[_Step], payoffs: Array) -> None:
     """Generalised advantage estimation, from the last move back."""
     targets = payoffs.copy()
     for samples, where, values in reversed(steps):

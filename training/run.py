@@ -11,14 +11,20 @@ from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from vabanque_client.bots.strategies import network
+from vabanque_client.bots.strategies.network import Weights
 from vabanque_client.engine import ENGINES
 from vabanque_protocol.games import GAMES, Setup
 
 from . import COURSES, rollout
 from .course import Course
-from .learner import Learner, first_weights
+from .learner import Learner, Schedule, first_weights
+from .rollout import EXPLOITER, MAIN
 
 _SAVE_EVERY = 30  # seconds
+_USUAL = Schedule(rate=(0.002, 0.00004), entropy=(0.04, 0.008))
+# A policy that ends up sure of itself can be read, so against an exploiter it keeps some doubt.
+_GUARDED = Schedule(rate=(0.001, 0.00004), entropy=(0.07, 0.045))
+_EXPLOITING = Schedule(rate=(0.001, 0.0005), entropy=(0.03, 0.03))
 
 
 @define
@@ -28,21 +34,30 @@ class Run:
     game: str
     course: Course
     learner: Learner
-    frozen: network.Weights | None  # the rivals', in place of self-play
+    frozen: Weights | None  # the rivals', in place of self-play
+    exploiter: Learner | None  # learns to beat three of `learner`, which learns to resist
     seconds: float = 0.0
     moves: int = 0
     curve: list[dict[str, float]] = Factory(list)
 
     @classmethod
     def begin(
-        cls, game: str, seed: int, weights: network.Weights | None, frozen: network.Weights | None
+        cls,
+        game: str,
+        seed: int,
+        weights: Weights | None,
+        frozen: Weights | None,
+        exploiter: Weights | None,
     ) -> "Run":
         course = COURSES[game](np.random.default_rng(seed))
         engine = ENGINES[game].start(course.setup(4), 1, course.rng)
         seen = engine.seen()
         secrets = course.secrets(seen, engine.state.secret[1:].T).shape[1]
         weights = weights or first_weights(course, course.model.inputs(seen), secrets)
-        return cls(game, course, Learner(weights), frozen)
+        learner = Learner(weights, _GUARDED if exploiter else _USUAL)
+        return cls(
+            game, course, learner, frozen, Learner(exploiter, _EXPLOITING) if exploiter else None
+        )
 
     @staticmethod
     def resume(folder: Path) -> "Run | None":
@@ -70,23 +85,33 @@ class Run:
     def _update(self, done: float) -> None:
         """Plays some games and learns from them."""
         course, began = self.course, time.process_time()
-        if self.frozen is None:
-            other = course.rng.choice([n for n in GAMES[self.game].player_counts if n != 4])
-            tables = [
-                (course.setup(players), rollout.mixed_lineups(course, players, games))
-                for players, games in ((4, 384), (int(other), 640 // int(other)))
-            ]
-        else:
-            rival = rollout.frozen(course.model, self.frozen, course.rng)
-            tables = [(Setup.of(self.game, 4, {}), rollout.lineups_against(rival, course, 4, 768))]
-        played = [rollout.play(course, self.learner.weights, *table) for table in tables]
-        figures = self.learner.update(course, [samples for samples, _ in played], done)
-        self.moves += sum(int(samples.learns.sum()) for samples, _ in played)
+        learners = [self.learner, self.exploiter] if self.exploiter else [self.learner]
+        weights, tables = [learner.weights for learner in learners], self._tables()
+        played = [rollout.play(course, weights, *table) for table in tables]
+        figures = self.learner.update(course, [samples[MAIN] for samples, _ in played], done)
+        (samples, shares), seated = played[0], tables[0][1].players
+        if self.exploiter:
+            self.exploiter.update(course, [samples[EXPLOITER]], done)
+            figures["exploiter"] = float(shares[seated == EXPLOITER].mean())
+        self.moves += sum(int(samples[MAIN].learns.sum()) for samples, _ in played)
         self.seconds += time.process_time() - began
-        learns, shares = tables[0][1].learns, played[0][1]
+        learns = seated == MAIN
         share = float(shares[learns & (learns.sum(axis=0) == 1)].mean())
         row = {"minutes": self.seconds / 60, "moves": self.moves, "share": share}
         self.curve.append(row | figures | course.adapt())
+
+    def _tables(self) -> list[tuple[Setup, rollout.Lineups]]:
+        """The games of one update. Those of four players come first."""
+        course = self.course
+        if self.frozen:
+            rival = rollout.frozen(course.model, self.frozen, course.rng)
+            return [(Setup.of(self.game, 4, {}), rollout.lineups_against(rival, course, 4, 768))]
+        other = int(course.rng.choice([n for n in GAMES[self.game].player_counts if n != 4]))
+        exploited = 320 if self.exploiter else 0
+        return [
+            (course.setup(4), rollout.mixed_lineups(course, 4, 384 + exploited, exploited)),
+            (course.setup(other), rollout.mixed_lineups(course, other, 640 // other)),
+        ]
 
     def _save(self, folder: Path) -> None:
         torch.save(self, folder / "checkpoint.new")

@@ -76,7 +76,7 @@ class VabanqueCourse(Course):
         is_so = others["laid_as"].swapaxes(1, 2)[:, None] == _KINDS[:, None, None] + 1
         is_here = tables == np.arange(1, TABLES[players] + 1)
         secrets = np.where(is_here, is_so[..., None], np.int8(UNASKED))
-        return secrets.reshape(games, -1, players - 1, TABLES[players])
+        return secrets.reshape(games, len(CARDS) ** 2, players - 1, TABLES[players])
 
     def penalties(self, seen: Seen, actions: Array, company: Array) -> Array:
         """A card costs as much as its table tells of its kind."""

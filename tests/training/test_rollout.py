@@ -12,12 +12,16 @@ from vabanque_protocol.games import Setup
 @pytest.mark.parametrize(("game", "options"), [("vabanque", {}), ("riffifi", {"rounds": 2})])
 def test_a_rollout_holds_legal_moves_true_secrets_and_who_won(game, options):
     course = COURSES[game](np.random.default_rng(1))
-    lineups, weights = rollout.mixed_lineups(course, 3, 12), network.load(course.model.weights)
-    samples, shares = rollout.play(course, weights, Setup.of(game, 3, options), lineups)
+    lineups, weights = rollout.mixed_lineups(course, 3, 12, 3), network.load(course.model.weights)
+    setup = Setup.of(game, 3, options)
+    (samples, exploits), shares = rollout.play(course, [weights, weights], setup, lineups)
     assert samples.mask[np.arange(len(samples.action)), samples.action].all()
     assert 0 < samples.learns.mean() < 1
     assert ((samples.chance > 0) == samples.learns).all()
-    assert samples.win[samples.learns].mean() == pytest.approx(shares[lineups.learns].mean())
+    for own, learner in ((samples, rollout.MAIN), (exploits, rollout.EXPLOITER)):
+        assert own.win[own.learns].mean() == pytest.approx(
+            shares[lineups.players == learner].mean()
+        )
 
     beliefs = network.Forward(weights, course.model.inputs(samples.seen)).beliefs()
     secrets = np.moveaxis(samples.secrets, 0, -1)
