@@ -99,7 +99,7 @@ import os, sys, time
 if "vabanque_client.bots.house_process" in sys.orig_argv and not os.path.exists(__file__ + ".ran"):
     open(__file__ + ".ran", "w").close()
     from vabanque_client.bots.online import scheduler
-    scheduler.advise = lambda *_: time.sleep(1000)
+    scheduler.choose = lambda *_: time.sleep(1000)
 """
 
 

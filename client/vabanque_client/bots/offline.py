@@ -15,7 +15,7 @@ from vabanque_protocol.wire.value import value_class
 from .api import Bot, Turn, new_match, new_turn, turn_rng
 from .arguments import check_number, check_seed, check_setup, plain_map, wrong
 from .history import copy_events
-from .strategies import advise
+from .strategies import choose
 from .strategies.budget import THINK_MS, Budget
 
 # Of the order of what the expert makes in its default time.
@@ -83,7 +83,7 @@ class HouseBot:
         self._budget = Budget(check_number("think_ms", think_ms, 0) / 1000, samples)
 
     def move(self, turn: Turn[Any, Any], /) -> Move:
-        return advise(self.strategy, turn, self._budget).move
+        return choose(self.strategy, turn, self._budget)
 
 
 @value_class

@@ -10,7 +10,7 @@ from vabanque_protocol.games.base import Move
 
 from ..bots.api import Turn
 from ..bots.strategies.budget import LARGEST_BATCH, Budget
-from ..bots.strategies.expert import advise, one_thread, weigh
+from ..bots.strategies.expert import candidates, one_thread, weigh
 from ..bots.strategies.model import softmax
 from ..bots.strategies.playouts import Playouts
 from ..engine.base import shares_of
@@ -79,7 +79,7 @@ def recommend(
 ) -> tuple[Move, str, float]:
     """As in `Hint`."""
     coach = COACHES[turn.game](turn, names)
-    move = advise(coach.model, turn, budget).move
+    move = candidates(coach.model, turn, budget)[0].move
     with one_thread():
         playouts = Playouts(coach.model, turn)
         chance = chance_after(playouts, coach, move, samples)

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 import vabanque
 from tests.helpers.games import setups
 from tests.helpers.turns import turns
-from vabanque_client.bots.strategies import advise, budget
+from vabanque_client.bots.strategies import budget, choose
 from vabanque_client.bots.strategies.budget import Budget
+from vabanque_client.bots.strategies.expert import candidates
 from vabanque_client.bots.strategies.model import sigmoid
 from vabanque_client.bots.strategies.playouts import Playouts
 from vabanque_client.bots.strategies.riffifi.model import RiffifiModel
@@ -61,16 +62,15 @@ def test_without_time_the_expert_plays_the_bare_network(name, monkeypatch):
     monkeypatch.delattr(Playouts, "imagine")
     for _, _, turn in turns(Setup.of(name, 4, {}), 1, every=7):
         for none in (Budget(limit=-1), Budget(0)):
-            assert advise("expert", turn, none).move in turn.legal
+            assert choose("expert", turn, none) in turn.legal
 
 
 @pytest.mark.parametrize("name", GAMES)
 def test_each_candidate_comes_with_its_chance(name):
     _, _, turn = next(t for t in turns(Setup.of(name, 4, {}), 1) if t[0].step == 20)
-    advice = advise("expert", turn, Budget(samples=100))
-    assert advice.candidates[0].move == advice.move
-    assert len({str(candidate.move) for candidate in advice.candidates}) > 1
-    for move, chance, samples in advice.candidates:
+    found = candidates(MODELS[name], turn, Budget(samples=100))
+    assert len({str(candidate.move) for candidate in found}) > 1
+    for move, chance, samples in found:
         assert move in turn.legal
         assert 0 < chance < 1
         assert samples >= 6
@@ -81,7 +81,7 @@ def test_a_turn_without_its_events_is_understood(name):
     for _, _, turn in turns(Setup.of(name, 3, {}), 1, every=11):
         for events in ([], turn.events[-3:]):
             bare = attrs.evolve(turn, events=events)
-            assert advise("expert", bare, Budget(samples=10)).move in turn.legal
+            assert choose("expert", bare, Budget(samples=10)) in turn.legal
 
 
 def test_the_expert_plays_to_win_not_for_the_best_mean():
@@ -99,8 +99,8 @@ def test_the_expert_plays_to_win_not_for_the_best_mean():
     private = {"hand": [], "laid": [{"card": card, "table": 5} for card in CARDS]}
     walks = [{"kind": "walk", "seat": seat, "steps": 0, "table": 6} for seat in (rival, other)]
     turn = attrs.evolve(turn, view=view, private=private, events=walks)
-    assert advise("steady", turn, Budget()).move["steps"] == 1  # a safe 100,000, and second place
-    assert advise("expert", turn, Budget(samples=2000)).move["steps"] == 2
+    assert choose("steady", turn, Budget())["steps"] == 1  # a safe 100,000, and second place
+    assert choose("expert", turn, Budget(samples=2000))["steps"] == 2
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -11,7 +11,7 @@ import vabanque
 from tests.helpers.games import SIZES, setups
 from tests.helpers.turns import turn_at, turns
 from vabanque_client.bots.online import scheduler
-from vabanque_client.bots.strategies import advise
+from vabanque_client.bots.strategies import choose
 from vabanque_client.bots.strategies.budget import Budget
 from vabanque_protocol import STRATEGIES
 from vabanque_protocol.games import GAMES, Setup
@@ -41,7 +41,7 @@ def test_an_imagined_position_gives_back_the_turn_and_seeded_bots_repeat(name, d
         assert setup.game.to_move(twin.position) == match.to_move
         assert turn_at(setup, twin, history) == turn
         for strategy in STRATEGIES:
-            moves = [advise(strategy, turn_at(setup, m, history), FEW).move for m in (match, twin)]
+            moves = [choose(strategy, turn_at(setup, m, history), FEW) for m in (match, twin)]
             assert moves[0] == moves[1] in turn.legal
     assert differed
 
@@ -63,8 +63,8 @@ def test_steady_stops_at_no_empty_table_while_it_can_reach_chips():
                 chips = [count * (table in laid) for table, count in enumerate(chips)]
                 chips[(pawn + 2) % 12] = 0
                 near = [chips[(pawn + steps) % 12] for steps in range(5)]
-                move = advise("steady", attrs.evolve(turn, view=turn.view | {"chips": chips}), FEW)
-                assert near[move.move["steps"]] or not any(near)
+                move = choose("steady", attrs.evolve(turn, view=turn.view | {"chips": chips}), FEW)
+                assert near[move["steps"]] or not any(near)
 
 
 @settings(max_examples=15)
@@ -77,7 +77,7 @@ def test_greedy_at_vabanque_is_the_yardstick(setup, seed):
         _, steps = min((-chips[(pawn + steps) % len(chips)], steps) for steps in range(5))
         target = (pawn + steps) % len(chips)
         _, other = min((-count, table) for table, count in enumerate(chips) if table != target)
-        move = advise("greedy", turn, FEW).move
+        move = choose("greedy", turn, FEW)
         assert move.get("card") == (turn.private["hand"][0] if "card" in move else None)
         wanted = {"chip": target, "raise": target, "cheat": other, "walk": steps}
         assert move.get("table", move.get("steps")) == wanted.get(
@@ -98,11 +98,11 @@ def test_greedy_at_riffifi_is_the_yardstick(setup, seed):
             and all((move["colour"], lower) in seen for lower in range(1, move["value"]))
         ]
         wanted = (max if safe else min)(safe or turn.legal, key=lambda move: move["value"])
-        assert advise("greedy", turn, FEW).move == wanted
+        assert choose("greedy", turn, FEW) == wanted
 
 
 async def test_a_strategy_that_raises_is_logged_and_played_for(monkeypatch, caplog):
-    monkeypatch.setattr(scheduler, "advise", lambda *_: {}["red 4"])
+    monkeypatch.setattr(scheduler, "choose", lambda *_: {}["red 4"])
     _, _, turn = next(turns(Setup.of("riffifi", 3, {}), 1))
     assert await scheduler.Scheduler(Budget()).policy("expert")(turn) in turn.legal
     assert [(r.levelno, "red 4" in r.getMessage()) for r in caplog.records] == [
@@ -115,9 +115,9 @@ async def test_thinking_is_cut_to_the_clock_and_the_queue(monkeypatch):
 
     def note(strategy, turn, budget):
         limits.append(budget.limit)
-        return advise("random", turn, budget)
+        return choose("random", turn, budget)
 
-    monkeypatch.setattr(scheduler, "advise", note)
+    monkeypatch.setattr(scheduler, "choose", note)
     _, _, turn = next(turns(Setup.of("riffifi", 3, {}), 1))
     policy = scheduler.Scheduler(Budget()).policy("expert")
     await policy(attrs.evolve(turn, ms_left=100))
@@ -134,9 +134,9 @@ async def test_one_payers_crowd_neither_delays_nor_weakens_another(monkeypatch, 
     def note(strategy, turn, budget):
         thoughts.append((strategy, budget.limit))
         trio.from_thread.run_sync(mock_clock.jump, max(0.001, min(budget.seconds, budget.limit)))
-        return advise("random", turn, budget)
+        return choose("random", turn, budget)
 
-    monkeypatch.setattr(scheduler, "advise", note)
+    monkeypatch.setattr(scheduler, "choose", note)
     _, _, turn = next(turns(Setup.of("riffifi", 3, {}), 1))
     shared = scheduler.Scheduler(Budget())
     async with trio.open_nursery() as nursery:

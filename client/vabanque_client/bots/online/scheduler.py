@@ -11,7 +11,7 @@ from attrs import Factory, define
 from vabanque_protocol.games.base import Move
 
 from ..api import Turn
-from ..strategies import advise, prepare
+from ..strategies import choose, prepare
 from ..strategies.budget import Budget
 from .runner import Policy
 
@@ -111,7 +111,7 @@ class Scheduler:
     def _decide(self, strategy: str, turn: Turn[Any, Any], budget: Budget) -> Move:
         self.thought = object()
         try:
-            return advise(strategy, turn, budget).move
+            return choose(strategy, turn, budget)
         except Exception as error:
             # Its text could name a hidden card.
             log.error("%s raised %s; playing a random move.", strategy, type(error).__name__)

@@ -3,9 +3,11 @@
 from importlib import import_module
 from typing import Any
 
+from vabanque_protocol.games.base import Move
+
 from ..api import Turn
 from . import riffifi, vabanque
-from .budget import Advice, Budget, Strategy
+from .budget import Budget, Strategy
 
 _BY_GAME: dict[str, dict[str, Strategy]] = {
     "vabanque": vabanque.STRATEGIES,
@@ -19,7 +21,7 @@ def prepare(strategy: str) -> None:
         import_module(".expert", __name__)
 
 
-def advise(strategy: str, turn: Turn[Any, Any], budget: Budget) -> Advice:
+def choose(strategy: str, turn: Turn[Any, Any], budget: Budget) -> Move:
     if strategy == "random":
-        return Advice(turn.rng.choice(turn.legal))
+        return turn.rng.choice(turn.legal)
     return _BY_GAME[turn.game][strategy](turn, budget)

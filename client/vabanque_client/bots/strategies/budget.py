@@ -1,8 +1,8 @@
-"""How long a built-in strategy may think, and what it gives back."""
+"""How long a built-in strategy may think."""
 
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from vabanque_protocol.games.base import Move
@@ -42,20 +42,4 @@ class Budget(NamedTuple):
             count = min(wanted - made, _GROWTH * made, LARGEST_BATCH, in_time)
 
 
-class Candidate(NamedTuple):
-    """A move that was weighed, and its seat's chance of winning after it."""
-
-    move: Move
-    chance: float
-    samples: int  # the imagined positions behind that; with 0 it is the network's first guess
-
-
-class Advice(NamedTuple):
-    """A move, a sentence that a hint can give as its reason, and the moves weighed, it first."""
-
-    move: Move
-    why: str = ""
-    candidates: Sequence[Candidate] = ()
-
-
-Strategy = Callable[[Turn[Any, Any], Budget], Advice]
+Strategy = Callable[[Turn[Any, Any], Budget], Move]

@@ -1,19 +1,31 @@
 """The network proposes, and playouts correct it as far as there is time for them."""
 
 from contextlib import AbstractContextManager
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from vabanque_protocol.games.base import Move
+
 from ...engine.layout import Array
 from ..api import Turn
-from .budget import Advice, Budget, Candidate
+from .budget import Budget
 from .model import Model, draw, sigmoid, softmax
-from .playouts import Playouts
+from .playouts import Playouts, Values
 from .search import Verdict, search
 
+# The positions of the first batch, and the payoff's share beside the chance of winning.
+_USUAL, _ALL_OR_NOTHING = (6, 1.0), (60, 0.1)
 _threads = ThreadpoolController()
+
+
+class Candidate(NamedTuple):
+    """A move that was weighed, and its seat's chance of winning after it."""
+
+    move: Move
+    chance: float
+    samples: int  # the imagined positions behind that; with 0 it is the network's first guess
 
 
 def one_thread() -> AbstractContextManager[object]:
@@ -22,31 +34,35 @@ def one_thread() -> AbstractContextManager[object]:
     return limit
 
 
-def advise(model: Model, turn: Turn[Any, Any], budget: Budget) -> Advice:
-    if len(turn.legal) == 1:
-        return Advice(turn.legal[0], "It is your only move.")
+def candidates(model: Model, turn: Turn[Any, Any], budget: Budget) -> list[Candidate]:
+    """The move that it makes, and then the others that it weighed, the best first."""
     with one_thread():
         playouts = Playouts(model, turn)
         root = playouts.root
         luck = root.rng.random((2, 1))
         actions = np.flatnonzero(model.choices(root.seen(), root.mask(), luck[0]))
-        scores, chances, samples = weigh(playouts, actions, budget)
-    chosen = int(draw(softmax(scores / model.temperature), luck[1, 0]))
+        scores, chances, samples = weigh(
+            playouts, actions, budget if len(actions) > 1 else Budget(0)
+        )
+    temperature = model.temperature if samples.any() else model.bare_temperature
+    chosen = int(draw(softmax(scores / temperature), luck[1, 0]))
     if samples.any():
         order = dict.fromkeys([chosen, *np.lexsort((-chances, -scores)).tolist()])
     else:
         order, chances[chosen] = {chosen: None}, sigmoid(playouts.forward.values()[1, 0])
-    candidates = [
+    return [
         Candidate(dict(root.moves[actions[i]]), float(chances[i]), int(samples[i])) for i in order
     ]
-    return Advice(
-        candidates[0].move, f"Your chance to win is {candidates[0].chance:.0%}.", candidates
-    )
 
 
 def weigh(playouts: Playouts, actions: Array, budget: Budget) -> Verdict:
+    model, root = playouts.model, playouts.root
+    first, share = _ALL_OR_NOTHING if model.is_all_or_nothing(root) else _USUAL
+
+    def play_out(indexes: Array, count: int) -> Values:
+        payoffs, chances = playouts.to_horizon(actions[indexes], count)
+        return Values(share * payoffs + (1 - share) * chances, chances)
+
     return search(
-        playouts.logits(actions),
-        lambda indexes, count: playouts.to_horizon(actions[indexes], count),
-        budget.weighted(playouts.model.importance(playouts.root)),
+        playouts.logits(actions), play_out, budget.weighted(model.importance(root)), first
     )

@@ -16,7 +16,8 @@ class Model(ABC):
     """One game as the network sees it. It keeps no state."""
 
     weights: ClassVar[Path]
-    temperature: ClassVar[float]  # of the policy in play; in training it is 1
+    temperature: ClassVar[float]  # of the search's choice, and of its own moves in playouts
+    bare_temperature: ClassVar[float]  # of the policy without a search; in training it is 1
     rounds_stand_apart: ClassVar[bool]  # whether a round leaves nothing behind but its score
 
     @abstractmethod
@@ -45,6 +46,10 @@ class Model(ABC):
     def choices(self, seen: Seen, mask: Array, luck: Array) -> Array:
         """[games, actions]: those of the legal actions among which the expert picks."""
         return mask
+
+    def is_all_or_nothing(self, engine: Engine) -> bool:
+        """Whether playouts from here are so cheap that a slim chance to win can beat any score."""
+        return False
 
     def chances(self, engine: Engine) -> Array:
         """[games, seats]: of winning, when a payoff is due."""

@@ -11,7 +11,6 @@ from .playouts import Values
 
 # A payoff counts this much against the network's logits, and half so at this many positions.
 _TRUST, _HALF_TRUST = 250, 60
-_FIRST_POSITIONS = 6
 _DOUBT = 0.1  # a payoff's spread between positions is at least this, until many say otherwise
 _OUT_OF_REACH = 2.5  # an action is dropped once even its best score would be this far behind
 _FLOOR = 12  # no logit counts as further behind, so that playouts can overrule any
@@ -25,12 +24,17 @@ class Verdict(NamedTuple):
     samples: Array  # the imagined positions in which it was tried
 
 
-def search(logits: Array, play_out: Callable[[Array, int], Values], budget: Budget) -> Verdict:
-    """`play_out` takes indexes into `logits`, and the number of positions to imagine."""
+def search(
+    logits: Array, play_out: Callable[[Array, int], Values], budget: Budget, first: int
+) -> Verdict:
+    """`play_out` takes indexes into `logits`, and the number of positions to imagine.
+
+    Every action is tried in the `first` positions.
+    """
     verdict = Verdict(logits, np.zeros(len(logits)), np.zeros(len(logits), int))
     prior, alive = np.maximum(logits, logits.max() - _FLOOR), np.arange(len(logits))
     payoffs = chances = np.zeros((len(logits), 0))
-    for playouts in budget.batches(first=_FIRST_POSITIONS * len(logits)):
+    for playouts in budget.batches(first=first * len(logits)):
         if playouts < len(alive):
             break
         batch = play_out(alive, playouts // len(alive))

@@ -1,12 +1,14 @@
 """The yardstick: the highest card that is safe, or else the lowest card."""
 
+from vabanque_protocol.games.base import Move
+
 from ...api import RiffifiTurn
-from ..budget import Advice, Budget
+from ..budget import Budget
 from .counting import Count, best_card
 
 
-def advise(turn: RiffifiTurn, budget: Budget) -> Advice:
-    return Advice(best_card(turn, _worth))
+def choose(turn: RiffifiTurn, budget: Budget) -> Move:
+    return best_card(turn, _worth)
 
 
 def _worth(card: Count) -> float:

@@ -28,7 +28,7 @@ class RiffifiModel(Model):
     """Riffifi's inputs, payoffs and imagined hands."""
 
     weights = Path(__file__).with_name("weights.npz")
-    temperature = 0.25
+    temperature = bare_temperature = 0.25
     rounds_stand_apart = True
 
     def inputs(self, seen: Seen) -> Inputs:

@@ -3,8 +3,10 @@
 The weights come from hill-climbing against `greedy` and against earlier weights.
 """
 
+from vabanque_protocol.games.base import Move
+
 from ...api import RiffifiTurn
-from ..budget import Advice, Budget
+from ..budget import Budget
 from .counting import Count, best_card
 
 _SURVIVES = 0.41  # a card's chance to outlast each unseen lower one,
@@ -20,7 +22,7 @@ _HASTE = 1.38  # how fast that promise fades as the turns run out
 _TURNS = (1, 1, 2, 3, 4, 4, 6, 6, 9, 9, 9, 9, 9, 9)
 
 
-def advise(turn: RiffifiTurn, budget: Budget) -> Advice:
+def choose(turn: RiffifiTurn, budget: Budget) -> Move:
     turns = _TURNS[len(turn.legal)]
 
     def worth(card: Count) -> float:
@@ -31,4 +33,4 @@ def advise(turn: RiffifiTurn, budget: Budget) -> Advice:
         later = _HELD * card.value * _DOUBTED**card.below + _THREATENS * card.theirs
         return round(1000 * float(now - later * (1 - 1 / turns**_HASTE)))
 
-    return Advice(best_card(turn, worth))
+    return best_card(turn, worth)

@@ -1,20 +1,22 @@
 """The built-in strategies for Vabanque."""
 
+from vabanque_protocol.games.base import Move
+
 from ...api import VabanqueTurn
-from ..budget import Advice, Budget, Strategy
+from ..budget import Budget, Strategy
 from . import greedy, steady
 
 
-def _expert(turn: VabanqueTurn, budget: Budget) -> Advice:
+def _expert(turn: VabanqueTurn, budget: Budget) -> Move:
     # numpy is slow to import, and no other strategy needs it.
-    from ..expert import advise
+    from ..expert import candidates
     from .model import VabanqueModel
 
-    return advise(VabanqueModel(), turn, budget)
+    return candidates(VabanqueModel(), turn, budget)[0].move
 
 
 STRATEGIES: dict[str, Strategy] = {
-    "greedy": greedy.advise,
-    "steady": steady.advise,
+    "greedy": greedy.choose,
+    "steady": steady.choose,
     "expert": _expert,
 }

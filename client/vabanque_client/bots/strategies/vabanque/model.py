@@ -53,6 +53,7 @@ class VabanqueModel(Model):
 
     weights = Path(__file__).with_name("weights.npz")
     temperature = 0.5
+    bare_temperature = 1
     rounds_stand_apart = False
 
     def inputs(self, seen: Seen) -> Inputs:
@@ -200,6 +201,9 @@ class VabanqueModel(Model):
         shares = money / np.maximum(money.sum(axis=1, keepdims=True), 1)
         payoffs: Array = engine.shares() + _MONEY * shares
         return payoffs
+
+    def is_all_or_nothing(self, engine: Engine) -> bool:
+        return _moment(engine)[:2] == (ROUNDS, "walk")
 
     def horizon(self, engine: Engine) -> int:
         if _moment(engine).phase in ("cards", "walk"):

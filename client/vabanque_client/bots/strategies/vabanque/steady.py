@@ -3,16 +3,12 @@
 from collections.abc import Sequence
 from random import Random
 
-from vabanque_protocol.games.vabanque.events import (
-    CardMove,
-    ChipMove,
-    StartMove,
-    WalkMove,
-)
+from vabanque_protocol.games.base import Move
+from vabanque_protocol.games.vabanque.events import CardMove, ChipMove, StartMove, WalkMove
 from vabanque_protocol.games.vabanque.rules import CARDS, reach
 
 from ...api import VabanqueTurn
-from ..budget import Advice, Budget
+from ..budget import Budget
 from .beliefs import BLUFF, CHEAT, RAISE, Beliefs
 
 _LURE = 3.0  # a table draws rivals by its chips to this power
@@ -22,21 +18,19 @@ _TOP_TABLE = 0.6  # for a chip, the richest table counts this much,
 _COMPANY = 0.8  # and any table this much for each pawn that can reach it
 
 
-def advise(turn: VabanqueTurn, budget: Budget) -> Advice:
+def choose(turn: VabanqueTurn, budget: Budget) -> Move:
     view, rng = turn.view, turn.rng
     if view["phase"] == "start":
-        return Advice(
-            StartMove(action="start", table=_loneliest(view["pawns"], len(view["chips"])))
-        )
+        return StartMove(action="start", table=_loneliest(view["pawns"], len(view["chips"])))
     beliefs = Beliefs(turn)
     if view["phase"] == "chips":
         table = _chip_table(beliefs.chips, beliefs.near, turn.seat, rng)
-        return Advice(ChipMove(action="chip", table=table))
+        return ChipMove(action="chip", table=table)
     if view["phase"] == "walk":
-        return Advice(WalkMove(action="walk", steps=beliefs.near[turn.seat].index(_stop(beliefs))))
+        return WalkMove(action="walk", steps=beliefs.near[turn.seat].index(_stop(beliefs)))
     card = rng.choice(turn.private["hand"])
     table = _plan(beliefs, beliefs.chips, rng)[CARDS.index(card)]
-    return Advice(CardMove(action="card", card=card, table=table))
+    return CardMove(action="card", card=card, table=table)
 
 
 def _chip_table(chips: Sequence[int], near: Sequence[Sequence[int]], seat: int, rng: Random) -> int:

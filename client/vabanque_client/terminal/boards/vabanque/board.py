@@ -8,7 +8,7 @@ from attrs import evolve
 
 from vabanque_protocol.games.vabanque.events import RevealedCard, VabanqueEvent, VabanqueMove
 from vabanque_protocol.games.vabanque.history import Tally
-from vabanque_protocol.games.vabanque.rules import CARDS, MAX_STEPS, ROUNDS
+from vabanque_protocol.games.vabanque.rules import CARDS, LETTERS, MAX_STEPS, ROUNDS
 from vabanque_protocol.games.vabanque.views import VabanquePrivate
 from vabanque_protocol.text import listing
 
@@ -17,7 +17,6 @@ from ..base import GameBoard, GameScene, Roster
 from . import drawing, words
 from .lesson import LESSON
 from .scene import PayoutView, ShownView, VabanqueScene
-from .words import LETTERS
 
 _HOLD = {"chip": 0.5, "round": 1.0}
 _MOVE_HOLD = 0.8

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 
 from vabanque_protocol.games.vabanque import rules
 from vabanque_protocol.games.vabanque.events import VabanqueMove
+from vabanque_protocol.games.vabanque.rules import LETTERS
 
 from ...styled_text import Line, beside, cell, centred, fit, joined, line, width_of, wrap
 from ..base import Roster
 from .scene import ShownView, VabanqueScene
-from .words import LETTERS
 
 # How many tables stand along the top, the right and the bottom. The rest stand on the left.
 _SIDES = {7: (3, 1, 2), 9: (3, 2, 2), 10: (3, 2, 3), 12: (4, 2, 4)}

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
+from vabanque_protocol.games.vabanque.rules import LETTERS
+
 from ..lesson import Lesson, Step
 from .scene import ShownView
-from .words import LETTERS
 
 
 def _walked(view: ShownView) -> bool:

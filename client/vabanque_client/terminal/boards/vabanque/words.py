@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from vabanque_protocol.games.vabanque.events import PayoutEvent, RevealedCard
+from vabanque_protocol.games.vabanque.rules import LETTERS
 from vabanque_protocol.text import listing
 
 from ..base import Roster
-
-LETTERS = "ABCDEFGHIJKL"
 
 RULES = {
     "Goal": "Be the richest after four rounds. In each round you put chips on the casino's tables, "
