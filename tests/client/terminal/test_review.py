@@ -216,7 +216,11 @@ async def test_leaving_stops_a_review_and_a_finished_one_is_kept(monkeypatch):
     [
         (record_of(Setup.of("vabanque", 3, {}), 0), 1, "Ann had no choice to make"),
         (record_of(Setup.of("riffifi", 5, {}), 7), 2, "% when the game was abandoned"),
-        (open_record(SAMPLES / "record-2-riffifi.json"), 3, "That makes 0%: a forfeit"),
+        (
+            open_record(SAMPLES / "record-2-riffifi.json"),
+            3,
+            "That makes 100% by the scores, and a forfeit",
+        ),
     ],
 )
 async def test_a_game_that_did_not_end_as_usual_is_reviewed(record, seat, sentence):

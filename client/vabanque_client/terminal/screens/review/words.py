@@ -1,5 +1,7 @@
 """A review in sentences."""
 
+from vabanque_protocol.games.base import winners
+
 from ....review.api import Review, ReviewedMove
 from ...boards.base import Board
 from ...state.recorded import RecordedGame
@@ -83,8 +85,7 @@ class ReviewWords:
 
     def balance(self) -> str:
         """Luck is what the rounded figures leave, so that they add up as they are shown."""
-        review = self.review
-        start, result = percent(review.start), percent(review.result)
+        start, result = percent(self.review.start), percent(self._result_of_play())
         error = sum(self.costs.values())
         luck = result - start + error
         mistakes = counted(len(self.mistakes), "mistake")
@@ -105,7 +106,7 @@ class ReviewWords:
     def forfeit(self) -> str:
         if self.review.seat not in self.game.forfeits:
             return ""
-        return "The moves after the forfeit are a stand-in's, and are judged too."
+        return "A stand-in made the moves after it."
 
     def when(self, move: ReviewedMove) -> str:
         return f"Round {self.game.rounds[move.step]}, move {move.step + 1}"
@@ -122,12 +123,20 @@ class ReviewWords:
             f"Better: {command(move.best)} ({min(100, after + self.costs[move.step])}%)."
         )
 
+    def _result_of_play(self) -> float:
+        """A forfeit is no bad luck, so it is told apart."""
+        record, seat = self.game.record, self.review.seat
+        if seat not in self.game.forfeits or record.reason == "abandoned":
+            return self.review.result
+        best = winners(record.scores)
+        return (seat in best) / len(best)
+
     def _ending(self) -> str:
         record, seat = self.game.record, self.review.seat
         if record.reason == "abandoned":
             return " when the game was abandoned"
         if seat in self.game.forfeits:
-            return ": a forfeit"
+            return " by the scores, and a forfeit counts as a loss"
         if seat not in record.winners:
             return ": a loss"
         return ": a win" if len(record.winners) == 1 else ": a shared win"
