@@ -102,8 +102,10 @@ def review_with_progress(
         if progress:
             progress(len(moves), len(steps))
     start = 1 / record.players
-    if record.position(len(record.moves)).to_move is None:
-        result = 1 / len(record.winners) if seat in record.winners else 0.0
+    if by_scores := record.position(len(record.moves)).winners:
+        # A rival's forfeit is luck. The seat's own is not, so it does not count here.
+        winners = record.winners if seat in record.winners else by_scores
+        result = (seat in winners) / len(winners)
     else:
         result = moves[-1].chance if moves else start
     return Review(seat=seat, moves=moves, start=start, result=result)

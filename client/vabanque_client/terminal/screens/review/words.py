@@ -1,7 +1,5 @@
 """A review in sentences."""
 
-from vabanque_protocol.games.base import winners
-
 from ....review.api import Review, ReviewedMove
 from ...boards.base import Board
 from ...state.recorded import RecordedGame
@@ -85,7 +83,7 @@ class ReviewWords:
 
     def balance(self) -> str:
         """Luck is what the rounded figures leave, so that they add up as they are shown."""
-        start, result = percent(self.review.start), percent(self._result_of_play())
+        start, result = percent(self.review.start), percent(review.result)
         error = sum(self.costs.values())
         luck = result - start + error
         mistakes = counted(len(self.mistakes), "mistake")
@@ -122,14 +120,6 @@ class ReviewWords:
             f"{who} played {command(move.played)} ({after}% to win). "
             f"Better: {command(move.best)} ({min(100, after + self.costs[move.step])}%)."
         )
-
-    def _result_of_play(self) -> float:
-        """A forfeit is no bad luck, so it is told apart."""
-        record, seat = self.game.record, self.review.seat
-        if seat not in self.game.forfeits or record.reason == "abandoned":
-            return self.review.result
-        best = winners(record.scores)
-        return (seat in best) / len(best)
 
     def _ending(self) -> str:
         record, seat = self.game.record, self.review.seat
