@@ -43,6 +43,7 @@ def test_a_command_ends_with_its_closed_input(line):
     assert run(*line.split(), first=_CLOSED).returncode == 0
 
 
+@pytest.mark.slow
 def test_a_bot_and_the_host_work_with_every_stream_closed(server):
     assert run("vabanque-admin", "--data", server.data, "who", first=_CLOSED).returncode == 0
     flags = [server.address, "--game", "riffifi", "--players", "3", "--option", "rounds=1"]

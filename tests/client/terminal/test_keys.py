@@ -169,13 +169,10 @@ def port():
 
 
 @posix_only
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "term", "ending"),
-    [
-        ([], "xterm", "stop"),
-        pytest.param(["--plain"], "xterm", "SIGTERM", marks=pytest.mark.slow),
-        pytest.param([], "dumb", "SIGHUP", marks=pytest.mark.slow),
-    ],
+    [([], "xterm", "stop"), (["--plain"], "xterm", "SIGTERM"), ([], "dumb", "SIGHUP")],
 )
 def test_no_key_stops_a_server_with_guests(window, connect, port, flags, term, ending):
     ann = window("-c", _ON_LOOPBACK, *flags, program=sys.executable, TERM=term)
