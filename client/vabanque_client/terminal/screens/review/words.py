@@ -83,7 +83,7 @@ class ReviewWords:
 
     def balance(self) -> str:
         """Luck is what the rounded figures leave, so that they add up as they are shown."""
-        start, result = percent(self.review.start), percent(review.result)
+        start, result = percent(self.review.start), percent(self.review.result)
         error = sum(self.costs.values())
         luck = result - start + error
         mistakes = counted(len(self.mistakes), "mistake")
