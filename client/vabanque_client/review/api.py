@@ -10,7 +10,7 @@ from ..bots.api import turn_rng
 from ..bots.arguments import check_integer, check_seed, wrong
 from ..bots.records import Record
 
-SAMPLES = 160
+SAMPLES = 128
 _MOST_SAMPLES = 100_000
 
 

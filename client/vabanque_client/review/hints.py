@@ -7,9 +7,9 @@ from vabanque_protocol.games.base import Move
 
 from ..bots.api import Turn
 from ..bots.strategies.budget import Budget
+from .api import SAMPLES
 
 _BUDGET = Budget(seconds=0.3)
-_SAMPLES = 160
 
 
 class Hint(NamedTuple):
@@ -23,4 +23,4 @@ class Hint(NamedTuple):
 def hint(turn: Turn[Any, Any], names: Sequence[str]) -> Hint:
     from .verdicts import recommend  # numpy is slow to import
 
-    return Hint(*recommend(turn, names, _BUDGET, _SAMPLES))
+    return Hint(*recommend(turn, names, _BUDGET, SAMPLES))

@@ -56,14 +56,15 @@ def judge(turn: Turn[Any, Any], played: Move, names: Sequence[str], samples: int
         actions = np.array([playouts.root.moves.index(move) for move in moves])
         own = moves.index(played)
         best = int(weigh(playouts, actions, Budget(samples=_SEARCH * samples)).scores.argmax())
+        chance = chance_after(playouts, coach, played, samples)
         odds = softmax(playouts.logits(actions))
         is_liked = odds[own] >= _LIKED * odds.max()
         if best == own or (is_liked and coach.is_hidden(played)):
-            return Verdict(played, chance_after(playouts, coach, played, samples))
+            return Verdict(played, chance)
         # New samples, since those that chose the best move flatter it.
         found = estimate(playouts, coach, actions[[own, best]], samples)
         losses, level_losses, leads = (after[1] - after[0] for after in found)
-        least, chance = _LEAST_IF_LIKED if is_liked else _LEAST_LOSS, float(found.chances[0].mean())
+        least = _LEAST_IF_LIKED if is_liked else _LEAST_LOSS
         # A gamble that the true scores call for is no error.
         level_loss = clear_loss(level_losses, least) if losses.mean() > -_LEAST_LOSS else 0.0
         if not (loss := clear_loss(losses, least)):
@@ -71,7 +72,7 @@ def judge(turn: Turn[Any, Any], played: Move, names: Sequence[str], samples: int
         imagined = playouts.imagine(coach.positions)
     flaws, merits = (coach.remarks(moves[index], imagined) for index in (own, best))
     reason = contrast(flaws, merits, coach.gain(moves[best], float(leads.mean())))
-    return Verdict(moves[best], chance, loss, level_loss, reason)
+    return Verdict(moves[best], min(chance, 1 - loss), loss, level_loss, reason)
 
 
 def recommend(
@@ -88,19 +89,21 @@ def recommend(
 
 
 def chance_after(playouts: Playouts, coach: Coach, move: Move, samples: int) -> float:
-    """One chance needs fewer samples than a small difference between two."""
+    """If the seat plays on as it has. That needs fewer samples than a small difference does."""
     actions = np.array([playouts.root.moves.index(move)])
-    return float(estimate(playouts, coach, actions, samples // 2).chances.mean())
+    return float(estimate(playouts, coach, actions, samples // 2, by_habit=True).chances.mean())
 
 
-def estimate(playouts: Playouts, coach: Coach, actions: Array, samples: int) -> Estimates:
+def estimate(
+    playouts: Playouts, coach: Coach, actions: Array, samples: int, by_habit: bool = False
+) -> Estimates:
     root, seat = playouts.root, playouts.seat
     weight = playouts.model.importance(root) * _USUAL_LENGTH / (root.round_end - root.step)
     left = max(2, round(samples * min(max(weight, _FEWEST), _MOST)))
     parts = []
     while left:
         count = min(left, LARGEST_BATCH // len(actions))
-        ended = playouts.to_round_end(actions, count)
+        ended = playouts.to_round_end(actions, count, by_habit)
         scores = ended.scores()
         chances = [
             (shares_of(counted) if ended.is_over else coach.chances(counted, ended))[:, seat]

@@ -40,8 +40,8 @@ def random_record(setup, steps=None):
 
 def test_a_review_holds_each_choice_and_its_figures_add_up():
     record, told = random_record(ONE_ROUND), []
-    found = review_with_progress(record, 1, samples=40, progress=lambda *done: told.append(done))
-    assert [move.step for move in found.moves] == list(range(1, 37, 4))  # the last card is forced
+    found = review_with_progress(record, 2, samples=40, progress=lambda *done: told.append(done))
+    assert [move.step for move in found.moves] == list(range(2, 38, 4))  # the last card is forced
     assert told == [(done, 9) for done in range(1, 10)]
     for move in found.moves:
         assert move.played == record.moves[move.step]
@@ -52,7 +52,7 @@ def test_a_review_holds_each_choice_and_its_figures_add_up():
     assert found.cost == pytest.approx(sum(move.loss for move in found.moves))
     assert found.error == pytest.approx(found.cost / 9)  # one round begins level
     assert 0.25 + found.luck - found.cost == pytest.approx(found.result)
-    assert found.result == (1 in record.winners) / len(record.winners)
+    assert found.result == (2 in record.winners) / len(record.winners)
 
 
 def test_a_review_repeats_unless_its_seed_differs():

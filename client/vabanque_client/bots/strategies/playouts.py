@@ -80,11 +80,14 @@ class Playouts:
             chances[playouts] = model.chances(engine)[:, seat]
         return Values(payoffs.reshape(-1, count), chances.reshape(-1, count))
 
-    def to_round_end(self, candidates: Array, count: int) -> Engine:
-        """The games once this round is scored: `count` for each candidate in turn."""
+    def to_round_end(self, candidates: Array, count: int, by_habit: bool) -> Engine:
+        """The games once this round is scored: `count` for each candidate in turn.
+
+        With `by_habit` the seat plays on as its habits suggest, like its rivals.
+        """
         engine, origins = self._begin(candidates, count)
         while engine.step < self.root.round_end:
-            engine.play(self._choose(engine, origins, count)[0])
+            engine.play(self._choose(engine, origins, count, by_habit)[0])
         return engine
 
     def _begin(self, candidates: Array, count: int) -> tuple[Engine, Array]:
@@ -94,14 +97,16 @@ class Playouts:
         engine.play(np.repeat(candidates, count))
         return engine, origins
 
-    def _choose(self, engine: Engine, origins: Array, count: int) -> tuple[Array, Forward | None]:
+    def _choose(
+        self, engine: Engine, origins: Array, count: int, by_habit: bool = False
+    ) -> tuple[Array, Forward | None]:
         """An action in each game. Those that began in one position share their luck."""
         model, mask = self.model, engine.mask()
         if is_forced(mask):
             return mask.argmax(axis=1), None
-        seen, is_own = engine.seen(), engine.to_move() == self.seat
+        seen, by_policy = engine.seen(), (engine.to_move() == self.seat) & (not by_habit)
         forward = Forward(_weights(model.weights), model.inputs(seen))
         luck = self.root.rng.random((2, count))[:, origins]
-        rows = np.where(is_own, forward.policy() / model.temperature, forward.imitation())
+        rows = np.where(by_policy, forward.policy() / model.temperature, forward.imitation())
         logits = logits_of(rows, model.outputs(seen), model.choices(seen, mask, luck[0]))
         return draw(softmax(logits), luck[1]), forward
