@@ -23,8 +23,8 @@ unset PYTHONDONTWRITEBYTECODE
 windows() {
     timeout --foreground --signal KILL "$most_seconds" \
         unshare --map-root-user --net --pid --mount-proc --kill-child \
-        bash -c 'ip link set lo up; wine "$@"; status=$?; wineserver --kill; wineserver --wait
-                 exit $status' - "$@" 2>&1 | cat # Python under Wine needs pipes, not files
+        bash -c 'ip link set lo up; wineserver --persistent 2>/dev/null; wine "$@"; status=$?
+                 wineserver --kill; wineserver --wait; exit $status' - "$@" 2>&1 | cat # Python under Wine needs pipes, not files
 }
 
 run() {
@@ -33,6 +33,7 @@ run() {
 
 install_python() {
     rm -rf "$folder"/{python,prefix,venv}
+    mkdir "$WINEPREFIX"
     micromamba create --quiet --yes --root-prefix "$folder/downloads" --prefix "$folder/python" \
         --platform win-64 --channel conda-forge "python=$python"
     # `lib` would hide `Lib`. Wine 8 aborts in `_wmi`, which Python can do without.

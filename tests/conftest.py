@@ -24,6 +24,13 @@ def pytest_collection_finish():
     gc.freeze()
 
 
+def pytest_make_parametrize_id(val, argname):
+    """A test's name goes into the environment, where Windows takes only 32,767 characters."""
+    if isinstance(val, str | bytes) and len(val) > 1000:
+        return f"long {argname}"
+    return None
+
+
 @pytest.fixture(autouse=True)
 def own_home(tmp_path, monkeypatch):
     """No test touches the user's own settings, tokens or games."""

@@ -59,10 +59,9 @@ def test_a_mistyped_class_is_refused_before_the_first_game():
     assert not Path("L/records").exists()
 
 
-@posix_only
 @pytest.mark.parametrize("form", ["shell", "slashes", "star", "inside"])
 def test_a_class_folder_as_it_really_is(form, monkeypatch):
-    names = ["@di", "Zoë Müller", "a=b", "c.py:D", "random"]
+    names = ["@di", "Zoë Müller", "a=b", "c.py" if os.name == "nt" else "c.py:D", "random"]
     for name in names:
         submit(name)
     submit("__MACOSX", {"ann/._bot.py": ""})

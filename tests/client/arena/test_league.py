@@ -327,6 +327,16 @@ def test_a_file_that_cannot_be_written_loses_nothing(name, no_plot):
     assert Counter(log.read_text() for log in LEAGUE.glob("logs/*/*")) == {"one\n": 3, "two\n": 3}
 
 
+def test_every_system_takes_the_names_of_the_log_folders_and_tells_them_apart(no_plot):
+    labels = ["NUL", "com¹", "a:b?", "A*B.", "Zoe\u0308", "ZOË"]
+    with opened(*(f"{label}=random" for label in labels)) as league:
+        for lineup in ([0, 1, 2], [3, 4, 5]):
+            ended = outcome(log="hello")
+            league.add(game_of(lineup, ended), ended)
+    folders = {path.name for path in (LEAGUE / "logs").iterdir()}
+    assert folders == {"NUL_", "com¹_", "a_b_", "A_B_-2", "Zoë", "ZOË-2"}
+
+
 class Page(HTMLParser):
     def __init__(self, path):
         super().__init__()

@@ -1,5 +1,7 @@
+import errno
 from contextlib import closing
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
 import trio
@@ -107,3 +109,16 @@ def test_a_bot_that_cannot_get_in_says_why(new_server):
     gone = run("vabanque-bot", server.address)
     assert "no server is running" in gone.stderr
     assert wrong.returncode == gone.returncode == 1
+
+
+@pytest.mark.parametrize("system", ["darwin", "linux"])
+async def test_on_macos_an_unreachable_host_points_to_the_permission(monkeypatch, system):
+    async def unreachable(*_):
+        cause = OSError(errno.EHOSTUNREACH, "No route to host")
+        raise OSError("all attempts to connect failed") from cause
+
+    monkeypatch.setattr(trio, "open_tcp_stream", unreachable)
+    monkeypatch.setattr("vabanque_client.net.session.sys", SimpleNamespace(platform=system))
+    with pytest.raises(SessionError, match="No route to host") as failure:
+        await Session(Address("127.0.0.1", 1), "Ann").connect()
+    assert ("Local Network" in str(failure.value)) == (system == "darwin")

@@ -1,9 +1,11 @@
 """Sending never waits, however slow the other end is."""
 
 import socket
+import sys
 from contextlib import closing
 from random import Random
 
+import pytest
 import trio.testing
 
 from vabanque_client.net.streams import PlainStream
@@ -27,6 +29,7 @@ async def test_a_backlog_arrives_whole_and_in_order():
         assert (received, await theirs.receive_some()) == (data, b"end")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="there, a shutdown wakes no reader")
 async def test_a_peer_that_takes_nothing_is_given_up():
     first, second = pair()
     with first as ours, second:

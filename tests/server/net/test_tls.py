@@ -144,8 +144,11 @@ def pems(tmp_path):
 
 
 def test_the_host_can_give_a_certificate(new_server, connect, pems):
-    server = new_server("--tls-cert", str(pems[0]), "--tls-key", str(pems[1]))
     given = ssl.PEM_cert_to_DER_cert(pems[0].read_text())
+    for path in pems:  # as Notepad may save it
+        path.write_text(path.read_text(), encoding="utf-8-sig", newline="\r\n")
+    certificate = pems[0].rename(pems[0].with_name("Zoë ♠.pem"))
+    server = new_server("--tls-cert", str(certificate), "--tls-key", str(pems[1]))
     assert certificate_of(connect(server.port, tls=True)) == given
     assert server.fingerprint == hashlib.sha256(given).hexdigest()
 

@@ -150,6 +150,7 @@ class Store:
                 f"This one reads version {VERSION}."
             )
         self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
+        self._db.execute("PRAGMA fullfsync = ON")  # or macOS stops at the disk's cache
         if not tables:
             self._db.executescript(_SCHEMA)
 

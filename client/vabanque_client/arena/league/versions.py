@@ -12,7 +12,7 @@ from ..play.job import Entrant
 from .manifest import Manifest, Snapshot
 from .store import Store, Version
 
-_DEVICES = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)\d")  # no folder's name on Windows
+_DEVICES = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)[\d¹²³]")  # no folder's name on Windows
 
 
 class VersionTracker:
