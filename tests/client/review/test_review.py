@@ -1,3 +1,4 @@
+from itertools import product
 from pathlib import Path
 from random import Random
 
@@ -12,6 +13,7 @@ from vabanque_client.review import verdicts
 from vabanque_client.review.api import review_with_progress
 from vabanque_client.review.games import COACHES
 from vabanque_client.review.hints import hint
+from vabanque_client.review.reasons import contrast
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.match import Match
 from vabanque_protocol.games.record import Record
@@ -206,6 +208,18 @@ def test_riffifis_remarks_agree_with_the_true_hands_and_the_rules():
                 assert {words: words in text for words in facts} == facts
                 said |= {words[:3] for words, is_so in facts.items() if is_so}
     assert len(said) == 4
+
+
+def test_a_card_that_is_knocked_out_at_once_is_told_so_whatever_the_better_one_risks():
+    pairs = 0
+    for _, _, turn in turns(ONE_ROUND, 3):
+        coach = COACHES["riffifi"](turn, NAMES)
+        remarks = [coach.remarks(move, None) for move in turn.legal]
+        lost = [said for said in remarks if "at once" in said[0].text]
+        for played, better in product(lost, [said for said in remarks if said not in lost]):
+            assert "at once" in contrast(played, better, "")
+            pairs += 1
+    assert pairs
 
 
 @pytest.mark.parametrize(("game", "players", "options"), VARIANTS)

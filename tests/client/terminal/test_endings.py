@@ -1,8 +1,10 @@
 """A game's end: the score by round, and the round that decided it."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
+from attrs import evolve
 
 from tests.helpers.games import positions
 from tests.helpers.terminal import NAMES, RoomUI, joined_for, push_for
@@ -11,6 +13,7 @@ from vabanque_client.terminal.boards.base import Roster
 from vabanque_client.terminal.screens.rounds import by_round
 from vabanque_client.terminal.styled_text import text_of, width_of
 from vabanque_protocol.games import Setup
+from vabanque_protocol.wire.messages import RatingChange
 
 
 def board_after(won, game="riffifi", names=NAMES):
@@ -26,10 +29,10 @@ def board_after(won, game="riffifi", names=NAMES):
             [[9, 1, 0], [0, 9, 0], [5, 0, 1], [1, 1, 1]],
             [0],
             [],
-            "Round 3 decided it: it put you 4 points ahead of Ben, a lead that was never lost.",
+            "Round 3 decided it: it left you 4 points ahead of Ben, a lead that was never lost.",
         ),
-        ([[3, 3, 0], [0, 1, 0]], [1], [], "Round 2 decided it: it put Ben 1 point ahead of you."),
-        ([[1, 2, 7]], [2], [], "Round 1 decided it: it put Cy 5 points ahead of Ben."),
+        ([[3, 3, 0], [0, 1, 0]], [1], [], "Round 2 decided it: it left Ben 1 point ahead of you."),
+        ([[1, 2, 7]], [2], [], "Round 1 decided it: it left Cy 5 points ahead of Ben."),
         (
             [[3, 1, 0], [0, 2, 1]],
             [0, 1],
@@ -40,7 +43,7 @@ def board_after(won, game="riffifi", names=NAMES):
             [[9, 1, 2], [9, 3, 0]],
             [1],
             [0],
-            "Forfeits aside, round 2 decided it: it put Ben 2 points ahead of Cy.",
+            "Forfeits aside, round 2 decided it: it left Ben 2 points ahead of Cy.",
         ),
         ([[9, 1, 2]], [1], [0, 2], "No round decided it: all the others forfeited."),
         ([[9, 1, 2]], [], [0, 1, 2], "Round 1: you 9, Ben 1, Cy 2."),
@@ -77,3 +80,15 @@ def test_the_largest_scores_and_names_fit(game, won):
     winners = [seat for seat, gain in enumerate(won[-1]) if gain == max(won[-1])]
     rows = by_round(board_after(won, game, ["W" * 24] * 6), winners, [], spoken=False)
     assert max(map(width_of, rows)) <= 72
+
+
+@pytest.mark.parametrize("bots", [("greedy", "greedy"), ("greedy", "steady")])
+def test_a_rating_that_two_bots_share_is_explained(bots):
+    setup = Setup.of("riffifi", 3, {"rounds": 1})
+    *_, (match, history) = positions(setup, seed=2)
+    joined = joined_for(setup)
+    joined.seats[1:] = [evolve(seat, bot=bots[seat.seat - 1]) for seat in joined.seats[1:]]
+    ui = RoomUI(joined, push_for(match, history))
+    ratings = [RatingChange(seat, name, 1486, -14) for seat, name in enumerate(["Ann", *bots])]
+    ui.room.result = SimpleNamespace(ratings=ratings, series_wins=None)
+    assert ("share one rating" in ui.text(72, 22)) == (bots[0] == bots[1])

@@ -5,6 +5,7 @@ import pytest
 from tests.helpers.processes import run
 from vabanque_client.terminal.boards import BOARDS
 from vabanque_client.terminal.frontends import layout
+from vabanque_client.terminal.navigation.connection import Connector
 from vabanque_client.terminal.navigation.start import StartNavigator
 from vabanque_client.terminal.screens.lesson import LessonScreen
 from vabanque_client.terminal.settings import Profile
@@ -41,6 +42,7 @@ FACTS = {
             "Cy gets 5,000.",
         ),
         "The next round": ("You lead with 80,000", "money: you 80,000, Cy 5,000, Bo 0."),
+        "Crowded tables": ("each is paid in full",),
     },
     "riffifi": {
         "Chips and cards": ("12 chips", "Supply: 12 red, 12 yellow, 12 blue, 12 orange, 12 green"),
@@ -141,6 +143,18 @@ def test_the_offer_is_for_a_first_visit_and_moves_no_number(tmp_path):
     assert "First time" not in text
     assert "4 Type an address 5 Go back to club 6 Change your name" in text
     assert "7 Learn to play" in text
+
+
+@pytest.mark.parametrize(("chosen", "kept"), [("", "easy"), ("hard", "hard")])
+def test_only_a_newcomer_keeps_the_lessons_easy_bots(chosen, kept, tmp_path, monkeypatch):
+    started = []
+    monkeypatch.setattr(Connector, "play_solo", lambda _, game: started.append(game))
+    Profile(tmp_path, pytest.fail).choose_level(chosen)
+    learner = Learner(tmp_path)
+    list(learner.steps("riffifi"))
+    learner.shell.enter("1")
+    assert started == ["riffifi 3 easy"]
+    assert Profile(tmp_path, pytest.fail).settings.level == kept
 
 
 @pytest.mark.slow

@@ -6,9 +6,11 @@ import trio
 
 from vabanque_client.data_folder import home
 from vabanque_client.net.session import Session
+from vabanque_client.terminal.frontends import layout
 from vabanque_client.terminal.navigation.server import ServerNavigator
 from vabanque_client.terminal.settings import Profile
 from vabanque_client.terminal.shell import Output, Shell
+from vabanque_client.terminal.styled_text import text_of
 from vabanque_protocol import limits
 from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.requests import WatchLobby
@@ -17,18 +19,24 @@ from vabanque_protocol.wire.requests import WatchLobby
 class Terminal:
     """The shell and its navigation, with the requests for the lobby kept in `asked`."""
 
-    def __init__(self, nursery, address):
+    def __init__(self, nursery, address, first_game):
         self.asked = []
         self.session = Session(Address.parse(address), "Ann", trace=self.trace)
         self.shell = Shell(nursery, Output(), False, trio.current_time)
-        profile = Profile(home(), print)
+        self.profile = Profile(home(), print)
+        public = None if first_game else Address("den")
         self.server = ServerNavigator(
-            self.session, self.shell, profile, Address("den"), None, None
+            self.session, self.shell, self.profile, public, None, None, first_game=first_game
         ).server
 
     def trace(self, direction, message):
         if direction == "sent" and message["type"] not in ("hello", "create", "register", "who"):
             self.asked.append((message["type"], message.get("on")))
+
+    async def shows(self, words):
+        with trio.fail_after(30):
+            while words not in " ".join(map(text_of, layout.above_input(self.shell, 72, 22))):  # noqa: ASYNC110
+                await trio.sleep(0.01)
 
     async def lists(self, codes):
         with trio.fail_after(30):
@@ -37,14 +45,15 @@ class Terminal:
 
 
 @asynccontextmanager
-async def terminal(server):
+async def terminal(server, first_game=""):
     async with trio.open_nursery() as nursery:
-        ann = Terminal(nursery, server.address)
+        ann = Terminal(nursery, server.address, first_game)
         with closing(ann.session):
             await ann.session.connect()
             nursery.start_soon(ann.server.run)
             nursery.start_soon(ann.shell.run_ticks)
-            await ann.lists([])
+            if not first_game:
+                await ann.lists([])
             yield ann
             nursery.cancel_scope.cancel()
 
@@ -70,6 +79,25 @@ async def test_the_lobby_is_watched_while_on_show_and_again_after_a_reconnect(se
         assert ann.asked[-1] == off
         ann.shell.enter("back")
         assert ann.asked[-1] == on
+
+
+async def test_a_newcomer_hears_of_the_lessons_in_the_lobby_and_in_a_waiting_room(server):
+    async with terminal(server) as ann:
+        await ann.shows("learn on the start screen for a lesson.")
+        ann.shell.enter("create vabanque 6")
+        await ann.shows("The game starts when")
+        await ann.shows("learn on the start screen for a lesson.")
+        ann.shell.enter("back")
+        await ann.shows("Lobby")
+
+
+async def test_the_game_after_a_lesson_leaves_the_chosen_level(server):
+    Profile(home(), print).choose_level("hard")
+    async with terminal(server, "riffifi 3 easy") as ann:
+        await ann.shows("round 1 of 3")
+        (room,) = ann.server.rooms.values()
+        assert [seat.bot for seat in room.seats] == [None, "greedy", "greedy"]
+        assert Profile(home(), print).settings.level == "hard"
 
 
 async def test_an_own_room_comes_first_though_the_pushed_list_lacks_it(server, connect):

@@ -114,6 +114,9 @@ def test_every_screen_of_a_review_fits_the_least_window(name, players, options):
     text = ui.enter()
     assert re.search(r"1 Round .* cost 13% 2 Round .* cost 12% 3 Round .* cost 11% Type", text)
     assert "cost 90% in 12 mistakes" in text
+    assert "(↓ for 9 more, marked x)" in text
+    ui.shell.screen.arrow(-1, 0)
+    assert "(↑ for the worst)" in ui.enter()
     assert "That makes 0%" in text
     assert all(f"round {number} " in text for number in set(game.rounds))
     assert all(theme.to_ascii(row).count("?") <= 2 * row.count("龍") for row in ui.rows())

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from vabanque_protocol.games.base import Move
+from vabanque_protocol.games.riffifi.cards import HIGHEST
 from vabanque_protocol.games.riffifi.rules import CHIPS_PER_COLOUR
 
 from ...bots.strategies.model import softmax
@@ -33,7 +34,9 @@ class RiffifiCoach(Coach):
         card = f"{move['colour']} {move['value']}"
         if lead < 0.1:
             return sentence(f"{card} does more against the rivals who matter for the win")
-        return sentence(f"{card} gains about {lead:.1f} points more on your rivals this round")
+        return sentence(
+            f"{card} does about {lead:.1f} points better against your rivals this round"
+        )
 
     def remarks(self, move: Move, imagined: Engine) -> list[Remark]:
         colour, count = move["colour"], counter(self.turn)(move)
@@ -45,8 +48,8 @@ class RiffifiCoach(Coach):
         view, name = self.turn.view, f"{colour} {card.value}"
         held, supply = view["loot"][self.turn.seat][colour], view["supply"][colour]
         chips = min(card.value, CHIPS_PER_COLOUR - held)
-        if not card.stays_up:
-            yield "safe", -card.value, f"{name} is knocked out at once by the {colour} {card.up}"
+        if not card.stays_up:  # weighs more than any mere risk, so that it is always said
+            yield "safe", -HIGHEST, f"{name} is knocked out at once by the {colour} {card.up}"
             return
         if card.below:
             risk = 1 - _SURVIVES**card.below
@@ -85,12 +88,12 @@ class RiffifiCoach(Coach):
             text = f"{name} may draw out a lower {colour}, which makes your higher one safer"
             yield "clear", 0.5 * card.mine, text
         if card.below > 1:
-            text = f"{name} has little hope against {counted(card.below, f'lower {colour}')}"
-            yield "spare", 0.1 * card.below, f"{text}, so it is cheap to give up"
+            text = f"{name} is a gamble against {counted(card.below, f'lower {colour}')}"
+            yield "spare", 0.1 * card.below, f"{text}, but saves your other cards"
         elif card.value <= 3:
             yield "spare", 0.1, f"{name} risks little, and your other cards can wait"
         elif card.below and card.stays_up:
-            yield "spare", 0.2, f"only one lower {colour} is out, so {name} may get through"
+            yield "spare", 0.2, f"only one lower {colour} is still out, so {name} may get through"
         if not card.stays_up:
             yield "wait", 0.05, f"giving up {name} lets your other cards wait for a better moment"
 

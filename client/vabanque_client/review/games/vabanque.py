@@ -56,7 +56,7 @@ class VabanqueCoach(Coach):
         table = f"Table {LETTERS[self._table_of(move)]}"
         if lead < CHIP_PAYS:
             return f"{table} does more against the rivals who matter for the win."
-        return f"{table} gains about {round(lead, -3):,.0f} more on your rivals this round."
+        return f"{table} does about {round(lead, -3):,.0f} better against your rivals this round."
 
     def remarks(self, move: Move, imagined: Engine) -> list[Remark]:
         if move["action"] == "start":
@@ -98,11 +98,11 @@ class VabanqueCoach(Coach):
                 yield (
                     "bait",
                     0.1 * table.visitors,
-                    f"chips at {letter} may lure {rivals} to a cheat",
+                    f"chips at {letter} may lure {rivals} there, for you to cheat",
                 )
         elif table.visitors == len(self.rivals):
             yield "reach", -1, f"every rival can reach {letter} too"
-            yield "near", 0.1, f"you can reach {letter}, and a crowd there would feed a cheat"
+            yield "near", 0.1, f"you can reach {letter}, and can cheat the rivals who come too"
         else:
             others = f"only {rivals}" if table.visitors else rivals
             worth = len(self.rivals) - table.visitors
@@ -139,8 +139,8 @@ class VabanqueCoach(Coach):
         yield from self._traffic(table, "a cheat there takes nothing")
         if table.chips and table.visitors:
             rivals = counted(table.visitors, "rival")
-            text = f"{rivals} can reach the {table.chips} chips at {table.letter} to be cheated"
-            yield "loot", table.chips * table.visitors, text
+            text = f"{rivals} can reach {table.letter}, where your cheat would steal"
+            yield "loot", table.chips * table.visitors, f"{text} what {table.chips} chips pay"
             if table.cards > 1:
                 text = f"{counted(table.cards, 'card')} at {table.letter} already scare pawns away"
                 yield "crowd", -0.2 * table.chips * table.cards, text
@@ -158,13 +158,18 @@ class VabanqueCoach(Coach):
             text = f"a bluff at {table.letter} may scare {rivals} off its {table.chips} chips"
             yield "loot", table.chips * table.visitors, text
         else:
-            yield "hide", 0.1, f"a bluff at {table.letter} leaves the rich tables looking safe"
+            text = f"a bluff at {table.letter} is out of the way, and scares nobody off your cheat"
+            yield "hide", 0.1, text
 
     def _walk(self, table: _Table) -> _Found:
         letter, chips = table.letter, table.chips
         if not chips:
             yield "chips", -self._most(), f"table {letter} has no chips, so it pays nothing"
-            yield "starve", 0.1, f"at the empty table {letter} your pawn feeds no rival's cheat"
+            yield (
+                "starve",
+                0.1,
+                f"no rival can gain by cheating you at {letter}, which has no chips",
+            )
             return
         yield from self._poor(table)
         yield from self._danger(table)
@@ -198,7 +203,7 @@ class VabanqueCoach(Coach):
             yield (
                 "poor",
                 (table.chips - top) / 2,
-                f"the {table.chips} chips at {table.letter} draw few",
+                f"with only {table.chips} chips, {table.letter} draws few rivals",
             )
 
     def _poor(self, table: _Table) -> _Found:

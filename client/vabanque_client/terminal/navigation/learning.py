@@ -10,8 +10,9 @@ from ..errors import UserError
 from ..screens.base import Command
 from ..screens.lesson import LessonScreen
 from ..screens.menu import Menu
-from ..settings import Settings
+from ..settings import Profile, Settings
 from ..shell import Shell
+from .own_server import is_newcomer
 
 _INTRO = [
     "A few minutes on the real board, one idea at a time. You make each move, and can leave "
@@ -25,19 +26,19 @@ class LessonNavigator:
     def __init__(
         self,
         shell: Shell,
-        settings: Settings,
+        profile: Profile,
         play: Callable[[str], None],
         back: Callable[[], None],
     ) -> None:
         self._shell = shell
-        self._settings = settings
+        self._profile = profile
         self._play = play
         self._back = back
 
     def learn(self, typed: str) -> None:
         game = fold(typed).removeprefix("to play").strip()
         if game in BOARDS:
-            name, finished = isolate(self._settings.name), partial(self._offer_game, game)
+            name, finished = isolate(self._profile.settings.name), partial(self._offer_game, game)
             self._shell.show(LessonScreen(game, name, self._shell, finished, self._back))
         elif game:
             raise UserError(f"There are lessons for {listing(BOARDS, 'and')}.")
@@ -48,12 +49,17 @@ class LessonNavigator:
     def _item(self, game: str, words: str) -> Command:
         return Command(game, words, lambda _: self.learn(game))
 
+    def _start(self, game: str) -> None:
+        """Only a player who has never chosen a level goes on with easy bots afterwards."""
+        if is_newcomer(self._profile) and self._profile.settings.level == Settings().level:
+            self._profile.choose_level("easy")
+        self._play(f"{game} {len(BOARDS[game].lesson.rivals) + 1} easy")
+
     def _offer_game(self, game: str) -> None:
         board = BOARDS[game]
-        setup = f"{game} {len(board.lesson.rivals) + 1} easy"
         others = [other for other in BOARDS if other != game]
         items = [
-            Command("play", f"Play {board.title} against easy bots", lambda _: self._play(setup)),
+            Command("play", f"Play {board.title} against easy bots", lambda _: self._start(game)),
             *(self._item(other, f"Learn {BOARDS[other].title}") for other in others),
             Command("menu", "Go to the start screen", lambda _: self._back()),
         ]

@@ -20,8 +20,10 @@ _CHECK_EVERY = 0.2
 _MOST_RESTARTS, _RESTART_WINDOW = 5, 30
 
 
-def has_run_one(profile: Profile) -> bool:
-    return any((profile.folder / name).exists() for name in (_SOLO_FOLDERS[0], _HOST_FOLDER))
+def is_newcomer(profile: Profile) -> bool:
+    """Whether the player has neither run a server nor visited one."""
+    folders = (profile.folder / name for name in (_SOLO_FOLDERS[0], _HOST_FOLDER))
+    return not profile.settings.servers and not any(folder.exists() for folder in folders)
 
 
 class OwnServer:

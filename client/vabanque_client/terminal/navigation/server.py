@@ -30,8 +30,11 @@ from ..styled_text import line
 from .club import ClubNavigator
 from .hints import give_hint
 from .hosting import HostWords
+from .own_server import is_newcomer
 from .people import PeopleWords
 from .recorded import RECORDED_SCREENS, RecordNavigator
+
+_FOR_NEWCOMERS = "First time? Type rules, or learn on the start screen for a lesson."
 
 
 class ServerNavigator:
@@ -51,7 +54,8 @@ class ServerNavigator:
     ) -> None:
         """`hosted` is the server's data folder, if this terminal hosts it.
 
-        `first_game` is what follows `create`, for a solo game that is to start at once.
+        `first_game` is what follows `create`, for a solo game that is to start at once. Its
+        level is not remembered.
         """
         self.server = ServerState(session, shell, self, public_address, IgnoreList(profile))
         self._club = ClubNavigator(
@@ -63,6 +67,7 @@ class ServerNavigator:
         self._profile = profile
         self._invited_to = invited_to
         self._first_game = first_game
+        self._tip = _FOR_NEWCOMERS if is_newcomer(profile) else ""
         self._leave = leave
         self._welcomed = False
         self._lobby_screen: Lobby | None = None
@@ -93,7 +98,7 @@ class ServerNavigator:
                 "Your unfinished game was waiting. Type leave to give it up for a new one."
             )
         elif self.server.solo:
-            self._new_game(self._first_game)
+            self._new_game(self._first_game, remember=not self._first_game)
         else:
             self._lobby()
 
@@ -124,7 +129,13 @@ class ServerNavigator:
 
     def _lobby(self) -> None:
         self._lobby_screen = Lobby(
-            self.server, self._new_game, self._show_room, self._replay, self._show_chat, self._leave
+            self.server,
+            self._new_game,
+            self._show_room,
+            self._replay,
+            self._show_chat,
+            self._leave,
+            self._tip,
         )
         self._shell.show(self._lobby_screen)
 
@@ -138,16 +149,20 @@ class ServerNavigator:
         assert self._lobby_screen
         self._lobby_screen.list_ended()
 
-    def _new_game(self, typed: str) -> None:
+    def _new_game(self, typed: str, remember: bool = True) -> None:
         level, ratings = self._profile.settings.level, partial(own_ratings, self.server)
-        form = NewGame(self.server.solo, level, self._create, self._lobby, ratings)
+        form = NewGame(
+            self.server.solo, level, partial(self._create, remember), self._lobby, ratings
+        )
         if typed:
             form.start(typed)
         else:
             self._shell.show(form)
 
-    def _create(self, request: Create, level: str | None) -> None:
-        self.server.create(request, LEVELS[self._profile.choose_level(level)] if level else None)
+    def _create(self, remember: bool, request: Create, level: str | None) -> None:
+        if level and remember:
+            self._profile.choose_level(level)
+        self.server.create(request, LEVELS[level] if level else None)
 
     def _show_room(self, room: RoomState) -> None:
         shell = self._shell
@@ -161,7 +176,7 @@ class ServerNavigator:
             hint=lambda: shell.spawn(partial(give_hint, room, shell.say)),
             level=self._profile.choose_level,
         )
-        shell.show(RoomScreen(room, self.server, actions, shell.now))
+        shell.show(RoomScreen(room, self.server, actions, shell.now, self._tip))
 
     def _replay(self, code: str) -> None:
         self._open(code, RecordNavigator.replay)

@@ -17,7 +17,7 @@ from ..settings import Profile, check_name
 from ..shell import Shell
 from .connection import Connector
 from .learning import LessonNavigator
-from .own_server import has_run_one
+from .own_server import is_newcomer
 
 _HOW_TO_TYPE = (
     "The host's screen shows an invitation, and an address such as 192.168.1.20 or "
@@ -36,9 +36,7 @@ class StartNavigator:
         self.connector = Connector(
             shell, profile, password, allow_unencrypted, link, self.start_screen
         )
-        self._lessons = LessonNavigator(
-            shell, profile.settings, self.connector.play_solo, self.start_screen
-        )
+        self._lessons = LessonNavigator(shell, profile, self.connector.play_solo, self.start_screen)
 
     @property
     def busy(self) -> bool:
@@ -72,7 +70,7 @@ class StartNavigator:
         ]
         games = [f"{board.title}: {board.pitch}." for board in BOARDS.values()]
         intro = ["Two board games of hidden cards. You need not know either.", "", *games]
-        if not settings.servers and not has_run_one(self._profile):
+        if is_newcomer(self._profile):
             intro += ["", f"First time? Type learn, or {len(items)}, for a short guided game."]
         self._shell.show(Menu("Vabanque", intro, items, other=self._ask_address))
 

@@ -42,6 +42,7 @@ class Lobby(Screen):
         replay: Callable[[str], None],
         show_log: Callable[[], None],
         back: Callable[[], None],
+        tip: str,
     ) -> None:
         self._server = server
         self._create = create
@@ -49,6 +50,7 @@ class Lobby(Screen):
         self._replay = replay
         self._show_log = show_log
         self._back = back
+        self._tip = tip
         self._refreshed = trio.current_time()
         self._picked = ""  # kept by its words, since the list changes under the cursor
         self._list(history=False)
@@ -85,7 +87,7 @@ class Lobby(Screen):
 
     def describe(self) -> list[str]:
         rooms = [" ".join(_summary(room, self._server.name).split()) for room in self._rooms()]
-        return [*rooms, self._footer(), online_line(self._server, 500)]
+        return [*rooms, self._footer(), self._tip, online_line(self._server, 500)]
 
     def moment(self) -> object:
         return None if self._server.lobby.listing is None else (self, self._asked)
@@ -160,6 +162,8 @@ class Lobby(Screen):
         """The footer, who is on, and the last of the chat."""
         width = min(width - 4, 120)
         rows = paragraphs([self._footer()], width, "faint")
+        if self._tip:
+            rows += paragraphs([self._tip], width)
         if online := online_line(self._server, 2 * width - 40):
             rows += clip(wrap(line(online), width), 2, width)
         last = list(self._server.people.log)[-chat_rows:]

@@ -86,6 +86,8 @@ def room_results(room: RoomState, over: GameOver, width: int, spoken: bool = Fal
             notes.append(
                 f"{isolate(rated.name)}, who began in seat {rated.seat + 1}: {_rating(rated)}."
             )
+    if len({rated.name for rated in beside}) < len(beside):
+        notes.append("Bots of one level share one rating.")
     if result and result.series_wins:
         wins = sorted(enumerate(result.series_wins), key=lambda pair: -pair[1])
         tally = ", ".join(f"{room.roster.short(seat, 24)} {count}" for seat, count in wins)

@@ -25,6 +25,8 @@ _LOG_ROWS = 4
 _WHEN = {
     "hint": "on your turn in solo play, and in a replay",
     **dict.fromkeys(["review", "replay"], "once the game is over"),
+    "learn": "on the start screen",
+    "back": "while you are not playing",
     "retry": "in a review or a replay",
     "kick": "for the creator of a room with people",
     "free": "for the room's creator, and after the start for its players",
@@ -51,9 +53,16 @@ class RoomScreen(GameScreen):
     """Shows a room on a server, and turns typed lines into requests. It owns no game state."""
 
     def __init__(
-        self, room: RoomState, server: ServerState, actions: RoomActions, now: Callable[[], float]
+        self,
+        room: RoomState,
+        server: ServerState,
+        actions: RoomActions,
+        now: Callable[[], float],
+        tip: str = "",
     ) -> None:
+        """`tip` is a line to show while the room waits."""
         super().__init__(room, now)
+        self._tip = tip
         self.room_code = room.code
         self._server = server
         self._actions = actions
@@ -94,6 +103,8 @@ class RoomScreen(GameScreen):
         else:
             address = None if room.kicked else self._server.public_address
             top = waiting(room, address, self._server.session.fingerprint, width)
+            if self._tip:
+                top += [line(f"  {self._tip}"), []]
         if (room.ended or not room.scene) and len(top) > height - _LOG_ROWS:
             top = [row for row in top if row]
         return with_log(top, room.log, width, height)
@@ -176,6 +187,7 @@ class RoomScreen(GameScreen):
                     None if room.playing else "escape",
                 ),
             ),
+            (not room.playing, Command("back", "does the same", lambda _: self._to_lobby())),
         ]
 
     def completions(self) -> list[str]:

@@ -65,7 +65,7 @@ def _decision(
     second = max(others, key=totals.__getitem__)
     lead = f"{board.score(best - totals[second])} ahead of {who(second)}"
     kept = ", a lead that was never lost" if number < len(won) else ""
-    return f"{opening} it put {who(winners[0])} {lead}{kept}."
+    return f"{opening} it left {who(winners[0])} {lead}{kept}."
 
 
 def _table(board: Board, won: Sequence[Sequence[int]], decided: int | None) -> list[Line]:

@@ -29,8 +29,9 @@ _STEPS = [
     ),
     Step(
         "Chips",
-        "A table pays by the chips on it: the number after its letter. All are empty now. "
-        "You have four chips of 5. Put the first on B, next to your pawn.",
+        "A table pays by the chips on it: the number after its letter. Beside your name stand "
+        'your money, 0, and "4 left": you have four chips of 5. Put the first on B, next to '
+        "your pawn.",
         "chip B",
         ["chip D", "chip B"],
     ),
@@ -110,8 +111,13 @@ _STEPS = [
     Step(
         "The next round",
         "You lead with 80,000, and the richest moves first. Everyone has their cards back. "
-        "The chips stay, and new ones are bigger: 10, then 20, then 50. So the late rounds pay "
-        "most. That is the whole game.",
+        "The chips stay. New ones are fewer but bigger: 10, then 20, then 50. So the late rounds "
+        "pay most.",
+    ),
+    Step(
+        "Crowded tables",
+        "Pawns can share a table, and each is paid in full. Every raise there pays once more, "
+        "whoever laid it. Your cheat robs each rival there, and never you. That is the whole game.",
     ),
 ]
 

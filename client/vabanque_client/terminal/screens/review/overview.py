@@ -121,11 +121,10 @@ class Overview(Screen):
         words, mistakes = self.words, self.words.mistakes
         if not mistakes:
             return paragraphs([words.no_mistake()], width, "strong")
-        more = len(mistakes) - NUMBERED
-        rows = [line(self._heading(), "strong")]
-        rows[0] += line(f" (↓ for {more} more, marked x)" if more > 0 else "", "faint")
         chosen, command = int(self.selected) - 1, words.game.board.command
-        first = max(0, chosen + 1 - NUMBERED)
+        first, more = max(0, chosen + 1 - NUMBERED), len(mistakes) - NUMBERED
+        others = " (↑ for the worst)" if first else f" (↓ for {more} more, marked x)"
+        rows = [line(self._heading(), "strong") + line(others if more > 0 else "", "faint")]
         for place, move in enumerate(mistakes[first : first + NUMBERED], start=first):
             text = (
                 f"{place + 1:>2}  {words.when(move):19} {command(move.played):9} "

@@ -14,7 +14,8 @@ HELP = [
     (
         "Mistakes",
         "A mistake is a move that was clearly worse than another. Its cost is the chance of "
-        "winning that it gave away: from 30% to 20% is a cost of 10%.",
+        "winning that it gave away: from 30% to 20% is a cost of 10%. Luck can give a chance "
+        "back, to be lost again, so the costs can add up to over 100%.",
     ),
     (
         "Luck",
