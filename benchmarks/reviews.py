@@ -20,7 +20,7 @@ from vabanque_client.review.games import COACHES
 from vabanque_client.review.verdicts import chance_after
 from vabanque_protocol.games import GAMES
 
-FIRST_SEED = 1_000_000  # tuning used seeds below 10,000
+FIRST_SEED = 2_000_000  # tuning used lower ones
 BOTS = ("random", "greedy", "steady", "expert")
 GIVEN = (0.1, 0.3, 0.6)  # each with the positions within 5 points of it
 POSITIONS = 12  # of each game
@@ -91,16 +91,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("trial", choices=("errors", "chances"))
     parser.add_argument("--game", choices=GAMES, action="append")
-    parser.add_argument("--games", type=int, help="default: 20 for errors, 600 for chances")
+    parser.add_argument("--games", type=int, help="default: 16 for errors, 500 for chances")
     parser.add_argument("--bot", choices=BOTS, default="expert", help="in all seats, for chances")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     args = parser.parse_args()
     with ProcessPoolExecutor(args.jobs) as pool:
         for game in args.game or GAMES:
             if args.trial == "errors":
-                errors(pool, game, args.games or 20)
+                errors(pool, game, args.games or 16)
             else:
-                calibration(pool, game, args.bot, args.games or 600)
+                calibration(pool, game, args.bot, args.games or 500)
 
 
 if __name__ == "__main__":

@@ -115,7 +115,11 @@ class Engine(ABC):
         """[games, seats]"""
 
     def shares(self) -> Array:
-        return shares_of(self.scores())
+        """[games, seats]: 1, divided among those who lead."""
+        scores = self.scores()
+        leads = scores == scores.max(axis=1, keepdims=True)
+        shares: Array = leads / leads.sum(axis=1, keepdims=True, dtype=np.float32)
+        return shares
 
     def seen(self, games: Array | slice = slice(None)) -> Seen:
         """What the seat to move knows, in each of these games."""
@@ -125,10 +129,3 @@ class Engine(ABC):
 def is_forced(mask: Array) -> bool:
     """Whether the seat to move has no choice, in every game."""
     return bool(mask.sum() == len(mask))
-
-
-def shares_of(scores: Array) -> Array:
-    """[games, seats]: 1, divided among those who lead."""
-    leads = scores == scores.max(axis=1, keepdims=True)
-    shares: Array = leads / leads.sum(axis=1, keepdims=True, dtype=np.float32)
-    return shares

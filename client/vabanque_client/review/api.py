@@ -26,7 +26,7 @@ class ReviewedMove:
     loss: float
     """How much more `best` would have given."""
     level_loss: float
-    """What the move would have lost, had the scores been level when its round began."""
+    """What the score that it gave away is worth in a level game. Noise can put it below 0."""
     chance: float
     """After `played`."""
     reason: str
@@ -48,7 +48,7 @@ class Review:
     @property
     def error(self) -> float:
         """The mean `level_loss`. It compares players, since in a lost game no move costs."""
-        return sum(move.level_loss for move in self.moves) / max(len(self.moves), 1)
+        return max(0.0, sum(move.level_loss for move in self.moves) / max(len(self.moves), 1))
 
     @property
     def cost(self) -> float:

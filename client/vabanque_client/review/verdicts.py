@@ -13,7 +13,6 @@ from ..bots.strategies.budget import LARGEST_BATCH, Budget
 from ..bots.strategies.expert import candidates, one_thread, weigh
 from ..bots.strategies.model import softmax
 from ..bots.strategies.playouts import Playouts
-from ..engine.base import shares_of
 from ..engine.layout import Array
 from .games import COACHES
 from .games.base import Coach
@@ -44,7 +43,6 @@ class Estimates(NamedTuple):
     """At the round's end, as [moves, imagined positions]."""
 
     chances: Array
-    level_chances: Array  # had the scores been level when the round began
     leads: Array  # in score, over the mean of the rivals
 
 
@@ -63,15 +61,16 @@ def judge(turn: Turn[Any, Any], played: Move, names: Sequence[str], samples: int
             return Verdict(played, chance)
         # New samples, since those that chose the best move flatter it.
         found = estimate(playouts, coach, actions[[own, best]], samples)
-        losses, level_losses, leads = (after[1] - after[0] for after in found)
+        losses, leads = (after[1] - after[0] for after in found)
+        lead = float(leads.mean())
         least = _LEAST_IF_LIKED if is_liked else _LEAST_LOSS
         # A gamble that the true scores call for is no error.
-        level_loss = clear_loss(level_losses, least) if losses.mean() > -_LEAST_LOSS else 0.0
+        level_loss = 0.0 if clear_loss(-losses, _LEAST_LOSS) else coach.level_worth(lead)
         if not (loss := clear_loss(losses, least)):
             return Verdict(played, chance, level_loss=level_loss)
         imagined = playouts.imagine(coach.positions)
     flaws, merits = (coach.remarks(moves[index], imagined) for index in (own, best))
-    reason = contrast(flaws, merits, coach.gain(moves[best], float(leads.mean())))
+    reason = contrast(flaws, merits, coach.gain(moves[best], lead))
     return Verdict(moves[best], min(chance, 1 - loss), loss, level_loss, reason)
 
 
@@ -105,12 +104,9 @@ def estimate(
         count = min(left, LARGEST_BATCH // len(actions))
         ended = playouts.to_round_end(actions, count, by_habit)
         scores = ended.scores()
-        chances = [
-            (shares_of(counted) if ended.is_over else coach.chances(counted, ended))[:, seat]
-            for counted in (scores, scores - root.scores())
-        ]
+        chances = ended.shares() if ended.is_over else coach.chances(ended)
         leads = scores[:, seat] - np.delete(scores, seat, axis=1).mean(axis=1)
-        parts.append(np.reshape([*chances, leads], (len(Estimates._fields), -1, count)))
+        parts.append(np.reshape([chances[:, seat], leads], (2, -1, count)))
         left -= count
     return Estimates(*np.concatenate(parts, axis=2))
 

@@ -52,7 +52,7 @@ def test_a_review_holds_each_choice_and_its_figures_add_up():
         assert 0 <= move.chance <= move.chance + move.loss <= 1
     assert found.worst(1)[0].loss == max(move.loss for move in found.moves) > 0
     assert found.cost == pytest.approx(sum(move.loss for move in found.moves))
-    assert found.error == pytest.approx(found.cost / 9)  # one round begins level
+    assert 0 < found.error == pytest.approx(sum(move.level_loss for move in found.moves) / 9)
     assert 0.25 + found.luck - found.cost == pytest.approx(found.result)
     assert found.result == (2 in record.winners) / len(record.winners)
 
@@ -168,7 +168,7 @@ def test_a_walk_that_throws_the_game_away_is_marked_with_its_reason(steps, flaw)
 def test_a_blunder_in_a_lost_game_costs_nothing_but_counts_as_error():
     verdict = verdicts.judge(last_walk(behind=900_000), {"action": "walk", "steps": 3}, NAMES, 8)
     assert (verdict.loss, verdict.reason) == (0, "")
-    assert verdict.level_loss > 0.5
+    assert verdict.level_loss == pytest.approx(100_000 / 110_000 * 1 / 3 * 2 / 3)
 
 
 def test_a_hint_gives_the_move_its_reason_and_its_chance():

@@ -27,8 +27,18 @@ class Coach(ABC):
         self.rivals = [seat for seat in range(turn.players) if seat != turn.seat]
 
     @abstractmethod
-    def chances(self, scores: Array, engine: Engine) -> Array:
+    def chances(self, engine: Engine) -> Array:
         """[games, seats]: of winning, between two rounds, if all play equally well from there."""
+
+    @property
+    @abstractmethod
+    def spread(self) -> float:
+        """The lead that multiplies the odds of winning by e, in a level game."""
+
+    def level_worth(self, lead: float) -> float:
+        """The chance of winning that so much more lead gives in a level game."""
+        share = 1 / self.turn.players
+        return lead / self.spread * share * (1 - share)
 
     @abstractmethod
     def remarks(self, move: Move, imagined: Engine) -> list[Remark]:

@@ -1,5 +1,6 @@
 """Riffifi's chances between rounds, and its reasons."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -26,9 +27,13 @@ class RiffifiCoach(Coach):
     model = RiffifiModel()
     positions = 1  # its reasons count cards, and guess at none
 
-    def chances(self, scores: Array, engine: Engine) -> Array:
+    def chances(self, engine: Engine) -> Array:
         rounds = engine.state.common["rounds_left"][:, None] + 1
-        return softmax(scores / (_ROUND_DOUBT * np.sqrt(rounds)))
+        return softmax(engine.scores() / (_ROUND_DOUBT * np.sqrt(rounds)))
+
+    @property
+    def spread(self) -> float:
+        return _ROUND_DOUBT * math.sqrt(self.turn.options["rounds"])
 
     def gain(self, move: Move, lead: float) -> str:
         card = f"{move['colour']} {move['value']}"

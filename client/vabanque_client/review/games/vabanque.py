@@ -39,11 +39,12 @@ class VabanqueCoach(Coach):
 
     model = VabanqueModel()
     positions = 400
+    spread = 110_000  # fitted like `_DOUBT`, and much the same after each round
 
-    def chances(self, scores: Array, engine: Engine) -> Array:
+    def chances(self, engine: Engine) -> Array:
         common = engine.state.common
         top = common["chips"].max(axis=1, keepdims=True) * float(SMALLEST_CHIP * CHIP_PAYS)
-        return softmax(scores / (top * _DOUBT[self.turn.view["round"] - 1]))
+        return softmax(engine.scores() / (top * _DOUBT[self.turn.view["round"] - 1]))
 
     def alternatives(self, played: Move) -> list[Move]:
         """Any order of the three cards is sound, so only a card's table is judged."""
