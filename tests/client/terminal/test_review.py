@@ -239,7 +239,8 @@ async def test_a_retry_plays_on_from_the_mistake_and_leads_back():
         ui = UI(game, nursery)
         ui.navigator.review("")
         assert "first type retry" in ui.enter("1", game.board.command(move.best))
-        assert "You play on from move 31, against easy bots. Your turn" in ui.enter("retry")
+        better = f"The expert's move here: {game.board.command(move.best)}."
+        assert f"from move 31, against easy bots. {better} Your turn" in ui.enter("retry")
         assert ui.shell.screen.room.turn.private == game.positions.turn(30).private
         text = await ui.settled("hint")
         await ui.settled(re.search(r"Hint: (\w+ \d)\. \w.*% to win", text)[1])

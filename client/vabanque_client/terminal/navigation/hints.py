@@ -36,4 +36,6 @@ async def _advice(turn: Turn[Any, Any], board: Board) -> str:
     found = await trio.to_thread.run_sync(
         hint, turn, names_in_reasons(board), abandon_on_cancel=True
     )
-    return f"{board.command(found.move)}. {found.reason} About {percent(found.chance)}% to win."
+    share = percent(found.chance)
+    chance = {0: "Under 1%", 100: "Over 99%"}.get(share, f"About {share}%")
+    return f"{board.command(found.move)}. {found.reason} {chance} to win."

@@ -170,6 +170,10 @@ class RecordNavigator:
         )
         where = "" if seat == self._game.own_seat else f" in {whose(self._game, seat)} seat"
         game.room.note(f"You play on from move {moves + 1}{where}, against {level} bots.", "strong")
+        reviewed = self._game.reviews[seat].moves if seat in self._game.reviews else []
+        for move in reviewed:
+            if move.step == moves and move.loss:
+                game.room.note(f"The expert's move here: {game.room.board.command(move.best)}.")
         real_score = self._game.board.score(record.scores[seat])
         screen = RetryScreen(game, HouseBot(LEVELS[level]).move, shell, actions, real_score)
         shell.show(screen)

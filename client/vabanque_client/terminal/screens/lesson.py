@@ -98,7 +98,9 @@ class LessonScreen(GameScreen):
         return super().completions() if self.step.move else []
 
     def other(self, typed: str) -> None:
-        if self.step.move:
+        if self.step.move and not typed.strip():
+            self._next()
+        elif self.step.move:
             super().other(typed)
         else:  # no refusal, which would leave the line in Enter's way
             self.room.skip()
