@@ -211,10 +211,10 @@ def test_what_cannot_load_is_told_from_what_is_mistyped(runner):
 
 
 def test_a_mistyped_module_cannot_load_and_so_forfeits_nothing(runner):
-    raw()
+    flags = ["{address}", "--room", "{room}", "--strategy", "random"]
     good, bad = (
-        Entrant.of_command(name, [sys.executable, "-X", "dev", "-um", name, "{address}", "{room}"])
-        for name in ("raw", "nosuch")
+        Entrant.of_command("bot", [sys.executable, "-X", "dev", "-um", module, *flags])
+        for module in ("vabanque_client.bots.launch", "nosuch")
     )
     nothing, problem = runner.load_errors([good, bad])
     assert (nothing, "No module named nosuch" in problem.text) == (None, True)
