@@ -1,4 +1,4 @@
-"""Keeps what people type from acting on a terminal, a log or a spreadsheet."""
+"""Text for people: safe in a terminal, a log or a spreadsheet, and put in plain English."""
 
 import re
 import unicodedata
@@ -82,3 +82,8 @@ def listing(words: Iterable[object], last: str = "or") -> str:
     """As in "red, yellow or blue"."""
     *most, final = list(map(str, words)) or [""]
     return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def counted(count: int, noun: str) -> str:
+    """As in "1 game" and "2,000 games"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
