@@ -20,6 +20,12 @@ class Bot:
         print("♠")
         return turn.legal[0]
 """
+_SCRIPT = """\
+import pathlib, vabanque, vabanque.env
+vabanque.env.Batch("riffifi", 2)
+result = vabanque.play("vabanque", ["random", "expert", "expert"], seed=1)
+pathlib.Path("game.json").write_text(result.record, encoding="utf-8")
+"""
 
 
 def club() -> None:
@@ -60,6 +66,12 @@ def league() -> None:
     expect("Zoë" in Path("league/report.html").read_text("utf-8"), "the report lacks an entrant")
 
 
+def package() -> None:
+    _output("python", "-c", _SCRIPT)
+    review = _output("vabanque", "--review", "game.json", "--seat", "0", "--plain")
+    expect("an even start of 33%" in review, f"the review reads: {review}")
+
+
 def _admin(*words: str) -> str:
     return _output("vabanque-admin", "--data", "data", *words)
 
@@ -84,5 +96,6 @@ if __name__ == "__main__":
             "a server, killed in mid-game": partial(checks.data_folder, TODAY, TODAY),
             "vabanque --plain over TLS, the expert, and vabanque-admin": club,
             "a league of a class, a program and the expert": league,
+            "the package, and vabanque --review": package,
         }
     )
