@@ -5,7 +5,6 @@ import random
 import statistics
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -46,18 +45,9 @@ def cpu_ms(server: Server, client: Client, request: Message) -> float:
     return used / 1000
 
 
-def restart_ms(server: Server) -> float:
-    """Until the first `welcome`."""
-    server.kill()
-    began = time.perf_counter()
-    server.start()
-    Client(server.port).socket.close()
-    return 1000 * (time.perf_counter() - began)
-
-
 def measure(server: Server, ended: list[archive.Ended]) -> bool:
     """True if every request met the target."""
-    start = statistics.median(restart_ms(server) for _ in range(STARTS))
+    start = statistics.median(server.restart_ms() for _ in range(STARTS))
     print(f"Start-up: {start:,.0f} ms, to {server.memory() / 1024:,.0f} MiB\n")
     print("| Request | Mean CPU, ms | Most, ms |\n|---|---|---|")
     client, means = Client(server.port, club_data.token(1)), []

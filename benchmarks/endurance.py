@@ -5,7 +5,7 @@ import threading
 import time
 from contextlib import suppress
 
-from rig import Client, Server, close_all, drive, open_table, play_at_once, running_server
+from rig import Client, close_all, drive, open_table, play_at_once, running_server
 from vabanque_protocol.wire.framing import frame
 
 
@@ -39,19 +39,8 @@ def hoarder() -> None:
         )
 
 
-def start_up(server: Server) -> float:
-    times = []
-    for _ in range(5):
-        server.kill()
-        began = time.monotonic()
-        server.start()
-        times.append(time.monotonic() - began)
-    return min(times)
-
-
 def churn(games: int) -> None:
     with running_server() as server:
-        empty = start_up(server)
         print(f"At the start: {server.memory() / 1024:.1f} MiB")
         for played in range(50, games + 1, 50):
             tables = (open_table(server.port, ("vabanque", "riffifi")[n % 2]) for n in range(50))
@@ -61,7 +50,6 @@ def churn(games: int) -> None:
             if played in (50, games // 10, games):
                 time.sleep(3)
                 print(f"After {played:,} games: {server.memory() / 1024:.1f} MiB", flush=True)
-        print(f"Start-up: {empty:.2f} s empty, {start_up(server):.2f} s with {games:,} ended games")
 
 
 if __name__ == "__main__":

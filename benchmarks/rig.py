@@ -47,6 +47,14 @@ class Server:
         self.process.kill()
         self.process.wait()
 
+    def restart_ms(self) -> float:
+        """From its start to the first `welcome`."""
+        self.kill()
+        began = time.perf_counter()
+        self.start()
+        Client(self.port).socket.close()
+        return 1000 * (time.perf_counter() - began)
+
     def cpu(self) -> float:
         """Seconds of user and system time, over all threads. Linux only, like `memory`."""
         fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(") ")[2].split()

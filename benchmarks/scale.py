@@ -61,14 +61,6 @@ class Site:
             guest.ask(type="join", room=host.room)
         return [host, *guests]
 
-    def restart_ms(self) -> float:
-        """Until the first `welcome`."""
-        self.server.kill()
-        began = time.perf_counter()
-        self.server.start()
-        self.client()
-        return 1000 * (time.perf_counter() - began)
-
     def cpu_us(self, prepare: Callable[["Site"], Action]) -> float:
         action = prepare(self)
         before = self.server.settled_cpu_us()
@@ -211,7 +203,7 @@ def main() -> None:
         print("|---|---|---|---|")
         # It happens once and may have to read every game, so it has no target.
         report("First start, with any migration, ms", *(site.first_start_ms for site in sites))
-        starts = [[site.restart_ms() for site in sites] for _ in range(STARTS)]
+        starts = [[site.server.restart_ms() for site in sites] for _ in range(STARTS)]
         results = [report("Start-up, ms", *map(statistics.median, zip(*starts, strict=True)))]
         results += [compare_request(name, sites, args.samples) for name in args.only]
     sys.exit(0 if all(results) else 1)
