@@ -14,10 +14,8 @@ from attrs import evolve
 import vabanque
 from vabanque import HouseBot, Record, Review
 from vabanque_client.bots.strategies.expert import one_thread
-from vabanque_client.bots.strategies.playouts import Playouts
 from vabanque_client.review.api import SAMPLES
-from vabanque_client.review.games import COACHES
-from vabanque_client.review.verdicts import chance_after
+from vabanque_client.review.verdicts import chance_after, coach_for
 from vabanque_protocol.games import GAMES
 
 FIRST_SEED = 2_000_000  # tuning used lower ones
@@ -56,9 +54,8 @@ def errors(pool: ProcessPoolExecutor, game: str, games: int) -> None:
 def chance_at(record: Record, step: int, rng: Random) -> tuple[float, float]:
     """The chance that a review gives one move, and the share of the win that its seat then got."""
     turn = evolve(record.turn(step), rng=rng)
-    coach = COACHES[record.game](turn, record.names)
     with one_thread():
-        chance = chance_after(Playouts(coach.model, turn), coach, record.moves[step], SAMPLES)
+        chance = chance_after(coach_for(turn, record.names), record.moves[step], SAMPLES)
     return chance, (turn.seat in record.winners) / len(record.winners)
 
 

@@ -1,6 +1,5 @@
 """One training run, and its files."""
 
-import csv
 import time
 from pathlib import Path
 
@@ -10,14 +9,15 @@ from attrs import Factory, define
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from vabanque_client.bots.strategies import network
 from vabanque_client.bots.strategies.network import Weights
 from vabanque_client.engine import ENGINES
 from vabanque_protocol.games import GAMES, Setup
+from vabanque_system import open_files
 
 from . import COURSES, rollout
 from .course import Course
 from .learner import Learner, Schedule, first_weights
+from .outputs import write_outputs
 from .rollout import EXPLOITER, MAIN
 
 _SAVE_EVERY = 30  # seconds
@@ -76,9 +76,12 @@ class Run:
                 self._update(self.seconds / total)
                 bar.set_postfix(moves=f"{self.moves:,}", share=f"{self.curve[-1]['share']:.0%}")
                 bar.update(round(min(self.seconds, total)) - bar.n)
-                if self.seconds >= min(saved + _SAVE_EVERY, total):
-                    self._save(folder)
+                if saved + _SAVE_EVERY <= self.seconds < total:
+                    for failure in self._save(folder):
+                        bar.write(f"{failure} The training goes on.")
                     saved = self.seconds
+        if failures := self._save(folder):
+            raise OSError(" ".join([*failures, "Nothing is lost: run the same command again."]))
         shares = [row["share"] for row in self.curve[-10:]]
         print(f"{self.moves:,} moves. Alone among its rivals, it lately won {np.mean(shares):.1%}.")
 
@@ -113,11 +116,8 @@ class Run:
             (course.setup(other), rollout.mixed_lineups(course, other, 640 // other)),
         ]
 
-    def _save(self, folder: Path) -> None:
+    def _save(self, folder: Path) -> list[str]:
+        """Gives the outputs' failures. Raises `OSError` only for the checkpoint."""
         torch.save(self, folder / "checkpoint.new")
-        (folder / "checkpoint.new").replace(folder / "checkpoint.pt")
-        network.save(folder / "weights.npz", self.learner.weights)
-        with (folder / "curve.csv").open("w", newline="") as file:
-            writer = csv.DictWriter(file, list(self.curve[0]))
-            writer.writeheader()
-            writer.writerows({key: f"{n:.4g}" for key, n in row.items()} for row in self.curve)
+        open_files.replace(folder / "checkpoint.new", folder / "checkpoint.pt")
+        return write_outputs(folder, self.learner.weights, self.curve)

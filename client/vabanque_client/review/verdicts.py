@@ -46,21 +46,25 @@ class Estimates(NamedTuple):
     leads: Array  # in score, over the mean of the rivals
 
 
+def coach_for(turn: Turn[Any, Any], names: Sequence[str]) -> Coach:
+    coach = COACHES[turn.game]
+    return coach(Playouts(coach.model, turn), names)
+
+
 def judge(turn: Turn[Any, Any], played: Move, names: Sequence[str], samples: int) -> Verdict:
-    coach = COACHES[turn.game](turn, names)
     with one_thread():
-        playouts = Playouts(coach.model, turn)
-        moves = coach.alternatives(played)
+        coach = coach_for(turn, names)
+        playouts, moves = coach.playouts, coach.alternatives(played)
         actions = np.array([playouts.root.moves.index(move) for move in moves])
         own = moves.index(played)
         best = int(weigh(playouts, actions, Budget(samples=_SEARCH * samples)).scores.argmax())
-        chance = chance_after(playouts, coach, played, samples)
-        odds = softmax(playouts.logits(actions))
+        chance = chance_after(coach, played, samples)
+        odds = softmax(playouts.logits[actions])
         is_liked = odds[own] >= _LIKED * odds.max()
         if best == own or (is_liked and coach.is_hidden(played)):
             return Verdict(played, chance)
         # New samples, since those that chose the best move flatter it.
-        found = estimate(playouts, coach, actions[[own, best]], samples)
+        found = estimate(coach, actions[[own, best]], samples)
         losses, leads = (after[1] - after[0] for after in found)
         lead = float(leads.mean())
         least = _LEAST_IF_LIKED if is_liked else _LEAST_LOSS
@@ -68,8 +72,7 @@ def judge(turn: Turn[Any, Any], played: Move, names: Sequence[str], samples: int
         level_loss = 0.0 if clear_loss(-losses, _LEAST_LOSS) else coach.level_worth(lead)
         if not (loss := clear_loss(losses, least)):
             return Verdict(played, chance, level_loss=level_loss)
-        imagined = playouts.imagine(coach.positions)
-    flaws, merits = (coach.remarks(moves[index], imagined) for index in (own, best))
+        flaws, merits = coach.remarks(played), coach.remarks(moves[best])
     reason = contrast(flaws, merits, coach.gain(moves[best], lead))
     return Verdict(moves[best], min(chance, 1 - loss), loss, level_loss, reason)
 
@@ -78,24 +81,21 @@ def recommend(
     turn: Turn[Any, Any], names: Sequence[str], budget: Budget, samples: int
 ) -> tuple[Move, str, float]:
     """As in `Hint`."""
-    coach = COACHES[turn.game](turn, names)
-    move = candidates(coach.model, turn, budget)[0].move
     with one_thread():
-        playouts = Playouts(coach.model, turn)
-        chance = chance_after(playouts, coach, move, samples)
-        remarks = coach.remarks(move, playouts.imagine(coach.positions))
+        coach = coach_for(turn, names)
+        move = candidates(coach.playouts, budget)[0].move
+        chance, remarks = chance_after(coach, move, samples), coach.remarks(move)
     return move, "It is the only move." if len(turn.legal) == 1 else praise(remarks), chance
 
 
-def chance_after(playouts: Playouts, coach: Coach, move: Move, samples: int) -> float:
+def chance_after(coach: Coach, move: Move, samples: int) -> float:
     """If the seat plays on as it has. That needs fewer samples than a small difference does."""
-    actions = np.array([playouts.root.moves.index(move)])
-    return float(estimate(playouts, coach, actions, samples // 2, by_habit=True).chances.mean())
+    actions = np.array([coach.playouts.root.moves.index(move)])
+    return float(estimate(coach, actions, samples // 2, by_habit=True).chances.mean())
 
 
-def estimate(
-    playouts: Playouts, coach: Coach, actions: Array, samples: int, by_habit: bool = False
-) -> Estimates:
+def estimate(coach: Coach, actions: Array, samples: int, by_habit: bool = False) -> Estimates:
+    playouts = coach.playouts
     root, seat = playouts.root, playouts.seat
     weight = playouts.model.importance(root) * _USUAL_LENGTH / (root.round_end - root.step)
     left = max(2, round(samples * min(max(weight, _FEWEST), _MOST)))

@@ -68,7 +68,7 @@ def test_without_time_the_expert_plays_the_bare_network(name, monkeypatch):
 @pytest.mark.parametrize("name", GAMES)
 def test_each_candidate_comes_with_its_chance(name):
     _, _, turn = next(t for t in turns(Setup.of(name, 4, {}), 1) if t[0].step == 20)
-    found = candidates(MODELS[name], turn, Budget(samples=100))
+    found = candidates(Playouts(MODELS[name], turn), Budget(samples=100))
     assert len({str(candidate.move) for candidate in found}) > 1
     for move, chance, samples in found:
         assert move in turn.legal

@@ -9,9 +9,9 @@ import pytest
 import vabanque
 from tests.helpers.games import VARIANTS, positions
 from tests.helpers.turns import turns
+from vabanque.env import action_of
 from vabanque_client.review import verdicts
 from vabanque_client.review.api import review_with_progress
-from vabanque_client.review.games import COACHES
 from vabanque_client.review.hints import hint
 from vabanque_client.review.reasons import contrast
 from vabanque_protocol.games import Setup
@@ -181,7 +181,9 @@ def test_a_card_that_the_expert_mixes_in_is_never_marked(monkeypatch):
     monkeypatch.setattr(verdicts, "clear_loss", lambda *_: 0.5)
     *_, (_, _, turn) = (t for t in turns(Setup.of("vabanque", 3, {}), 2) if "card" in t[2].legal[0])
     liked, shunned = turn.legal[1:3]
-    monkeypatch.setattr(verdicts.Playouts, "logits", lambda *_: np.array([0, -1, -9, 0, 0, 0, 0.0]))
+    logits = np.zeros(65)
+    logits[[action_of("vabanque", liked), action_of("vabanque", shunned)]] = -1, -9
+    monkeypatch.setattr(verdicts.Playouts, "logits", logits)
     assert verdicts.judge(turn, liked, NAMES, 1).best == liked
     assert verdicts.judge(turn, shunned, NAMES, 1).best != shunned
 
@@ -189,10 +191,10 @@ def test_a_card_that_the_expert_mixes_in_is_never_marked(monkeypatch):
 def test_riffifis_remarks_agree_with_the_true_hands_and_the_rules():
     said = set()
     for match, _, turn in turns(ONE_ROUND, 3):
-        coach = COACHES["riffifi"](turn, NAMES)
+        coach = verdicts.coach_for(turn, NAMES)
         rivals = [c for s in coach.rivals for c in match.game.private(match.position, s)["hand"]]
         for move in turn.legal:
-            text = " ".join(remark.text for remark in coach.remarks(move, None))
+            text = " ".join(remark.text for remark in coach.remarks(move))
             colour, value = move["colour"], move["value"]
             lower = sum(card["colour"] == colour and card["value"] < value for card in rivals)
             after = match.game.view(match.game.play(match.position, turn.seat, move)[0])
@@ -213,8 +215,8 @@ def test_riffifis_remarks_agree_with_the_true_hands_and_the_rules():
 def test_a_card_that_is_knocked_out_at_once_is_told_so_whatever_the_better_one_risks():
     pairs = 0
     for _, _, turn in turns(ONE_ROUND, 3):
-        coach = COACHES["riffifi"](turn, NAMES)
-        remarks = [coach.remarks(move, None) for move in turn.legal]
+        coach = verdicts.coach_for(turn, NAMES)
+        remarks = [coach.remarks(move) for move in turn.legal]
         lost = [said for said in remarks if "at once" in said[0].text]
         for played, better in product(lost, [said for said in remarks if said not in lost]):
             assert "at once" in contrast(played, better, "")
@@ -225,10 +227,9 @@ def test_a_card_that_is_knocked_out_at_once_is_told_so_whatever_the_better_one_r
 @pytest.mark.parametrize(("game", "players", "options"), VARIANTS)
 def test_every_move_has_something_said_for_it_in_short_sentences(game, players, options):
     for _, _, turn in turns(Setup.of(game, players, options), 1, every=5):
-        coach = COACHES[game](turn, NAMES)
-        imagined = verdicts.Playouts(coach.model, turn).imagine(4)
+        coach = verdicts.coach_for(turn, NAMES)
         for move in turn.legal:
-            texts = [remark.text for remark in coach.remarks(move, imagined)]
+            texts = [remark.text for remark in coach.remarks(move)]
             assert texts
             assert [
                 t for t in texts if not (t[0].isupper() and len(t) <= 80 and t[-1] == ".")

@@ -34,16 +34,17 @@ def one_thread() -> AbstractContextManager[object]:
     return limit
 
 
-def candidates(model: Model, turn: Turn[Any, Any], budget: Budget) -> list[Candidate]:
-    """The move that it makes, and then the others that it weighed, the best first."""
+def choose(model: Model, turn: Turn[Any, Any], budget: Budget) -> Move:
     with one_thread():
-        playouts = Playouts(model, turn)
-        root = playouts.root
-        luck = root.rng.random((2, 1))
-        actions = np.flatnonzero(model.choices(root.seen(), root.mask(), luck[0]))
-        scores, chances, samples = weigh(
-            playouts, actions, budget if len(actions) > 1 else Budget(0)
-        )
+        return candidates(Playouts(model, turn), budget)[0].move
+
+
+def candidates(playouts: Playouts, budget: Budget) -> list[Candidate]:
+    """The move that it makes, and then the others that it weighed, the best first."""
+    model, root = playouts.model, playouts.root
+    luck = root.rng.random((2, 1))
+    actions = np.flatnonzero(model.choices(root.seen(), root.mask(), luck[0]))
+    scores, chances, samples = weigh(playouts, actions, budget if len(actions) > 1 else Budget(0))
     temperature = model.temperature if samples.any() else model.bare_temperature
     chosen = int(draw(softmax(scores / temperature), luck[1, 0]))
     if samples.any():
@@ -64,5 +65,5 @@ def weigh(playouts: Playouts, actions: Array, budget: Budget) -> Verdict:
         return Values(share * payoffs + (1 - share) * chances, chances)
 
     return search(
-        playouts.logits(actions), play_out, budget.weighted(model.importance(root)), first
+        playouts.logits[actions], play_out, budget.weighted(model.importance(root)), first
     )

@@ -36,13 +36,14 @@ class Playouts:
         setup = Setup(GAMES[turn.game], turn.players, dict(turn.options))
         known = Knowledge(turn.options, turn.seat, turn.view, turn.private, turn.events)
         rng = np.random.default_rng(turn.rng.getrandbits(128))
-        self.model, self.seat = model, turn.seat
+        self.model, self.turn, self.seat = model, turn, turn.seat
         self.root = ENGINES[turn.game].known_to(setup, known, rng)
         self.forward = Forward(_weights(model.weights), model.inputs(self.root.seen()))
 
-    def logits(self, actions: Array) -> Array:
-        """The policy's, for these actions."""
-        rows = self.model.outputs(self.root.seen())[actions, 0]
+    @cached_property
+    def logits(self) -> Array:
+        """The policy's, by action."""
+        rows = self.model.outputs(self.root.seen())[:, 0]
         logits: Array = self.forward.policy()[rows, 0]
         return logits
 

@@ -2,12 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from vabanque_protocol.games.base import Move
 
-from ...bots.api import Turn
 from ...bots.strategies.model import Model
+from ...bots.strategies.playouts import Playouts
 from ...engine.base import Engine
 from ...engine.layout import Array
 from ..reasons import Remark
@@ -16,13 +16,13 @@ _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven")
 
 
 class Coach(ABC):
-    """Owns one turn, and speaks of its moves to the seat that has it."""
+    """Owns one turn's playouts, and speaks of its moves to the seat that has the turn."""
 
     model: ClassVar[Model]
-    positions: ClassVar[int]  # how many imagined ones `remarks` needs
 
-    def __init__(self, turn: Turn[Any, Any], names: Sequence[str]) -> None:
-        self.turn = turn
+    def __init__(self, playouts: Playouts, names: Sequence[str]) -> None:
+        self.playouts = playouts
+        self.turn = turn = playouts.turn
         self.names = names
         self.rivals = [seat for seat in range(turn.players) if seat != turn.seat]
 
@@ -41,7 +41,7 @@ class Coach(ABC):
         return lead / self.spread * share * (1 - share)
 
     @abstractmethod
-    def remarks(self, move: Move, imagined: Engine) -> list[Remark]:
+    def remarks(self, move: Move) -> list[Remark]:
         """What speaks for and against a move."""
 
     @abstractmethod
@@ -57,7 +57,7 @@ class Coach(ABC):
         return False
 
 
-def counted(count: int, thing: str) -> str:
+def spelled_out(count: int, thing: str) -> str:
     """As in "no rival", "one rival" and "two rivals"."""
     number = _NUMBERS[count] if count < len(_NUMBERS) else count
     return f"{number} {thing}{'s' if count > 1 else ''}"

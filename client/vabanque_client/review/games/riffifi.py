@@ -15,7 +15,7 @@ from ...bots.strategies.riffifi.model import RiffifiModel
 from ...engine.base import Engine
 from ...engine.layout import Array
 from ..reasons import Remark
-from .base import Coach, counted, sentence
+from .base import Coach, sentence, spelled_out
 
 _ROUND_DOUBT = 5.0  # in points. Fitted to the winners of the expert's games against itself
 _SURVIVES = 0.45  # about a card's chance to outlast each lower one
@@ -25,7 +25,6 @@ class RiffifiCoach(Coach):
     """Speaks of a card by what it collects, what it spoils, and what it is worth if kept."""
 
     model = RiffifiModel()
-    positions = 1  # its reasons count cards, and guess at none
 
     def chances(self, engine: Engine) -> Array:
         rounds = engine.state.common["rounds_left"][:, None] + 1
@@ -43,7 +42,7 @@ class RiffifiCoach(Coach):
             f"{card} does about {lead:.1f} points better against your rivals this round"
         )
 
-    def remarks(self, move: Move, imagined: Engine) -> list[Remark]:
+    def remarks(self, move: Move) -> list[Remark]:
         colour, count = move["colour"], counter(self.turn)(move)
         found = [*self._collecting(colour, count), *self._spoiling(colour, count)]
         found += self._keeping(colour, count)
@@ -93,7 +92,7 @@ class RiffifiCoach(Coach):
             text = f"{name} may draw out a lower {colour}, which makes your higher one safer"
             yield "clear", 0.5 * card.mine, text
         if card.below > 1:
-            text = f"{name} is a gamble against {counted(card.below, f'lower {colour}')}"
+            text = f"{name} is a gamble against {spelled_out(card.below, f'lower {colour}')}"
             yield "spare", 0.1 * card.below, f"{text}, but saves your other cards"
         elif card.value <= 3:
             yield "spare", 0.1, f"{name} risks little, and your other cards can wait"
@@ -104,4 +103,4 @@ class RiffifiCoach(Coach):
 
 
 def _out(count: int, rank: str, colour: str) -> str:
-    return f"{counted(count, f'{rank} {colour}')} {'is' if count == 1 else 'are'} still out"
+    return f"{spelled_out(count, f'{rank} {colour}')} {'is' if count == 1 else 'are'} still out"

@@ -1,6 +1,7 @@
 """Vabanque's chances between rounds, and its reasons."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from vabanque_protocol.games.base import Move
@@ -12,12 +13,13 @@ from ...engine.base import Engine
 from ...engine.layout import Array
 from ...engine.vabanque.fields import CHEAT, SMALLEST_CHIP
 from ..reasons import Remark
-from .base import Coach, counted, sentence
+from .base import Coach, sentence, spelled_out
 
 # Before rounds 2, 3 and 4, in what the richest table pays. Fitted to the winners of the expert's
 # games against itself.
 _DOUBT = (5.0, 2.15, 1.1)
 _RISKY = 0.35  # from this chance of a cheat on, it speaks against a table
+_POSITIONS = 400  # that are imagined to tell that chance
 
 _Found = Iterator[tuple[str, float, str]]
 
@@ -38,7 +40,6 @@ class VabanqueCoach(Coach):
     """Speaks of a move by its table: the chips there, who can reach it, and the cards there."""
 
     model = VabanqueModel()
-    positions = 400
     spread = 110_000  # fitted like `_DOUBT`, and much the same after each round
 
     def chances(self, engine: Engine) -> Array:
@@ -59,10 +60,10 @@ class VabanqueCoach(Coach):
             return f"{table} does more against the rivals who matter for the win."
         return f"{table} does about {round(lead, -3):,.0f} better against your rivals this round."
 
-    def remarks(self, move: Move, imagined: Engine) -> list[Remark]:
+    def remarks(self, move: Move) -> list[Remark]:
         if move["action"] == "start":
             return [Remark("start", 1, "No table has chips yet, so the start matters little.")]
-        table = self._look_at(self._table_of(move), imagined)
+        table = self._look_at(self._table_of(move))
         speak = {
             "chip": self._chip,
             "raise": self._raise,
@@ -72,15 +73,19 @@ class VabanqueCoach(Coach):
         }[move.get("card", move["action"])]
         return [Remark(topic, worth, sentence(text)) for topic, worth, text in speak(table)]
 
+    @cached_property
+    def _imagined(self) -> Engine:
+        return self.playouts.imagine(_POSITIONS)
+
     def _near(self, seat: int) -> tuple[int, ...]:
         return reach(self.turn.view["pawns"][seat], len(self.turn.view["chips"]))
 
     def _table_of(self, move: Move) -> int:
         return self._near(self.turn.seat)[move["steps"]] if "steps" in move else int(move["table"])
 
-    def _look_at(self, table: int, imagined: Engine) -> _Table:
+    def _look_at(self, table: int) -> _Table:
         view, seat = self.turn.view, self.turn.seat
-        cheats = imagined.state.secret["laid"][self.rivals, :, CHEAT, table]
+        cheats = self._imagined.state.secret["laid"][self.rivals, :, CHEAT, table]
         return _Table(
             LETTERS[table],
             view["chips"][table],
@@ -92,7 +97,7 @@ class VabanqueCoach(Coach):
         )
 
     def _chip(self, table: _Table) -> _Found:
-        letter, rivals = table.letter, counted(table.visitors, "rival")
+        letter, rivals = table.letter, spelled_out(table.visitors, "rival")
         if not table.is_near:
             yield "reach", -1 - table.visitors, f"you cannot reach {letter}, and {rivals} can"
             if table.visitors:
@@ -139,11 +144,13 @@ class VabanqueCoach(Coach):
     def _cheat(self, table: _Table) -> _Found:
         yield from self._traffic(table, "a cheat there takes nothing")
         if table.chips and table.visitors:
-            rivals = counted(table.visitors, "rival")
+            rivals = spelled_out(table.visitors, "rival")
             text = f"{rivals} can reach {table.letter}, where your cheat would steal"
             yield "loot", table.chips * table.visitors, f"{text} what {table.chips} chips pay"
             if table.cards > 1:
-                text = f"{counted(table.cards, 'card')} at {table.letter} already scare pawns away"
+                text = (
+                    f"{spelled_out(table.cards, 'card')} at {table.letter} already scare pawns away"
+                )
                 yield "crowd", -0.2 * table.chips * table.cards, text
 
     def _bluff(self, table: _Table) -> _Found:
@@ -155,7 +162,7 @@ class VabanqueCoach(Coach):
                 f"a bluff at {table.letter} scares rivals off your own cheat",
             )
         elif table.chips and table.visitors:
-            rivals = counted(table.visitors, "rival")
+            rivals = spelled_out(table.visitors, "rival")
             text = f"a bluff at {table.letter} may scare {rivals} off its {table.chips} chips"
             yield "loot", table.chips * table.visitors, text
         else:
@@ -217,7 +224,7 @@ class VabanqueCoach(Coach):
 
     def _danger(self, table: _Table) -> _Found:
         if table.risk >= _RISKY:
-            cards = counted(table.cards, "rival card")
+            cards = spelled_out(table.cards, "rival card")
             text = f"with {cards} at {table.letter}, a cheat there is {_likely(table.risk)}"
             yield "risk", -2 * table.chips * table.risk, text
 

@@ -9,10 +9,10 @@ from . import greedy, steady
 
 def _expert(turn: RiffifiTurn, budget: Budget) -> Move:
     # numpy is slow to import, and no other strategy needs it.
-    from ..expert import candidates
+    from ..expert import choose
     from .model import RiffifiModel
 
-    return candidates(RiffifiModel(), turn, budget)[0].move
+    return choose(RiffifiModel(), turn, budget)
 
 
 STRATEGIES: dict[str, Strategy] = {

@@ -9,10 +9,10 @@ from . import greedy, steady
 
 def _expert(turn: VabanqueTurn, budget: Budget) -> Move:
     # numpy is slow to import, and no other strategy needs it.
-    from ..expert import candidates
+    from ..expert import choose
     from .model import VabanqueModel
 
-    return candidates(VabanqueModel(), turn, budget)[0].move
+    return choose(VabanqueModel(), turn, budget)
 
 
 STRATEGIES: dict[str, Strategy] = {
