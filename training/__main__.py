@@ -4,16 +4,15 @@ import argparse
 import sys
 from pathlib import Path
 
-from vabanque_client.bots.strategies import network
+from vabanque_client.bots.strategies import network, strategies_of
 from vabanque_protocol.cli_args import whole
-
-from . import COURSES
+from vabanque_protocol.games import GAMES
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     add = parser.add_argument
-    add("game", choices=COURSES)
+    add("game", choices=[game for game in GAMES if "expert" in strategies_of(game)])
     add("folder", type=Path, help="takes weights.npz, curve.csv and the checkpoint")
     add("--minutes", type=float, default=45, help="of CPU time in all (default: %(default)s)")
     add("--seed", type=whole(0), default=1)

@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
+from vabanque_client.bots.strategies.course import UNASKED, Course
 from vabanque_client.bots.strategies.network import Forward, Inputs, Weights, shapes
 
-from .course import UNASKED, Course
 from .rollout import Samples
 
 _MINIBATCH = 1024

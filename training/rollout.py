@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vabanque_client.bots.strategies.course import Course, Rival
 from vabanque_client.bots.strategies.model import Model, draw, logits_of, softmax
 from vabanque_client.bots.strategies.network import Forward, Weights
 from vabanque_client.engine import ENGINES
@@ -12,8 +13,6 @@ from vabanque_client.engine.base import Engine, is_forced
 from vabanque_client.engine.layout import Array
 from vabanque_client.engine.state import Seen
 from vabanque_protocol.games import Setup
-
-from .course import Course, Rival
 
 _LAMBDA = 0.7  # over a seat's own turns
 RIVAL, MAIN, EXPLOITER = -1, 0, 1  # who plays a seat: a `Rival`, or one of the learners

@@ -9,13 +9,14 @@ from attrs import Factory, define
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
+from vabanque_client.bots.strategies import expert_of
+from vabanque_client.bots.strategies.course import Course
 from vabanque_client.bots.strategies.network import Weights
 from vabanque_client.engine import ENGINES
 from vabanque_protocol.games import GAMES, Setup
 from vabanque_system import open_files
 
-from . import COURSES, rollout
-from .course import Course
+from . import rollout
 from .learner import Learner, Schedule, first_weights
 from .outputs import write_outputs
 from .rollout import EXPLOITER, MAIN
@@ -49,7 +50,7 @@ class Run:
         frozen: Weights | None,
         exploiter: Weights | None,
     ) -> "Run":
-        course = COURSES[game](np.random.default_rng(seed))
+        course = expert_of(game).course(np.random.default_rng(seed))
         engine = ENGINES[game].start(course.setup(4), 1, course.rng)
         seen = engine.seen()
         secrets = course.secrets(seen, engine.state.secret[1:].T).shape[1]

@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 
-from training import COURSES, rollout
-from training.course import UNASKED
-from vabanque_client.bots.strategies import network
+from training import rollout
+from vabanque_client.bots.strategies import expert_of, network
+from vabanque_client.bots.strategies.course import UNASKED
 from vabanque_protocol.games import Setup
 
 
 @pytest.mark.parametrize(("game", "options"), [("vabanque", {}), ("riffifi", {"rounds": 2})])
 def test_a_rollout_holds_legal_moves_true_secrets_and_who_won(game, options):
-    course = COURSES[game](np.random.default_rng(1))
+    course = expert_of(game).course(np.random.default_rng(1))
     lineups, weights = rollout.mixed_lineups(course, 3, 12, 3), network.load(course.model.weights)
     setup = Setup.of(game, 3, options)
     (samples, exploits), shares = rollout.play(course, [weights, weights], setup, lineups)

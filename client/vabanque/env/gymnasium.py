@@ -1,4 +1,4 @@
-"""Importing this registers `Vabanque-v1` and `Riffifi-v1`, which are `one_seat`, with Gymnasium."""
+"""Importing this registers each game's `one_seat` with Gymnasium, as in `Vabanque-v1`."""
 
 from vabanque_client.env.extras import needing
 

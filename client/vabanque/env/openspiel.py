@@ -1,9 +1,9 @@
-"""Importing this registers `python_vabanque` and `python_riffifi` with OpenSpiel."""
+"""Importing this registers each game with OpenSpiel, as `python_` and its name."""
 
 from vabanque_client.env.extras import needing
 
 with needing("openspiel"):
-    from vabanque_client.env.openspiel.game import register
+    from vabanque_client.env.openspiel import register
 
 register()
 

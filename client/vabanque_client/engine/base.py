@@ -2,13 +2,13 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from vabanque_protocol.games import Setup
-from vabanque_protocol.games.base import Event, Knowledge, Move
+from vabanque_protocol.games.base import Event, Knowledge, Move, View
 
 from .layout import Array
 from .observer import Observer
@@ -83,6 +83,11 @@ class Engine(ABC):
     @abstractmethod
     def write_view(state: State, setup: Setup, seat: int, view: Any) -> int:
         """Overwrites all that the seat's view shows in a state of one game, and gives its step."""
+
+    @staticmethod
+    @abstractmethod
+    def picture(view: View, known: Mapping[int, View]) -> list[str]:
+        """Lines of text, with the `private` of some seats. Numbers count as in the actions."""
 
     @property
     @abstractmethod

@@ -9,9 +9,8 @@ from vabanque_protocol.games import Setup
 
 from ..bots.api import Position
 from ..bots.arguments import wrong
-from ..engine import ENGINES
+from ..engine import engine_of
 from .episode import Episode
-from .text import picture
 
 RENDER_MODES = ["ansi", "human"]
 NOT_RESET = "No game has begun. Call reset() first."
@@ -25,7 +24,7 @@ class Adapter:
             raise wrong("render_mode", '"ansi", "human" or None', render_mode)
         self.render_mode = render_mode
         self._setup = setup
-        self._engine = ENGINES[setup.game.name]
+        self._engine = engine_of(setup.game.name)
         self._episode: Episode | None = None
 
     @property
@@ -43,7 +42,7 @@ class Adapter:
         return Box(layout.low, layout.high, dtype=np.float32)
 
     def _render(self, seats: Iterable[int]) -> str | None:
-        text = picture(self._setup.game.name, self.position, seats)
+        text = self._begun().picture(seats)
         if self.render_mode != "human":
             return text
         print(text, end="\n\n")

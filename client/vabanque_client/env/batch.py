@@ -13,7 +13,7 @@ from vabanque_protocol.games import Setup
 
 from ..bots.api import Position, parts_of
 from ..bots.arguments import Seed, check_integer, check_seed, check_setup, wrong
-from ..engine import ENGINES
+from ..engine import engine_of
 from ..engine.base import Engine
 from ..engine.layout import Array
 from .buffers import Buffers
@@ -38,7 +38,7 @@ class Batch:
         seed: int | None = None,
     ) -> None:
         setup, size = check_setup(game, players, options), check_integer("size", size, 1, LARGEST)
-        start, rng = ENGINES[setup.game.name].start, _generator(check_seed(seed))
+        start, rng = engine_of(setup.game.name).start, _generator(check_seed(seed))
         self._hold(
             setup, [start(setup, min(_BLOCK, size - n), rng) for n in range(0, size, _BLOCK)]
         )
@@ -55,7 +55,7 @@ class Batch:
                 raise ValueError(f"Slot {slot} differs from slot 0 in game, players or options.")
         for _, run in itertools.groupby(parts, key=lambda part: part[2].step):
             games = [(position, history.events()) for _, position, history in run]
-            engines.append(ENGINES[setup.game.name].resume(setup, games, rng))
+            engines.append(engine_of(setup.game.name).resume(setup, games, rng))
         batch = cls.__new__(cls)
         batch._hold(setup, engines)
         return batch

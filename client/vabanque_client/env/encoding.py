@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from vabanque_protocol.games import GAMES
 from vabanque_protocol.games.base import Move
 from vabanque_protocol.text import fold, listing
 
 from ..bots.api import Turn
 from ..bots.arguments import check_integer, check_setup, plain_map, wrong
-from ..engine import ENGINES
+from ..engine import ENGINES, engine_of
 from ..engine.base import Engine
 from ..engine.layout import Array
 
@@ -20,7 +21,7 @@ def observe(turn: Turn[Any, Any]) -> Array:
     if not isinstance(turn, Turn):
         raise wrong("turn", "a Turn, such as position.turn()", turn)
     setup = check_setup(turn.game, turn.players, turn.options)
-    observer = ENGINES[setup.game.name].observer(setup)
+    observer = engine_of(setup.game.name).observer(setup)
     observer.follow(turn.events)
     if observer.step != turn.step:
         raise ValueError(
@@ -78,8 +79,8 @@ def fields_of(game: str, observation: Array) -> Array:
 
 
 def _engine(game: object) -> type[Engine]:
-    if isinstance(game, str) and fold(game) in ENGINES:
-        return ENGINES[fold(game)]
+    if isinstance(game, str) and fold(game) in GAMES:
+        return engine_of(fold(game))
     raise wrong("game", listing(f'"{name}"' for name in ENGINES), game)
 
 

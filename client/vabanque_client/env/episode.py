@@ -3,18 +3,19 @@
 import copy
 import itertools
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 import numpy as np
 
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.base import Event, winners
+from vabanque_protocol.text import listing
 
 from ..bots.api import Position, new_match, new_position
 from ..bots.arguments import Seed, wrong
 from ..bots.history import History
-from ..engine import ENGINES
+from ..engine import engine_of
 from ..engine.layout import Array
 from .encoding import mask_of
 
@@ -29,7 +30,7 @@ class Episode:
 
     def __init__(self, setup: Setup, seed: Seed) -> None:
         """Deals as `Position.start` does."""
-        match, engine = new_match(setup, seed), ENGINES[setup.game.name]
+        match, engine = new_match(setup, seed), engine_of(setup.game.name)
         self.setup, self.seed, self.moves = setup, seed, engine.moves
         self.events: list[Event] = list(match.opening)
         self.step = 0
@@ -84,6 +85,17 @@ class Episode:
         if seat in observer.untold:
             observer.tell(seat, self.setup.game.private(self.rules_position, seat))
         return observer.as_told(seat)
+
+    def picture(self, seats: Iterable[int]) -> str:
+        """The view as text, with the secrets of these seats alone."""
+        game, position = self.setup.game, self.rules_position
+        known = {seat: game.private(position, seat) for seat in seats}
+        lines = engine_of(game.name).picture(game.view(position), known)
+        if self.to_move is not None:
+            lines.append(f"Seat {self.to_move} is to move.")
+        else:
+            lines.append(f"Won by seat {listing(winners(game.scores(position)), 'and')}.")
+        return "\n".join(lines)
 
     def mask(self, seat: int) -> Array:
         """Of int8, as Gymnasium's `sample` wants. All 0 unless the seat is to move."""

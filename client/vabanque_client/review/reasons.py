@@ -1,15 +1,8 @@
 """Picks, of all that is true of a move, what best explains a verdict or a hint."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-
-class Remark(NamedTuple):
-    """One true sentence about a move."""
-
-    topic: str
-    worth: float  # roughly, in the game's score: above 0 it speaks for the move, below against
-    text: str
+from ..bots.strategies.coach import Remark
 
 
 def contrast(played: Sequence[Remark], better: Sequence[Remark], gain: str) -> str:

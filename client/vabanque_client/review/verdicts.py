@@ -9,13 +9,13 @@ import numpy as np
 from vabanque_protocol.games.base import Move
 
 from ..bots.api import Turn
+from ..bots.strategies import expert_of
 from ..bots.strategies.budget import LARGEST_BATCH, Budget
+from ..bots.strategies.coach import Coach
 from ..bots.strategies.expert import candidates, one_thread, weigh
 from ..bots.strategies.model import softmax
 from ..bots.strategies.playouts import Playouts
 from ..engine.layout import Array
-from .games import COACHES
-from .games.base import Coach
 from .reasons import contrast, praise
 
 _SEARCH = 4  # playouts for choosing the best move, for each sample that measures it
@@ -47,8 +47,8 @@ class Estimates(NamedTuple):
 
 
 def coach_for(turn: Turn[Any, Any], names: Sequence[str]) -> Coach:
-    coach = COACHES[turn.game]
-    return coach(Playouts(coach.model, turn), names)
+    expert = expert_of(turn.game)
+    return expert.coach(Playouts(expert.model, turn), names)
 
 
 def judge(turn: Turn[Any, Any], played: Move, names: Sequence[str], samples: int) -> Verdict:

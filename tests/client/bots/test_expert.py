@@ -7,21 +7,19 @@ from hypothesis import strategies as st
 import vabanque
 from tests.helpers.games import setups
 from tests.helpers.turns import turns
-from vabanque_client.bots.strategies import budget, choose
+from vabanque_client.bots.strategies import budget, choose, expert_of, strategies_of
 from vabanque_client.bots.strategies.budget import Budget
 from vabanque_client.bots.strategies.expert import candidates
 from vabanque_client.bots.strategies.model import sigmoid
 from vabanque_client.bots.strategies.playouts import Playouts
-from vabanque_client.bots.strategies.riffifi.model import RiffifiModel
-from vabanque_client.bots.strategies.vabanque.model import VabanqueModel
 from vabanque_client.engine import ENGINES
 from vabanque_protocol.games import GAMES, Setup
 from vabanque_protocol.games.vabanque.rules import CARDS
 
-MODELS = {"vabanque": VabanqueModel(), "riffifi": RiffifiModel()}
+MODELS = {game: expert_of(game).model for game in GAMES if "expert" in strategies_of(game)}
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", MODELS)
 @settings(max_examples=4)
 @given(data=st.data(), seed=st.integers(0, 2**32))
 def test_imagined_positions_look_to_the_seat_as_the_true_one_does(name, data, seed):
@@ -57,7 +55,7 @@ def test_the_expert_learns_greedys_habits():
             assert chances[index // 4, index // 4, card["seat"] - 1, card["table"]] > 0.7
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", MODELS)
 def test_without_time_the_expert_plays_the_bare_network(name, monkeypatch):
     monkeypatch.delattr(Playouts, "imagine")
     for _, _, turn in turns(Setup.of(name, 4, {}), 1, every=7):
@@ -65,7 +63,7 @@ def test_without_time_the_expert_plays_the_bare_network(name, monkeypatch):
             assert choose("expert", turn, none) in turn.legal
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", MODELS)
 def test_each_candidate_comes_with_its_chance(name):
     _, _, turn = next(t for t in turns(Setup.of(name, 4, {}), 1) if t[0].step == 20)
     found = candidates(Playouts(MODELS[name], turn), Budget(samples=100))
@@ -76,7 +74,7 @@ def test_each_candidate_comes_with_its_chance(name):
         assert samples >= 6
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", MODELS)
 def test_a_turn_without_its_events_is_understood(name):
     for _, _, turn in turns(Setup.of(name, 3, {}), 1, every=11):
         for events in ([], turn.events[-3:]):
@@ -103,7 +101,7 @@ def test_the_expert_plays_to_win_not_for_the_best_mean():
     assert choose("expert", turn, Budget(samples=2000))["steps"] == 2
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", MODELS)
 def test_the_weights_are_small_and_run_no_code(name):
     assert MODELS[name].weights.stat().st_size < 1_000_000
     with np.load(MODELS[name].weights, allow_pickle=False) as file:

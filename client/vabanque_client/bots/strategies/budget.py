@@ -2,12 +2,8 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
-
-from vabanque_protocol.games.base import Move
-
-from ..api import Turn
+from collections.abc import Iterator
+from typing import NamedTuple
 
 THINK_MS = 100
 _GROWTH = 4  # a batch is at most this many times all before it, which tell its time
@@ -40,6 +36,3 @@ class Budget(NamedTuple):
             overhead = overhead or elapsed / 2  # what a batch takes, however small
             in_time = made * (seconds - elapsed - overhead) / elapsed
             count = min(wanted - made, _GROWTH * made, LARGEST_BATCH, in_time)
-
-
-Strategy = Callable[[Turn[Any, Any], Budget], Move]

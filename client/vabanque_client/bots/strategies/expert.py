@@ -34,7 +34,7 @@ def one_thread() -> AbstractContextManager[object]:
     return limit
 
 
-def choose(model: Model, turn: Turn[Any, Any], budget: Budget) -> Move:
+def best_move(model: Model, turn: Turn[Any, Any], budget: Budget) -> Move:
     with one_thread():
         return candidates(Playouts(model, turn), budget)[0].move
 

@@ -15,6 +15,7 @@ from ..layout import Array
 from ..state import cells, width
 from .fields import HELD, PLAYED, clear_round, round_length, stage
 from .observer import RiffifiObserver
+from .picture import picture
 from .view import write_view
 
 # By a card's value less 1: a byte of 1 for each lower, and for each higher, card of its colour.
@@ -27,6 +28,7 @@ class RiffifiEngine(Engine):
 
     observer = RiffifiObserver
     write_view = staticmethod(write_view)
+    picture = staticmethod(picture)
     moves = tuple(move_for(card) for card in DECK)
     _deals: Array | None = None  # [games, rounds, cards]: who is dealt each card
 

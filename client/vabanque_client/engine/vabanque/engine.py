@@ -31,6 +31,7 @@ from .fields import (
     moments,
 )
 from .observer import VabanqueObserver
+from .picture import picture
 from .reveals import card_tables, remember_cards, remember_habits
 from .view import write_view
 
@@ -43,6 +44,7 @@ class VabanqueEngine(Engine):
 
     observer = VabanqueObserver
     write_view = staticmethod(write_view)
+    picture = staticmethod(picture)
     moves = (
         *(StartMove(action="start", table=table) for table in range(MOST_TABLES)),
         *(ChipMove(action="chip", table=table) for table in range(MOST_TABLES)),

@@ -1,1 +1,11 @@
-"""The games as OpenSpiel wants them."""
+"""The registry of the games as OpenSpiel wants them."""
+
+import pyspiel
+
+from .riffifi.game import RiffifiGame
+from .vabanque.game import VabanqueGame
+
+
+def register() -> None:
+    for game in (VabanqueGame, RiffifiGame):
+        pyspiel.register_game(game.game_type(), game)

@@ -1,4 +1,4 @@
-"""The games' types and parameters, and their registration."""
+"""What the games share: their types and parameters."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar
@@ -12,9 +12,7 @@ from ...bots.arguments import check_setup
 from ...engine import ENGINES
 from ..episode import Episode
 from .observer import Observer
-from .riffifi import RiffifiState
 from .state import State
-from .vabanque import VabanqueState
 
 _PLAYERS = 4
 _BY_TABLE_SIZE = 0  # a parameter has one default, but that of `rounds` depends on `players`
@@ -91,20 +89,3 @@ class Game(pyspiel.Game):  # type: ignore[misc]  # pyspiel is not typed
             iig_obs_type, params = None, iig_obs_type
         kind = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
         return Observer(self.new_initial_state(), kind, params)
-
-
-class VabanqueGame(Game):
-    """Owns one setup of `python_vabanque`."""
-
-    name, state = "vabanque", VabanqueState
-
-
-class RiffifiGame(Game):
-    """Owns one setup of `python_riffifi`."""
-
-    name, state = "riffifi", RiffifiState
-
-
-def register() -> None:
-    for game in (VabanqueGame, RiffifiGame):
-        pyspiel.register_game(game.game_type(), game)

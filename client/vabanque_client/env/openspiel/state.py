@@ -12,7 +12,6 @@ from vabanque_protocol.games import Setup
 from ...bots.arguments import check_integer
 from ...engine.layout import Array
 from ..episode import Episode
-from ..text import picture
 
 
 class State(pyspiel.State):  # type: ignore[misc]  # pyspiel is not typed
@@ -51,7 +50,7 @@ class State(pyspiel.State):  # type: ignore[misc]  # pyspiel is not typed
         return check_integer("player", player, 0, self.num_players() - 1)
 
     def picture(self, seats: Collection[int]) -> str:
-        return picture(self.episode.setup.game.name, self.episode.position, seats)
+        return self.episode.picture(seats)
 
     def observation(self, seat: int) -> Array:
         return self.episode.observation(seat)

@@ -1,22 +1,15 @@
 """The built-in strategies for Riffifi."""
 
-from vabanque_protocol.games.base import Move
-
-from ...api import RiffifiTurn
-from ..budget import Budget, Strategy
+from ..base import Expert, Strategies
 from . import greedy, steady
 
 
-def _expert(turn: RiffifiTurn, budget: Budget) -> Move:
-    # numpy is slow to import, and no other strategy needs it.
-    from ..expert import choose
+def _load_expert() -> Expert:
+    from .coach import RiffifiCoach
+    from .course import RiffifiCourse
     from .model import RiffifiModel
 
-    return choose(RiffifiModel(), turn, budget)
+    return Expert(RiffifiModel(), RiffifiCoach, RiffifiCourse)
 
 
-STRATEGIES: dict[str, Strategy] = {
-    "greedy": greedy.choose,
-    "steady": steady.choose,
-    "expert": _expert,
-}
+STRATEGIES = Strategies(greedy.choose, steady.choose, _load_expert)

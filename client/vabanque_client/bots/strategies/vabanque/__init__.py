@@ -1,22 +1,15 @@
 """The built-in strategies for Vabanque."""
 
-from vabanque_protocol.games.base import Move
-
-from ...api import VabanqueTurn
-from ..budget import Budget, Strategy
+from ..base import Expert, Strategies
 from . import greedy, steady
 
 
-def _expert(turn: VabanqueTurn, budget: Budget) -> Move:
-    # numpy is slow to import, and no other strategy needs it.
-    from ..expert import choose
+def _load_expert() -> Expert:
+    from .coach import VabanqueCoach
+    from .course import VabanqueCourse
     from .model import VabanqueModel
 
-    return choose(VabanqueModel(), turn, budget)
+    return Expert(VabanqueModel(), VabanqueCoach, VabanqueCourse)
 
 
-STRATEGIES: dict[str, Strategy] = {
-    "greedy": greedy.choose,
-    "steady": steady.choose,
-    "expert": _expert,
-}
+STRATEGIES = Strategies(greedy.choose, steady.choose, _load_expert)

@@ -9,13 +9,11 @@ from vabanque_protocol.games.base import Move
 from vabanque_protocol.games.riffifi.cards import HIGHEST
 from vabanque_protocol.games.riffifi.rules import CHIPS_PER_COLOUR
 
-from ...bots.strategies.model import softmax
-from ...bots.strategies.riffifi.counting import Count, counter
-from ...bots.strategies.riffifi.model import RiffifiModel
-from ...engine.base import Engine
-from ...engine.layout import Array
-from ..reasons import Remark
-from .base import Coach, sentence, spelled_out
+from ....engine.base import Engine
+from ....engine.layout import Array
+from ..coach import Coach, Remark, sentence, spelled_out
+from ..model import softmax
+from .counting import Count, counter
 
 _ROUND_DOUBT = 5.0  # in points. Fitted to the winners of the expert's games against itself
 _SURVIVES = 0.45  # about a card's chance to outlast each lower one
@@ -23,8 +21,6 @@ _SURVIVES = 0.45  # about a card's chance to outlast each lower one
 
 class RiffifiCoach(Coach):
     """Speaks of a card by what it collects, what it spoils, and what it is worth if kept."""
-
-    model = RiffifiModel()
 
     def chances(self, engine: Engine) -> Array:
         rounds = engine.state.common["rounds_left"][:, None] + 1

@@ -7,13 +7,11 @@ from typing import NamedTuple
 from vabanque_protocol.games.base import Move
 from vabanque_protocol.games.vabanque.rules import CHIP_PAYS, LETTERS, reach
 
-from ...bots.strategies.model import softmax
-from ...bots.strategies.vabanque.model import VabanqueModel
-from ...engine.base import Engine
-from ...engine.layout import Array
-from ...engine.vabanque.fields import CHEAT, SMALLEST_CHIP
-from ..reasons import Remark
-from .base import Coach, sentence, spelled_out
+from ....engine.base import Engine
+from ....engine.layout import Array
+from ....engine.vabanque.fields import CHEAT, SMALLEST_CHIP
+from ..coach import Coach, Remark, sentence, spelled_out
+from ..model import softmax
 
 # Before rounds 2, 3 and 4, in what the richest table pays. Fitted to the winners of the expert's
 # games against itself.
@@ -39,7 +37,6 @@ class _Table(NamedTuple):
 class VabanqueCoach(Coach):
     """Speaks of a move by its table: the chips there, who can reach it, and the cards there."""
 
-    model = VabanqueModel()
     spread = 110_000  # fitted like `_DOUBT`, and much the same after each round
 
     def chances(self, engine: Engine) -> Array:

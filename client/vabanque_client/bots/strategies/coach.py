@@ -2,23 +2,27 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import NamedTuple
 
 from vabanque_protocol.games.base import Move
 
-from ...bots.strategies.model import Model
-from ...bots.strategies.playouts import Playouts
 from ...engine.base import Engine
 from ...engine.layout import Array
-from ..reasons import Remark
+from .playouts import Playouts
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven")
 
 
+class Remark(NamedTuple):
+    """One true sentence about a move."""
+
+    topic: str
+    worth: float  # roughly, in the game's score: above 0 it speaks for the move, below against
+    text: str
+
+
 class Coach(ABC):
     """Owns one turn's playouts, and speaks of its moves to the seat that has the turn."""
-
-    model: ClassVar[Model]
 
     def __init__(self, playouts: Playouts, names: Sequence[str]) -> None:
         self.playouts = playouts

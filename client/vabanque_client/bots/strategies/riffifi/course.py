@@ -1,16 +1,16 @@
-"""Training for Riffifi."""
+"""What training needs to be told of Riffifi."""
 
 import numpy as np
 
-from vabanque_client.bots.strategies.network import games_last
-from vabanque_client.bots.strategies.riffifi.model import BELOW, VALUES, RiffifiModel
-from vabanque_client.engine.layout import Array
-from vabanque_client.engine.riffifi.fields import HELD
-from vabanque_client.engine.state import Seen
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.riffifi.cards import DECK, HIGHEST
 
-from .course import UNASKED, Course
+from ....engine.layout import Array
+from ....engine.riffifi.fields import HELD
+from ....engine.state import Seen
+from ..course import UNASKED, Course
+from ..network import games_last
+from .model import BELOW, VALUES, RiffifiModel
 
 
 class RiffifiCourse(Course):

@@ -8,10 +8,11 @@ import numpy as np
 from vabanque_protocol.games.base import Move
 from vabanque_protocol.games.vabanque.rules import CARDS
 
-from ...engine.layout import Array
-from ...engine.vabanque.fields import MOST_TABLES
-from ..encoding import action_of
-from .state import State
+from ....engine.layout import Array
+from ....engine.vabanque.fields import MOST_TABLES
+from ...encoding import action_of
+from ..game import Game
+from ..state import State
 
 
 class VabanqueState(State):
@@ -51,3 +52,9 @@ class VabanqueState(State):
         for step, laid in enumerate(position.cards, first):
             if laid.seat not in seats:
                 yield step, laid.seat
+
+
+class VabanqueGame(Game):
+    """Owns one setup of `python_vabanque`."""
+
+    name, state = "vabanque", VabanqueState

@@ -1,17 +1,17 @@
-"""Training for Vabanque."""
+"""What training needs to be told of Vabanque."""
 
 import numpy as np
 
-from vabanque_client.bots.strategies.network import games_last
-from vabanque_client.bots.strategies.vabanque.model import Ring, VabanqueModel
-from vabanque_client.engine.layout import Array
-from vabanque_client.engine.state import Seen
-from vabanque_client.engine.vabanque.engine import FIRST
-from vabanque_client.engine.vabanque.fields import CHEAT, MOST_TABLES, PHASES, RAISE
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.vabanque.rules import CARDS, TABLES
 
-from .course import UNASKED, Course
+from ....engine.layout import Array
+from ....engine.state import Seen
+from ....engine.vabanque.engine import FIRST
+from ....engine.vabanque.fields import CHEAT, MOST_TABLES, PHASES, RAISE
+from ..course import UNASKED, Course
+from ..network import games_last
+from .model import Ring, VabanqueModel
 
 _KINDS = np.arange(len(CARDS))
 _PLAIN = 0.2  # the share of scripted rivals that just go for the most chips

@@ -6,10 +6,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from vabanque_client.bots.strategies.model import Model
-from vabanque_client.engine.layout import Array
-from vabanque_client.engine.state import Seen
 from vabanque_protocol.games import Setup
+
+from ...engine.layout import Array
+from ...engine.state import Seen
+from .model import Model
 
 # From what the seats see, their legal actions and their styles, to their actions.
 Rival = Callable[[Seen, Array, Array], Array]

@@ -16,9 +16,10 @@ from vabanque_protocol.games.base import replaced
 from vabanque_protocol.games.riffifi.cards import DECK
 from vabanque_protocol.games.riffifi.rules import passed_round
 
-from ...engine.layout import Array
-from ...engine.riffifi.fields import round_length
-from .state import State
+from ....engine.layout import Array
+from ....engine.riffifi.fields import round_length
+from ..game import Game
+from ..state import State
 
 _CHANCE = int(pyspiel.PlayerId.CHANCE)
 _NAMES = [str(card) for card in DECK]
@@ -146,6 +147,12 @@ class RiffifiState(State):
     def _progress(self) -> str:
         number, cards = self.episode.rules_position.round, len(self._dealt or b"")
         return f"Dealing round {number}, with {cards} cards dealt"
+
+
+class RiffifiGame(Game):
+    """Owns one setup of `python_riffifi`."""
+
+    name, state = "riffifi", RiffifiState
 
 
 def _names(cards: Collection[int]) -> str:

@@ -1,0 +1,1 @@
+"""Riffifi as OpenSpiel wants it."""

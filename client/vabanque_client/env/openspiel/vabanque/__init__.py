@@ -1,0 +1,1 @@
+"""Vabanque as OpenSpiel wants it."""
