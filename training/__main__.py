@@ -1,10 +1,11 @@
 """`python -m training GAME FOLDER`: trains a network by self-play. The same command resumes."""
 
 import argparse
+import math
 import sys
 from pathlib import Path
 
-from vabanque_client.bots.strategies import network, strategies_of
+from vabanque_client.bots.strategies import strategies_of
 from vabanque_protocol.cli_args import whole
 from vabanque_protocol.games import GAMES
 
@@ -15,22 +16,21 @@ def main() -> None:
     add("game", choices=[game for game in GAMES if "expert" in strategies_of(game)])
     add("folder", type=Path, help="takes weights.npz, curve.csv and the checkpoint")
     add("--minutes", type=float, default=45, help="of CPU time in all (default: %(default)s)")
-    add("--seed", type=whole(0), default=1)
+    add("--seed", type=whole(0), default=1, help="of the first weights and the games")
     add("--start-from", metavar="WEIGHTS", type=Path, help="in place of random weights")
     rivals = parser.add_mutually_exclusive_group().add_argument
     rivals("--against", metavar="WEIGHTS", type=Path, help="train against three frozen copies")
     rivals("--exploiter", metavar="WEIGHTS", type=Path, help="a rival that learns to beat it")
     args = parser.parse_args()
-    if not args.minutes > 0:
-        parser.error("--minutes must be above 0.")
+    if not 0 < args.minutes < math.inf:
+        parser.error("--minutes must be a number above 0.")
     try:
         from .run import Run
     except ModuleNotFoundError as error:
         sys.exit(f"{error}. Run: uv run --group train python -m training ...")
     try:
-        paths = args.start_from, args.against, args.exploiter
-        first, frozen, exploiter = (path and network.load(path) for path in paths)
-        run = Run.resume(args.folder) or Run.begin(args.game, args.seed, first, frozen, exploiter)
+        weights = args.start_from, args.against, args.exploiter
+        run = Run.resume(args.folder) or Run.begin(args.game, args.seed, *weights)
         if run.game != args.game:
             sys.exit(f"{args.folder} holds a run of {run.game}. Give another folder.")
         run.train(args.folder, args.minutes)

@@ -1,6 +1,6 @@
 """The network in torch, and its updates by proximal policy optimisation."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +8,7 @@ import torch
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
 from vabanque_client.bots.strategies.course import UNASKED, Course
-from vabanque_client.bots.strategies.network import Forward, Inputs, Weights, shapes
+from vabanque_client.bots.strategies.network import Forward, Inputs, Weights
 
 from .rollout import Samples
 
@@ -26,13 +26,13 @@ class Schedule(NamedTuple):
     entropy: tuple[float, float]  # the weight of its bonus
 
 
-def first_weights(course: Course, x: Inputs, secrets: int) -> Weights:
+def first_weights(shapes: Mapping[str, tuple[int, int]], rng: np.random.Generator) -> Weights:
     def scale(name: str) -> float:
         return 0.1 if name in _HEADS else 0.5 if "_" in name or name.startswith("outer") else 1
 
     return {
-        name: course.rng.standard_normal(shape, np.float32) * scale(name) / shape[1] ** 0.5
-        for name, shape in shapes(x, course.outputs, secrets).items()
+        name: rng.standard_normal(shape, np.float32) * scale(name) / shape[1] ** 0.5
+        for name, shape in shapes.items()
     }
 
 

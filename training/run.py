@@ -11,14 +11,14 @@ from tqdm import tqdm
 
 from vabanque_client.bots.strategies import expert_of
 from vabanque_client.bots.strategies.course import Course
-from vabanque_client.bots.strategies.network import Weights
+from vabanque_client.bots.strategies.network import Weights, shapes
 from vabanque_client.engine import ENGINES
 from vabanque_protocol.games import GAMES, Setup
 from vabanque_system import open_files
 
 from . import rollout
+from .files import read_weights, write_outputs
 from .learner import Learner, Schedule, first_weights
-from .outputs import write_outputs
 from .rollout import EXPLOITER, MAIN
 
 _SAVE_EVERY = 30  # seconds
@@ -46,28 +46,37 @@ class Run:
         cls,
         game: str,
         seed: int,
-        weights: Weights | None,
-        frozen: Weights | None,
-        exploiter: Weights | None,
+        start_from: Path | None,
+        against: Path | None,
+        exploiter: Path | None,
     ) -> "Run":
+        """The paths are of weights. Raises `ValueError` for a wrong one."""
         course = expert_of(game).course(np.random.default_rng(seed))
         engine = ENGINES[game].start(course.setup(4), 1, course.rng)
         seen = engine.seen()
         secrets = course.secrets(seen, engine.state.secret[1:].T).shape[1]
-        weights = weights or first_weights(course, course.model.inputs(seen), secrets)
-        learner = Learner(weights, _GUARDED if exploiter else _USUAL)
-        return cls(
-            game, course, learner, frozen, Learner(exploiter, _EXPLOITING) if exploiter else None
+        layers = shapes(course.model.inputs(seen), course.outputs, secrets)
+        first, frozen, rival = (
+            read_weights(path, layers) if path else None
+            for path in (start_from, against, exploiter)
         )
+        learner = Learner(first or first_weights(layers, course.rng), _GUARDED if rival else _USUAL)
+        return cls(game, course, learner, frozen, Learner(rival, _EXPLOITING) if rival else None)
 
     @staticmethod
     def resume(folder: Path) -> "Run | None":
-        """A checkpoint is a pickle, so it must be one's own."""
-        folder.mkdir(parents=True, exist_ok=True)
+        """A checkpoint is a pickle, so it must be one's own. Raises `ValueError`."""
         path = folder / "checkpoint.pt"
-        return torch.load(path, weights_only=False) if path.exists() else None
+        try:
+            return torch.load(path, weights_only=False) if path.exists() else None
+        except Exception as error:  # a damaged pickle can raise anything
+            raise ValueError(
+                f"{path} is damaged, or another release wrote it. "
+                "Give another folder, and --start-from with this one's weights.npz."
+            ) from error
 
     def train(self, folder: Path, minutes: float) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
         torch.set_num_threads(1)
         torch.set_flush_denormal(True)
         saved, total = self.seconds, 60 * minutes

@@ -131,7 +131,8 @@ def games_last(field: Array) -> Array:
 
 
 def load(path: Path) -> Weights:
-    with np.load(path, allow_pickle=False) as file:
+    # numpy would leave a damaged file open.
+    with path.open("rb") as stream, np.load(stream, allow_pickle=False) as file:
         if file["version"] != VERSION:
             raise ValueError(f"{path} is not of version {VERSION}.")
         return {name: file[name].astype(np.float32) for name in file if name != "version"}

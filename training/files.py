@@ -1,14 +1,29 @@
-"""The files that a run makes for its user. The checkpoint holds all that is in them."""
+"""The weights that a run is given, and the files that it makes beside its checkpoint."""
 
 import csv
+import zlib
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from zipfile import BadZipFile
 
 from vabanque_client.bots.strategies import network
 from vabanque_client.bots.strategies.network import Weights
 from vabanque_system.open_files import why_unwritable
 
 Curve = Sequence[Mapping[str, float]]
+
+
+def read_weights(path: Path, shapes: Mapping[str, tuple[int, int]]) -> Weights:
+    """Raises `ValueError`, unless the file holds layers of just these shapes."""
+    try:
+        weights = network.load(path)
+    except OSError as error:
+        raise ValueError(f"Cannot read {path}: {error.strerror}.") from None
+    except (ValueError, KeyError, TypeError, EOFError, BadZipFile, zlib.error):
+        raise ValueError(f"{path} is no weights.npz of this trainer, or it is damaged.") from None
+    if {name: layer.shape for name, layer in weights.items()} != shapes:
+        raise ValueError(f"{path} holds the weights of another game.")
+    return weights
 
 
 def write_outputs(folder: Path, weights: Weights, curve: Curve) -> list[str]:
