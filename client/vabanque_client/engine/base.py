@@ -62,7 +62,7 @@ class Engine(ABC):
         part of them or none, is understood too.
         """
         observer = cls.observer(setup)
-        if known.events and known.events[0].get("round") == 1:
+        if known.events and known.events[0].get("round") == 1:  # they are from the game's start
             observer.follow(known.events)
         observer.tell(known.seat, known.private)
         step = cls.write_view(observer.state, setup, known.seat, known.view)

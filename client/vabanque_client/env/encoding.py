@@ -58,6 +58,8 @@ def mask_of(game: str, legal: Sequence[Move]) -> bytearray:
         for move in legal:
             mask[_BY_ID[id(move)][0]] = 1
     except KeyError:
+        if len(_BY_ID) > _MOST_IDS:  # some game's rules make new moves each time
+            _BY_ID.clear()
         # The move is kept too, so that its id is never another's.
         _BY_ID.update({id(move): (action_of(game, move), move) for move in legal})
         return mask_of(game, legal)
@@ -93,4 +95,5 @@ def _index(engine: type[Engine]) -> dict[tuple[str, ...], dict[tuple[Any, ...], 
 
 
 _ACTIONS = {name: _index(engine) for name, engine in ENGINES.items()}
+_MOST_IDS = 10_000
 _BY_ID: dict[int, tuple[int, Move]] = {}

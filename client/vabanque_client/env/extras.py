@@ -15,7 +15,7 @@ def needing(extra: str) -> Iterator[None]:
         if (error.name or "").partition(".")[0] not in _PACKAGES[extra]:
             raise
         raise ModuleNotFoundError(
-            f'This needs the extra "{extra}". In your clone of Vabanque, run: '
-            f'pip install ".[{extra}]"',
+            f'This needs the extra "{extra}". In your clone of Vabanque, put '
+            f'"uv run --extra {extra}" before your command, or run: pip install ".[{extra}]"',
             name=error.name,
         ) from None

@@ -1,4 +1,4 @@
-"""What a review must be told of a game, beside the expert's model of it."""
+"""What hints and reviews need to be told of a game, beside the expert's model of it."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence

@@ -117,7 +117,10 @@ class VabanqueObserver(Observer):
                 self._remember(seat, number, cards)
 
     def _remember(self, seat: int, number: int, cards: Sequence[RevealedCard]) -> None:
-        """Where the seat's cards lay in this round, and what that adds to its habits."""
+        """Where the seat's cards lay in this round, and what that adds to its habits.
+
+        reveals.py does the same in numpy, which for one game is several times as slow.
+        """
         numbers, own, tables = self._numbers, self._seat_at[seat], TABLES[self.setup.players]
         chips = numbers[_COMMON["chips"] : _COMMON["chips"] + tables]
         stop = numbers[own + _SEAT["table"]] - 1

@@ -145,9 +145,8 @@ class VabanqueCoach(Coach):
             text = f"{rivals} can reach {table.letter}, where your cheat would steal"
             yield "loot", table.chips * table.visitors, f"{text} what {table.chips} chips pay"
             if table.cards > 1:
-                text = (
-                    f"{spelled_out(table.cards, 'card')} at {table.letter} already scare pawns away"
-                )
+                cards = spelled_out(table.cards, "card")
+                text = f"{cards} at {table.letter} already scare pawns away"
                 yield "crowd", -0.2 * table.chips * table.cards, text
 
     def _bluff(self, table: _Table) -> _Found:
