@@ -19,13 +19,13 @@ from vabanque_system import streams
 
 from ..data_folder import home
 from . import theme
+from .arguments import check_name, link_code
 from .errors import UserError
 from .frontends.plain import Plain, PlainOutput
-from .navigation.people import link_code
 from .navigation.recorded import RecordNavigator
 from .navigation.start import StartNavigator
 from .records import open_record
-from .settings import Profile, check_name
+from .settings import Profile
 from .shell import Shell
 from .state.recorded import RecordedGame
 

@@ -9,30 +9,19 @@ from typing import Annotated
 from attrs import Factory, define
 
 from vabanque_protocol import limits
-from vabanque_protocol.errors import Refusal
-from vabanque_protocol.text import LEFT_TO_RIGHT_MARK, fold, listing, printable
-from vabanque_protocol.validation import line, one_of
+from vabanque_protocol.text import fold, listing, printable
+from vabanque_protocol.validation import one_of
 from vabanque_protocol.wire.address import Address
 
 from ..data_folder import JsonFiles
 from ..net.known_servers import KnownServers
+from .arguments import check_name
 from .errors import UserError
 
 VERSION = 1
 LEVELS = {"easy": "greedy", "medium": "steady", "hard": "expert"}
 LEVEL_OF = {strategy: level for level, strategy in LEVELS.items()}
 _RECENT = 5
-
-check_name = line(limits.NAME_CHARACTERS)
-
-
-def typed_name(typed: str, word: str) -> str:
-    """The name that follows a command's word. Raises `UserError`."""
-    try:
-        return str(check_name("name", typed.replace(LEFT_TO_RIGHT_MARK, "")))
-    except Refusal:
-        most = limits.NAME_CHARACTERS
-        raise UserError(f"Type {word} and a name of 1 to {most} characters.") from None
 
 
 def _login_name() -> str:

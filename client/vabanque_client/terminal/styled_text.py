@@ -113,6 +113,16 @@ def paragraphs(texts: Iterable[str], width: int, style: str = "") -> list[Line]:
     return [row for text in texts for row in wrap(line(text, style), width)]
 
 
+def indented(texts: Iterable[str], width: int) -> list[Line]:
+    """Paragraphs with a margin of two columns on each side."""
+    return [line("  ") + row for row in paragraphs(texts, width - 4)]
+
+
+def read_aloud(rows: Iterable[Line]) -> list[str]:
+    """The text of the rows that have any, without the spaces that align it."""
+    return [text for row in rows if (text := " ".join(text_of(row).split()))]
+
+
 def beside(*blocks: tuple[list[Line], int]) -> list[Line]:
     """Blocks of lines, each with its width, side by side."""
     return [

@@ -5,10 +5,11 @@ from functools import partial
 
 from attrs import evolve
 
-from vabanque_protocol.text import fold, isolate, listing, printable, quote
+from vabanque_protocol.text import fold, isolate, listing, quote
 from vabanque_protocol.wire.messages import HistoryReply, PlayerReply, StandingsReply
-from vabanque_protocol.wire.requests import GetPlayer, History, Standings, room_code
+from vabanque_protocol.wire.requests import GetPlayer, History, Standings
 
+from ..arguments import typed_name, typed_room
 from ..boards import BOARDS
 from ..errors import UserError
 from ..screens import history, standings
@@ -16,7 +17,7 @@ from ..screens.base import Command
 from ..screens.listing import Listing, Ways
 from ..screens.lobby import Lobby
 from ..screens.player import PlayerScreen
-from ..settings import LEVELS, typed_name
+from ..settings import LEVELS
 from ..shell import Shell
 from ..state.server import ServerState
 
@@ -71,7 +72,7 @@ class ClubNavigator:
             code = screen.chosen()
         if not code:
             raise UserError("Give the game's code too; history lists them. Such as: review KXQP")
-        self._review(room_code(printable(code))[:64], seat.strip())
+        self._review(typed_room(code), seat.strip())
 
     def _words_beneath(self) -> list[Command]:
         """On a page, the words of the lobby or room beneath it go back there, and work."""

@@ -8,10 +8,10 @@ from pathlib import Path
 from vabanque_protocol.text import fold, isolate, listing, printable
 
 from ...net.local_server import AdminFailed, run_admin
+from ..arguments import typed_name
 from ..errors import UserError
 from ..screens.base import Command
 from ..screens.consent import Consent
-from ..settings import typed_name
 from ..shell import Shell
 from ..state.people import name_key
 from ..state.server import ServerState

@@ -6,25 +6,15 @@ from vabanque_protocol.text import isolate, listing, printable, quote
 from vabanque_protocol.wire.messages import LinkCode, WhoReply
 from vabanque_protocol.wire.requests import Link, Who
 
+from ..arguments import link_code, typed_name
 from ..errors import UserError
 from ..screens.base import Command
 from ..screens.people import who_page
-from ..settings import typed_name
 from ..shell import Shell
 from ..state.club import HOW_TO_LINK
 from ..state.people import name_key
 from ..state.server import ServerState
 from ..styled_text import line
-
-_LONGEST_CODE = 64
-
-
-def link_code(typed: str) -> str:
-    """Only the server can say whether it is right. Raises `UserError`."""
-    code = "".join(filter(str.isalnum, typed))
-    if not 0 < len(code) <= _LONGEST_CODE:
-        raise UserError("A link code looks like B7KX-Q4MP. Type link on your other device for one.")
-    return code
 
 
 class PeopleWords:

@@ -7,13 +7,14 @@ from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.endpoint import Endpoint
 
 from ...net.discovery import broadcast_addresses, find_servers
+from ..arguments import check_name
 from ..boards import BOARDS
 from ..errors import UserError
 from ..screens.ask import Ask
 from ..screens.base import Command
 from ..screens.found import describe_server
 from ..screens.menu import Menu
-from ..settings import Profile, check_name
+from ..settings import Profile
 from ..shell import Shell
 from .connection import Connector
 from .learning import LessonNavigator

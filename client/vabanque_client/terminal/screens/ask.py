@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ..styled_text import Line, line, paragraphs
+from ..styled_text import Line, indented, line
 from .base import Command, Screen
 
 
@@ -30,7 +30,7 @@ class Ask(Screen):
         return self._title
 
     def draw(self, width: int, height: int) -> list[Line]:
-        return [[], *(line("  ") + row for row in paragraphs([self._question], width - 4))]
+        return [[], *indented([self._question], width)]
 
     def prompt(self) -> Line:
         return line("Type it and press Enter. An empty line goes back.")

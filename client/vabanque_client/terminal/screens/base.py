@@ -43,7 +43,8 @@ class Screen(ABC):
     def title(self) -> str: ...
 
     @abstractmethod
-    def draw(self, width: int, height: int) -> list[Line]: ...
+    def draw(self, width: int, height: int) -> list[Line]:
+        """A height of 0 means that the rows are for `describe`."""
 
     def describe(self) -> list[str]:
         """The screen for the plain mode."""

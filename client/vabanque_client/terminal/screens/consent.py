@@ -5,7 +5,7 @@ from collections.abc import Callable
 from vabanque_protocol.text import fold
 
 from ..errors import UserError
-from ..styled_text import Line, line, paragraphs
+from ..styled_text import Line, indented, line
 from .base import Command, Screen
 
 
@@ -34,9 +34,10 @@ class Consent(Screen):
         return self._title
 
     def draw(self, width: int, height: int) -> list[Line]:
-        # Read aloud, a paragraph is one line.
-        rows = paragraphs(self._text, width - 4) if height else map(line, self._text)
-        return [[], *(line("  ") + row for row in rows)]
+        return [[], *indented(self._text, width)]
+
+    def describe(self) -> list[str]:
+        return self._text
 
     def prompt(self) -> Line:
         return line(f"Type {self._word} to go on. An empty line goes back.")

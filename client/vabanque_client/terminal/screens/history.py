@@ -5,8 +5,8 @@ from datetime import datetime
 
 from vabanque_protocol.text import isolate, listing, printable
 from vabanque_protocol.wire.messages import PastGame
-from vabanque_protocol.wire.requests import room_code
 
+from ..arguments import typed_room
 from ..boards import title_of
 from ..errors import UserError
 from ..styled_text import Line, cell, line, shorten, wrap
@@ -69,13 +69,13 @@ class GameListing(Listing):
         return self.selected.split()[-1]
 
     def _open(self, typed: str) -> None:
-        self._replay(room_code(printable(typed))[:64] or self.chosen())
+        self._replay(typed_room(typed) or self.chosen())
 
     def _keep(self, typed: str) -> None:
         first, _, rest = typed.partition(" ")
-        listed = any(game.room == room_code(first) for game in self.games)
+        listed = any(game.room == typed_room(first) for game in self.games)
         if listed or (first.isalpha() and first.isupper()):
-            self._save(room_code(first)[:64], rest.strip())
+            self._save(typed_room(first), rest.strip())
         else:
             self._save(self.chosen(), typed)
 

@@ -6,15 +6,16 @@ import trio
 
 from vabanque_protocol.text import isolate, printable
 from vabanque_protocol.wire.messages import RoomInfo
-from vabanque_protocol.wire.requests import Join, LobbySay, Watch, room_code
+from vabanque_protocol.wire.requests import Join, LobbySay, Watch
 
+from ..arguments import chat_text, typed_room
 from ..boards import BOARDS, title_of
 from ..errors import UserError
 from ..state.room import RoomState
 from ..state.server import ServerState
 from ..styled_text import Line, cell, clip, line, paragraphs, wrap
 from .base import Command, Screen
-from .people import chat_text, online_line, own_ratings
+from .people import online_line, own_ratings
 
 _REFRESH = 1.0
 
@@ -205,7 +206,7 @@ class Lobby(Screen):
             raise UserError(f"Give the room's code too, such as: {kind.type} KXQP")
         if len(code) < 4:  # spelled out: K X Q P
             code, password = rest, ""
-        code = room_code(printable(code))[:64]
+        code = typed_room(code)
         room = self._server.rooms.get(code)
         if room and not room.over and (kind is Watch or room.roster.me is not None):
             self._show_room(room)
@@ -215,7 +216,7 @@ class Lobby(Screen):
     def _open_record(self, rest: str) -> None:
         if not rest:
             raise UserError("Give the game's code too; history lists them. Such as: replay KXQP")
-        self._replay(room_code(printable(rest))[:64])
+        self._replay(typed_room(rest))
 
 
 def _summary(room: RoomInfo, own_name: str) -> str:

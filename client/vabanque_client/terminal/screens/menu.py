@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from ..styled_text import Line, line, paragraphs
+from ..styled_text import Line, indented, line
 from .base import Command, Screen
 
 
@@ -30,7 +30,7 @@ class Menu(Screen):
         return self._title
 
     def draw(self, width: int, height: int) -> list[Line]:
-        rows = [[], *(line("  ") + row for row in paragraphs(self._intro, width - 4)), []]
+        rows = [[], *indented(self._intro, width), []]
         for number, item in enumerate(self._items, start=1):
             picked = height > 0 and self.selected == str(number)
             rows.append(line(f"  {'▶' if picked else ' '} ", "turn"))

@@ -10,7 +10,7 @@ from vabanque_protocol.games.base import Move
 from ...bots.api import Turn
 from ..state.offline import OfflineGame, Pace
 from ..state.room import RoomState
-from ..styled_text import Line, line, text_of
+from ..styled_text import Line, line, read_aloud
 from .base import Command
 from .game import GameScreen
 from .results import results, with_log
@@ -68,7 +68,7 @@ class OfflineScreen(GameScreen):
         room = self.room
         if room.scene and not room.ended:
             return room.board.describe(room.scene)
-        return [" ".join(text_of(row).split()) for row in self._results(spoken=True) if row]
+        return read_aloud(self._results(spoken=True))
 
     def moment(self) -> object:
         push = self.room.turn or self.room.over

@@ -1,19 +1,11 @@
 """People in words, for the lobby and the rooms."""
 
-from vabanque_protocol import limits
-from vabanque_protocol.text import isolate, printable, tidy
+from vabanque_protocol.text import isolate
 from vabanque_protocol.wire.messages import Person, WhoReply
 
 from ..boards import title_of
-from ..errors import UserError
 from ..state.server import ServerState
 from ..styled_text import Line, columns, line
-
-
-def chat_text(typed: str) -> str:
-    if not 0 < len(tidy(typed)) <= limits.CHAT_CHARACTERS:
-        raise UserError(f"Type say and then 1 to {limits.CHAT_CHARACTERS} characters.")
-    return printable(tidy(typed))
 
 
 def where(person: Person) -> str:

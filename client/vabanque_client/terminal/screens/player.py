@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from vabanque_protocol.text import isolate
+from vabanque_protocol.text import counted, isolate
 from vabanque_protocol.wire.messages import PlayerRating, PlayerReply
 
 from ..boards import title_of
@@ -10,7 +10,7 @@ from ..styled_text import Line, line, paragraphs
 from .bars import bars
 from .history import GameListing
 from .listing import Ways
-from .standings import bot_label, counted
+from .standings import bot_label
 
 
 class PlayerScreen(GameListing):

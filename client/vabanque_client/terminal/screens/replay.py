@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..errors import UserError
 from ..state.recorded import RecordedGame, Step
-from ..styled_text import Line, line, paragraphs, text_of
+from ..styled_text import Line, indented, line, read_aloud
 from .base import Command, Screen
 from .results import results, with_log
 from .review.overview import retry_command, review_command
@@ -52,8 +52,7 @@ class Replay(Screen):
 
     def describe(self) -> list[str]:
         if self._at == len(self._steps):
-            rows = self._results(1000, spoken=True)
-            return [" ".join(text_of(row).split()) for row in rows if row]
+            return read_aloud(self._results(1000, spoken=True))
         scene = self._now.scene
         return [self.corner(), *self._opening(), *scene.words, *self._board.describe(scene)]
 
@@ -123,7 +122,7 @@ class Replay(Screen):
         rows = results(
             self._board, record.scores, record.winners, forfeited=forfeited, spoken=spoken
         )
-        return rows + [line("  ") + row for row in paragraphs(self._forfeits.values(), width - 4)]
+        return rows + indented(self._forfeits.values(), width)
 
     def _go(self, index: int) -> None:
         self._at = max(0, min(index, len(self._steps)))

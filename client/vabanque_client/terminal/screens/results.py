@@ -8,7 +8,7 @@ from vabanque_protocol.wire.messages import GameOver, RatingChange
 from ..boards.base import Board
 from ..state.log import is_chat
 from ..state.room import RoomState
-from ..styled_text import Line, cell, clip, line, paragraphs, wrap
+from ..styled_text import Line, cell, clip, indented, line, wrap
 from .rounds import by_round
 
 
@@ -93,7 +93,7 @@ def room_results(room: RoomState, over: GameOver, width: int, spoken: bool = Fal
         tally = ", ".join(f"{room.roster.short(seat, 24)} {count}" for seat, count in wins)
         notes.insert(0, f"Wins after {result.series_games} games: {tally}.")
     rows = results(room.board, over.scores or [], over.winners, beside, spoken=spoken)
-    return rows + [line("  ") + row for row in paragraphs(notes, width - 4)]
+    return rows + indented(notes, width)
 
 
 def _rating(rated: RatingChange) -> str:

@@ -12,7 +12,7 @@ from ..errors import UserError
 from ..settings import LEVELS
 from ..state.room import RoomState
 from ..state.server import ServerState
-from ..styled_text import Line, line
+from ..styled_text import Line, line, read_aloud
 from .base import Command, find_command
 from .game import GameScreen
 from .results import room_results, with_log
@@ -113,7 +113,7 @@ class RoomScreen(GameScreen):
         room = self.room
         if room.scene and not room.ended:
             return room.board.describe(room.scene)
-        return [" ".join(text.split()) for text in super().describe()]
+        return read_aloud(self.draw(200, 0))
 
     def moment(self) -> object:
         room = self.room

@@ -6,13 +6,12 @@ from vabanque_protocol.text import isolate, listing
 from vabanque_protocol.wire.messages import SeatInfo
 from vabanque_protocol.wire.requests import FreeSeat, Invite, Kick, Say
 
+from ..arguments import chat_text, typed_name
 from ..errors import UserError
-from ..settings import typed_name
 from ..state.people import name_key
 from ..state.room import RoomState
 from ..state.server import ServerState
 from .base import Command
-from .people import chat_text
 
 
 class RoomPeople:

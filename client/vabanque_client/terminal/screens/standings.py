@@ -1,7 +1,7 @@
 """One page of a game's ratings."""
 
 from vabanque_protocol import limits
-from vabanque_protocol.text import isolate, listing
+from vabanque_protocol.text import counted, isolate, listing
 from vabanque_protocol.wire.messages import StandingsReply, StandingsRow
 
 from ..boards import BOARDS, title_of
@@ -11,10 +11,6 @@ from .listing import Listing, Ways
 
 PAGE = 12
 _NOBODY = "Nobody has a rating in this season. A finished game gives one."
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def bot_label(strategy: str) -> str:
@@ -71,7 +67,8 @@ class StandingsScreen(Listing):
 
     def prompt(self) -> Line:
         reply = self._reply
-        other = next(game for game in BOARDS if game != reply.game)
+        games = list(BOARDS)
+        other = games[(games.index(reply.game) + 1) % len(games)]
         words = [*self.paging_words(), "player NAME", f"standings {other}"]
         if reply.seasons > 1:
             words.append(f"standings {reply.season - 1 or reply.seasons}")

@@ -15,7 +15,7 @@ from vabanque_protocol.games.riffifi.events import (
 )
 from vabanque_protocol.games.riffifi.rules import CHIPS_PER_COLOUR, MAX_ROUNDS
 from vabanque_protocol.games.riffifi.views import RiffifiPrivate, RiffifiView
-from vabanque_protocol.text import listing
+from vabanque_protocol.text import counted, listing
 
 from ...styled_text import Line
 from ..base import GameBoard
@@ -110,7 +110,7 @@ class RiffifiBoard(GameBoard[RiffifiView, RiffifiPrivate, RiffifiEvent, RiffifiM
         return f"In {colour} you hold {listing(held, 'and') if held else 'nothing'}."
 
     def score(self, score: int) -> str:
-        return "1 point" if score == 1 else f"{score} points"
+        return counted(score, "point")
 
     def _knock_out(self, event: KnockOutEvent, play: PlayEvent) -> str:
         roster = self.roster

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from vabanque_protocol.games.riffifi.cards import COLOURS, HIGHEST, Colour, WireCard
 from vabanque_protocol.games.riffifi.events import RiffifiMove
 from vabanque_protocol.games.riffifi.views import RiffifiPrivate, RiffifiView
+from vabanque_protocol.text import counted
 
 from ...styled_text import Line, beside, cell, joined, line
 from ..base import GameScene, Roster
@@ -19,7 +20,7 @@ def name(card: WireCard) -> str:
 
 
 def goal(view: RiffifiView) -> str:
-    rounds = "1 round" if view["rounds"] == 1 else f"{view['rounds']} rounds"
+    rounds = counted(view["rounds"], "round")
     return f"Goal: the most points after {rounds}. Each chip you keep is a point."
 
 

@@ -1,9 +1,10 @@
 """A review in sentences."""
 
+from vabanque_protocol.text import counted
+
 from ....review.api import Review, ReviewedMove
 from ...boards.base import Board
 from ...state.recorded import RecordedGame
-from ..standings import counted
 
 HELP = [
     (

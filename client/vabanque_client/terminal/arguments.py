@@ -1,0 +1,40 @@
+"""What is typed after a command's word: a name, a code or chat. A bad one raises `UserError`."""
+
+from vabanque_protocol import limits
+from vabanque_protocol.errors import Refusal
+from vabanque_protocol.text import LEFT_TO_RIGHT_MARK, printable, tidy
+from vabanque_protocol.validation import line
+from vabanque_protocol.wire.requests import room_code
+
+from .errors import UserError
+
+_LONGEST_CODE = 64
+
+check_name = line(limits.NAME_CHARACTERS)
+
+
+def typed_name(typed: str, word: str) -> str:
+    """`word` is the command's, for the error."""
+    try:
+        return str(check_name("name", typed.replace(LEFT_TO_RIGHT_MARK, "")))
+    except Refusal:
+        most = limits.NAME_CHARACTERS
+        raise UserError(f"Type {word} and a name of 1 to {most} characters.") from None
+
+
+def typed_room(typed: str) -> str:
+    return room_code(printable(typed))[:_LONGEST_CODE]
+
+
+def link_code(typed: str) -> str:
+    """Only the server can say whether it is right."""
+    code = "".join(filter(str.isalnum, typed))
+    if not 0 < len(code) <= _LONGEST_CODE:
+        raise UserError("A link code looks like B7KX-Q4MP. Type link on your other device for one.")
+    return code
+
+
+def chat_text(typed: str) -> str:
+    if not 0 < len(tidy(typed)) <= limits.CHAT_CHARACTERS:
+        raise UserError(f"Type say and then 1 to {limits.CHAT_CHARACTERS} characters.")
+    return printable(tidy(typed))
