@@ -1,5 +1,6 @@
 """What is on show and what a typed line does, whichever front end draws it."""
 
+import difflib
 import re
 from collections import deque
 from collections.abc import Awaitable, Callable
@@ -10,7 +11,7 @@ import trio
 from vabanque_protocol.text import fold, listing, printable
 
 from .boards import BOARDS
-from .errors import UserError
+from .errors import UnknownWord, UserError
 from .screens.base import Command, Screen, find_command
 from .screens.page import Page, sections
 from .styled_text import Line, line
@@ -20,6 +21,7 @@ _ALIASES = {"?": "help", "exit": "quit"}
 _TICK = 0.05
 _MESSAGE_TIME = 20
 _HISTORY_LINES = 200
+_ALIKE = 0.7  # by difflib's ratio: "hlep" is taken for help, and "hello" is not
 # `password=WORD`, `join CODE PASSWORD` and a link code.
 _MAY_HOLD_SECRET = re.compile(r"password|^(join|watch) ?\S+ \S|^link ")
 
@@ -73,6 +75,7 @@ class Shell:
         self._nursery = nursery
         self._said_at = 0.0
         self._warned = self._has_problem = False
+        self._is_refusal = False  # the message answers a line or a key at this screen
 
     @property
     def top(self) -> Screen:
@@ -89,6 +92,8 @@ class Shell:
         if screen is not self.screen:
             self.screen.set_shown(False)
             screen.set_shown(True)
+            if self._is_refusal:
+                self.clear()
         self.screen, self.page = screen, None
         self.changed()
 
@@ -98,17 +103,18 @@ class Shell:
     def say(self, text: str, problem: bool = False) -> None:
         if problem or not self._has_problem:
             self.message = line(text, "problem" if problem else "strong")
-            self._said_at, self._has_problem = self.now(), problem
+            self._said_at, self._has_problem, self._is_refusal = self.now(), problem, False
         self.echo(text)
         self.changed()
 
     def clear(self) -> None:
-        self.message, self._warned, self._has_problem = [], False, False
+        self.message = []
+        self._warned = self._has_problem = self._is_refusal = False
 
     def clear_note(self) -> None:
-        """Takes back a note, but not a problem."""
-        if not self._has_problem:
-            self.message = []
+        """Takes back a note or a refusal, but no other problem."""
+        if self._is_refusal or not self._has_problem:
+            self.clear()
 
     def echo(self, text: str) -> None:
         self._output.echo(printable(text))
@@ -166,7 +172,7 @@ class Shell:
         if self.screen.takes_any_text:
             return self.attempt(lambda: self.screen.other(typed))
         if len(typed) > LONGEST_LINE:
-            self.say(f"That line is too long: the most is {LONGEST_LINE} characters.", problem=True)
+            self._refuse(f"That line is too long: the most is {LONGEST_LINE} characters.")
             return False
         accepted = self._run(_ALIASES.get(fold(typed), typed.strip()) or self.top.selected)
         is_new = typed.strip() and not (self.history and self.history[-1] == typed)
@@ -189,8 +195,12 @@ class Shell:
         self.clear()
         try:
             action()
+        except UnknownWord as refusal:
+            parts = refusal.cause, self._suggestion(refusal.word), refusal.advice
+            self._refuse(" ".join(filter(None, parts)))
+            return False
         except UserError as refusal:
-            self.say(str(refusal), problem=True)
+            self._refuse(str(refusal))
             return False
         self.changed()
         return True
@@ -203,6 +213,16 @@ class Shell:
                 self.changed()
             if self.screen.tick():
                 self.changed()
+
+    def _refuse(self, text: str) -> None:
+        self.say(text, problem=True)
+        self._is_refusal = True
+
+    def _suggestion(self, word: str) -> str:
+        known = {command.word for command in self.commands()}
+        known |= {text.split()[0].rstrip("=") for text in self.screen.completions()}
+        near = difflib.get_close_matches(fold(word), known, n=1, cutoff=_ALIKE)
+        return f"Did you mean {near[0]}?" if near else ""
 
     def _quit_typed(self, _: str) -> None:
         self.guard_quit(self.quit)

@@ -5,6 +5,7 @@ import pytest
 from tests.helpers.games import positions
 from tests.helpers.terminal import RoomUI, crowded_payout, joined_for, push_for, ui_at
 from vabanque_client.terminal.errors import UserError
+from vabanque_client.terminal.screens.menu import Menu
 from vabanque_client.terminal.screens.new_game import NewGame
 from vabanque_protocol.games import Setup
 from vabanque_protocol.wire.requests import Create
@@ -46,8 +47,10 @@ def test_a_move_in_any_case_and_spacing_is_sent_once(step, typed, move):
 @pytest.mark.parametrize(
     ("typed", "reason"),
     [
-        ("cheet C", "no move or command"),
+        ("cheet C", "no move or command. Did you mean cheat? To chat,"),
         ("saycheat C", "no move or command"),
+        ("HLEP", "Did you mean help?"),
+        ("hello all", "no move or command. To chat,"),
         ("cheat Z", "a table's letter, A to G"),
         ("chip A", "This is the cards phase"),
         ("x" * 1001, "too long"),
@@ -108,3 +111,28 @@ def test_a_flood_of_chat_leaves_the_game_its_lines():
         ui.room.note("Ben says: " + "la " * 99, "chat")
     assert "Cy puts 5" in ui.text(72, 22)
     assert "Ben says: la" in ui.text(72, 22)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("3 rifif", "riffifi"), ("clok=30", "clock"), ("bakc", "back")]
+)
+def test_the_form_suggests_the_word_that_was_meant(typed, meant):
+    ui = ui_at(VABANQUE, 0)
+    ui.shell.show(NewGame(True, "medium", print, print))
+    assert not ui.shell.enter(typed)
+    assert f"is no setting. Did you mean {meant}? Type" in ui.text()
+
+
+def test_a_refusal_goes_with_its_screen_and_another_problem_stays():
+    ui = ui_at(VABANQUE, 0)
+    room, menu = ui.shell.screen, Menu("Start", [], [])
+    ui.shell.show(menu)
+    ui.shell.enter("rulez")
+    assert "not a command here. Did you mean rules?" in ui.text()
+    ui.shell.show(room)
+    assert "rulez" not in ui.text()
+    ui.shell.enter("rulez")
+    ui.shell.say("The settings are damaged.", problem=True)
+    ui.shell.clear_note()
+    ui.shell.show(menu)
+    assert "damaged" in ui.text()

@@ -94,7 +94,6 @@ class RecordNavigator:
             game.reviews[seat] = await trio.to_thread.run_sync(work, abandon_on_cancel=True)
         if shell.screen is screen:
             page = shell.page
-            shell.clear()
             self._show_review(seat)
             shell.page = page  # whoever reads the help meanwhile goes on reading
 

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from vabanque_protocol.text import fold, listing, quote
 
-from ..errors import UserError
+from ..errors import UnknownWord
 from ..styled_text import Line, text_of
 
 
@@ -122,7 +122,8 @@ class Screen(ABC):
     def other(self, typed: str) -> None:
         """A line that is no command. Raises `UserError`."""
         words = listing([*(command.word for command in self.commands()), "help"])
-        raise UserError(f"{quote(typed)} is not a command here. Type {words}.")
+        cause = f"{quote(typed)} is not a command here."
+        raise UnknownWord(typed.partition(" ")[0], cause, f"Type {words}.")
 
 
 def find_command(commands: list[Command], typed: str) -> tuple[Command, str] | None:

@@ -8,7 +8,7 @@ from vabanque_protocol.games.base import Move
 from vabanque_protocol.text import listing, quote
 
 from ..boards.base import Scene, squashed
-from ..errors import UserError
+from ..errors import UnknownWord, UserError
 from ..state.room import RoomState
 from ..styled_text import Line, line
 from .base import Command, Screen
@@ -70,12 +70,12 @@ class GameScreen(Screen):
             self._play(move, turn.step)
             self.cursor = None
             return
-        if not squashed(typed).startswith(board.verbs):
-            cause = self._not_understood(typed.strip())
-        else:
-            cause = board.why_not(squashed(typed), scene) if turn and scene else self._why_no_move()
         # While the display lags, the prompt does not say what would be right.
         ask = f" {self._ask(scene)}" if turn and scene and room.lagging else ""
+        if not squashed(typed).startswith(board.verbs):
+            cause = f"{quote(typed.strip())} is no move or command."
+            raise UnknownWord(typed.split()[0], cause, (self._how_to_chat() + ask).strip())
+        cause = board.why_not(squashed(typed), scene) if turn and scene else self._why_no_move()
         raise UserError(cause + ask)
 
     def _draw_board(self, scene: Scene, width: int, height: int) -> list[Line]:
@@ -97,8 +97,8 @@ class GameScreen(Screen):
     def _skip_command(self) -> Command:
         return Command("skip", "catches up", lambda _: self.room.skip(), "c-n")
 
-    def _not_understood(self, typed: str) -> str:
-        return f"{quote(typed)} is no move or command."
+    def _how_to_chat(self) -> str:
+        return ""
 
     def _why_no_move(self) -> str:
         room = self.room

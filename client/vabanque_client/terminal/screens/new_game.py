@@ -11,7 +11,7 @@ from vabanque_protocol.text import fold, listing, quote
 from vabanque_protocol.wire.requests import Create
 
 from ..boards import BOARDS
-from ..errors import UserError
+from ..errors import UnknownWord, UserError
 from ..settings import LEVELS
 from ..styled_text import Line, cell, line
 from .base import Command, Screen
@@ -161,9 +161,8 @@ class NewGame(Screen):
             value = cli_args.option(f"{key}={word}")[1]
         fields = self._fields()
         if key not in fields:
-            raise UserError(
-                f"{quote(word)} is no setting. Type {listing(GAMES)}, or set {listing(fields)}."
-            )
+            advice = f"Type {listing(GAMES)}, or set {listing(fields)}."
+            raise UnknownWord(key, f"{quote(word)} is no setting.", advice)
         if key == "password":
             value = word.partition("=")[2]
             if len(value) > limits.PASSWORD_CHARACTERS:

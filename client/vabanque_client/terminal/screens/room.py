@@ -226,9 +226,8 @@ class RoomScreen(GameScreen):
         self.room.turn = None
         self.room.skip()
 
-    def _not_understood(self, typed: str) -> str:
-        chat = "" if self._server.solo else " To chat, type say TEXT."
-        return super()._not_understood(typed) + chat
+    def _how_to_chat(self) -> str:
+        return "" if self._server.solo else "To chat, type say TEXT."
 
     def _fill(self, level: str) -> None:
         self._server.add_bots(self.room, LEVELS[self._actions.level(level)], self.room.open_seats)
