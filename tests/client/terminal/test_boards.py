@@ -10,8 +10,9 @@ from vabanque_client.terminal.boards.base import Roster
 from vabanque_client.terminal.boards.vabanque.words import payees, worth
 from vabanque_client.terminal.records import open_record, save_record
 from vabanque_client.terminal.screens.replay import Replay
+from vabanque_client.terminal.screens.results import with_log
 from vabanque_client.terminal.state.recorded import RecordedGame
-from vabanque_client.terminal.styled_text import columns
+from vabanque_client.terminal.styled_text import columns, line, text_of
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.match import Match
 
@@ -71,7 +72,7 @@ def test_a_watcher_who_is_kicked_is_no_longer_said_to_watch():
     setup = Setup.of("riffifi", 3, {})
     match, history = next(positions(setup, seed=0))
     ui = RoomUI(joined_for(setup, None), push_for(match, history, None))
-    assert "You are watching" in ui.text()
+    assert "watching" in ui.text()
     ui.room.kick_out()
     assert "watching" not in ui.text().lower()
     assert "You are out of this room" in ui.text()
@@ -167,3 +168,20 @@ def test_a_replay_opens_the_secrets_and_saving_overwrites_nothing(tmp_path):
     paths = [save_record(record, str(tmp_path), "KXQP") for _ in range(2)]
     assert [path.name for path in paths] == ["vabanque-KXQP.json", "vabanque-KXQP-2.json"]
     assert open_record(paths[1]) == record
+
+
+@pytest.mark.parametrize("short_lines", range(4))
+def test_the_log_never_begins_with_the_tail_of_a_line(short_lines):
+    log = [line("Head " + "la " * 9), *[line("Short")] * short_lines]
+    rows = list(map(text_of, with_log([], log, 12, 4)))
+    assert (len(rows), rows[0][:4], rows.count("Short")) == (4, "Head", short_lines)
+
+
+def test_a_replay_says_that_a_forfeiters_points_do_not_count():
+    replay = Replay(RecordedGame(open_record(SAMPLES / "record-2-riffifi.json")), None)
+    replay.arrow(0, 99)
+    assert replay.describe()[1:4] == [
+        "1. Ben 19 points winner",
+        "2. Ann 18 points",
+        "Cy forfeit (23 points not counted)",
+    ]

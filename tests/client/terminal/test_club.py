@@ -69,7 +69,11 @@ async def test_people_meet_and_a_creator_has_the_last_word(server, tmp_path):
         ann, ben, cy = [await come(name) for name in ("Ann", "Ben", "Cy")]
         assert "No rooms yet" not in (await cy.sees(r".*Ann \(in the lobby\).*"))[0]
         await cy.types("ignore ANN", "You ignore")
+        await ann.types(f"say {'la ' * 90}")
+        await ann.types(f"say {'la ' * 90}")
+        await ann.types(f"say {'la ' * 90}")
         await ann.types("say evening")
+        await ben.sees(r"lobby\)\. Ann says: la.*evening")
         await ann.types("create riffifi 3 password=sesame", "waiting")
         for name in ("Ben", "Cy"):
             await ann.types(f"invite {name}", "is invited")
@@ -87,6 +91,7 @@ async def test_people_meet_and_a_creator_has_the_last_word(server, tmp_path):
         assert not {"bots", "free", "kick"} & {c.word for c in ben.shell.commands()}
         await ann.types("kick Ben", "out of this room")
         await ben.sees("kicked you out")
+        assert "watching" not in ben.text
         assert [c.word for c in ben.shell.screen.commands()] == ["log", "lobby"]
         assert "Ben says: hello" in ben.log
         assert "Watching" not in " ".join(ben.shell.screen.describe())

@@ -37,7 +37,6 @@ class Roster:
     names: list[str]
     me: int | None = None
     notes: dict[int, str] = Factory(dict)  # such as "away"
-    kicked: bool = False  # whether this player has been put out of the room
 
     def who(self, seat: int) -> str:
         return "you" if seat == self.me else self.names[seat]

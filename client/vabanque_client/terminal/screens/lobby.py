@@ -167,9 +167,13 @@ class Lobby(Screen):
             rows += paragraphs([self._tip], width)
         if online := online_line(self._server, 2 * width - 40):
             rows += clip(wrap(line(online), width), 2, width)
-        last = list(self._server.people.log)[-chat_rows:]
-        if chat := [row for entry in last for row in wrap(entry, width, indent=2)]:
-            rows += [[], *chat[-chat_rows:]]
+        chat: list[Line] = []
+        for entry in reversed(list(self._server.people.log)):
+            if len(chat) >= chat_rows:
+                break
+            chat[:0] = clip(wrap(entry, width, indent=2), chat_rows - len(chat), width)
+        if chat:
+            rows += [[], *chat]
         return [line("   ") + row for row in rows]
 
     def _say(self, typed: str) -> None:

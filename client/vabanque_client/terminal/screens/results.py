@@ -29,12 +29,12 @@ def with_log(top: list[Line], log: Iterable[Line], width: int, height: int) -> l
     for entry in reversed(entries):
         if len(rows) >= space:
             break
-        if not is_chat(entry):
-            rows[:0] = wrap(entry, width, indent=2)
-        elif for_chat:
-            said = clip(wrap(entry, width, indent=2), min(for_chat, space - len(rows)), width)
-            rows[:0], for_chat = said, for_chat - len(said)
-    return top + rows[-space:]
+        most = min(space - len(rows), for_chat if is_chat(entry) else space)
+        if most:
+            said = clip(wrap(entry, width, indent=2), most, width)
+            rows[:0] = said
+            for_chat -= len(said) if is_chat(entry) else 0
+    return top + rows
 
 
 def verdict(board: Board, winners: Sequence[int]) -> str:
@@ -62,15 +62,18 @@ def results(
     merits = [(seat not in forfeited, score) for seat, score in enumerate(scores)]
     for seat in sorted(range(len(scores)), key=merits.__getitem__, reverse=True):
         place = 1 + sum(merit > merits[seat] for merit in merits)
-        rows.append(
-            line("     " if seat in forfeited else f"  {place}. ")
-            + cell(f"{roster.names[seat]} {roster.label(seat)}", 31, f"seat{seat}")
-            + line(f"{board.score(scores[seat]):>11}", "strong")
-            + line(
-                " forfeit" if seat in forfeited else f"{'winner' * (seat in winners):>7}", "turn"
+        name = cell(f"{roster.names[seat]} {roster.label(seat)}", 31, f"seat{seat}")
+        score = board.score(scores[seat])
+        if seat in forfeited:
+            rows.append(line("     ") + name + line(f"{'forfeit':>11} ({score} not counted)"))
+        else:
+            rows.append(
+                line(f"  {place}. ")
+                + name
+                + line(f"{score:>11}", "strong")
+                + line(f"{'winner' * (seat in winners):>7}", "turn")
+                + line(changes.get(seat, ""))
             )
-            + line(changes.get(seat, ""))
-        )
     return [*rows, [], *by_round(board, winners, forfeited, spoken)]
 
 

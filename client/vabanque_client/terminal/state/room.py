@@ -42,6 +42,7 @@ class RoomState:
         self.watchers = Watchers(self.code, [], 0)
         self.result: PastGame | None = None
         self.awaits_result = False
+        self.kicked = False  # whether this player has been put out of the room
         self.echo = echo
         self.stop_at: Callable[[View], bool] | None = None  # no scene follows such a one
         self._watchers_told: list[str] = []  # outlasts a reconnection, unlike `watchers`
@@ -66,10 +67,6 @@ class RoomState:
     @property
     def playing(self) -> bool:
         return self.latest is not None and self.over is None and self.seated
-
-    @property
-    def kicked(self) -> bool:
-        return self.roster.kicked
 
     @property
     def seated(self) -> bool:
@@ -106,7 +103,7 @@ class RoomState:
 
     def kick_out(self) -> None:
         self.skip()
-        self.roster.kicked, self.turn, self.deadline = True, None, None
+        self.kicked, self.turn, self.deadline = True, None, None
         self.watchers = Watchers(self.code, [], 0)
 
     def reseat(self, seats: list[SeatInfo]) -> None:

@@ -287,6 +287,7 @@ class ServerState:
         del self.rooms[room.code]
         room.kick_out()
         if self._display.shown_room == room.code:
+            self._display.clear()  # it may say that the player is watching
             room.note(message, "problem")
         else:
             self._display.say(f"Room {room.code}: {message}", problem=True)

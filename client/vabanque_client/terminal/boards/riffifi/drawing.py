@@ -102,7 +102,7 @@ def _players(scene: RiffifiScene, roster: Roster, width: int) -> list[Line]:
 
 def _hand(scene: RiffifiScene, roster: Roster, step: int, chosen: RiffifiMove | None) -> list[Line]:
     if roster.me is None or roster.me not in scene.known:
-        return [line("" if roster.kicked else "  You are watching.", "faint")]
+        return [line("  Only its player sees a hand.", "faint")]
     rows = [line("  Your hand", "strong")]
     for colour in COLOURS:
         row = line(f"  {colour:7}", colour)
