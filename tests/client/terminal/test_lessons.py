@@ -104,11 +104,21 @@ def test_what_each_step_says_is_on_the_screen_and_true(game, paced, tmp_path):
         assert [fact for fact in facts if fact not in shown] == []
         assert step.text in learner.text
         assert len(paragraphs([step.text], 72)) <= 3
-        assert "Goal: " in learner.text
+        assert learner.text.count("Goal: ") == 1
         assert list(room.scene.known) == [0]
         topics.append(step.topic)
     assert topics == list(FACTS[game])
     assert f"1 Play {BOARDS[game].title} against easy bots" in learner.text
+
+
+@pytest.mark.parametrize(("word", "topic"), [("walk", "Your reach"), ("cheat", "The raise")])
+def test_the_board_shows_no_word_before_the_step_that_explains_it(word, topic, tmp_path):
+    learner = Learner(tmp_path)
+    for screen, step in learner.steps("vabanque"):
+        for shown in (learner.text, " ".join(screen.describe())):
+            assert (word in shown.replace(step.text, "")) == (step.topic == topic)
+        if step.topic == topic:
+            break
 
 
 @pytest.mark.parametrize("game", BOARDS)
@@ -153,7 +163,7 @@ def test_only_a_newcomer_keeps_the_lessons_easy_bots(chosen, kept, tmp_path, mon
     learner = Learner(tmp_path)
     list(learner.steps("riffifi"))
     learner.shell.enter("1")
-    assert started == ["riffifi 3 easy"]
+    assert started == ["riffifi 3 easy rounds=1"]
     assert Profile(tmp_path, pytest.fail).settings.level == kept
 
 
@@ -164,5 +174,5 @@ def test_a_lesson_through_a_pipe_ends_in_a_real_game():
     assert (result.returncode, result.stderr) == (0, "")
     lesson, game = result.stdout.split("Lesson done")
     assert all(lesson.count(step.text) == 1 for step in BOARDS["riffifi"].lesson.steps)
-    assert "Goal: the most points after 3 rounds" in game
+    assert game.count("Goal: the most points after 1 round.") == 1
     assert "Your turn. Play a card from your hand" in game

@@ -1,7 +1,7 @@
 """What the terminal needs from each game: its events in words, its picture and its commands."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
 from attrs import Factory, define, frozen
@@ -28,6 +28,7 @@ class GameScene(Generic[V, S]):
     words: Sequence[str] = ()
     recap: Sequence[str] = ()  # stays in view, where the log would scroll it away
     hold: float = 0.0  # seconds that a person needs to follow it
+    hidden: Collection[str] = ()  # parts of the board that a lesson has yet to explain
 
 
 @define
@@ -95,6 +96,10 @@ class GameBoard(ABC, Generic[V, S, E, M]):
     @abstractmethod
     def scenes(self, events: Sequence[E], settled: GameScene[V, S]) -> list[GameScene[V, S]]:
         """The way to the settled scene, which comes last, with the events put into words."""
+
+    @abstractmethod
+    def goal(self, scene: GameScene[V, S]) -> str:
+        """A sentence, which the plain mode says before the first scene."""
 
     @abstractmethod
     def heading(self, scene: GameScene[V, S]) -> str: ...

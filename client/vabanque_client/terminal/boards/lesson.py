@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import Factory, frozen
 
-from vabanque_protocol.games.base import Deals
+from vabanque_protocol.games.base import Deals, Options
 
 
 @frozen
@@ -17,12 +17,14 @@ class Step:
     move: str = ""
     replies: Sequence[str] = ()  # the others' moves after it
     at: Callable[[Any], bool] | None = None  # the view to stop at, if not the latest
+    explains: str = ""  # a part of the board, which the steps before this one hide
 
 
 @frozen
 class Lesson:
-    """The other seats' names, the steps, and what is dealt."""
+    """The other seats' names, the steps, what is dealt, and the game's options."""
 
     rivals: Sequence[str]
     steps: Sequence[Step]
     deals: Deals = Factory(list)
+    options: Options = Factory(dict)  # also of the real game that follows

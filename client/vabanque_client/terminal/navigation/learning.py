@@ -53,7 +53,9 @@ class LessonNavigator:
         """Only a player who has never chosen a level goes on with easy bots afterwards."""
         if is_newcomer(self._profile) and self._profile.settings.level == Settings().level:
             self._profile.choose_level("easy")
-        self._play(f"{game} {len(BOARDS[game].lesson.rivals) + 1} easy")
+        lesson = BOARDS[game].lesson
+        options = [f"{key}={value}" for key, value in lesson.options.items()]
+        self._play(" ".join([game, str(len(lesson.rivals) + 1), "easy", *options]))
 
     def _offer_game(self, game: str) -> None:
         board = BOARDS[game]

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from attrs import evolve
+
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.base import Move
 
@@ -33,7 +35,7 @@ class LessonScreen(GameScreen):
         lesson = BOARDS[game].lesson
         names = [name, *lesson.rivals]
         self._offline = OfflineGame(
-            Setup.of(game, len(names), {}), lesson.deals, [], names, 0, shell
+            Setup.of(game, len(names), lesson.options), lesson.deals, [], names, 0, shell
         )
         super().__init__(self._offline.room, shell.now)
         self._steps = lesson.steps
@@ -109,7 +111,8 @@ class LessonScreen(GameScreen):
     @property
     def _scene(self) -> Scene:
         assert self.room.scene
-        return self.room.scene
+        later = self._steps[self._at + 1 :]
+        return evolve(self.room.scene, hidden=[step.explains for step in later if step.explains])
 
     @property
     def _has_arrived(self) -> bool:

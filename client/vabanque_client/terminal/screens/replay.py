@@ -54,7 +54,8 @@ class Replay(Screen):
         if self._at == len(self._steps):
             return read_aloud(self._results(1000, spoken=True))
         scene = self._now.scene
-        return [self.corner(), *self._opening(), *scene.words, *self._board.describe(scene)]
+        opening = [] if self._at else [self._board.goal(scene), *self._opening()]
+        return [self.corner(), *opening, *scene.words, *self._board.describe(scene)]
 
     def moment(self) -> object:
         return self, self._at

@@ -184,6 +184,8 @@ class RoomState:
         yield from self.board.scenes(events, settled)
 
     def _show_next(self) -> Scene:
+        if self.scene is None:
+            self.echo(self.board.goal(self._coming[0]))  # not for the log: the board shows it
         self.scene = self._coming.popleft()
         for sentence in self.scene.words:
             self.note(sentence)

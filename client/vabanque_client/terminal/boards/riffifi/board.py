@@ -63,8 +63,6 @@ class RiffifiBoard(GameBoard[RiffifiView, RiffifiPrivate, RiffifiEvent, RiffifiM
                 play = event
             elif event["kind"] == "score":
                 self.won_by_round[event["round"]] = event["points"]
-            elif event["kind"] == "round" and event["round"] == 1:
-                said.append(drawing.goal(settled.view))
             if event["kind"] == "knock_out" and play:
                 said[-1] = self._knock_out(event, play)
             elif sentence := self._sentence(event):
@@ -73,6 +71,9 @@ class RiffifiBoard(GameBoard[RiffifiView, RiffifiPrivate, RiffifiEvent, RiffifiM
         if any(event["kind"] == "score" for event in events):
             hold += _SCORE_HOLD
         return [evolve(settled, words=said, hold=hold)]
+
+    def goal(self, scene: RiffifiScene) -> str:
+        return drawing.goal(scene.view)
 
     def heading(self, scene: RiffifiScene) -> str:
         return f"round {scene.view['round']} of {scene.view['rounds']}"

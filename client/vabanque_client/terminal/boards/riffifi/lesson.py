@@ -82,9 +82,9 @@ _STEPS = [
     Step(
         "The round's end",
         "You kept your red, and hold 20 chips. Play goes on until the hands are empty; your "
-        "last card has no next turn, so it can only spoil. Then each chip is a point, and all "
-        "is dealt anew. That is the whole game.",
+        "last card has no next turn, so it can only spoil. Then each chip is a point. A longer "
+        "game deals anew for each round.",
     ),
 ]
 
-LESSON = Lesson(["Bo", "Cy"], _STEPS, [_DEAL] * len(_HANDS))
+LESSON = Lesson(["Bo", "Cy"], _STEPS, [_DEAL], {"rounds": 1})

@@ -53,6 +53,9 @@ class VabanqueBoard(GameBoard[ShownView, VabanquePrivate, VabanqueEvent, Vabanqu
         hold = _HOLD.get(events[-1]["kind"], _MOVE_HOLD) if events else 0
         return [*scenes, evolve(settled, words=said, recap=self._recap, hold=hold)]
 
+    def goal(self, scene: VabanqueScene) -> str:
+        return f"{drawing.GOAL}."
+
     def heading(self, scene: VabanqueScene) -> str:
         return f"round {scene.view['round']} of {ROUNDS} · {scene.view['phase']}"
 
@@ -121,7 +124,7 @@ class VabanqueBoard(GameBoard[ShownView, VabanquePrivate, VabanqueEvent, Vabanqu
             case "round":
                 order = ", ".join(map(self.roster.who, event["order"]))
                 if event["round"] == 1:
-                    return [f"Be the richest after {ROUNDS} rounds. The order is: {order}."]
+                    return [f"The order is: {order}."]
                 return [f"Round {event['round']}, richest first: {order}."]
             case "start":
                 return [f"{does(event['seat'], 'start')} at table {LETTERS[event['table']]}."]

@@ -16,8 +16,13 @@ _SIDES = {7: (3, 1, 2), 9: (3, 2, 2), 10: (3, 2, 3), 12: (4, 2, 4)}
 _WIDEST, _LOG_ROWS = 34, 8
 _NAME_WIDTHS = (24, 12, 6, 3)
 _RECAP_ROWS, _NOTE_ROWS = 3, 4
-_GOAL = f"Goal: be richest after {rules.ROUNDS} rounds"
-_LEGEND = "After each letter: its chips · ● pawn · ▮ card · walk 2: two steps away"
+GOAL = f"Goal: be richest after {rules.ROUNDS} rounds"
+_LEGEND = {
+    "chips": "After each letter: its chips",
+    "pawns": "● pawn",
+    "cards": "▮ card",
+    "reach": "walk 2: two steps away",
+}
 
 
 def reach(view: ShownView, seat: int | None) -> dict[int, int]:
@@ -33,7 +38,7 @@ def draw(
 ) -> list[Line]:
     view, count = scene.view, len(scene.view["chips"])
     wide, tall = min(width // 4, _WIDEST), max(3, min(6, (height - _LOG_ROWS) // 4))
-    steps = {} if _has_walked(scene, roster.me) else reach(view, roster.me)
+    steps = {} if _has_walked(scene, roster.me) else _shown_reach(scene, roster)
     focus = view["turned"] if view["phase"] == "payout" else None
     if chosen:
         focus = list(steps)[chosen["steps"]] if chosen["action"] == "walk" else chosen["table"]
@@ -51,9 +56,9 @@ def draw(
         return centred([row for box in column for row in box], 2 * tall), wide
 
     inside = _players(scene, roster, 2 * wide)
-    below = [line(f"{_GOAL}.", "faint")]
+    below = [line(f"{GOAL}.", "faint")]
     if len(inside) < 2 * tall:
-        inside, below = [line(_GOAL.center(2 * wide), "faint"), *inside], []
+        inside, below = [line(GOAL.center(2 * wide), "faint"), *inside], []
     players = centred(inside, 2 * tall), 2 * wide
     left = boxes[top + right + bottom :][::-1]
     rows = [
@@ -70,12 +75,13 @@ def draw(
     elif (own := _own_cards(scene, roster)) and len(below + notes) < _NOTE_ROWS:
         notes.insert(0, line(own))
     if view["round"] == 1 and len(below + notes) < _NOTE_ROWS - 1:
-        notes.append(line(_LEGEND, "faint"))
+        legend = (text for part, text in _LEGEND.items() if part not in scene.hidden)
+        notes.append(line(" · ".join(legend), "faint"))
     return rows + [row for note in notes for row in wrap(note, width, 2)]
 
 
 def describe(scene: VabanqueScene, roster: Roster) -> list[str]:
-    view, steps = scene.view, reach(scene.view, roster.me)
+    view, steps = scene.view, _shown_reach(scene, roster)
     money = ", ".join(f"{roster.who(seat)} {view['money'][seat]:,}" for seat in view["order"])
     lines = [f"Order and money: {money}."]
     for table, chips in enumerate(view["chips"]):
@@ -91,6 +97,10 @@ def describe(scene: VabanqueScene, roster: Roster) -> list[str]:
     if own := _own_cards(scene, roster):
         lines.append(own)
     return lines
+
+
+def _shown_reach(scene: VabanqueScene, roster: Roster) -> dict[int, int]:
+    return {} if "reach" in scene.hidden else reach(scene.view, roster.me)
 
 
 def _recap(sentences: Sequence[str], width: int, height: int) -> Line:
@@ -207,14 +217,14 @@ def _players(scene: VabanqueScene, roster: Roster, width: int) -> list[Line]:
             line(" ▶ " if seat in scene.to_move else "   ", "turn")
             + cell(name, name_width, f"seat{seat}")
             + line(f"{view['money'][seat]:>10,}", "strong")
-            + line(f" {left} left" if left else "", "faint")
+            + line(f" ({left} left)" if left else "", "faint")
         )
     margin = line(" " * ((width - name_width - 22) // 2))
     return [margin + row for row in rows]
 
 
 def _own_cards(scene: VabanqueScene, roster: Roster) -> str:
-    if roster.me is None or roster.me not in scene.known:
+    if roster.me is None or roster.me not in scene.known or "cards" in scene.hidden:
         return ""
     own = scene.known[roster.me]
     cards = [f"{card['card']} at {LETTERS[card['table']]}" for card in own["laid"]]

@@ -48,6 +48,7 @@ _STEPS = [
         'marked: B says "walk 1", one step away. F and G are too far, so keep building B.',
         "chip B",
         ["chip D", "chip F"],
+        explains="reach",
     ),
     Step(
         "Your last chip",
@@ -61,6 +62,7 @@ _STEPS = [
         "A raise makes a table pay once more. Lay yours where you mean to go.",
         "raise B",
         ["raise D", "raise F"],
+        explains="cards",
     ),
     Step(
         "The cheat",
