@@ -152,6 +152,22 @@ def test_the_full_screen_keeps_passwords_from_the_history(window, server, locked
     keep_passwords_from_the_history(ann, locked_room["room"], ctrl("p"))
 
 
+@posix_only
+def test_a_dumb_terminal_hides_a_password_and_gets_its_echo_back(window, server, locked_room):
+    ann = window(server.address, TERM="dumb")
+    ann.wait_for("Lobby")
+    ann.enter(f"join {locked_room['room']}")
+    ann.wait_for("password of room")
+    assert ann.child.waitnoecho(60)
+    ann.enter("mellon")
+    ann.wait_for("(?s)password of room.*password of room")
+    assert ann.child.waitnoecho(60)
+    ann.press(ctrl("c"))
+    while ann.read():
+        pass
+    assert (ann.child.getecho(), b"mellon" in ann.output) == (True, False)
+
+
 # `vabanque`, with the server that it hosts kept to loopback.
 _ON_LOOPBACK = """
 import subprocess

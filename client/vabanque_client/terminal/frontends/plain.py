@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
 from functools import partial
 
 import trio
@@ -13,6 +14,7 @@ from .. import theme
 from ..screens.base import Command, Screen
 from ..shell import LONGEST_LINE, Output, Shell
 from ..styled_text import text_of
+from .echo import without_echo
 from .escapes import without_keys
 from .typed_line import TypedLine
 
@@ -99,12 +101,14 @@ class Plain:
         interrupt: Callable[[str], None],
     ) -> None:
         self.run = partial(feed_shell, shell, output, busy, self._read_line)
+        self._shell = shell
         self._interrupt = interrupt
         self._unread = b""
 
     async def _read_line(self) -> str | None:
         while b"\n" not in self._unread:
-            data = await trio.to_thread.run_sync(streams.read, abandon_on_cancel=True)
+            with without_echo() if self._shell.screen.secret else nullcontext():
+                data = await trio.to_thread.run_sync(streams.read, abandon_on_cancel=True)
             if data:
                 self._unread = self._unread[: 8 * LONGEST_LINE] + data
             elif streams.is_terminal(sys.stdin):  # Ctrl-D, after which more can come
