@@ -14,12 +14,13 @@ import trio
 from vabanque_protocol import cli_args
 from vabanque_protocol.errors import Refusal
 from vabanque_protocol.games.record import Record
-from vabanque_protocol.text import printable
+from vabanque_protocol.text import listing, printable
 from vabanque_system import streams
 
 from ..data_folder import home
 from . import theme
 from .arguments import check_name, link_code
+from .boards import BOARDS
 from .errors import UserError
 from .frontends.plain import Plain, PlainOutput
 from .navigation.recorded import RecordNavigator
@@ -33,8 +34,9 @@ _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasa
 
 
 def parser() -> argparse.ArgumentParser:
+    games = listing((board.title for board in BOARDS.values()), "and")
     parser = cli_args.new_parser(
-        "vabanque", "Play Vabanque and Riffifi in the terminal, against bots or people on the LAN."
+        "vabanque", f"Play {games} in the terminal, against bots or people on the LAN."
     )
     add = parser.add_argument
     add(

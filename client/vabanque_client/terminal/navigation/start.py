@@ -70,7 +70,7 @@ class StartNavigator:
             Command("learn", "Learn to play", self._lessons.learn),  # last: no other number moves
         ]
         games = [f"{board.title}: {board.pitch}." for board in BOARDS.values()]
-        intro = ["Two board games of hidden cards. You need not know either.", "", *games]
+        intro = ["Board games of hidden cards. You need not know their rules.", "", *games]
         if is_newcomer(self._profile):
             intro += ["", f"First time? Type learn, or {len(items)}, for a short guided game."]
         self._shell.show(Menu("Vabanque", intro, items, other=self._ask_address))

@@ -97,11 +97,7 @@ class NewGame(Screen):
             return
         key, values = list(self._fields().items())[(self.cursor or (0, 0))[0]]
         now = self._value(key)
-        self._values[key] = values[
-            (values.index(now) + right if now in values else 0) % len(values)
-        ]
-        counts = GAMES[self._values["game"]].player_counts
-        self._values["players"] = min(self._values["players"], counts[-1])
+        self._change(key, values[(values.index(now) + right if now in values else 0) % len(values)])
 
     def start(self, typed: str) -> None:
         self.other(typed)
@@ -173,7 +169,13 @@ class NewGame(Screen):
                 raise UserError(f"Give the clock in seconds, up to {_LONGEST_CLOCK}: clock=30")
         elif value not in fields[key]:
             raise UserError(f"{key} must be {listing(fields[key])}.")
+        self._change(key, value)
+
+    def _change(self, key: str, value: Any) -> None:
+        """Another game may not allow as many players, or as few."""
         self._values[key] = value
+        counts, players = GAMES[self._values["game"]].player_counts, self._values["players"]
+        self._values["players"] = min(counts, key=lambda count: abs(count - players))
 
     def _setup(self) -> Setup:
         values = self._values

@@ -1,5 +1,7 @@
 """One page of a game's ratings."""
 
+from itertools import pairwise
+
 from vabanque_protocol import limits
 from vabanque_protocol.text import counted, isolate, listing
 from vabanque_protocol.wire.messages import StandingsReply, StandingsRow
@@ -68,7 +70,7 @@ class StandingsScreen(Listing):
     def prompt(self) -> Line:
         reply = self._reply
         games = list(BOARDS)
-        other = games[(games.index(reply.game) + 1) % len(games)]
+        other = dict(pairwise([*games, games[0]])).get(reply.game, games[0])
         words = [*self.paging_words(), "player NAME", f"standings {other}"]
         if reply.seasons > 1:
             words.append(f"standings {reply.season - 1 or reply.seasons}")
