@@ -106,7 +106,7 @@ class ReviewWords:
     def forfeit(self) -> str:
         if self.review.seat not in self.game.forfeits:
             return ""
-        return "A stand-in made the moves after it."
+        return "A stand-in made the moves after the forfeit."
 
     def when(self, move: ReviewedMove) -> str:
         return f"Round {self.game.rounds[move.step]}, move {move.step + 1}"
