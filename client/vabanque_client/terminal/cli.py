@@ -23,6 +23,7 @@ from .arguments import check_name, link_code
 from .boards import BOARDS
 from .errors import UserError
 from .frontends.plain import Plain, PlainOutput
+from .navigation.hints import require_expert
 from .navigation.recorded import RecordNavigator
 from .navigation.start import StartNavigator
 from .records import open_record
@@ -83,6 +84,8 @@ def main() -> None:
         if record and args.seat is not None and args.seat >= record.players:
             last = record.players - 1
             raise UserError(f"That game has no seat {args.seat}. Its seats are 0 to {last}.")
+        if record and args.review:
+            require_expert(record.game)
         if _can_read_keys():
             from .frontends.guest import run_as_guest
 

@@ -17,7 +17,7 @@ from vabanque_client.review.api import Review, ReviewedMove
 from vabanque_client.terminal import cli, theme
 from vabanque_client.terminal.errors import UserError
 from vabanque_client.terminal.frontends import layout
-from vabanque_client.terminal.navigation import recorded
+from vabanque_client.terminal.navigation import hints, recorded
 from vabanque_client.terminal.navigation.recorded import RecordNavigator
 from vabanque_client.terminal.records import open_record
 from vabanque_client.terminal.screens.review.words import ReviewWords
@@ -264,6 +264,13 @@ async def test_a_replays_hint_is_for_the_seat_to_move_and_stays_with_its_move():
         assert "Hint" not in ui.enter()
         assert "No move is left" in ui.enter("end", "hint")
         assert "No move is left" in ui.enter("retry")
+
+
+@pytest.mark.parametrize("word", ["hint", "review Ben"])
+async def test_a_game_without_an_expert_says_so(word, monkeypatch):
+    monkeypatch.setattr(hints, "strategies_of", lambda _: {})
+    async with replaying(RIFFIFI) as ui:
+        assert "Riffifi has no expert yet" in await ui.settled(word)
 
 
 @pytest.mark.parametrize("word", ["hint", "review", "review Ben", "replay", "retry"])

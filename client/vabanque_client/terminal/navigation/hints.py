@@ -6,11 +6,19 @@ from typing import Any
 import trio
 
 from ...bots.api import Turn, turn_of
+from ...bots.strategies import strategies_of
 from ...review.hints import hint
+from ..boards import title_of
 from ..boards.base import Board
+from ..errors import UserError
 from ..screens.review.words import names_in_reasons, percent
 from ..state.recorded import RecordedGame
 from ..state.room import RoomState
+
+
+def require_expert(game: str) -> None:
+    if "expert" not in strategies_of(game):
+        raise UserError(f"{title_of(game)} has no expert yet, so it has no hints or reviews.")
 
 
 async def give_hint(room: RoomState, say: Callable[[str], None]) -> None:
@@ -33,6 +41,7 @@ async def recorded_hint(game: RecordedGame, moves: int) -> str:
 
 
 async def _advice(turn: Turn[Any, Any], board: Board) -> str:
+    require_expert(turn.game)
     found = await trio.to_thread.run_sync(
         hint, turn, names_in_reasons(board), abandon_on_cancel=True
     )

@@ -21,7 +21,7 @@ from ..settings import LEVELS
 from ..shell import Shell
 from ..state.offline import OfflineGame
 from ..state.recorded import RecordedGame
-from .hints import give_hint, recorded_hint
+from .hints import give_hint, recorded_hint, require_expert
 
 RECORDED_SCREENS = (Replay, SeatMenu, ProgressScreen, Overview, MistakeScreen, RetryScreen)
 
@@ -66,6 +66,7 @@ class RecordNavigator:
             self._shell.show(SeatMenu(game, self.review_seat, back))
 
     def review_seat(self, seat: int) -> None:
+        require_expert(self._game.record.game)
         if seat in self._game.reviews:
             self._show_review(seat)
             return
