@@ -7,14 +7,20 @@ from pathlib import Path
 from tests.helpers.processes import ROOT
 from vabanque_client.arena.play.job import Entrant
 
-EXAMPLE = (ROOT / "examples" / "bot.py").read_text()
+EXAMPLE = (ROOT / "examples" / "bot.py").read_text(encoding="utf-8")
 CHOICE = 'return random.choice(turn["legal"])'
+START = "    main(*sys.argv[1:])"
 SHORT = ["--game", "riffifi", "--players", 3, "--option", "rounds=1"]
 RANDOM = Entrant("random", "random")
 
 
-def program(label, old="", new=""):
+def write_example(path, old, new):
     """The example bot, with one line changed."""
     assert old in EXAMPLE
-    Path(f"{label}.py").write_text(EXAMPLE.replace(old, new) if old else EXAMPLE)
+    path.write_text(EXAMPLE.replace(old, new) if old else EXAMPLE, encoding="utf-8")
+
+
+def program(label, old="", new=""):
+    """A changed example bot, as it is typed."""
+    write_example(Path(f"{label}.py"), old, new)
     return f"{label}={shlex.quote(sys.executable)} {label}.py {{address}} {{room}}"

@@ -2,6 +2,7 @@
 
 import argparse
 import shutil
+import subprocess
 import sys
 import threading
 import time
@@ -10,13 +11,25 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers.arena import EXAMPLE, RANDOM, SHORT
+from tests.helpers.arena import RANDOM, SHORT, write_example
 from tests.helpers.forked import Forked
 from tests.helpers.processes import children
 from vabanque_client.arena.play.job import Entrant, Job, JobSettings
 from vabanque_client.arena.play.runner import add_flags, open_runner
 
-needs_bubblewrap = pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bubblewrap")
+
+def _bubblewrap_works():
+    """Ubuntu's desktop has the program, but keeps user namespaces from it."""
+    line = ["bwrap", "--unshare-all", "--unshare-user", "--ro-bind", "/", "/", "--proc", "/proc"]
+    return (
+        shutil.which("bwrap")
+        and not subprocess.run([*line, "true"], capture_output=True).returncode
+    )
+
+
+needs_bubblewrap = pytest.mark.skipif(
+    not _bubblewrap_works(), reason="needs bubblewrap, and the right to make user namespaces"
+)
 
 STUCK = """\
 import subprocess
@@ -37,15 +50,14 @@ def play(runner, *entrants, turn_ms=20_000, start_ms=30_000):
     """One round of Riffifi for three, of whom `random` is the rest."""
     seats = [*entrants, RANDOM, RANDOM][:3]
     job = Job("riffifi", {"rounds": 1}, seats, JobSettings(turn_ms, start_ms))
-    return next(runner.play_all([(0, job)]))[1]
+    return runner.play(job)
 
 
 def raw(old="", new="", folder=None):
-    """The example bot, with one line changed."""
-    assert old in EXAMPLE
+    """A changed example bot, as an `Entrant`."""
     script = Path(folder or "", "raw.py").absolute()
     script.parent.mkdir(exist_ok=True)
-    script.write_text(EXAMPLE.replace(old, new) if old else EXAMPLE, encoding="utf-8")
+    write_example(script, old, new)
     words = [sys.executable, script.name if folder else str(script), "{address}", "{room}"]
     return Entrant.of_command(folder or "raw", words, folder and Path(folder))
 

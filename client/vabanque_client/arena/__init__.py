@@ -1,1 +1,1 @@
-"""Tournaments between bots, and the check of one bot against the protocol."""
+"""Tournaments and leagues between bots, and their check against the protocol."""

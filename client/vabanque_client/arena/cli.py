@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import signal
 import sys
 import threading
 from collections.abc import Sequence
@@ -18,19 +19,19 @@ from vabanque_protocol.text import fold, listing, printable
 from vabanque_system import streams
 from vabanque_system.open_files import why_unwritable
 
-from . import commands, comparison, output
+from . import commands, comparison, conformance, output
 from .entrants import BadEntrant, read_entrants
 from .league import rules
 from .league.folder import REPORT, check_apart, open_store
 from .league.store import LeagueError
 from .league.versions import VersionTracker
-from .play import conformance
 from .play.job import ArenaError, Entrant, ProblemKind
-from .play.runner import Runner, add_flags, open_runner, stop_on_signals
+from .play.runner import Runner, add_flags, open_runner
 from .run import ResultSink, Run, Tournament
 from .standings import cannot_load
 
 _PLAYERS, _GAMES = 4, 100
+_STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
 
 _EPILOG = f"""\
 An ENTRANT is one of:
@@ -53,7 +54,7 @@ def parser() -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("entrants", metavar="ENTRANT", nargs="*", help="with too few, the last fills the seats")
-    add("--check", action="store_true", help="try entrants on both games and odd frames")
+    add("--check", action="store_true", help="try entrants on every game and on odd frames")
     add(
         "--league", metavar="DIR", type=_path, help="keep results here, go on from them, and report"
     )
@@ -76,7 +77,7 @@ def main() -> None:
         command.error(f"give --game ({listing(GAMES)}), or --check.")
     if args.check and (args.option or args.csv or args.records or args.league or args.compare):
         command.error("--check goes without --option, --csv, --records, --league and --compare.")
-    stop = stop_on_signals()
+    stop = _stop_on_signals()
     try:
         entrants = read_entrants(args.entrants, output.warn, _outputs(args))
         if not entrants and (args.entrants or not args.league):
@@ -94,6 +95,15 @@ def main() -> None:
     sys.exit(130 if stop.is_set() else int(not passed))
 
 
+def _stop_on_signals() -> threading.Event:
+    """An event that Ctrl-C and its like set from now on."""
+    stop = threading.Event()
+    for name in _STOP_SIGNALS:
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), lambda *_: stop.set())
+    return stop
+
+
 def _check(
     command: argparse.ArgumentParser,
     args: argparse.Namespace,
@@ -105,7 +115,7 @@ def _check(
     except ValueError as error:
         command.error(str(error))
     with open_runner(args, stop) as runner:
-        return runner.check(_loaded(runner, entrants), sizes)
+        return conformance.check_all(runner, _loaded(runner, entrants), sizes)
 
 
 def _play(
@@ -163,7 +173,8 @@ def _play(
         finally:
             print(*run.finish(), sep="\n")
     _tell_of_files(args.league, errors)
-    return not errors.open and not (entrants and not sink.playing)
+    nobody_could_play = entrants and not sink.playing
+    return not (errors.open or nobody_could_play)
 
 
 def _loaded(runner: Runner, entrants: Sequence[Entrant]) -> list[Entrant]:

@@ -1,6 +1,7 @@
 """An entrant's command line: from typed text to words, and checked before the first game."""
 
 import difflib
+import itertools
 import os
 import re
 import shlex
@@ -89,15 +90,16 @@ def _program(name: str, here: Path) -> str:
 
 def _check_script(program: str, words: list[str], here: Path) -> None:
     """Looks for the file that an interpreter is to run. Later words are that file's business."""
-    is_first = is_python(Path(program))  # whose first word that is no flag's is its script
-    for before, word in zip(["", *words], words, strict=False):
-        is_code = word in _INLINE_CODE or (is_first and re.match(r"-[bBEIOPsSu]*[cm]", word))
+    # Python's script is the first word that belongs to no flag. Another's is known by its suffix.
+    awaits_script = is_python(Path(program))
+    for before, word in itertools.pairwise(["", *words]):
+        is_code = word in _INLINE_CODE or (awaits_script and re.match(r"-[bBEIOPsSu]*[cm]", word))
         if is_code or "{" in word or os.path.isfile(here / word):  # noqa: PTH113
             return
         if word.startswith("-"):
             continue
         is_script = word.lower().endswith(SCRIPT_SUFFIXES)
-        if is_first and before not in _PYTHON_FLAGS_WITH_VALUE:
-            is_script, is_first = True, False
+        if awaits_script and before not in _PYTHON_FLAGS_WITH_VALUE:
+            is_script, awaits_script = True, False
         if is_script and not os.path.exists(here / word):  # noqa: PTH110
             raise BadEntrant(f"There is no file {word} in {here}.")

@@ -7,6 +7,8 @@ The entrants count as equal once both tests have found so.
 import math
 from enum import Enum, auto
 
+from vabanque_protocol.text import counted
+
 from .results import Ranking, pair_results
 
 EDGE = 0.6  # the share of the undrawn games that makes an entrant stronger
@@ -68,8 +70,8 @@ class Comparison:
         }[self.verdict]
         return [
             verdict,
-            f"Of {self.games} games, {first} was ahead in {self.won}, behind in {self.lost} "
-            f"and level in {self.drawn}.",
+            f"Of {counted(self.games, 'game')}, {first} was ahead in {self.won}, "
+            f"behind in {self.lost} and level in {self.drawn}.",
             f"This test (SPRT) tells equal bots apart at most {FALSE_ALARMS:.0%} of the time. "
             f"It misses a lead of {EDGE * 100:.0f} games to {100 - EDGE * 100:.0f} "
             f"at most {MISSES:.0%} of the time.",

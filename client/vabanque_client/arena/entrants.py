@@ -141,7 +141,7 @@ def _is_entrant(text: str) -> bool:
 
 
 def _located(spec: _Spec, alone: bool = False) -> Entrant | str:
-    """The entrant, or what is wrong with it."""
+    """The entrant, or what is wrong with it. `alone` says that nothing beside it was named."""
     try:
         if alone and spec.is_path and not is_submission(spec.path) and inner_submissions(spec.path):
             raise BadEntrant(f"For the submissions in it, give {spec.path / '*'}")

@@ -18,7 +18,8 @@ from ..files import write_atomically
 from .play.job import Outcome
 from .results import record_of
 
-_SPARE_SECONDS, _SPARE_SHARE = 0.01, 0.02  # for rewriting a table: at once, and of a run's time
+_QUICK_SECONDS = 0.01  # a table that is rewritten in less is rewritten after every game
+_TIME_SHARE = 0.02  # of a run, for rewriting a slower one
 
 
 def warn(text: str) -> None:
@@ -30,7 +31,7 @@ class WriteErrors:
     """Owns the writes that have failed. Play goes on, since a spreadsheet may just hold a file."""
 
     def __init__(self) -> None:
-        self.open: dict[Path, str] = {}
+        self.open: dict[Path, str] = {}  # the message of each failure that still stands
 
     @contextmanager
     def writing(self, path: Path, repairs: bool = True) -> Iterator[None]:
@@ -60,7 +61,7 @@ class Rewriter:
         began = time.thread_time()
         self._rewrite()
         spent = time.thread_time() - began
-        self._due = time.monotonic() + (spent / _SPARE_SHARE if spent > _SPARE_SECONDS else 0)
+        self._due = time.monotonic() + (spent / _TIME_SHARE if spent > _QUICK_SECONDS else 0)
 
 
 def check_writable(csv: Path | None, records: Path | None) -> None:

@@ -8,6 +8,7 @@ from typing import Protocol
 from tqdm import tqdm
 
 from vabanque_protocol.games import Setup
+from vabanque_protocol.text import counted
 
 from . import output
 from .comparison import Comparison
@@ -15,7 +16,7 @@ from .play.job import Entrant, Job, Outcome
 from .play.runner import Runner
 from .results import Game, game_of, ranking_of
 from .schedule import Schedule, comparison_lineup
-from .standings import Standings, counted
+from .standings import Standings
 
 
 class ResultSink(Protocol):
@@ -62,7 +63,7 @@ class Tournament:
 
 
 class Run:
-    """Owns one run's way to `--games`: its lineups, its comparison, `--csv` and `--records`."""
+    """Owns one run's lineups and its comparison. It writes `--csv` and `--records`."""
 
     def __init__(
         self,
@@ -114,7 +115,7 @@ class Run:
             lines += self._comparison.lines(*(rows[id].label for id in self._comparison.pair))
         count = f"{held} of {max(held, self._games)} games"
         if self._is_decided():
-            count = f"{held} games"
+            count = counted(held, "game")
         elif held < self._games:
             count += " (stopped early)"
         return [f"{self._setup.game.name} for {self._setup.players}: {count}", *lines]

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
-_FAR_AHEAD = 2  # games; those who began together are never further apart
+_FAR_AHEAD = 2  # a veteran has more games than this over the others, and so began before them
 
 
 class Schedule:
@@ -21,7 +21,7 @@ class Schedule:
         self._sat = Counter[tuple[int, int]]()
 
     def count(self, lineup: Sequence[int]) -> None:
-        """A game of an earlier run."""
+        """Notes a game, such as one of an earlier run."""
         self._games += 1
         self._played.update(set(lineup))
         self._met.update(itertools.permutations(lineup, 2))
@@ -58,7 +58,7 @@ class Schedule:
     def _veterans_due(self, waiting: list[int], chosen: list[int]) -> list[int]:
         """Late entrants who met only each other could not be rated against the rest.
 
-        So a veteran takes a seat, as often as lets them still gain twice as fast.
+        So a veteran takes a seat in some games. The late ones still play twice as often as any.
         """
         limit = max(self._played[entrant] for entrant in chosen) + _FAR_AHEAD
         veterans = [entrant for entrant in waiting if self._played[entrant] > limit]

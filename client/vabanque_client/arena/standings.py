@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from attrs import Factory, define
 from prompt_toolkit.utils import get_cwidth
 
-from vabanque_protocol.text import isolate, listing, spreadsheet_text
+from vabanque_protocol.text import counted, isolate, listing, spreadsheet_text
 
 from ..confidence import Z, interval
 from .play.conduct import quoted
@@ -41,7 +41,7 @@ class Row:
     peak_mb: float = 0.0
     faults: Counter[str] = Factory(Counter)
     error_output: str = ""
-    shares: dict[int, float] = Factory(dict)  # of the win for each seat held, by game
+    shares: dict[int, float] = Factory(dict)  # by game: its wins there, divided by its seats
 
     @property
     def win_share(self) -> float:
@@ -52,7 +52,7 @@ class Row:
         return self.score / (self.games or 1)
 
     @property
-    def ms_a_move(self) -> float:
+    def ms_per_move(self) -> float:
         return 1000 * self.seconds / (self.moves or 1)
 
     def interval(self) -> tuple[float, float]:
@@ -76,7 +76,7 @@ class Row:
 
     def cells(self) -> list[object]:
         """For `COLUMNS`."""
-        figures = (self.wins, self.win_share, *self.interval(), self.mean_score, self.ms_a_move)
+        figures = (self.wins, self.win_share, *self.interval(), self.mean_score, self.ms_per_move)
         counts = (self.timeouts, self.faults.total(), CSV_VERSION)
         return [spreadsheet_text(self.label), self.games, *(round(n, 6) for n in figures), *counts]
 
@@ -129,7 +129,7 @@ def table(rows: Sequence[Row], headings: str, cells: Callable[[Row], str]) -> li
         label = isolate(row.label) + " " * (width - get_cwidth(row.label))
         lines.append(
             f"{rank:{digits}}  {label}{cells(row)}{row.mean_score:14,.1f}"
-            f"{row.ms_a_move:9.1f}{row.timeouts:6}{row.faults.total():8}"
+            f"{row.ms_per_move:9.1f}{row.timeouts:6}{row.faults.total():8}"
         )
     return lines + [f"{row.label} did not play." for row in rows if not (row.games or row.problem)]
 
@@ -143,15 +143,13 @@ def faults(rows: Sequence[Row]) -> list[str]:
             lines.append(f"{row.label}, in {counted(count, 'game')}: {fault}")
         if row.error_output:
             lines += [f"The last error output of {row.label}:", *quoted(row.error_output)]
-    return lines + [_FOOTNOTE] * any(row.forfeits for row in rows)
+    if any(row.forfeits for row in rows):
+        lines.append(_FOOTNOTE)
+    return lines
 
 
 def cannot_load(label: str, problem: str) -> list[str]:
     return [f"{label} cannot load, and plays no game:", *quoted(problem)]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def short_listing(items: Sequence[object], most: int = 5) -> str:

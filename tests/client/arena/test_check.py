@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers.arena import CHOICE, program
+from tests.helpers.arena import CHOICE, START, program
 from tests.helpers.processes import ROOT, linux_only, run
 from tests.helpers.runner import raw, running, write_class
-from vabanque_client.arena.play import conformance
-from vabanque_client.arena.play.job import JobSettings
+from vabanque_client.arena import conformance
+from vabanque_client.arena.play.conduct import Conduct, Fault, FaultKind
+from vabanque_client.arena.play.job import PLAIN_FRAMES, JobSettings, Outcome
 
-START = "    main(*sys.argv[1:])"
 # It keeps the token of its `welcome`, and starts over with that when the connection closes.
 RESUMES = """\
     token, pack, unpack = [None], msgpack.packb, msgpack.unpackb
@@ -34,7 +34,7 @@ def runner():
 
 def check(runner, entrant, turn_ms=20_000):
     trials = conformance.Check(entrant, [("vabanque", 3)], JobSettings(turn_ms, 30_000))
-    return list(trials.run(lambda job: next(runner.play_all([(0, job)]))[1]))
+    return list(trials.run(runner.play))
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_the_check_names_what_a_bot_gets_wrong(runner):
     [
         ('message.get("scores")', 'message["score"]', "status 1 on `game_over`", "exit 0"),
         (CHOICE, "print('x' * 200_000); " + CHOICE, "flooded", "Print less"),
-        ("    main(*sys.argv[1:])", "    pass", "never connected", "Connect to {address}"),
+        (START, "    pass", "never connected", "Connect to {address}"),
         (CHOICE, "return {'action': 'dance'}", "illegal_move", "Do as that message says"),
         (CHOICE, "import time; time.sleep(99)", "did not answer", "Answer each `turn`"),
         (
@@ -94,6 +94,19 @@ def test_a_class_that_loops_is_shown_its_stack(runner):
     source = "class Bot:\n    def move(self, turn):\n        __import__('time').sleep(99)\n"
     said = "\n".join(check(runner, write_class("loop", source), turn_ms=500))
     assert ('bot.py", line 3, in move' in said, "endless loop" in said) == (True, True), said
+
+
+def test_a_class_that_fails_now_and_then_is_not_told_how_to_read_frames():
+    def play(job):
+        crash = Fault(FaultKind.EXITED, "it exited")
+        is_plain = job.settings.delivery == PLAIN_FRAMES
+        return Outcome(None, [Conduct(None if is_plain else crash, took_seat=True)])
+
+    trials = conformance.Check(write_class("ann", ""), [("vabanque", 3)], JobSettings())
+    fixes = [line for line in trials.run(play) if "Fix:" in line]
+    assert ["`turn.legal`" in fix for fix in fixes] == [True] * 8
+    assert [fix for fix in fixes if "frame" in fix] == []
+    assert sum("Later versions" in fix for fix in fixes) == 2  # fields and events reach `move`
 
 
 @linux_only

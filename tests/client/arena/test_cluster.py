@@ -27,10 +27,12 @@ from tests.helpers.runner import (
 )
 from vabanque_client.arena.play.job import ArenaError, ProblemKind
 
+NEEDS_DASK = "needs Dask, of the extra `cluster`"
+
 
 @pytest.fixture
 def cluster():
-    pytest.importorskip("distributed")
+    pytest.importorskip("distributed", reason=NEEDS_DASK)
     Path("elsewhere").mkdir()
     env = {**os.environ, "TMPDIR": str(own_temp())}
     with closing(DaskCluster(Path("elsewhere").absolute(), env)) as cluster:
@@ -53,7 +55,7 @@ def test_without_the_extra_it_gives_the_install_command(monkeypatch):
 @pytest.mark.slow
 @pytest.mark.parametrize("form", ["127.0.0.1:{}", "htp://127.0.0.1:{}"])
 def test_a_bad_address_gets_a_sentence(form):
-    pytest.importorskip("distributed")
+    pytest.importorskip("distributed", reason=NEEDS_DASK)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         result = run(

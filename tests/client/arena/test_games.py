@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers.arena import CHOICE, RANDOM, program
+from tests.helpers.arena import CHOICE, RANDOM, START, program
 from tests.helpers.league import by_entrant
 from tests.helpers.processes import children, ends, linux_only
 from tests.helpers.runner import (
@@ -58,7 +58,7 @@ def runner():
         ('send(type="join"', 'send(type="add_bot"', "`add_bot`", True),
         ("int(seat) if seat else None", "'1'", "`seat` must be an integer", True),
         ('4, "big") + body', '4, "little") + body', "little-endian", True),
-        ("    main(*sys.argv[1:])", "    import time; time.sleep(99)", "never connected", True),
+        (START, "    import time; time.sleep(99)", "never connected", True),
     ],
 )
 def test_a_bad_entrant_is_charged_and_nobody_else(runner, old, new, fault, out):
@@ -173,6 +173,12 @@ def test_the_log_has_both_streams_by_step_and_memory_is_measured(runner, monkeyp
     assert [line for line in lines if "oh" in line] == [f"[step {n}, stderr] oh" for n in steps]
     assert lines[-1].startswith("[end] Scores")
     assert (60 < conduct.peak_mb < 200, outcome.conduct[1].peak_mb) == (True, 0)
+
+
+def test_memory_is_capped_without_a_sandbox_too():
+    with running("--memory-mb", 60) as runner:
+        greedy = raw(CHOICE, "kept = b'x' * 90_000_000; __import__('time').sleep(99)")
+        assert "60 MB of memory" in play(runner, greedy).conduct[0].fault.text
 
 
 @pytest.mark.parametrize("piece", [b"\n", b"x" * 99 + b"\n", "♠".encode() * 30_000])

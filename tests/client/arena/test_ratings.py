@@ -100,7 +100,7 @@ def test_the_gaps_are_told_in_a_few_lines():
     tiers = leaderboard(league([3, 3, 0, 0, -3], 300), 5)
     assert [tiers.ahead_of(row) for row in tiers.rated] == ["3-5", "3-5", "5", "5", ""]
     assert tiers.breaks() == [2, 4]
-    assert "after ranks 2 and 4" in tiers.gaps()[1]
+    assert "follows ranks 2 and 4" in tiers.gaps()[1]
     assert leaderboard(league([0] * 100, 500), 100).gaps()[0].startswith("No gap is real")
     lines = leaderboard(league([n / 20 for n in range(100)], 500), 100).gaps()
     assert len(lines) <= 4

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from attrs import evolve
 
-from tests.helpers.arena import CHOICE, SHORT
+from tests.helpers.arena import CHOICE, SHORT, START
 from tests.helpers.processes import ROOT, ends, linux_only, run
 from tests.helpers.runner import (
     STUCK,
@@ -29,7 +29,6 @@ from vabanque_client.arena.play.sandbox.mounts import mounts
 
 pytestmark = [linux_only, needs_bubblewrap]
 
-START = "    main(*sys.argv[1:])"
 LOOK = """\
     import os, subprocess
     def works(action):
@@ -156,12 +155,6 @@ def test_pages_that_forks_share_count_once(runner):
     forks += "    for _ in range(3): os.fork() or time.sleep(99)\n    time.sleep(0.2)\n"
     conduct = play(runner, raw(START, forks + START)).conduct[0]
     assert (conduct.fault, 40 < conduct.peak_mb < 100) == (None, True)
-
-
-def test_memory_is_capped_without_a_sandbox_too():
-    with running("--memory-mb", 60) as runner:
-        greedy = raw(CHOICE, "kept = b'x' * 90_000_000; __import__('time').sleep(99)")
-        assert "60 MB of memory" in play(runner, greedy).conduct[0].fault.text
 
 
 def test_a_class_is_loaded_inside_and_leaves_its_stack(runner):

@@ -53,7 +53,7 @@ class Files:
             write_atomically(self.folder / name, _MARK + text)
 
     def add_game(self, number: int, game: Game) -> None:
-        """One that the store has just taken."""
+        """Writes the files of a game that has just been stored."""
         self._write_details([number], repairs=False)
         path = self.folder / GAMES
         if path not in self._errors.open:  # or else it has a gap, until `repair`
@@ -62,7 +62,7 @@ class Files:
                 file.write(csv_text(self._rows(number, game)).encode())
 
     def repair(self, games: int) -> None:
-        """Brings all but the standings and the report up to date, whatever has befallen them."""
+        """Writes games.csv again, and the records and logs that are missing or out of date."""
         missing = set(self._store.unwritten())
         with self._errors.writing(self.folder):
             for folder in (self.folder / RECORDS, self.folder / LOGS):
@@ -72,22 +72,15 @@ class Files:
             there = set(os.listdir(self.folder / RECORDS))  # noqa: PTH208
             missing |= {n for n in range(1, games + 1) if record_name(self._game, n) not in there}
         self._write_details(sorted(missing), repairs=True)
-        rows = itertools.starmap(self._rows, enumerate(self._store.games(), start=1))
-        self.write(
-            GAMES, csv_text(itertools.chain([_GAME_COLUMNS], itertools.chain.from_iterable(rows)))
-        )
+        numbered = enumerate(self._store.games(), start=1)
+        rows = (row for number, game in numbered for row in self._rows(number, game))
+        self.write(GAMES, csv_text(itertools.chain([_GAME_COLUMNS], rows)))
 
     def _rows(self, number: int, game: Game) -> Iterator[Sequence[object]]:
         for seat, result in enumerate(game):
             forfeit = spreadsheet_text(result.fault) if result.forfeited else ""
-            yield (
-                number,
-                seat,
-                self._cells[result.entrant],
-                result.score,
-                f"{result.win:g}",
-                forfeit,
-            )
+            label = self._cells[result.entrant]
+            yield number, seat, label, result.score, f"{result.win:g}", forfeit
 
     def _write_details(self, numbers: list[int], repairs: bool) -> None:
         written = []

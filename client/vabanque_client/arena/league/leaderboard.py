@@ -3,8 +3,6 @@
 import itertools
 from collections.abc import Mapping
 
-from vabanque_protocol.text import listing
-
 from ..results import Ranking
 from ..standings import COLUMNS, Row, Standings, csv_text, faults, short_listing, table
 from .ratings import fit
@@ -24,16 +22,7 @@ class Leaderboard:
             key=lambda row: -round(self.ratings[row.id].value, 3),
         )
         self.unrated = [row for row in standings.rows if not row.games]
-        # For each entrant, the rank from which on all are really worse.
-        self._clear_from = {
-            row.id: 1
-            + max(
-                rank
-                for rank, other in enumerate(self.rated, start=1)
-                if (row.id, other.id) not in self.real_gaps
-            )
-            for row in self.rated
-        }
+        self._clear_from = {row.id: self._last_rival(row) + 1 for row in self.rated}
 
     def ahead_of(self, row: Row) -> str:
         """The ranks that it is really ahead of, as in "4-12"."""
@@ -62,12 +51,14 @@ class Leaderboard:
         lines = [f"The gap is real for {len(self.real_gaps):,} of the {pairs:,} pairs of entrants."]
         if breaks := self.breaks():
             ranks = f"rank{'s' * (len(breaks) > 1)} {short_listing(breaks, _NAMED)}"
-            lines.append(f"A real gap parts all above from all below after {ranks}.")
+            lines.append(f"A real gap follows {ranks}: all above it are ahead of all below.")
         leader = self.rated[0]
         rivals = [row.label for row in self.rated[1:] if (leader.id, row.id) not in self.real_gaps]
         if rivals:
-            named = rivals if len(rivals) <= 3 else [*rivals[:2], f"{len(rivals) - 2} others"]
-            lines.append(f"First place is open: {leader.label} is not clear of {listing(named)}.")
+            named = short_listing(rivals, 3)
+            lines.append(
+                f"First place is open: the lead of {leader.label} over {named} may be chance."
+            )
         return [*lines, f"The widest gap that may be chance is {max(doubtful):.0f} points."]
 
     def lines(self) -> list[str]:
@@ -78,13 +69,16 @@ class Leaderboard:
                 f"{row.games:7}{row.win_share:8.1%}"
             )
 
-        rows, headings = (
-            self.rated + self.unrated,
-            "  Rating  95% interval  Ahead of  Games    Wins",
-        )
+        rows = self.rated + self.unrated
+        headings = "  Rating  95% interval  Ahead of  Games    Wins"
         return [*table(rows, headings, cells), *self.gaps(), *faults(rows)]
 
     def csv(self) -> str:
         rated = [[*row.cells(), *(round(n, 2) for n in self.ratings[row.id])] for row in self.rated]
         unrated = [[*row.cells(), "", "", ""] for row in self.unrated]
         return csv_text([(*COLUMNS, "rating", "rating_low", "rating_high"), *rated, *unrated])
+
+    def _last_rival(self, row: Row) -> int:
+        """The lowest rank that it is not really ahead of. That may be its own."""
+        ranks = enumerate(self.rated, start=1)
+        return max(rank for rank, other in ranks if (row.id, other.id) not in self.real_gaps)

@@ -23,7 +23,7 @@ class Manifest:
     start: list[str]  # how it is started, where its files do not say
     hashes: dict[str, str]
     own: list[str]  # the files that it writes itself, which do not count
-    began: float = 0.0  # the last run in which it was entered
+    began: float = 0.0  # the start of the last run in which it was entered
     ended: float | None = None  # none while that run lasts, and after a kill
 
     @classmethod
@@ -51,11 +51,14 @@ class Snapshot:
         self.manifest = Manifest(start, {n: _hash(path) for n, path in self._paths.items()}, [])
 
     def continues(self, earlier: Manifest, ended: float, is_running: bool) -> Manifest | None:
-        """The earlier manifest, if this is still that entrant.
+        """The earlier manifest, if no file has changed but those that the bot writes itself.
 
-        A file other than source code that was written during its last run is its own from now on.
-        Once that run has `ended`, times prove less, so this then holds only for new files.
-        A new file that is numbered like one of its own may be from a game that a kill cut short.
+        A file that is no source code counts as the bot's own from now on in these cases:
+        - It changed during the run that is still under way.
+        - It is new, and was saved before the last run `ended`. An old file is not excused so,
+          since unpacking a submission can give it any time.
+        - It is new, and only its numbers tell its name from an own file's. It may be from a game
+          that a kill cut short.
         """
         now, own = self.manifest.hashes, set(earlier.own)
         changed = {name for name, _ in now.items() ^ earlier.hashes.items()} - own

@@ -11,11 +11,10 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup
 
-from vabanque_protocol.text import printable
+from vabanque_protocol.text import counted, printable
 
 from .. import commands
 from ..results import pair_results, places
-from ..standings import counted
 from . import rules
 from .files import Files
 from .leaderboard import Leaderboard

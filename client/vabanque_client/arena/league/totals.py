@@ -16,7 +16,7 @@ class BadGame(NamedTuple):
     forfeited: bool
     had_fault: bool
     place: int
-    behind: int  # the best score of the other seats
+    behind: int  # by how much it trails the best of the other seats
     number: int
     seat: int
 

@@ -21,7 +21,10 @@ class VersionTracker:
     def __init__(
         self, store: Store, folder: Path, entrants: Iterable[Entrant], on_copies: bool = False
     ) -> None:
-        """Make it before any of their code has run, which may write files, unless `on_copies`."""
+        """Make it before the entrants' code runs, since that may write files.
+
+        With `on_copies` they run on copies of their files, so none of these is their own work.
+        """
         self.versions = store.versions()
         self._store = store
         self._folder = folder
@@ -60,7 +63,10 @@ class VersionTracker:
             until = self._began if self._on_copies else None  # no time in which it can write
             manifest = evolve(manifest or snapshot.manifest, began=self._began, ended=until)
             version = version._replace(manifest=manifest.dumps(), problem=entrant.problem)
-            self.versions[version.id : version.id + 1] = [version]
+            if version.id < len(self.versions):
+                self.versions[version.id] = version
+            else:
+                self.versions.append(version)
             self._entered[version.id] = entrant
         self._store.keep_versions([self.versions[id] for id in self._entered], renamed)
         return dict(self._entered)
@@ -89,7 +95,8 @@ class VersionTracker:
     def _logs(self, entrant: Entrant) -> str:
         """A name that every file system takes, and tells from the others."""
         name = re.sub(r"[^\w -]", "_", entrant.label[:40]).strip()
-        name += "_" * bool(not name or _DEVICES.fullmatch(name))
+        if not name or _DEVICES.fullmatch(name):
+            name += "_"
         taken = {version.logs.casefold() for version in self.versions}
         names = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
         return next(name for name in names if name.casefold() not in taken)

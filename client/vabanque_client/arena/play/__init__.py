@@ -1,1 +1,1 @@
-"""How games are run. The rest of the arena uses `runner`, `job` and `conduct`."""
+"""How games are run, from a `Job` to its `Outcome`. The way in is `runner`."""

@@ -27,7 +27,7 @@ from .task import Reply, Task
 _MOST_MB = 64
 _PORT = 8786
 _CONNECT_TIME, _FETCH_TIME, _LEAVE_TIME = 10, 20, 5
-_SUBMISSIONS = 5  # for each of which Dask itself outlives three workers
+_ATTEMPTS = 5  # at one game. Within each, Dask itself survives the loss of three workers
 
 
 class Cluster:
@@ -109,7 +109,7 @@ class Cluster:
 
     def _submit(self, text: str, archives: dict[str, bytes], worker: str | None) -> dict[str, Any]:
         where = {"workers": [worker], "allow_other_workers": True} if worker else {}
-        for _ in range(_SUBMISSIONS):
+        for _ in range(_ATTEMPTS):
             try:
                 arguments = self._id, __version__, text, archives
                 future = self._client.submit(cluster_task.run, *arguments, pure=False, **where)

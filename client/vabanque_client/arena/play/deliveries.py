@@ -9,13 +9,15 @@ from vabanque_protocol.validation import Map
 from vabanque_protocol.wire.framing import frame
 
 from ...net.connection import Trace
+from .job import PLAIN_FRAMES
 
 
 class Delivery:
     """Owns the stream to one entrant, and writes each frame as it is. Subclasses vary that."""
 
-    trial = "plain frames"
+    trial = PLAIN_FRAMES
     fix: str | None = None  # the advice for an entrant that fails on this delivery alone
+    changes_turn = False  # whether even a class can tell, from the turn that it is given
     afterwards: "type[Delivery] | None" = None  # for its later connections, if that differs
 
     def __init__(self, stream: trio.abc.SendStream, trace: Trace) -> None:
@@ -75,6 +77,7 @@ class UnknownFields(Delivery):
 
     trial = "unknown fields"
     fix = "Later versions add fields, at any depth and in any order. Ignore those you do not know."
+    changes_turn = True
 
     def rewrite(self, message: Map) -> list[Map]:
         def grown(fields: Map) -> Map:
@@ -102,6 +105,7 @@ class UnknownEvents(Delivery):
 
     trial = "unknown event kinds"
     fix = "Later versions add events, with any fields. Skip an event whose `kind` you do not know."
+    changes_turn = True
 
     def rewrite(self, message: Map) -> list[Map]:
         if "events" not in message:

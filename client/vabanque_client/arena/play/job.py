@@ -19,6 +19,7 @@ from .programs import is_installed
 T = TypeVar("T")
 
 TURN_MS, START_MS = 1000, 8000
+PLAIN_FRAMES = "plain frames"
 _JSON = make_converter()
 _JSON.register_unstructure_hook(Path, Path.as_posix)  # a cluster may mix systems
 
@@ -68,7 +69,9 @@ class Entrant:
             files = [Path(os.path.normpath(Path.cwd() / word)) for word in named]
             files += [path for file in files for path in _packages_of(file)]
         own = tuple(dict.fromkeys(files))
-        return cls(label, None, tuple(words), None, None, folder, own, is_interpreted)
+        return cls(
+            label, command=tuple(words), folder=folder, files=own, is_interpreted=is_interpreted
+        )
 
 
 def _packages_of(script: Path) -> list[Path]:
@@ -86,7 +89,7 @@ class JobSettings:
     think_ms: int = THINK_MS
     strict: bool = False  # whether the first refusal or time-out disqualifies
     trace: bool = False
-    delivery: str = "plain frames"  # the name of one of `deliveries`
+    delivery: str = PLAIN_FRAMES  # a key of `DELIVERIES`
 
 
 @frozen
@@ -116,7 +119,7 @@ class ProblemKind(Enum):
 
 @frozen
 class LoadProblem:
-    """Why an entrant cannot play. `text` is printable lines, of which the last says most."""
+    """Why an entrant cannot play. `text` is printable lines, and the last gives the cause."""
 
     kind: ProblemKind
     text: str

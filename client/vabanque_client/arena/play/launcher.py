@@ -27,8 +27,8 @@ from .task import MOST_TASKS, Confinement
 FLOOD_BYTES = 1024 * 1024
 _ENDLESS_BYTES = 64 * FLOOD_BYTES
 _CLASS_PROGRAM = (*PYTHON, "vabanque_client.arena.play.class_program")
-_POLL_EVERY, _POLL_WITHOUT_CAP = 0.1, 0.25
-_STACK_TIME, _LAST_OUTPUT_TIME = 2.0, 0.5
+_POLL_EVERY, _POLL_WITHOUT_CAP = 0.1, 0.25  # seconds between two looks at its memory
+_STACK_TIME, _LAST_OUTPUT_TIME = 2.0, 0.5  # to wait for its stack, and for its pipes to end
 
 Serve = Callable[[trio.SocketStream], Awaitable[None]]
 
@@ -53,7 +53,7 @@ class Program:
         self._process: Process | None = None
         self._inside: usage.Inside | None = None
         self._add_spare: Callable[[], Awaitable[None]] | None = None
-        self._dump: bytearray | None = None
+        self._dump: bytearray | None = None  # its error output since it was asked for its stack
 
     async def run(self, room: str, seat: int, serve: Serve | None) -> int:
         """Its exit status. Without `serve`, a class is only loaded.

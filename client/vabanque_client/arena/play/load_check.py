@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 import trio
 
+from vabanque_protocol.games import GAMES
+
 from .class_program import NOT_FOUND
 from .conduct import Conduct, Fault
 from .game import Server, open_seats
@@ -16,7 +18,8 @@ async def load_problem(task: Task, server: Callable[[], Server]) -> LoadProblem 
     (entrant,) = task.job.entrants
     if entrant.file:
         return await _load_class(task)
-    async with open_seats(task, server(), players=3) as (_, _, (seat,)):
+    players = GAMES[task.job.game].player_counts[0]
+    async with open_seats(task, server(), players) as (_, _, (seat,)):
         await seat.try_seating()
     fault = None if seat.conduct.took_seat else seat.conduct.fault
     return _cannot_load(seat.conduct, fault.text) if fault else None
@@ -26,7 +29,7 @@ async def _load_class(task: Task) -> LoadProblem | None:
     (entrant,), conduct, limit = task.job.entrants, Conduct(), task.job.settings.start_ms
     faults: list[Fault] = []
     program = Program(entrant, task.confinement, conduct, faults.append)
-    program.is_hung = True
+    program.is_hung = True  # if the time runs out, it is asked for its stack
     status = None
     with trio.move_on_after(limit / 1000):
         try:
@@ -41,10 +44,10 @@ async def _load_class(task: Task) -> LoadProblem | None:
         kind = ProblemKind.MISTYPED if entrant.class_name else ProblemKind.CANNOT_LOAD
         return LoadProblem(kind, conduct.error_output.rpartition("\n")[2])
     if status == 1 and conduct.error_output:
-        return LoadProblem(ProblemKind.CANNOT_LOAD, conduct.error_output.strip())
+        return LoadProblem(ProblemKind.CANNOT_LOAD, conduct.error_output.strip("\n"))
     return _cannot_load(conduct, f"it exited with status {status}") if status else None
 
 
 def _cannot_load(conduct: Conduct, cause: str) -> LoadProblem:
     sentence = f"{cause[0].upper()}{cause[1:].rstrip('.')}."
-    return LoadProblem(ProblemKind.CANNOT_LOAD, f"{conduct.error_output}\n{sentence}".strip())
+    return LoadProblem(ProblemKind.CANNOT_LOAD, f"{conduct.error_output}\n{sentence}".strip("\n"))

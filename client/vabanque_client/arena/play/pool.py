@@ -89,7 +89,7 @@ class Pool:
         """The folder of an archive, which is written and unpacked once for each key."""
         with self._copying:
             if key not in self.copies:
-                if not self._workers:
+                if not self._workers:  # one must be there to remove the folder
                     self._idle.append(self._take())
                 self._check_open()
                 folder = self.folder / str(len(self.copies))

@@ -113,6 +113,7 @@ class Relay:
                 await delivery.send(message)
 
     def _amend(self, request: Map) -> bytes | None:
+        """The frame that the server gets in its place, if any."""
         access, kind, room = self._access, request.get("type"), request.get("room")
         is_ours = type(room) is str and room_code(room) == access.room
         if kind == "hello":

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -19,7 +18,6 @@ from vabanque_protocol.cli_args import whole
 from vabanque_protocol.games import GAMES
 
 from ...bots.strategies.budget import THINK_MS
-from . import conformance
 from .archives import CannotPack
 from .job import (
     START_MS,
@@ -40,10 +38,9 @@ K = TypeVar("K")
 T = TypeVar("T")
 R = TypeVar("R")
 
-SANDBOX_MB = 512
+_SANDBOX_MB = 512
 _MOST_AT_ONCE = 1024
 _LOADS_AT_ONCE = min(4, os.cpu_count() or 1)
-_STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
 
 
 class Backend(Protocol):
@@ -67,7 +64,7 @@ def add_flags(add: Callable[..., object]) -> None:
         metavar="MS",
         type=whole(1),
         default=START_MS,
-        help="the time for a program to take its seat (default: %(default)s)",
+        help="the time for a bot to load and take its seat (default: %(default)s)",
     )
     cli_args.add_think_flag(add, THINK_MS)
     add(
@@ -81,21 +78,12 @@ def add_flags(add: Callable[..., object]) -> None:
         "--memory-mb",
         metavar="N",
         type=whole(1),
-        help=f"the most memory for an entrant (default: {SANDBOX_MB} in a sandbox, else any)",
+        help=f"the most memory for an entrant (default: {_SANDBOX_MB} in a sandbox, else any)",
     )
     add(
         "--cluster", metavar="ADDRESS", type=str.strip, help="play on this Dask scheduler's workers"
     )
     cli_args.add_trace_flag(add)
-
-
-def stop_on_signals() -> threading.Event:
-    """An event that Ctrl-C and its like set from now on."""
-    stop = threading.Event()
-    for name in _STOP_SIGNALS:
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), lambda *_: stop.set())
-    return stop
 
 
 @contextmanager
@@ -124,7 +112,7 @@ def _backend(args: argparse.Namespace) -> Backend:
 
 
 class Runner:
-    """Loads, plays and checks entrants, wherever and however the flags say."""
+    """Owns the settings and limits of a run. It loads entrants and plays games, many at once."""
 
     def __init__(
         self,
@@ -139,7 +127,7 @@ class Runner:
         self._backend = backend
         self._threads = threads
         self._stop = stop
-        memory_mb = args.memory_mb or (SANDBOX_MB if args.sandbox else None)
+        memory_mb = args.memory_mb or (_SANDBOX_MB if args.sandbox else None)
         self._confinement = Confinement(args.sandbox, memory_mb)
         self._hide(outputs)
 
@@ -147,8 +135,8 @@ class Runner:
         """Raises `ArenaError` unless our own code runs in it."""
         probe = Entrant.of_class("probe", Path(__file__).with_name("sandbox") / "probe.py")
         job = Job("", {}, [probe], JobSettings(start_ms=60_000))
-        task = Task(job, evolve(self._confinement, memory_mb=SANDBOX_MB), load_only=True)
-        for _, reply in self._each(self._run, [(None, task)]):
+        task = Task(job, evolve(self._confinement, memory_mb=_SANDBOX_MB), load_only=True)
+        for _, reply in self.each(self._run, [(None, task)]):
             if reply.problem:
                 cause = reply.problem.text.rpartition("\n")[2]
                 raise ArenaError(f"The sandbox cannot run a Python bot: {cause}")
@@ -156,62 +144,22 @@ class Runner:
     def load_errors(self, entrants: Sequence[Entrant]) -> list[LoadProblem | None]:
         """For each entrant, in order. After a stop, those not yet tried have none."""
         self._hide(path for entrant in entrants if (path := entrant.folder or entrant.file))
-        problems = dict(self._each(self._load, enumerate(entrants), _LOADS_AT_ONCE))
+        problems = dict(self.each(self._load, enumerate(entrants), _LOADS_AT_ONCE))
         return [problems.get(index) for index in range(len(entrants))]
 
     def play_all(self, jobs: Iterable[tuple[K, Job]]) -> Iterator[tuple[K, Outcome]]:
         """Takes a job only when it can start, and yields games as they end."""
-        return self._each(self._play, jobs)
+        return self.each(self.play, jobs)
 
-    def check(self, entrants: Sequence[Entrant], sizes: Sequence[conformance.Size]) -> bool:
-        """Prints what `--check` finds. One that has a problem fails, and is not started."""
-        checks = [conformance.Check(entrant, sizes, self.settings) for entrant in entrants]
-
-        def lines(check: conformance.Check) -> list[str]:
-            """One entrant's are shown as they come; several entrants' must not mingle."""
-            if len(checks) > 1:
-                return [f"== {check.label}", *check.run(self._play), ""]
-            for line in check.run(self._play):
-                print(line)
-            return []
-
-        for _, block in self._each(lines, enumerate(checks)):
-            for line in block:
-                print(line)
-        if len(checks) > 1 and not self._stop.is_set():
-            print(*conformance.summary(checks), sep="\n")
-        return all(check.passed for check in checks)
-
-    def _hide(self, paths: Iterable[Path]) -> None:
-        hidden = self._confinement.hidden | {path.resolve() for path in paths}
-        self._confinement = evolve(self._confinement, hidden=hidden)
-
-    def _load(self, entrant: Entrant) -> LoadProblem | None:
-        # A command that the organiser typed is taken on trust, and its games show its faults.
-        # But only a start can tell whether a module is mistyped.
-        if entrant.problem or not (entrant.file or entrant.folder or runs_module(entrant.command)):
-            return None
-        job = Job(self._args.game or next(iter(GAMES)), {}, [entrant], self.settings)
-        try:
-            return self._run(Task(job, self._confinement, load_only=True)).problem
-        except CannotPack as error:
-            return LoadProblem(ProblemKind.CANNOT_LOAD, str(error))
-
-    def _play(self, job: Job) -> Outcome:
+    def play(self, job: Job) -> Outcome:
         outcome = self._run(Task(job, self._confinement)).outcome
         assert outcome
         return outcome
 
-    def _run(self, task: Task) -> Reply:
-        reply = self._backend.run(task)
-        if reply.error:
-            raise ArenaError(reply.error)
-        return reply
-
-    def _each(
+    def each(
         self, work: Callable[[T], R], items: Iterable[tuple[K, T]], at_least: int = 1
     ) -> Iterator[tuple[K, R]]:
-        """Yields results as they come, until all have or `stop` is set."""
+        """Works on `--jobs` items at once. Yields each key and result, until done or stopped."""
         waiting = iter(items)
         running: dict[Future[R], K] = {}
         while not self._stop.is_set():
@@ -226,3 +174,24 @@ class Runner:
                 key = running.pop(future)
                 if not (self._stop.is_set() and future.exception()):
                     yield key, future.result()
+
+    def _hide(self, paths: Iterable[Path]) -> None:
+        hidden = self._confinement.hidden | {path.resolve() for path in paths}
+        self._confinement = evolve(self._confinement, hidden=hidden)
+
+    def _load(self, entrant: Entrant) -> LoadProblem | None:
+        # A typed command is not tried, since its script is known to be there and its games will
+        # show its faults. But only a start can tell whether a module is mistyped.
+        if entrant.problem or not (entrant.file or entrant.folder or runs_module(entrant.command)):
+            return None
+        job = Job(self._args.game or next(iter(GAMES)), {}, [entrant], self.settings)
+        try:
+            return self._run(Task(job, self._confinement, load_only=True)).problem
+        except CannotPack as error:
+            return LoadProblem(ProblemKind.CANNOT_LOAD, str(error))
+
+    def _run(self, task: Task) -> Reply:
+        reply = self._backend.run(task)
+        if reply.error:
+            raise ArenaError(reply.error)
+        return reply

@@ -23,7 +23,7 @@ from .launcher import Program, new_listener, serve_at
 from .relay import Relay, SeatAccess
 from .task import Confinement
 
-_MOST_TIMEOUTS = 3  # time-outs running that disqualify
+_MOST_TIMEOUTS = 3  # so many in a row disqualify
 _EXIT_TIME = 1.0  # for a program to finish up after the game
 
 
@@ -37,7 +37,7 @@ class Seat:
         self._entrant = entrant
         self._access = access
         self._settings = settings
-        self._late = 0
+        self._late = 0  # its last moves in a row that the clock made
         self._entrant_scope = trio.CancelScope()
         trace = (
             partial(print_frame, entrant=entrant.label, room=access.room)
@@ -148,6 +148,7 @@ class Seat:
         )
 
     def _omission(self) -> str:
+        """The end of a fault's text, if the command cannot tell the program where to go."""
         line = " ".join(self._entrant.command)
         missing = [name for name in ("{address}", "{room}") if name not in line]
         return f", and its command has no {listing(missing)}" if missing and line else ""

@@ -12,7 +12,7 @@ MOST_TASKS = 64  # an entrant's processes and threads, in a sandbox
 
 @frozen
 class Confinement:
-    """What holds each entrant's program in."""
+    """The limits on each entrant's program."""
 
     sandbox: bool = False
     memory_mb: int | None = None

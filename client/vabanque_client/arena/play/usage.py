@@ -18,10 +18,10 @@ class Usage(NamedTuple):
 
 
 class Inside(NamedTuple):
-    """A sandbox's first process, of which all the entrant's descend, and its open temp folders."""
+    """A sandbox's first process, which is the ancestor of all its others, and its temp folders."""
 
     pid: int
-    temp_folders: Sequence[int]
+    temp_folders: Sequence[int]  # as open descriptors
 
 
 if sys.platform == "linux":
@@ -39,7 +39,7 @@ if sys.platform == "linux":
         return found
 
     def measure(pid: int, cap: float, inside: Inside | None = None) -> Usage:
-        """Over `cap`, it takes the time to count only once the pages that forks share."""
+        """Pages that forks share count once only above `cap`, since finding them is slow."""
         pids = family(inside.pid)[1:] if inside else family(pid)
         rows = {each: _figures(each, "status") for each in pids}
 

@@ -10,10 +10,11 @@ _ALLOW, _ERRNO = 0x7FFF0000, 0x00050000
 _MASKED_EQUAL = 7
 _CLONE_NEWUSER = 0x10000000
 
+# These seem not to exist, so that a library falls back on others.
 _MISSING = (
     # These hold memory that no process is charged for.
     "memfd_create memfd_secret shmget msgget semget mq_open io_uring_setup "
-    # These reach what namespaces do not part, or much of the kernel.
+    # These reach what all namespaces share, or expose much of the kernel.
     "keyctl add_key request_key bpf perf_event_open userfaultfd ptrace "
     # In a user namespace of its own it could mount a tmpfs. A filter cannot see `clone3`'s flags.
     "unshare clone3"

@@ -35,7 +35,7 @@ _TEMP_BYTES = 16 * 1024 * 1024
 _NOBODY = 65534
 _LONGEST_WORD = 32 * resource.getpagesize()  # Linux's MAX_ARG_STRLEN
 _LEAVE_ROOT = ("setpriv", f"--reuid={_NOBODY}", f"--regid={_NOBODY}", "--clear-groups", "--")
-# That on processes is above the stated one, so that the arena can see that one exceeded.
+# The kernel allows more processes than the arena does, so that the arena can see the excess.
 _LIMITS = {resource.RLIMIT_NPROC: 2 * MOST_TASKS, resource.RLIMIT_NOFILE: 256}
 _ISOLATION = "--unshare-all --unshare-user --cap-drop ALL --die-with-parent --new-session"
 
@@ -122,7 +122,9 @@ def _prepare(process: Process, cleanup: ExitStack) -> tuple[socket.socket, usage
     """Sets the limits of the process that waits at the gate, and opens its port."""
     _, first, waiting = usage.family(process.pid)
     for limit, most in _LIMITS.items():
-        most = min(most, resource.prlimit(waiting, limit)[1] % 2**63)  # no limit is -1
+        _, allowed = resource.prlimit(waiting, limit)
+        if allowed != resource.RLIM_INFINITY:
+            most = min(most, allowed)
         resource.prlimit(waiting, limit, (most, most))
     # If the machine runs out of memory, the entrant goes first.
     Path(f"/proc/{waiting}/oom_score_adj").write_text("1000")

@@ -1,4 +1,4 @@
-"""`--check`: puts one entrant through both games and every odd delivery, and names what fails."""
+"""`--check`: puts each entrant through every game and odd delivery, and names what fails."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -7,13 +7,14 @@ from attrs import evolve
 from vabanque_protocol.games import GAMES
 from vabanque_protocol.text import listing
 
-from .conduct import Conduct, FaultKind, quoted
-from .deliveries import ODD_DELIVERIES, Delivery, LostConnection
-from .job import Entrant, Job, JobSettings, Outcome
+from .play.conduct import Conduct, FaultKind, quoted
+from .play.deliveries import ODD_DELIVERIES, Delivery, LostConnection
+from .play.job import Entrant, Job, JobSettings, Outcome
+from .play.runner import Runner
 
 Size = tuple[str, int]  # a game, and its number of players
 
-_RESUME_MS = 1500  # one that does not resume may cost three turns of this
+_RESUME_MS = 1500  # the clock for that trial, which runs out three times if it does not resume
 _RIVAL = Entrant("random", "random")
 _FIXES = {
     FaultKind.BAD_REQUEST: "Do as that message says. PROTOCOL.md has every request.",
@@ -51,6 +52,28 @@ def sizes(game: str | None, players: int | None) -> list[Size]:
     raise ValueError(f"--players must be {counts} for {listing(games)}.")
 
 
+def check_all(runner: Runner, entrants: Sequence[Entrant], sizes: Sequence[Size]) -> bool:
+    """Prints what it finds. True if all pass."""
+    checks = [Check(entrant, sizes, runner.settings) for entrant in entrants]
+
+    def run(check: Check) -> list[str]:
+        """A single entrant's lines are printed as they come. Those of several must not mingle."""
+        if len(checks) > 1:
+            return [f"== {check.label}", *check.run(runner.play), ""]
+        for line in check.run(runner.play):
+            print(line, flush=True)
+        return []
+
+    finished = 0
+    for _, block in runner.each(run, enumerate(checks)):
+        finished += 1
+        for line in block:
+            print(line, flush=True)
+    if finished == len(checks) > 1:
+        print(*_summary(checks), sep="\n")
+    return all(check.passed for check in checks)
+
+
 class Check:
     """Owns the trials of one entrant, and what they have found."""
 
@@ -60,7 +83,7 @@ class Check:
         self._entrant = entrant
         self._sizes = sizes
         self._settings = evolve(settings, strict=True)
-        self._notes: dict[str, None] = {}
+        self._notes: list[str] = []
 
     @property
     def passed(self) -> bool:
@@ -74,7 +97,7 @@ class Check:
             yield from quoted(self._entrant.problem)
             return
         yield from self._trials(play)
-        yield from (f"note  {note}" for note in self._notes)
+        yield from (f"note  {note}" for note in dict.fromkeys(self._notes))
         if self.failed:
             yield f"{len(self.failed)} failed. --trace shows every frame."
         else:
@@ -84,19 +107,21 @@ class Check:
         good = []
         for size in self._sizes:
             conduct = play(self._job(size, Delivery)).conduct[-1]
-            yield from self._verdict(f"{size[0]} for {size[1]}", None, conduct)
+            yield from self._verdict(f"{size[0]} for {size[1]}", Delivery, conduct)
             if not conduct.took_seat and size == self._sizes[0]:
                 return  # nothing else could be told
-            good += [] if conduct.fault else [size]
+            if not conduct.fault:
+                good.append(size)
         # An odd delivery tells something only on a game that the entrant plays with plain frames.
-        for size in good[:1]:
-            for delivery in ODD_DELIVERIES:
-                conduct = play(self._job(size, delivery)).conduct[-1]
-                yield from self._verdict(delivery.trial, delivery.fix, conduct)
-            if self._entrant.command:
-                job = self._job(size, LostConnection)
-                job = evolve(job, settings=evolve(job.settings, turn_ms=_RESUME_MS, strict=False))
-                self._note_resuming(play(job).conduct[-1])
+        if not good:
+            return
+        for delivery in ODD_DELIVERIES:
+            conduct = play(self._job(good[0], delivery)).conduct[-1]
+            yield from self._verdict(delivery.trial, delivery, conduct)
+        if self._entrant.command:
+            job = self._job(good[0], LostConnection)
+            job = evolve(job, settings=evolve(job.settings, turn_ms=_RESUME_MS, strict=False))
+            self._note_resuming(play(job).conduct[-1])
 
     def _job(self, size: Size, delivery: type[Delivery]) -> Job:
         game, players = size
@@ -107,29 +132,36 @@ class Check:
         settings = evolve(self._settings, delivery=delivery.trial)
         return Job(game, dict.fromkeys(switches, is_largest), seats, settings)
 
-    def _verdict(self, name: str, fix: str | None, conduct: Conduct) -> list[str]:
+    def _verdict(self, name: str, delivery: type[Delivery], conduct: Conduct) -> list[str]:
         self._note_habits(conduct)
         if not conduct.fault:
             return [f"ok    {name}"]
         self.failed.append(name)
-        fixes = _CLASS_FIXES if self._entrant.file else _FIXES
         return [
             f"FAIL  {name}: {conduct.fault.text}",
-            f"      Fix: {fix or fixes[conduct.fault.kind]}",
+            f"      Fix: {self._fix(delivery, conduct.fault.kind)}",
             *quoted(conduct.error_output),
         ]
+
+    def _fix(self, delivery: type[Delivery], kind: FaultKind) -> str:
+        if not self._entrant.file:
+            return delivery.fix or _FIXES[kind]
+        # A class reads no frames. If it fails only now, it has a fault that shows in some games.
+        return (
+            f"{delivery.fix} {_CLASS_FIXES[kind]}" if delivery.changes_turn else _CLASS_FIXES[kind]
+        )
 
     def _note_habits(self, conduct: Conduct) -> None:
         """What is allowed, but worth knowing."""
         if self._entrant.strategy:
             return
         if conduct.took_seat and conduct.asked_seat is None:
-            self._notes["It does not ask for {seat}. The arena seats it there anyway."] = None
+            self._notes.append("It does not ask for {seat}. The arena seats it there anyway.")
         if conduct.lingered and not conduct.fault:
             note = "It does not exit after `game_over`, so each game waits a second to end it."
-            self._notes[note] = None
+            self._notes.append(note)
         if conduct.held_frames > max(2, conduct.moves / 2):
-            self._notes[_HELD] = None
+            self._notes.append(_HELD)
 
     def _note_resuming(self, conduct: Conduct) -> None:
         if conduct.resumed and not conduct.disqualified:
@@ -139,10 +171,10 @@ class Check:
                 "It does not resume after a lost connection. The arena never needs that; "
                 "for other servers, see Resuming in PROTOCOL.md."
             )
-        self._notes[note] = None
+        self._notes.append(note)
 
 
-def summary(checks: Sequence[Check]) -> list[str]:
+def _summary(checks: Sequence[Check]) -> list[str]:
     lines = [
         f"{check.label} fails: {listing(check.failed, 'and')}." for check in checks if check.failed
     ]
