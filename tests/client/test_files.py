@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from tests.helpers.processes import SAMPLES, windows_only
-from vabanque_client.arena.entrants import BadEntrant, read_entrants
+from vabanque_client.arena.commands import BadEntrant
+from vabanque_client.arena.entrants import read_entrants
 from vabanque_client.files import decode, write_atomically
 from vabanque_client.net.known_servers import PlainToken
 from vabanque_client.terminal.errors import UserError

@@ -20,7 +20,8 @@ from vabanque_system import streams
 from vabanque_system.open_files import why_unwritable
 
 from . import commands, comparison, conformance, output
-from .entrants import BadEntrant, read_entrants
+from .commands import BadEntrant
+from .entrants import check_strategies, read_entrants
 from .league import rules
 from .league.folder import REPORT, check_apart, open_store
 from .league.store import LeagueError
@@ -138,6 +139,7 @@ def _play(
                 on_copies = args.sandbox or args.cluster is not None
                 tracker = VersionTracker(store, args.league, entrants, on_copies)
             setup = Setup.of(args.game, args.players or _PLAYERS, dict(args.option or []))
+            check_strategies(entrants, args.game)
             output.check_writable(args.csv, args.records)
         except OSError as error:
             cause = why_unwritable(error)

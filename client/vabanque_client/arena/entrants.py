@@ -15,16 +15,15 @@ from typing import NamedTuple
 from attrs import evolve
 
 from vabanque_protocol import STRATEGIES
-from vabanque_protocol.text import fold, printable, quote, tidy
+from vabanque_protocol.text import fold, listing, printable, quote, tidy
 
 from ..bots import loading
+from ..bots.strategies import strategies_of
 from .commands import BadEntrant, read_command
 from .entrant_lists import MOST_ENTRANTS, TOO_MANY, parse_list, read_text
 from .play.job import Entrant
 from .play.programs import find
 from .submissions import inner_submissions, is_junk, is_submission, read_submission
-
-__all__ = ["BadEntrant", "read_entrants"]
 
 _PROBLEMS_SHOWN = 20
 _FORMS = (
@@ -62,6 +61,16 @@ def read_entrants(
         raise BadEntrant("\n".join(problems[:_PROBLEMS_SHOWN]))
     entrants = [entrant for entrant in found if isinstance(entrant, Entrant)]
     return _with_unique_labels(entrants, typed=[bool(spec.label) for spec in specs])
+
+
+def check_strategies(entrants: Sequence[Entrant], game: str) -> None:
+    """Or another strategy would be ranked under this one's name. Raises `BadEntrant`."""
+    known = strategies_of(game)
+    for entrant in entrants:
+        if entrant.strategy and entrant.strategy not in known:
+            raise BadEntrant(
+                f"{game} has no strategy {entrant.strategy}. It has {listing(known, 'and')}."
+            )
 
 
 def _with_unique_labels(entrants: list[Entrant], typed: list[bool]) -> list[Entrant]:

@@ -8,7 +8,8 @@ import pytest
 from tests.helpers.league import BOT, submit
 from tests.helpers.processes import posix_only, run, windows_only
 from vabanque_client.arena import commands
-from vabanque_client.arena.entrants import BadEntrant, read_entrants
+from vabanque_client.arena.commands import BadEntrant
+from vabanque_client.arena.entrants import check_strategies, read_entrants
 
 PYTHON = shlex.quote(sys.executable)
 
@@ -50,6 +51,12 @@ def test_a_mistyped_entrant_is_refused(spec, cause):
     Path("list.txt").write_text("random")
     with pytest.raises(BadEntrant, match=cause):
         read_entrants(["random", spec])
+
+
+def test_a_strategy_that_the_game_lacks_is_refused():
+    check_strategies(read_entrants(["random", submit("ann")]), "pig")
+    with pytest.raises(BadEntrant, match=r"pig has no strategy expert\. It has random\."):
+        check_strategies(read_entrants(["random", "best=expert"]), "pig")
 
 
 def test_a_mistyped_class_is_refused_before_the_first_game():

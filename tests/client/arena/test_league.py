@@ -15,8 +15,8 @@ from unittest.mock import Mock
 import pytest
 
 from tests.helpers.arena import EXAMPLE, SHORT
-from tests.helpers.league import BOT, outcome, rows, submit
-from tests.helpers.processes import SAMPLES, command, linux_only, posix_only, run
+from tests.helpers.league import BOT, by_entrant, outcome, rows, submit
+from tests.helpers.processes import ROOT, SAMPLES, command, linux_only, posix_only, run
 from tests.helpers.runner import arena_process, wait_for
 from vabanque_client.arena import cli
 from vabanque_client.arena.entrants import read_entrants
@@ -122,6 +122,22 @@ def test_a_class_from_its_folders_to_the_report(monkeypatch):
     assert "<hi>" in log.read_text(encoding="utf-8")
     page = (LEAGUE / "report.html").read_text(encoding="utf-8")
     assert all("SyntaxError" in text and "It is empty" in text for text in (result.stdout, page))
+
+
+@pytest.mark.slow
+def test_the_teachers_page_leads_from_the_example_class_to_the_report():
+    shutil.copytree(ROOT / "examples" / "submissions", "submissions")
+    page = (ROOT / "docs" / "arena.md").read_text(encoding="utf-8")
+    commands = re.findall(r"(?m)^vabanque-arena (--league .*)", page)
+    assert len(commands) == 3
+    for line in commands:
+        line = line.replace("400", "1").replace("600", "2").replace("--sandbox", "")
+        result = run("vabanque-arena", *line.split(), "--turn-ms", 30_000, "--start-ms", 60_000)
+        assert (result.returncode, result.stderr) == (0, "")
+    played = by_entrant("league/standings.csv")
+    assert [played[name]["games"] for name in ("ann", "ben", "cleo", "dev")] == ["2", "2", "2", "0"]
+    assert [name for name, row in played.items() if row["faults"] != "0"] == ["cleo"]
+    assert "IndexError" in Path("league/report.html").read_text(encoding="utf-8")
 
 
 @linux_only
