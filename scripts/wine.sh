@@ -38,6 +38,8 @@ install_python() {
         --platform win-64 --channel conda-forge "python=$python"
     # `lib` would hide `Lib`. Wine 8 aborts in `_wmi`, which Python can do without.
     rm -rf "$folder"/downloads "$folder"/python/{lib,bin,DLLs/_wmi.pyd}
+    # Wine 8 lacks CopyFile2 too. Without it, `shutil` copies as it did before Python 3.12.
+    sed -i 's/hasattr(_winapi, "CopyFile2")/False/' "$folder/python/Lib/shutil.py"
     windows winecfg -v win10
     windows "$folder/python/python.exe" -m venv --without-pip "Z:$folder/venv"
 }
