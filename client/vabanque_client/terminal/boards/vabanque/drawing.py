@@ -217,7 +217,7 @@ def _players(scene: VabanqueScene, roster: Roster, width: int) -> list[Line]:
             line(" ▶ " if seat in scene.to_move else "   ", "turn")
             + cell(name, name_width, f"seat{seat}")
             + line(f"{view['money'][seat]:>10,}", "strong")
-            + line(f" ({left} left)" if left else "", "faint")
+            + line(f"  {left} left" if left else "", "faint")
         )
     margin = line(" " * ((width - name_width - 22) // 2))
     return [margin + row for row in rows]
