@@ -47,4 +47,4 @@ def is_overdue(room: Room, seat: Seat) -> bool:
 
 
 def _stalls(room: Room, seat: Seat) -> bool:
-    return seat is room.mover and room.timeouts.waited() >= limits.FREE_SEAT_AFTER
+    return seat is room.turns.mover and room.timeouts.waited() >= limits.FREE_SEAT_AFTER

@@ -1,10 +1,12 @@
 """What is fixed about a room when it opens."""
 
+from collections.abc import Iterable
+
 from attrs import frozen
 
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.base import Deals
-from vabanque_protocol.wire.messages import RoomInfo, RoomStatus
+from vabanque_protocol.wire.messages import FormerHolder, Joined, RoomInfo, RoomStatus
 
 from ..storage.schema import SavedRoom
 from .seats import Seats
@@ -28,7 +30,24 @@ class RoomConfig:
             code, game.name, players, options, self.turn_ms, state, locked, seats.infos()
         )
 
-    def saved(self, seats: Seats, deals: Deals | None, paused_at: int | None) -> SavedRoom:
+    def joined(self, code: str, seats: Seats, seat: int | None, player: str | None) -> Joined:
+        game, players, options = self.setup
+        former = [FormerHolder(old.seat, old.name, old.until) for old in seats.former]
+        return Joined(
+            room=code,
+            game=game.name,
+            players=players,
+            options=options,
+            turn_ms=self.turn_ms,
+            seats=seats.infos(),
+            seat=seat,
+            creator=True if player and player == self.creator else None,
+            former=former or None,
+        )
+
+    def saved(
+        self, seats: Seats, kicked: Iterable[str], deals: Deals | None, paused_at: int | None
+    ) -> SavedRoom:
         game, players, options = self.setup
         return SavedRoom(
             game=game.name,
@@ -42,6 +61,8 @@ class RoomConfig:
             address=self.address,
             deals=deals,
             paused_at=paused_at,
+            kicked=list(kicked) or None,
+            former=seats.former or None,
         )
 
     @classmethod

@@ -1,0 +1,74 @@
+"""How a seat changes hands, and what the room is told of it."""
+
+import logging
+
+from attrs import frozen
+
+from vabanque_protocol import DEFAULT_STRATEGY
+from vabanque_protocol.text import isolate
+from vabanque_protocol.wire.messages import NoticeKind
+
+from ..clients.players import Player
+from .announcer import Announcer
+from .seats import Seat, Seats
+from .turns import Turns
+
+log = logging.getLogger(__name__)
+
+
+@frozen
+class Seating:
+    """Owns no state. It changes one room's seats; the room then settles what follows."""
+
+    _code: str
+    _seats: Seats
+    _turns: Turns
+    _announcer: Announcer
+
+    def sit(self, player: Player, seat: Seat) -> NoticeKind | None:
+        """Gives the player the seat. Returns the notice to give once they have caught up."""
+        if seat.player is None:
+            log.info("%s: %s joined at seat %d", self._code, isolate(player.name), seat.number)
+        news: NoticeKind | None = None
+        if seat.bot:
+            news = "back" if seat.player else "taken"
+            self._turns.seat_changed_hands(seat)
+        if news == "taken":
+            self._note_former(seat)
+        seat.player, seat.bot, seat.freed = player, None, False
+        self._seats.release_hold(player.id)
+        return news
+
+    def leave(self, seat: Seat) -> None:
+        log.info("%s: %s left", self._code, self._seats.label(seat))
+        if self._turns.game:
+            self.notice("left", seat)
+        self._vacate(seat)
+
+    def free(self, seat: Seat, by: str) -> None:
+        log.info("%s: %s freed seat %d", self._code, isolate(by), seat.number)
+        self.notice("freed", seat, by)
+        self._vacate(seat)
+        seat.freed = self._turns.game is not None
+
+    def replace_absent(self, seat: Seat) -> None:
+        """In a game, a house bot stands in. Before the start, the player loses the seat."""
+        if self._turns.game:
+            seat.bot = DEFAULT_STRATEGY
+            self.notice("stand_in", seat)
+            self._turns.seat_changed_hands(seat)
+        else:
+            self._vacate(seat)
+
+    def notice(self, kind: NoticeKind, seat: Seat, by: str = "") -> None:
+        self._announcer.notice(kind, seat.number, self._seats.name(seat), by)
+
+    def _vacate(self, seat: Seat) -> None:
+        self._note_former(seat)
+        seat.player = None
+        seat.bot = (seat.bot or DEFAULT_STRATEGY) if self._turns.game else None
+        self._turns.seat_changed_hands(seat)
+
+    def _note_former(self, seat: Seat) -> None:
+        if game := self._turns.game:
+            self._seats.note_former(seat, game.pushes.event_count)
