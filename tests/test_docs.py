@@ -21,7 +21,7 @@ from vabanque_protocol.validation import unstructure
 from vabanque_protocol.wire.framing import frame
 from vabanque_protocol.wire.messages import MESSAGES, SeatInfo, read_message
 from vabanque_protocol.wire.requests import REQUESTS, read_request
-from vabanque_server import cli as server_cli
+from vabanque_server import flags as server_flags
 from vabanque_server.admin import cli as admin
 from vabanque_server.admin.commands import COMMANDS
 
@@ -141,7 +141,7 @@ def test_the_tutorial_works(server, connect, tmp_path):
 @pytest.mark.parametrize(
     ("cli", "name"),
     [
-        (server_cli, "hosting"),
+        (server_flags, "hosting"),
         (arena, "arena"),
         (terminal, "playing"),
         (bot_cli, "bots"),

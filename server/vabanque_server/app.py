@@ -148,7 +148,7 @@ class App:
             outbox,
             scheduler,
             limiters.new(limits.ERRORS),
-            (limiters.sweep, background.drop_closed, members.expire_daily),
+            (limiters.sweep, background.drop_closed, results.expire_members),
         )
         self._work.set()
 

@@ -1,4 +1,4 @@
-"""`vabanque-server`."""
+"""`vabanque-server`: starts the server, prints its banner, and says why it could not start."""
 
 import argparse
 import errno
@@ -10,25 +10,20 @@ import socket
 import sys
 import time
 from contextlib import ExitStack, closing, nullcontext, suppress
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import trio
 
-from vabanque_protocol import DEFAULT_PORT, __version__, cli_args, limits
-from vabanque_protocol.cli_args import whole
-from vabanque_protocol.errors import Refusal
-from vabanque_protocol.limits import Quota
-from vabanque_protocol.validation import line
+from vabanque_protocol import __version__, limits
 from vabanque_protocol.wire import discovery, status
 from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.endpoint import invitation
 from vabanque_protocol.wire.status import Failure, Status
 from vabanque_system import streams
 
-from . import host_access
+from . import flags, host_access
 from .app import App, fit_to_system, own_address
 from .clock import Clock
-from .data_folder import add_data_flag, typed_path
 from .host_access import HostAccess
 from .identity import BadCertificate, given_identity, own_identity
 from .log import logging_to_stderr, report_bug
@@ -36,102 +31,18 @@ from .net.discovery import answer_probes, open_port
 from .net.event_loop import LONGEST_GAP
 from .net.interfaces import lan_addresses
 from .net.listener import EVERYWHERE, listen
-from .settings import QUOTAS, Settings
-from .storage.database import DATABASE, FolderError, FolderInUse, damaged, repair_folder
-from .storage.store import Store, StoreError
+from .storage.database import DATABASE, repair_folder
+from .storage.errors import FolderError, FolderInUse, StoreError, damaged
+from .storage.store import Store
 
 log = logging.getLogger(__name__)
 
-_NAME_CHARACTERS = 40
 _STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGBREAK")]
-
-
-def parser() -> argparse.ArgumentParser:
-    parser = cli_args.new_parser("vabanque-server", "Referees Vabanque and Riffifi over TCP.")
-    add = parser.add_argument
-    add("--host", metavar="H", type=str.strip, help="the address to listen on (default: all)")
-    add(
-        "--port",
-        metavar="P",
-        type=whole(0, 65535),
-        default=DEFAULT_PORT,
-        help="the TCP port; 0 picks a free one (default: %(default)s)",
-    )
-    add_data_flag(add)
-    add("--in-memory", action="store_true", help="write no game to the disk, and so keep none")
-    cli_args.add_password_flag(add, os.environ, "what players must give to connect")
-    add("--name", type=_name, help="what players who look for a game see (default: the machine's)")
-    add("--require-tls", action="store_true", help="refuse plain connections from other machines")
-    add(
-        "--tls-cert",
-        metavar="FILE",
-        type=typed_path,
-        help="a certificate in place of the server's own",
-    )
-    add("--tls-key", metavar="FILE", type=typed_path, help="its key, if that is in another file")
-    add("--fsync", action="store_true", help="wait for the disk, so that a power cut loses nothing")
-    add(
-        "--max-connections",
-        metavar="N",
-        type=whole(1, 1_000_000),
-        default=limits.CONNECTIONS,
-        help="players and watchers at once (default: %(default)s)",
-    )
-    add(
-        "--max-per-address",
-        metavar="N",
-        type=whole(1),
-        default=limits.CONNECTIONS_PER_ADDRESS,
-        help="connections from one other machine (default: %(default)s)",
-    )
-    add(
-        "--stand-in-after",
-        metavar="SECONDS",
-        type=whole(1),
-        default=limits.STAND_IN_AFTER,
-        help="until a house bot plays for someone who is disconnected (default: %(default)s)",
-    )
-    add(
-        "--keep-days",
-        metavar="N",
-        type=whole(2, 36_500),
-        default=limits.GAME_DAYS,
-        help="until a paused game is abandoned (default: %(default)s)",
-    )
-    add("--repair", action="store_true", help="first rebuild a damaged database, keeping a copy")
-    add("--no-discovery", action="store_true", help="do not answer players who look for a server")
-    add(
-        "--discovery-port",
-        metavar="P",
-        type=whole(1, 65535),
-        default=discovery.PORT,
-        help="the UDP port for those answers (default: %(default)s)",
-    )
-    add("--stop-with-stdin", action="store_true", help="stop when standard input closes")
-    add = parser.add_argument_group("limits, in all and for one other machine").add_argument
-    for name, words in QUOTAS.items():
-        flag, (total, per_address) = f"--max-{name.replace('_', '-')}", getattr(Settings(), name)
-        add(flag, metavar="N", type=whole(1), default=total, help=f"{words} (default: {total})")
-        words = f"(default: {per_address})"
-        add(f"{flag}-per-address", metavar="N", type=whole(1), default=per_address, help=words)
-    return parser
-
-
-def _name(typed: str) -> str:
-    try:
-        return str(line(_NAME_CHARACTERS)("name", typed))
-    except Refusal as refusal:
-        raise argparse.ArgumentTypeError(refusal.message.replace("`name`", "it")) from None
 
 
 def main() -> None:
     streams.prepare()
-    command = parser()
-    args = command.parse_args()
-    if args.tls_key and not args.tls_cert:
-        command.error("--tls-key goes with --tls-cert.")
-    if args.in_memory and (args.repair or args.fsync):
-        command.error("--in-memory goes without --repair and --fsync.")
+    args = flags.read()
     if len(args.password) > limits.PASSWORD_CHARACTERS:
         _fail(f"The password may have at most {limits.PASSWORD_CHARACTERS} characters.")
     with ExitStack() as stack, suppress(KeyboardInterrupt):
@@ -157,22 +68,6 @@ def main() -> None:
             sys.exit("The server stopped. Every game is stored: start it again to go on.")
 
 
-def _settings(args: argparse.Namespace) -> Settings:
-    quotas: dict[str, Any] = {
-        name: Quota(getattr(args, f"max_{name}"), getattr(args, f"max_{name}_per_address"))
-        for name in QUOTAS
-    }
-    return Settings(
-        args.password,
-        args.max_connections,
-        args.max_per_address,
-        args.stand_in_after,
-        args.keep_days,
-        args.require_tls,
-        **quotas,
-    )
-
-
 def _listen(host: str | None, port: int) -> list[socket.socket]:
     try:
         return listen(host, port)
@@ -194,7 +89,7 @@ async def _run(args: argparse.Namespace, store: Store, listeners: list[socket.so
         identity = given_identity(args.tls_cert, args.tls_key)
     else:
         identity = own_identity(store)
-    settings = fit_to_system(_settings(args))
+    settings = fit_to_system(flags.settings(args))
     app = App(store, clock, settings, identity)
     access = HostAccess(str(own_address(listeners[0])), identity.fingerprint, settings.host_key)
     # Connections are many and long-lived, so frequent full collections would find nothing.
@@ -205,7 +100,7 @@ async def _run(args: argparse.Namespace, store: Store, listeners: list[socket.so
 
     def answer() -> discovery.Answer:
         return discovery.Answer(
-            name=args.name or socket.gethostname()[:_NAME_CHARACTERS],
+            name=args.name or socket.gethostname()[: flags.NAME_CHARACTERS],
             port=address.port,
             locked=bool(args.password),
             host=None if address.host == EVERYWHERE else address.host,

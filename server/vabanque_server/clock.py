@@ -31,7 +31,7 @@ class Clock:
         monotonic: Callable[[], float],
         wall: Callable[[], float],
         longest_gap: float = math.inf,
-        cpu: Callable[[], float] = float,
+        cpu: Callable[[], float] = lambda: 0.0,
     ) -> None:
         self.wall = wall
         self._stopped = False

@@ -7,16 +7,17 @@ from attrs import field, frozen
 from vabanque_protocol import limits
 from vabanque_protocol.limits import Quota
 
-# Each is a field of `Settings`, and two flags: `--max-NAME` and `--max-NAME-per-address`.
+# Each is a field of `Settings`, and has two flags: `--max-NAME` and `--max-NAME-per-address`.
+# The words say what each of the two counts.
 QUOTAS = {
-    "rooms": "unfinished rooms",
-    "watchers": "watchers, counted in each room that they watch",
-    "house_bots": "house bots",
-    "unsent_mib": "MiB of output that clients have not read",
-    "chat": "lines of chat a minute",
-    "tokens": "new tokens a minute",
-    "members": "members; for one address, new ones in 30 days",
-    "games": "ended games kept; for one address, in a day",
+    "rooms": ("unfinished rooms", "rooms"),
+    "watchers": ("watchers, counted in each room that they watch", "watchers"),
+    "house_bots": ("house bots", "house bots"),
+    "unsent_mib": ("MiB of output that clients have not read", "MiB"),
+    "chat": ("lines of chat a minute", "lines a minute"),
+    "tokens": ("new tokens a minute", "tokens a minute"),
+    "members": ("members", f"new members in {limits.MEMBER_DAYS} days"),
+    "games": ("ended games kept", "ended games a day"),
 }
 
 

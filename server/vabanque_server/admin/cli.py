@@ -9,7 +9,7 @@ from vabanque_protocol.text import fold, listing, printable, quote
 from vabanque_system import streams
 
 from ..data_folder import add_data_flag
-from ..storage.database import FolderError
+from ..storage.errors import FolderError
 from .commands import COMMANDS, run
 from .errors import AdminError
 

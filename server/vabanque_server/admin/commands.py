@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from vabanque_protocol.text import listing
+from vabanque_protocol.text import counted, listing
 
 from ..data_folder import typed_path
 from ..storage.database import DATABASE
@@ -71,12 +71,7 @@ def _check_folder(folder: Path) -> None:
 
 def _status_when_stopped(folder: Path) -> str:
     with read_folder(folder) as reader:
-        summary = reader.summary()
-    return (
-        f"The server is not running.\nUnfinished rooms: {summary.unfinished_rooms:,}\n"
-        f"Members: {summary.members:,}\nEnded games: {summary.ended_games:,}\n"
-        f"Season: {summary.season}"
-    )
+        return "\n".join(["The server is not running.", *reader.summary().lines()])
 
 
 def _backup(folder: Path, target: Path) -> str:
@@ -90,7 +85,7 @@ def _export(folder: Path, target: Path) -> str:
 
     with new_file(target, folder) as draft, read_folder(folder) as reader:
         written, unreadable = write_csv(reader, draft)
-    text = f"Wrote {written:,} {'game' if written == 1 else 'games'} to {target}."
+    text = f"Wrote {counted(written, 'game')} to {target}."
     if unreadable:
         examples = listing(unreadable[:5], "and")
         text += f" Left out {len(unreadable):,} that cannot be read, such as {examples}."

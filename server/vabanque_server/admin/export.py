@@ -11,9 +11,10 @@ from vabanque_protocol.text import spreadsheet_text
 
 from ..club.results import unrated_result
 from ..rooms.history import utc_time
+from ..storage.errors import StoreError
 from ..storage.reader import Reader
 from ..storage.schema import GameResult
-from ..storage.store import StoredGame, StoreError
+from ..storage.store import StoredGame
 
 CSV_VERSION = 1
 _COLUMNS = "date,room,game,name,score,win,rating,change,rated,seat,reason,version"

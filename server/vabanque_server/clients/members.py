@@ -1,5 +1,6 @@
 """Members: players whose names are theirs for good, and the codes that link a second device."""
 
+import math
 import secrets
 from collections import Counter
 
@@ -47,7 +48,7 @@ class Members:
         self._code_of: dict[str, str] = {}  # by member
         for row in store.rows("SELECT id, name, address, registered, has_played FROM members"):
             self._enter(Member(*row))
-        self._expire()
+        self._expired_at = -math.inf
 
     def __len__(self) -> int:
         return len(self._by_id)
@@ -73,9 +74,26 @@ class Members:
         self._enter(member)
         self._save(member)
 
-    def expire_daily(self) -> None:
-        if self._calendar.now() - self._expired_at >= DAY:
-            self._expire()
+    def expire_daily(self) -> list[str]:
+        """Removes those who have long played no game, so that nobody can hoard names.
+
+        It does nothing within a day of its last run. Returns the ids of those it removed.
+        """
+        now = self._calendar.now()
+        if now - self._expired_at < DAY:
+            return []
+        self._expired_at, removed = now, []
+        for member in list(self._by_id.values()):
+            if now - member.registered < limits.MEMBER_DAYS * DAY:
+                continue
+            if not member.has_played:
+                self.remove(member)
+                removed.append(member.id)
+            elif member.address:
+                self._recent[member.address] -= 1
+                member.address = None
+                self._save(member)
+        return removed
 
     def note_game(self, member: Member) -> None:
         if not member.has_played:
@@ -119,19 +137,6 @@ class Members:
         self._owners[token_hash] = member.id
         self._devices[member.id] += 1
         self._store.write("INSERT INTO member_tokens VALUES (?, ?)", token_hash, member.id)
-
-    def _expire(self) -> None:
-        """A name that was never played under is let go, so that nobody can hoard names."""
-        self._expired_at = now = self._calendar.now()
-        for member in list(self._by_id.values()):
-            if now - member.registered < limits.MEMBER_DAYS * DAY:
-                continue
-            if not member.has_played:
-                self.remove(member)
-            elif member.address:
-                self._recent[member.address] -= 1
-                member.address = None
-                self._save(member)
 
     def _enter(self, member: Member) -> None:
         self._by_id[member.id] = member

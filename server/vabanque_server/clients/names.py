@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib import resources
 
+from vabanque_protocol import STRATEGIES
 from vabanque_protocol.text import visible
 
 BOT_NAMES = ("Argo", "Bolt", "Cog", "Dynamo", "Echo", "Fuse")
@@ -37,8 +38,8 @@ def alike(one: str, other: str) -> bool:
 
 @cache
 def reserved_keys() -> frozenset[str]:
-    """Those of the names that house bots fall back on, and of the server's own."""
-    names = *map(marked_as_bot, BOT_NAMES), HOST, FORGOTTEN
+    """Those of the names that house bots and strategies fall back on, and of the server's own."""
+    names = *map(marked_as_bot, (*BOT_NAMES, *STRATEGIES)), HOST, FORGOTTEN
     return frozenset(key for name in names for key in name_keys(name))
 
 

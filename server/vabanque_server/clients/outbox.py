@@ -8,8 +8,8 @@ from ..clock import Clock
 from ..log import report_bug
 from .client import Client
 
-# Updates for this many clients at once show that the server is busy.
-_BUSY = 32
+# From this many clients with an update at once, updates are held back and sent together.
+_HOLD_BACK_FROM = 32
 
 
 class Outbox:
@@ -73,7 +73,7 @@ class Outbox:
 
     def _take_unhurried(self, now: float) -> dict[Client, None]:
         due, self._unhurried = self._unhurried, {}
-        if len(due) < _BUSY:
+        if len(due) < _HOLD_BACK_FROM:
             return due
         was_busy = now < self._unhurried_until + limits.UPDATE_DELAY
         self._unhurried_until = now + limits.UPDATE_DELAY

@@ -6,14 +6,15 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import NamedTuple
 
+from vabanque_protocol.games import GAMES
 from vabanque_protocol.games.match import Outcome
 
 from ..clients.members import Members
 from ..clients.names import seat_names
 from ..clock import Clock
 from ..storage.club import ClubStore, Standing
+from ..storage.errors import StoreError
 from ..storage.schema import BOT_PREFIX, GameResult, SavedChange, SavedRoom, SavedSeat
-from ..storage.store import StoreError
 from .ratings import Skill, mean, rate
 
 
@@ -32,6 +33,7 @@ class Results:
         self._members = members
         self._clock = clock
         self._standings = club.all_standings()
+        self.expire_members()
 
     def record(self, code: str, room: SavedRoom, outcome: Outcome) -> None:
         result = unrated_result(room, outcome)
@@ -45,8 +47,15 @@ class Results:
         self._standings = {}
         return self._club.new_season()
 
-    def forget(self, member: str) -> None:
-        self._standings = {key: row for key, row in self._standings.items() if key[1] != member}
+    def expire_members(self) -> None:
+        """A guest has no rating, so one who only ever left games leaves the standings too."""
+        if expired := self._members.expire_daily():
+            self.drop_ratings(expired)
+
+    def drop_ratings(self, players: list[str]) -> None:
+        for key in itertools.product(GAMES, players):
+            self._standings.pop(key, None)
+        self._club.delete_ratings(players)
 
     def _continue_series(self, result: GameResult, rematch_of: str | None) -> None:
         """A seat's wins follow its player, and those of a house bot stay with the seat."""

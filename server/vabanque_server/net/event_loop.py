@@ -11,12 +11,13 @@ from ..clients.outbox import Outbox
 from ..clients.scheduler import Scheduler
 from ..clock import Clock
 from ..referee.dispatch import Referee
-from ..storage.store import StoreError
+from ..storage.errors import StoreError
 from .wakeup import Wakeup
 
 log = logging.getLogger(__name__)
 
-_BUSY = 4
+# From this many clients told in one round, their sockets are polled in the next.
+_READ_AHEAD_FROM = 4
 _RETRY = 0.5
 _SWEEP = 0.5
 # No alarm is set closer than the shortest clock, so a sleep this long misses none.
@@ -72,7 +73,7 @@ class EventLoop:
         """
         for client in self._last_told:
             client.poll()
-        self._last_told = told if len(told) >= _BUSY else []
+        self._last_told = told if len(told) >= _READ_AHEAD_FROM else []
 
     async def _hold(self, error: StoreError) -> None:
         log.error("Cannot write to the store: %s All games wait.", error)

@@ -23,6 +23,7 @@ from ..club.results import Results
 from ..rooms.history import GameHistory
 from ..rooms.lobby import Lobby
 from ..storage.club import ClubStore
+from ..storage.reader import Summary
 from ..storage.store import Store
 from .admission import Admission
 
@@ -63,13 +64,11 @@ class AdminRequests:
         self._outbox.send(client, AdminReply(text).encode(request_id))
 
     def _status(self, _: str) -> str:
+        rooms, members = len(self._lobby.listing), len(self._members)
         lines = [
             f"vabanque-server {__version__} is running.",
             f"Players on: {len(self._players.online):,}",
-            f"Unfinished rooms: {len(self._lobby.listing):,}",
-            f"Members: {len(self._members):,}",
-            f"Ended games: {self._store.games_kept:,}",
-            f"Season: {self._club.season}",
+            *Summary(rooms, self._store.games_kept, members, self._club.season).lines(),
         ]
         for kind, label in (("ban", "Banned"), ("mute", "Muted")):
             if names := [_describe(s) for s in self._sanctions.all if s.kind == kind]:
@@ -118,7 +117,7 @@ class AdminRequests:
         if lifted := self._sanctions.lift(name):
             return _done(f"{isolate(lifted[0].name)} is pardoned.")
         names = listing(dict.fromkeys(isolate(s.name) for s in self._sanctions.all[:20]))
-        advice = f"You can pardon {names}." if names else "Nobody is."
+        advice = f"You can pardon {names}." if names else "There is nobody to pardon."
         raise Refusal(Code.NO_SUCH_PLAYER, f"{quote(name)} is neither banned nor muted. {advice}")
 
     def _announce(self, typed: str) -> str:
@@ -153,7 +152,8 @@ class AdminRequests:
         _done("A member is forgotten.")
         return (
             f"{isolate(member.name)} is forgotten, and their games show {FORGOTTEN}. "
-            "Backups, logs and the copies kept by an upgrade or a repair still hold the name."
+            "Backups, exports, logs and the copies kept by an upgrade or a repair "
+            "still hold the name."
         )
 
     def _erase(self, member: Member) -> None:
@@ -164,7 +164,7 @@ class AdminRequests:
         self._members.remove(member)
         self._players.forget(member.id)
         self._sanctions.forget_name(member.id)
-        self._results.forget(member.id)
+        self._results.drop_ratings([member.id])
         self._history.clear()
         self._lobby.forget(member.id, FORGOTTEN)
         self._store.commit()

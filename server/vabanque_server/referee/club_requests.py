@@ -13,6 +13,7 @@ from vabanque_protocol.wire import messages, requests
 
 from ..clients.client import Client
 from ..clients.members import Members
+from ..clients.names import FORGOTTEN, marked_as_bot
 from ..clients.outbox import Outbox
 from ..clients.players import Players, no_such_player
 from ..rooms.history import GameHistory
@@ -115,15 +116,21 @@ class ClubRequests:
         self._outbox.send(client, reply.encode(request_id))
 
     def _name_of(self, key: str) -> str:
+        if key.startswith(BOT_PREFIX):
+            return key.removeprefix(BOT_PREFIX)
         member = self._members.find(key)
-        return member.name if member else key.removeprefix(BOT_PREFIX)[: limits.NAME_CHARACTERS]
+        return member.name if member else FORGOTTEN  # a repair may have lost the member
 
     def _key_of(self, name: str) -> tuple[str, str]:
-        """The id under which a name's games are kept, and the name as it is spelled."""
+        """The id under which a name's games are kept, and the name as it is spelled.
+
+        A member may be called `expert`. The house strategy is then `expert (bot)`.
+        """
         known = self._players.named(name)
-        # A bot that goes by its strategy's name hides the house's only if it is a member.
-        if fold(name) in STRATEGIES and not (known and self._members.find(known.id)):
-            return f"{BOT_PREFIX}{fold(name)}", fold(name)
+        is_member = known and self._members.find(known.id)
+        for strategy in STRATEGIES:
+            if fold(name) == marked_as_bot(strategy) or (fold(name) == strategy and not is_member):
+                return f"{BOT_PREFIX}{strategy}", strategy
         if known:
             return known.id, known.name
         raise no_such_player(

@@ -19,7 +19,8 @@ from ..clock import Clock
 from ..log import report_bug
 from ..rate_limit import Limiter
 from ..rooms.lobby import Lobby
-from ..storage.store import Store, StoreError
+from ..storage.errors import StoreError
+from ..storage.store import Store
 from .admission import Admission
 from .routes import Role, Route, role_of
 from .screening import Screening

@@ -17,41 +17,32 @@ _REMEMBERED = 4096
 
 
 class Guesses:
-    """Owns the count of wrong passwords, by address or, on loopback, by client."""
+    """Owns the count of wrong passwords and link codes, for each guesser."""
 
     def __init__(self, limiter: Limiter) -> None:
         self._limiter = limiter
 
-    def allows(self, client: Client) -> bool:
-        return self._limiter.allows(_guesser(client))
+    def allows(self, guesser: Hashable) -> bool:
+        return self._limiter.allows(guesser)
 
-    def check(self, client: Client) -> None:
-        self._check(_guesser(client), "passwords")
-
-    def count_wrong(self, client: Client) -> None:
-        self._limiter.charge(_guesser(client))
-
-    def is_right(self, client: Client, check: Callable[[], bool]) -> bool:
-        """Runs `check`, unless this client has guessed wrong too often."""
-        return self._guess(_guesser(client), "passwords", check)
-
-    def is_right_code(self, client: Client, is_right: bool) -> bool:
-        """A wrong link code closes its connection, so here all of loopback counts as one."""
-        return self._guess(client.address, "codes", lambda: is_right)
-
-    def _guess(self, guesser: Hashable, what: str, check: Callable[[], bool]) -> bool:
-        self._check(guesser, what)
-        if check():
-            return True
-        self._limiter.charge(guesser)
-        return False
-
-    def _check(self, guesser: Hashable, what: str) -> None:
-        if not self._limiter.allows(guesser):
+    def check(self, guesser: Hashable, what: str = "passwords") -> None:
+        """Raises `Refusal` for one who has guessed wrong too often."""
+        if not self.allows(guesser):
             raise Refusal(Code.RATE_LIMITED, f"Too many wrong {what}. Try again in a second.")
 
+    def count(self, guesser: Hashable, is_right: bool, what: str = "passwords") -> bool:
+        """Returns `is_right`. Past the limit it raises `Refusal`, for a right guess too."""
+        self.check(guesser, what)
+        if not is_right:
+            self.count_wrong(guesser)
+        return is_right
 
-def _guesser(client: Client) -> Hashable:
+    def count_wrong(self, guesser: Hashable) -> None:
+        self._limiter.charge(guesser)
+
+
+def guesser_of(client: Client) -> Hashable:
+    """Whom a wrong password counts against: the address or, on loopback, the client."""
     return client.address or client
 
 
@@ -78,20 +69,20 @@ class RoomLocks:
     def opens(self, client: Client, lock: str, password: str) -> bool:
         if client.hashed is not None:
             return hmac.compare_digest(client.hashed, lock)
+        guesser = guesser_of(client)
         if known := self._known.get(lock):
-            digest = self._digest(password)
-            return self._guesses.is_right(client, lambda: hmac.compare_digest(known, digest))
-        self._guesses.check(client)
+            return self._guesses.count(guesser, hmac.compare_digest(known, self._digest(password)))
+        self._guesses.check(guesser)
 
         def is_needed() -> bool:
-            return lock not in self._known and self._guesses.allows(client)
+            return lock not in self._known and self._guesses.allows(guesser)
 
         def judge() -> None:
             """At once, so that the next job sees it."""
             if client.hashed == lock:
                 self._remember(lock, password)
             elif client.hashed is not None:
-                self._guesses.count_wrong(client)
+                self._guesses.count_wrong(guesser)
 
         raise self._hash_later(client, lock.rpartition("$")[0], password, is_needed, judge)
 

@@ -14,7 +14,7 @@ from ..clients.players import Players
 from ..clients.sanctions import Sanctions
 from ..rooms.house_bots import HouseBots
 from ..settings import Settings
-from .passwords import Guesses
+from .passwords import Guesses, guesser_of
 
 
 @frozen
@@ -52,7 +52,9 @@ class Screening:
         offered = given.encode() if type(given) is str else b""
         if not wanted:
             return
-        if offered and self._guesses.is_right(client, lambda: hmac.compare_digest(offered, wanted)):
+        if offered and self._guesses.count(
+            guesser_of(client), hmac.compare_digest(offered, wanted)
+        ):
             return
         cause = "That is not the server's password" if offered else "The server has a password"
         raise Refusal(Code.BAD_PASSWORD, f"{cause}. Ask its host for it.", closes=True)
@@ -61,7 +63,9 @@ class Screening:
         """The player's id; None for someone new."""
         if link is not None and link != "":
             member = self._members.of_code(link if type(link) is str else "")
-            if self._guesses.is_right_code(client, member is not None) and member:
+            # A wrong code closes its connection, so here all of loopback is one guesser.
+            self._guesses.count(client.address, member is not None, "codes")
+            if member:
                 return member.id
             advice = "Get a new one with `link` on your other device, or from the host"
             cause = "That link code is wrong, used or too old"

@@ -8,7 +8,8 @@ from vabanque_protocol.errors import Code, Refusal
 from ..clients.background import Postponed, Retry
 from ..clients.client import Client
 from ..clients.scheduler import Scheduler
-from ..storage.store import Store, StoreError
+from ..storage.errors import StoreError
+from ..storage.store import Store
 from .config import RoomConfig
 from .game import RoomGame
 

@@ -11,7 +11,8 @@ from vabanque_protocol import limits
 from vabanque_protocol.errors import Refusal
 from vabanque_protocol.wire.messages import RoomInfo
 
-from ..storage.store import Store, StoreError
+from ..storage.errors import StoreError
+from ..storage.store import Store
 from .config import RoomConfig
 from .seats import Seats
 

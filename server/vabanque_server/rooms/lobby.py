@@ -20,8 +20,9 @@ from ..clients.client import Client
 from ..clients.members import Members
 from ..clients.players import Player, Players
 from ..clients.scheduler import Scheduler
+from ..storage.errors import StoreError
 from ..storage.schema import SavedRoom
-from ..storage.store import StoredGame, StoreError
+from ..storage.store import StoredGame
 from .archive import unreadable
 from .config import RoomConfig
 from .listing import Listing

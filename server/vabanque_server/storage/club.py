@@ -1,10 +1,12 @@
 """The tables of results and ratings. Each query reads a page's worth of rows, through an index."""
 
+import json
 from contextlib import suppress
 from typing import NamedTuple
 
+from .errors import StoreError, reading
 from .schema import GameResult, SavedRoom
-from .store import Store, StoreError, reading
+from .store import Store
 
 _NEWEST = 2**62
 
@@ -126,7 +128,7 @@ class ClubStore:
         return (ahead, level, behind) if one < other else (behind, level, ahead)
 
     def forget(self, player: str, name: str) -> None:
-        """Puts `name` in place of the player's everywhere, and deletes their ratings.
+        """Puts `name` in place of the player's in every ended game.
 
         It reads every game, and sees only what has been committed.
         """
@@ -139,10 +141,16 @@ class ClubStore:
         for code, text in results:
             result = _result(text)
             self.fill_in_result(code, result.without(player, name) if result else None)
-        for table in ("result_players", "ratings", "rating_history"):
-            store.write(f"DELETE FROM {table} WHERE player = ?", player)
-        store.write("DELETE FROM meetings WHERE ? IN (one, other)", player)
+        store.write("DELETE FROM result_players WHERE player = ?", player)
         store.erase_deleted()
+
+    def delete_ratings(self, players: list[str]) -> None:
+        """Of every season, and their meetings too. It reads every row, however many go."""
+        write, ids = self._store.write, json.dumps(players)
+        listed = "IN (SELECT value FROM json_each(?))"
+        for table in ("ratings", "rating_history"):
+            write(f"DELETE FROM {table} WHERE player {listed}", ids)
+        write(f"DELETE FROM meetings WHERE one {listed} OR other {listed}", ids, ids)
 
 
 def _result(text: str | None) -> GameResult | None:

@@ -1,17 +1,25 @@
 """Opens the data folder and its database, or says why not and leaves them as they were."""
 
-import errno
 import logging
 import re
-import shutil
 import sqlite3
 import sys
 from contextlib import closing, suppress
 from pathlib import Path
 
 from . import schema
+from .errors import (
+    FolderError,
+    FolderInUse,
+    beyond_repair,
+    damaged,
+    error_code,
+    is_damage,
+    is_disk_full,
+    unwritable,
+)
 from .migration import migrate
-from .repair import error_code, is_damage, repair
+from .repair import repair
 
 log = logging.getLogger(__name__)
 
@@ -21,16 +29,6 @@ MEMORY = ":memory:"
 
 # Checking reads every page, and start-up must not grow with the games played.
 _CHECKED_BYTES = 16 * 1024 * 1024
-# SQLite reports some writes to a full disk as I/O errors.
-_NEARLY_FULL = 1024 * 1024
-
-
-class FolderError(Exception):
-    """A sentence for the host."""
-
-
-class FolderInUse(FolderError):
-    """Another server holds the folder."""
 
 
 def claim(folder: Path) -> sqlite3.Connection:
@@ -47,7 +45,7 @@ def claim(folder: Path) -> sqlite3.Connection:
         lock.execute("BEGIN EXCLUSIVE")
     except sqlite3.Error as error:
         lock.close()
-        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+        if error_code(error) != sqlite3.SQLITE_BUSY:
             raise unwritable(folder, error) from None
         raise FolderInUse(
             f"Another server is using the data folder {folder}. "
@@ -77,9 +75,13 @@ def open_database(folder: Path, fsync: bool) -> sqlite3.Connection:
         if is_damage(error):
             raise damaged(path, str(error)) from None
         raise unwritable(folder, error) from None
-    # Bad text must spoil one row, not the query that reads it.
-    database.text_factory = lambda data: data.decode(errors="replace")
+    database.text_factory = lenient_text
     return database
+
+
+def lenient_text(data: bytes) -> str:
+    """Bad text must spoil one row, not the query that reads it."""
+    return data.decode(errors="replace")
 
 
 def in_memory() -> sqlite3.Connection:
@@ -90,12 +92,28 @@ def in_memory() -> sqlite3.Connection:
 
 
 def repair_folder(folder: Path) -> None:
-    """Rebuilds the database of a folder that is not in use. Raises `FolderError`."""
+    """Rebuilds a damaged database in a folder that is not in use. Raises `FolderError`."""
     path = folder / DATABASE
     with closing(claim(folder)):
-        if _size(path):
-            with closing(sqlite3.connect(path, isolation_level=None)) as database:
+        if not _size(path):
+            return
+        try:
+            database = sqlite3.connect(path, isolation_level=None)
+        except sqlite3.Error as error:
+            raise unwritable(folder, error) from None
+        with closing(database):
+            if _is_sound(database, path):
+                log.info("The database has no damage, so nothing was repaired.")
+            else:
                 repair_database(database, folder)
+
+
+def _is_sound(database: sqlite3.Connection, path: Path) -> bool:
+    """Slower than the check at a start, since it also compares each index with its table."""
+    with suppress(FolderError, sqlite3.Error, UnicodeDecodeError):
+        _judge(database, path)
+        return bool(database.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",))
+    return False
 
 
 def repair_database(database: sqlite3.Connection, folder: Path) -> None:
@@ -104,24 +122,7 @@ def repair_database(database: sqlite3.Connection, folder: Path) -> None:
         repair(database, folder / DATABASE)
     except (OSError, ValueError, sqlite3.Error) as error:
         cause = "the disk is full" if is_disk_full(folder, error) else error
-        raise beyond_repair(folder, str(cause)) from None
-
-
-def beyond_repair(folder: Path, cause: str) -> FolderError:
-    return FolderError(
-        f"The database {folder / DATABASE} is damaged, and could not be repaired ({cause}). "
-        "Restore a backup, or choose another folder with --data."
-    )
-
-
-def is_disk_full(folder: Path, error: Exception) -> bool:
-    if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
-        return True
-    code = error_code(error)
-    if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN):
-        with suppress(OSError):
-            return shutil.disk_usage(folder).free < _NEARLY_FULL
-    return code == sqlite3.SQLITE_FULL
+        raise beyond_repair(folder / DATABASE, str(cause)) from None
 
 
 def _inspect(path: Path) -> None:
@@ -168,21 +169,31 @@ def check_version(database: sqlite3.Connection, path: Path) -> int:
     return int(version)
 
 
-def _judge(database: sqlite3.Connection, path: Path) -> None:
-    version = check_version(database, path)
+def check_application(database: sqlite3.Connection, path: Path) -> None:
+    """Raises `FolderError` for another program's database."""
+    (version,) = database.execute("PRAGMA user_version").fetchone()
     (application,) = database.execute("PRAGMA application_id").fetchone()
-    if not _size(path):
-        return
     if application != schema.APPLICATION_ID or version < 1:
         raise damaged(path, "it is not a Vabanque database")
+
+
+def check_pages(database: sqlite3.Connection, path: Path) -> None:
+    """Reads the whole file. Raises `FolderError`."""
+    if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+        raise damaged(path, "it fails SQLite's integrity check")
+
+
+def _judge(database: sqlite3.Connection, path: Path) -> None:
+    check_version(database, path)
+    if not _size(path):  # that read rolled back a first start that was killed
+        return
+    check_application(database, path)
     for table in ("players", "rooms", "moves", "ended"):
         database.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchall()
     for table in ("rooms", "moves"):
         database.execute(f"SELECT sum(length(code)) FROM {table} NOT INDEXED").fetchall()
-    if _size(path) < _CHECKED_BYTES and (
-        database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",)
-    ):
-        raise damaged(path, "it fails SQLite's integrity check")
+    if _size(path) < _CHECKED_BYTES:
+        check_pages(database, path)
 
 
 def _keep_private(folder: Path) -> None:
@@ -201,23 +212,3 @@ def _keep_private(folder: Path) -> None:
 
 def _size(path: Path) -> int:
     return path.stat().st_size if path.exists() else 0
-
-
-def damaged(path: Path, cause: str) -> FolderError:
-    return FolderError(
-        f"The database {path} is damaged ({cause}) and was left untouched. "
-        "Restore a backup, or start with --repair to keep all that can still be read."
-    )
-
-
-def unwritable(folder: Path, error: Exception) -> FolderError:
-    if is_disk_full(folder, error):
-        return FolderError(
-            f"The disk that holds the data folder {folder} is full. "
-            "Free some space, or choose another folder with --data."
-        )
-    cause = "it is a file" if isinstance(error, FileExistsError) else None
-    return FolderError(
-        f"Cannot write to the data folder {folder} "
-        f"({cause or getattr(error, 'strerror', None) or error}). Choose another with --data."
-    )

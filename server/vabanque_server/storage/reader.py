@@ -8,12 +8,19 @@ from typing import Any, NamedTuple
 
 import msgpack
 
-from . import schema
-from .database import DATABASE, LOCK, FolderError, check_version, damaged, file_uri
+from .database import (
+    DATABASE,
+    LOCK,
+    check_application,
+    check_pages,
+    check_version,
+    file_uri,
+    lenient_text,
+)
+from .errors import FolderError, damaged, error_code, is_damage, reading
 from .migration import copy_database
-from .repair import is_damage
 from .schema import GameResult
-from .store import StoredGame, reading, stored_game
+from .store import StoredGame, stored_game
 
 # A long read would keep a running server from folding its write-ahead log back.
 _ROWS_AT_ONCE = 500
@@ -27,6 +34,14 @@ class Summary(NamedTuple):
     members: int = 0
     season: int = 1
 
+    def lines(self) -> list[str]:
+        return [
+            f"Unfinished rooms: {self.unfinished_rooms:,}",
+            f"Members: {self.members:,}",
+            f"Ended games: {self.ended_games:,}",
+            f"Season: {self.season}",
+        ]
+
 
 class Reader:
     """A database of any version up to this release's, as it is."""
@@ -35,8 +50,7 @@ class Reader:
         self._database = database
         self._path = path
         self._has_club = check_version(database, path) >= 2
-        if self._value("PRAGMA application_id") != schema.APPLICATION_ID:
-            raise damaged(path, "it is not a Vabanque database")
+        check_application(database, path)
 
     def summary(self) -> Summary:
         rooms = self._value("SELECT count(*) FROM rooms")
@@ -73,8 +87,7 @@ class Reader:
         except sqlite3.OperationalError as error:  # the source has been read, so it is the target
             raise OSError(str(error)) from None
         with closing(sqlite3.connect(f"{file_uri(target)}?immutable=1", uri=True)) as copy:
-            if copy.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-                raise damaged(self._path, "it fails SQLite's integrity check")
+            check_pages(copy, self._path)
 
     def _value(self, query: str) -> Any:
         rows = self._database.execute(query).fetchall()
@@ -95,7 +108,7 @@ def read_folder(folder: Path) -> Iterator[Reader]:
     uri = f"{file_uri(path)}?{'mode=ro' if has_log else 'immutable=1'}"
     try:
         with closing(sqlite3.connect(uri, uri=True)) as database:
-            database.text_factory = lambda data: data.decode(errors="replace")
+            database.text_factory = lenient_text
             yield Reader(database, path)
     except sqlite3.Error as error:
         if is_damage(error):
@@ -114,5 +127,5 @@ def is_in_use(folder: Path) -> bool:
         with closing(sqlite3.connect(uri, uri=True, timeout=0)) as lock:
             lock.execute("PRAGMA schema_version")
     except sqlite3.Error as error:
-        return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+        return error_code(error) == sqlite3.SQLITE_BUSY
     return False

@@ -12,6 +12,7 @@ from typing import Any
 from vabanque_protocol.text import listing
 
 from . import schema
+from .errors import is_damage
 
 log = logging.getLogger(__name__)
 
@@ -27,17 +28,6 @@ _CONTENTS = {
     "sanctions": "bans",
     "server": "the server's keys",
 }
-
-
-def error_code(error: Exception) -> int:
-    """SQLite's primary result code, without the extended part. 0 for another's error."""
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF
-
-
-def is_damage(error: Exception) -> bool:
-    """A broken constraint counts too: our own writes break one only if an index is wrong."""
-    code = error_code(error)
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CONSTRAINT)
 
 
 def repair(database: sqlite3.Connection, path: Path) -> None:

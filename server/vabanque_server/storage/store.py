@@ -14,13 +14,22 @@ from typing import Any, NamedTuple
 import attrs
 import msgpack
 
-from vabanque_protocol.errors import Refusal
 from vabanque_protocol.games.match import Played
 from vabanque_protocol.validation import integer, mapping
 from vabanque_protocol.wire.framing import pack
 
 from . import database
-from .repair import error_code, is_damage
+from .errors import (
+    FolderError,
+    StoreError,
+    beyond_repair,
+    damaged,
+    error_code,
+    is_damage,
+    is_disk_full,
+    reading,
+    unwritable,
+)
 from .schema import SavedRoom
 
 log = logging.getLogger(__name__)
@@ -34,10 +43,6 @@ _SWEEP = "DELETE FROM moves WHERE rowid > ? AND rowid <= ? AND code NOT IN (SELE
 _SWEEP_END = "SELECT max(rowid) FROM (SELECT rowid FROM moves WHERE rowid > ? LIMIT ?)"
 _SET_VALUE = "INSERT OR REPLACE INTO server VALUES (?, ?)"
 _SAVE_ROOM = "INSERT INTO rooms VALUES (?, ?) ON CONFLICT (code) DO UPDATE SET room = excluded.room"
-
-
-class StoreError(Exception):
-    """A row cannot be read, or a commit failed. Then nothing was written or lost: try again."""
 
 
 class StoredGame(NamedTuple):
@@ -70,7 +75,7 @@ class Store:
             self._values = dict(self.rows("SELECT name, value FROM server"))
         except StoreError as error:
             self.close()
-            raise database.damaged(self._folder / database.DATABASE, str(error)) from None
+            raise damaged(self._folder / database.DATABASE, str(error)) from None
         self.games_kept = 0
         with suppress(StoreError):  # it is repaired at the first commit
             self._count_games()
@@ -93,7 +98,7 @@ class Store:
         try:
             self.commit()
         except StoreError as error:
-            raise database.FolderError(f"Cannot write to {self._folder}: {error}") from None
+            raise FolderError(f"Cannot write to {self._folder}: {error}") from None
 
     @contextmanager
     def temporary_file(self, name: str, text: str) -> Iterator[Path]:
@@ -109,7 +114,14 @@ class Store:
                     with suppress(OSError):  # on Windows, a virus scanner may have it open
                         path.unlink()
         except OSError as error:
-            raise database.unwritable(self._folder, error) from None
+            raise unwritable(self._folder, error) from None
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        try:
+            return self._database.execute(query, values).fetchall()
+        except sqlite3.Error as error:
+            self._is_damaged |= is_damage(error)
+            raise StoreError(str(error)) from None
 
     def write(self, statement: str, *values: object) -> None:
         self._writes.append((statement, values))
@@ -147,7 +159,9 @@ class Store:
             self._writes += [(_SET_VALUE, item) for item in self._values.items()]
             self._write()
             if self._is_damaged:
-                raise database.beyond_repair(self._folder, "it was damaged again at once")
+                raise beyond_repair(
+                    self._folder / database.DATABASE, "it was damaged again at once"
+                )
             self._count_games()
         if self._must_erase:
             self._erase()
@@ -226,7 +240,7 @@ class Store:
         self._swept_to = end if later.fetchone() else 0
 
     def _explain(self, error: sqlite3.Error) -> str:
-        if database.is_disk_full(self._folder, error):
+        if is_disk_full(self._folder, error):
             return "the disk is full. Free some space."
         if error_code(error) == sqlite3.SQLITE_BUSY:
             return "another program has locked the database. Close that program."
@@ -242,13 +256,6 @@ class Store:
             pages = shutil.disk_usage(self._folder).free // _PAGE_BYTES // 4
             self._database.execute(f"PRAGMA wal_autocheckpoint = {max(16, min(pages, 1000))}")
 
-    def rows(self, query: str, *values: object) -> list[Any]:
-        try:
-            return self._database.execute(query, values).fetchall()
-        except sqlite3.Error as error:
-            self._is_damaged |= is_damage(error)
-            raise StoreError(str(error)) from None
-
 
 def stored_game(room: str, moves: Iterable[Any]) -> StoredGame:
     with reading():
@@ -256,12 +263,3 @@ def stored_game(room: str, moves: Iterable[Any]) -> StoredGame:
             Played(integer("seat", seat), mapping("move", move), late) for seat, move, late in moves
         ]
         return StoredGame(SavedRoom.loads(room), played)
-
-
-@contextmanager
-def reading() -> Iterator[None]:
-    """Turns the errors of a row that makes no sense into `StoreError`."""
-    try:
-        yield
-    except (Refusal, ValueError, TypeError, RecursionError) as error:
-        raise StoreError(str(error)) from None

@@ -62,3 +62,17 @@ def test_a_name_that_was_never_played_under_is_let_go(stage):
     for _ in range(31):
         stage.wait(DAY)
     assert [stage.guest(name).welcome["name"] for name in ("Ann", "Idle")] == ["Ann 2", "Idle"]
+    rows = stage.guest().ask("standings", game="vabanque")["rows"]
+    assert sorted(row["name"] for row in rows) == ["Ann", "Ben"]
+
+
+def test_a_member_with_a_strategys_name_does_not_hide_the_strategy(stage):
+    guest = stage.guest("steady")
+    assert guest.ask("get_player", name="Steady")["bot"] is True
+    guest.ask("register")
+    assert stage.guest("steady (bot)").welcome["name"] == "steady (bot) 2"
+    pages = [guest.ask("get_player", name=name) for name in ("steady", "Steady (bot)")]
+    assert [(page["name"], page["member"], page.get("bot")) for page in pages] == [
+        ("steady", True, None),
+        ("steady", False, True),
+    ]

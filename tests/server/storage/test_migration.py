@@ -11,7 +11,7 @@ import pytest
 
 from tests.helpers.processes import SAMPLES
 from vabanque_server.storage import schema
-from vabanque_server.storage.database import FolderError
+from vabanque_server.storage.errors import FolderError
 from vabanque_server.storage.store import Store
 
 NEXT = "CREATE TABLE later AS SELECT code FROM ended; ALTER TABLE rooms ADD COLUMN later;"

@@ -9,8 +9,8 @@ import pytest
 
 from tests.helpers.clients import play, seat_all
 from vabanque_server.storage import database
-from vabanque_server.storage.database import FolderError
-from vabanque_server.storage.store import Store, StoreError
+from vabanque_server.storage.errors import FolderError, StoreError
+from vabanque_server.storage.store import Store
 
 PAGE = 4096
 ROW = b'{"game":"vabanque","players"'  # follows an ended game's code
@@ -64,6 +64,15 @@ def test_damage_found_at_the_start_is_repaired_if_the_host_says_so(stage):
     database.repair_folder(stage.data)
     stage.open()
     assert_sound(stage, kept, guests)
+
+
+def test_a_sound_database_is_not_repaired_or_called_damaged(stage, caplog):
+    stage.table()
+    stage.store.close()
+    with caplog.at_level("INFO"):
+        database.repair_folder(stage.data)
+    assert "has no damage" in caplog.text
+    assert list(stage.data.glob("*.damaged-*")) == []
 
 
 def test_what_cannot_be_repaired_gets_a_sentence(tmp_path):

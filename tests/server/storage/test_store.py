@@ -13,8 +13,8 @@ from tests.helpers.processes import SAMPLES, linux_only, posix_only, run
 from vabanque_protocol.games.record import read_record
 from vabanque_protocol.wire.framing import frame
 from vabanque_server import cli
-from vabanque_server.storage.database import FolderError
-from vabanque_server.storage.store import Store, StoreError
+from vabanque_server.storage.errors import FolderError, StoreError
+from vabanque_server.storage.store import Store
 
 
 def sql(folder, statement, *values):
