@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
+from typing import NoReturn
 
 import trio
 
@@ -55,7 +56,7 @@ def parser() -> argparse.ArgumentParser:
 
     add = parser.add_argument_group("to join one room").add_argument
     add("--room", metavar="CODE", type=lambda typed: room_code(printable(typed)), help="its code")
-    add("--seat", metavar="N", type=whole(0), help="counted from 0 (default: the lowest free)")
+    add("--seat", metavar="N", type=whole(0), help="counted from 0 (default: the lowest open)")
     add("--room-password", metavar="W", type=cli_args.text, default="", help="if it is locked")
 
     add = parser.add_argument_group("to play whoever else asks for the same game").add_argument
@@ -74,26 +75,12 @@ def parser() -> argparse.ArgumentParser:
 def main(arguments: list[str] | None = None, quiet: bool = False) -> None:
     streams.prepare()
     command = parser()
-    args = command.parse_args(arguments, argparse.Namespace(say=_ignore if quiet else _say))
-    if invited := args.address.room:
-        if args.room not in (None, invited):
-            command.error(f"The invitation is to room {invited}, but --room names another.")
-        if args.game or args.players or args.games or args.option:
-            command.error(
-                "An invitation to a room goes without --game, --players, --games and --option."
-            )
-        args.room = invited
+    args = command.parse_args(arguments)
+    request = _request(args, command.error)
     try:
-        request = _request(args)
-    except Refusal as refusal:
-        command.error(refusal.message)
-    if args.room and (args.game or args.players or args.games or args.option):
-        command.error("--room goes without --game, --players, --games and --option.")
-    if not args.room and (args.seat is not None or args.room_password):
-        command.error("--seat and --room-password go with --room.")
-    try:
-        name, new_policy = _strategy(args)
-        trio.run(_run, args, request, args.name or name[: limits.NAME_CHARACTERS], new_policy)
+        default_name, new_policy = _strategy(args)
+        name = args.name or default_name[: limits.NAME_CHARACTERS]
+        trio.run(_run, args, request, name, new_policy, _ignore if quiet else _say)
     except loading.NoSuchBot as error:
         command.error(str(error))
     except BotError as error:
@@ -105,25 +92,46 @@ def main(arguments: list[str] | None = None, quiet: bool = False) -> None:
 
 
 def _strategy(args: argparse.Namespace) -> tuple[str, Callable[[], Policy]]:
+    """The bot's default name, and what makes its policy for each game."""
     if own := loading.split(args.strategy):
         kind = loading.load(*own)
         return own[1] or "bot", partial(loading.policy_of, kind)
-    if (name := fold(args.strategy)) not in STRATEGIES:
+    if (name := fold(args.strategy)).endswith(".py"):
+        raise loading.NoSuchBot(f"Name the bot's class too: {printable(args.strategy)}:MyBot")
+    if name not in STRATEGIES:
         raise loading.NoSuchBot(f"--strategy must be {listing([*STRATEGIES, 'FILE.py:CLASS'])}.")
     return name, partial(Scheduler(Budget(args.think_ms / 1000, args.samples)).policy, name)
 
 
-def _request(args: argparse.Namespace) -> Join | Play:
-    if args.room:
-        return Join(args.room, args.seat, args.room_password)
-    game, players, options = Setup.of(
-        args.game or _DEFAULT_GAME, args.players or _DEFAULT_PLAYERS, dict(args.option or [])
-    )
+def _request(args: argparse.Namespace, refuse: Callable[[str], NoReturn]) -> Join | Play:
+    """How the flags ask for a seat."""
+    invited = args.address.room
+    if invited and args.room not in (None, invited):
+        refuse(f"The invitation is to room {invited}, but --room names another.")
+    if room := invited or args.room:
+        if args.game or args.players or args.games or args.option:
+            given = "An invitation to a room" if invited else "--room"
+            refuse(f"{given} goes without --game, --players, --games and --option.")
+        return Join(room, args.seat, args.room_password)
+    if args.room is not None:  # as from an unset variable, which must not lead to a stranger's game
+        refuse("--room needs a room's code.")
+    if args.seat is not None or args.room_password:
+        refuse("--seat and --room-password go with --room.")
+    try:
+        game, players, options = Setup.of(
+            args.game or _DEFAULT_GAME, args.players or _DEFAULT_PLAYERS, dict(args.option or [])
+        )
+    except Refusal as refusal:
+        refuse(refusal.message)
     return Play(game.name, players, options)
 
 
 async def _run(
-    args: argparse.Namespace, request: Join | Play, name: str, new_policy: Callable[[], Policy]
+    args: argparse.Namespace,
+    request: Join | Play,
+    name: str,
+    new_policy: Callable[[], Policy],
+    say: Callable[[str], None],
 ) -> None:
     trace = print_frame if args.trace else None
     trust = _trust(args.address, args.allow_unencrypted, name if args.register else "")
@@ -132,7 +140,7 @@ async def _run(
     )
     runner = Runner(session, new_policy, args.seed)
     with closing(session):
-        await play_games(session, runner, request, args.games or 1, args.say, args.register)
+        await play_games(session, runner, request, args.games or 1, say, args.register)
 
 
 def _trust(endpoint: Endpoint, allow_unencrypted: bool, member: str) -> Guard | None:
