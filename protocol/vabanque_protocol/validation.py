@@ -139,7 +139,7 @@ def unstructure(instance: Any) -> Map:
 
 
 def _plain(value: Any) -> Any:
-    """Callers pass over simple values themselves: a page of standings has hundreds."""
+    """Callers skip this call for simple values, of which a page of standings has hundreds."""
     if type(value) is list:
         return [item if type(item) in _SIMPLE else _plain(item) for item in value]
     return unstructure(value) if hasattr(value, "__attrs_attrs__") else value
@@ -168,7 +168,7 @@ def _plan_for(cls: Any) -> list[_Field]:
     return plan
 
 
-_plan: Callable[[type], list[_Field]] = _plan_for
+_plan: Callable[[type], list[_Field]] = _plan_for  # mypy takes no `type[T]` as a cache's key
 _SIMPLE: dict[object, Check] = {int: integer, str: string, bool: boolean, dict: mapping}
 
 

@@ -1,6 +1,16 @@
 """Why a session cannot begin, or cannot go on."""
 
+import errno
+import socket
+import ssl
+import sys
+from collections.abc import Iterator
+
+import trio
+
+from vabanque_protocol.errors import Refusal
 from vabanque_protocol.text import printable
+from vabanque_protocol.wire.address import Address
 
 
 class SessionError(Exception):
@@ -33,3 +43,28 @@ class KeyChanged(NeedsConsent):
 
 class EncryptionLost(NeedsConsent):
     """An address that had TLS answers without it."""
+
+
+def why_not_connected(address: Address, error: BaseException) -> str:
+    """A sentence for the user, from what an attempt to connect raised."""
+    causes = list(_causes(error))
+    if isinstance(error, Refusal | ssl.SSLError):
+        return f"What answers at {address} is not a Vabanque server. Check the address and port."
+    if isinstance(error, socket.gaierror | UnicodeError):
+        return f"Cannot find a machine called {address.host}. Check the address."
+    if any(isinstance(cause, ConnectionRefusedError) for cause in causes):
+        return f"Cannot connect to {address}: no server is running there. Check the address."
+    if isinstance(error, trio.TooSlowError):
+        return f"No Vabanque server answers at {address}. Check the address and the firewall."
+    cause = causes[-1]
+    sentence = f"Cannot connect to {address}: {getattr(cause, 'strerror', None) or cause}."
+    # That is all that macOS says to a program without this permission.
+    if sys.platform == "darwin" and getattr(cause, "errno", None) == errno.EHOSTUNREACH:
+        sentence += " Allow your terminal in System Settings, Privacy & Security, Local Network."
+    return sentence
+
+
+def _causes(error: BaseException) -> Iterator[BaseException]:
+    yield error
+    for cause in getattr(error, "exceptions", None) or filter(None, [error.__cause__]):
+        yield from _causes(cause)

@@ -1,13 +1,9 @@
 """A player's connection that reconnects by itself, for the terminal, the bots and the arena."""
 
-import errno
 import itertools
 import random
-import socket
-import ssl
-import sys
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, Protocol
 
 import trio
@@ -22,14 +18,13 @@ from vabanque_protocol.wire.value import value_class
 
 from . import loopback
 from .connection import Connection, Trace
-from .errors import SessionError, Untrusted
+from .errors import SessionError, Untrusted, why_not_connected
 from .streams import PlainStream, Stream
 
 _CONNECT_TIME = 8
 _FIRST_WAIT, _LONGEST_WAIT = 0.1, 3.0
 _WORTH_RETRYING = (None, Code.SERVER_FULL, Code.RATE_LIMITED)
 _FINAL = (Code.REPLACED, Code.BANNED, Code.REMOVED)
-
 
 NOT_ENCRYPTED = "This connection is not encrypted: the server is of an older release."
 _BAD_LINK = (
@@ -244,7 +239,7 @@ class Session:
                 while not isinstance(reply, Welcome | Error):
                     reply = read_message(await connection.receive())
         except (OSError, UnicodeError, Refusal, trio.TooSlowError) as error:
-            raise SessionError(_why_not(self.address, error)) from None
+            raise SessionError(why_not_connected(self.address, error)) from None
         finally:
             if connection and not isinstance(reply, Welcome):
                 connection.close()
@@ -298,27 +293,3 @@ class Session:
                 self._rooms.pop(code, None)
         if message:
             self._news.append(Answered(message, use) if use else message)
-
-
-def _why_not(address: Address, error: BaseException) -> str:
-    causes = list(_causes(error))
-    if isinstance(error, Refusal | ssl.SSLError):
-        return f"What answers at {address} is not a Vabanque server. Check the address and port."
-    if isinstance(error, socket.gaierror | UnicodeError):
-        return f"Cannot find a machine called {address.host}. Check the address."
-    if any(isinstance(cause, ConnectionRefusedError) for cause in causes):
-        return f"Cannot connect to {address}: no server is running there. Check the address."
-    if isinstance(error, trio.TooSlowError):
-        return f"No Vabanque server answers at {address}. Check the address and the firewall."
-    cause = causes[-1]
-    sentence = f"Cannot connect to {address}: {getattr(cause, 'strerror', None) or cause}."
-    # That is all that macOS says to a program without this permission.
-    if sys.platform == "darwin" and getattr(cause, "errno", None) == errno.EHOSTUNREACH:
-        sentence += " Allow your terminal in System Settings, Privacy & Security, Local Network."
-    return sentence
-
-
-def _causes(error: BaseException) -> Iterator[BaseException]:
-    yield error
-    for cause in getattr(error, "exceptions", None) or filter(None, [error.__cause__]):
-        yield from _causes(cause)

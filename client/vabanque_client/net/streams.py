@@ -2,7 +2,7 @@
 
 import socket
 import ssl
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from contextlib import suppress
 from functools import cache
 
@@ -18,8 +18,8 @@ _READ_BYTES = 2**16
 _MAX_BACKLOG = 2**20
 
 
-class Stream(trio.abc.Stream):
-    """A Trio stream that key handlers can use too. A broken one raises `OSError` on receiving."""
+class Stream(ABC):
+    """Bytes both ways. Code that cannot await, such as a key handler, can send on it too."""
 
     fingerprint: str | None = None  # of the key that a handshake has shown
 
@@ -32,15 +32,8 @@ class Stream(trio.abc.Stream):
         """Drops what the system has not yet taken."""
 
     @abstractmethod
-    async def receive_some(self, max_bytes: int | None = None) -> bytes: ...
-
-    async def send_all(self, data: bytes | bytearray | memoryview) -> None:
-        self.send_nowait(bytes(data))
-        await self.wait_send_all_might_not_block()
-
-    async def aclose(self) -> None:
-        self.close()
-        await trio.lowlevel.checkpoint()
+    async def receive_some(self) -> bytes:
+        """Empty at the end. Raises `OSError` if the stream is broken."""
 
 
 class PlainStream(Stream):
@@ -51,7 +44,6 @@ class PlainStream(Stream):
         self._socket = sock
         self._backlog = bytearray()
         self._writer: trio.CancelScope | None = None
-        self._drained = trio.lowlevel.ParkingLot()
 
     @classmethod
     async def open(cls, address: Address) -> "PlainStream":
@@ -75,16 +67,11 @@ class PlainStream(Stream):
             # A system task, since callers have no nursery. `close` ends it.
             trio.lowlevel.spawn_system_task(self._drain, self._writer)
 
-    async def wait_send_all_might_not_block(self) -> None:
-        await trio.lowlevel.checkpoint()
-        if self._writer:
-            await self._drained.park()
-
-    async def receive_some(self, max_bytes: int | None = None) -> bytes:
+    async def receive_some(self) -> bytes:
         while True:
             await trio.lowlevel.wait_readable(self._socket)
             with suppress(BlockingIOError):
-                return self._socket.recv(max_bytes or _READ_BYTES)
+                return self._socket.recv(_READ_BYTES)
 
     def close(self) -> None:
         self._backlog.clear()
@@ -98,7 +85,6 @@ class PlainStream(Stream):
                 await trio.lowlevel.wait_writable(self._socket)
                 self._flush()
         self._writer = None
-        self._drained.unpark_all()
 
     def _flush(self) -> None:
         try:
@@ -152,14 +138,11 @@ class TlsStream(Stream):
             self._tls.write(data)
         self._flush()
 
-    async def wait_send_all_might_not_block(self) -> None:
-        await self._plain.wait_send_all_might_not_block()
-
-    async def receive_some(self, max_bytes: int | None = None) -> bytes:
+    async def receive_some(self) -> bytes:
         await trio.lowlevel.checkpoint_if_cancelled()
         while True:
             try:
-                return self._tls.read(max_bytes or _READ_BYTES)
+                return self._tls.read(_READ_BYTES)
             except ssl.SSLWantReadError:
                 self._flush()
             except ssl.SSLZeroReturnError:

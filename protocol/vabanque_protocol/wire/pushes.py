@@ -105,15 +105,11 @@ class Pushes:
 
 
 def _shared_fields(match: Match | None, ended: bool, ms_left: int | None) -> Map:
-    """Their order shows in the bytes, so keep it."""
     if match is None:
         return {"step": 0, "reason": "abandoned", "winners": []}
     fields: Map = {"step": len(match.moves), "view": match.game.view(match.position)}
     if ended:
-        reason, scores, winners = match.outcome
-        if reason == "finished":
-            return fields | {"reason": reason, "scores": scores, "winners": winners}
-        return fields | {"reason": reason, "winners": winners, "scores": scores}
+        return fields | match.outcome._asdict()
     fields["to_move"] = match.to_move
     if ms_left is not None:
         fields["ms_left"] = ms_left

@@ -118,7 +118,7 @@ async def test_on_macos_an_unreachable_host_points_to_the_permission(monkeypatch
         raise OSError("all attempts to connect failed") from cause
 
     monkeypatch.setattr(trio, "open_tcp_stream", unreachable)
-    monkeypatch.setattr("vabanque_client.net.session.sys", SimpleNamespace(platform=system))
+    monkeypatch.setattr("vabanque_client.net.errors.sys", SimpleNamespace(platform=system))
     with pytest.raises(SessionError, match="No route to host") as failure:
         await Session(Address("127.0.0.1", 1), "Ann").connect()
     assert ("Local Network" in str(failure.value)) == (system == "darwin")

@@ -25,7 +25,7 @@ async def test_a_backlog_arrives_whole_and_in_order():
             ours.send_nowait(data[start : start + 1000])
         while len(received) < len(data):
             received += await theirs.receive_some()
-        await ours.send_all(b"end")
+        ours.send_nowait(b"end")
         assert (received, await theirs.receive_some()) == (data, b"end")
 
 
@@ -41,7 +41,9 @@ async def test_a_peer_that_takes_nothing_is_given_up():
 async def test_closing_ends_the_writer():
     first, second = pair()
     with first as ours, second:
+        tasks = trio.lowlevel.current_statistics().tasks_living
         ours.send_nowait(bytes(500_000))
         await trio.testing.wait_all_tasks_blocked()
         ours.close()
-        await ours.wait_send_all_might_not_block()
+        await trio.testing.wait_all_tasks_blocked()
+        assert trio.lowlevel.current_statistics().tasks_living == tasks

@@ -1,9 +1,8 @@
 """Riffifi's move and events, as PROTOCOL.md gives them."""
 
-from collections.abc import Sequence
-from typing import Literal, TypedDict, cast
+from typing import Literal, TypedDict
 
-from ..base import Event, TimeoutEvent
+from ..base import TimeoutEvent
 from .cards import Card, Colour
 
 
@@ -67,8 +66,3 @@ RiffifiEvent = RoundEvent | PlayEvent | KnockOutEvent | CollectEvent | ScoreEven
 
 def move_for(card: Card) -> RiffifiMove:
     return {"action": "play", **card.wire()}
-
-
-def riffifi_events(events: Sequence[Event]) -> Sequence[RiffifiEvent]:
-    """Unchecked. A later server may send more kinds, which a reader must pass over."""
-    return cast(Sequence[RiffifiEvent], events)
