@@ -42,7 +42,7 @@ function handle(message) {
     stop(0, `Scores: ${message.scores}`);
   } else if (message.type === "error") {
     console.error(`${message.code}: ${message.message}`);
-    if (message.id === "join") process.exit(1);
+    if (message.id === "join" || message.code === "kicked") process.exit(1);
   }
 }
 

@@ -20,7 +20,10 @@ def main(address: str, room: str = "", seat: str | None = None) -> None:
     url = urlsplit(address if "://" in address else f"//{address}")
     if not (room := room or url.path.strip("/")):
         sys.exit("Name a room, or give an invitation to one.")
-    server = socket.create_connection((url.hostname, url.port or 7531))
+    try:
+        server = socket.create_connection((url.hostname, url.port or 7531))
+    except (OSError, ValueError) as error:
+        sys.exit(f"Cannot connect to {url.netloc}: {error}")
     if url.scheme:  # an invitation: its pin vouches for the server, in place of an authority
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
@@ -45,7 +48,7 @@ def main(address: str, room: str = "", seat: str | None = None) -> None:
             return
         elif message["type"] == "error":
             print(f"{message['code']}: {message['message']}", file=sys.stderr)
-            if message.get("id") == "join":
+            if message.get("id") == "join" or message["code"] == "kicked":
                 sys.exit(1)
     sys.exit("The server closed the connection.")
 

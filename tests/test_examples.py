@@ -1,4 +1,4 @@
-"""The example bots, given an invitation or an IPv6 address."""
+"""The example bots: invitations, IPv6 addresses, and the ways in which they stop."""
 
 import shutil
 import socket
@@ -83,3 +83,22 @@ def test_an_ipv6_address_is_reached(bot):
     arguments = [*bot, f"[::1]:{listener.getsockname()[1]}", "KXQP"]
     with listener, subprocess.Popen(arguments, **PIPES), listener.accept()[0] as line:
         assert b"hello" in line.recv(1000)
+
+
+def test_a_kicked_bot_stops(bot, server, connect):
+    ann = connect(server.port).hello()
+    room = ann.ask("create", game="riffifi", players=3)["room"]
+    with subprocess.Popen([*bot, server.address, room], **PIPES) as process:
+        while not (name := ann.until("room")["seats"][1].get("name")):
+            pass
+        ann.ask("kick", room=room, name=name)
+        try:
+            assert process.communicate(timeout=30)[1].startswith("kicked: ")
+        finally:
+            process.kill()
+    assert process.returncode == 1
+
+
+def test_a_missing_server_gets_one_line(bot):
+    result = subprocess.run([*bot, "127.0.0.1:1", "KXQP"], **PIPES)
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
