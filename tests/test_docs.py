@@ -105,6 +105,16 @@ def test_the_protocols_bot_plays_a_game(server):
     assert re.fullmatch(r"scores: \[\d+, \d+, \d+\]\n", output)
 
 
+def test_the_protocols_bot_takes_the_seat_that_it_is_given(server, connect):
+    ann = connect(server.port).hello()
+    code = ann.ask("create", game="riffifi", players=3, options={"rounds": 1})["room"]
+    ann.ask("add_bot", room=code, strategy="random", seat=1)
+    arguments = [sys.executable, "-c", blocks(PROTOCOL, "python")[0], server.address, code, "2"]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as bot:
+        scores = ann.play_to_the_end()["scores"]
+        assert bot.communicate(timeout=60)[0] == f"scores: {scores}\n"
+
+
 def test_the_protocols_bot_takes_an_invitation(server):
     plain, tls = blocks(PROTOCOL, "python")
     source, replaced = re.subn(r"(?m)^host, .*\nserver = .*\n", tls, plain)
