@@ -20,7 +20,6 @@ REGISTRIES = {
     "client/vabanque_client/env/openspiel/__init__.py",
 }
 TYPED_TURNS = "client/vabanque_client/bots/api.py"  # two public names; a game needs none
-ONE_ROUND = {"rounds": 1}
 
 
 def test_no_source_but_the_registries_imports_a_game_or_holds_its_name():
@@ -36,26 +35,24 @@ def test_no_source_but_the_registries_imports_a_game_or_holds_its_name():
     assert found - {TYPED_TURNS} == REGISTRIES
 
 
-def moves_of(strategy):
-    played = vabanque.play("riffifi", [strategy] * 3, options=ONE_ROUND, seed=1)
-    return vabanque.load_record(played.record).moves
+def record_of(strategy):
+    played = vabanque.play("riffifi", [strategy] * 3, options={"rounds": 1}, seed=1)
+    return vabanque.load_record(played.record)
 
 
 def test_a_games_strongest_strategy_stands_in_for_one_that_it_lacks(monkeypatch):
-    steady, random = moves_of("steady"), moves_of("random")
+    steady, random = record_of("steady").moves, record_of("random").moves
     without_expert = strategies.riffifi.STRATEGIES._replace(load_expert=None)
     monkeypatch.setitem(strategies._BY_GAME, "riffifi", without_expert)
-    assert moves_of("expert") == steady != random
+    assert record_of("expert").moves == steady != random
     monkeypatch.delitem(strategies._BY_GAME, "riffifi")
-    assert moves_of("expert") == random
+    assert record_of("expert").moves == random
 
 
 def test_what_a_game_lacks_is_named(monkeypatch):
     monkeypatch.delitem(strategies._BY_GAME, "riffifi")
     monkeypatch.delitem(ENGINES, "riffifi")
-    record = vabanque.load_record(
-        vabanque.play("riffifi", ["random"] * 3, options=ONE_ROUND).record
-    )
+    record = record_of("random")
     with pytest.raises(ValueError, match="riffifi has no expert yet"):
         vabanque.review(record, 0)
     for use in (
