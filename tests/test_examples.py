@@ -89,10 +89,10 @@ def test_a_kicked_bot_stops(bot, server, connect):
     ann = connect(server.port).hello()
     room = ann.ask("create", game="riffifi", players=3)["room"]
     with subprocess.Popen([*bot, server.address, room], **PIPES) as process:
-        while not (name := ann.until("room")["seats"][1].get("name")):
-            pass
-        ann.ask("kick", room=room, name=name)
         try:
+            while not (name := ann.expect("room")["seats"][1].get("name")):
+                pass
+            ann.ask("kick", room=room, name=name)
             assert process.communicate(timeout=30)[1].startswith("kicked: ")
         finally:
             process.kill()
