@@ -55,7 +55,8 @@ def test_the_limits_themselves_are_allowed(message):
         (frame({"a": msgpack.ExtType(1, b"x")}), "ext"),
         (frame({"a": msgpack.ExtType(1, b"")}), "ext"),
         (frame({"a": msgpack.Timestamp(1)}), "timestamp"),
-        (with_length(b"\x81\xa1a\xd4\xff\0"), "timestamp"),
+        # A timestamp of one byte, for which msgpack 1.1 names no cause.
+        (with_length(b"\x81\xa1a\xd4\xff\0"), "timestamp|not msgpack"),
         (with_length(b"\x81\xa1a\xd4\0\1"), "ext"),
         # msgpackr's `new Packr().pack({type: "ping"})`
         (with_length(b"\xd4r@\x91\xa4type\xa4ping"), "useRecords: false"),
