@@ -153,6 +153,17 @@ def test_a_class_gives_its_stack_by_pipe_and_its_own_input_is_empty():
     assert log.text().endswith("line 3, in think\n")
 
 
+def test_the_c_stack_of_python_3_14_does_not_hide_the_authors():
+    log = Log()
+    log.add_stack(
+        b"Current thread 0x00007f3f [python] (most recent call first):\n"
+        b'  File "bot.py", line 4 in move\n\n'
+        b"Current thread's C stack trace (most recent call first):\n"
+        b'  Binary file "python", at Py_BytesMain+0x35 [0x55e608ddcde5]\n'
+    )
+    assert log.text().endswith('File "bot.py", line 4, in move\n')
+
+
 def test_jobs_and_conduct_come_back_from_json():
     entrants = [RANDOM, raw(), Entrant.of_class("Zoë", Path("a/bot.py"), folder=Path("a"))]
     job = Job("riffifi", {"rounds": 1}, entrants, JobSettings(strict=True))

@@ -65,8 +65,9 @@ class Log:
 
     def add_stack(self, dump: bytes) -> None:
         """Takes what `faulthandler` wrote, and keeps the author's part of the main thread."""
-        main = dump.decode(errors="replace").replace("\r", "").split("(most recent call first)")[-1]
-        frames = _FRAME.findall(main)
+        text = dump.decode(errors="replace").replace("\r", "")
+        threads = text.partition("C stack trace")[0]  # which Python 3.14 adds
+        frames = _FRAME.findall(threads.split("(most recent call first)")[-1])
         while frames and _OURS.search(frames[-1][0]):
             frames.pop()
         if frames:
