@@ -30,7 +30,7 @@ from vabanque_client.arena.play.sandbox.mounts import mounts
 pytestmark = [linux_only, needs_bubblewrap]
 
 LOOK = """\
-    import os, subprocess
+    import ctypes, os, subprocess
     def works(action):
         try: action()
         except OSError: return False
@@ -44,7 +44,7 @@ LOOK = """\
         "processes": sum(map(str.isdecimal, os.listdir("/proc"))),
         "descriptors": len(os.listdir("/proc/self/fd")),
         "variable": "TEACHERS_OWN" in os.environ,
-        "memfd": works(lambda: os.memfd_create("m")),
+        "memfd": ctypes.CDLL(None).memfd_create(b"m", 0) >= 0,
         "namespace": subprocess.run(["unshare", "-U", "true"], capture_output=True).returncode == 0,
         "root": os.getuid() == 0
                 or "CapPrm:\\t0000000000000000" not in open("/proc/self/status").read(),
