@@ -5,6 +5,7 @@ import subprocess
 from tests.helpers.clients import play, seat_all
 from tests.helpers.people import port_to_host_on, terminals
 from tests.helpers.processes import command, run
+from vabanque_client.terminal.frontends import layout
 from vabanque_client.terminal.screens import history, standings
 from vabanque_client.terminal.styled_text import text_of
 from vabanque_protocol.wire import requests
@@ -42,6 +43,7 @@ async def test_standings_history_and_a_game_s_end(server, connect, tmp_path, mon
         await ann.types("", "Player.*place [23].*not met")
         await ann.types("standings chess", "no game or season")
         await ann.types("create riffifi 3 rounds=1", "waiting")
+        assert layout.short_cuts(ann.shell, typing=False)["c-f"].word == "bots"
         for peer in peers[:2]:
             peer.ask("join", room=ann.shell.shown_room)
         for end in (r"Ann \(you\) \d+ points? (winner )?rating \d+ [+-]\d", "Wins after 2 games"):
@@ -51,6 +53,7 @@ async def test_standings_history_and_a_game_s_end(server, connect, tmp_path, mon
                     await ann.types(move)
             await ann.sees(end)
             await ann.types("rematch", "held for Ben")
+            assert "c-f" not in layout.short_cuts(ann.shell, typing=False)
             for peer in peers[:2]:
                 peer.ask("rematch", room=code)
         await ann.types(f"player {WIDE}", r"█.*against you: ahead \d")
@@ -132,6 +135,12 @@ async def test_the_host_s_words(tmp_path, monkeypatch):
         await ann.types("say welcome", "Lobby.*Ann says: welcome")
         await ann.types("announce last round", "nnounce")
         await ben.sees("The host announces: last round")
+        code = (await ben.types("create riffifi 3", r"room (\w+) · waiting"))[1]
+        await ann.types(f"close {code.lower()}", f"Are you sure.*Room {code} ends")
+        await ann.types("", f"Lobby.*{code}")
+        await ann.types(f"close {code}", "Are you sure")
+        await ann.types("close")
+        await ben.sees("abandoned")
         await ann.types("mute Nobody", "Nobody here is called")
         await ann.types("ban -Ben", "is banned")
         await ben.sees("Choose by number")

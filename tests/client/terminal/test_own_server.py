@@ -5,7 +5,9 @@ import signal
 
 from tests.helpers.people import port_to_host_on, terminals
 from tests.helpers.processes import children, linux_only
+from vabanque_client.terminal.frontends import layout
 from vabanque_client.terminal.navigation import own_server
+from vabanque_client.terminal.styled_text import text_of
 
 
 async def test_a_host_with_guests_stops_only_by_typing_a_word(tmp_path, monkeypatch):
@@ -22,6 +24,7 @@ async def test_a_host_with_guests_stops_only_by_typing_a_word(tmp_path, monkeypa
             ann.start.guard_quit(lambda: quits.append("with a guest"))
         await ann.sees("One guest is on your server.*Only the word stop")
         assert quits == ["alone"]
+        assert text_of(layout.toolbar(ann.shell, 80, typing=False)).strip() == "Esc back"
         await ann.types("", "waiting")
         await ann.types("lobby", "Lobby")
         for answer in ("back", ""):

@@ -56,7 +56,8 @@ def toolbar(shell: Shell, width: int, typing: bool) -> Line:
             parts.append(f"{key_name(command.key)} {command.word}")
         elif command.in_toolbar and not typing:
             parts.append(command.usage)
-    last = ["Ctrl-U or Ctrl-C clear" if typing else "Ctrl-C quit"]
+    quitting = ["Ctrl-C quit"] if shell.screen.keys_can_quit else []
+    last = ["Ctrl-U or Ctrl-C clear"] if typing else quitting
     if not typing and not shell.top.takes_any_text:
         last.insert(0, "? help")
     while parts and columns(" · ".join(parts + last)) > width - 1:

@@ -54,9 +54,10 @@ class PlainOutput(Output):
         bell = "\a" if screen.my_turn and streams.is_terminal(sys.stdout) else ""
         clock = screen.corner() if screen.my_turn else ""
         title = ", ".join(filter(None, [screen.title().replace(" ·", ","), clock]))
+        heading = title if title.endswith("?") else f"{title}."
         with self.typed_line.hidden():
             print(bell)
-            self._print(f"{title}.", *screen.describe(), text_of(screen.prompt()))
+            self._print(heading, *screen.describe(), text_of(screen.prompt()))
 
     def _print(self, *lines: str) -> None:
         with self.typed_line.hidden():

@@ -88,6 +88,9 @@ class HostWords:
         elif word == "season":
             what = "Every rating starts afresh. This season's standings stay readable."
             self._ask(word, f"{what} This cannot be undone.", run)
+        elif word == "close":
+            what = f"Room {isolate(argument.upper())} ends, and any game in it is abandoned."
+            self._ask(word, f"{what} This cannot be undone.", run)
         else:
             run()
 

@@ -37,6 +37,7 @@ class StopGuard:
         who = {None: "Others may be", 1: "One guest is"}.get(guests, f"{guests} guests are")
         text, back = [f"{who} on your server.", WARNING], partial(shell.show, shell.screen)
         self._question = Consent("Stop hosting?", text, _WORD, stop, back, unanswered="")
+        self._question.keys_can_quit = False
         shell.clear()
         shell.show(self._question)
 

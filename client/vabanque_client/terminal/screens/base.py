@@ -35,6 +35,7 @@ class Screen(ABC):
 
     secret = False  # whether typing is hidden
     takes_any_text = False
+    keys_can_quit = True
     game: str | None = None  # whose rules `rules` shows
     room_code: str | None = None  # of the room that it shows
     cursor: tuple[int, int] | None = (0, 0)

@@ -153,9 +153,11 @@ class RoomScreen(GameScreen):
         room, actions, code = self.room, self._actions, self.room.code
         seated, waiting = room.seated, self._people.is_mine and not room.latest and not room.over
         send = self._server.send
+        # One key must not give away a seat that is held for someone.
+        fill_key = None if any(seat.held_for for seat in room.seats) else "c-f"
         return [
             (room.lagging, self._skip_command()),
-            (waiting, Command("bots [LEVEL]", "fills the seats with bots", self._fill, "c-f")),
+            (waiting, Command("bots [LEVEL]", "fills the seats with bots", self._fill, fill_key)),
             (waiting, Command("bot [LEVEL]", f"adds one bot: {listing(LEVELS)}", self._add_bot)),
             (
                 self._can_sit,
