@@ -31,7 +31,7 @@ from vabanque_protocol.errors import Refusal
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.match import Match
 from vabanque_protocol.games.record import BadRecord, load_record
-from vabanque_protocol.text import has_control
+from vabanque_protocol.text import LEFT_TO_RIGHT_MARK, has_control
 from vabanque_protocol.wire import discovery
 from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.endpoint import PIN_DIGITS, Endpoint
@@ -53,6 +53,7 @@ REQUESTS = [
     },
     {"type": "add_bot", "room": "KXQP", "strategy": "steady", "seat": 1, "id": "x"},
     {"type": "say", "room": "KXQP", "text": "Hello there"},
+    {"type": "play", "game": "שלום", "players": 3},
     {"type": "welcome", "protocol": 1, "name": "Ann", "token": "ab", "rooms": ["KXQP"]},
     {"type": "server", "name": "den", "port": 7531, "locked": False},
     {"type": "server", "name": "d", "port": 1, "locked": True, "online": 3, "fingerprint": "5f"},
@@ -86,7 +87,7 @@ def messages(data):
                 Match(setup, deals).play(0, request.move)
             Error("", "").encode(request_id)
         except Refusal as refusal:
-            assert refusal.message.isprintable()
+            assert refusal.message.replace(LEFT_TO_RIGHT_MARK, "").isprintable()
             assert len(Error(refusal.code, refusal.message).encode()) < 1000
 
 
@@ -138,7 +139,9 @@ LINES = ["chip A", "raise c", "walk 2", "Red4", "say hi", "free Ben", "riffifi 4
 SEEDS = {
     frames: [frame(request) * 2 for request in REQUESTS],
     messages: [msgpack.packb(request) for request in REQUESTS],
-    typed: [line.encode() for line in [*LINES, "rules riffifi", "free 2 to Cy", "invite Di"]],
+    typed: [
+        line.encode() for line in [*LINES, "rules riffifi", "free 2 to Cy", "invite Di", "quit"]
+    ],
     endpoints: [
         b"[::1]:7531",
         b"den",

@@ -5,6 +5,8 @@ import re
 import time
 from types import SimpleNamespace
 
+import trio
+
 from tests.helpers.games import positions
 from vabanque_client.terminal.frontends import layout
 from vabanque_client.terminal.screens.room import RoomActions, RoomScreen
@@ -47,7 +49,8 @@ class RoomUI:
 
     def __init__(self, joined, push=None, paced=False):
         self.sent, self.time = [], 0.0
-        self.shell = Shell(None, Output(), paced, lambda: self.time)
+        nursery = SimpleNamespace(cancel_scope=trio.CancelScope())  # all that `quit` needs
+        self.shell = Shell(nursery, Output(), paced, lambda: self.time)
         self.room = RoomState(joined, paced, self.shell.echo)
         server = SimpleNamespace(
             send=self.sent.append,
