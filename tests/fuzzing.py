@@ -31,7 +31,7 @@ from vabanque_protocol.errors import Refusal
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.match import Match
 from vabanque_protocol.games.record import BadRecord, load_record
-from vabanque_protocol.text import LEFT_TO_RIGHT_MARK, has_control
+from vabanque_protocol.text import has_control
 from vabanque_protocol.wire import discovery
 from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.endpoint import PIN_DIGITS, Endpoint
@@ -87,7 +87,7 @@ def messages(data):
                 Match(setup, deals).play(0, request.move)
             Error("", "").encode(request_id)
         except Refusal as refusal:
-            assert refusal.message.replace(LEFT_TO_RIGHT_MARK, "").isprintable()
+            assert not has_control(refusal.message)
             assert len(Error(refusal.code, refusal.message).encode()) < 1000
 
 
