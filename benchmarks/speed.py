@@ -194,9 +194,10 @@ def compare_cpu(name: str, theirs: Callable[[], Run], runs: int, tls_too: bool =
 
 
 def measure_all(peer_folder: Path | None, runs: int) -> None:
-    mine, encrypted, theirs = [], [], []
+    mine, many, encrypted, theirs = [], [], [], []
     for _ in range(runs):
         mine.append(ours("vabanque", 50))
+        many.append(ours("vabanque", 500, 1))
         encrypted.append(ours("vabanque", 50, tls=True))
         if peer_folder:
             theirs.append(peers_run(peer_folder))
@@ -206,7 +207,7 @@ def measure_all(peer_folder: Path | None, runs: int) -> None:
     encrypted_at_50 = report("The same, encrypted", encrypted)
     if peer_folder:
         peers_cpu = report("boardgame.io, the same, not encrypted", theirs)
-    at_500 = report("Vabanque, 500 games", [ours("vabanque", 500, 1) for _ in range(3)])
+    at_500 = report("Vabanque, 500 games", many)
     report("Riffifi, 50 games", [ours("riffifi", 50) for _ in range(3)])
     report("Vabanque, 1 game, 500 watchers", [ours("vabanque", 1, 3, 500) for _ in range(3)])
     print(f"\nCPU a move at 500 games: {at_500 / at_50:.2f} times that at 50")
@@ -233,7 +234,7 @@ def main() -> None:
         "or only the memory of an idle connection",
     )
     mode.add_argument("--no-peer", action="store_true", help="all but boardgame.io")
-    parser.add_argument("--runs", type=int, default=5, help="of each side, at 50 games")
+    parser.add_argument("--runs", type=int, default=5, help="of each side that takes turns")
     parser.add_argument("--commit", help=f"for --quick baseline (default: {BASELINE})")
     args = parser.parse_args()
     if args.commit and args.quick != "baseline":
