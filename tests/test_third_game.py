@@ -11,7 +11,7 @@ from vabanque_client.bots import strategies
 from vabanque_client.engine import ENGINES
 from vabanque_protocol.games import GAMES
 
-PACKAGES = ["protocol/vabanque_*", "system/vabanque_*", "server/vabanque_*", "client/vabanque_*"]
+PACKAGES = ["protocol/vabanque_*", "server/vabanque_*", "client/vabanque_*"]
 REGISTRIES = {
     "protocol/vabanque_protocol/games/__init__.py",
     "client/vabanque_client/terminal/boards/__init__.py",
