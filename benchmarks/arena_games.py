@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, closing
 from pathlib import Path
 
-from dask_rig import DaskCluster
+from support.dask_rig import DaskCluster
 from vabanque_client.arena.play.job import Entrant, Job
 from vabanque_client.arena.play.runner import Runner, add_flags, open_runner
 

@@ -8,10 +8,9 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-import archive
-import club_data
-from club_data import BUSY, GAME, MEMBERS, STRATEGY
-from rig import COMMANDS, Client, Message, Server
+from support import archive, club_data
+from support.club_data import BUSY, GAME, MEMBERS, STRATEGY
+from support.rig import COMMANDS, Client, Message, Server
 
 GAMES = 100_000
 STARTS = 5

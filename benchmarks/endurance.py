@@ -5,7 +5,7 @@ import threading
 import time
 from contextlib import suppress
 
-from rig import Client, close_all, drive, open_table, play_at_once, running_server
+from support.rig import Client, close_all, drive, open_table, play_at_once, running_server
 from vabanque_protocol.wire.framing import frame
 
 

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 
-from rig import Client, Message, close_all, drive, running_server
+from support.rig import Client, Message, close_all, drive, running_server
 
 
 def watch_experts(port: int, rooms: int, turn_ms: int | None = None) -> list[Client]:

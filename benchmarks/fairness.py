@@ -20,13 +20,11 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1]))  # for `scripts`
 
-import archive
-import club_data
-import greedy
-from greedy_scripts import NEED_A_CLUB, NEED_ENDED_GAMES, SCRIPTS
-from honest import Honest
-from rig import Server, allow_many_sockets
 from scripts.releases import install_baseline
+from support import archive, club_data, greedy
+from support.greedy_scripts import NEED_A_CLUB, NEED_ENDED_GAMES, SCRIPTS
+from support.honest import Honest
+from support.rig import Server, allow_many_sockets
 
 HONEST_ADDRESS, GREEDY_ADDRESS = "192.0.2.1", "192.0.2.2"
 MEMORY_CAP = 2**30

@@ -7,7 +7,7 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import NamedTuple
 
-from rig import Client, Message, Server, close_all, drive, open_table, running_server
+from support.rig import Client, Message, Server, close_all, drive, open_table, running_server
 
 PUSHES = ("update", "turn", "game_over")
 

@@ -12,8 +12,8 @@ from contextlib import closing
 from pathlib import Path
 from random import Random
 
-import league_model as model
-from rig import COMMANDS
+from support import league_model as model
+from support.rig import COMMANDS
 from vabanque_client.arena.league.store import Details, Store
 from vabanque_client.arena.results import SeatResult
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
-import league_model as model
+from support import league_model as model
 from vabanque_client.arena.comparison import FALSE_ALARMS, MISSES, Comparison, Verdict
 from vabanque_client.arena.league.ratings import POINTS
 from vabanque_client.arena.results import Ranking, ranking_of

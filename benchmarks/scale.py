@@ -15,10 +15,9 @@ from typing import Any
 
 sys.path.append(str(Path(__file__).parents[1]))  # for `scripts`
 
-import archive
-import club_data
-from rig import Client, Message, Server, close_all, drive, play_at_once
 from scripts.releases import install_baseline
+from support import archive, club_data
+from support.rig import Client, Message, Server, close_all, drive, play_at_once
 
 SIZES = (10_000, 100_000)
 STARTS = 7

@@ -17,7 +17,8 @@ from typing import Any, NamedTuple
 
 sys.path.append(str(Path(__file__).parents[1]))  # for `scripts`
 
-from rig import (
+from scripts.releases import BASELINE, install_baseline
+from support.rig import (
     COMMANDS,
     Client,
     Message,
@@ -27,12 +28,12 @@ from rig import (
     open_table,
     running_server,
 )
-from scripts.releases import BASELINE, install_baseline
 from vabanque_protocol.games import GAMES, Setup
 from vabanque_protocol.games.match import Match
 
 PEER = Path(__file__).with_name("boardgameio")
 PERSONS_PACE = 5  # seconds a move
+TABLES = 50  # as in the peer's driver
 
 
 class Run(NamedTuple):
@@ -176,14 +177,16 @@ def report_idle() -> None:
     print(f"The same, encrypted: {encrypted:.1f} KiB")
 
 
-def compare_cpu(name: str, theirs: Callable[[], Run], runs: int, tls_too: bool = False) -> None:
-    """The runs alternate, so that a change in the machine's load falls on all alike."""
-    sides = {"The working tree": lambda: ours("vabanque", 50)}
+def compare_cpu(
+    name: str, theirs: Callable[[], Run], runs: int, tables: int = TABLES, tls_too: bool = False
+) -> None:
+    """Print the CPU time a move of our server and of another, and the ratio of their medians."""
+    sides = {"The working tree": lambda: ours("vabanque", tables)}
     if tls_too:
-        sides["The working tree, encrypted"] = lambda: ours("vabanque", 50, tls=True)
+        sides["The working tree, encrypted"] = lambda: ours("vabanque", tables, tls=True)
     rounds = [[side().cpu_us for side in (*sides.values(), theirs)] for _ in range(runs)]
     *mine, other = zip(*rounds, strict=True)
-    print("| Vabanque, 50 games | CPU a move, µs |")
+    print(f"| Vabanque, {tables} games | CPU a move, µs |")
     print("|---|---|")
     for label, cpu in zip((*sides, name), (*mine, other), strict=True):
         print(f"| {label} | {spread(cpu)} |")
@@ -235,19 +238,28 @@ def main() -> None:
     )
     mode.add_argument("--no-peer", action="store_true", help="all but boardgame.io")
     parser.add_argument("--runs", type=int, default=5, help="of each side that takes turns")
-    parser.add_argument("--commit", help=f"for --quick baseline (default: {BASELINE})")
+    parser.add_argument(
+        "--against",
+        "--commit",
+        metavar="COMMIT",
+        help=f"only CPU a move, against this commit (--quick baseline alone takes {BASELINE})",
+    )
+    parser.add_argument("--tables", type=int, help=f"games at once, with --against ({TABLES})")
     args = parser.parse_args()
-    if args.commit and args.quick != "baseline":
-        parser.error("--commit goes with --quick baseline.")
-    if args.runs < 1:
-        parser.error("--runs must be 1 or more.")
+    commit = args.against or (BASELINE if args.quick == "baseline" else None)
+    if commit and (args.no_peer or args.quick in ("peer", "idle")):
+        parser.error("--against does not go with --no-peer, --quick peer or --quick idle.")
+    if args.tables is not None and not commit:
+        parser.error("--tables goes with --against.")
+    tables = TABLES if args.tables is None else args.tables
+    if min(args.runs, tables) < 1:
+        parser.error("--runs and --tables must be 1 or more.")
     allow_many_sockets()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        if args.quick == "baseline":
-            commit = args.commit or BASELINE
+        if commit:
             old = install_baseline(folder, commit).commands
-            compare_cpu(commit, lambda: ours("vabanque", 50, commands=old), args.runs)
+            compare_cpu(commit, lambda: ours("vabanque", tables, commands=old), args.runs, tables)
         elif args.quick == "peer":
             install_peer(folder)
             compare_cpu("boardgame.io", lambda: peers_run(folder), args.runs, tls_too=True)

@@ -16,9 +16,9 @@ from typing import Any, NamedTuple
 sys.path.append(str(Path(__file__).parents[1]))  # for `scripts`
 
 import vabanque
-from old_expert import OldExpert
-from outsiders import Outsider
 from scripts.releases import install_baseline
+from support.old_expert import OldExpert
+from support.outsiders import Outsider
 from vabanque import Bot, HouseBot, Move, Turn
 from vabanque_client.confidence import interval
 from vabanque_protocol.games import GAMES

@@ -9,7 +9,7 @@ from random import Random
 import pytest
 from attrs import evolve
 
-from league_model import play
+from support.league_model import play
 from tests.helpers.arena import SHORT, program
 from tests.helpers.league import by_entrant, outcome
 from tests.helpers.processes import SAMPLES, linux_only, run

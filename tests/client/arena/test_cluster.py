@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from dask_rig import DaskCluster
+from support.dask_rig import DaskCluster
 from tests.helpers.arena import CHOICE, SHORT, program
 from tests.helpers.league import by_entrant
 from tests.helpers.processes import children, ends, linux_only, run

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-import league_model as model
+from support import league_model as model
 from vabanque_client.arena.comparison import Comparison, Verdict
 from vabanque_client.arena.league.leaderboard import Leaderboard
 from vabanque_client.arena.league.ratings import POINTS, PRIOR_DEVIATION, fit

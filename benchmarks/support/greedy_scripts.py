@@ -8,9 +8,9 @@ from functools import cache
 
 import msgpack
 
-import club_data
-from greedy import CONNECTIONS, Line, Script, Steps, accepted, frame
-from rig import TLS
+from support import club_data
+from support.greedy import CONNECTIONS, Line, Script, Steps, accepted, frame
+from support.rig import TLS
 
 LONG_GAME = {"game": "riffifi", "players": 5, "options": {"rounds": 20}}
 CREATE = frame("create", **LONG_GAME)

@@ -17,8 +17,8 @@ from typing import TypeVar
 
 import msgpack
 
-from archive import Ended
-from rig import TLS, Message
+from support.archive import Ended
+from support.rig import TLS, Message
 
 CONNECTIONS = 256
 REST = 0.005  # seconds between rounds

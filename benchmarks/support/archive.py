@@ -10,7 +10,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from rig import Server, close_all, drive, open_table, play_at_once
+from support.rig import Server, close_all, drive, open_table, play_at_once
 
 CODE_LETTERS = "CFGHJKLMPQRSTWXZ"
 

@@ -4,7 +4,7 @@ import selectors
 import time
 from collections.abc import Callable
 
-from rig import Client, Message, close_all
+from support.rig import Client, Message, close_all
 
 TABLES = 50
 TURN_MS = 1000
