@@ -1,4 +1,4 @@
-"""What server and clients agree on. Private, and free of I/O, clocks and global randomness."""
+"""The rules and messages that server and clients share. It is private and pure: no I/O or clock."""
 
 __version__ = "1.1.0"
 

@@ -1,4 +1,4 @@
-"""What the commands' argument parsers share."""
+"""The argparse types and flags that several commands share."""
 
 import argparse
 from collections.abc import Callable, Mapping
@@ -10,7 +10,7 @@ from .wire.endpoint import Endpoint
 
 
 def new_parser(program: str, description: str, **more: Any) -> argparse.ArgumentParser:
-    # Abbreviations would become promises that a later flag breaks.
+    # With abbreviations allowed, a new flag could break a command line that works today.
     parser = argparse.ArgumentParser(program, description=description, allow_abbrev=False, **more)
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     return parser
@@ -34,7 +34,7 @@ def endpoint(text: str) -> Endpoint:
 
 
 def text(typed: str) -> str:
-    """Refuses bytes that the system could not decode, since no frame can carry them."""
+    """Reject an argument with undecodable bytes, since no frame can carry them."""
     try:
         typed.encode()
     except UnicodeEncodeError:
@@ -43,7 +43,7 @@ def text(typed: str) -> str:
 
 
 def option(typed: str) -> tuple[str, object]:
-    """`KEY=VALUE`, or a bare `KEY` for true."""
+    """Parse a game option: `KEY=VALUE`, or a bare `KEY` for true."""
     key, equals, value = (part.strip() for part in fold(printable(typed)).partition("="))
     key = key.replace("-", "_").replace(" ", "_")
     if not equals or value in ("true", "yes", "on"):

@@ -4,7 +4,7 @@ from enum import StrEnum, auto
 
 
 class Code(StrEnum):
-    """The `code` of an `error`: what a program branches on."""
+    """The machine-readable `code` of an `error` message."""
 
     BAD_FRAME = auto()
     HELLO_FIRST = auto()
@@ -34,7 +34,7 @@ class Code(StrEnum):
 
 
 class Refusal(Exception):
-    """Input that is the sender's fault. The message says what would be right."""
+    """An error caused by bad input. `closes` means that the connection must be closed too."""
 
     def __init__(self, code: Code, message: str, *, closes: bool = False) -> None:
         super().__init__(message)

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 
 class Rate(NamedTuple):
-    """A token bucket: its size, and how fast it refills."""
+    """The settings of a token bucket rate limiter: its capacity and its refill rate."""
 
     burst: int
     per_second: float
 
 
 class Quota(NamedTuple):
-    """The most of something that all clients together may have, and that one address may."""
+    """A limit on a resource, for all clients together and for each IP address."""
 
     total: int
     per_address: int
@@ -46,15 +46,15 @@ HISTORY_GAMES = 20
 LINKED_DEVICES = 20
 PROVISIONAL_GAMES = 5
 
-# An address's share is above what a class of 300 behind one address needs.
+# Each per-address limit leaves room for a class of 300 behind one address.
 ROOMS = Quota(50_000, 1_000)
 WATCHERS = Quota(100_000, 2_000)
 HOUSE_BOTS = Quota(2_000, 1_500)
 UNSENT_MIB = Quota(96, 32)
 CHAT_A_MINUTE = Quota(30_000, 1_200)
 TOKENS_A_MINUTE = Quota(120_000, 6_000)
-MEMBERS = Quota(20_000, 400)  # an address's is for `MEMBER_DAYS`
-GAMES_KEPT = Quota(1_000_000, 20_000)  # an address's is for a day
+MEMBERS = Quota(20_000, 400)  # the per-address limit counts over `MEMBER_DAYS`
+GAMES_KEPT = Quota(1_000_000, 20_000)  # the per-address limit counts over a day
 
 ERRORS = Rate(100, 20)
 WRONG_PASSWORDS = Rate(10, 1)

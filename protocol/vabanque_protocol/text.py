@@ -1,4 +1,4 @@
-"""Text for people: safe in a terminal, a log or a spreadsheet, and put in plain English."""
+"""Helpers that sanitize text for a terminal, log or spreadsheet, and format English phrases."""
 
 import re
 import unicodedata
@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 LEFT_TO_RIGHT_MARK = "\u200e"
 
-# What acts beyond its own place: C0 and C1, line breaks, bidi embeddings, overrides and isolates,
+# Characters that affect other text: C0 and C1, line breaks, bidi embeddings, overrides, isolates,
 # the deprecated shaping switches, annotations, and surrogates, which cannot be encoded.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u206f\ufff9-\ufffb\ud800-\udfff]")
 # Unicode's default ignorable code points outside the category Cf, which `unicodedata` cannot name.
@@ -16,7 +16,7 @@ _IGNORABLE = re.compile(
 )
 # Symbols that are drawn as a space: the empty Braille cell, the object mark, the null notehead.
 _BLANK = re.compile(r"[\u2800\ufffc\U0001d159]")
-# The empty class is that of a character newer than this Python.
+# Bidi classes. `unicodedata` gives "" for a character that is newer than this Python.
 _RIGHT_TO_LEFT = frozenset({"R", "AL", "AN", ""})
 
 
@@ -25,7 +25,7 @@ def has_control(text: str) -> bool:
 
 
 def visible(text: str) -> str:
-    """The text without the characters that draw nothing."""
+    """Remove the invisible characters."""
     if text.isascii():
         return text
     text = _BLANK.sub(" ", _IGNORABLE.sub("", text))
@@ -33,7 +33,7 @@ def visible(text: str) -> str:
 
 
 def shows_something(text: str) -> bool:
-    """False for nothing but spaces, invisible characters and marks without a letter."""
+    """Return whether the text has more than spaces, invisible characters and combining marks."""
     return any(unicodedata.category(c)[0] not in "MZ" for c in visible(text))
 
 
@@ -44,9 +44,9 @@ def has_right_to_left(text: str) -> bool:
 
 
 def isolate(text: str) -> str:
-    """Fences right-to-left text in, or it would change places with numbers and names beside it.
+    """Wrap right-to-left text in direction marks, so that it cannot reorder its neighbours.
 
-    With marks, since a bidi isolate would stay open in a line that is cut short.
+    A bidi isolate character would not do: it stays open in a truncated line.
     """
     if not has_right_to_left(text):
         return text
@@ -54,36 +54,36 @@ def isolate(text: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """One line, single-spaced, with accents composed."""
+    """Collapse all whitespace to single spaces, and normalize to NFC."""
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def printable(text: str) -> str:
-    """The text with a question mark for each control character."""
+    """Replace each control character with a question mark."""
     return _CONTROL.sub("?", text)
 
 
 def spreadsheet_text(text: str) -> str:
-    """A CSV cell that no spreadsheet runs as a formula, even one that splits at semicolons."""
+    """Escape a CSV cell against formula injection, also where semicolons separate the cells."""
     return re.sub(r'(^|;)(?=[\s"]*[-=+@＝＋－＠])', r"\1'", text)
 
 
 def fold(text: str) -> str:
-    """The form in which two spellings of one word are equal."""
+    """Normalize case, spacing and Unicode form, for comparing two spellings of a word."""
     return unicodedata.normalize("NFKC", tidy(text)).casefold()
 
 
 def quote(text: str) -> str:
-    """A stranger's text, made short and safe enough to repeat in a message."""
+    """Truncate, sanitize and quote untrusted text for use in a message."""
     return '"' + isolate(printable(text[:40])) + ('..."' if len(text) > 40 else '"')
 
 
 def listing(words: Iterable[object], last: str = "or") -> str:
-    """As in "red, yellow or blue"."""
+    """Join words as in "red, yellow or blue"."""
     *most, final = list(map(str, words)) or [""]
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
 def counted(count: int, noun: str) -> str:
-    """As in "1 game" and "2,000 games"."""
+    """Format a count as in "1 game" or "2,000 games"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,4 +1,4 @@
-"""Strict reading of maps into attrs classes, driven by their annotations.
+"""Strict validation of maps, and their conversion to attrs classes by the type annotations.
 
 Nothing is coerced but what the protocol allows: a whole float is an integer, an empty array is
 an empty map, and nil is absent. `Annotated[T, check]` runs `check` after T's own. A `Literal`
@@ -33,7 +33,7 @@ RequestId = int | str
 
 
 def describe(value: object) -> str:
-    """A value in a few words, safe to send back."""
+    """Describe an untrusted value in a few words, for an error message."""
     match value:
         case None:
             return "missing"
@@ -97,11 +97,11 @@ def one_of(name: str, value: object, words: Sequence[Word]) -> Word:
 
 
 def line(most: int) -> Check:
-    """Text that other people will see."""
+    """Return a check for one line of visible text, of up to `most` characters."""
 
     def check(name: str, value: str) -> str:
         text = " ".join(value.split())
-        # Composing is slow on a long run of marks, and makes one character of four at most.
+        # NFC is slow on a long run of combining marks, and shrinks text to a quarter at best.
         if len(text) <= 4 * most:
             text = tidy(text)
         if not 0 < len(text) <= most:
@@ -118,7 +118,7 @@ def line(most: int) -> Check:
 
 
 def structure(cls: type[T], source: Mapping[str, Any]) -> T:
-    """Builds `cls` from a map, ignoring keys that it lacks. Raises `Refusal`, naming the field."""
+    """Build `cls` from a map, ignoring unknown keys. Raise `Refusal` to name a bad field."""
     values = {}
     for name, check, required, plain_type in _plan(cls):
         value = source.get(name)
@@ -130,7 +130,7 @@ def structure(cls: type[T], source: Mapping[str, Any]) -> T:
 
 
 def unstructure(instance: Any) -> Map:
-    """The map for an attrs instance, without the fields that are None."""
+    """Convert an attrs instance to a map, leaving out the fields that are None."""
     return {
         name: value if type(value) in _SIMPLE else _plain(value)
         for name, _, _, _ in _plan(type(instance))
@@ -139,19 +139,19 @@ def unstructure(instance: Any) -> Map:
 
 
 def _plain(value: Any) -> Any:
-    """Callers skip this call for simple values, of which a page of standings has hundreds."""
+    """Unstructure a list or a nested instance. For speed, callers skip this for simple values."""
     if type(value) is list:
         return [item if type(item) in _SIMPLE else _plain(item) for item in value]
     return unstructure(value) if hasattr(value, "__attrs_attrs__") else value
 
 
 class _Field(NamedTuple):
-    """How one field of a class is read."""
+    """The precomputed validation of one field of an attrs class."""
 
     name: str
     check: Check
     required: bool
-    plain_type: type | None  # a value of just this type needs no check
+    plain_type: type | None  # a value of exactly this type needs no check
 
 
 @cache
@@ -168,7 +168,7 @@ def _plan_for(cls: Any) -> list[_Field]:
     return plan
 
 
-_plan: Callable[[type], list[_Field]] = _plan_for  # mypy takes no `type[T]` as a cache's key
+_plan: Callable[[type], list[_Field]] = _plan_for  # mypy rejects `type[T]` as a cache key
 _SIMPLE: dict[object, Check] = {int: integer, str: string, bool: boolean, dict: mapping}
 
 

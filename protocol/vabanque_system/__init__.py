@@ -1,1 +1,1 @@
-"""What differs by operating system, where both the server and the client need it."""
+"""The code that differs by operating system, and that both the server and the client need."""

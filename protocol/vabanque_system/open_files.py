@@ -1,16 +1,16 @@
-"""Files that another program has open. Windows then refuses to write, replace or move them."""
+"""Helpers for files that another program has open, which Windows refuses to write or move."""
 
 import os
 import sys
 import time
 from pathlib import Path
 
-# A virus scanner, or another terminal that reads a file, soon lets go.
+# A virus scanner, or another terminal that reads a file, soon closes it again.
 _WAITS = (0.01, 0.03, 0.1) if sys.platform == "win32" else ()
 
 
 def replace(draft: Path, path: Path) -> None:
-    """Raises `OSError`."""
+    """Rename `draft` over `path`, retrying briefly on Windows. Raise `OSError` if that fails."""
     for wait in _WAITS:
         try:
             draft.replace(path)
@@ -21,7 +21,7 @@ def replace(draft: Path, path: Path) -> None:
 
 
 def why_unwritable(error: OSError) -> str:
-    """The cause, for a sentence. Of a file that a spreadsheet holds, Windows says only "denied"."""
+    """Explain a failed write. For a file that is open elsewhere, Windows says only "denied"."""
     if sys.platform == "win32" and isinstance(error, PermissionError) and error.filename:
         path = Path(error.filename)
         if os.access(path, os.W_OK) and path.is_file():

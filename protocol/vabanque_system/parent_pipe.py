@@ -1,13 +1,13 @@
-"""The pipe by which a child process of ours hears from its parent."""
+"""The pipe on standard input, over which a subprocess receives data from its parent."""
 
 import os
 
 
 def take_from_stdin() -> int:
-    """Moves it to a descriptor of its own, for a thread to wait on. Standard input is then empty.
+    """Move standard input to a new file descriptor, and put the null device in its place.
 
-    While a thread waits on standard input, Windows holds up all else that touches it. Loading a
-    library such as numpy does, and so does starting a program.
+    While a thread blocks on standard input, Windows blocks every other call that touches it.
+    Loading a library such as numpy touches it, and so does starting a subprocess.
     """
     pipe = os.dup(0)
     with open(os.devnull, "rb") as nothing:  # noqa: PTH123

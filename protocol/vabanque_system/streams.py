@@ -1,7 +1,7 @@
-"""The standard streams, alike on every system.
+"""Portable access to standard input, output and error.
 
-`read` and `write` go below the stream's buffer, whose lock a blocked thread would hold at exit.
-They do not use the bare descriptor: a Windows console takes that in its code page (PEP 528).
+`read` and `write` bypass the stream's buffer, whose lock a blocked thread would hold at exit. They
+avoid the bare descriptor, for which a Windows console uses its code page (PEP 528).
 """
 
 import io
@@ -17,7 +17,7 @@ _AT_ONCE = 4096
 
 
 def prepare() -> None:
-    """Every command calls this first. A closed stream becomes the null device, a pipe UTF-8."""
+    """Make pipes use UTF-8, and closed streams the null device. Every command calls this first."""
     for number, name in enumerate(("stdin", "stdout", "stderr")):
         if getattr(sys, name) is None:
             setattr(sys, name, _open_null(number))
@@ -32,14 +32,14 @@ def prepare() -> None:
 
 
 def is_terminal(stream: TextIO) -> bool:
-    """False too once the terminal has hung up."""
+    """Return whether the stream is a terminal that has not hung up."""
     if sys.platform == "win32":  # where `isatty` is true of the null device too
         return stream.isatty() and not isinstance(_raw(stream), io.FileIO)
     return stream.isatty()
 
 
 def read() -> bytes:
-    """Waits for some of standard input, in that stream's encoding. Nothing means its end."""
+    """Block until standard input has data, and return it undecoded. Return b"" at end of file."""
     with suppress(OSError):
         while is_terminal(sys.stdin):
             data = _raw(sys.stdin).read(_AT_ONCE)
@@ -51,7 +51,7 @@ def read() -> bytes:
 
 
 def write(stream: TextIO, text: str) -> None:
-    """Drops what a closed pipe does not take, and leaves nothing that could fail again at exit."""
+    """Write without buffering, and ignore a closed pipe, so that no flush can fail at exit."""
     data = text.encode(stream.encoding, "replace")
     with suppress(OSError):
         while data and (written := _raw(stream).write(data)):
@@ -68,7 +68,7 @@ def _raw(stream: TextIO) -> Any:
 
 
 def _open_null(number: int) -> TextIO:
-    """Under the stream's own number, or the next file opened would get it, and children too."""
+    """Open the null device as this descriptor, which the next file opened would otherwise get."""
     null = os.open(os.devnull, os.O_RDWR)
     if null != number:
         os.dup2(null, number)

@@ -1,4 +1,4 @@
-"""The registry of games, and the choice of game, size and options that a room is made with."""
+"""The registry of games, and the validation of a room's game, player count and options."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ GAMES: dict[str, Game[Any]] = {game.name: game for game in (Vabanque(), Riffifi(
 
 
 class Setup(NamedTuple):
-    """A game, its number of players and its full options."""
+    """The validated settings of a game: which game, how many players, and every option."""
 
     game: Game[Any]
     players: int
@@ -22,7 +22,7 @@ class Setup(NamedTuple):
 
     @classmethod
     def of(cls, name: str, players: int, options: Mapping[str, Any]) -> "Setup":
-        """Checks the choice and fills in the default options. Raises `Refusal`."""
+        """Validate the settings and fill in the default options, or raise `Refusal`."""
         game = GAMES[one_of("game", name, list(GAMES))]
         players = between("players", players, game.player_counts[0], game.player_counts[-1])
         filled = game.default_options(players)

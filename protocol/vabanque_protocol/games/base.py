@@ -1,4 +1,4 @@
-"""The interface behind which every game's rules stand."""
+"""The `Game` interface, which each game implements, and the types that it uses."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
@@ -10,7 +10,7 @@ V = TypeVar("V")
 S = TypeVar("S")
 E = TypeVar("E")
 
-# Moves, events and views are maps, as on the wire. Each game types its own, in its events.py
+# Moves, events and views are maps, as on the wire. Each game has TypedDicts for them in events.py
 # and views.py.
 Move = Mapping[str, Any]
 Event = Mapping[str, Any]
@@ -20,14 +20,14 @@ Deals = list[Any]
 
 
 class TimeoutEvent(TypedDict):
-    """In every game: a seat's time ran out, so the move that follows was made for it."""
+    """The event, in any game, that a seat ran out of time and the next move was made for it."""
 
     kind: Literal["timeout"]
     seat: int
 
 
 class Knowledge(NamedTuple, Generic[V, S, E]):
-    """What the seat to move has been sent: the view, its own secrets and the event history."""
+    """All that the seat to move knows: the view, its own secrets and the event history."""
 
     options: Mapping[str, Any]
     seat: int
@@ -37,7 +37,10 @@ class Knowledge(NamedTuple, Generic[V, S, E]):
 
 
 class Game(ABC, Generic[P]):
-    """Pure rules over an immutable position `P`, which holds secrets and has no wire form."""
+    """The interface to a game's rules, as pure functions of an immutable position `P`.
+
+    A position contains every secret, so it is never sent. Clients get `view` and `private`.
+    """
 
     name: str
     player_counts: range
@@ -47,46 +50,46 @@ class Game(ABC, Generic[P]):
 
     @abstractmethod
     def check_options(self, players: int, options: Options) -> Options:
-        """Checks the values of a full set of options. Raises `Refusal`."""
+        """Validate the values of a full set of options, or raise `Refusal`."""
 
     def shuffle(self, players: int, options: Options, rng: Random) -> Deals:
-        """All of a game's chance, drawn before its start."""
+        """Draw all of a game's randomness before it starts."""
         return []
 
     @abstractmethod
     def start(self, players: int, options: Options, deals: Deals) -> tuple[P, Sequence[Event]]:
-        """Raises `Refusal` for deals that `shuffle` could not have made."""
+        """Return the first position and its events. Raise `Refusal` for impossible deals."""
 
     @abstractmethod
     def to_move(self, position: P) -> tuple[int, ...]:
-        """Empty once the game is over."""
+        """Return the seats that must move, or none once the game is over."""
 
     @abstractmethod
     def legal(self, position: P, seat: int) -> Sequence[Move]:
-        """The moves of a seat that is to move. They are shared: do not change them."""
+        """Return the legal moves of a seat that is to move. They are cached: do not mutate them."""
 
     @abstractmethod
     def check_move(self, position: P, seat: int, move: Move) -> Move:
-        """The one of `legal` that a stranger's map means. Raises `Refusal`."""
+        """Return the legal move that an untrusted map stands for, or raise `Refusal`."""
 
     @abstractmethod
     def play(self, position: P, seat: int, move: Move) -> tuple[P, Sequence[Event]]:
-        """The next settled position after one of `legal`, and what everyone saw happen."""
+        """Apply a legal move and all that it triggers. Return the position and public events."""
 
     @abstractmethod
     def view(self, position: P) -> View:
-        """What everyone may see."""
+        """Return the public part of the position."""
 
     @abstractmethod
     def private(self, position: P, seat: int) -> View:
-        """What one seat alone may see."""
+        """Return the part of the position that only this seat may see."""
 
     @abstractmethod
     def own_cards(self, position: P) -> Sequence[object]:
-        """By seat, all that its `private` is made from. While this is equal, so is that."""
+        """Return a cache key for each seat's `private`: while it is equal, so is `private`."""
 
     def key(self, position: P) -> Hashable:
-        """Equal for two positions with the same view, the same secrets and the same future."""
+        """Return a key that is equal for positions with the same view, secrets and future."""
         return position
 
     @abstractmethod
@@ -94,7 +97,7 @@ class Game(ABC, Generic[P]):
 
     @abstractmethod
     def imagine(self, known: Knowledge[Any, Any, Any], rng: Random) -> P:
-        """One of the positions that would have sent this, each as likely."""
+        """Sample a position uniformly from those that fit what the seat knows."""
 
 
 def winners(scores: Sequence[int]) -> list[int]:

@@ -1,4 +1,4 @@
-"""One game under way: its deals, its moves so far and the position that they lead to."""
+"""The mutable state of one game in progress, on top of the pure rules."""
 
 from typing import Literal, NamedTuple
 
@@ -9,7 +9,7 @@ from .base import Deals, Event, Move, TimeoutEvent, winners
 
 
 class Played(NamedTuple):
-    """A move that was made, and whether the clock made it for its seat."""
+    """A move in a game's history. `timeout` means that the referee made it for the seat."""
 
     seat: int
     move: Move
@@ -17,7 +17,7 @@ class Played(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """How a game came out. An abandoned game has scores but no winners."""
+    """The result of a game. An abandoned game has scores but no winners."""
 
     reason: Literal["finished", "abandoned"]
     scores: list[int]
@@ -25,10 +25,10 @@ class Outcome(NamedTuple):
 
 
 class Match:
-    """Owns a game's current position and its moves, and lets only legal moves change them."""
+    """A game in progress: its deals, moves and current position. It accepts only legal moves."""
 
     def __init__(self, setup: Setup, deals: Deals) -> None:
-        """Raises `Refusal` if the deals do not fit the game."""
+        """Start the game, or raise `Refusal` if the deals do not fit it."""
         self.game = setup.game
         self.deals = deals
         self.moves: list[Played] = []
@@ -42,14 +42,14 @@ class Match:
 
     @property
     def outcome(self) -> Outcome:
-        """The result if play stops here."""
+        """The result that the game would have if play stopped now."""
         scores = self.game.scores(self.position)
         if self.to_move:
             return Outcome("abandoned", scores, [])
         return Outcome("finished", scores, winners(scores))
 
     def play(self, seat: int, move: Move, timeout: bool = False) -> list[Event]:
-        """Makes a move and returns its events, or raises `Refusal` and changes nothing."""
+        """Make a move and return its events, or raise `Refusal` and change nothing."""
         if seat not in self.to_move:
             whose = f"Seat {listing(self.to_move, 'and')} is" if self.to_move else "Nobody is"
             raise Refusal(

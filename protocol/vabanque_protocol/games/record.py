@@ -1,4 +1,4 @@
-"""An ended game as data, with its secrets open. It holds the deals themselves, never a seed."""
+"""The JSON record of an ended game, secrets included. It stores the deals, never a seed."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -18,12 +18,12 @@ FORFEIT_VERSION = 2  # only for a record with a forfeit, so that older releases 
 
 
 class BadRecord(Exception):
-    """Its text finishes the sentence "This cannot be replayed: ..."."""
+    """The error for an invalid record. Its text completes "This cannot be replayed: ..."."""
 
 
 @frozen
 class RecordedMove:
-    """One move, its seat, and whether the referee made it when the clock ran out."""
+    """A move in a record. `timeout` means that the referee made it for the seat."""
 
     seat: int
     move: Map
@@ -32,7 +32,7 @@ class RecordedMove:
 
 @frozen
 class Forfeit:
-    """A seat whose player was disqualified, and why. Another player finished it."""
+    """The disqualification of a seat's player. Another player finished the game in that seat."""
 
     seat: int
     reason: str
@@ -40,7 +40,7 @@ class Forfeit:
 
 @frozen(kw_only=True)
 class Record:
-    """A game's setup, deals, moves and result: all that a replay needs."""
+    """The record of an ended game: the setup, deals, moves and result that a replay needs."""
 
     format: str = FORMAT
     version: int = VERSION
@@ -73,7 +73,7 @@ class Record:
         )
 
     def with_forfeits(self, forfeits: list[Forfeit]) -> "Record":
-        """The win goes to the best of the other seats."""
+        """Return a copy with these forfeits, in which the best of the other seats wins."""
         if not forfeits:
             return self
         out = {forfeit.seat for forfeit in forfeits}
@@ -88,14 +88,14 @@ class Record:
         return Setup.of(self.game, self.players, self.options)
 
     def replay(self) -> Iterator[tuple[Match, list[Event]]]:
-        """One match, yielded at the start and after each move with the events of that step."""
+        """Yield the same `Match` and its new events, at the start and after each move."""
         match = Match(self.setup, self.deals)
         yield match, match.opening
         for made in self.moves:
             yield match, match.play(made.seat, made.move, bool(made.timeout))
 
     def dumps(self) -> str:
-        """JSON with a line for each field, deal and move."""
+        """Serialize the record as JSON, with a line for each field, deal and move."""
 
         def text(key: str, value: Any) -> str:
             if key in ("deals", "moves") and value:
@@ -107,7 +107,7 @@ class Record:
 
 
 def read_record(source: object) -> Record:
-    """Checks a record by playing it through. Raises `BadRecord`."""
+    """Validate a parsed record by replaying it, or raise `BadRecord`."""
     if not isinstance(source, Mapping) or source.get("format") != FORMAT:
         raise BadRecord(f'it is not a game record (its `format` is not "{FORMAT}").')
     steps = -1
@@ -136,7 +136,7 @@ def read_record(source: object) -> Record:
 
 
 def load_record(text: str) -> Record:
-    """A record from its JSON. Raises `BadRecord`."""
+    """Parse and validate a record's JSON, or raise `BadRecord`."""
     try:
         source = json.loads(text)
     except json.JSONDecodeError as error:

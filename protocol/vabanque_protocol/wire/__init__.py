@@ -1,1 +1,1 @@
-"""Frames, messages and addresses: what travels between a server and its clients."""
+"""The wire format: the frames, messages and addresses that a server and its clients exchange."""

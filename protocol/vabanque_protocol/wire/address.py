@@ -1,4 +1,4 @@
-"""`HOST[:PORT]` as people type it."""
+"""The parsing and formatting of `HOST[:PORT]` addresses."""
 
 import re
 from typing import NamedTuple
@@ -10,14 +10,14 @@ _FORM = re.compile(r"(?:\[(?P<six>[\w:.%]+)\]|(?P<host>[\w.-]*))(?::(?P<port>[0-
 
 
 class Address(NamedTuple):
-    """Where a server listens."""
+    """The host and TCP port of a server."""
 
     host: str
     port: int = DEFAULT_PORT
 
     @classmethod
     def parse(cls, typed: str) -> "Address":
-        """Raises `ValueError` with a sentence for the person who typed it."""
+        """Parse a typed address, or raise `ValueError` with a message for the user."""
         text = re.sub(r"\s*:\s*", ":", typed[:300].strip().lower())
         if text.count(":") > 1 and not text.startswith("["):
             text = f"[{text}]"
@@ -34,5 +34,5 @@ class Address(NamedTuple):
 
     @property
     def short(self) -> str:
-        """The least that a player must type."""
+        """The address as text, without the port if that is the default."""
         return str(self).removesuffix(f":{DEFAULT_PORT}")

@@ -1,4 +1,4 @@
-"""The two UDP datagrams by which a player finds a server. Each is one msgpack map."""
+"""The two UDP datagrams of LAN discovery, a probe and its answer. Each is one msgpack map."""
 
 from attrs import frozen
 
@@ -14,7 +14,7 @@ PROBE = pack({"type": "discover", "protocol": PROTOCOL})
 
 @frozen
 class Answer:
-    """A server's reply to a probe."""
+    """A server's reply to a discovery probe."""
 
     name: str
     port: int
@@ -22,7 +22,7 @@ class Answer:
     protocol: int = PROTOCOL
     host: str | None = None  # if the server listens on one address alone
     online: int | None = None
-    fingerprint: str | None = None  # only a claim, until a handshake has shown it
+    fingerprint: str | None = None  # unverified until a TLS handshake confirms it
 
     def encode(self) -> bytes:
         return pack({"type": "server", **unstructure(self)})

@@ -1,4 +1,4 @@
-"""Where to connect and whom to expect there: a bare address, or an invitation."""
+"""The parsing and formatting of invitations, and the certificate fingerprints that they pin."""
 
 import hashlib
 import re
@@ -15,7 +15,7 @@ _INVITATION = re.compile(r"(?P<address>[^/#]+)(?:/(?P<room>[a-z]{0,16})/?)?#(?P<
 
 
 def fingerprint(certificate: bytes) -> str:
-    """Of a certificate in DER."""
+    """Return the SHA-256 hex digest of a DER-encoded certificate."""
     return hashlib.sha256(certificate).hexdigest()
 
 
@@ -24,7 +24,7 @@ def is_fingerprint(text: str) -> bool:
 
 
 class Endpoint(NamedTuple):
-    """An invitation has a pin: the start of the server's fingerprint."""
+    """An address to connect to. An invitation adds a pin (a fingerprint's prefix) and a room."""
 
     address: Address
     pin: str | None = None
@@ -32,8 +32,8 @@ class Endpoint(NamedTuple):
 
     @classmethod
     def parse(cls, typed: str) -> "Endpoint":
-        """Raises `ValueError` with a sentence for the person who typed it."""
-        # A pasted one may come with words before it, in quotes, or broken across lines.
+        """Parse an address or an invitation, or raise `ValueError` with a message for the user."""
+        # A pasted invitation may follow other words, be quoted, or be broken across lines.
         _, scheme, rest = "".join(typed[:500].lower().split()).partition(_SCHEME)
         if not scheme:
             return cls(_address(typed))
@@ -54,7 +54,7 @@ class Endpoint(NamedTuple):
 
 
 def _address(typed: str) -> Address:
-    # It is shown and saved as text, so it must read back. `[den%lan]` does not.
+    # An address is saved as text, so it must survive a round trip. `[den%lan]` does not.
     return Address.parse(str(Address.parse(typed)))
 
 

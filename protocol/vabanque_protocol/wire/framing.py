@@ -1,4 +1,4 @@
-"""Bytes to maps and back: a 4-byte big-endian length, then one msgpack map."""
+"""The encoding and decoding of frames. A frame is a 4-byte big-endian length and a msgpack map."""
 
 import threading
 from collections.abc import Callable
@@ -12,12 +12,12 @@ from ..errors import Code, Refusal
 from ..validation import Map, RequestId, unstructure
 
 _SHAPE = "A frame is a 4-byte big-endian length, then that many bytes holding one msgpack map."
-_OPEN_NOTHING = bytes([*range(0x80), *range(0xA0, 0xDC), *range(0xE0, 0x100)])
+_NON_CONTAINER_BYTES = bytes([*range(0x80), *range(0xA0, 0xDC), *range(0xE0, 0x100)])
 _HTTP_VERBS = (b"GET ", b"POST", b"HEAD", b"PUT ", b"OPTI", b"DELE", b"CONN", b"PATC", b"HTTP")
 
 
 class _Packer(threading.local):
-    """Making a packer costs more than packing a move, so each thread keeps one."""
+    """A msgpack packer for each thread, since creating one costs more than packing a move."""
 
     def __init__(self) -> None:
         packer = msgpack.Packer()
@@ -43,7 +43,7 @@ def map_header(entries: int) -> bytes:
 
 
 def entries(fields: Map) -> bytes:
-    """A packed map without its header, to be joined with others."""
+    """Pack a map's keys and values without the map header, so that parts can be concatenated."""
     return _packer.pack(fields).removeprefix(map_header(len(fields)))
 
 
@@ -56,7 +56,7 @@ def frame(message: Map) -> bytes:
 
 
 class Sendable:
-    """An attrs class that travels as one frame."""
+    """The base of the attrs classes that are sent as one frame: requests and server messages."""
 
     __slots__ = ()
     type: ClassVar[str]
@@ -67,7 +67,7 @@ class Sendable:
 
 
 class FrameReader:
-    """Gathers bytes and hands out whole frames. After a `Refusal` the stream is lost."""
+    """An incremental parser from bytes to frames. It cannot continue after a `Refusal`."""
 
     __slots__ = ("_buffer", "_max_bytes", "_max_items")
 
@@ -84,14 +84,14 @@ class FrameReader:
 
     @property
     def waiting(self) -> int:
-        """How many bytes have been fed and not yet read."""
+        """The number of buffered bytes that have not been parsed yet."""
         return len(self._buffer)
 
     def feed(self, data: bytes | bytearray) -> None:
         self._buffer += data
 
     def read(self) -> Map | None:
-        """The next frame, or None until all of it has come."""
+        """Return the next frame's map, or None if the frame is still incomplete."""
         buffer = self._buffer
         if len(buffer) < 4:
             return None
@@ -106,9 +106,9 @@ class FrameReader:
 
 
 def unpack_map(body: bytes | bytearray, max_items: int = limits.REQUEST_ITEMS) -> Map:
-    """Reads one msgpack map within the limits, or raises `Refusal`."""
+    """Parse one msgpack map within the size and depth limits, or raise `Refusal`."""
     try:
-        # `unpackb` holds strings to the body's length by itself.
+        # `unpackb` already limits strings to the length of the body.
         value = msgpack.unpackb(
             body,
             strict_map_key=False,
@@ -121,8 +121,8 @@ def unpack_map(body: bytes | bytearray, max_items: int = limits.REQUEST_ITEMS) -
         _refuse(_explain(error, body, max_items))
     if type(value) is not dict:
         _refuse("The frame holds a msgpack value that is not a map.")
-    # Each level takes a byte that can open an array or a map, and a move has but a few of those.
-    if len(body.translate(None, _OPEN_NOTHING)) > limits.REQUEST_DEPTH:
+    # Each level of nesting needs an array or map byte. A move has too few to need the slow check.
+    if len(body.translate(None, _NON_CONTAINER_BYTES)) > limits.REQUEST_DEPTH:
         _check_depth(value, limits.REQUEST_DEPTH)
     return value
 
@@ -140,13 +140,13 @@ def _refuse(cause: str) -> NoReturn:
 
 
 def _read_ext(code: int, data: bytes) -> None:
-    """JavaScript's msgpackr writes `undefined` as an ext, which is read as nil."""
+    """Read the ext that JavaScript's msgpackr writes for `undefined` as nil. Reject all others."""
     if (code, data) != (0, b"\0"):
         raise ValueError("max_ext_len")
 
 
 def _diagnose(header: bytes, max_bytes: int) -> str:
-    """Names the usual mistakes that show as an impossible length."""
+    """Name the common mistake that best explains an impossible frame length."""
     if header in _HTTP_VERBS:
         return "This looks like HTTP, but this port speaks the Vabanque protocol."
     if header.lstrip()[:1] in (b"{", b"["):

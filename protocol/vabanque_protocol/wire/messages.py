@@ -1,4 +1,4 @@
-"""What the server sends: replies and pushes."""
+"""The messages that the server sends: replies to requests, and pushes, which come unasked."""
 
 from collections.abc import Collection, Mapping
 from typing import Any, Literal
@@ -9,20 +9,20 @@ from ..validation import Map, RequestId, structure, unstructure
 from .framing import Sendable, array_header, entries, map_header, pack, with_length
 from .value import value_class
 
-# A later server may send other words, so a client must not take these lists as complete.
+# A later server may send other values, so a client must not take these lists as complete.
 RoomStatus = Literal["waiting", "playing", "paused", "ended"]
 NoticeKind = Literal["left", "stand_in", "back", "freed", "taken", "rematch"]
 
 
 class Message(Sendable):
-    """A frame from the server."""
+    """The base class of all messages from the server."""
 
     __slots__ = ()
 
 
 @value_class
 class SeatInfo:
-    """Who holds a seat, as everyone may know it."""
+    """The public state of one seat in a room."""
 
     seat: int
     open: bool
@@ -35,7 +35,7 @@ class SeatInfo:
 
 @value_class
 class FormerHolder:
-    """Who held a seat for the events before number `until`."""
+    """An earlier player of a seat, who held it for the events before index `until`."""
 
     seat: int
     name: str
@@ -44,7 +44,7 @@ class FormerHolder:
 
 @value_class
 class Person:
-    """Someone who is on, and where."""
+    """A player who is online, and the room that they are in."""
 
     name: str
     member: bool
@@ -68,7 +68,7 @@ class Welcome(Message):
 
 @value_class
 class Joined(Message):
-    """The room that the connection is now in, and its seat unless it watches."""
+    """The message that the client has entered a room. `seat` is None for a watcher."""
 
     type = "joined"
     room: str
@@ -98,14 +98,14 @@ class Pong(Message):
 
 @value_class
 class Heartbeat(Message):
-    """Shows a quiet connection that the server is still there."""
+    """The push that tells an idle client that the server is still alive."""
 
     type = "heartbeat"
 
 
 @value_class
 class Error(Message):
-    """Why a request or a connection was refused."""
+    """The message that says why a request or a connection was refused."""
 
     type = "error"
     code: str
@@ -116,7 +116,7 @@ class Error(Message):
 
 @value_class
 class RoomInfo(Message):
-    """A room's settings, status and seats."""
+    """The push with a room's settings, status and seats. Room lists hold these too."""
 
     type = "room"
     room: str
@@ -129,7 +129,7 @@ class RoomInfo(Message):
     seats: list[SeatInfo]
 
     def packed(self) -> bytes:
-        """As an item of a list of rooms."""
+        """Serialize the room as an item for `encode_with_rooms`."""
         return pack(unstructure(self))
 
 
@@ -144,7 +144,7 @@ class RoomList(Message):
 
 @value_class
 class LobbyChange(Message):
-    """How the list of rooms has changed, for those who watch the lobby."""
+    """The push with changes to the room list, for clients that sent `watch_lobby`."""
 
     type = "lobby"
     rooms: list[RoomInfo]
@@ -157,19 +157,18 @@ class LobbyChange(Message):
 def encode_with_rooms(
     message: RoomList | LobbyChange, rooms: Collection[bytes], request_id: RequestId | None = None
 ) -> bytes:
-    """The message's frame, with these packed rooms in place of its own."""
-    first: Map = {"type": message.type}
-    if request_id is not None:
-        first["id"] = request_id
-    rest = unstructure(message)
+    """Encode the message as a frame, with these already packed rooms as its `rooms`."""
+    numbered = {} if request_id is None else {"id": request_id}
+    first, rest = {"type": message.type, **numbered}, unstructure(message)
+    header = map_header(len(first) + len(rest))
     del rest["rooms"]
-    start = map_header(len(first) + 1 + len(rest)) + entries(first) + pack("rooms")
-    return with_length(b"".join((start, array_header(len(rooms)), *rooms, entries(rest))))
+    start = header + entries(first) + pack("rooms") + array_header(len(rooms))
+    return with_length(b"".join((start, *rooms, entries(rest))))
 
 
 @value_class
 class Chat(Message):
-    """A line that someone said in a room."""
+    """The push with a line of chat in a room."""
 
     type = "chat"
     room: str
@@ -180,7 +179,7 @@ class Chat(Message):
 
 @value_class
 class Notice(Message):
-    """News about a seat, with a sentence to show."""
+    """The push that something happened to a seat, with a sentence to display."""
 
     type = "notice"
     room: str
@@ -200,7 +199,7 @@ class RecordReply(Message):
 
 @value_class
 class Update(Message):
-    """The position, for a watcher or a seat that is not to move."""
+    """The push with the position, for a watcher or a seat that is not to move."""
 
     type = "update"
     room: str
@@ -216,7 +215,7 @@ class Update(Message):
 
 @value_class
 class YourTurn(Message):
-    """The position and the legal moves, for a seat that is to move."""
+    """The push with the position and the legal moves, for a seat that is to move."""
 
     type = "turn"
     room: str
@@ -233,7 +232,7 @@ class YourTurn(Message):
 
 @value_class
 class GameOver(Message):
-    """A room's last push. It has no view or scores if the game never started."""
+    """The push that ends a game. It has no view or scores if the game never started."""
 
     type = "game_over"
     room: str
@@ -249,7 +248,7 @@ class GameOver(Message):
 
 @value_class
 class LinkCode(Message):
-    """The code with which another device becomes the same member."""
+    """The reply to `link`: a code with which another device signs in as the same member."""
 
     type = "link_code"
     code: str = field(repr=False)
@@ -258,7 +257,7 @@ class LinkCode(Message):
 
 @value_class
 class StandingsRow:
-    """A member's or a house strategy's place in one game's standings."""
+    """A row of the standings, for a member or a house strategy."""
 
     name: str
     rating: int
@@ -270,7 +269,7 @@ class StandingsRow:
 
 @value_class
 class StandingsReply(Message):
-    """A page of one season's standings."""
+    """The reply to `standings`: a page of one season's standings."""
 
     type = "standings"
     game: str
@@ -282,7 +281,7 @@ class StandingsReply(Message):
 
 @value_class
 class RatingChange:
-    """What a game did to the rating of whoever began it in a seat."""
+    """The change that a game made to the rating of the player who began it in a seat."""
 
     seat: int
     name: str
@@ -292,7 +291,7 @@ class RatingChange:
 
 @value_class
 class PastGame:
-    """An ended game. Of a locked one, only its players get the scores and what follows them."""
+    """The summary of an ended game. If it was locked, only its players get the results."""
 
     room: str
     game: str
@@ -309,7 +308,7 @@ class PastGame:
 
 @value_class
 class HistoryReply(Message):
-    """A page of ended games, newest first."""
+    """The reply to `history`: a page of ended games, newest first."""
 
     type = "history"
     games: list[PastGame]
@@ -318,7 +317,7 @@ class HistoryReply(Message):
 
 @value_class
 class ResultReply(Message):
-    """One ended game."""
+    """The reply to `get_result`: the summary of one ended game."""
 
     type = "result"
     result: PastGame
@@ -326,7 +325,7 @@ class ResultReply(Message):
 
 @value_class
 class PlayerRating:
-    """A player's standing in one game this season."""
+    """A player's rating and rank in one game, for the current season."""
 
     game: str
     rating: int
@@ -339,7 +338,7 @@ class PlayerRating:
 
 @value_class
 class PlayerReply(Message):
-    """A player's page. `ahead`, `level` and `behind` compare them with whoever asked."""
+    """The reply to `get_player`. `ahead`, `level` and `behind` compare them with the requester."""
 
     type = "player"
     name: str
@@ -354,7 +353,7 @@ class PlayerReply(Message):
 
 @value_class
 class WhoReply(Message):
-    """Who is on."""
+    """The reply to `who`: the players who are online."""
 
     type = "who"
     players: list[Person]
@@ -363,7 +362,7 @@ class WhoReply(Message):
 
 @value_class
 class AdminReply(Message):
-    """What a command of the host's did, in words."""
+    """The reply to `admin`: the command's output as text."""
 
     type = "admin_result"
     text: str
@@ -371,7 +370,7 @@ class AdminReply(Message):
 
 @value_class
 class LobbyChat(Message):
-    """A line for everyone on the server."""
+    """The push with a line of chat for everyone on the server."""
 
     type = "lobby_chat"
     name: str
@@ -380,7 +379,7 @@ class LobbyChat(Message):
 
 @value_class
 class Invited(Message):
-    """`name` asks you to a room."""
+    """The push that the player `name` invites this client to a room."""
 
     type = "invited"
     room: str
@@ -390,7 +389,7 @@ class Invited(Message):
 
 @value_class
 class Announcement(Message):
-    """A line from the host."""
+    """The push with an announcement from the host."""
 
     type = "announcement"
     text: str
@@ -398,7 +397,7 @@ class Announcement(Message):
 
 @value_class
 class Watchers(Message):
-    """Who watches a room."""
+    """The push that lists a room's watchers."""
 
     type = "watchers"
     room: str
@@ -420,7 +419,7 @@ MESSAGES: dict[str, type[Message]] = {
 
 
 def read_message(message: Mapping[str, Any]) -> Message | None:
-    """Checks a frame's map; None for a type from a later version. Raises `Refusal`."""
+    """Parse a frame's map, or raise `Refusal`. Return None for an unknown message type."""
     kind = message.get("type")
     if type(kind) is not str or kind not in MESSAGES:
         return None

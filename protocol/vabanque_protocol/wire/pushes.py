@@ -1,7 +1,7 @@
-"""Encodes `update`, `turn` and `game_over`: the one way by which a position reaches the wire.
+"""The encoder of `update`, `turn` and `game_over`. No other code sends a position or its secrets.
 
-A msgpack map is its size and then its entries. So what all receivers share is packed once a move,
-what is a seat's own is packed when it changes, and a frame is those parts joined.
+A msgpack map is a field count followed by the fields. So the public fields are packed once a move,
+each seat's secret fields are packed when they change, and a frame concatenates those parts.
 """
 
 from array import array
@@ -18,24 +18,30 @@ R = TypeVar("R")
 _UPDATE, _TURN, _GAME_OVER = (entries({"type": kind}) for kind in ("update", "turn", "game_over"))
 _EVENTS = pack("events")
 
-# By the id of a tuple of legal moves. The tuple is kept too, so that the id stays its own.
+# How many fields each part of a push adds to the map's header.
+_COMMON_FIELDS = len(("type", "room", "game", "events"))
+_SEAT_FIELDS = len(("seat",))
+_PRIVATE_FIELDS = len(("seat", "private"))
+_TURN_FIELDS = len(("seat", "private", "legal"))
+
+# Keyed by the id of a tuple of legal moves. Keeping the tuple stops its id from being reused.
 _legal_entries: dict[int, tuple[Sequence[Move], bytes]] = {}
 _LEGAL_CACHED = 256
 
 
 class Receiver:
-    """Owns how many events one connection has been told. A watcher has no seat."""
+    """A connection's place in a room: its seat (None for a watcher) and the events sent so far."""
 
     __slots__ = ("seat", "told", "wants_updates")
 
     def __init__(self, seat: int | None, wants_updates: bool = True) -> None:
         self.seat = seat
         self.wants_updates = wants_updates
-        self.told = 0
+        self.told = 0  # the number of events sent
 
 
 class Pushes:
-    """Owns a match's packed event history and private parts, and makes its frames.
+    """The encoder of one room's pushes. It caches the packed events and each seat's secrets.
 
     `match` is None for a room that never started. Call `add_events` after each move.
     """
@@ -45,8 +51,8 @@ class Pushes:
         self._room = entries({"room": room, "game": game})
         self._history = bytearray()
         self._offsets = array("I", [0])  # where each event begins in the history
-        self._private: dict[int, bytes] = {}  # by seat
-        self._own_cards: Sequence[object] = ()  # from which those were made
+        self._private: dict[int, bytes] = {}  # by seat: its packed `seat` and `private` fields
+        self._own_cards: Sequence[object] = ()  # the cache keys of `_private`
 
     @property
     def event_count(self) -> int:
@@ -65,34 +71,32 @@ class Pushes:
         send: Callable[[R, bytes], None],
         send_update: Callable[[R, bytes], None],
     ) -> None:
-        """Hands each receiver's frame for the position as it now is to one of the two functions."""
+        """Encode the position for each receiver. An `update` goes to `send_update`."""
         fields = _shared_fields(self._match, ended, ms_left)
-        shared = self._room + entries(fields)
-        size = len(fields) + 4  # with `type`, `room`, `game` and `events`
+        public, public_fields = self._room + entries(fields), _COMMON_FIELDS + len(fields)
         live = None if ended else self._match
         if live:
             self._pack_private(live)
-        update = map_header(size + 2) + _UPDATE + shared
+        seat_update = map_header(public_fields + _PRIVATE_FIELDS) + _UPDATE + public
         count, told, events = len(self._offsets) - 1, -1, b""
         for key, receiver in receivers.items():
             seat, deliver = receiver.seat, send
             if not live:
-                own = b"" if seat is None else entries({"seat": seat})
-                start = map_header(size + bool(own)) + _GAME_OVER + shared + own
+                head = _game_over(public, public_fields, seat)
             elif seat is not None and seat in live.to_move:
-                own = self._private[seat] + _legal_entry(live.game.legal(live.position, seat))
-                start = map_header(size + 3) + _TURN + shared + own
+                secrets = self._private[seat] + _legal_entry(live.game.legal(live.position, seat))
+                head = map_header(public_fields + _TURN_FIELDS) + _TURN + public + secrets
             elif not receiver.wants_updates:
                 continue
-            elif seat is None:
-                start, deliver = map_header(size) + _UPDATE + shared, send_update
+            elif seat is None:  # a watcher gets no secrets
+                head, deliver = map_header(public_fields) + _UPDATE + public, send_update
             else:
-                start, deliver = update + self._private[seat], send_update
-            if receiver.told != told:  # nearly everyone was told as much as the one before
+                head, deliver = seat_update + self._private[seat], send_update
+            if receiver.told != told:  # most receivers need the same events as the previous one
                 told = receiver.told
                 events = _EVENTS + array_header(count - told) + self._history[self._offsets[told] :]
             receiver.told = count
-            deliver(key, (len(start) + len(events)).to_bytes(4) + start + events)
+            deliver(key, (len(head) + len(events)).to_bytes(4) + head + events)
 
     def _pack_private(self, match: Match) -> None:
         before = self._own_cards
@@ -116,8 +120,14 @@ def _shared_fields(match: Match | None, ended: bool, ms_left: int | None) -> Map
     return fields
 
 
+def _game_over(public: bytes, public_fields: int, seat: int | None) -> bytes:
+    if seat is None:
+        return map_header(public_fields) + _GAME_OVER + public
+    return map_header(public_fields + _SEAT_FIELDS) + _GAME_OVER + public + entries({"seat": seat})
+
+
 def _legal_entry(legal: Sequence[Move]) -> bytes:
-    """A game that gives the same tuple again has it packed only once."""
+    """Pack the `legal` field, from a cache if the game returns the same tuple again."""
     if known := _legal_entries.get(id(legal)):
         return known[1]
     entry = entries({"legal": legal})

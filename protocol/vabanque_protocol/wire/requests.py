@@ -1,4 +1,4 @@
-"""What a client may send."""
+"""The requests that a client may send. Each is a class, listed in `REQUESTS` by its `type`."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any
@@ -33,7 +33,7 @@ def _clock(name: str, value: int) -> int:
 
 
 def room_code(typed: str) -> str:
-    """A room's code as the server writes it."""
+    """Normalize a typed room code to upper case without spaces."""
     return "".join(typed.split()).upper()
 
 
@@ -45,14 +45,14 @@ Strategy = Annotated[str, lambda name, value: one_of(name, value, STRATEGIES)]
 
 
 class Request(Sendable):
-    """A frame from a client."""
+    """The base class of all requests. A field's annotation is also its validation."""
 
     __slots__ = ()
 
 
 @value_class
 class Hello(Request):
-    """A connection's first request: who the player is."""
+    """The first request on a connection, which identifies the player."""
 
     type = "hello"
     name: Name
@@ -66,7 +66,7 @@ class Hello(Request):
 
 @value_class
 class Create(Request):
-    """Opens a room."""
+    """A request to create a room."""
 
     type = "create"
     game: str
@@ -79,7 +79,7 @@ class Create(Request):
 
 @value_class
 class Join(Request):
-    """Takes a seat in a room, or returns to one."""
+    """A request to take a seat in a room, or to return to one."""
 
     type = "join"
     room: RoomCode
@@ -89,7 +89,7 @@ class Join(Request):
 
 @value_class
 class Play(Request):
-    """Takes a seat in any open game of this kind, and opens one if there is none."""
+    """A request for a seat in any open room with these settings, or else in a new one."""
 
     type = "play"
     game: str
@@ -99,7 +99,7 @@ class Play(Request):
 
 @value_class
 class Watch(Request):
-    """Follows a room without a seat."""
+    """A request to watch a room without a seat."""
 
     type = "watch"
     room: RoomCode
@@ -108,7 +108,7 @@ class Watch(Request):
 
 @value_class
 class AddBot(Request):
-    """Asks for a house bot in an open seat."""
+    """A request to put a house bot in an open seat."""
 
     type = "add_bot"
     room: RoomCode
@@ -118,7 +118,7 @@ class AddBot(Request):
 
 @value_class
 class MakeMove(Request):
-    """Answers the `turn` of this `step`."""
+    """A request to make a move, in answer to the `turn` with the same `step`."""
 
     type = "move"
     room: RoomCode
@@ -128,7 +128,7 @@ class MakeMove(Request):
 
 @value_class
 class Leave(Request):
-    """Leaves a room."""
+    """A request to leave a room."""
 
     type = "leave"
     room: RoomCode
@@ -136,14 +136,14 @@ class Leave(Request):
 
 @value_class
 class Ping(Request):
-    """Asks for a `pong`."""
+    """A request for a `pong`, to test the connection."""
 
     type = "ping"
 
 
 @value_class
 class ListRooms(Request):
-    """Asks for the server's rooms."""
+    """A request for the list of rooms."""
 
     type = "list_rooms"
     ended: bool = False
@@ -151,7 +151,7 @@ class ListRooms(Request):
 
 @value_class
 class WatchLobby(Request):
-    """Starts or stops the `lobby` pushes."""
+    """A request to subscribe to the `lobby` pushes, or to unsubscribe."""
 
     type = "watch_lobby"
     on: bool = True
@@ -159,7 +159,7 @@ class WatchLobby(Request):
 
 @value_class
 class Say(Request):
-    """Sends a line of chat to a room."""
+    """A request to send a line of chat to a room."""
 
     type = "say"
     room: RoomCode
@@ -168,7 +168,7 @@ class Say(Request):
 
 @value_class
 class GetRecord(Request):
-    """Asks for an ended game's record."""
+    """A request for the record of an ended game."""
 
     type = "get_record"
     room: RoomCode
@@ -177,7 +177,7 @@ class GetRecord(Request):
 
 @value_class
 class FreeSeat(Request):
-    """Takes a seat from its holder, so that someone else can have it."""
+    """A request to take a seat from its player, so that someone else can have it."""
 
     type = "free_seat"
     room: RoomCode
@@ -187,7 +187,7 @@ class FreeSeat(Request):
 
 @value_class
 class Rematch(Request):
-    """Opens or joins the room that follows an ended one."""
+    """A request to create or join the room that follows an ended one."""
 
     type = "rematch"
     room: RoomCode
@@ -195,7 +195,7 @@ class Rematch(Request):
 
 @value_class
 class Kick(Request):
-    """Puts someone out of a room for good."""
+    """A request to remove someone from a room permanently."""
 
     type = "kick"
     room: RoomCode
@@ -204,21 +204,21 @@ class Kick(Request):
 
 @value_class
 class Register(Request):
-    """Makes the player a member, under the name that they hold."""
+    """A request to become a member under the player's current name."""
 
     type = "register"
 
 
 @value_class
 class Link(Request):
-    """Asks for a code that brings in another device."""
+    """A request for a code with which another device signs in as the same member."""
 
     type = "link"
 
 
 @value_class
 class Standings(Request):
-    """Asks for a page of a game's ratings."""
+    """A request for a page of a game's standings."""
 
     type = "standings"
     game: str
@@ -228,7 +228,7 @@ class Standings(Request):
 
 @value_class
 class History(Request):
-    """Asks for a page of ended games."""
+    """A request for a page of ended games."""
 
     type = "history"
     name: Name | None = None
@@ -237,7 +237,7 @@ class History(Request):
 
 @value_class
 class GetResult(Request):
-    """Asks for one ended game's result, with the changes of rating."""
+    """A request for the result of an ended game, with its rating changes."""
 
     type = "get_result"
     room: RoomCode
@@ -245,7 +245,7 @@ class GetResult(Request):
 
 @value_class
 class GetPlayer(Request):
-    """Asks for a player's page."""
+    """A request for a player's ratings and recent games."""
 
     type = "get_player"
     name: Name
@@ -253,14 +253,14 @@ class GetPlayer(Request):
 
 @value_class
 class Who(Request):
-    """Asks who is on."""
+    """A request for the list of players who are online."""
 
     type = "who"
 
 
 @value_class
 class LobbySay(Request):
-    """Chat for everyone on the server."""
+    """A request to send a line of chat to everyone on the server."""
 
     type = "lobby_say"
     text: ChatText
@@ -268,7 +268,7 @@ class LobbySay(Request):
 
 @value_class
 class Invite(Request):
-    """Asks someone who is on to come to a room."""
+    """A request to invite an online player to a room."""
 
     type = "invite"
     room: RoomCode
@@ -277,7 +277,7 @@ class Invite(Request):
 
 @value_class
 class Admin(Request):
-    """One of the host's commands."""
+    """A request to run one of the host's `vabanque-admin` commands."""
 
     type = "admin"
     command: str
@@ -295,7 +295,7 @@ REQUESTS: dict[str, type[Request]] = {
 
 
 def read_request(message: Mapping[str, Any]) -> Request:
-    """Checks a frame's map. Raises `Refusal`."""
+    """Parse a frame's map into a request, or raise `Refusal`."""
     kind = message.get("type")
     if type(kind) is not str:
         raise wrong("type", 'a string such as "ping"', kind)
@@ -308,7 +308,7 @@ _KNOWN = f"`type` must be {listing(REQUESTS)}."
 
 
 def read_id(message: Mapping[str, Any]) -> RequestId | None:
-    """The request's `id`, if it has one. Raises `Refusal` for one that cannot be echoed."""
+    """Return the request's `id`, if any. Raise `Refusal` for one that cannot be echoed."""
     value = message.get("id")
     if value is None or (type(value) is str and len(value) <= limits.ID_CHARACTERS):
         return value

@@ -1,4 +1,4 @@
-"""The one JSON line by which a server tells the program that started it how the start went."""
+"""The JSON line with which a server reports its startup to the parent process."""
 
 import json
 from enum import StrEnum, auto
@@ -12,7 +12,7 @@ VARIABLE = "VABANQUE_STATUS_LINE"
 
 
 class Failure(StrEnum):
-    """Why a server did not start."""
+    """The reason why a server failed to start."""
 
     PORT_IN_USE = auto()
     FOLDER_IN_USE = auto()
@@ -21,10 +21,10 @@ class Failure(StrEnum):
 
 @frozen(kw_only=True)
 class Status:
-    """Where the server listens, or why it does not."""
+    """A server's startup report: where it listens, or why it failed to start."""
 
     port: int | None = None
-    lan_address: str | None = None  # what guests type
+    lan_address: str | None = None  # the address that other players connect to
     fingerprint: str | None = None
     failure: str | None = None  # a `Failure`, in place of the fields above
     message: str | None = None  # the failure, as a sentence for the host
@@ -34,5 +34,5 @@ class Status:
 
     @classmethod
     def loads(cls, line: str) -> "Status":
-        """Raises `ValueError` or `Refusal`."""
+        """Parse a status line, or raise `ValueError` or `Refusal`."""
         return structure(cls, mapping("status", json.loads(line)))

@@ -1,4 +1,4 @@
-"""How soon TCP gives a silent link up. Systems know different ones of these options."""
+"""The TCP socket options, mostly to detect a dead connection. No system supports all of them."""
 
 TCP_OPTIONS = {
     "TCP_NODELAY": 1,

@@ -1,7 +1,7 @@
-"""Frozen attrs classes that are quick to define.
+"""A faster `attrs.frozen` for message classes.
 
-attrs compiles a `__repr__`, an `__eq__` and a `__hash__` for each class. With some sixty kinds
-of message, that is a tenth of a command's start. These classes share the three instead.
+attrs compiles a `__repr__`, an `__eq__` and a `__hash__` for each class. For some sixty message
+classes, that is a tenth of a command's startup time. These classes use generic ones instead.
 """
 
 from operator import attrgetter
@@ -30,7 +30,7 @@ def _repr(self: Any) -> str:
     return f"{type(self).__name__}({', '.join(f'{n}={getattr(self, n)!r}' for n in shown)})"
 
 
-if TYPE_CHECKING:  # it acts the same, and mypy knows this one
+if TYPE_CHECKING:  # `frozen` behaves the same, and mypy understands it
     from attrs import frozen as value_class
 else:
     value_class = _value_class

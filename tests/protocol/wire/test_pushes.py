@@ -46,3 +46,21 @@ def test_what_is_packed_once_is_never_stale(name, players):
             assert told["private"] == match.game.private(match.position, seat)
             if seat in match.to_move:
                 assert told["legal"] == list(match.game.legal(match.position, seat))
+
+
+@pytest.mark.parametrize(
+    ("ended", "seat", "kind", "own_fields"),
+    [
+        (False, 0, "turn", {"seat", "private", "legal"}),
+        (False, 1, "update", {"seat", "private"}),
+        (False, None, "update", set()),
+        (True, 0, "game_over", {"seat"}),
+        (True, None, "game_over", set()),
+    ],
+)
+def test_each_receiver_gets_only_its_own_fields(ended, seat, kind, own_fields):
+    made, frames = pushes.Pushes("KXQP", "vabanque", Match(Setup.of("vabanque", 3, {}), [])), {}
+    made.send({0: pushes.Receiver(seat)}, ended, None, frames.__setitem__, frames.__setitem__)
+    message = msgpack.unpackb(frames[0][4:])
+    assert message["type"] == kind
+    assert message.keys() & {"seat", "private", "legal"} == own_fields

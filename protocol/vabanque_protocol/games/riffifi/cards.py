@@ -14,14 +14,14 @@ HIGHEST = 8
 
 
 class WireCard(TypedDict):
-    """A card as views, moves and events name it."""
+    """A card in the form that views, moves and events use on the wire."""
 
     colour: Colour
     value: int
 
 
 class Card(NamedTuple):
-    """A card as the rules hold it."""
+    """A card in the compact, sortable form that the rules use."""
 
     colour: int  # an index into COLOURS, so that cards sort as a hand is shown
     value: int
@@ -32,7 +32,7 @@ class Card(NamedTuple):
 
     @classmethod
     def read(cls, source: Mapping[str, Any]) -> "Card":
-        """Like `of`, for a map that is not to be trusted. Raises `Refusal`."""
+        """Parse a card from an untrusted map, or raise `Refusal`."""
         colour = COLOURS.index(one_of("colour", source.get("colour"), COLOURS))
         return DECK[HIGHEST * colour + between("value", source.get("value"), 1, HIGHEST) - 1]
 
@@ -58,7 +58,7 @@ def deal(players: int, rng: Random) -> Deal:
 
 
 def read_deal(hands: object, players: int) -> Deal:
-    """A deal from a record. Raises `Refusal`."""
+    """Parse a deal from a record, or raise `Refusal`."""
     size = len(DECK) // players
     if (
         type(hands) is list

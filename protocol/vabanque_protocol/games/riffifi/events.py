@@ -7,7 +7,7 @@ from .cards import Card, Colour
 
 
 class RiffifiMove(TypedDict):
-    """The only move: plays a card from the hand."""
+    """The only move in Riffifi, which plays a card from the hand."""
 
     action: Literal["play"]
     colour: Colour
@@ -15,7 +15,7 @@ class RiffifiMove(TypedDict):
 
 
 class RoundEvent(TypedDict):
-    """New hands are dealt. `order` lists the seats from the one that starts."""
+    """The event that new hands were dealt. `order` lists the seats in their order of play."""
 
     kind: Literal["round"]
     round: int
@@ -23,7 +23,7 @@ class RoundEvent(TypedDict):
 
 
 class PlayEvent(TypedDict):
-    """A card was played face up."""
+    """The event that a card was played face up."""
 
     kind: Literal["play"]
     seat: int
@@ -32,7 +32,7 @@ class PlayEvent(TypedDict):
 
 
 class KnockOutEvent(TypedDict):
-    """This card of `seat` is turned down by a lower one of seat `by`. It follows a `play`."""
+    """The event, after a `play`, that a lower card of seat `by` turned down this one of `seat`."""
 
     kind: Literal["knock_out"]
     seat: int
@@ -42,7 +42,7 @@ class KnockOutEvent(TypedDict):
 
 
 class CollectEvent(TypedDict):
-    """A face-up card pays `amount` chips, which is less than `value` if nobody can pay."""
+    """The event that a face-up card paid `amount` chips: its `value`, unless chips ran out."""
 
     kind: Literal["collect"]
     seat: int
@@ -54,7 +54,7 @@ class CollectEvent(TypedDict):
 
 
 class ScoreEvent(TypedDict):
-    """A round ends, with the chips that each seat holds."""
+    """The event that a round ended. `points` has the chips that each seat won in it."""
 
     kind: Literal["score"]
     round: int

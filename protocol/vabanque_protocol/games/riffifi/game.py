@@ -1,4 +1,4 @@
-"""Riffifi behind the `Game` interface."""
+"""The implementation of the `Game` interface for Riffifi."""
 
 from collections.abc import Sequence
 from random import Random
@@ -15,12 +15,12 @@ from .rules import Position, Result
 
 _MOVES = {card: move_for(card) for card in DECK}
 _CARDS = {(move["colour"], move["value"]): card for card, move in _MOVES.items()}
-# Shared by all deals, or a long game's would take 150 KiB.
+# All deals share these maps. Copies would take 150 KiB in a long game.
 _DEALT = {card: card.wire() for card in DECK}
 
 
 class Riffifi(Game[Position]):
-    """Checks Riffifi's options, deals and moves, and hands them to its rules. It keeps no state."""
+    """The stateless `Game` for Riffifi. It validates all input, and then calls `rules`."""
 
     name = "riffifi"
     player_counts = range(3, 6)
@@ -80,7 +80,7 @@ class Riffifi(Game[Position]):
         return position.hands
 
     def key(self, position: Position) -> Position:
-        # Without the deals so far, of which an imagined position makes up the earlier ones.
+        # Leave out the deals so far, since `imagine` invents those of earlier rounds.
         return position._replace(deals=position.deals[position.round :])
 
     def scores(self, position: Position) -> list[int]:

@@ -1,4 +1,4 @@
-"""What Riffifi's event history tells of the hands, which no view shows."""
+"""The reconstruction of Riffifi's hands from the event history."""
 
 from collections.abc import Iterable
 
@@ -8,7 +8,7 @@ from .rules import passed_round
 
 
 def passed_hands(events: Iterable[RiffifiEvent], players: int) -> tuple[Deal, ...]:
-    """Every round's hands with `pass_hands`, once round 1 has played them out in the open."""
+    """Return every round's hands in a `pass_hands` game, from the cards played in round 1."""
     hands: list[list[Card]] = [[] for _ in range(players)]
     for event in events:
         if event["kind"] == "score":

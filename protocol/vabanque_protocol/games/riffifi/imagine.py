@@ -1,4 +1,4 @@
-"""From what one seat has seen back to a whole Riffifi position."""
+"""Determinization for Riffifi: sampling a full position that fits what one seat has seen."""
 
 import itertools
 from random import Random

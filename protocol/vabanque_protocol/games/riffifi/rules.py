@@ -1,4 +1,4 @@
-"""The course of a game of Riffifi."""
+"""The rules of Riffifi, as pure functions from one position to the next."""
 
 import operator
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ Loot = tuple[tuple[int, ...], ...]  # by colour, then by seat
 
 
 class Position(NamedTuple):
-    """The whole state of a game, with every hand and the deals to come."""
+    """The full state of a Riffifi game, including every hand and the future deals."""
 
     deals: tuple[Deal, ...]  # one for each round
     last_cards_pay: bool
@@ -38,7 +38,7 @@ Result = tuple[Position, list[RiffifiEvent]]
 
 
 def passed_round(deal: Deal) -> tuple[Deal, ...]:
-    """The hands of each round when one deal goes round the table."""
+    """Return each round's hands when one deal is passed around the table."""
     return tuple(deal[-passes:] + deal[:-passes] if passes else deal for passes in range(len(deal)))
 
 
@@ -81,7 +81,7 @@ def play(position: Position, card: Card) -> Result:
         face_up[following] = None
         loot, collected = _paid(loot, following, paying)
         events.append(collected)
-    # Built once, and not by `_replace`: a learner's environment spends most of its time here.
+    # `_replace` is too slow here, where a learning environment spends most of its time.
     position = Position(deals, last_cards_pay, number, hands, played, tuple(face_up), loot, points)
     if any(hands):
         return position, events
@@ -120,7 +120,7 @@ def _paid(loot: Loot, seat: int, card: Card) -> tuple[Loot, CollectEvent]:
 
 
 def levy(held: Sequence[int], seat: int, owed: int) -> list[int]:
-    """What each seat pays when `seat` is owed chips that the supply lacks."""
+    """Return what each seat pays when `seat` is owed chips that the supply lacks."""
     players = len(held)
     paid = [0] * players
     opponents = [(seat + offset) % players for offset in range(1, players)]

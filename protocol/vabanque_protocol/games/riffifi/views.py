@@ -1,4 +1,4 @@
-"""What may be seen of a Riffifi position."""
+"""The public and private views of a Riffifi position, as clients receive them."""
 
 from typing import TypedDict
 
@@ -7,7 +7,7 @@ from .rules import Position
 
 
 class PlayedCard(TypedDict):
-    """A card, and the seat that played it."""
+    """A played card, with the seat that played it."""
 
     seat: int
     colour: Colour
@@ -15,7 +15,7 @@ class PlayedCard(TypedDict):
 
 
 class RiffifiView(TypedDict):
-    """What everyone may see."""
+    """The public part of a Riffifi position, which every player and watcher receives."""
 
     round: int
     rounds: int
@@ -28,7 +28,7 @@ class RiffifiView(TypedDict):
 
 
 class RiffifiPrivate(TypedDict):
-    """What one seat alone may see: its hand."""
+    """The secret part of a Riffifi position that one seat receives: its hand."""
 
     hand: list[WireCard]
 

@@ -9,21 +9,21 @@ CardName = Literal["raise", "cheat", "bluff"]
 
 
 class StartMove(TypedDict):
-    """Picks the table where the pawn starts."""
+    """The move that picks the table where the pawn starts."""
 
     action: Literal["start"]
     table: int
 
 
 class ChipMove(TypedDict):
-    """Puts one of this round's chips on a table."""
+    """The move that puts one of this round's chips on a table."""
 
     action: Literal["chip"]
     table: int
 
 
 class CardMove(TypedDict):
-    """Lays a card face down at a table."""
+    """The move that lays a card face down at a table."""
 
     action: Literal["card"]
     card: CardName
@@ -31,7 +31,7 @@ class CardMove(TypedDict):
 
 
 class WalkMove(TypedDict):
-    """Walks the pawn clockwise."""
+    """The move that walks the pawn clockwise."""
 
     action: Literal["walk"]
     steps: int
@@ -41,7 +41,7 @@ VabanqueMove = StartMove | ChipMove | CardMove | WalkMove
 
 
 class RoundEvent(TypedDict):
-    """A round begins, with the seats in their order of play."""
+    """The event that a round began. `order` lists the seats in their order of play."""
 
     kind: Literal["round"]
     round: int
@@ -49,7 +49,7 @@ class RoundEvent(TypedDict):
 
 
 class StartEvent(TypedDict):
-    """A pawn was put on its first table."""
+    """The event that a pawn was put on its first table."""
 
     kind: Literal["start"]
     seat: int
@@ -57,7 +57,7 @@ class StartEvent(TypedDict):
 
 
 class ChipEvent(TypedDict):
-    """A chip was put on a table."""
+    """The event that a chip was put on a table."""
 
     kind: Literal["chip"]
     seat: int
@@ -66,7 +66,7 @@ class ChipEvent(TypedDict):
 
 
 class CardEvent(TypedDict):
-    """A card was laid. Which card it is stays secret until the reveal."""
+    """The event that a card was laid. Which card it is stays secret until the reveal."""
 
     kind: Literal["card"]
     seat: int
@@ -74,7 +74,7 @@ class CardEvent(TypedDict):
 
 
 class WalkEvent(TypedDict):
-    """A pawn walked, and now stands at `table`."""
+    """The event that a pawn walked to `table`."""
 
     kind: Literal["walk"]
     seat: int
@@ -83,7 +83,7 @@ class WalkEvent(TypedDict):
 
 
 class RevealedCard(TypedDict):
-    """A card that has been turned up."""
+    """A card in a `RevealEvent`, with its owner and its table."""
 
     seat: int
     table: int
@@ -91,14 +91,14 @@ class RevealedCard(TypedDict):
 
 
 class RevealEvent(TypedDict):
-    """All of the round's cards are turned up, in the order in which they were laid."""
+    """The event that the round's cards were turned up. They are listed in the order laid."""
 
     kind: Literal["reveal"]
     cards: list[RevealedCard]
 
 
 class PayoutEvent(TypedDict):
-    """`seat` is paid the share of the pawn of seat `pawn`. They differ if `seat` cheated."""
+    """The event that `seat` was paid for the pawn of seat `pawn`. They differ after a cheat."""
 
     kind: Literal["payout"]
     seat: int
@@ -120,5 +120,5 @@ VabanqueEvent = (
 
 
 def vabanque_events(events: Sequence[Event]) -> Sequence[VabanqueEvent]:
-    """Unchecked. A later server may send more kinds, which a reader must pass over."""
+    """Cast events without checking them. Callers must skip kinds that a later server adds."""
     return cast(Sequence[VabanqueEvent], events)

@@ -1,4 +1,4 @@
-"""Vabanque behind the `Game` interface."""
+"""The implementation of the `Game` interface for Vabanque."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -18,7 +18,7 @@ _ACTION: dict[Phase, _Action] = {"start": "start", "chips": "chip", "cards": "ca
 
 
 class Vabanque(Game[Position]):
-    """Checks Vabanque's options and moves, and hands them to its rules. It keeps no state."""
+    """The stateless `Game` for Vabanque. It validates all input, and then calls `rules`."""
 
     name = "vabanque"
     player_counts = range(3, 7)

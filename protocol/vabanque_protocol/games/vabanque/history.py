@@ -1,11 +1,11 @@
-"""What Vabanque's event history tells of earlier moments, which no view shows any more."""
+"""The reconstruction of Vabanque's earlier public state from the event history."""
 
 from .events import VabanqueEvent
 from .rules import TABLES, starting_pawns
 
 
 class Tally:
-    """Owns the public totals of one game, as of the last event that it was given."""
+    """A running total of a game's chips, pawns and money, updated by `follow` for each event."""
 
     def __init__(self, players: int) -> None:
         self.round = 1

@@ -1,4 +1,4 @@
-"""From what one seat has seen back to a whole Vabanque position."""
+"""Determinization for Vabanque: sampling a full position that fits what one seat has seen."""
 
 from random import Random
 

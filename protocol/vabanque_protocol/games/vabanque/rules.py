@@ -1,4 +1,4 @@
-"""The course of a game of Vabanque."""
+"""The rules of Vabanque, as pure functions from one position to the next."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -18,7 +18,7 @@ from .events import (
 
 Phase = Literal["start", "chips", "cards", "walk", "over"]
 
-LETTERS = "ABCDEFGHIJKL"  # by which players call the tables
+LETTERS = "ABCDEFGHIJKL"  # the tables' names, as players see them
 TABLES = {3: 7, 4: 9, 5: 10, 6: 12}
 ROUNDS = 4
 CHIP_VALUE = {1: 5, 2: 10, 3: 20, 4: 50}
@@ -29,7 +29,7 @@ CHIP_PAYS = 1000
 
 
 class Laid(NamedTuple):
-    """A card on a table, with its secret name."""
+    """A face-down card on a table. `card` is secret until the reveal."""
 
     seat: int
     table: int
@@ -37,7 +37,7 @@ class Laid(NamedTuple):
 
 
 class Payout(NamedTuple):
-    """One payment: to `seat`, for the pawn of seat `pawn`."""
+    """A payment to `seat` for the pawn of seat `pawn`."""
 
     seat: int
     amount: int
@@ -46,7 +46,7 @@ class Payout(NamedTuple):
 
 
 class Position(NamedTuple):
-    """The whole state of a game, with the names of the face-down cards."""
+    """The full state of a Vabanque game, including what the face-down cards are."""
 
     round: int
     phase: Phase
@@ -62,7 +62,7 @@ class Position(NamedTuple):
         return self.order[self.turn % len(self.order)]
 
     def hand(self, seat: int) -> list[CardName]:
-        """The cards that the seat has not laid this round."""
+        """Return the cards that the seat has not laid this round."""
         hand = [*CARDS]
         for laid in self.cards:
             if laid.seat == seat:
@@ -74,7 +74,7 @@ Result = tuple[Position, list[VabanqueEvent]]
 
 
 def starting_pawns(players: int) -> tuple[int, ...]:
-    """Each seat's table, unless the players pick their own."""
+    """Return each seat's starting table in a game without `free_start`."""
     return tuple(2 * seat for seat in range(players))
 
 
@@ -94,28 +94,28 @@ def begin(players: int, free_start: bool) -> Result:
 
 def place_pawn(position: Position, table: int) -> Result:
     event: StartEvent = {"kind": "start", "seat": position.mover, "table": table}
-    return _passed(position, 1, "chips", pawns=(*position.pawns, table)), [event]
+    return _next_turn(position, 1, "chips", pawns=(*position.pawns, table)), [event]
 
 
 def place_chip(position: Position, table: int) -> Result:
     value = CHIP_VALUE[position.round]
     event: ChipEvent = {"kind": "chip", "seat": position.mover, "table": table, "value": value}
     chips = replaced(position.chips, table, position.chips[table] + value)
-    return _passed(position, CHIPS_EACH[position.round], "cards", chips=chips), [event]
+    return _next_turn(position, CHIPS_EACH[position.round], "cards", chips=chips), [event]
 
 
 def lay_card(position: Position, card: CardName, table: int) -> Result:
     seat = position.mover
     event: CardEvent = {"kind": "card", "seat": seat, "table": table}
     cards = (*position.cards, Laid(seat, table, card))
-    return _passed(position, len(CARDS), "walk", cards=cards), [event]
+    return _next_turn(position, len(CARDS), "walk", cards=cards), [event]
 
 
 def walk(position: Position, steps: int) -> Result:
     seat = position.mover
     table = (position.pawns[seat] + steps) % len(position.chips)
     event: WalkEvent = {"kind": "walk", "seat": seat, "steps": steps, "table": table}
-    position = _passed(position, 1, "over", pawns=replaced(position.pawns, seat, table))
+    position = _next_turn(position, 1, "over", pawns=replaced(position.pawns, seat, table))
     if position.phase == "walk":
         return position, [event]
     position, events = _end_round(position)
@@ -124,12 +124,12 @@ def walk(position: Position, steps: int) -> Result:
 
 @cache
 def reach(pawn: int, tables: int) -> tuple[int, ...]:
-    """The tables at 0, 1, ... steps."""
+    """Return the tables that a pawn can walk to, indexed by the number of steps."""
     return tuple((pawn + steps) % tables for steps in range(MAX_STEPS + 1))
 
 
 def payouts(chips: Sequence[int], cards: Sequence[Laid], pawns: Sequence[int]) -> Iterator[Payout]:
-    """Every payment of a round: table by table, then pawn by pawn."""
+    """Yield every payment of a round, ordered by table and then by pawn."""
     for table, pawn in sorted((table, pawn) for pawn, table in enumerate(pawns)):
         here = [laid for laid in cards if laid.table == table]
         worth = chips[table] * (1 + sum(laid.card == "raise" for laid in here)) * CHIP_PAYS
@@ -138,7 +138,7 @@ def payouts(chips: Sequence[int], cards: Sequence[Laid], pawns: Sequence[int]) -
             yield Payout(seat, worth, table, pawn)
 
 
-def _passed(
+def _next_turn(
     position: Position,
     turns_each: int,
     next_phase: Phase,
@@ -146,7 +146,7 @@ def _passed(
     cards: tuple[Laid, ...] = (),
     pawns: tuple[int, ...] = (),
 ) -> Position:
-    """With what the move has changed, and the turn passed on. `_replace` takes thrice as long."""
+    """Apply a move's changes and advance the turn. `_replace` would take three times as long."""
     phase, turn = position.phase, position.turn + 1
     if turn == turns_each * len(position.order):
         phase, turn = next_phase, 0

@@ -1,4 +1,4 @@
-"""What may be seen of a Vabanque position."""
+"""The public and private views of a Vabanque position, as clients receive them."""
 
 from typing import TypedDict
 
@@ -7,21 +7,21 @@ from .rules import CHIP_VALUE, CHIPS_EACH, Phase, Position
 
 
 class FaceDown(TypedDict):
-    """A laid card as everyone sees it."""
+    """A laid card in the public view, which does not say which card it is."""
 
     seat: int
     table: int
 
 
 class OwnCard(TypedDict):
-    """A laid card as its owner knows it."""
+    """A laid card in its owner's private view."""
 
     card: CardName
     table: int
 
 
 class VabanqueView(TypedDict):
-    """What everyone may see."""
+    """The public part of a Vabanque position, which every player and watcher receives."""
 
     round: int
     phase: Phase
@@ -35,7 +35,7 @@ class VabanqueView(TypedDict):
 
 
 class VabanquePrivate(TypedDict):
-    """What one seat alone may see: its own cards."""
+    """The secret part of a Vabanque position that one seat receives: its own cards."""
 
     hand: list[CardName]
     laid: list[OwnCard]
