@@ -1,4 +1,16 @@
-"""What the sandbox adds to a game, and what a second worker of a cluster gains."""
+"""Measure what the sandbox adds to a game, and what a second worker of a cluster gains.
+
+The games are whole games of Riffifi for four. The entrants move at random and at once, so starting
+them is as large a part of a game as it can be. The sides take turns, after a warm-up. Each figure
+is a median.
+
+`sandbox` needs bubblewrap, and times three pairs of games for each of `--runs`. One entrant fills
+all four seats, so its next sandbox is always ready. In a league of many entrants most are not, and
+the sandbox costs somewhat more.
+
+`cluster` times runs of eight games on one Dask worker and on two. Each worker is held to one core.
+On a machine with two cores, the scheduler and the arena share those.
+"""
 
 import argparse
 import os
@@ -36,7 +48,7 @@ def seconds_a_game(runner: Runner, entrant: Entrant, games: int) -> float:
 
 
 def compare(sides: Sequence[Runner], entrant: Entrant, games: int, runs: int) -> list[float]:
-    """Each side's median, and the median of their ratio. They take turns, after a warm-up."""
+    """Return each side's median seconds a game, and the median of their ratio."""
     for side in sides:
         seconds_a_game(side, entrant, min(games, 2))
     pairs = [[seconds_a_game(side, entrant, games) for side in sides] for _ in range(runs)]
@@ -69,14 +81,16 @@ def cluster(entrant: Entrant, folder: Path, runs: int) -> None:
 
 
 def stop(number: int, _frame: object) -> None:
-    """Ends the clusters on the way out. A second signal, as from `timeout`, must not cut that."""
+    """Exit, and ignore a second signal, as from `timeout`, while the clusters close."""
     for each in _STOP_SIGNALS:
         signal.signal(each, signal.SIG_IGN)
     sys.exit(128 + number)
 
 
 if __name__ == "__main__":
-    flags = argparse.ArgumentParser(description=__doc__)
+    flags = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     flags.add_argument("part", nargs="?", choices=["sandbox", "cluster"], help="only this")
     flags.add_argument("--runs", type=int, default=3)
     for number in _STOP_SIGNALS:

@@ -1,4 +1,11 @@
-"""Standings, history and a player's page, with 100,000 games and 5,000 members. Linux only."""
+"""Measure `standings`, `history` and `get_player` with 100,000 games and 5,000 members.
+
+It needs Linux. The results and ratings are made up. One member sits in every fifth game, and one
+house strategy in every second. A request's figure is the server's mean CPU time over 100 requests,
+and the start-up's is the median of five.
+
+It exits 1 if a kind of request takes 5 ms or more.
+"""
 
 import argparse
 import random
@@ -45,7 +52,7 @@ def cpu_ms(server: Server, client: Client, request: Message) -> float:
 
 
 def measure(server: Server, ended: list[archive.Ended]) -> bool:
-    """True if every request met the target."""
+    """Print the figures, and return whether every request met the target."""
     start = statistics.median(server.restart_ms() for _ in range(STARTS))
     print(f"Start-up: {start:,.0f} ms, to {server.memory() / 1024:,.0f} MiB\n")
     print("| Request | Mean CPU, ms | Most, ms |\n|---|---|---|")
@@ -58,7 +65,9 @@ def measure(server: Server, ended: list[archive.Ended]) -> bool:
 
 
 def main() -> None:
-    argparse.ArgumentParser(description=__doc__).parse_args()
+    argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    ).parse_args()
     with tempfile.TemporaryDirectory() as folder:
         data = Path(folder)
         ended = archive.multiply(data, archive.play(data, COMMANDS, GAME, 4), GAMES)

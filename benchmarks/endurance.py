@@ -1,4 +1,9 @@
-"""A client that never reads, and 10,000 games: what they cost the server. Linux only."""
+"""Measure what a client that never reads, and what 10,000 games, cost the server.
+
+It needs Linux. First a client asks for a long event history 40,000 times and never reads, while
+newcomers are timed. Then a new server plays the games, 50 at a time and each with new connections.
+Its resident memory is printed as they go.
+"""
 
 import argparse
 import threading
@@ -53,7 +58,9 @@ def churn(games: int) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--games", type=int, default=10_000)
     games = parser.parse_args().games
     hoarder()

@@ -1,6 +1,16 @@
-"""Our environments beside OpenSpiel's Hearts and PettingZoo's Texas hold'em, in one run.
+"""Measure our environments beside OpenSpiel's Hearts and PettingZoo's Texas hold'em.
 
-Every side reads an observation and a mask at each step, and picks a random legal action.
+Texas hold'em needs two more libraries. This takes 4 minutes:
+
+    uv run --all-extras --with rlcard --with pygame-ce python benchmarks/environments.py --runs 15
+
+- Every side reads an observation and a mask at each step, and picks a random legal action. Resets
+  and deals count as time, and only the players' moves count as steps.
+- Our games have four players and default options. The peers have their defaults.
+- Hearts, in OpenSpiel's C++, is read by `make_observation`, which is its fastest way from Python.
+- The sides take turns in one process, for runs of a CPU second or more. A cell is the median, with
+  its range. Each ratio is taken within a run.
+- Memory is the peak that `tracemalloc` sees over one whole game.
 """
 
 import argparse
@@ -94,7 +104,9 @@ def spread(values: list[float], form: str) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--seconds", type=float, default=1, help="of CPU, for each side and run")
     parser.add_argument("--size", type=int, default=4096, help="of the smaller batch")

@@ -1,4 +1,9 @@
-"""Experts under load: on a one-second clock, in a crowd, and in the arena on one and two cores."""
+"""Measure house experts under load, in three trials that take two minutes in all.
+
+- 20 rooms of four experts play on a one-second clock, and their time-outs are counted.
+- 50 moves of one table of experts are timed, first alone and then beside 200 other experts.
+- The arena plays 12 games of `expert` and `steady`, with `--jobs 1` and then with `--jobs 2`.
+"""
 
 import itertools
 import subprocess
@@ -9,7 +14,7 @@ from support.rig import Client, Message, close_all, drive, running_server
 
 
 def watch_experts(port: int, rooms: int, turn_ms: int | None = None) -> list[Client]:
-    """A watcher for each of these new rooms of four experts, half of each game."""
+    """Open rooms of four experts, half of each game, and return a watcher for each."""
     watchers = [Client(port) for _ in range(rooms)]
     for number, watcher in enumerate(watchers):
         game = ("vabanque", "riffifi")[number % 2]
@@ -30,7 +35,7 @@ def house_rooms(rooms: int = 20) -> None:
 
 
 def beside_a_crowd(rooms: int, moves: int = 50) -> None:
-    """Times the moves of one more table. It has the crowd's address, so it shares their queue."""
+    """Time the moves of one more table. It has the crowd's address, so it shares their queue."""
     times: list[float] = []
     with running_server() as server:
         crowd, (table,) = watch_experts(server.port, rooms), watch_experts(server.port, 1)

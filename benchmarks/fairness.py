@@ -1,6 +1,15 @@
-"""Honest games, while another address does its worst with each kind of request. Linux only.
+"""Measure honest games while another address floods the server with each kind of request.
 
-It runs in a network namespace of its own, so none of its traffic can leave.
+It needs Linux, and takes 7 minutes. It runs in a network namespace of its own, so none of its
+traffic can leave.
+
+- Each scenario has a new server, with its default flags and 1 GiB of address space.
+- From one address, 50 games play at full speed, beside a room whose one-second clock nobody
+  answers. That room shows how late a time-out comes.
+- From another address, a greedy client uses 256 connections for six seconds. It sends one kind of
+  request or TLS handshake in its costliest form: see support/greedy_scripts.py.
+
+It exits 1 if a scenario misses a target, which the last column then names.
 """
 
 import argparse
@@ -54,7 +63,10 @@ COLUMNS = [
 
 
 class Peak:
-    """Looks now and then, since a dead server's peak can no longer be read."""
+    """A monitor of the server's peak memory.
+
+    It polls, since a dead server's peak can no longer be read.
+    """
 
     def __init__(self, server: Server) -> None:
         self.mib = 0.0
@@ -72,7 +84,7 @@ class Peak:
 
 
 def be_greedy(crowd: greedy.Crowd, name: str, seconds: float, parent: Connection) -> None:
-    """Tells the parent whether it got ready, and goes on until told, or for `seconds` at most."""
+    """Tell the parent whether the crowd got ready, then flood until told or `seconds` pass."""
     began, rounds = time.monotonic(), greedy.rounds(crowd, SCRIPTS[name])
     next(rounds)
     while crowd.preparing and time.monotonic() < began + PREPARATION:
@@ -86,7 +98,7 @@ def be_greedy(crowd: greedy.Crowd, name: str, seconds: float, parent: Connection
 
 
 def contest(server: Server, name: str, seconds: float, ended: list[archive.Ended]) -> bool:
-    """Prints the scenario's row. True if it met every target."""
+    """Run a scenario, print its row, and return whether it met every target."""
     resource.prlimit(server.process.pid, resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
     honest, peak = Honest(server.port, HONEST_ADDRESS), Peak(server)
     crowd = greedy.Crowd(server.port, GREEDY_ADDRESS, ended)
@@ -150,7 +162,7 @@ def run_scenario(name: str, seconds: float, folder: Path) -> bool:
 
 
 def store_ended_games(folder: Path) -> None:
-    """Long ones, with a player for each greedy connection."""
+    """Store long ended games, with a player for each greedy connection."""
     baseline, data = install_baseline(folder).commands, folder / "data"
     played = archive.play(data, baseline, "riffifi", greedy.CONNECTIONS // 4, rounds=20)
     (folder / "ended").write_text(json.dumps(archive.multiply(data, played, ENDED_GAMES)))
@@ -178,7 +190,9 @@ def run_in_namespace(names: list[str]) -> int:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument(
         "--only",
         nargs="+",

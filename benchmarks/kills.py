@@ -1,4 +1,11 @@
-"""Kills the server at random moments under load, and looks for every move that it had told of."""
+"""Kill the server at random moments under load, and look for every move that it had told of.
+
+The server gets SIGKILL while games run, and is started again. Before play goes on, each room's
+stored event history must begin with the longest that any client was told. At the end, each record
+must hold the very moves that were sent. This tries a crash of the process, and not a power cut.
+
+It exits 1 if a move was lost or a game did not finish.
+"""
 
 import argparse
 import random
@@ -13,6 +20,8 @@ PUSHES = ("update", "turn", "game_over")
 
 
 class Tally(NamedTuple):
+    """The counts that a run of kills ends with."""
+
     games: int
     moves_told: int
     moves_lost: int
@@ -20,7 +29,7 @@ class Tally(NamedTuple):
 
 
 class Witness:
-    """Plays on, and remembers all that any client was told."""
+    """A witness plays the games, and remembers all that any client was told."""
 
     def __init__(self) -> None:
         self.steps: defaultdict[str, int] = defaultdict(int)
@@ -54,7 +63,7 @@ class Witness:
         return client
 
     def audit(self, server: Server, room: str) -> None:
-        """Before play goes on: the stored history must begin with the longest one told."""
+        """Check that the room's stored history begins with the longest one told."""
         watcher = Client(server.port)
         watcher.ask(type="watch", room=room)
         while not (pushes := [m for m in watcher.buffered() if m["type"] in PUSHES]):
@@ -65,7 +74,7 @@ class Witness:
         self.lost += max(self.steps[room] - push["step"], rewritten)
 
     def audit_records(self, server: Server) -> None:
-        """The secrets too: each record holds the very moves that were sent."""
+        """Check that each record holds the very moves that were sent, secrets included."""
         reader = Client(server.port)
         for room in self.finished:
             moves = reader.ask(type="get_record", room=room)["record"]["moves"]
@@ -74,7 +83,7 @@ class Witness:
 
 
 def run(kills: int, tables: int, seed: int, tls: bool = False) -> Tally:
-    """With `tls`, two seats of each table are encrypted."""
+    """Play through `kills` kills. With `tls`, two seats of each table are encrypted."""
     rng, witness = random.Random(seed), Witness()
     clients: list[Client] = []
     rooms: set[str] = set()
@@ -110,7 +119,9 @@ def run(kills: int, tables: int, seed: int, tls: bool = False) -> Tally:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--kills", type=int, default=200)
     parser.add_argument("--tables", type=int, default=50, help="four-player games at once")
     parser.add_argument("--seed", type=int, default=0)

@@ -1,4 +1,11 @@
-"""Reopening a large league, and a game's cost in it and in a small one. Linux only."""
+"""Measure how a large league reopens, and what a game costs in it and in a small one.
+
+It needs Linux. It stores a league of 100 entrants and 20,000 games, whose results are made up. It
+takes the time and the peak memory of `vabanque-arena --league DIR`, which reopens and reports it.
+Then it plays real games in that league and in one of 201 games, in turn. Each figure is a median.
+
+It exits 1 at 10 s or 300 MiB, or if a game in the large league takes 1.25 times as long.
+"""
 
 import argparse
 import os
@@ -23,7 +30,7 @@ TRACE = 'Traceback (most recent call last):\n  File "bot.py", line 9, in move\nI
 
 
 def arena(league: Path, *flags: object) -> tuple[float, float]:
-    """Its seconds and its peak MiB."""
+    """Run the arena, and return its seconds and its peak MiB."""
     began = time.perf_counter()
     words = list(map(str, [COMMANDS / "vabanque-arena", "--league", league, *flags]))
     process = subprocess.Popen(words, stdout=subprocess.DEVNULL)
@@ -38,7 +45,7 @@ def record_file(league: Path, number: int) -> Path:
 
 
 def build(league: Path, entrants: list[str], games: int) -> None:
-    """One real game, whose record stands for all. The other results are made up."""
+    """Make a league of one real game, whose record stands for all, and made-up results."""
     # In memory, since the store waits for the disk after each game.
     with tempfile.TemporaryDirectory(dir="/dev/shm") as memory:
         store_games(Path(memory), entrants, games)
@@ -68,14 +75,16 @@ def store_games(league: Path, entrants: list[str], games: int) -> None:
 
 
 def seconds_a_game(league: Path, entrants: list[str], held: int, more: int) -> float:
-    """From the first new record to the last, which leaves out the opening and the report."""
+    """Time games from the first new record to the last, without the opening and the report."""
     arena(league, "--games", held + more, *entrants)
     first, last = (record_file(league, held + n) for n in (1, more))
     return (last.stat().st_mtime - first.stat().st_mtime) / (more - 1)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--entrants", type=int, default=100)
     parser.add_argument("--games", type=int, default=20_000)
     parser.add_argument("--more", type=int, default=6, help="real games in each timed run")

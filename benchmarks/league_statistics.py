@@ -1,4 +1,15 @@
-"""Whether the ratings' intervals cover 95%, and `--compare` errs as it says. By simulation."""
+"""Check by simulation that ratings' intervals cover 95%, and that `--compare` errs as it says.
+
+The games are drawn from the Plackett-Luce model, so the true ratings are known. `CASES` lists the
+kinds of league. Each gets 6,000 ratings, so its coverage is good to about ±0.6%. The share of real
+gaps that are false is the mean over its leagues.
+
+`--compare`'s test then runs 2,000 times for each row, so an error rate is good to about ±1%. A true
+share is of the games that are not level. The middle columns are the verdicts. The test may err 5%
+of the time at a share of 50%, and 5% at 60%.
+
+It exits 1 if a figure is outside what the arena states.
+"""
 
 import argparse
 import statistics
@@ -19,7 +30,7 @@ SLACK = 0.012  # for the simulation's own error
 
 
 class Case(NamedTuple):
-    """A kind of league."""
+    """A kind of league to simulate."""
 
     name: str
     entrants: int
@@ -56,7 +67,7 @@ def intervals(case: Case, ratings: int, rng: Random) -> bool:
 
 
 def with_edge(edge: float, seats: int, rng: Random) -> Iterator[Ranking]:
-    """Games of which entrant 0 takes the share `edge`, level ones aside."""
+    """Yield games of which entrant 0 takes the share `edge`, level ones aside."""
     pairs = []  # a game and its mirror image, the better for entrant 0 first
     for _ in range(5000):
         ranking = ranking_of(model.play(comparison_lineup([0, 1], seats, rng), [0, 0], rng))
@@ -82,7 +93,9 @@ def sequential_test(edge: float, seats: int, runs: int, rng: Random) -> bool:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--ratings", type=int, default=6000, help="for each kind of league")
     parser.add_argument("--tests", type=int, default=2000, help="for each kind of comparison")
     args = parser.parse_args()

@@ -1,4 +1,17 @@
-"""Whether reviews can be believed: their errors, their marks, their chances and their time."""
+"""Measure whether reviews can be believed: their errors, marks, chances and time.
+
+The seeds begin at 2,000,000, which tuning did not use. A figure after ± is two standard errors,
+over games.
+
+`errors` plays games at a table of one of each bot, and reviews each seat. An error is the mean of
+`Review.error`. Some neighbours lie within each other's margin, so a few games may put them in the
+other order. `Review.cost` does not order the bots at all: one that stays in the game has more to
+lose.
+
+`chances` plays games of four experts without search. It takes 12 choices from the second half of
+each, and groups those that were given a chance within 5 points of 10%, 30% and 60%. Beyond the
+round in play, a chance takes all players as equal. Among unequal players it flatters the weaker.
+"""
 
 import argparse
 import os
@@ -25,7 +38,7 @@ POSITIONS = 12  # of each game
 
 
 def reviewed(game: str, number: int) -> list[tuple[Review, float]]:
-    """For each of `BOTS`, at one table: its review, and the CPU seconds that this took."""
+    """Play `BOTS` at one table, and return each one's review with the CPU seconds it took."""
     seed = FIRST_SEED + number
     bots = Random(seed).sample(BOTS, len(BOTS))
     record, found = vabanque.load_record(vabanque.play(game, bots, seed=seed).record), []
@@ -52,7 +65,7 @@ def errors(pool: ProcessPoolExecutor, game: str, games: int) -> None:
 
 
 def chance_at(record: Record, step: int, rng: Random) -> tuple[float, float]:
-    """The chance that a review gives one move, and the share of the win that its seat then got."""
+    """Return the chance that a review gives one move, and its seat's final share of the win."""
     turn = evolve(record.turn(step), rng=rng)
     with one_thread():
         chance = chance_after(coach_for(turn, record.names), record.moves[step], SAMPLES)
@@ -60,7 +73,7 @@ def chance_at(record: Record, step: int, rng: Random) -> tuple[float, float]:
 
 
 def chances(game: str, bot: str, number: int) -> list[tuple[float, float]]:
-    """Of some choices in the second half of a game of equals, where the chances have spread."""
+    """Sample `chance_at` in the second half of a game of equals, where chances have spread."""
     seed = FIRST_SEED + number
     played = vabanque.play(game, [HouseBot(bot, think_ms=0)] * 4, seed=seed)
     record, rng = vabanque.load_record(played.record), Random(seed)
@@ -85,7 +98,9 @@ def calibration(pool: ProcessPoolExecutor, game: str, bot: str, games: int) -> N
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("trial", choices=("errors", "chances"))
     parser.add_argument("--game", choices=GAMES, action="append")
     parser.add_argument("--games", type=int, help="default: 16 for errors, 500 for chances")

@@ -1,4 +1,11 @@
-"""Start-up and each kind of request, with few and with many ended games stored. Linux only."""
+"""Measure start-up and each kind of request, with few and with many ended games stored.
+
+It needs Linux, and takes 3 minutes. One server holds 10,000 ended games, and another 100,000. The
+games are copies of a few that were played. The servers take turns, so that other load falls on both
+alike. A request's figure is the server's mean CPU time, and the start-up's is a median.
+
+It exits 1 if anything but the first start costs over 1.5 times as much on the larger server.
+"""
 
 import argparse
 import random
@@ -28,7 +35,7 @@ Action = Callable[[], object]
 
 
 class Site:
-    """A server with its ended games, and the means to set a request up."""
+    """A server with its ended games, and the clients that set up a request on it."""
 
     def __init__(self, data: Path, ended: list[archive.Ended]) -> None:
         # Each is asked for once, so that it must come from the store.
@@ -113,7 +120,7 @@ def to_guest(kind: str, site: Site) -> Action:
 
 
 def link(site: Site) -> Action:
-    """The code, and the `hello` with it."""
+    """Prepare to ask for a link code, and to say `hello` with it."""
     member = site.client(club_data.token(random.randrange(club_data.MEMBERS)))
     return lambda: site.client(link=member.ask(type="link")["code"])
 
@@ -172,7 +179,7 @@ def report(name: str, few: float, many: float) -> bool:
 
 
 def compare_request(name: str, sites: list[Site], samples: int) -> bool:
-    """The servers take turns, so that other load falls on both alike."""
+    """Print a request's cost on both servers, and return whether it met the target."""
     try:
         pairs = [[site.cpu_us(REQUESTS[name]) for site in sites] for _ in range(samples)]
     except RuntimeError as refusal:
@@ -183,7 +190,9 @@ def compare_request(name: str, sites: list[Site], samples: int) -> bool:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument(
         "--only",
         nargs="+",

@@ -1,4 +1,25 @@
-"""The server's cost per move and per connection, beside boardgame.io's. Linux only."""
+"""Measure the server's cost per move and per connection, beside boardgame.io's or a commit's.
+
+It needs Linux, and takes 7 minutes in full. The peer is Vabanque on boardgame.io, in boardgameio/
+with its load driver. It is installed in a temporary folder, which needs Node.js and npm. `--against
+COMMIT` installs that commit there instead, which needs git and uv.
+
+- Four-player games run at once, with a connection for each seat. A separate driver process makes
+  random legal moves, with no pause.
+- Our server has its default flags. It stores every move, and sends every seat its whole `update`.
+  boardgame.io stores nothing, and does not encrypt.
+- Under this load our server holds `update`s back for 50 to 100 ms, and sends them with the next
+  `turn`. That makes about one `send` call a move, in place of four.
+- CPU is the server's user and system time. It leaves out the seating, and a first wave of games to
+  warm up. Linux counts it in ticks of 10 ms, so a few `--tables` give only a rough figure.
+- The sides take turns, so that other load on the machine falls on all alike. Riffifi and the game
+  with watchers come afterwards, with three runs each. A cell is the median, with its range.
+- Memory per idle connection is taken at 5,000 connections, and boardgame.io's at 2,000.
+- The number of tables that one core holds is extrapolated from 2,000 tables at a person's pace. The
+  default `--max-connections` seats only 2,500.
+
+To see where the time goes, run `py-spy record --pid` on the server, and leave out idle threads.
+"""
 
 import argparse
 import heapq
@@ -37,6 +58,8 @@ TABLES = 50  # as in the peer's driver
 
 
 class Run(NamedTuple):
+    """The figures of one run under load."""
+
     cpu_us: float  # a move
     p99_ms: float
     bytes: float  # a move, to each receiver
@@ -50,7 +73,7 @@ def ours(
     commands: Path = COMMANDS,
     tls: bool = False,
 ) -> Run:
-    """As the peer's driver does it: one wave to warm up, and seating outside the measure."""
+    """Measure our server as the peer's driver does: warmed up, and without the seating."""
     cpu, received, moves = 0.0, 0, 0
     latencies: list[float] = []
     sent: dict[str, float] = {}
@@ -90,7 +113,7 @@ def ours(
 
 
 def install_peer(folder: Path) -> None:
-    """Outside the clone, which so gets no `node_modules` and no lock file."""
+    """Install the peer outside the clone, which so gets no `node_modules` or lock file."""
     if not (shutil.which("node") and shutil.which("npm")):
         sys.exit("boardgame.io needs Node.js and npm. With --no-peer, only ours is measured.")
     for file in filter(Path.is_file, PEER.iterdir()):
@@ -124,7 +147,7 @@ def idle_kib(tls: bool, connections: int = 5000) -> float:
 
 
 def paced_load(tables: int = 2000, seconds: float = 20) -> float:
-    """The share of a core that these tables take when each move takes a person's time."""
+    """Return the share of a core that these tables take when each move takes a person's time."""
     due: list[tuple[float, int, Client, Message]] = []
 
     def think(client: Client, message: Message) -> None:
@@ -165,7 +188,7 @@ def spread(values: Sequence[float]) -> str:
 
 
 def report(name: str, runs: Sequence[Run]) -> float:
-    """Prints the medians with their ranges, and returns that of the CPU."""
+    """Print the medians with their ranges, and return that of the CPU."""
     print(f"| {name} |", " | ".join(map(spread, zip(*runs, strict=True))), "|", flush=True)
     return statistics.median(run.cpu_us for run in runs)
 
@@ -228,7 +251,9 @@ def measure_all(peer_folder: Path | None, runs: int) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument(
         "--quick",

@@ -1,4 +1,21 @@
-"""How strong the house bots are: one bot against copies of another, seats rotated, ties split."""
+"""Measure how strong the house bots are, with one bot against copies of another.
+
+All cells together take several hours on two cores.
+
+- Seats rotate, and ties are split. The options are the defaults, unless a cell names one.
+- A cell gives the share of wins, with Wilson's 95% interval. The cells at other sizes and options
+  are small, so most of them cannot tell two experts apart.
+- The seeds begin at 1,000,000. Tuning used those below 10,000.
+- Experts think by the clock, so two runs differ by a few points, and a slower machine weakens them.
+  Today's expert uses less than its time, since it stops once its choice is clear. Give two experts
+  that play each other a core that nothing else takes.
+- The expert met neither the outsider (support/outsiders.py) nor the older expert in training. It
+  did meet rivals like `steady` and `greedy`.
+
+"Cards named" shows whether a bot's face-down cards can be read. The best guess is learned on half
+of a cell's games, and tried on the rest. Chance names a third. The guess goes by the card's place
+in the order, whether its table is in its owner's reach, and whether it is the richest there.
+"""
 
 import argparse
 import os
@@ -30,6 +47,8 @@ Laid = tuple[tuple[int, bool, bool], str]  # (place in the order, in reach, rich
 
 
 class Cell(NamedTuple):
+    """One match-up to measure: a bot against copies of a rival, at one size and option."""
+
     game: str
     players: int
     bot: str  # a strategy, or "bare": the expert without time
@@ -62,7 +81,7 @@ MORE = [
 
 
 class Watched:
-    """Times a bot, and notes where it lays its cards."""
+    """A wrapper that times a bot's moves, and notes where it lays its cards."""
 
     def __init__(self, bot: Bot) -> None:
         self.bot = bot
@@ -102,7 +121,7 @@ def play(
 
 
 def named(games: Sequence[list[Laid]]) -> str:
-    """The share of cards in the later games that the best guess from the earlier ones names."""
+    """Return the share of later games' cards that the best guess from earlier games names."""
     half = len(games) // 2
     learned = Counter(laid for game in games[:half] for laid in game)
     guess = {signs: card for (signs, card), _ in reversed(learned.most_common())}
@@ -111,7 +130,9 @@ def named(games: Sequence[list[Laid]]) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--games", type=int, default=200, help="for each four-player cell")
     parser.add_argument("--more", type=int, default=60, help="for each of the other cells")
     parser.add_argument("--think-ms", type=int, default=100)

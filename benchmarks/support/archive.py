@@ -16,6 +16,8 @@ CODE_LETTERS = "CFGHJKLMPQRSTWXZ"
 
 
 class Ended(NamedTuple):
+    """An ended game, as its room's code and its players' tokens."""
+
     room: str
     tokens: list[str]  # of its players
 
@@ -33,7 +35,7 @@ def play(data: Path, commands: Path, game: str, count: int, **options: int) -> l
 
 
 def multiply(data: Path, played: list[Ended], total: int) -> list[Ended]:
-    """Copies the games in turn, so the nth of the result has the players of the nth played."""
+    """Copy the games in turn, so the nth of the result has the players of the nth played."""
     games, taken = list(played), {game.room for game in played}
     copy = "INSERT INTO ended SELECT ?, room, moves FROM ended WHERE code = ?"
     with closing(sqlite3.connect(data / "vabanque.sqlite3")) as database, database:
@@ -46,6 +48,6 @@ def multiply(data: Path, played: list[Ended], total: int) -> list[Ended]:
 
 
 def new_code(taken: set[str]) -> str:
-    """As the server draws them, so that short codes are as scarce as they would be."""
+    """Draw a code as the server does, so that short codes are as scarce as they would be."""
     drawn = ("".join(random.choices(CODE_LETTERS, k=4 + n // 3)) for n in itertools.count())
     return next(code for code in drawn if code not in taken)

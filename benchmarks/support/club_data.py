@@ -73,7 +73,7 @@ def _tables(games: list[tuple[int, str]]) -> Tables:
 
 
 def _result(game: str, seats: list[tuple[str, str, int]]) -> str:
-    """As `GameResult.dumps` writes it."""
+    """Return a made-up result, serialized as `GameResult.dumps` does it."""
     changes = [
         {"seat": seat, "player": key, "name": name, "rating": rating, "change": 12}
         for seat, (key, name, rating) in enumerate(seats)

@@ -12,7 +12,7 @@ _LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "12
 
 
 class DaskCluster:
-    """Owns the processes. They run in `folder`, where they also keep their log."""
+    """A Dask scheduler and its workers, as subprocesses that run and log in `folder`."""
 
     def __init__(self, folder: Path, env: Mapping[str, str] | None = None) -> None:
         self._folder, self._env = folder, env
@@ -32,7 +32,7 @@ class DaskCluster:
             raise
 
     def add_worker(self, prefix: Sequence[str] = ()) -> "subprocess.Popen[bytes]":
-        """Of one thread. It returns once the worker has joined."""
+        """Start a worker of one thread, and wait until it has joined."""
         flags = ("--nthreads", "1", "--no-nanny", "--local-directory", self._folder)
         worker = self._start(*prefix, *_DASK, "worker", self.address, *flags)
         self._workers += 1

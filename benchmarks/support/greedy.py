@@ -45,6 +45,8 @@ def accepted(replies: list[bytes]) -> list[Message]:
 
 @dataclass
 class Tally:
+    """The counts of what the greedy client sent, and of how the server answered."""
+
     welcomed: int = 0
     sent: int = 0  # requests but `hello`, like `served`; or pieces of a broken handshake
     served: int = 0
@@ -55,7 +57,7 @@ class Tally:
 
 @dataclass
 class Crowd:
-    """What the connections share."""
+    """The state that all greedy connections share."""
 
     port: int
     source: str
@@ -68,7 +70,7 @@ class Crowd:
 
 
 class Line:
-    """One connection at a time, as one player."""
+    """One greedy player, which follows a script over one connection at a time."""
 
     def __init__(self, crowd: Crowd, number: int, selector: selectors.BaseSelector) -> None:
         self.crowd = crowd
@@ -78,7 +80,7 @@ class Line:
         self._socket: socket.socket
 
     def encrypt(self) -> Steps[None]:
-        """The handshake then takes place as the first request is sent."""
+        """Switch to TLS. The handshake takes place as the first request is sent."""
         while not self._is_connected():  # or else `wrap_socket` would leave it plain
             yield
         self._selector.unregister(self._socket)
@@ -86,12 +88,12 @@ class Line:
         self._selector.register(self._socket, selectors.EVENT_READ, self)
 
     def await_bytes(self) -> Steps[None]:
-        """For an answer that is no frame."""
+        """Wait for any bytes, such as an answer that is not a frame."""
         while not self._unread:
             yield
 
     def hello(self, name: str = "Greedy", **fields: object) -> Steps[None]:
-        """Raises `ConnectionRefusedError`, upon which the script starts anew."""
+        """Say hello. A refusal raises `ConnectionRefusedError`, which restarts the script."""
         self._unsent += frame("hello", protocol=1, name=name, token=self.token, **fields)
         if not (welcomes := accepted((yield from self._replies_to(1)))):
             raise ConnectionRefusedError
@@ -102,12 +104,12 @@ class Line:
         self.crowd.tally.sent += len(frames)
 
     def ask(self, frames: list[bytes]) -> Steps[list[bytes]]:
-        """Sends them all at once, and waits for their replies."""
+        """Send the frames all at once, and wait for their replies."""
         self.send(frames)
         return (yield from self._replies_to(len(frames)))
 
     def repeat(self, frames: list[bytes], depth: int = 200) -> Steps[None]:
-        """For ever, with about `depth` requests under way."""
+        """Send the frames for ever, with about `depth` requests under way."""
         batch = frames * max(1, depth // max(1, len(frames)))
         while True:
             yield from self.ask(batch)
@@ -137,7 +139,7 @@ class Line:
         self._socket.close()
 
     def advance(self, readable: bool) -> bool:
-        """False once the script or the connection has ended."""
+        """Run one round, and return False once the script or the connection has ended."""
         try:
             if readable:
                 with suppress(ssl.SSLWantReadError):  # it was part of the handshake
@@ -193,7 +195,7 @@ class Line:
 
 
 def rounds(crowd: Crowd, script: Script) -> Steps[None]:
-    """Never ends, and leaves its sockets for the exit of the process to close."""
+    """Run the connections for ever, yielding after each round. Only exit closes the sockets."""
     with selectors.DefaultSelector() as selector:
         lines = [Line(crowd, number, selector) for number in range(CONNECTIONS)]
         for line in lines:

@@ -22,12 +22,12 @@ def each(kind: str, rooms: list[str], **fields: object) -> list[bytes]:
 
 
 def enter(line: Line, requests: list[bytes]) -> Steps[list[str]]:
-    """The rooms that these requests got it into."""
+    """Send the requests, and return the rooms that they joined."""
     return [joined["room"] for joined in accepted((yield from line.ask(requests)))]
 
 
 def shared_rooms(line: Line, count: int, bots: int = 0, **fields: object) -> Steps[list[str]]:
-    """Says hello. The first connection opens the rooms, and the others wait for that."""
+    """Say hello, and return the rooms that the first connection opens for all."""
     crowd = line.crowd
     crowd.preparing = crowd.rooms is None
     yield from line.hello()
@@ -66,7 +66,7 @@ def churn(line: Line, request: bytes) -> Steps[None]:
 
 
 def idle(line: Line) -> Steps[None]:
-    """What the honest games get when nobody is greedy."""
+    """Do nothing, to show what the honest games get when nobody is greedy."""
     return flood(line, [])
 
 
@@ -76,7 +76,7 @@ def hello(line: Line) -> Steps[None]:
 
 
 def resume(line: Line) -> Steps[None]:
-    """All as one player, who sits in 256 games."""
+    """Resume again and again as one player, who sits in 256 games."""
     if line.crowd.token:
         line.token = line.crowd.token
         yield from line.hello()
@@ -96,13 +96,13 @@ def create_locked(line: Line) -> Steps[None]:
 
 
 def create(line: Line) -> Steps[None]:
-    """Until it is refused, and then as a new player."""
+    """Create rooms until refused, and then go on as a new player."""
     yield from hello(line)
     yield from line.ask([CREATE] * 300)
 
 
 def join(line: Line) -> Steps[None]:
-    """Half of them come and go, and the other half are told of it."""
+    """Join and leave on half of the connections, while the other half are told of it."""
     rooms = yield from shared_rooms(line, 20)
     if line.number % 2:
         yield from line.repeat(each("join", rooms) + each("leave", rooms))
@@ -112,7 +112,7 @@ def join(line: Line) -> Steps[None]:
 
 
 def play(line: Line) -> Steps[None]:
-    """For many different games, so that many rooms wait."""
+    """Ask to play many different games, so that many rooms wait."""
     yield from hello(line)
     games = [{"rounds": 1 + n % 20, "last_cards_pay": n % 40 < 20} for n in range(300)]
     players = 3 + line.number % 3
@@ -120,7 +120,7 @@ def play(line: Line) -> Steps[None]:
 
 
 def watch_live(line: Line) -> Steps[None]:
-    """The first connection keeps finding the honest games, and the others watch them all."""
+    """Watch all the honest games, which the first connection keeps finding."""
     yield from line.hello()
     while True:
         if line.number == 0:
@@ -149,7 +149,7 @@ def watch_many_ended_unread(line: Line) -> Steps[None]:
 
 
 def add_bot(line: Line) -> Steps[None]:
-    """Games of house bots alone, which go on since their creator watches."""
+    """Start games of house bots alone, which go on since their creator watches."""
     yield from line.hello()
     while True:
         rooms = yield from enter(line, [frame("create", **LONG_GAME, sit=False)])
@@ -175,7 +175,7 @@ def illegal_move(line: Line) -> Steps[None]:
 
 
 def leave(line: Line) -> Steps[None]:
-    """Of games that have begun, so that house bots must take the seats."""
+    """Leave games that have begun, so that house bots must take the seats."""
     yield from line.hello()
     yield from churn(line, PLAY)
 
@@ -194,7 +194,7 @@ def list_ended(line: Line) -> Steps[None]:
 
 
 def say(line: Line) -> Steps[None]:
-    """Every other connection comes back as a new player, for a new burst."""
+    """Flood the chat. Every other connection comes back as a new player, for a new burst."""
     rooms = yield from shared_rooms(line, 1)
     yield from line.ask(each("watch", rooms))
     lines = each("say", rooms, text="\N{GAME DIE}" * 300) * 20
@@ -218,7 +218,7 @@ def free_seat(line: Line) -> Steps[None]:
 
 
 def rematch(line: Line) -> Steps[None]:
-    """Each is a player of many ended games, which must be read for it."""
+    """Ask for rematches of many ended games, each of which the server must read."""
     table, seat = divmod(line.number, 4)
     games = line.crowd.ended[table :: CONNECTIONS // 4]
     line.token = games[0].tokens[seat]
@@ -234,7 +234,7 @@ def wrong_password(line: Line) -> Steps[None]:
 
 
 def clocks(line: Line) -> Steps[None]:
-    """It asks for nothing more: the server makes the moves, and tells everyone."""
+    """Let clocks run out, so that the server makes the moves and tells everyone."""
     rooms = yield from shared_rooms(line, 200, turn_ms=100)
     yield from line.ask(each("join" if line.number < 5 else "watch", rooms))
     yield from line.repeat([])
@@ -252,19 +252,19 @@ def unknown_type(line: Line) -> Steps[None]:
 
 
 def big_frames(line: Line) -> Steps[None]:
-    """Just under 16 KiB, with an object to build for nearly every byte."""
+    """Send frames just under 16 KiB, with an object to build for nearly every byte."""
     return flood(line, [frame("ping", padding=[[{}] * 256] * 63)], depth=8)
 
 
 def handshake(line: Line) -> Steps[None]:
-    """A whole one, for a single `hello`."""
+    """Make a whole TLS handshake for a single `hello`."""
     yield from line.encrypt()
     yield from line.hello()
 
 
 @cache
 def client_hello() -> bytes:
-    """A handshake's first message. Sending it again costs the server its key work, and us none."""
+    """Return a handshake's first message, which costs only the server work when resent."""
     outgoing = ssl.MemoryBIO()
     with suppress(ssl.SSLWantReadError):
         TLS.wrap_bio(ssl.MemoryBIO(), outgoing).do_handshake()
@@ -272,7 +272,7 @@ def client_hello() -> bytes:
 
 
 def break_handshake(line: Line, pieces: list[bytes], then: Steps[None]) -> Steps[None]:
-    """Sends a piece a round. A whole handshake comes first, to show that the server takes TLS."""
+    """Send a piece a round, after a whole handshake that shows that the server takes TLS."""
     line.crowd.preparing = not line.crowd.tally.welcomed
     if line.crowd.preparing:
         if line.number == 0:
@@ -287,19 +287,19 @@ def break_handshake(line: Line, pieces: list[bytes], then: Steps[None]) -> Steps
 
 
 def handshake_garbage(line: Line) -> Steps[None]:
-    """The longest record of noise. Half of them send it after a good first message."""
+    """Send the longest TLS record of noise, half of the time after a good first message."""
     start = client_hello() + b"\x17" if line.number % 2 else b"\x16"
     noise = start + b"\x03\x03\x40\x00" + random.randbytes(2**14)
     return break_handshake(line, [noise], line.await_bytes())
 
 
 def handshake_slow(line: Line) -> Steps[None]:
-    """A byte at a time, and never the last."""
+    """Send a handshake a byte at a time, and never the last byte."""
     return break_handshake(line, [bytes([byte]) for byte in client_hello()[:-1]], line.repeat([]))
 
 
 def handshake_cut_off(line: Line) -> Steps[None]:
-    """Resets as soon as the server has done its part."""
+    """Reset the connection as soon as the server has done its part of the handshake."""
     return break_handshake(line, [client_hello()], line.await_bytes())
 
 
@@ -314,7 +314,7 @@ def register(line: Line) -> Steps[None]:
 
 
 def link(line: Line) -> Steps[None]:
-    """Each comes back with its code, as one member after another, so that no limit stops it."""
+    """Get link codes and use them, as one member after another, so that no limit applies."""
     codes = line.crowd.codes
     if codes:
         line.token = None
@@ -327,14 +327,14 @@ def link(line: Line) -> Steps[None]:
 
 
 def wrong_code(line: Line) -> Steps[None]:
-    """The first connection is let in, to show that only the code keeps the others out."""
+    """Send wrong link codes. The first connection gets in, to show that a right one works."""
     if line.number == 0:
         return idle(line)
     return line.hello(link="BCDF-GHJK")
 
 
 def standings(line: Line) -> Steps[None]:
-    """Full pages, far down."""
+    """Ask for full pages of the standings, far down."""
     return flood(line, [frame("standings", game=club_data.GAME, start=3500)], depth=20)
 
 
@@ -344,7 +344,7 @@ def history(line: Line) -> Steps[None]:
 
 
 def history_replayed(line: Line) -> Steps[None]:
-    """Of games that the baseline stored, each of which must be replayed for its scores."""
+    """Ask for games that the baseline stored, which must be replayed for their scores."""
     return flood(line, [frame("history", before=r) for r in ended_rooms(line, 20)], depth=20)
 
 
@@ -357,7 +357,7 @@ def who(line: Line) -> Steps[None]:
 
 
 def lobby_say(line: Line) -> Steps[None]:
-    """All are told of each line and of who is on. Every other one comes back for a new burst."""
+    """Flood the lobby's chat. Every other connection comes back for a new burst."""
     yield from line.hello(social=True)
     lines = [frame("lobby_say", text="\N{GAME DIE}" * 300)] * 20
     yield from line.ask([frame("watch_lobby"), *lines])
@@ -368,14 +368,14 @@ def lobby_say(line: Line) -> Steps[None]:
 
 
 def invite(line: Line) -> Steps[None]:
-    """Each invites its neighbour."""
+    """Invite the neighbouring connection's player, again and again."""
     yield from line.hello(f"Greedy {line.number}", social=True)
     rooms = yield from enter(line, [CREATE])
     yield from line.repeat(each("invite", rooms, name=f"Greedy {line.number ^ 1}"), depth=20)
 
 
 def kick(line: Line) -> Steps[None]:
-    """More members than a room remembers, so that each kick stores the longest list anew."""
+    """Kick more members than a room remembers, so that each kick stores the longest list."""
     yield from line.hello()
     rooms = yield from enter(line, [CREATE])
     names = map(club_data.name, range(200))

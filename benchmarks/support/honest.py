@@ -12,7 +12,10 @@ GRACE_MS = 50  # PROTOCOL.md, "Clocks and absence"
 
 
 class Honest:
-    """Never waits for one reply, since that would delay its reading of the others."""
+    """The honest players of a scenario, and the delays that they saw.
+
+    It never blocks on one reply, since that would delay its reading of the others.
+    """
 
     def __init__(self, port: int, source: str) -> None:
         self.begun = 0
@@ -28,7 +31,7 @@ class Honest:
         self._ticked: float | None = None
 
     def play(self, seconds: float, overtime: float, tick: Callable[[], None]) -> None:
-        """Begins waves for `seconds`. The last of them has `overtime` more to end."""
+        """Begin waves of games for `seconds`. The last of them has `overtime` more to end."""
         last_wave = time.monotonic() + seconds
         try:
             self._play(last_wave, last_wave + overtime, tick)

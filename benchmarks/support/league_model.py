@@ -12,7 +12,7 @@ from vabanque_client.arena.schedule import Schedule
 
 
 def play(lineup: Sequence[int], strengths: Sequence[float], rng: Random, grain: float = 0) -> Game:
-    """A strength plus Gumbel noise gives Plackett-Luce's order. A coarse `grain` makes ties."""
+    """Draw a Plackett-Luce game, as strength plus Gumbel noise. A coarse `grain` makes ties."""
     merits = [strengths[entrant] - math.log(rng.expovariate(1)) for entrant in lineup]
     scores = [round(merit / (grain or 1e-6)) for merit in merits]
     best = max(scores)
@@ -32,7 +32,7 @@ def fit_games(games: Sequence[Game]) -> Fit:
 
 
 def covered(fitted: Fit, strengths: Sequence[float]) -> list[bool]:
-    """For each entrant, whether its interval holds its true rating."""
+    """Return whether each entrant's interval holds its true rating."""
     average = sum(weight * strengths[entrant] for entrant, weight in fitted.weights.items())
     return [
         low <= AVERAGE + POINTS * (strengths[entrant] - average) <= high
@@ -41,7 +41,7 @@ def covered(fitted: Fit, strengths: Sequence[float]) -> list[bool]:
 
 
 def compare(rankings: Iterator[Ranking]) -> Comparison:
-    """As `--compare` does it."""
+    """Run the sequential test to its end, as `--compare` does."""
     comparison = Comparison(0, 1)
     while not comparison.verdict and comparison.games < MOST_GAMES:
         comparison.add(next(rankings))

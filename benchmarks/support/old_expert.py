@@ -14,7 +14,10 @@ _SENT = ("game", "players", "options", "seat", "step", "view", "private", "legal
 
 
 class OldExpert:
-    """Asks a child process, which thinks while this one waits. So both share one core."""
+    """A bot that gets its moves from an earlier release's expert, in a subprocess.
+
+    This process waits while the subprocess thinks, so the two need only one core.
+    """
 
     def __init__(self, python: Path, think_ms: int) -> None:
         self._child = _child(python, think_ms)

@@ -10,6 +10,8 @@ from vabanque import Move, RiffifiTurn, Turn, VabanqueTurn
 
 
 class Outsider:
+    """A bot that plays either game by rules of thumb, with some noise."""
+
     def move(self, turn: Turn[Any, Any]) -> Move:
         worth = _vabanque if turn.game == "vabanque" else _riffifi
         moves = turn.legal

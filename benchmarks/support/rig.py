@@ -27,6 +27,8 @@ TLS.check_hostname, TLS.verify_mode = False, ssl.CERT_NONE
 
 
 class Server:
+    """A `vabanque-server` subprocess on loopback, whose CPU time and memory can be read."""
+
     def __init__(self, data: str, *flags: str, commands: Path = COMMANDS) -> None:
         self._command = [str(commands / "vabanque-server"), "--data", data, *flags]
         self._command += ["--host", "127.0.0.1", "--no-discovery"]
@@ -48,7 +50,7 @@ class Server:
         self.process.wait()
 
     def restart_ms(self) -> float:
-        """From its start to the first `welcome`."""
+        """Restart the server, and return the time from its start to the first `welcome`."""
         self.kill()
         began = time.perf_counter()
         self.start()
@@ -56,18 +58,18 @@ class Server:
         return 1000 * (time.perf_counter() - began)
 
     def cpu(self) -> float:
-        """Seconds of user and system time, over all threads. Linux only, like `memory`."""
+        """Return the seconds of user and system time, over all threads. It needs Linux."""
         fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(") ")[2].split()
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
     def settled_cpu_us(self) -> float:
-        """For a single request, since `cpu` counts in ticks of 10 ms."""
+        """Return the CPU time finely enough for one request: `cpu` counts in ticks of 10 ms."""
         time.sleep(0.002)  # for what follows the reply
         threads = Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")
         return sum(int(thread.read_text().split()[0]) for thread in threads) / 1000
 
     def memory(self, figure: str = "VmRSS") -> int:
-        """Resident KiB; with VmHWM, their peak."""
+        """Return the resident KiB, or with VmHWM their peak. It needs Linux."""
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(status.partition(f"{figure}:")[2].split()[0])
 
@@ -83,6 +85,8 @@ def running_server(*flags: str, commands: Path = COMMANDS) -> Iterator[Server]:
 
 
 class Client:
+    """A minimal blocking client, which connects and says `hello` when it is made."""
+
     def __init__(
         self,
         port: int,
@@ -108,7 +112,7 @@ class Client:
         self.socket.sendall(len(body).to_bytes(4) + body)
 
     def ask(self, **request: object) -> Message:
-        """The reply. What came before it is dropped, and what came after is kept."""
+        """Send a request and return its reply. Messages that came before it are dropped."""
         self.send(id=0, **request)
         while True:
             for message in self.buffered():
@@ -138,7 +142,7 @@ class Client:
 def open_table(
     port: int, game: str, watchers: int = 0, *, encrypted: int = 0, **options: object
 ) -> list[Client]:
-    """The first `encrypted` of the clients use TLS."""
+    """Start a game of four, and return its clients. The first `encrypted` use TLS."""
     clients = [Client(port, tls=index < encrypted) for index in range(4 + watchers)]
     room = clients[0].ask(type="create", game=game, players=4, options=options)["room"]
     for index, client in enumerate(clients):
@@ -153,7 +157,7 @@ def drive(
     handle: Callable[[Client, Message], None],
     tick: Callable[[], bool] = lambda: False,
 ) -> None:
-    """Hands over every message until each client has had its `game_over`, or `tick` is true."""
+    """Handle every message until each client has had its `game_over`, or `tick` is true."""
     with selectors.DefaultSelector() as selector:
         for client in clients:
             selector.register(client.socket, selectors.EVENT_READ, client)
