@@ -178,7 +178,19 @@ def test_every_link_leads_somewhere():
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_the_index_links_to_every_page():
+    index = ROOT / "docs/README.md"
+    targets = re.findall(r"\]\(([^)#]+)", page(index))
+    linked = {(index.parent / target).resolve() for target in targets}
+    assert {path.resolve() for path in PAGES if path != index} - linked == set()
+
+
+@pytest.mark.parametrize("name", ["benchmarks"])
+def test_the_overviews_stay_short(name):
+    assert len(page(f"docs/{name}.md").split()) < 2000
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: str(path.relative_to(ROOT)))
 def test_no_table_has_an_empty_heading(path):
     headings = re.findall(r"(?m)^ *(\|.*\|)\n *\|[-:| ]+\|$", page(path))
     assert [row for row in headings if re.search(r"\|\s*\|", row)] == []
