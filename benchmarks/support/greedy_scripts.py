@@ -327,7 +327,7 @@ def link(line: Line) -> Steps[None]:
 
 
 def wrong_code(line: Line) -> Steps[None]:
-    """Send wrong link codes. The first connection gets in, to show that a right one works."""
+    """Send wrong link codes. The first connection sends none, to show that it can get in."""
     if line.number == 0:
         return idle(line)
     return line.hello(link="BCDF-GHJK")
