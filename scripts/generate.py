@@ -58,7 +58,7 @@ class Tap(Client):
     def work(self) -> bool:
         return self._referee.serve_next(self)
 
-    def go_on(self) -> None:
+    def resume_requests(self) -> None:
         self.work()
 
     def drop(self) -> None:

@@ -1,1 +1,1 @@
-"""The referee. Private: run it with `vabanque-server`."""
+"""This package is the game server. It is private: run it with `vabanque-server`."""

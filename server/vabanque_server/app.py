@@ -1,4 +1,4 @@
-"""Builds the server's parts, gives each what it uses, and runs them."""
+"""This module builds the server's parts, connects them, and runs them."""
 
 import logging
 import math
@@ -14,7 +14,7 @@ from vabanque_protocol.limits import Quota
 from vabanque_protocol.wire.address import Address
 
 from .bot_process import BotProcess
-from .clients.background import Background
+from .clients.background import ThreadQueue
 from .clients.members import Members
 from .clients.outbox import Outbox
 from .clients.players import Players
@@ -26,17 +26,15 @@ from .club.results import Results
 from .identity import Identity
 from .log import report_bug
 from .net.connection import ConnectionServices
-from .net.descriptors import raise_descriptor_limit
-from .net.event_loop import EventLoop
-from .net.listener import EVERYWHERE, accept_from
-from .net.wakeup import Wakeup
-from .quota import Usage, UsageRate
+from .net.event_loop import EventLoop, Wakeup
+from .net.listener import EVERYWHERE, accept_from, raise_descriptor_limit
+from .quota import CountQuota, RateQuota
 from .rate_limit import Limiters
 from .referee.admin_requests import AdminRequests
 from .referee.admission import NEWCOMERS, Admission
 from .referee.club_requests import ClubRequests
 from .referee.dispatch import Referee
-from .referee.passwords import Guesses, RoomLocks
+from .referee.passwords import GuessLimiter, RoomLocks
 from .referee.room_requests import RoomRequests
 from .referee.routes import routes
 from .referee.screening import Screening
@@ -45,8 +43,8 @@ from .rooms.archive import Archive
 from .rooms.history import GameHistory
 from .rooms.house_bots import HouseBots
 from .rooms.lobby import Lobby
+from .rooms.room import RoomServices
 from .rooms.room_quota import RoomQuota
-from .rooms.services import RoomServices
 from .settings import Settings
 from .storage.calendar import Calendar
 from .storage.club import ClubStore
@@ -60,7 +58,7 @@ _LINGERING = Quota(500, 50)
 
 
 class App:
-    """Owns every part of one server. The caller closes the store."""
+    """An app is one whole server, wired together. The caller closes the store."""
 
     def __init__(
         self,
@@ -74,7 +72,7 @@ class App:
         self._settings = settings
         self._identity = identity
         self._work, self._bot_news, self._jobs = Wakeup(), Wakeup(), Wakeup()
-        self.background = background = Background(self._jobs.set)
+        self.background = background = ThreadQueue(self._jobs.set)
         outbox, limiters = Outbox(clock, self._work.set), Limiters(clock)
         self._outbox = outbox
         self.scheduler = scheduler = Scheduler(outbox, time.perf_counter)
@@ -84,7 +82,7 @@ class App:
         sanctions, results = Sanctions(store, clock), Results(club, members, clock)
 
         self.house_bots = house_bots = HouseBots(settings.house_bots, outbox, self._bot_news.set)
-        archive, watchers = Archive(store, scheduler), Usage("watchers", settings.watchers)
+        archive, watchers = Archive(store, scheduler), CountQuota("watchers", settings.watchers)
         history = GameHistory(store, club, archive)
         services = RoomServices(
             store=store,
@@ -102,9 +100,9 @@ class App:
         room_quota = RoomQuota(settings.rooms, settings.games, store, limiters)
         self.lobby = lobby = Lobby(services, players, members, scheduler, room_quota)
 
-        guesses = Guesses(limiters.new(limits.WRONG_PASSWORDS))
+        guesses = GuessLimiter(limiters.new(limits.WRONG_PASSWORDS))
         screening = Screening(settings, players, members, sanctions, house_bots, guesses)
-        tokens = UsageRate("new tokens", settings.tokens, limiters)
+        tokens = RateQuota("new tokens", settings.tokens, limiters)
         self.admission = admission = Admission(
             settings,
             clock,
@@ -118,7 +116,7 @@ class App:
         )
         locks = RoomLocks(guesses, background)
         chat_by_player = limiters.new(limits.CHAT_LINES)
-        chat = UsageRate("lines of chat", settings.chat, limiters)
+        chat = RateQuota("lines of chat", settings.chat, limiters)
         self.routes = routes(
             admission,
             RoomRequests(outbox, players, house_bots, lobby, locks, watchers),
@@ -153,7 +151,7 @@ class App:
         self._work.set()
 
     async def serve(self, listeners: list[socket.socket]) -> None:
-        """Runs until cancelled. The caller closes the listeners."""
+        """Serve until cancelled. The caller closes the listeners."""
         loop = EventLoop(self.referee, self.scheduler, self._outbox, self._clock, self._work)
         own = own_address(listeners[0])
         bots = BotProcess(self.house_bots, own, self._settings.password, self._bot_news.wait)
@@ -162,7 +160,7 @@ class App:
             nursery.start_soon(bots.run)
             nursery.start_soon(self._work_in_background)
             unsent = UnsentBytes(self._settings.unsent_mib)
-            lingering = Usage("closing connections", _LINGERING)
+            lingering = CountQuota("closing connections", _LINGERING)
             services = ConnectionServices(
                 self.referee,
                 self.scheduler,
@@ -188,13 +186,13 @@ class App:
 
 
 def own_address(listener: socket.socket) -> Address:
-    """At which this machine reaches the server."""
+    """Return the address at which this machine reaches the server."""
     host, port = listener.getsockname()[:2]
     return Address({EVERYWHERE: "127.0.0.1", "::": "::1"}.get(host, host), port)
 
 
 def fit_to_system(settings: Settings) -> Settings:
-    """Raises the limit on open files. If that is too low still, players and house bots share it."""
+    """Raise the limit on open files, and lower the connection limits if it is still too low."""
     players, bots = settings.connections, settings.house_bots.total
     allowed = raise_descriptor_limit(players + bots + NEWCOMERS + _LINGERING.total + _OWN_FILES)
     spare = max(2, allowed - _OWN_FILES - min(allowed // 8, 200))

@@ -1,7 +1,7 @@
-"""Runs the one process that plays all house seats, and starts it again if it dies or hangs.
+"""This module supervises the subprocess that plays all house bots.
 
-It is told of each seat by a JSON line on its standard input, and exits when that closes.
-While it is well, it writes a heartbeat to its standard output every second.
+The child is told of each seat by a JSON line on its standard input, and exits when that closes. It
+writes a heartbeat to its standard output every second.
 """
 
 import json
@@ -13,10 +13,12 @@ from contextlib import suppress
 from typing import Any
 
 import trio
+from attrs import field, frozen
 
 from vabanque_protocol.wire.address import Address
 
-from .rooms.house_bots import BotToken, HouseBots
+from .rooms.house_bots import HouseBots
+from .rooms.seats import BotToken
 
 log = logging.getLogger(__name__)
 
@@ -36,19 +38,14 @@ else:
     _OPTIONS = {"process_group": 0}
 
 
+@frozen
 class BotProcess:
-    """Owns the child process. `wait_for_news` returns when the house bots' tokens have changed."""
+    """This supervisor starts the house bots' process, and restarts it if it dies or hangs."""
 
-    def __init__(
-        self,
-        house_bots: HouseBots,
-        address: Address,
-        password: str,
-        wait_for_news: Callable[[], Awaitable[None]],
-    ) -> None:
-        self._house_bots = house_bots
-        self._greeting = {"address": str(address), "password": password}
-        self._wait_for_news = wait_for_news
+    _house_bots: HouseBots
+    _address: Address
+    _password: str = field(repr=False)
+    _wait_for_news: Callable[[], Awaitable[None]]  # returns when the tokens have changed
 
     async def run(self) -> None:
         while not self._house_bots.needed:
@@ -66,7 +63,7 @@ class BotProcess:
             await trio.sleep(wait)
 
     async def _run_once(self) -> str:
-        """Says how the process ended."""
+        """Run the process until it fails, and describe how it ended."""
         process = await trio.lowlevel.open_process(
             _COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **_OPTIONS
         )
@@ -88,10 +85,11 @@ class BotProcess:
                 await process.wait()
 
     async def _hand_out_tokens(self, stdin: trio.abc.SendStream) -> None:
+        greeting = {"address": str(self._address), "password": self._password}
         news = self._house_bots.new_tokens
         news.update(self._house_bots.tokens)  # a new process knows none
         with suppress(trio.BrokenResourceError):
-            await stdin.send_all(f"{json.dumps(self._greeting)}\n".encode())
+            await stdin.send_all(f"{json.dumps(greeting)}\n".encode())
             while True:
                 lines = "".join(map(_line, news.values()))
                 news.clear()

@@ -1,4 +1,4 @@
-"""`vabanque-server`: starts the server, prints its banner, and says why it could not start."""
+"""This module is `vabanque-server`: it starts the server, and prints its banner or its failure."""
 
 import argparse
 import errno
@@ -21,10 +21,10 @@ from vabanque_protocol.wire.endpoint import invitation
 from vabanque_protocol.wire.status import Failure, Status
 from vabanque_system import streams
 
-from . import flags, host_access
+from . import flags
 from .app import App, fit_to_system, own_address
 from .clock import Clock
-from .host_access import HostAccess
+from .data_folder import ACCESS_FILE, HostAccess
 from .identity import BadCertificate, given_identity, own_identity
 from .log import logging_to_stderr, report_bug
 from .net.discovery import answer_probes, open_port
@@ -110,7 +110,7 @@ async def _run(args: argparse.Namespace, store: Store, listeners: list[socket.so
 
     with (
         udp or nullcontext(),
-        nullcontext() if args.in_memory else store.temporary_file(host_access.FILE, access.dumps()),
+        nullcontext() if args.in_memory else store.temporary_file(ACCESS_FILE, access.dumps()),
         trio.open_signal_receiver(*_STOP_SIGNALS) as signals,
     ):
         async with trio.open_nursery() as nursery:

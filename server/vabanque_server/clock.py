@@ -1,4 +1,4 @@
-"""The referee's time and its alarms. The time itself is passed in."""
+"""This module keeps the referee's time and its timers. The time sources are passed in."""
 
 import heapq
 import itertools
@@ -6,24 +6,24 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from attrs import define
 
+
+@define(eq=False)
 class Alarm:
-    """A time, and what to call then. `ring` is None once it has rung or was cancelled."""
+    """An alarm is a timer that calls a function once."""
 
-    __slots__ = ("address", "ring", "when")
-
-    def __init__(self, when: float, ring: Callable[[], None], address: str | None) -> None:
-        self.when = when
-        self.address = address  # who pays for the time that it takes
-        self.ring: Callable[[], None] | None = ring
+    when: float
+    callback: Callable[[], None] | None  # None once it has been called or cancelled
+    address: str | None  # who pays for the time that the callback takes
 
 
 class Clock:
-    """Owns the alarms. `now` counts seconds in which the server could serve; `wall` is the date.
+    """The clock counts the seconds in which the server could serve, and keeps the alarms.
 
-    Whoever gives `longest_gap` reads `now` more often than that. Of a longer gap, only the `cpu`
-    time counts, in which the server was busy. The rest is a stall, such as a sleeping laptop or a
-    slow disk, and is charged to nobody.
+    `wall` gives the date. A caller that sets `longest_gap` must read `now` more often than that. Of
+    a longer gap, only the CPU time counts. The rest is a stall, such as a sleeping laptop or a slow
+    disk, and is charged to nobody.
     """
 
     def __init__(
@@ -58,7 +58,7 @@ class Clock:
 
     @contextmanager
     def stop(self) -> Iterator[None]:
-        """For a wait, or long work, that is no player's doing."""
+        """Stop the time during a wait that is no player's fault."""
         self.now()
         self._stopped = True
         try:
@@ -67,19 +67,21 @@ class Clock:
             self.now()
             self._stopped = False
 
-    def set(self, when: float, ring: Callable[[], None], address: str | None = None) -> Alarm:
-        alarm = Alarm(when, ring, address)
+    def call_at(
+        self, when: float, callback: Callable[[], None], address: str | None = None
+    ) -> Alarm:
+        alarm = Alarm(when, callback, address)
         heapq.heappush(self._alarms, (when, next(self._serial), alarm))
         return alarm
 
     def cancel(self, alarm: Alarm | None) -> None:
-        if alarm is None or alarm.ring is None:
+        if alarm is None or alarm.callback is None:
             return
-        alarm.ring = None
+        alarm.callback = None
         self._cancelled += 1
         # An alarm may be days away, so cancelled ones cannot wait for their time to be dropped.
         if 2 * self._cancelled > len(self._alarms):
-            self._alarms = sorted(entry for entry in self._alarms if entry[2].ring)
+            self._alarms = sorted(entry for entry in self._alarms if entry[2].callback)
             self._cancelled = 0
 
     def until_next(self) -> float:
@@ -89,8 +91,8 @@ class Clock:
         now = self.now()
         while self._alarms and self._alarms[0][0] <= now:
             alarm = heapq.heappop(self._alarms)[2]
-            ring, alarm.ring = alarm.ring, None
-            if ring:
-                yield alarm.address, ring
+            callback, alarm.callback = alarm.callback, None
+            if callback:
+                yield alarm.address, callback
             else:
                 self._cancelled -= 1

@@ -1,4 +1,4 @@
-"""The flags of `vabanque-server`."""
+"""This module defines the flags of `vabanque-server`."""
 
 import argparse
 import os

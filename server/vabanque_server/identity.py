@@ -1,4 +1,4 @@
-"""The server's certificate and key, by which clients know it."""
+"""This module loads or creates the server's TLS certificate, by which clients know it."""
 
 import datetime
 import re
@@ -14,18 +14,18 @@ _FIRST_CERTIFICATE = re.compile(f"(?s){ssl.PEM_HEADER}.*?{ssl.PEM_FOOTER}")
 
 
 class BadCertificate(Exception):
-    """A sentence for the host."""
+    """The certificate or its key cannot be used. The message is a sentence for the host."""
 
 
 class Identity(NamedTuple):
-    """What TLS connections are served with, and the fingerprint that they see."""
+    """An identity is the server's TLS context and its certificate's fingerprint."""
 
     context: ssl.SSLContext
     fingerprint: str
 
 
 def own_identity(store: Store) -> Identity:
-    """Made at the first start, and stored before anyone is told of it. Raises `FolderError`."""
+    """Load the stored certificate, and create it at the first start. Raises `FolderError`."""
     if store.value("certificate") is None:
         store.set_value_now("certificate", _new_certificate_and_key())
     # `ssl` reads a key from nothing but a file.
@@ -34,7 +34,7 @@ def own_identity(store: Store) -> Identity:
 
 
 def given_identity(certificate: Path, key: Path | None) -> Identity:
-    """From PEM files. Without `key`, the certificate's file holds it. Raises `BadCertificate`."""
+    """Load a certificate and its key from one or two PEM files. Raises `BadCertificate`."""
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.minimum_version = ssl.TLSVersion.TLSv1_3
     context.num_tickets = 0  # nobody resumes a TLS session, and tickets cost time and memory

@@ -1,4 +1,4 @@
-"""The host's log. A thread writes it, so that a stalled terminal or pipe stalls no game."""
+"""This module writes the host's log on a thread, so that a blocked terminal stalls no game."""
 
 import logging
 import queue
@@ -24,14 +24,14 @@ _LINES = Rate(10_000, 20)
 
 
 def report_bug(error: BaseException, where: str) -> None:
-    """In one line, and without the error's text, which may hold a secret."""
+    """Log an exception in one line, without its text, which may hold a secret."""
     frames = traceback.extract_tb(error.__traceback__)[-3:]
     places = ", ".join(f"{PurePath(frame.filename).name}:{frame.lineno}" for frame in frames)
     log.error("Internal error in %s: %s at %s.", where, type(error).__name__, places)
 
 
 class _Queued(logging.Handler):
-    """Owns the lines that are yet to be written. It drops what does not fit."""
+    """This logging handler queues lines for the writer thread, and drops those that do not fit."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Limits on what all clients share, in all and for each address.
+"""This module limits what all clients share, in total and for each address.
 
 The address of loopback is None. It has no limit of its own, but counts towards the total.
 """
@@ -11,8 +11,8 @@ from vabanque_protocol.limits import Quota, Rate
 from .rate_limit import Limiters
 
 
-class Usage:
-    """Owns the count of one kind of thing that is held and given back, such as rooms."""
+class CountQuota:
+    """This quota counts things that are held and given back, such as rooms."""
 
     def __init__(self, what: str, quota: Quota) -> None:
         self.total = 0
@@ -27,7 +27,7 @@ class Usage:
         return self.total + count <= self._quota.total and self.address_allows(address, count)
 
     def check(self, address: str | None, count: int = 1) -> None:
-        """Raises `Refusal` unless the address may have this many more."""
+        """Raise `Refusal` unless the address may have this many more."""
         if not self.address_allows(address, count):
             raise address_at_limit(self._quota.per_address, self._what)
         if not self.allows(address, count):
@@ -43,8 +43,8 @@ class Usage:
         self.add(address, -1)
 
 
-class UsageRate:
-    """Owns the count of one kind of thing that is used up, such as chat, by the minute."""
+class RateQuota:
+    """This quota limits how much of something, such as chat, is used in a minute."""
 
     def __init__(self, what: str, quota: Quota, limiters: Limiters) -> None:
         self._what = f"{what} a minute"
@@ -53,7 +53,7 @@ class UsageRate:
         self._by_address = limiters.new(Rate(quota.per_address, quota.per_address / 60))
 
     def spend(self, address: str | None, count: int = 1) -> None:
-        """Counts the uses, or raises `Refusal` and counts nothing."""
+        """Count the uses, or raise `Refusal` and count nothing."""
         if address and not self._by_address.allows(address):
             raise address_at_limit(self._quota.per_address, self._what)
         if not self._total.allows(None):

@@ -1,4 +1,4 @@
-"""Rate limits."""
+"""This module limits rates with token buckets."""
 
 from collections.abc import Hashable
 
@@ -8,7 +8,7 @@ from .clock import Clock
 
 
 class Limiter:
-    """Owns a token bucket for each key, held as the time at which it will be full again."""
+    """A limiter has a token bucket for each key, stored as the time when it will be full again."""
 
     def __init__(self, rate: Rate, clock: Clock) -> None:
         self._interval = 1 / rate.per_second
@@ -20,14 +20,14 @@ class Limiter:
         return key not in self._full_at or self._full_at[key] - self._clock.now() < self._room
 
     def spend(self, key: Hashable) -> bool:
-        """Counts one use, if there is room for it."""
+        """Count one use if the bucket allows it, and tell whether it did."""
         if not self.allows(key):
             return False
         self.charge(key)
         return True
 
     def charge(self, key: Hashable, count: int = 1) -> None:
-        """Counts uses that cannot be refused."""
+        """Count uses that cannot be refused."""
         now = self._clock.now()
         self._full_at[key] = max(self._full_at.get(key, now), now) + count * self._interval
 
@@ -37,7 +37,7 @@ class Limiter:
 
 
 class Limiters:
-    """Owns every limiter, so that one sweep serves them all."""
+    """This factory makes limiters, and cleans all of them up in one sweep."""
 
     def __init__(self, clock: Clock) -> None:
         self._clock = clock

@@ -1,4 +1,4 @@
-"""What the host may choose."""
+"""This module defines the server's settings."""
 
 import secrets
 
@@ -23,7 +23,7 @@ QUOTAS = {
 
 @frozen
 class Settings:
-    """The host's choices, fixed for one run of the server."""
+    """The settings are the host's choices, fixed for one run of the server."""
 
     password: str = ""
     connections: int = limits.CONNECTIONS
@@ -39,5 +39,5 @@ class Settings:
     tokens: Quota = limits.TOKENS_A_MINUTE
     members: Quota = limits.MEMBERS
     games: Quota = limits.GAMES_KEPT
-    # What proves the host; see `host_access`.
+    # What proves the host; see `HostAccess`.
     host_key: str = field(factory=lambda: secrets.token_bytes(32).hex(), repr=False)

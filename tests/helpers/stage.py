@@ -29,7 +29,7 @@ class Guest(Talker, Client):
     def work(self):
         return self.stage.referee.serve_next(self)
 
-    def go_on(self):
+    def resume_requests(self):
         self.write(b"")
 
     def drop(self):
@@ -123,6 +123,6 @@ class Stage:
         end = self.time + seconds
         while self.time < end:
             self.time = min(end, self.time + max(self.clock.until_next(), 0.001))
-            self.referee.ring_alarms()
+            self.referee.queue_alarms()
             self.referee.sweep()
             self.flush()

@@ -1,1 +1,1 @@
-"""`vabanque-admin`: the host's commands, run beside the server."""
+"""This package is `vabanque-admin`, which runs the host's commands beside the server."""

@@ -1,4 +1,4 @@
-"""`vabanque-admin`."""
+"""This module parses the command line of `vabanque-admin`, and prints the result."""
 
 import argparse
 import sys

@@ -1,4 +1,4 @@
-"""The host's commands, and whether the server or the data folder answers each."""
+"""This module lists the host's commands, and sends each to the server or to the data folder."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from .new_file import new_file
 
 
 class Command(NamedTuple):
-    """As `--help` shows it."""
+    """A command has an argument and a description, as `--help` shows them."""
 
     argument: str
     help: str
@@ -38,7 +38,7 @@ COMMANDS = {
 
 
 def run(folder: Path, command: str, argument: str) -> str:
-    """What to print. Raises `AdminError` or `FolderError`."""
+    """Run a command and return its output. Raises `AdminError` or `FolderError`."""
     _check_folder(folder)
     if command == "backup":
         return _backup(folder, typed_path(argument))

@@ -1,5 +1,5 @@
-"""How a command fails."""
+"""This module defines how a command of the host's fails."""
 
 
 class AdminError(Exception):
-    """A sentence for the host."""
+    """A command failed. The message is a sentence for the host."""

@@ -1,4 +1,4 @@
-"""Every ended game as CSV, with a row for each seat."""
+"""This module exports every ended game as CSV, with a row for each seat."""
 
 import csv
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ _COLUMNS = "date,room,game,name,score,win,rating,change,rated,seat,reason,versio
 
 
 def write_csv(reader: Reader, path: Path) -> tuple[int, list[str]]:
-    """How many games were written, and the codes of those that cannot be read."""
+    """Write the file. Return how many games it has, and the codes of the unreadable ones."""
     written, unreadable = 0, []
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)

@@ -1,4 +1,4 @@
-"""Makes a file that is private and whole, and never in the place of another."""
+"""This module creates a private file atomically, and never overwrites another."""
 
 import os
 import tempfile
@@ -13,7 +13,7 @@ from .errors import AdminError
 
 @contextmanager
 def new_file(target: Path, data_folder: Path) -> Iterator[Path]:
-    """Gives a draft to fill, which then becomes `target`. Raises `AdminError`."""
+    """Yield a temporary file to fill, and then rename it to `target`. Raises `AdminError`."""
     try:
         # Also those that are not there now: a stray write-ahead log would ruin the database.
         if target.name.lower().startswith("vabanque.") and target.parent.samefile(data_folder):

@@ -1,4 +1,4 @@
-"""Sends one command to the server that holds a data folder."""
+"""This module sends one command to the running server that uses a data folder."""
 
 import socket
 import ssl
@@ -11,8 +11,7 @@ from vabanque_protocol.wire.framing import FrameReader
 from vabanque_protocol.wire.messages import AdminReply, Error, read_message
 from vabanque_protocol.wire.requests import Admin, Hello
 
-from .. import host_access
-from ..host_access import HostAccess
+from ..data_folder import ACCESS_FILE, HostAccess
 from .errors import AdminError
 
 _CONNECT_SECONDS = 5
@@ -20,7 +19,7 @@ _REPLY_SECONDS = 120  # `forget` rewrites the whole database before it answers
 
 
 def ask(folder: Path, command: str, argument: str) -> str:
-    """The server's answer. Raises `AdminError`."""
+    """Send the command and return the server's answer. Raises `AdminError`."""
     access, address = _read_access(folder)
     doubt = "Nothing was done."
     try:
@@ -43,7 +42,7 @@ def ask(folder: Path, command: str, argument: str) -> str:
 
 
 def _read_access(folder: Path) -> tuple[HostAccess, Address]:
-    path = folder / host_access.FILE
+    path = folder / ACCESS_FILE
     try:
         access = HostAccess.loads(path.read_text(encoding="utf-8"))
         return access, Address.parse(access.address)

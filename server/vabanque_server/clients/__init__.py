@@ -1,1 +1,1 @@
-"""Who is connected, and what waits to be sent to them."""
+"""This package tracks who is connected, whose work is next, and what waits to be sent."""

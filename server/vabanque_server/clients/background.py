@@ -1,4 +1,4 @@
-"""Work that would hold up everyone, and so is done while its request waits."""
+"""This module defers slow work, so that one request waits for it and not the whole server."""
 
 from collections import deque
 from collections.abc import Callable
@@ -10,17 +10,18 @@ Retry = Callable[[], None]
 
 
 class Postponed(Exception):
-    """Raised by a handler that has changed nothing yet. Its client's later requests wait too.
+    """A handler raises this to be called again after slow work.
 
-    `start` is given a function. Calling that has the request served again, from the beginning.
+    The handler must have changed nothing yet. The client's later requests wait too. `start` begins
+    the work, and is given a callback that serves the request again.
     """
 
     def __init__(self, start: Callable[[Retry], None]) -> None:
         self.start = start
 
 
-class Job(NamedTuple):
-    """`work` runs on another thread, if `is_needed` still holds. `done` runs in any case."""
+class ThreadJob(NamedTuple):
+    """A job is `work` for the worker thread, skipped unless `is_needed`. `done` always runs."""
 
     client: Client
     is_needed: Callable[[], bool]
@@ -28,19 +29,19 @@ class Job(NamedTuple):
     done: Callable[[], None]
 
 
-class Background:
-    """Owns the jobs that wait for the worker thread. Addresses take turns."""
+class ThreadQueue:
+    """This queue holds the jobs for the worker thread. Addresses take turns."""
 
     def __init__(self, wake: Callable[[], None]) -> None:
         self._wake = wake
-        self._queues: dict[str | None, deque[Job]] = {}
+        self._queues: dict[str | None, deque[ThreadJob]] = {}
 
-    def submit(self, job: Job) -> None:
+    def submit(self, job: ThreadJob) -> None:
         self._queues.setdefault(job.client.address, deque()).append(job)
         self._wake()
 
-    def take(self) -> Job | None:
-        """The next job to run. The caller calls its `work`, and then its `done`."""
+    def take(self) -> ThreadJob | None:
+        """Return the next job. The caller calls its `work`, and then its `done`."""
         while self._queues:
             address = next(iter(self._queues))
             queue = self._queues.pop(address)
@@ -53,7 +54,7 @@ class Background:
         return None
 
     def drop_closed(self) -> None:
-        """Or a client that reconnects in a loop could make the queue grow without end."""
+        """Drop the jobs of closed clients, so that reconnecting cannot grow the queue."""
         queues, self._queues = self._queues, {}
         for queue in queues.values():
             for job in queue:

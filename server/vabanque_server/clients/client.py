@@ -1,4 +1,4 @@
-"""A connection as the referee knows it."""
+"""This module defines the interface between the referee and a connection."""
 
 import math
 from abc import ABC, abstractmethod
@@ -7,17 +7,19 @@ from vabanque_protocol.wire.framing import FrameReader
 
 
 class Client(ABC):
-    """Owns one connection's unread frames and held output. It names its player and rooms by id."""
+    """A client is one connection as the referee sees it, without its socket.
+
+    It buffers incoming frames and outgoing ones. It refers to its player and its rooms by id.
+    """
 
     __slots__ = (
         "address",
         "bot_token",
         "closed",
-        "due",
+        "deadline",
         "ended_room",
         "frames",
         "hashed",
-        "held",
         "is_host",
         "is_postponed",
         "last_cost",
@@ -25,6 +27,7 @@ class Client(ABC):
         "player_id",
         "rooms",
         "social",
+        "unsent",
         "updates",
         "used",
         "was_served",
@@ -40,9 +43,9 @@ class Client(ABC):
         self.social = False  # whether it has asked for lobby chat and the like
         self.rooms: set[str] = set()  # the codes of those that it is subscribed to
         self.ended_room: str | None = None  # the one of `rooms` kept for chat after its end
-        self.held: list[bytes] = []
+        self.unsent: list[bytes] = []
         self.last_sent = 0.0
-        self.due = math.inf  # when the hello, or the frame under way, must be here
+        self.deadline = math.inf  # when the hello, or the frame under way, must be here
         self.closed = False
         self.is_postponed = False  # a request waits for slow work, and the later ones behind it
         self.hashed: str | None = None  # the password hash that it waited for
@@ -58,28 +61,28 @@ class Client(ABC):
         return False
 
     def poll(self) -> None:  # noqa: B027
-        """Takes in what has come, without waiting to be told of it."""
+        """Read any input that has arrived, without waiting for the event loop."""
 
     def is_abandoned(self) -> bool:
-        """Whether the peer is known to have hung up behind what it sent."""
+        """Tell whether the peer is known to have closed its end after what it sent."""
         return False
 
     @abstractmethod
     def work(self) -> bool:
-        """Has one of its requests served. True if more may be waiting."""
+        """Serve one request. Return true if more may be waiting."""
 
     @abstractmethod
-    def go_on(self) -> None:
-        """Its postponed request is served: has those behind it served too."""
+    def resume_requests(self) -> None:
+        """Resume queued requests after a postponed one."""
 
     @abstractmethod
     def deliver(self, data: bytes) -> None:
-        """Sends without waiting."""
+        """Send frames without blocking."""
 
     @abstractmethod
     def hang_up(self) -> None:
-        """Closes after what was delivered."""
+        """Close the connection once its output is sent."""
 
     @abstractmethod
     def drop(self) -> None:
-        """Closes at once, and leaves the referee."""
+        """Close the connection at once, and remove it from the referee."""

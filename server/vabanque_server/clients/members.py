@@ -1,4 +1,4 @@
-"""Members: players whose names are theirs for good, and the codes that link a second device."""
+"""This module manages members, whose names are registered, and their linked devices."""
 
 import math
 import secrets
@@ -22,7 +22,7 @@ _CODE_CHARACTERS = "23456789BCDFGHJKMNPQRSTVWXZ"
 
 @define(eq=False)
 class Member:
-    """One registered name."""
+    """A member is a player with a registered name."""
 
     id: str
     name: str
@@ -32,7 +32,7 @@ class Member:
 
 
 class Members:
-    """Owns every member, their further tokens, and the link codes that are out."""
+    """This registry holds all members, their extra tokens, and the open link codes."""
 
     def __init__(self, quota: Quota, store: Store, clock: Clock, calendar: Calendar) -> None:
         self._quota = quota
@@ -60,11 +60,11 @@ class Members:
         return self._by_name.get(name_key)
 
     def owner(self, token_hash: str) -> str:
-        """The id of the player whom a token stands for."""
+        """Return the id of the player to whom a token belongs."""
         return self._owners.get(token_hash, token_hash)
 
     def register(self, identity: str, name: str, address: str | None) -> None:
-        """Raises `Refusal`."""
+        """Add a member, or raise `Refusal` at a limit."""
         if address and self._recent[address] >= self._quota.per_address:
             what = f"new members in {limits.MEMBER_DAYS} days"
             raise address_at_limit(self._quota.per_address, what)
@@ -75,9 +75,9 @@ class Members:
         self._save(member)
 
     def expire_daily(self) -> list[str]:
-        """Removes those who have long played no game, so that nobody can hoard names.
+        """Remove members who never played, so that nobody can hoard names.
 
-        It does nothing within a day of its last run. Returns the ids of those it removed.
+        Return their ids. This does nothing within a day of its last run.
         """
         now = self._calendar.now()
         if now - self._expired_at < DAY:
@@ -120,7 +120,7 @@ class Members:
             )
 
     def new_code(self, member: Member) -> str:
-        """It takes the place of the member's last one."""
+        """Issue a link code, which replaces the member's last one."""
         self._drop_code(member)
         code = "".join(secrets.choice(_CODE_CHARACTERS) for _ in range(8))
         self._codes[code] = member, self._clock.now() + limits.LINK_TIME
@@ -132,7 +132,7 @@ class Members:
         return found[0] if found and self._clock.now() < found[1] else None
 
     def link(self, member: Member, token_hash: str) -> None:
-        """Uses the member's code up."""
+        """Add a device's token to the member, and use up their link code."""
         self._drop_code(member)
         self._owners[token_hash] = member.id
         self._devices[member.id] += 1

@@ -1,4 +1,4 @@
-"""Compares names by how they look, with Unicode's confusables (UTS #39)."""
+"""This module compares names by how they look, with Unicode's confusables (UTS #39)."""
 
 import json
 import unicodedata
@@ -18,13 +18,13 @@ def marked_as_bot(name: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """The form in which names that look alike are equal."""
+    """Normalize a name, so that names that look alike are equal."""
     return _skeleton(_skeleton(visible(name)).casefold()).casefold()
 
 
 @lru_cache(4096)
 def name_keys(name: str) -> frozenset[str]:
-    """Two names clash if they share one of these.
+    """Return a name's keys. Two names clash if they share one.
 
     A capital need not look like its small letter: `I` passes for `l`, and `i` does not. With a
     single key, either `ALI` and `Ali` would differ, or `Kai` and `Kal` would clash.
@@ -38,13 +38,13 @@ def alike(one: str, other: str) -> bool:
 
 @cache
 def reserved_keys() -> frozenset[str]:
-    """Those of the names that house bots and strategies fall back on, and of the server's own."""
+    """Return the keys of the names that house bots and the server itself use."""
     names = *map(marked_as_bot, (*BOT_NAMES, *STRATEGIES)), HOST, FORGOTTEN
     return frozenset(key for name in names for key in name_keys(name))
 
 
 def seat_names(seats: Sequence[tuple[str | None, str | None]]) -> list[str]:
-    """From each seat's player's name and house strategy. An empty seat's is empty."""
+    """Name each seat, given its player's name and its house strategy. An empty seat gets ""."""
     names = []
     for number, (name, bot) in enumerate(seats):
         if name is None and bot:
@@ -62,7 +62,7 @@ def _skeleton(text: str) -> str:
 
 @cache
 def _prototypes() -> dict[int, str]:
-    """Maps each confusable character to the text that stands for its group."""
+    """Map each confusable character to the text that stands for its group."""
     # The library's own loader would import urllib, and keep every character's name for good.
     data = resources.files("confusable_homoglyphs").joinpath("confusables.json").read_bytes()
     pairs = json.loads(data, object_hook=lambda entry: entry["c"] if len(entry) == 2 else entry)

@@ -1,4 +1,4 @@
-"""Output waits here until what it tells of is stored."""
+"""This module holds output back until what it reports has been stored."""
 
 from collections.abc import Callable
 
@@ -13,7 +13,7 @@ _HOLD_BACK_FROM = 32
 
 
 class Outbox:
-    """Owns all that waits for the next commit. Nothing reaches a client but through `release`.
+    """The outbox buffers all output until the next commit. Only `release` sends it.
 
     A system call for each frame is most of what sending costs. So on a busy server, frames that
     nobody has to answer wait a moment longer, and share a call with those that follow.
@@ -22,8 +22,8 @@ class Outbox:
     def __init__(self, clock: Clock, wake: Callable[[], None]) -> None:
         self.wake = wake  # asks for a commit, and then a release
         self.waiting: dict[Client, None] = {}  # those with output for the next release
-        self._unhurried: dict[Client, None] = {}
-        self._unhurried_until = 0.0
+        self._batched: dict[Client, None] = {}
+        self._batched_until = 0.0
         self._clock = clock
         self._afterwards: list[Callable[[], None]] = []
 
@@ -32,21 +32,21 @@ class Outbox:
             if not self.waiting:
                 self.wake()
             self.waiting[client] = None
-            client.held.append(data)
+            client.unsent.append(data)
 
-    def send_unhurried(self, client: Client, data: bytes) -> None:
-        """Unlike `send`, this asks for no commit: the move that it tells of has."""
+    def send_batched(self, client: Client, data: bytes) -> None:
+        """Queue a frame that may wait for others. The caller must ask for the commit."""
         if not client.closed:
-            self._unhurried[client] = None
-            client.held.append(data)
+            self._batched[client] = None
+            client.unsent.append(data)
 
     def close(self, client: Client) -> None:
         if not client.closed:
             client.closed = True
             self.waiting[client] = None
-            self.once_stored(client.hang_up)
+            self.after_commit(client.hang_up)
 
-    def once_stored(self, action: Callable[[], None]) -> None:
+    def after_commit(self, action: Callable[[], None]) -> None:
         if not self._afterwards:
             self.wake()
         self._afterwards.append(action)
@@ -55,11 +55,11 @@ class Outbox:
         now = self._clock.now()
         clients, self.waiting = self.waiting, {}
         actions, self._afterwards = self._afterwards, []
-        if self._unhurried and now >= self._unhurried_until:
-            clients |= self._take_unhurried(now)
+        if self._batched and now >= self._batched_until:
+            clients |= self._take_batched(now)
         for client in clients:
-            if held := client.held:
-                client.held, client.last_sent = [], now
+            if held := client.unsent:
+                client.unsent, client.last_sent = [], now
                 try:
                     client.deliver(b"".join(held))
                 except Exception as error:
@@ -71,15 +71,15 @@ class Outbox:
             except Exception as error:
                 report_bug(error, "the work after a commit")
 
-    def _take_unhurried(self, now: float) -> dict[Client, None]:
-        due, self._unhurried = self._unhurried, {}
+    def _take_batched(self, now: float) -> dict[Client, None]:
+        due, self._batched = self._batched, {}
         if len(due) < _HOLD_BACK_FROM:
             return due
-        was_busy = now < self._unhurried_until + limits.UPDATE_DELAY
-        self._unhurried_until = now + limits.UPDATE_DELAY
-        self._clock.set(self._unhurried_until, self.wake)
+        was_busy = now < self._batched_until + limits.UPDATE_DELAY
+        self._batched_until = now + limits.UPDATE_DELAY
+        self._clock.call_at(self._batched_until, self.wake)
         if was_busy:
             # Who was sent something just now is likely to be again, and can wait once more.
             lately = now - limits.UPDATE_DELAY
-            self._unhurried = {c: None for c in due if c.held and c.last_sent > lately}
-        return {client: None for client in due if client not in self._unhurried}
+            self._batched = {c: None for c in due if c.unsent and c.last_sent > lately}
+        return {client: None for client in due if client not in self._batched}

@@ -1,4 +1,4 @@
-"""Who is who. A player is in memory only while online or in an unfinished room."""
+"""This module maps tokens and names to players."""
 
 import hashlib
 import hmac
@@ -25,7 +25,7 @@ _LATELY_ON = 1000
 
 @define(eq=False)
 class Player:
-    """One person or bot: their name, their connection and the codes of their rooms."""
+    """A player is a person or a program with a token. A player outlasts a connection."""
 
     id: str  # the hash of their first token
     name: str = ""
@@ -35,8 +35,8 @@ class Player:
     address: str | None = None  # of their last connection
 
 
-class Known(NamedTuple):
-    """Someone who was found by name, online or not."""
+class KnownPlayer(NamedTuple):
+    """A known player is the result of a search by name. They may be offline."""
 
     id: str
     name: str
@@ -53,7 +53,7 @@ def token_hash(token: str) -> str:
 
 
 class Players:
-    """Owns the players who are in memory, and their names."""
+    """This registry holds the players who are online or in an unfinished room."""
 
     def __init__(self, store: Store, members: Members) -> None:
         self.online: dict[str, Player] = {}  # by id, longest on first
@@ -64,7 +64,7 @@ class Players:
         self._by_id: dict[str, Player] = {}
         self._by_name: dict[str, Player] = {}
         # By id and name, so that the host can ban someone who has gone or changed their name.
-        self._lately_on: OrderedDict[tuple[str, str], Known] = OrderedDict()
+        self._lately_on: OrderedDict[tuple[str, str], KnownPlayer] = OrderedDict()
 
     def __len__(self) -> int:
         return len(self._by_id)
@@ -82,23 +82,23 @@ class Players:
         return self._by_id.get(identity or "")
 
     def of(self, client: Client) -> Player:
-        """For a client that was greeted as a player."""
+        """Return the player of a client that has said `hello` as one."""
         return self._by_id[client.player_id or ""]
 
-    def named(self, name: str) -> Known | None:
-        """The member or player who holds a name that looks like this."""
+    def named(self, name: str) -> KnownPlayer | None:
+        """Find the member or player whose name looks like this one."""
         for key in sorted(name_keys(name)):
             if holder := self._members.holder(key) or self._holder(key):
                 lately = self._lately_on.get((holder.id, holder.name))
                 last = self._by_id.get(holder.id) or lately
-                return Known(holder.id, holder.name, last.address if last else None)
+                return KnownPlayer(holder.id, holder.name, last.address if last else None)
         return None
 
-    def lately_named(self, name: str) -> Known | None:
+    def lately_named(self, name: str) -> KnownPlayer | None:
         return next((k for k in reversed(self._lately_on.values()) if alike(k.name, name)), None)
 
     def online_named(self, name: str) -> Player:
-        """Raises `Refusal`."""
+        """Find a connected player by name, or raise `Refusal`."""
         known = self.named(name)
         if known and known.id in self.online:
             return self.online[known.id]
@@ -106,10 +106,10 @@ class Players:
         raise Refusal(Code.NO_SUCH_PLAYER, f"Nobody who is on is called {quote(name)}. {advice}")
 
     def new_token(self) -> str:
-        """It is signed instead of stored, so that a `hello` alone leaves nothing behind."""
+        """Make a token. It is signed and not stored, so a `hello` alone writes nothing."""
         return self._signed(secrets.token_hex(16)[:_RANDOM_DIGITS])
 
-    def bring_in(self, identity: str) -> Player:
+    def get_or_add(self, identity: str) -> Player:
         return self._by_id.setdefault(identity, Player(identity))
 
     def go_online(self, player: Player, client: Client, name: str) -> None:
@@ -126,7 +126,7 @@ class Players:
         self.forget_if_idle(player)
 
     def rename(self, player: Player, wanted: str) -> None:
-        """A member keeps their name. Anyone else's gets a number if it looks like a held one."""
+        """Give a player a name, with a number if it is taken. A member keeps their own."""
         self._release_name(player)
         member = self._members.find(player.id)
         player.name = member.name if member else self._free_name(wanted)
@@ -138,7 +138,7 @@ class Players:
             self._by_id.pop(player.id, None)
 
     def forget(self, identity: str) -> None:
-        """For someone who is offline and has no seat."""
+        """Erase the name of a player who is offline and has no seat."""
         for key in [key for key in self._lately_on if key[0] == identity]:
             del self._lately_on[key]
         if player := self._by_id.get(identity):  # they created a room that goes on
@@ -148,7 +148,7 @@ class Players:
     def _note_lately_on(self, player: Player) -> None:
         key = player.id, player.name
         self._lately_on.pop(key, None)
-        self._lately_on[key] = Known(*key, player.address)
+        self._lately_on[key] = KnownPlayer(*key, player.address)
         if len(self._lately_on) > _LATELY_ON:
             self._lately_on.popitem(last=False)
 

@@ -1,4 +1,4 @@
-"""Whom the host has banned, muted or just removed."""
+"""This module keeps the host's bans, mutes and removals."""
 
 import logging
 from typing import Literal, NamedTuple
@@ -17,7 +17,7 @@ Kind = Literal["ban", "mute"]
 
 
 class Sanction(NamedTuple):
-    """A ban or a mute. A ban covers the address too, if there is one."""
+    """A sanction is a ban or a mute. A ban covers the address too, if one is known."""
 
     kind: Kind
     player: str
@@ -26,7 +26,7 @@ class Sanction(NamedTuple):
 
 
 class Sanctions:
-    """Owns the bans and mutes, which are stored, and the removals, which last a minute."""
+    """This registry holds the stored bans and mutes, and the removals, which last a minute."""
 
     def __init__(self, store: Store, clock: Clock) -> None:
         self._store = store
@@ -35,7 +35,7 @@ class Sanctions:
         self._index([Sanction(*row) for row in store.rows("SELECT * FROM sanctions")])
 
     def check_hello(self, player: str | None, address: str | None) -> None:
-        """Raises `Refusal`."""
+        """Raise `Refusal` if the player or the address may not connect."""
         ban = self._by_player.get(("ban", player or ""))
         if ban and address and not ban.address:  # they were offline, and are first seen now
             self.add(ban._replace(address=address))
@@ -50,7 +50,7 @@ class Sanctions:
             raise Refusal(Code.NOT_ALLOWED, "The host has muted you. You can still play.")
 
     def note_removal(self, player: str) -> None:
-        """Or a client that reconnects by itself would be back at once."""
+        """Keep a player out for a minute, since their client would reconnect at once."""
         self._removed_until[player] = self._clock.now() + limits.REMOVED_TIME
 
     def add(self, sanction: Sanction) -> None:

@@ -1,6 +1,6 @@
-"""Whose work is done next: that of the address, and then the client, that has used least time.
+"""This module shares the server's time fairly between addresses, and then between clients.
 
-This is start-time fair queuing on two levels. Whoever was idle starts level with the one that was
+It is start-time fair queuing on two levels. Whoever was idle starts level with the one that was
 served last, so time can be neither saved up nor owed for long.
 """
 
@@ -24,7 +24,7 @@ _LIGHT = 0.002
 
 
 class _Account:
-    """Owns one address's time used, and its waiting work."""
+    """An account holds one address's used time and its queued work."""
 
     __slots__ = ("clients", "floor", "jobs", "queued", "used")
 
@@ -37,7 +37,7 @@ class _Account:
 
 
 class Scheduler:
-    """Owns the queue of all work that clients cause. `timer` measures that work, in seconds."""
+    """The scheduler queues all work, and runs that of whoever has used least time."""
 
     def __init__(self, outbox: Outbox, timer: Callable[[], float]) -> None:
         self._outbox = outbox
@@ -52,7 +52,7 @@ class Scheduler:
         return bool(self._queue)
 
     def submit(self, client: Client) -> None:
-        """Has `client.work` called until it returns false. Do not submit it again before that."""
+        """Queue a client, whose `work` is then called until it returns false. Submit it once."""
         account = self._activate(client.address)
         client.used = max(client.used - _LIGHT, account.floor)
         if client.last_cost < _LIGHT:
@@ -60,11 +60,11 @@ class Scheduler:
         self._enqueue(account, client)
 
     def defer(self, address: str | None, job: Callable[[], None]) -> None:
-        """Runs a job at the address's cost, in order, and before its clients' next requests."""
+        """Queue a job at an address's cost. Jobs run in order, before its clients' requests."""
         self._activate(address).jobs.append(job)
 
     def run_round(self) -> None:
-        """Works until a commit is due. What was done does not wait for a heavy user's turn."""
+        """Run queued work until a commit is due."""
         queue, timer, waiting = self._queue, self._timer, self._outbox.waiting
         if not queue:
             return
@@ -103,7 +103,7 @@ class Scheduler:
                 account.queued = False
 
     def forget_idle(self, connected: set[str | None]) -> None:
-        """Drops the accounts of addresses that have gone."""
+        """Drop the accounts of addresses that have gone."""
         self._accounts = {
             address: account
             for address, account in self._accounts.items()
@@ -111,7 +111,7 @@ class Scheduler:
         }
 
     def _enqueue(self, account: _Account, client: Client) -> None:
-        """By when it may be done, so that a move does not wait behind a row of long requests."""
+        """Queue a client by its expected finish, so that moves pass long requests."""
         heappush(account.clients, (client.used + client.last_cost, next(self._serial), client))
 
     def _activate(self, address: str | None) -> _Account:

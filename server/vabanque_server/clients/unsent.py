@@ -1,19 +1,19 @@
-"""The limits on output that clients have not read."""
+"""This module limits the output that clients have not read."""
 
 from collections import defaultdict
 
 from vabanque_protocol import limits
 from vabanque_protocol.limits import Quota
 
-from ..quota import Usage
+from ..quota import CountQuota
 from .client import Client
 
 
 class UnsentBytes:
-    """Owns the size of every client's backlog, and says who must go when they are too large."""
+    """This tracks each client's backlog, and drops clients when the backlogs grow too large."""
 
     def __init__(self, mib: Quota) -> None:
-        self._usage = Usage("unsent bytes", Quota(mib.total * 2**20, mib.per_address * 2**20))
+        self._usage = CountQuota("unsent bytes", Quota(mib.total * 2**20, mib.per_address * 2**20))
         self._sizes: defaultdict[str | None, dict[Client, int]] = defaultdict(dict)
         self._addresses: dict[Client, str | None] = {}  # a house bot's changes at its `hello`
 
@@ -29,7 +29,7 @@ class UnsentBytes:
             del self._sizes[address]
 
     def grow(self, client: Client, size: int) -> None:
-        """Notes a larger backlog, and drops the clients that are most to blame for an excess."""
+        """Record a larger backlog, and drop the clients with the largest if a limit is passed."""
         if size > limits.UNSENT_BYTES + len(client.rooms) * limits.UNSENT_BYTES_PER_ROOM:
             self._drop(client)
             return

@@ -1,1 +1,1 @@
-"""What a club remembers of its games: results and ratings."""
+"""This package turns ended games into results and ratings."""

@@ -1,4 +1,4 @@
-"""How a game changes its players' ratings: openskill's Plackett-Luce model, with ties put right."""
+"""This module computes new ratings with openskill's Plackett-Luce model."""
 
 import itertools
 import math
@@ -13,7 +13,7 @@ _START, _POINTS_PER_MU = 1500, 40
 
 
 class Skill(NamedTuple):
-    """The model's belief about one player. The default is a newcomer's."""
+    """A skill is the model's estimate of one player. The default is a newcomer's."""
 
     mu: float = _MODEL.mu
     sigma: float = _MODEL.sigma
@@ -24,10 +24,10 @@ class Skill(NamedTuple):
 
 
 def rate(skills: Sequence[Skill], scores: Sequence[float]) -> list[Skill]:
-    """Each seat's skill after a game in which a higher score is better.
+    """Return each seat's skill after a game in which a higher score is better.
 
-    Given two shared winners, openskill lets third place gain as much as they do. So it is given
-    no tie: equals take each of their places in turn, and get the mean.
+    Given two shared winners, openskill lets third place gain as much as they do. So it is given no
+    tie: equals take each of their places in turn, and get the mean.
     """
     ranked = sorted(range(len(skills)), key=lambda seat: -scores[seat])
     groups = [list(seats) for _, seats in itertools.groupby(ranked, lambda seat: scores[seat])]

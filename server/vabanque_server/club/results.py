@@ -1,4 +1,4 @@
-"""Turns a game's end into its result and the new ratings, for the commit that ends the game."""
+"""This module records a game's result and new ratings, in the commit that ends the game."""
 
 import itertools
 import math
@@ -19,14 +19,17 @@ from .ratings import Skill, mean, rate
 
 
 class _Rated(NamedTuple):
-    """A member or a house strategy in one game. A strategy may have several seats."""
+    """This is a member or a house strategy in one game. A strategy may have several seats."""
 
     name: str
     seats: list[int]
 
 
 class Results:
-    """Owns this season's ratings. They are in memory too, as two games may end in one commit."""
+    """This service rates ended games.
+
+    It caches this season's ratings, since two games may end in one commit.
+    """
 
     def __init__(self, club: ClubStore, members: Members, clock: Clock) -> None:
         self._club = club
@@ -48,7 +51,7 @@ class Results:
         return self._club.new_season()
 
     def expire_members(self) -> None:
-        """A guest has no rating, so one who only ever left games leaves the standings too."""
+        """Remove the members who never played, and their ratings."""
         if expired := self._members.expire_daily():
             self.drop_ratings(expired)
 
@@ -58,7 +61,7 @@ class Results:
         self._club.delete_ratings(players)
 
     def _continue_series(self, result: GameResult, rematch_of: str | None) -> None:
-        """A seat's wins follow its player, and those of a house bot stay with the seat."""
+        """Add the earlier games' wins, by player or, for a house bot, by seat."""
         with suppress(StoreError):
             if rematch_of and (before := self._club.result(rematch_of)):
                 wins = dict(zip(_series_keys(before), before.series_wins, strict=True))
@@ -98,7 +101,7 @@ class Results:
         return sorted(changes, key=lambda change: change.seat)
 
     def _rated_in(self, room: SavedRoom) -> dict[str, _Rated]:
-        """A seat is rated for whoever began the game in it."""
+        """Find who is rated for each seat: whoever began the game in it."""
         seats: defaultdict[str, list[int]] = defaultdict(list)
         for number, seat in enumerate(room.seats):
             seats[seat.starter or ""].append(number)
@@ -116,7 +119,7 @@ class Results:
 
 
 def unrated_result(room: SavedRoom, outcome: Outcome) -> GameResult:
-    """All that can be said of a game that version 1 of the database stored."""
+    """Build a result without ratings or a date, as for a game of database version 1."""
     holders = [seat.player or f"{BOT_PREFIX}{seat.bot}" for seat in room.seats]
     earlier = [*(seat.starter for seat in room.seats), *(old.player for old in room.former or [])]
     return GameResult(

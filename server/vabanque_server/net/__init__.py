@@ -1,1 +1,1 @@
-"""Trio and sockets."""
+"""This package connects the referee to the network, with Trio and sockets."""

@@ -1,8 +1,9 @@
-"""One TCP connection. Output goes straight to the socket; only a backlog gets a task."""
+"""This module reads and writes one TCP socket."""
 
 import socket
 import ssl
 from contextlib import suppress
+from enum import Enum, auto
 
 import trio
 from attrs import frozen
@@ -12,9 +13,9 @@ from ..clients.scheduler import Scheduler
 from ..clients.unsent import UnsentBytes
 from ..clock import Clock
 from ..log import report_bug
-from ..quota import Usage
+from ..quota import CountQuota
 from ..referee.dispatch import Referee
-from .tls import FIRST_BYTE, Tls
+from .channel import Channel, Protocol
 
 # With a frame of the greatest size, this bounds the input that one connection holds.
 _READ_BYTES = 4096
@@ -26,31 +27,42 @@ _FIRST_BYTE_TIME = 1
 
 @frozen
 class ConnectionServices:
-    """Owns nothing: it hands a connection the parts of the server that a connection uses."""
+    """These are the parts of the server that every connection uses."""
 
     referee: Referee
     scheduler: Scheduler
     clock: Clock
     unsent: UnsentBytes
-    lingering: Usage
+    lingering: CountQuota
     tls: ssl.SSLContext
     nursery: trio.Nursery
 
 
+class State(Enum):
+    """These are the states of a socket, by which side has finished sending."""
+
+    OPEN = auto()
+    SERVER_DONE = auto()  # we send what is left, and discard input until the peer closes too
+    PEER_DONE = auto()  # its last requests are still being answered
+    BOTH_DONE = auto()  # the socket closes as soon as its backlog is sent
+
+
 class Connection(Client):
-    """Owns one socket, its TLS session if any, and the output that it has not yet taken."""
+    """A connection moves bytes between one socket and its `Channel`, and closes the socket.
+
+    Output is written straight to the socket. Only what the socket does not take at once, the
+    backlog, needs a task of its own.
+    """
 
     __slots__ = (
         "_backlog",
-        "_early",
-        "_lingers",
-        "_queued",
-        "_reading",
+        "_channel",
+        "_is_lingering",
+        "_is_queued",
         "_served",
         "_services",
         "_socket",
-        "_tls",
-        "_writing",
+        "_state",
     )
 
     def __init__(
@@ -59,16 +71,15 @@ class Connection(Client):
         super().__init__(address)
         self._socket = sock
         self._services = services
+        self._channel = Channel(self.frames, services.tls)
+        self._state = State.OPEN
         self._backlog: bytearray | None = None
-        self._tls: Tls | None = None
-        # Output from before we know how to send it. None once we do.
-        self._early: bytes | None = b""
-        self._reading = self._writing = True
-        self._queued = self._lingers = False
+        self._is_queued = False  # with the scheduler; no more is read until that input is served
+        self._is_lingering = False
         self._served: trio.Event | None = None
 
     async def serve(self) -> None:
-        """Runs until the peer is gone. The connection closes its own socket."""
+        """Read from the socket until the peer is gone."""
         try:
             self._services.referee.connect(self)
             await self._read()
@@ -80,41 +91,41 @@ class Connection(Client):
         except Exception as error:
             report_bug(error, "a connection")
             self._close()
-        self._reading = False
-        self._assume_plain()
+        self._state = State.PEER_DONE if self._state is State.OPEN else State.BOTH_DONE
+        self._assume_frames()
         self._services.referee.disconnect(self)
-        self._close_if_done()
 
     @property
     def is_encrypted(self) -> bool:
-        return self._tls is not None
+        return self._channel.tls is not None
 
     def work(self) -> bool:
-        tls, referee = self._tls, self._services.referee
-        if tls and tls.has_input:
-            self._decrypt(tls)
+        referee = self._services.referee
+        if output := self._channel.parse():
+            self._write(output)
+            self._close_if_done()
         if referee.serve_next(self):
             return True
         if not self.is_postponed:
-            self._queued = False
+            self._is_queued = False
             if self._served is not None:
                 self._served.set()
-            if tls and tls.ended:
+            if self._channel.has_ended:
                 referee.disconnect(self)
         return False
 
-    def go_on(self) -> None:
+    def resume_requests(self) -> None:
         self._services.scheduler.submit(self)
 
     def poll(self) -> None:
-        if not self._queued:
+        if not self._is_queued:
             try:  # noqa: SIM105 (`suppress` would double the cost)
                 self._receive()
             except OSError:
-                pass  # its task finds the end too
+                pass  # the reading task finds the end too
 
     def is_abandoned(self) -> bool:
-        if self._tls and self._tls.ended:
+        if self._channel.has_ended:
             return True
         try:
             return not self._socket.recv(1, socket.MSG_PEEK)
@@ -122,27 +133,26 @@ class Connection(Client):
             return not isinstance(error, BlockingIOError)
 
     def deliver(self, data: bytes) -> None:
-        if self._early is not None:
-            self._early += data
-        else:
-            self._write(self._tls.encrypt(data) if self._tls else data)
+        if output := self._channel.encode(data):
+            self._write(output)
 
     def hang_up(self) -> None:
-        self._writing = False
-        if self.due < self._services.clock.now():  # it has had its time for a first byte
-            self._assume_plain()
-        self._close_if_done()
+        self._state = State.SERVER_DONE if self._state is State.OPEN else State.BOTH_DONE
+        clock, lingering = self._services.clock, self._services.lingering
+        if self.deadline < clock.now():  # it has had its time for a first byte
+            self._assume_frames()
+        else:
+            self._close_if_done()
         if self._socket.fileno() < 0:
             return
-        clock, lingering = self._services.clock, self._services.lingering
         if lingering.allows(self.address):
             lingering.add(self.address)
-            self._lingers = True
-            clock.set(clock.now() + _LINGER, self._close)
-            if self._early:
-                clock.set(clock.now() + _FIRST_BYTE_TIME, self._assume_plain)
+            self._is_lingering = True
+            clock.call_at(clock.now() + _LINGER, self._close)
+            if self._channel.waiting:
+                clock.call_at(clock.now() + _FIRST_BYTE_TIME, self._assume_frames)
         else:
-            self._assume_plain()
+            self._assume_frames()
             self._close()
 
     def drop(self) -> None:
@@ -154,7 +164,7 @@ class Connection(Client):
     async def _read(self) -> None:
         while self._socket.fileno() >= 0:
             await trio.lowlevel.wait_readable(self._socket)
-            while self._queued and not self.closed:  # no more is read until that is served
+            while self._is_queued and not self.closed:
                 self._served = trio.Event()
                 await self._served.wait()
                 self._served = None
@@ -162,41 +172,27 @@ class Connection(Client):
                 return
 
     def _receive(self) -> bool:
-        """Queues what has come. False at the end of the input. Raises `OSError`."""
+        """Read once, and queue the work on it. Return False at the end; raise `OSError`."""
         try:
             data = self._socket.recv(_READ_BYTES)
         except BlockingIOError:
             return True
         if not data:
             return False
-        if self._early is not None and self._tls is None:
-            if data[0] == FIRST_BYTE:
-                self._tls = Tls(self._services.tls)
-            else:
-                self._assume_plain()
-        # Even a refusal needs the handshake.
-        if not self.closed or self._early is not None:
-            (self._tls or self.frames).feed(data)
-            if not self._queued:
-                self._queued = True
-                self._services.scheduler.submit(self)
+        # A closed client's input is discarded, but even a refusal needs the handshake.
+        if self.closed and self._channel.protocol is Protocol.FRAMES:
+            return True
+        if output := self._channel.feed(data):
+            self._write(output)
+            self._close_if_done()
+        if not self._is_queued:
+            self._is_queued = True
+            self._services.scheduler.submit(self)
         return True
 
-    def _decrypt(self, tls: Tls) -> None:
-        self.frames.feed(tls.decrypt())
-        if output := tls.take_output():
+    def _assume_frames(self) -> None:
+        if output := self._channel.assume_frames():
             self._write(output)
-        if self._early is not None and (tls.ready or tls.ended):
-            self._send_early()
-
-    def _assume_plain(self) -> None:
-        if self._early is not None and self._tls is None:
-            self._send_early()
-
-    def _send_early(self) -> None:
-        early, self._early = self._early, None
-        if early:
-            self.deliver(early)
         self._close_if_done()
 
     def _write(self, data: bytes) -> None:
@@ -236,13 +232,13 @@ class Connection(Client):
         self._backlog = None
 
     def _close_if_done(self) -> None:
-        if self._writing or self._backlog or (self._early and self._reading):
+        if self._state in (State.OPEN, State.PEER_DONE) or self._backlog:
             return
-        if self._tls:
-            self._tls.close()
-            if alert := self._tls.take_output():
-                self._send(alert)
-        if self._reading:
+        if self._state is State.SERVER_DONE and self._channel.waiting:
+            return
+        if farewell := self._channel.close():
+            self._send(farewell)
+        if self._state is State.SERVER_DONE:
             with suppress(OSError):
                 self._socket.shutdown(socket.SHUT_WR)
         else:
@@ -250,8 +246,8 @@ class Connection(Client):
 
     def _close(self) -> None:
         self._forget_backlog()
-        if self._lingers:
-            self._lingers = False
+        if self._is_lingering:
+            self._is_lingering = False
             self._services.lingering.remove(self.address)
         if self._socket.fileno() >= 0:
             trio.lowlevel.notify_closing(self._socket)

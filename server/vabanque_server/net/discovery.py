@@ -1,4 +1,4 @@
-"""Answers players who look for a server. It never speaks first."""
+"""This module answers the UDP probes of players who look for a server. It never speaks first."""
 
 import ipaddress
 import logging
@@ -20,7 +20,7 @@ _PAUSE = 0.01
 
 
 def open_port(address: Address, port: int) -> socket.socket | None:
-    """None, after a warning, if the port is busy. The caller closes the socket."""
+    """Bind the UDP port, or warn and return None if it is busy. The caller closes the socket."""
     # A server on loopback is for this machine alone. Any other must hear broadcasts.
     is_local = ipaddress.ip_address(address.host).is_loopback
     sock = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)

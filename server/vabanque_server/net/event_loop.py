@@ -1,8 +1,9 @@
-"""Drives the referee on Trio: a round of work, one commit, then the sends; and time."""
+"""This module is the server's main loop: it runs a round of work, commits, and then sends."""
 
 import logging
 
 import trio
+from attrs import define, field
 
 from vabanque_protocol import limits
 
@@ -12,7 +13,6 @@ from ..clients.scheduler import Scheduler
 from ..clock import Clock
 from ..referee.dispatch import Referee
 from ..storage.errors import StoreError
-from .wakeup import Wakeup
 
 log = logging.getLogger(__name__)
 
@@ -25,20 +25,43 @@ _TICK = limits.SHORTEST_TURN_MS / 1000
 LONGEST_GAP = 2 * _TICK
 
 
-class EventLoop:
-    """Owns the tasks that work, commit and keep time. While the store fails, all of them wait."""
+class Wakeup:
+    """A wakeup is a reusable event, by which code without Trio wakes one task."""
 
-    def __init__(
-        self, referee: Referee, scheduler: Scheduler, outbox: Outbox, clock: Clock, work: Wakeup
-    ) -> None:
-        self._referee = referee
-        self._scheduler = scheduler
-        self._outbox = outbox
-        self._clock = clock
-        self._last_told: list[Client] = []
-        self._work = work
-        self._alarms_due = False
-        self._held: trio.Event | None = None  # while the store fails; set when it works again
+    def __init__(self) -> None:
+        self._is_set = False
+        self._waiting = trio.lowlevel.ParkingLot()
+
+    def set(self) -> None:
+        if not self._is_set:
+            self._is_set = True
+            self._waiting.unpark()
+
+    def clear(self) -> None:
+        self._is_set = False
+
+    async def wait(self) -> None:
+        """Wait until the flag is set, and clear it. Other tasks always get a turn first."""
+        if self._is_set:
+            await trio.lowlevel.checkpoint()
+        else:
+            await self._waiting.park()
+        self._is_set = False
+
+
+@define(eq=False)
+class EventLoop:
+    """The event loop runs the referee's work and its alarms. While the store fails, both wait."""
+
+    _referee: Referee
+    _scheduler: Scheduler
+    _outbox: Outbox
+    _clock: Clock
+    _work: Wakeup
+    _last_told: list[Client] = field(factory=list, init=False)
+    _alarms_due: bool = field(default=False, init=False)
+    # While the store fails: an event that is set when it works again.
+    _held: trio.Event | None = field(default=None, init=False)
 
     async def run(self) -> None:
         async with trio.open_nursery() as nursery:
@@ -49,7 +72,7 @@ class EventLoop:
                 # Only now, so that a move that has arrived goes before its time-out.
                 if self._alarms_due:
                     self._alarms_due = False
-                    self._referee.ring_alarms()
+                    self._referee.queue_alarms()
                     self._scheduler.run_round()
                 if self._scheduler.has_work:
                     self._work.set()
@@ -67,9 +90,10 @@ class EventLoop:
             await self._held.wait()
 
     def _read_ahead(self, told: list[Client]) -> None:
-        """On a busy server, most who were told something a round ago have answered by now.
+        """Poll the sockets that were written to a round ago.
 
-        Asking their sockets costs a fifth of having Trio wake each one's task.
+        On a busy server most have answered by now, and polling costs a fifth of having Trio wake
+        each one's task.
         """
         for client in self._last_told:
             client.poll()
@@ -94,7 +118,7 @@ class EventLoop:
             except StoreError:
                 if trio.current_time() >= beat:
                     beat += limits.HEARTBEAT
-                    self._referee.beat()
+                    self._referee.send_heartbeats()
 
     async def _keep_time(self) -> None:
         clock = self._clock

@@ -1,4 +1,4 @@
-"""This machine's addresses, as its interfaces list them: finding them sends nothing."""
+"""This module lists this machine's network addresses, without sending anything."""
 
 import re
 from ipaddress import IPv4Address, IPv4Network
@@ -16,7 +16,7 @@ _LANS = [IPv4Network(lan) for lan in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.
 
 
 def lan_addresses() -> list[str]:
-    """IPv4 addresses that another machine may reach, the likeliest first."""
+    """Return the IPv4 addresses that another machine may reach, the likeliest first."""
     found = [
         (_rank(address, adapter.nice_name, ip.nice_name), address)
         for adapter in ifaddr.get_adapters()

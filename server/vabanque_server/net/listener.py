@@ -1,4 +1,4 @@
-"""The listening sockets, and taking connections from them."""
+"""This module opens the listening sockets, and accepts connections from them."""
 
 import errno
 import ipaddress
@@ -26,7 +26,7 @@ _OUT_OF_RESOURCES = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
 
 
 def listen(host: str | None, port: int) -> list[socket.socket]:
-    """Without a host: all of IPv4, and of IPv6 where there is any. Raises `OSError`."""
+    """Listen on a host's address, or without one on all of IPv4 and IPv6. Raises `OSError`."""
     if host is None:
         sockets = listen(EVERYWHERE, port)
         with suppress(OSError):
@@ -49,7 +49,7 @@ def listen(host: str | None, port: int) -> list[socket.socket]:
 
 
 def _bound(family: socket.AddressFamily, address: tuple[object, ...]) -> socket.socket:
-    """Not by `socket.create_server`, whose errors do not keep the system's own words."""
+    """Bind a socket. `socket.create_server` would not keep the system's error messages."""
     sock = socket.socket(family)
     try:
         # For a start right after a stop. On Windows it would take a port that is in use.
@@ -91,7 +91,7 @@ async def accept_from(
 
 
 def address_of(host: str) -> str | None:
-    """What the limits count as one address: None for loopback, and a whole /64 in IPv6."""
+    """Return the key for per-address limits: None for loopback, and a whole /64 in IPv6."""
     ip = ipaddress.ip_address(host.partition("%")[0])
     if isinstance(ip, ipaddress.IPv6Address):
         ip = ip.ipv4_mapped or ip
@@ -109,3 +109,21 @@ def _tune(sock: socket.socket) -> None:
         for name, value in TCP_OPTIONS.items():
             if hasattr(socket, name):
                 sock.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+
+
+def raise_descriptor_limit(wanted: int) -> int:
+    """Raise the limit on open files. Return how many of the wanted ones are allowed."""
+    if sys.platform == "win32":
+        return wanted
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft == resource.RLIM_INFINITY or soft >= wanted:
+        return wanted
+    # macOS calls its hard limit infinite, yet refuses more than 10,240.
+    for limit in (wanted, hard, 10_240):
+        if soft < limit <= wanted:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (limit, hard))
+                return limit
+    return soft

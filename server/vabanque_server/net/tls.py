@@ -1,4 +1,4 @@
-"""TLS without I/O, between a connection's socket and its frames."""
+"""This module is the TLS layer of a channel. It does no I/O."""
 
 import ssl
 from contextlib import suppress
@@ -12,7 +12,7 @@ _PIECE_BYTES = 4096
 
 
 class Tls:
-    """Owns the server's side of one TLS session."""
+    """This is the server's side of one TLS session, over memory buffers."""
 
     __slots__ = ("_incoming", "_outgoing", "_session", "ended", "ready")
 
@@ -27,11 +27,11 @@ class Tls:
         return self._incoming.pending > 0
 
     def feed(self, data: bytes) -> None:
-        """Only keeps the bytes: the work on them waits for the client's turn."""
+        """Buffer bytes from the peer. `decrypt` does the work, when it is this client's turn."""
         self._incoming.write(data)
 
     def decrypt(self) -> bytes:
-        """What the bytes fed so far hold. Afterwards, send what `take_output` gives."""
+        """Decrypt the buffered bytes. Afterwards, send what `take_output` returns."""
         data = b""
         try:
             while self._incoming.pending and not self.ended:
@@ -63,5 +63,5 @@ class Tls:
             self._session.unwrap()
 
     def take_output(self) -> bytes:
-        """What TLS itself has to say: the handshake, and alerts."""
+        """Return TLS's own output, which is the handshake and alerts."""
         return self._outgoing.read()

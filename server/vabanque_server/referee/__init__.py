@@ -1,1 +1,4 @@
-"""Requests in, replies out. No sockets."""
+"""This package handles requests and makes replies. It knows no sockets.
+
+A new request gets a handler in one of the `*_requests` modules, and a line in `routes`.
+"""

@@ -1,4 +1,4 @@
-"""The host's commands. Each gives a sentence or a few lines for the host to read."""
+"""This module handles the host's commands. Each returns text for the host to read."""
 
 import logging
 from collections.abc import Callable
@@ -16,7 +16,7 @@ from ..clients.client import Client
 from ..clients.members import Member, Members
 from ..clients.names import FORGOTTEN, HOST
 from ..clients.outbox import Outbox
-from ..clients.players import Known, Players, no_such_player
+from ..clients.players import KnownPlayer, Players, no_such_player
 from ..clients.sanctions import Sanction, Sanctions, banned, removed
 from ..clock import Clock
 from ..club.results import Results
@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 @frozen
 class AdminRequests:
-    """Owns no state. Only a client that has shown the host's key gets here."""
+    """These handlers serve `admin`, which only a client with the host's key may send."""
 
     _outbox: Outbox
     _clock: Clock
@@ -173,7 +173,7 @@ class AdminRequests:
         season = self._results.new_season()
         return _done(f"Season {season} begins. The standings of season {season - 1} are kept.")
 
-    def _known(self, name: str) -> Known:
+    def _known(self, name: str) -> KnownPlayer:
         if known := self._players.named(name) or self._players.lately_named(name):
             return known
         raise no_such_player(name, "or of someone who is or was lately on; see who")

@@ -1,4 +1,4 @@
-"""Who gets in: counts connections, greets and resumes players, and releases them."""
+"""This module admits connections, greets and resumes players, and disconnects them."""
 
 import logging
 from collections import Counter
@@ -18,9 +18,10 @@ from ..clients.names import HOST
 from ..clients.outbox import Outbox
 from ..clients.players import Players, token_hash
 from ..clock import Clock
-from ..quota import UsageRate
-from ..rooms.house_bots import BotToken, HouseBots
+from ..quota import RateQuota
+from ..rooms.house_bots import HouseBots
 from ..rooms.lobby import Lobby
+from ..rooms.seats import BotToken
 from ..settings import Settings
 from .screening import full, is_host_key
 
@@ -32,7 +33,7 @@ NEWCOMERS = 1000
 
 @frozen
 class Admission:
-    """Owns the set of connected clients, and says which player or house bot each one is."""
+    """This registry holds the connected clients, and binds each to its player or house bot."""
 
     _settings: Settings
     _clock: Clock
@@ -41,17 +42,17 @@ class Admission:
     _members: Members
     _house_bots: HouseBots
     _lobby: Lobby
-    _new_tokens: UsageRate
+    _new_tokens: RateQuota
     _fingerprint: str
     clients: set[Client] = field(factory=set, init=False)
     _by_address: Counter[str] = field(factory=Counter, init=False)
 
     def accept(self, client: Client) -> None:
-        """Raises `Refusal`; the client must be released all the same."""
+        """Count a new connection. Raises `Refusal`; the client must be released all the same."""
         settings = self._settings
         self.clients.add(client)
         client.last_sent = self._clock.now()
-        client.due = client.last_sent + limits.HELLO_TIME
+        client.deadline = client.last_sent + limits.HELLO_TIME
         if client.address:
             self._by_address[client.address] += 1
             if self._by_address[client.address] > settings.connections_per_address:
@@ -60,7 +61,7 @@ class Admission:
             raise full(f"{settings.connections} connections")
 
     def greet(self, client: Client, hello: Hello, request_id: RequestId | None) -> None:
-        """Serves a `hello` that has passed the screening."""
+        """Serve a `hello` that has passed the screening."""
         client.updates, client.social = hello.updates, hello.social
         if is_host_key(self._settings, hello.token):
             client.is_host = True
@@ -79,7 +80,7 @@ class Admission:
         self.release(client, successor)
 
     def release(self, client: Client, successor: Client | None = None) -> None:
-        """Closes the client and forgets it. It may have gone, or been replaced, already."""
+        """Close a client and forget it. It may have gone, or been replaced, already."""
         self._outbox.close(client)
         if client not in self.clients:
             return
@@ -102,7 +103,7 @@ class Admission:
             token = self._players.new_token()
         if member := self._members.of_code(hello.link):
             self._members.link(member, token_hash(token))
-        player = self._players.bring_in(self._players.id_of(token))
+        player = self._players.get_or_add(self._players.id_of(token))
         older = player.client
         if not hello.link:
             _check_not_given_up(client, older)
@@ -140,7 +141,10 @@ class Admission:
 
 
 def _check_not_given_up(client: Client, older: Client | None) -> None:
-    """After a stall, attempts that a client gave up are read along with its live one."""
+    """Refuse a connection attempt that its client has abandoned.
+
+    After a stall, such attempts are read along with the live one, and would replace it.
+    """
     if older and client.is_abandoned():
         raise _replaced()
 

@@ -1,4 +1,4 @@
-"""A player's requests about the club: membership, standings and history."""
+"""This module handles requests about the club: membership, standings and history."""
 
 import logging
 
@@ -31,7 +31,7 @@ _LAST_GAMES = 5
 
 @frozen
 class ClubRequests:
-    """Owns no state. It reads only results and ratings, never a game under way."""
+    """These handlers read results and ratings, and never a game under way."""
 
     _outbox: Outbox
     _players: Players
@@ -122,7 +122,7 @@ class ClubRequests:
         return member.name if member else FORGOTTEN  # a repair may have lost the member
 
     def _key_of(self, name: str) -> tuple[str, str]:
-        """The id under which a name's games are kept, and the name as it is spelled.
+        """Return the id under which a name's games are stored, and the name's own spelling.
 
         A member may be called `expert`. The house strategy is then `expert (bot)`.
         """

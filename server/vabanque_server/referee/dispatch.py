@@ -1,9 +1,11 @@
-"""The server without its sockets: frames and time come in; stored, then told, go out."""
+"""This module dispatches each incoming frame to its handler."""
 
 import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+
+from attrs import frozen
 
 from vabanque_protocol import limits
 from vabanque_protocol.errors import Code, Refusal, bad_request
@@ -35,32 +37,24 @@ _UNREADABLE = Refusal(Code.INTERNAL_ERROR, "The server could not use its databas
 _OUR_FAULT = Refusal(Code.INTERNAL_ERROR, "The server failed at this request. Tell its host.")
 
 
+@frozen
 class Referee:
-    """Owns no game state. It routes each frame, turns refusals into errors, and commits."""
+    """The referee is the server without its sockets.
 
-    def __init__(
-        self,
-        routes: dict[type[Request], Route],
-        screening: Screening,
-        admission: Admission,
-        lobby: Lobby,
-        store: Store,
-        clock: Clock,
-        outbox: Outbox,
-        scheduler: Scheduler,
-        errors: Limiter,
-        clean_ups: Sequence[Callable[[], None]],
-    ) -> None:
-        self._routes = routes
-        self._screening = screening
-        self._admission = admission
-        self._lobby = lobby
-        self._store = store
-        self._clock = clock
-        self._outbox = outbox
-        self._scheduler = scheduler
-        self._errors = errors
-        self._clean_ups = clean_ups
+    It parses each frame, routes it to a handler, and turns a `Refusal` into an `error`. `flush`
+    then commits what the handlers changed, and releases their output.
+    """
+
+    _routes: dict[type[Request], Route]
+    _screening: Screening
+    _admission: Admission
+    _lobby: Lobby
+    _store: Store
+    _clock: Clock
+    _outbox: Outbox
+    _scheduler: Scheduler
+    _errors: Limiter
+    _clean_ups: Sequence[Callable[[], None]]
 
     def connect(self, client: Client) -> None:
         try:
@@ -75,7 +69,7 @@ class Referee:
             report_bug(error, "a disconnection")
 
     def serve_next(self, client: Client) -> bool:
-        """Serves one frame of those fed to `client.frames`. False if no more can be waiting."""
+        """Serve one frame from `client.frames`. Return false if no more can be waiting."""
         if client.closed or client.is_postponed:
             return False
         try:
@@ -84,31 +78,31 @@ class Referee:
             self._refuse(client, refusal)
             return False
         if message is None:
-            if client.frames.waiting and client.due == math.inf:
-                client.due = self._clock.now() + limits.FRAME_TIME
+            if client.frames.waiting and client.deadline == math.inf:
+                client.deadline = self._clock.now() + limits.FRAME_TIME
             return False
         self._serve(client, message)
         return client.frames.waiting > 0 and not client.is_postponed
 
     def flush(self) -> None:
-        """Stores, and only then tells. Raises `StoreError`, with all output still held."""
+        """Commit, and only then send. Raises `StoreError`, with all output still held."""
         self._store.commit()
         self._outbox.release()
 
-    def ring_alarms(self) -> None:
-        for address, ring in self._clock.due():
-            self._scheduler.defer(address, ring)
+    def queue_alarms(self) -> None:
+        for address, callback in self._clock.due():
+            self._scheduler.defer(address, callback)
 
     def sweep(self) -> None:
-        """Heartbeats, the clients' deadlines and the clean-ups. Call it about twice a second."""
+        """Send heartbeats, enforce deadlines and clean up. Call it about twice a second."""
         now = self._clock.now()
         quiet = now - limits.HEARTBEAT
         for client in [
             client
             for client in self._admission.clients
-            if client.due < now or client.last_sent <= quiet
+            if client.deadline < now or client.last_sent <= quiet
         ]:
-            if client.due < now:
+            if client.deadline < now:
                 self._refuse(client, _too_slow(client))
             else:
                 self._outbox.send(client, _HEARTBEAT)
@@ -116,8 +110,8 @@ class Referee:
             clean_up()
         self._scheduler.forget_idle({client.address for client in self._admission.clients})
 
-    def beat(self) -> None:
-        """While output is held: a heartbeat tells nothing, and keeps clients from giving up."""
+    def send_heartbeats(self) -> None:
+        """Send heartbeats past the outbox, so that clients wait while the store fails."""
         for client in list(self._admission.clients):
             if client.greeted and not client.closed:
                 client.deliver(_HEARTBEAT)
@@ -131,14 +125,14 @@ class Referee:
                     request_id = read_id(message)
                 self._screening.check(client, message)
             else:
-                client.due = math.inf
+                client.deadline = math.inf
             request_id = read_id(message)
             request = read_request(message)
             handler, roles = self._routes[type(request)]
             if role not in roles:
                 raise _wrong_role(role, request)
             handler(client, request, request_id)
-            client.due = math.inf
+            client.deadline = math.inf
         except Postponed as postponed:
             client.is_postponed = True
             again = partial(self._serve_again, client, message)
@@ -157,7 +151,7 @@ class Referee:
             self._serve(client, message)
         if not client.is_postponed:
             client.hashed = None
-            client.go_on()
+            client.resume_requests()
 
     def _refuse(
         self,

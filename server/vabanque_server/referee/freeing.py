@@ -1,4 +1,4 @@
-"""Who may free a seat, and when."""
+"""This module decides who may free a seat, and when."""
 
 from vabanque_protocol import limits
 from vabanque_protocol.errors import Code, Refusal
@@ -11,7 +11,7 @@ from ..rooms.seats import Seat
 def check_may_free(
     room: Room, seat: Seat, asker: Player, creator: Player | None, hands_on: bool
 ) -> None:
-    """The three rules of `free_seat` in PROTOCOL.md. Raises `Refusal`."""
+    """Raise `Refusal` unless one of the rules of `free_seat` in PROTOCOL.md applies."""
     if asker is not creator and not _may_act_for_creator(room, seat, asker, creator):
         raise Refusal(Code.NOT_ALLOWED, "Only the room's creator may free this seat.")
     if room.ended:
@@ -34,7 +34,7 @@ def check_may_free(
 
 
 def _may_act_for_creator(room: Room, seat: Seat, asker: Player, creator: Player | None) -> bool:
-    """Any player may, where the creator cannot help or is the one in the way."""
+    """Tell whether a player may step in, as the creator is absent or in the way."""
     if room.state == "waiting" or not room.seats.of(asker.id):
         return False
     if creator and creator is not seat.player and creator.client in room.subscribers.clients:

@@ -1,4 +1,4 @@
-"""Room passwords as they are stored, and the limit on guessing any password."""
+"""This module hashes and checks rooms' passwords, and limits the guessing of any password."""
 
 import hashlib
 import hmac
@@ -6,9 +6,11 @@ import secrets
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 
+from attrs import frozen
+
 from vabanque_protocol.errors import Code, Refusal
 
-from ..clients.background import Background, Job, Postponed, Retry
+from ..clients.background import Postponed, Retry, ThreadJob, ThreadQueue
 from ..clients.client import Client
 from ..rate_limit import Limiter
 
@@ -16,22 +18,22 @@ _SCRYPT = "scrypt$16384$8$1"  # N, r and p: 16 MiB, and about 50 ms
 _REMEMBERED = 4096
 
 
-class Guesses:
-    """Owns the count of wrong passwords and link codes, for each guesser."""
+@frozen
+class GuessLimiter:
+    """This rate limiter counts each guesser's wrong passwords and link codes."""
 
-    def __init__(self, limiter: Limiter) -> None:
-        self._limiter = limiter
+    _limiter: Limiter
 
     def allows(self, guesser: Hashable) -> bool:
         return self._limiter.allows(guesser)
 
     def check(self, guesser: Hashable, what: str = "passwords") -> None:
-        """Raises `Refusal` for one who has guessed wrong too often."""
+        """Raise `Refusal` if the guesser has been wrong too often."""
         if not self.allows(guesser):
             raise Refusal(Code.RATE_LIMITED, f"Too many wrong {what}. Try again in a second.")
 
     def count(self, guesser: Hashable, is_right: bool, what: str = "passwords") -> bool:
-        """Returns `is_right`. Past the limit it raises `Refusal`, for a right guess too."""
+        """Count a guess, and return `is_right`. Past the limit, refuse even a right guess."""
         self.check(guesser, what)
         if not is_right:
             self.count_wrong(guesser)
@@ -42,18 +44,18 @@ class Guesses:
 
 
 def guesser_of(client: Client) -> Hashable:
-    """Whom a wrong password counts against: the address or, on loopback, the client."""
+    """Return whom a wrong password counts against: the address or, on loopback, the client."""
     return client.address or client
 
 
 class RoomLocks:
-    """Makes and tries the hashes that lock rooms, off the event loop: both may raise `Postponed`.
+    """This service hashes rooms' passwords on a thread, so its methods may raise `Postponed`.
 
-    It owns a quick digest of each password that is known to be right. That lives in memory alone,
+    It caches a fast digest of each password that is known to be right. That lives in memory alone,
     and spares everyone after the first the slow hash.
     """
 
-    def __init__(self, guesses: Guesses, background: Background) -> None:
+    def __init__(self, guesses: GuessLimiter, background: ThreadQueue) -> None:
         self._guesses = guesses
         self._background = background
         self._key = secrets.token_bytes(32)
@@ -78,7 +80,7 @@ class RoomLocks:
             return lock not in self._known and self._guesses.allows(guesser)
 
         def judge() -> None:
-            """At once, so that the next job sees it."""
+            """Record the outcome at once, so that the next job sees it."""
             if client.hashed == lock:
                 self._remember(lock, password)
             elif client.hashed is not None:
@@ -102,7 +104,7 @@ class RoomLocks:
                 then()
                 retry()
 
-            self._background.submit(Job(client, is_needed, work, done))
+            self._background.submit(ThreadJob(client, is_needed, work, done))
 
         return Postponed(start)
 
@@ -116,7 +118,10 @@ class RoomLocks:
 
 
 def _hash(method: str, password: str) -> str:
-    """`method` names the function, its costs and the salt, and is the start of the result."""
+    """Hash a password.
+
+    `method` names the function, its costs and the salt, and starts the result.
+    """
     name, *costs, salt = method.split("$")
     if name == "scrypt":
         n, r, p = map(int, costs)

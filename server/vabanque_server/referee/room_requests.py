@@ -1,4 +1,4 @@
-"""A player's requests about rooms: who may do what."""
+"""This module handles requests about rooms, and decides who may do what."""
 
 import logging
 
@@ -20,8 +20,8 @@ from vabanque_protocol.wire.messages import (
 
 from ..clients.client import Client
 from ..clients.outbox import Outbox
-from ..clients.players import Known, Players, no_such_player
-from ..quota import Usage
+from ..clients.players import KnownPlayer, Players, no_such_player
+from ..quota import CountQuota
 from ..rooms.access import Access
 from ..rooms.config import RoomConfig
 from ..rooms.house_bots import HouseBots
@@ -39,14 +39,14 @@ Id = RequestId | None
 
 @attrs.frozen
 class RoomRequests:
-    """Owns no state. Each handler checks its request wholly, and then has a room act."""
+    """Each of these handlers validates its whole request, and then calls the `Room`."""
 
     _outbox: Outbox
     _players: Players
     _house_bots: HouseBots
     _lobby: Lobby
     _locks: RoomLocks
-    _watchers: Usage
+    _watchers: CountQuota
 
     def move(self, client: Client, request: requests.MakeMove, request_id: Id) -> None:
         self._lobby.find(request.room).move(client, request.step, request.move, request_id)
@@ -197,7 +197,7 @@ class RoomRequests:
                 room.seats[old.number].hold = Hold(old.player.id, old.player.name)
         return room
 
-    def _named(self, name: str) -> Known:
+    def _named(self, name: str) -> KnownPlayer:
         if known := self._players.named(name):
             return known
         raise no_such_player(name, "or of someone who is on or has a seat")
@@ -218,7 +218,7 @@ class RoomRequests:
         raise Refusal(Code.BAD_PASSWORD, f"{cause}. Ask its players for it.")
 
     def _make_space_for_room(self, client: Client, room: Room | None = None) -> None:
-        """At the player's limit, ends a deserted room of theirs, or refuses if there is none."""
+        """End a deserted room of a player who is at their limit, or else refuse."""
         player = self._players.of(client)
         codes = {*player.rooms, *client.rooms} - {client.ended_room}
         if len(codes) < limits.ROOMS_PER_PLAYER or (room and (room.ended or room.code in codes)):

@@ -1,4 +1,4 @@
-"""The one table from a request to its handler, and to who may send it."""
+"""This module is the routing table from each request to its handler."""
 
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -21,7 +21,7 @@ Handler = Callable[[Client, R, RequestId | None], None]
 
 
 class Route(NamedTuple):
-    """What serves one kind of request, and for whom."""
+    """A route names a request's handler, and the roles that may send it."""
 
     handler: Handler[Any]
     roles: tuple[Role, ...]

@@ -1,4 +1,4 @@
-"""Judges a connection's first frame, in the protocol's order."""
+"""This module authenticates a connection's first frame, in the order that PROTOCOL.md gives."""
 
 import hmac
 
@@ -14,19 +14,19 @@ from ..clients.players import Players
 from ..clients.sanctions import Sanctions
 from ..rooms.house_bots import HouseBots
 from ..settings import Settings
-from .passwords import Guesses, guesser_of
+from .passwords import GuessLimiter, guesser_of
 
 
 @frozen
 class Screening:
-    """Owns no state. It raises the refusals of a `hello` that come before those of its fields."""
+    """The screening checks a `hello` for protocol, TLS, password, token, bans and space."""
 
     _settings: Settings
     _players: Players
     _members: Members
     _sanctions: Sanctions
     _house_bots: HouseBots
-    _guesses: Guesses
+    _guesses: GuessLimiter
 
     def check(self, client: Client, message: Map) -> None:
         _check_is_hello(message)
@@ -60,7 +60,7 @@ class Screening:
         raise Refusal(Code.BAD_PASSWORD, f"{cause}. Ask its host for it.", closes=True)
 
     def _identify(self, client: Client, token: object, link: object) -> str | None:
-        """The player's id; None for someone new."""
+        """Return the id of the player who connects, or None for someone new."""
         if link is not None and link != "":
             member = self._members.of_code(link if type(link) is str else "")
             # A wrong code closes its connection, so here all of loopback is one guesser.

@@ -1,4 +1,4 @@
-"""A player's requests that reach other people: chat, invitations, and who is on."""
+"""This module handles the requests that reach other people: chat, invitations and `who`."""
 
 import math
 
@@ -15,7 +15,7 @@ from ..clients.client import Client
 from ..clients.outbox import Outbox
 from ..clients.players import Players
 from ..clients.sanctions import Sanctions
-from ..quota import UsageRate
+from ..quota import RateQuota
 from ..rate_limit import Limiter
 from ..rooms.lobby import Lobby
 
@@ -24,14 +24,14 @@ Id = RequestId | None
 
 @frozen
 class SocialRequests:
-    """Owns no state. All that one player can put on another's screen counts as chat."""
+    """These handlers count all that one player puts on another's screen as chat."""
 
     _outbox: Outbox
     _players: Players
     _sanctions: Sanctions
     _lobby: Lobby
     _chat_by_player: Limiter
-    _chat: UsageRate
+    _chat: RateQuota
 
     def say(self, client: Client, request: requests.Say, request_id: Id) -> None:
         player, room = self._players.of(client), self._lobby.find(request.room)
@@ -71,7 +71,7 @@ class SocialRequests:
         self._outbox.send(client, reply.encode(request_id))
 
     def _allow_chat(self, client: Client, text: str, request_id: Id) -> None:
-        """Counts one line and replies `ok`, or raises `Refusal`."""
+        """Count one line of chat and reply `ok`, or raise `Refusal`."""
         player = self._players.of(client)
         self._sanctions.check_chat(player.id)
         if not self._chat_by_player.allows(player.id):

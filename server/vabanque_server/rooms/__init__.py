@@ -1,1 +1,1 @@
-"""The rooms, and the lobby that holds them."""
+"""This package holds the rooms, in which games are played, and the lobby that lists them."""

@@ -1,4 +1,4 @@
-"""Who is kept out of one room, and who is let in without its password."""
+"""This module tracks who is kept out of a room, and who needs no password for it."""
 
 from collections.abc import Iterable
 
@@ -8,7 +8,7 @@ _REMEMBERED = 100
 
 
 class Access:
-    """Owns the ids of the last players who were kicked, and of the last who were invited."""
+    """This access list holds the ids of a room's last kicked and last invited players."""
 
     __slots__ = ("invited", "kicked")
 

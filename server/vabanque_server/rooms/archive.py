@@ -1,7 +1,9 @@
-"""Ended games, replayed from the store when someone asks for one."""
+"""This module replays ended games from the store, when someone asks for one."""
 
 from collections import OrderedDict
 from collections.abc import Iterator
+
+from attrs import field, frozen
 
 from vabanque_protocol.errors import Code, Refusal
 
@@ -11,36 +13,36 @@ from ..clients.scheduler import Scheduler
 from ..storage.errors import StoreError
 from ..storage.store import Store
 from .config import RoomConfig
-from .game import RoomGame
+from .turns import RoomGame
 
 _CACHED = 16
 _MOVES_AT_ONCE = 100
 
 
+@frozen
 class Archive:
-    """Owns the last few replays. An ended room keeps none, so looking at many costs no memory."""
+    """The archive caches the last few replayed games, since an ended room keeps none."""
 
-    def __init__(self, store: Store, scheduler: Scheduler) -> None:
-        self._store = store
-        self._scheduler = scheduler
-        self._games: OrderedDict[str, RoomGame | Refusal | None] = OrderedDict()
+    _store: Store
+    _scheduler: Scheduler
+    _games: OrderedDict[str, RoomGame | Refusal | None] = field(factory=OrderedDict, init=False)
 
     def prepare(self, code: str, client: Client) -> None:
-        """Raises `Postponed` until `game` is quick. Others are served during a long replay."""
+        """Raise `Postponed` until the game is cached. Others are served during the replay."""
         if code in self._games:
             return
         steps = self._replay(code)
 
-        def go_on(retry: Retry) -> None:
+        def replay_more(retry: Retry) -> None:
             if next(steps, False):
-                self._scheduler.defer(client.address, lambda: go_on(retry))
+                self._scheduler.defer(client.address, lambda: replay_more(retry))
             else:
                 retry()
 
-        raise Postponed(go_on)
+        raise Postponed(replay_more)
 
     def game(self, code: str) -> RoomGame | None:
-        """None for a room that never started. Raises `Refusal`."""
+        """Return the game, or None if the room never started. Raises `Refusal`."""
         if code not in self._games:
             for _ in self._replay(code):
                 pass
@@ -51,7 +53,7 @@ class Archive:
         return game
 
     def _replay(self, code: str) -> Iterator[bool]:
-        """Yields between pieces of the work, and leaves the outcome in the cache."""
+        """Replay a game into the cache, yielding between pieces of the work."""
         game = None
         try:
             saved, moves = self._store.ended_game(code)

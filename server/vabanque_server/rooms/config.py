@@ -1,4 +1,4 @@
-"""What is fixed about a room when it opens."""
+"""This module defines a room's settings, and their forms on the wire and in the store."""
 
 from collections.abc import Iterable
 
@@ -14,7 +14,7 @@ from .seats import Seats
 
 @frozen
 class RoomConfig:
-    """The game, the clock, the lock and the creator of one room."""
+    """A room's config is its game, clock, password hash and creator."""
 
     setup: Setup
     turn_ms: int = 0

@@ -1,6 +1,8 @@
-"""Ended games as the history shows them."""
+"""This module lists ended games for `history` and `get_result`."""
 
 import datetime
+
+from attrs import field, frozen
 
 from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.text import quote
@@ -13,48 +15,51 @@ from ..storage.schema import GameResult
 from ..storage.store import Store
 from .archive import Archive
 
-_WORKED_OUT = 1000
+_CACHED = 1000
 
 
+@frozen
 class GameHistory:
-    """Owns the results that it has lately worked out for games of version 1, by replaying them."""
+    """The history reads stored results, and replays version 1's games, which have none."""
 
-    def __init__(self, store: Store, club: ClubStore, archive: Archive) -> None:
-        self._store = store
-        self._club = club
-        self._archive = archive
-        self._worked_out: dict[str, GameResult | None] = {}
+    _store: Store
+    _club: ClubStore
+    _archive: Archive
+    _replayed: dict[str, GameResult | None] = field(factory=dict, init=False)
 
     def page(
         self, client: Client, player: str | None, before: str | None, count: int
     ) -> tuple[list[PastGame], bool]:
-        """The games, and whether there are older ones. Raises `Refusal` or `Postponed`."""
+        """Return a page of games, and whether older ones follow.
+
+        Raises `Refusal` or `Postponed`.
+        """
         rows = self._club.history(player, self._number(before) if before else None, count + 1)
         games = [
             _as_seen_by(client, code, result)
             for code, stored in rows[:count]
-            if (result := stored or self._work_out(client, code))
+            if (result := stored or self._replay_result(client, code))
         ]
         return games, len(rows) > count
 
     def game(self, client: Client, code: str) -> PastGame:
         self._number(code)
-        result = self._club.result(code) or self._work_out(client, code)
+        result = self._club.result(code) or self._replay_result(client, code)
         if result is None:
             raise _no_such_game(code)
         return _as_seen_by(client, code, result)
 
     def clear(self) -> None:
-        self._worked_out.clear()
+        self._replayed.clear()
 
     def _number(self, code: str) -> int:
         if number := self._club.result_number(code):
             return number
         raise _no_such_game(code)
 
-    def _work_out(self, client: Client, code: str) -> GameResult | None:
-        """None for a game that cannot be read."""
-        if code not in self._worked_out:
+    def _replay_result(self, client: Client, code: str) -> GameResult | None:
+        """Compute a result by replaying its game. Return None if that cannot be read."""
+        if code not in self._replayed:
             self._archive.prepare(code, client)
             try:
                 game = self._archive.game(code)
@@ -64,10 +69,10 @@ class GameHistory:
             result = unrated_result(room, game.match.outcome) if room and game else None
             if result:
                 self._club.fill_in_result(code, result)
-            self._worked_out[code] = result
-            if len(self._worked_out) > _WORKED_OUT:
-                del self._worked_out[next(iter(self._worked_out))]
-        return self._worked_out[code]
+            self._replayed[code] = result
+            if len(self._replayed) > _CACHED:
+                del self._replayed[next(iter(self._replayed))]
+        return self._replayed[code]
 
 
 def _as_seen_by(client: Client, code: str, result: GameResult) -> PastGame:
@@ -87,7 +92,7 @@ def _as_seen_by(client: Client, code: str, result: GameResult) -> PastGame:
 
 
 def utc_time(seconds: int) -> str:
-    """In the form of RFC 3339."""
+    """Format a Unix time as RFC 3339."""
     time = datetime.datetime(1970, 1, 1) + datetime.timedelta(seconds=seconds)
     return f"{time.isoformat()}Z"
 

@@ -1,4 +1,4 @@
-"""The lists of rooms, kept packed so that asking for one is cheap."""
+"""This module keeps the lists of rooms serialized, so that asking for one is cheap."""
 
 import itertools
 from collections import defaultdict, deque
@@ -21,7 +21,7 @@ _ENDED_LISTED = 50
 
 @define
 class _Entry:
-    """One unfinished room in the list."""
+    """An entry is one unfinished room in the list."""
 
     serial: int
     address: str | None
@@ -33,8 +33,8 @@ class _Entry:
         return self.info.state != "waiting"
 
 
-class Listing:
-    """Owns what the lists show of each unfinished room, and of the last ended games."""
+class RoomListing:
+    """The listing caches the public facts of each unfinished room, and of the last ended."""
 
     def __init__(self, store: Store) -> None:
         self._entries: dict[str, _Entry] = {}
@@ -78,7 +78,7 @@ class Listing:
         self._shown = None
 
     def shown(self, first: Iterable[str] = ()) -> dict[str, bytes]:
-        """By code: the rooms named, then those that wait, then the rest; newest first."""
+        """Return packed rooms by code: `first`, then the waiting, then the rest, newest first."""
         if self._shown is None:
             chosen = itertools.islice(self._in_turn(), limits.ROOMS_LISTED)
             self._shown = sorted(chosen, key=self._place)
@@ -86,7 +86,7 @@ class Listing:
         return {code: self._packed(code) for code in itertools.islice(codes, limits.ROOMS_LISTED)}
 
     def _in_turn(self) -> Iterator[str]:
-        """A room of each address in turn, so that none can crowd the others out of the list."""
+        """Yield a room of each address in turn, so that none can crowd the others out."""
         groups = itertools.islice(reversed(self._groups.values()), limits.ROOMS_LISTED)
         queues = deque(itertools.chain(*map(reversed, group)) for group in groups)
         while queues:

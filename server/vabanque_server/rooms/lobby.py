@@ -1,4 +1,4 @@
-"""All rooms: opens them, finds them, brings them back from the store and lets them go."""
+"""This module opens rooms, finds them, restores them from the store and evicts them."""
 
 import itertools
 import logging
@@ -25,12 +25,11 @@ from ..storage.schema import SavedRoom
 from ..storage.store import StoredGame
 from .archive import unreadable
 from .config import RoomConfig
-from .listing import Listing
+from .listing import RoomListing
 from .lobby_feed import LobbyFeed
-from .room import Room
+from .room import Room, RoomServices
 from .room_quota import RoomQuota
 from .seats import Seats
-from .services import RoomServices
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +38,7 @@ _LETTERS = "CFGHJKLMPQRSTWXZ"
 
 
 class Lobby:
-    """Owns the rooms and every index of them. It alone turns a code into a room."""
+    """The lobby is the registry of all rooms. It alone turns a code into a room."""
 
     def __init__(
         self,
@@ -51,7 +50,7 @@ class Lobby:
     ) -> None:
         self.rooms: dict[str, Room] = {}  # the unfinished, and ended ones that someone looks at
         self.rematches: dict[str, Room] = {}  # by the code of the game before
-        self.listing = Listing(services.store)
+        self.listing = RoomListing(services.store)
         self.feed = LobbyFeed(
             self.listing, self._people_to_push, services.clock, services.outbox, scheduler
         )
@@ -69,14 +68,14 @@ class Lobby:
             except (StoreError, Refusal):
                 log.warning("%s: cannot be read from the store; left there.", printable(code))
             else:
-                self._take_up(room)
+                self._reopen(room)
 
     def make_space(self, address: str | None) -> None:
-        """Raises the `Refusal` that `open` would."""
+        """Make sure that the address may open a room, or raise `Refusal`."""
         self._quota.make_space(address)
 
     def open(self, config: RoomConfig) -> Room:
-        """Raises `Refusal`. The caller goes on to admit someone."""
+        """Open an empty room, or raise `Refusal`. The caller must then admit someone."""
         self.make_space(config.address)
         seats = Seats.empty(config.setup.players)
         room = Room(self._new_code(), config, seats, self._services, self)
@@ -94,7 +93,7 @@ class Lobby:
             raise unreadable() from None
         if room is None:
             raise Refusal(Code.NO_SUCH_ROOM, f"No room has the code {quote(code)}. Check the list.")
-        room.leave_to_archive()
+        room.archive()
         self.rooms[code] = room
         self.ended_room_changed(room)
         return room
@@ -106,11 +105,11 @@ class Lobby:
         return self.open(RoomConfig(setup, limits.PLAY_TURN_MS, address=address))
 
     def rooms_of(self, player: Player) -> list[Room]:
-        """The unfinished ones that they sit in or created, oldest first."""
+        """Return the unfinished rooms that a player sits in or created, oldest first."""
         return [self.rooms[code] for code in player.rooms]
 
     def people(self, most: int) -> list[Person]:
-        """Who is on, longest first, each with the newest room that they sit in or else watch."""
+        """List who is on, longest first, each with the newest room that they sit in or watch."""
         people = []
         for player in itertools.islice(self._players.online.values(), most):
             client, is_member = player.client, self._members.find(player.id) is not None
@@ -122,7 +121,7 @@ class Lobby:
         return people
 
     def kick(self, room: Room, identity: str, by: str) -> None:
-        """From a room, and from its rematch if that is still to start."""
+        """Kick a player from a room, and from its rematch if that has yet to start."""
         room.kick(identity, self._players.find(identity), by)
         rematch = self.rematches.get(room.code)
         if rematch and rematch.state == "waiting":
@@ -139,26 +138,26 @@ class Lobby:
     def forget(self, identity: str, name: str) -> None:
         for room in list(self.rooms.values()):
             room.forget(identity, name)
-        self._services.outbox.once_stored(self.listing.load_ended)
+        self._services.outbox.after_commit(self.listing.load_ended)
 
     def resume(self, client: Client, codes: list[str]) -> None:
-        """Admits a player to their seats, a room at a time, so that others are served between."""
+        """Return a player to their seats, a room at a time, so that others are served between."""
         self.feed.note_change()
         for code in codes:
             self._scheduler.defer(client.address, partial(self._resume_in, client, code))
 
     def depart(self, client: Client, payer: str | None) -> None:
-        """From the lobby and, a room at a time, from every room."""
+        """Unsubscribe a client from the lobby and, a room at a time, from every room."""
         self.feed.remove(client)
         self.feed.note_change()
         for code in client.rooms:
             self._scheduler.defer(payer, partial(self._depart_from, client, code))
 
     def room_changed(self, room: Room, info: RoomInfo) -> None:
-        """Keeps every index true to an unfinished room."""
+        """Update every index after a change in an unfinished room."""
         players = {seat.player for seat in room.seats if seat.player}
         if room.config.creator:
-            players.add(self._players.bring_in(room.config.creator))
+            players.add(self._players.get_or_add(room.config.creator))
         self._index(room, players)
         self._players_in[room.code] = players
         self._quota.changed(room)
@@ -177,10 +176,10 @@ class Lobby:
 
     def ended_room_changed(self, room: Room) -> None:
         # Until the commit, the store does not know that the room has ended.
-        self._services.outbox.once_stored(partial(self._evict, room))
+        self._services.outbox.after_commit(partial(self._evict, room))
 
     def client_saw_end(self, client: Client, code: str) -> None:
-        """A client keeps its last ended room, for chat and a rematch, and lets go of any other."""
+        """Keep a client in its last ended room, for chat and a rematch, and in no other."""
         earlier, client.ended_room = client.ended_room, code
         if earlier and earlier != code:
             self.rooms[earlier].depart(client)
@@ -227,17 +226,17 @@ class Lobby:
         return room
 
     def _restore(self, code: str, stored: StoredGame) -> Room:
-        """Raises `Refusal` for what the rules do not allow, or `StoreError`."""
+        """Rebuild a stored room. Raises `StoreError`, or `Refusal` if it breaks the rules."""
         room = self._room_of(code, stored.room)
         room.restore(stored)
         if room.match and not room.match.to_move:
             raise StoreError("an unfinished game has no move left")
         return room
 
-    def _take_up(self, room: Room) -> None:
+    def _reopen(self, room: Room) -> None:
         for seat in room.seats:
             if seat.player:
-                name, seat.player = seat.player.name, self._players.bring_in(seat.player.id)
+                name, seat.player = seat.player.name, self._players.get_or_add(seat.player.id)
                 if not seat.player.name:
                     self._players.rename(seat.player, name)
         self.rooms[room.code] = room

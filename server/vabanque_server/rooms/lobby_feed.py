@@ -1,8 +1,10 @@
-"""Pushes the changes in the list of rooms to those who watch the lobby."""
+"""This module pushes changes in the list of rooms to the clients that watch the lobby."""
 
 import math
 from collections.abc import Callable
 from functools import partial
+
+from attrs import define, field
 
 from vabanque_protocol import limits
 from vabanque_protocol.validation import RequestId
@@ -12,34 +14,27 @@ from ..clients.client import Client
 from ..clients.outbox import Outbox
 from ..clients.scheduler import Scheduler
 from ..clock import Clock
-from .listing import Listing
+from .listing import RoomListing
 
 
+@define(eq=False)
 class LobbyFeed:
-    """Owns the lobby's watchers, and the list as they were last told it."""
+    """The feed compares the list with what it last sent, and pushes the difference."""
 
-    def __init__(
-        self,
-        listing: Listing,
-        people: Callable[[], tuple[list[Person], int]],
-        clock: Clock,
-        outbox: Outbox,
-        scheduler: Scheduler,
-    ) -> None:
-        self._listing = listing
-        self._list_people = people
-        self._people: tuple[list[Person], int] | None = None
-        self._clock = clock
-        self._outbox = outbox
-        self._scheduler = scheduler
-        self._watchers: dict[str | None, set[Client]] = {}  # by address
-        self._rooms: dict[str, bytes] = {}
-        self._total = 0
-        self._told_at = -math.inf
-        self._is_due = False
+    _listing: RoomListing
+    _list_people: Callable[[], tuple[list[Person], int]]
+    _clock: Clock
+    _outbox: Outbox
+    _scheduler: Scheduler
+    _watchers: dict[str | None, set[Client]] = field(factory=dict, init=False)  # by address
+    _people: tuple[list[Person], int] | None = field(default=None, init=False)
+    _rooms: dict[str, bytes] = field(factory=dict, init=False)
+    _total: int = field(default=0, init=False)
+    _told_at: float = field(default=-math.inf, init=False)
+    _is_due: bool = field(default=False, init=False)
 
     def add(self, client: Client, request_id: RequestId | None) -> None:
-        """Replies with the list that the next change will start from."""
+        """Subscribe a client, and reply with the list from which the next change will start."""
         if not self._watchers:
             self._rooms, self._total = self._listing.shown(), len(self._listing)
         self._watchers.setdefault(client.address, set()).add(client)
@@ -58,7 +53,7 @@ class LobbyFeed:
     def note_change(self) -> None:
         if self._watchers and not self._is_due:
             self._is_due = True
-            self._clock.set(self._told_at + limits.LOBBY_INTERVAL, self._publish)
+            self._clock.call_at(self._told_at + limits.LOBBY_INTERVAL, self._publish)
 
     def _publish(self) -> None:
         self._is_due, self._told_at = False, self._clock.now()

@@ -1,10 +1,11 @@
-"""One room: who comes and goes, and its life from the opening to the end.
+"""This module runs one room, from its opening to its end.
 
-A request is checked first, and changes things after. A change in who is there ends in
-`settle`, which derives the rest: the start, the pause, the house bots, the store and the alarm.
+A request is checked first, and changes things after. Every change in who is there ends in `settle`,
+which derives the rest: the start, the pause, the house bots, the store and the alarm.
 """
 
 import logging
+from random import Random
 from typing import Protocol
 
 import attrs
@@ -18,27 +19,49 @@ from vabanque_protocol.validation import RequestId
 from vabanque_protocol.wire.messages import Error, Ok, RoomInfo, RoomStatus
 
 from ..clients.client import Client
+from ..clients.outbox import Outbox
 from ..clients.players import Player
+from ..clock import Clock
+from ..club.results import Results
 from ..log import report_bug
+from ..quota import CountQuota
+from ..rate_limit import Limiter
+from ..settings import Settings
+from ..storage.calendar import Calendar
 from ..storage.schema import SavedRoom
-from ..storage.store import StoredGame
+from ..storage.store import Store, StoredGame
 from .access import Access
-from .announcer import Announcer
-from .bot_seats import update_house_bots
+from .archive import Archive
 from .config import RoomConfig
-from .game import RoomGame
+from .house_bots import HouseBots
 from .seating import Seating
 from .seats import Hold, Seat, Seats
-from .services import RoomServices
-from .subscribers import Subscribers
-from .timeouts import Facts
-from .turns import Turns
+from .subscribers import Announcer, Subscribers
+from .timeouts import Situation, Timeouts
+from .turns import RoomGame, Turns
 
 log = logging.getLogger(__name__)
 
 
-class Observer(Protocol):
-    """Whoever holds the rooms, and must hear of what concerns more than one."""
+@attrs.frozen
+class RoomServices:
+    """These are the parts of the server that every room uses."""
+
+    store: Store
+    clock: Clock
+    settings: Settings
+    rng: Random
+    outbox: Outbox
+    house_bots: HouseBots
+    calendar: Calendar
+    archive: Archive
+    results: Results
+    watchers: CountQuota
+    room_pushes: Limiter  # by room
+
+
+class RoomListener(Protocol):
+    """A listener is told of a room's changes, to keep its indexes. The lobby is one."""
 
     def room_changed(self, room: "Room", info: RoomInfo) -> None: ...
     def room_ended(self, room: "Room") -> None: ...
@@ -47,7 +70,7 @@ class Observer(Protocol):
 
 
 class Room:
-    """Owns its seats, its subscribers and its turns. It changes no other room."""
+    """A room is the place of one game, with its seats, subscribers and turns."""
 
     def __init__(
         self,
@@ -55,7 +78,7 @@ class Room:
         config: RoomConfig,
         seats: Seats,
         services: RoomServices,
-        observer: Observer,
+        listener: RoomListener,
     ) -> None:
         self.code = code
         self.config = config
@@ -65,11 +88,22 @@ class Room:
         self.holds_for_rematch = False
         self.subscribers = Subscribers(services.outbox, services.watchers)
         self.announcer = Announcer(code, self.subscribers, services.outbox, services.room_pushes)
-        self.turns = Turns(code, config, seats, self.subscribers, services, self._ring)
-        self.timeouts = self.turns.timeouts
+        store, clock, outbox = services.store, services.clock, services.outbox
+        self.timeouts = Timeouts(config.turn_ms, clock, services.calendar, services.settings)
+        self.turns = Turns(
+            code,
+            config,
+            seats,
+            self.subscribers,
+            self.timeouts,
+            store,
+            clock,
+            outbox,
+            self._on_alarm,
+        )
         self._seating = Seating(code, seats, self.turns, self.announcer)
         self._services = services
-        self._observer = observer
+        self._listener = listener
         self._is_archived = False
         self._saved: SavedRoom | None = None
 
@@ -95,7 +129,7 @@ class Room:
 
     @property
     def is_deserted(self) -> bool:
-        """Nobody is here, and nobody has a seat to come back to."""
+        """Whether nobody is here, and nobody has a seat to come back to."""
         return self.timeouts.paused and not self.seats.await_people
 
     def info(self) -> RoomInfo:
@@ -109,34 +143,34 @@ class Room:
         self.holds_for_rematch = saved.rematch_of is not None and saved.deals is None
 
     def restore(self, stored: StoredGame) -> None:
-        """Replays an unfinished room, and touches nothing outside it. Raises `Refusal`."""
+        """Replay an unfinished room, without touching anything outside it. Raises `Refusal`."""
         saved, moves = stored
         if saved.deals is not None:
             self.turns.load(saved.deals, moves)
         self.timeouts.restore_pause(saved.paused_at)
         self._saved = saved
 
-    def leave_to_archive(self) -> None:
-        """For a room whose end is stored: it keeps its seats and subscribers, but not its game."""
+    def archive(self) -> None:
+        """Drop the game of a room whose end is stored. The seats and subscribers stay."""
         self.ended = self._is_archived = True
         self.turns.game = self._saved = None
         self.turns.stop()
 
     def prepare_game(self, client: Client) -> None:
-        """Raises `Postponed` while an ended room's game is replayed, so check the request first."""
+        """Raise `Postponed` while an ended room's game is replayed. Check the request first."""
         if self._is_archived:
             self._services.archive.prepare(self.code, client)
 
     def find_game(self) -> RoomGame | None:
-        """None before the start. Raises `Refusal`."""
+        """Return the game, or None before the start. Raises `Refusal`."""
         return self._services.archive.game(self.code) if self._is_archived else self.turns.game
 
     def admit(
         self, client: Client, player: Player | None, seat: Seat | None, request_id: RequestId | None
     ) -> None:
-        """Lets a client in, to a seat that is open or its own or to watch, and catches it up.
+        """Subscribe a client, to a seat or as a watcher, and send it the current position.
 
-        A house bot comes without a player.
+        The seat must be open or the client's own. A house bot comes without a player.
         """
         shown = self.find_game()
         news = None
@@ -151,7 +185,7 @@ class Room:
         joined = self.config.joined(self.code, self.seats, number, player.id if player else None)
         self._services.outbox.send(client, joined.encode(request_id))
         if self.ended:
-            self._observer.client_saw_end(client, self.code)
+            self._listener.client_saw_end(client, self.code)
         elif player is None:
             self.turns.house_bot_came(seat)
         elif self.timeouts.paused:
@@ -163,7 +197,7 @@ class Room:
         self.settle(newcomer=client)
 
     def depart(self, client: Client) -> None:
-        """The client is gone, but its player's seat stays theirs, except among strangers."""
+        """Unsubscribe a client that has disconnected. Only a waiting `play` room frees its seat."""
         self._unsubscribe(client)
         seat = self.seats.of(client.player_id)
         if seat and seat.player and not seat.player.client and self.is_matchmaking:
@@ -183,7 +217,7 @@ class Room:
         self._services.house_bots.expect_work()
 
     def free(self, seat: Seat, by: str, hold: Hold | None = None) -> None:
-        """Its player, if connected, stays on as a watcher."""
+        """Take a seat from its player, who stays as a watcher if connected."""
         player = seat.player
         if not seat.is_open:
             self._seating.free(seat, by)
@@ -211,7 +245,7 @@ class Room:
         self.settle()
 
     def forget(self, identity: str, name: str) -> None:
-        """For someone who has no seat here, unless the room has ended."""
+        """Erase a player's name. They must have no seat here, unless the room has ended."""
         saved = self._to_save().without(identity, name)
         self.seats.forget(identity, saved)
         self.config = attrs.evolve(self.config, creator=saved.creator)
@@ -219,6 +253,7 @@ class Room:
         self.settle()
 
     def move(self, client: Client, step: int, move: Move, request_id: RequestId | None) -> None:
+        """Check and make a move, and then store it and push it to all. Raises `Refusal`."""
         subscriber, game = self.subscribers.clients.get(client), self.turns.game
         seat = subscriber.seat if subscriber else None
         if seat is None and not self.seats.of(client.player_id):
@@ -234,18 +269,18 @@ class Room:
         game.play(seat, move)
         if request_id is not None:
             self._services.outbox.send(client, Ok().encode(request_id))
-        if not self.turns.go_on(game):
+        if not self.turns.advance(game):
             self.end()
 
     def end(self) -> None:
-        """Finished if no move is left, else abandoned."""
+        """End the game, as finished if no move is left, and otherwise as abandoned."""
         self.ended = True
         self.turns.stop()
         match, saved = self.match, self._to_save()
         if match and match.moves:
             self._services.store.end_room(self.code, saved, match.moves)
             self._services.results.record(self.code, saved, match.outcome)
-            self._services.outbox.once_stored(self.leave_to_archive)
+            self._services.outbox.after_commit(self.archive)
         else:
             self._services.store.delete_room(self.code)
         if match and not match.to_move:
@@ -256,14 +291,14 @@ class Room:
         self.turns.push(self.turns.game)
         self._update_house_bots()
         for client in list(self.subscribers.clients):
-            self._observer.client_saw_end(client, self.code)
+            self._listener.client_saw_end(client, self.code)
         self.seats[:] = Seats.restored(saved)  # copies, which keep no player in memory
-        self._observer.room_ended(self)
+        self._listener.room_ended(self)
 
     def settle(self, newcomer: Client | None = None) -> None:
-        """Brings all that follows from who is here up to date."""
+        """Bring everything that depends on who is here up to date."""
         if self.ended:
-            self._observer.ended_room_changed(self)
+            self._listener.ended_room_changed(self)
             return
         if self.is_matchmaking and not any(seat.player for seat in self.seats):
             for seat in self.seats:  # its last player's bots go too
@@ -271,10 +306,10 @@ class Room:
         starts = self.match is None and not any(seat.is_empty for seat in self.seats)
         if starts:
             self._start()
-        facts = self._facts()
-        self.timeouts.note_presence(facts, self.subscribers.has_people)
+        situation = self._situation()
+        self.timeouts.note_presence(situation, self.subscribers.has_people)
         self._update_house_bots()
-        self.turns.ring_within(self.timeouts.until_next(facts))
+        self.turns.set_alarm(self.timeouts.until_next(situation))
         if (saved := self._to_save()) != self._saved:
             self._saved = saved
             self._services.store.save_room(self.code, saved)
@@ -282,13 +317,13 @@ class Room:
         info = self.info()
         self.announcer.announce(info, starts, newcomer)
         if self.announcer.is_behind:
-            self.turns.ring_within(1 / limits.ROOM_PUSHES.per_second)
+            self.turns.set_alarm(1 / limits.ROOM_PUSHES.per_second)
         if starts:
             self.turns.push(self.turns.game)
-        self._observer.room_changed(self, info)
+        self._listener.room_changed(self, info)
 
     def _start(self) -> None:
-        self.turns.start()
+        self.turns.start(self._services.rng)
         self.holds_for_rematch = False
         game = self.config.setup.game.name
         log.info("%s: started %s: %s", self.code, game, ", ".join(self.seats.labels()))
@@ -301,10 +336,10 @@ class Room:
 
     def _update_house_bots(self) -> None:
         house_bots, address = self._services.house_bots, self.config.address
-        for client in update_house_bots(house_bots, self.code, self.seats, self.state, address):
+        for client in house_bots.update(self.code, self.seats, self.state, address):
             self._unsubscribe(client)
 
-    def _ring(self) -> None:
+    def _on_alarm(self) -> None:
         try:
             self._do_what_is_due()
         except Exception as error:
@@ -313,24 +348,24 @@ class Room:
                 self.end()
 
     def _do_what_is_due(self) -> None:
-        facts = self._facts()
-        if self.timeouts.has_expired(facts):
+        situation = self._situation()
+        if self.timeouts.has_expired(situation):
             self.end()
             return
-        if self.timeouts.until_holds_end(facts) <= 0:
+        if self.timeouts.until_holds_end(situation) <= 0:
             self.holds_for_rematch = False
             for seat in self.seats:
                 seat.hold = None
-        for seat in self.timeouts.missed_seats(facts):
+        for seat in self.timeouts.missed_seats(situation):
             self._seating.replace_absent(seat)
-        if (game := self.turns.game) and self.timeouts.until_late(facts.mover) <= 0:
-            self.turns.move_at_random(game)
-            if not self.turns.go_on(game):
+        if (game := self.turns.game) and self.timeouts.until_late(situation.mover) <= 0:
+            self.turns.move_at_random(game, self._services.rng)
+            if not self.turns.advance(game):
                 self.end()
         self.settle()
 
-    def _facts(self) -> Facts:
-        return Facts(self.seats, self.turns.mover, self.is_matchmaking, self.holds_for_rematch)
+    def _situation(self) -> Situation:
+        return Situation(self.seats, self.turns.mover, self.is_matchmaking, self.holds_for_rematch)
 
     def _to_save(self) -> SavedRoom:
         deals = self.match.deals if self.match else None

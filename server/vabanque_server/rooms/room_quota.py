@@ -1,25 +1,25 @@
-"""The limits on opening a room: on unfinished rooms, and on the games that they leave behind."""
+"""This module limits the number of unfinished rooms, and of stored games."""
 
 from vabanque_protocol.limits import DAY, Quota, Rate
 
-from ..quota import Usage, address_at_limit, server_at_limit
+from ..quota import CountQuota, address_at_limit, server_at_limit
 from ..rate_limit import Limiters
 from ..storage.store import Store
 from .room import Room
 
 
 class RoomQuota:
-    """Owns the count of each address's rooms and stored games, and knows its deserted rooms."""
+    """This quota counts each address's rooms and games, and tracks its deserted rooms."""
 
     def __init__(self, rooms: Quota, games: Quota, store: Store, limiters: Limiters) -> None:
-        self._rooms = Usage("unfinished rooms", rooms)
+        self._rooms = CountQuota("unfinished rooms", rooms)
         self._games = games
         self._games_today = limiters.new(Rate(games.per_address, games.per_address / DAY))
         self._store = store
         self._deserted: dict[str | None, dict[str, Room]] = {}
 
     def make_space(self, address: str | None) -> None:
-        """At a limit on rooms, ends a deserted one. Raises `Refusal` if there is still no space."""
+        """End a deserted room if a limit is reached. Raise `Refusal` if that is not enough."""
         if address and not self._games_today.allows(address):
             raise address_at_limit(self._games.per_address, "ended games kept in a day")
         if self._store.games_kept >= self._games.total:

@@ -1,4 +1,4 @@
-"""How a seat changes hands, and what the room is told of it."""
+"""This module moves seats between players and house bots, and notifies the room."""
 
 import logging
 
@@ -9,8 +9,8 @@ from vabanque_protocol.text import isolate
 from vabanque_protocol.wire.messages import NoticeKind
 
 from ..clients.players import Player
-from .announcer import Announcer
 from .seats import Seat, Seats
+from .subscribers import Announcer
 from .turns import Turns
 
 log = logging.getLogger(__name__)
@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 @frozen
 class Seating:
-    """Owns no state. It changes one room's seats; the room then settles what follows."""
+    """These operations change who holds a seat. The room must `settle` afterwards."""
 
     _code: str
     _seats: Seats
@@ -26,7 +26,7 @@ class Seating:
     _announcer: Announcer
 
     def sit(self, player: Player, seat: Seat) -> NoticeKind | None:
-        """Gives the player the seat. Returns the notice to give once they have caught up."""
+        """Give a player a seat. Return the notice to send once they have the position."""
         if seat.player is None:
             log.info("%s: %s joined at seat %d", self._code, isolate(player.name), seat.number)
         news: NoticeKind | None = None
@@ -52,7 +52,7 @@ class Seating:
         seat.freed = self._turns.game is not None
 
     def replace_absent(self, seat: Seat) -> None:
-        """In a game, a house bot stands in. Before the start, the player loses the seat."""
+        """Let a house bot stand in for an absent player or, before the start, unseat them."""
         if self._turns.game:
             seat.bot = DEFAULT_STRATEGY
             self.notice("stand_in", seat)

@@ -1,33 +1,46 @@
-"""Who sits where in one room."""
+"""This module records who sits where in one room."""
 
+import secrets
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from attrs import define
+from attrs import Factory, define, field
 
 from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.text import isolate, listing
 from vabanque_protocol.validation import between
 from vabanque_protocol.wire.messages import SeatInfo
 
+from ..clients.client import Client
 from ..clients.names import seat_names
 from ..clients.players import Player
 from ..storage.schema import BOT_PREFIX, SavedHolder, SavedRoom, SavedSeat
-from .house_bots import BotToken
 
 _FORMER_KEPT = 40
 
 
 class Hold(NamedTuple):
-    """The one player who may take an open seat."""
+    """A hold reserves an open seat for one player."""
 
     id: str
     name: str
 
 
 @define(eq=False)
+class BotToken:
+    """A bot token lets a house bot's connection take one seat, and nothing else."""
+
+    room: str
+    seat: int
+    strategy: str
+    address: str | None  # of whoever opened the room, and so pays for it
+    secret: str = field(default=Factory(lambda: secrets.token_hex(16)), repr=False)
+    client: Client | None = None
+
+
+@define(eq=False)
 class Seat:
-    """Owns who holds one seat. With both a `player` and a `bot`, the bot stands in."""
+    """A seat is held by a player or a house bot. If it has both, the bot stands in."""
 
     number: int
     player: Player | None = None
@@ -47,7 +60,7 @@ class Seat:
         return self.is_empty or self.freed
 
     def spare_rating(self) -> None:
-        """Its player does not go by choice, so the game does not count for them."""
+        """Make the game not count for the player, who does not leave by choice."""
         if self.player and self.starter == self.player.id:
             self.starter = ""
 
@@ -63,7 +76,7 @@ class Seat:
 
 
 class Seats(list[Seat]):
-    """Owns the seats of one room, by number, and the list of who held them before."""
+    """This list holds a room's seats by number, and who held them before."""
 
     def __init__(self, seats: Iterable[Seat], former: Iterable[SavedHolder] = ()) -> None:
         super().__init__(seats)
@@ -88,7 +101,10 @@ class Seats(list[Seat]):
         return self[between("seat", number, 0, len(self) - 1)]
 
     def pick(self, number: int | None, player: str | None) -> Seat:
-        """The seat that a player gets who joins, or else a house bot. Raises `Refusal`."""
+        """Choose the seat for a joining player, or without one for a house bot.
+
+        Raises `Refusal`.
+        """
         wanted = None if number is None else self.numbered(number)
         free = [seat for seat in self if (seat.is_open if player else seat.is_empty)]
         held = {seat.hold: seat for seat in free if seat.hold}
@@ -113,7 +129,7 @@ class Seats(list[Seat]):
                 seat.starter = seat.player.id if seat.player else f"{BOT_PREFIX}{seat.bot}"
 
     def note_former(self, seat: Seat, until: int) -> None:
-        """So that a log made from the event history gives each move its maker's name."""
+        """Record a seat's outgoing holder, so that a log can name who made each move."""
         if len(self.former) < _FORMER_KEPT:
             player = seat.player.id if seat.player else None
             # A new list, since the room as it was last saved shares the old one.
@@ -125,7 +141,7 @@ class Seats(list[Seat]):
                 seat.hold = None
 
     def forget(self, player: str, without: SavedRoom) -> None:
-        """Takes over what a room that is saved without that player says of them."""
+        """Erase a player from the seats, copying from the room as saved without them."""
         self.former = without.former or []
         self.release_hold(player)
         for seat, saved in zip(self, without.seats, strict=True):
@@ -137,7 +153,7 @@ class Seats(list[Seat]):
         return self.names()[seat.number]
 
     def label(self, seat: Seat) -> str:
-        """The name as it goes into a sentence or the log."""
+        """Return a seat's name, made safe for a sentence or the log."""
         return isolate(self.name(seat))
 
     def names(self) -> list[str]:

@@ -1,1 +1,1 @@
-"""The database."""
+"""This package keeps the server's data in SQLite."""

@@ -1,4 +1,4 @@
-"""The time by which paused rooms and unused names expire. It outlasts a wrong date."""
+"""This module keeps a persistent time, by which paused rooms and unused names expire."""
 
 from vabanque_protocol.limits import DAY
 
@@ -9,7 +9,7 @@ _SAVE_EVERY = 3600
 
 
 class Calendar:
-    """Owns the data folder's age in seconds.
+    """The calendar counts the data folder's age in seconds, and survives a wrong date.
 
     It follows the date, but never backwards, and at most a day between two readings. A date that
     jumps cannot be told from a server that was off, so both count as a day at most. Whoever waits

@@ -1,4 +1,4 @@
-"""The tables of results and ratings. Each query reads a page's worth of rows, through an index."""
+"""This module queries the tables of results and ratings, a page at a time and through indexes."""
 
 import json
 from contextlib import suppress
@@ -12,7 +12,7 @@ _NEWEST = 2**62
 
 
 class Standing(NamedTuple):
-    """One row of the standings."""
+    """A standing is one player's rating and totals in one game and season."""
 
     mu: float
     sigma: float
@@ -22,7 +22,7 @@ class Standing(NamedTuple):
 
 
 class ClubStore:
-    """Owns the season's number and the next result's. Its writes wait for the store's commit."""
+    """This repository reads and writes results and ratings. Writes wait for the next commit."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -55,7 +55,7 @@ class ClubStore:
         write("INSERT OR REPLACE INTO rating_history VALUES (?, ?, ?, ?, ?)", *values)
 
     def add_meeting(self, one: str, other: str, score: float, others_score: float) -> None:
-        """`one` sorts before `other`."""
+        """Count one head-to-head result. `one` must sort before `other`."""
         self._store.write(
             "INSERT INTO meetings VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
             "ahead = ahead + excluded.ahead, level = level + excluded.level, "
@@ -74,7 +74,7 @@ class ClubStore:
     def history(
         self, player: str | None, before: int | None, count: int
     ) -> list[tuple[str, GameResult | None]]:
-        """Newest first. A game that version 1 stored has no result until it is filled in."""
+        """Return games, newest first. One of version 1 has no result until it is filled in."""
         limits = before or _NEWEST, count
         if player is None:
             query = "SELECT code, result FROM results WHERE id < ? ORDER BY id DESC LIMIT ?"
@@ -88,7 +88,7 @@ class ClubStore:
         return [(code, _result(text)) for code, text in rows]
 
     def all_standings(self) -> dict[tuple[str, str], Standing]:
-        """This season's, by game and player."""
+        """Return this season's standings, by game and player."""
         rows = self._store.rows("SELECT * FROM ratings WHERE season = ?", self.season)
         return {(game, player): Standing(*rest) for _, game, player, *rest in rows}
 
@@ -112,7 +112,7 @@ class ClubStore:
         return int(self._store.rows(query, season, game, rating)[0][0])
 
     def last_ratings(self, game: str, player: str, count: int) -> list[int]:
-        """Oldest first."""
+        """Return a player's latest ratings, oldest first."""
         query = (
             "SELECT rating FROM rating_history WHERE season = ? AND game = ? AND player = ? "
             "ORDER BY result_id DESC LIMIT ?"
@@ -121,14 +121,14 @@ class ClubStore:
         return [rating for (rating,) in reversed(rows)]
 
     def meetings(self, one: str, other: str) -> tuple[int, int, int]:
-        """How often `one` came ahead of `other`, level, and behind."""
+        """Return how often `one` came ahead of `other`, level, and behind."""
         query = "SELECT ahead, level, behind FROM meetings WHERE one = ? AND other = ?"
         rows = self._store.rows(query, *sorted((one, other)))
         ahead, level, behind = rows[0] if rows else (0, 0, 0)
         return (ahead, level, behind) if one < other else (behind, level, ahead)
 
     def forget(self, player: str, name: str) -> None:
-        """Puts `name` in place of the player's in every ended game.
+        """Replace a player's name in every ended game.
 
         It reads every game, and sees only what has been committed.
         """
@@ -145,7 +145,7 @@ class ClubStore:
         store.erase_deleted()
 
     def delete_ratings(self, players: list[str]) -> None:
-        """Of every season, and their meetings too. It reads every row, however many go."""
+        """Delete players' ratings of every season, and their meetings. It reads every row."""
         write, ids = self._store.write, json.dumps(players)
         listed = "IN (SELECT value FROM json_each(?))"
         for table in ("ratings", "rating_history"):
@@ -154,7 +154,7 @@ class ClubStore:
 
 
 def _result(text: str | None) -> GameResult | None:
-    """None for one that is missing or spoilt: a replay then gives its scores."""
+    """Parse a stored result. Return None if it is missing or corrupt; a replay then gives it."""
     with suppress(StoreError), reading():
         return None if text is None else GameResult.loads(text)
     return None

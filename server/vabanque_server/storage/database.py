@@ -1,4 +1,4 @@
-"""Opens the data folder and its database, or says why not and leaves them as they were."""
+"""This module locks the data folder and opens its database. A failure changes neither."""
 
 import logging
 import re
@@ -32,7 +32,7 @@ _CHECKED_BYTES = 16 * 1024 * 1024
 
 
 def claim(folder: Path) -> sqlite3.Connection:
-    """Makes the folder ours until the result is closed, or the process dies."""
+    """Lock the folder until the result is closed, or the process dies."""
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         (folder / LOCK).touch(mode=0o600)
@@ -80,7 +80,7 @@ def open_database(folder: Path, fsync: bool) -> sqlite3.Connection:
 
 
 def lenient_text(data: bytes) -> str:
-    """Bad text must spoil one row, not the query that reads it."""
+    """Decode text leniently, so that one corrupt row does not fail a whole query."""
     return data.decode(errors="replace")
 
 
@@ -92,7 +92,7 @@ def in_memory() -> sqlite3.Connection:
 
 
 def repair_folder(folder: Path) -> None:
-    """Rebuilds a damaged database in a folder that is not in use. Raises `FolderError`."""
+    """Rebuild a damaged database in a folder that is not in use. Raises `FolderError`."""
     path = folder / DATABASE
     with closing(claim(folder)):
         if not _size(path):
@@ -109,7 +109,7 @@ def repair_folder(folder: Path) -> None:
 
 
 def _is_sound(database: sqlite3.Connection, path: Path) -> bool:
-    """Slower than the check at a start, since it also compares each index with its table."""
+    """Check the whole database. Unlike the check at a start, this compares the indexes too."""
     with suppress(FolderError, sqlite3.Error, UnicodeDecodeError):
         _judge(database, path)
         return bool(database.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",))
@@ -117,7 +117,7 @@ def _is_sound(database: sqlite3.Connection, path: Path) -> bool:
 
 
 def repair_database(database: sqlite3.Connection, folder: Path) -> None:
-    """Raises `FolderError`."""
+    """Rebuild an open database, or raise `FolderError`."""
     try:
         repair(database, folder / DATABASE)
     except (OSError, ValueError, sqlite3.Error) as error:
@@ -126,7 +126,7 @@ def repair_database(database: sqlite3.Connection, folder: Path) -> None:
 
 
 def _inspect(path: Path) -> None:
-    """Raises `FolderError` for an unusable file. Reads only: even closing a writer would write."""
+    """Raise `FolderError` for an unusable file. It opens read-only: closing a writer writes."""
     has_log = _size(path.with_name(f"{path.name}-wal")) > 0
     if not _size(path):
         if has_log:
@@ -158,7 +158,7 @@ def file_uri(path: Path) -> str:
 
 
 def check_version(database: sqlite3.Connection, path: Path) -> int:
-    """The database's version. Raises `FolderError` for one that is too new."""
+    """Return the database's version, or raise `FolderError` if it is too new."""
     latest = len(schema.MIGRATIONS)
     (version,) = database.execute("PRAGMA user_version").fetchone()
     if version > latest:
@@ -170,7 +170,7 @@ def check_version(database: sqlite3.Connection, path: Path) -> int:
 
 
 def check_application(database: sqlite3.Connection, path: Path) -> None:
-    """Raises `FolderError` for another program's database."""
+    """Raise `FolderError` for another program's database."""
     (version,) = database.execute("PRAGMA user_version").fetchone()
     (application,) = database.execute("PRAGMA application_id").fetchone()
     if application != schema.APPLICATION_ID or version < 1:
@@ -178,7 +178,7 @@ def check_application(database: sqlite3.Connection, path: Path) -> None:
 
 
 def check_pages(database: sqlite3.Connection, path: Path) -> None:
-    """Reads the whole file. Raises `FolderError`."""
+    """Read the whole file, and raise `FolderError` if it is damaged."""
     if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
         raise damaged(path, "it fails SQLite's integrity check")
 
@@ -197,7 +197,7 @@ def _judge(database: sqlite3.Connection, path: Path) -> None:
 
 
 def _keep_private(folder: Path) -> None:
-    """Closes the folder to others, unless it also holds files that are not ours to hide.
+    """Close the folder to other users, unless it also holds files that are not ours.
 
     Windows has no such modes. There, `claim`'s `mkdir` closes a new folder and all within it.
     """

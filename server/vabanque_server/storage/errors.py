@@ -1,4 +1,4 @@
-"""What can go wrong with the store, and how the host is told."""
+"""This module defines the store's errors, and their messages for the host."""
 
 import errno
 import shutil
@@ -14,20 +14,20 @@ _NEARLY_FULL = 1024 * 1024
 
 
 class StoreError(Exception):
-    """A row cannot be read, or a commit failed. Then nothing was written or lost: try again."""
+    """A read or a commit failed. Nothing was written or lost, so it can be tried again."""
 
 
 class FolderError(Exception):
-    """A sentence for the host."""
+    """The data folder cannot be used. The message is a sentence for the host."""
 
 
 class FolderInUse(FolderError):
-    """Another server holds the folder."""
+    """Another server has locked the data folder."""
 
 
 @contextmanager
 def reading() -> Iterator[None]:
-    """Turns the errors of a row that makes no sense into `StoreError`."""
+    """Turn the errors of parsing a corrupt row into `StoreError`."""
     try:
         yield
     except (Refusal, ValueError, TypeError, RecursionError) as error:
@@ -35,12 +35,12 @@ def reading() -> Iterator[None]:
 
 
 def error_code(error: Exception) -> int:
-    """SQLite's primary result code, without the extended part. 0 for another's error."""
+    """Return SQLite's primary result code, or 0 for an error from elsewhere."""
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 def is_damage(error: Exception) -> bool:
-    """A broken constraint counts too: our own writes break one only if an index is wrong."""
+    """Tell whether an error means corruption. Our writes break a constraint only then."""
     code = error_code(error)
     return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CONSTRAINT)
 

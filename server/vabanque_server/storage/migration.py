@@ -1,4 +1,4 @@
-"""Brings a database to this release's version."""
+"""This module migrates a database to this release's version."""
 
 import os
 import sqlite3
@@ -11,7 +11,7 @@ from . import schema
 
 
 def migrate(database: sqlite3.Connection, path: Path) -> None:
-    """Keeps a copy of an older file, and then runs all its missing migrations in one transaction.
+    """Keep a copy of an older file, and then run its missing migrations in one transaction.
 
     Raises `OSError` or `sqlite3.Error`, and the database is then as it was.
     """
@@ -29,7 +29,7 @@ def migrate(database: sqlite3.Connection, path: Path) -> None:
 
 
 def copy_database(database: sqlite3.Connection, target: Path) -> None:
-    """The target is whole, private and on the disk, or else as it was."""
+    """Copy a database atomically to a private file, and sync that to the disk."""
     draft = target.with_name(f"{target.name}.partial")
     try:
         draft.unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""Reads a data folder from another process: it never writes, and never makes a server wait."""
+"""This module reads a data folder from another process. It never writes, or blocks a server."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ _ROWS_AT_ONCE = 500
 
 
 class Summary(NamedTuple):
-    """What a folder holds."""
+    """A summary counts what a data folder holds."""
 
     unfinished_rooms: int
     ended_games: int
@@ -44,7 +44,7 @@ class Summary(NamedTuple):
 
 
 class Reader:
-    """A database of any version up to this release's, as it is."""
+    """A reader queries a database of any version up to this release's, without migrating it."""
 
     def __init__(self, database: sqlite3.Connection, path: Path) -> None:
         self._database = database
@@ -61,7 +61,7 @@ class Reader:
         return Summary(rooms, games, self._value("SELECT count(*) FROM members"), season)
 
     def results(self) -> Iterator[tuple[str, str | None]]:
-        """Oldest first: each code, and what `result` takes."""
+        """Yield each game's code and stored result, oldest first, as `result` takes them."""
         if self._has_club:
             query = "SELECT id, code, result FROM results WHERE id > ? ORDER BY id"
         else:
@@ -72,7 +72,7 @@ class Reader:
             last = rows[-1][0]
 
     def result(self, code: str, stored: str | None) -> GameResult | StoredGame:
-        """For a game of version 1, what it takes to replay it. Raises `StoreError`."""
+        """Parse a result, or load the moves of a game of version 1. Raises `StoreError`."""
         with reading():
             if stored is not None:
                 return GameResult.loads(stored)
@@ -81,7 +81,7 @@ class Reader:
             return stored_game(room, msgpack.unpackb(moves))
 
     def copy_to(self, target: Path) -> None:
-        """As of one moment, and checked: a damaged backup must not pass for a good one."""
+        """Copy a snapshot and check it, so that a damaged backup cannot pass for a good one."""
         try:
             copy_database(self._database, target)
         except sqlite3.OperationalError as error:  # the source has been read, so it is the target
@@ -96,7 +96,7 @@ class Reader:
 
 @contextmanager
 def read_folder(folder: Path) -> Iterator[Reader]:
-    """Raises `FolderError`, also at the end of the block if what was read cannot be trusted."""
+    """Yield a reader. Raises `FolderError`, also afterwards if the reads cannot be trusted."""
     path = folder / DATABASE
     if Path(f"{path}-journal").exists():
         raise FolderError(
@@ -121,7 +121,7 @@ def read_folder(folder: Path) -> Iterator[Reader]:
 
 
 def is_in_use(folder: Path) -> bool:
-    """Whether a server holds the folder. Unlike its other files, the lock dies with it."""
+    """Tell whether a server holds the folder's lock, which dies with its process."""
     uri = f"{file_uri(folder / LOCK)}?mode=ro"
     try:
         with closing(sqlite3.connect(uri, uri=True, timeout=0)) as lock:

@@ -1,4 +1,4 @@
-"""Rebuilds a damaged database from all of it that can still be read."""
+"""This module rebuilds a damaged database from all that can still be read."""
 
 import itertools
 import logging
@@ -31,7 +31,7 @@ _CONTENTS = {
 
 
 def repair(database: sqlite3.Connection, path: Path) -> None:
-    """Keeps the damaged file beside it, and replaces its content in one transaction.
+    """Keep a copy of the damaged file, and replace its content in one transaction.
 
     Raises `OSError`, `ValueError` or `sqlite3.Error`, and the database is then as it was.
     """
@@ -68,7 +68,7 @@ def repair(database: sqlite3.Connection, path: Path) -> None:
 
 
 def _copy(source: sqlite3.Connection, target: sqlite3.Connection, table: str, sql: str) -> bool:
-    """True if no row was lost."""
+    """Copy a table's readable rows. Return true if none was lost."""
     columns = [row[1] for row in target.execute(f"PRAGMA table_info({table})")]
     has_row_ids = "WITHOUT ROWID" not in sql
     names = ", ".join(["rowid", *columns] if has_row_ids else columns)
@@ -90,7 +90,7 @@ def _copy(source: sqlite3.Connection, target: sqlite3.Connection, table: str, sq
 
 
 def _around_damage(source: sqlite3.Connection, select: str) -> Iterator[Any]:
-    """Row by row, stepping over the ids whose pages cannot be read."""
+    """Yield the rows one by one, skipping the ids whose pages cannot be read."""
     last = skipped = 0
     while skipped < _MOST_SKIPPED:
         try:

@@ -1,4 +1,4 @@
-"""The tables, and rooms and results as they hold them. Any change here needs a new migration."""
+"""This module defines the tables and the stored JSON. Any change here needs a new migration."""
 
 import json
 from typing import Any
@@ -67,7 +67,7 @@ MIGRATIONS = [
 
 @frozen
 class SavedSeat:
-    """Who holds a seat, as stored."""
+    """A saved seat is the stored form of who holds a seat."""
 
     name: str | None = None
     player: str | None = None
@@ -80,7 +80,7 @@ class SavedSeat:
 
 @frozen
 class SavedHolder:
-    """Someone who held a seat for the events before number `until`. A house bot has no id."""
+    """A former holder had a seat for the events before number `until`. A bot has no id."""
 
     seat: int
     name: str
@@ -90,7 +90,7 @@ class SavedHolder:
 
 @frozen
 class SavedRoom:
-    """All of a room but its moves, as stored."""
+    """A saved room is the stored form of a room, without its moves."""
 
     game: str
     players: int
@@ -107,7 +107,7 @@ class SavedRoom:
     former: list[SavedHolder] | None = None
 
     def without(self, player: str, name: str) -> "SavedRoom":
-        """With `name` in the place of one player, of whom no id is left either."""
+        """Return a copy with `name` in place of one player, and without their id."""
         seats = []
         for seat in self.seats:
             if seat.player == player:
@@ -132,7 +132,7 @@ class SavedRoom:
 
     @classmethod
     def loads(cls, text: str) -> "SavedRoom":
-        """Raises `ValueError`, `TypeError` or `Refusal`."""
+        """Parse a stored room. Raises `ValueError`, `TypeError` or `Refusal`."""
         room = structure(cls, mapping("room", json.loads(text)))
         if len(room.seats) != room.players:
             raise ValueError("the seats do not fit the players")
@@ -143,7 +143,7 @@ class SavedRoom:
 
 @frozen
 class SavedChange:
-    """What a game did to one rating."""
+    """A saved change is what one game did to one rating."""
 
     seat: int
     player: str
@@ -154,7 +154,7 @@ class SavedChange:
 
 @define(kw_only=True)
 class GameResult:
-    """How a game ended. Ratings and the history read only this."""
+    """A result says how a game ended. The ratings and the history read nothing else."""
 
     game: str
     reason: str
@@ -184,5 +184,5 @@ class GameResult:
 
     @classmethod
     def loads(cls, text: str) -> "GameResult":
-        """Raises `ValueError`, `TypeError` or `Refusal`."""
+        """Parse a stored result. Raises `ValueError`, `TypeError` or `Refusal`."""
         return structure(cls, mapping("result", json.loads(text)))

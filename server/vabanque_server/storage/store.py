@@ -1,4 +1,4 @@
-"""The SQLite store. Writes gather in memory until `commit`, so a failed commit can be retried."""
+"""This module stores rooms and moves. Writes are buffered, so a failed commit can be retried."""
 
 import logging
 import shutil
@@ -46,17 +46,17 @@ _SAVE_ROOM = "INSERT INTO rooms VALUES (?, ?) ON CONFLICT (code) DO UPDATE SET r
 
 
 class StoredGame(NamedTuple):
-    """All that it takes to replay a room."""
+    """A stored game is a room and its moves, which is all that a replay needs."""
 
     room: SavedRoom
     moves: list[Played]
 
 
 class Store:
-    """Owns the data folder's lock, the database, and the writes that wait for a commit."""
+    """The store holds the folder's lock and the database, and buffers writes until `commit`."""
 
     def __init__(self, path: Path | None, fsync: bool = False) -> None:
-        """Without a folder, all stays in memory. Raises `FolderError`."""
+        """Open the database, in memory if there is no folder. Raises `FolderError`."""
         with ExitStack() as opened:
             if path:
                 opened.enter_context(closing(database.claim(path)))
@@ -84,7 +84,7 @@ class Store:
         self._opened.close()
 
     def value(self, name: str) -> Any:
-        """One of the server's own values, such as a key; None if it was never set."""
+        """Return one of the server's own values, such as a key, or None if it was never set."""
         return self._values.get(name)
 
     def set_value(self, name: str, value: bytes | str | float) -> None:
@@ -93,7 +93,7 @@ class Store:
             self.write(_SET_VALUE, name, value)
 
     def set_value_now(self, name: str, value: str) -> None:
-        """For the start, when nothing can wait for a disk that is full. Raises `FolderError`."""
+        """Set a value and commit, at the start, when nothing can wait. Raises `FolderError`."""
         self.set_value(name, value)
         try:
             self.commit()
@@ -102,7 +102,7 @@ class Store:
 
     @contextmanager
     def temporary_file(self, name: str, text: str) -> Iterator[Path]:
-        """In the data folder, which is private already, or else a new one. Raises `FolderError`."""
+        """Yield a private file, in the data folder if there is one. Raises `FolderError`."""
         try:
             with TemporaryDirectory() if self._in_memory else nullcontext(self._folder) as folder:
                 path = Path(folder, name)
@@ -127,7 +127,7 @@ class Store:
         self._writes.append((statement, values))
 
     def erase_deleted(self) -> None:
-        """After the next commit, rewrites the file, so that no deleted text lies in it."""
+        """Rewrite the file after the next commit, so that no deleted text stays in it."""
         self._must_erase = True
 
     def save_room(self, code: str, room: SavedRoom) -> None:
@@ -150,7 +150,10 @@ class Store:
         self.write("DELETE FROM rooms WHERE code = ?", code)
 
     def commit(self) -> None:
-        """Repairs damage that it meets. Raises `StoreError`, or `FolderError` if it cannot."""
+        """Write all that is buffered, repairing any damage.
+
+        Raises `StoreError` or `FolderError`.
+        """
         if not self._is_damaged and (self._writes or self._moves):
             self._write()
         if self._is_damaged:
@@ -174,7 +177,7 @@ class Store:
         return bool(self.rows(query, code, code))
 
     def unfinished_rooms(self) -> Iterator[tuple[str, Callable[[], StoredGame]]]:
-        """Oldest first: each code with a function that reads the room, so that one fails alone."""
+        """Yield each code, oldest first, with a loader, so that one room fails alone."""
         moves: defaultdict[str, list[bytes]] = defaultdict(list)
         query = "SELECT code, move FROM moves WHERE code IN (SELECT code FROM rooms) ORDER BY rowid"
         for code, move in self.rows(query):
@@ -194,7 +197,7 @@ class Store:
             return stored_game(room, msgpack.unpackb(moves))
 
     def last_ended(self, count: int) -> Iterator[tuple[str, SavedRoom]]:
-        """Of those in which a move was made, and that can be read."""
+        """Yield the latest readable rooms in which a move was made."""
         query = "SELECT code, room FROM ended WHERE (length(moves) > 1) = 1 ORDER BY rowid DESC"
         for code, text in self.rows(f"{query} LIMIT ?", count):
             with suppress(StoreError), reading():
@@ -247,11 +250,11 @@ class Store:
         return f"{error}. Is the disk full?"
 
     def _count_games(self) -> None:
-        """By the last row's id, since counting would read every row."""
+        """Count the games by the last row's id, since `count` would read every row."""
         self.games_kept = self.rows("SELECT max(rowid) FROM ended")[0][0] or 0
 
     def _fit_log(self) -> None:
-        """A write-ahead log that took a small disk's last room could never be folded back."""
+        """Limit the write-ahead log, which could never be checkpointed if it filled the disk."""
         with suppress(OSError, sqlite3.Error):
             pages = shutil.disk_usage(self._folder).free // _PAGE_BYTES // 4
             self._database.execute(f"PRAGMA wal_autocheckpoint = {max(16, min(pages, 1000))}")

@@ -118,7 +118,7 @@ def test_a_failure_in_one_request_ends_nothing_else(stage, monkeypatch, caplog):
 def test_a_failure_in_one_room_ends_that_room_alone(stage, monkeypatch, caplog):
     broken, (ann, *_) = stage.table(turn_ms=100)
     _, (other, *_) = stage.table(turn_ms=100)
-    monkeypatch.setattr(stage.rooms[broken].turns, "move_at_random", lambda _: 1 / 0)
+    monkeypatch.setattr(stage.rooms[broken].turns.game, "play", lambda *_, **__: 1 / 0)
     stage.wait(0.2)
     caplog.clear()
     assert (ann.push()["reason"], other.push()["step"]) == ("abandoned", 1)
