@@ -25,9 +25,10 @@ def home() -> Path:
 
 
 class JsonFiles:
-    """Reads and writes attrs classes of one format under one folder, for their owner alone.
+    """A reader and writer of versioned JSON files in one folder, each holding an attrs class.
 
-    A file that cannot be read or written is reported to `warn`, and never stops the program.
+    Only the user can read the files. One that cannot be read or written is reported to `warn`, and
+    never stops the program.
     """
 
     def __init__(self, folder: Path, version: int, warn: Callable[[str], None]) -> None:
@@ -58,7 +59,7 @@ class JsonFiles:
         return None
 
     def write(self, path: Path, content: object) -> bool:
-        """False if it was not saved."""
+        """Save the content atomically, and return whether that worked."""
         if path in self._read_only:
             return False
         try:

@@ -1,1 +1,1 @@
-"""Reaching a server: finding one, starting one, and staying connected."""
+"""The client's networking: discovery, local servers, TLS and reconnecting sessions."""

@@ -1,4 +1,4 @@
-"""One connection to a server, as frames."""
+"""Framing and timeouts for one connection to a server."""
 
 import json
 import sys
@@ -19,7 +19,7 @@ _LAST_LOOK = 0.1
 
 
 class Connection:
-    """Owns one stream, and the bytes from it that are not yet a whole frame."""
+    """A connection to a server, which sends and receives whole frames over a `Stream`."""
 
     def __init__(self, stream: Stream, trace: Trace | None) -> None:
         self.stream = stream
@@ -27,13 +27,16 @@ class Connection:
         self._frames = FrameReader.for_client()
 
     def send(self, frame: bytes) -> None:
-        """Never waits or raises: if the stream is broken, `receive` finds that."""
+        """Send a frame without waiting or raising. `receive` reports a broken stream."""
         if self._trace:
             self._trace("sent", unpack_map(frame[4:]))
         self.stream.send_nowait(frame)
 
     async def receive(self) -> Map:
-        """Raises `OSError` for a connection that is closed or silent, `Refusal` for a bad frame."""
+        """Return the next message.
+
+        Raise `OSError` on close or timeout, `Refusal` on a bad frame.
+        """
         await trio.lowlevel.checkpoint_if_cancelled()
         while (message := self._frames.read()) is None:
             # Twice, since time also passes while this process is stopped or a bot thinks.
@@ -59,7 +62,7 @@ class Connection:
 
 
 def print_frame(direction: str, message: Map, **labels: object) -> None:
-    """A `Trace` that writes JSON lines to standard error, without tokens and passwords."""
+    """Trace a message as a JSON line on standard error, with tokens and passwords hidden."""
     shown = {
         str(key): "(hidden)" if value and key in ("token", "password", "link") else value
         for key, value in message.items()

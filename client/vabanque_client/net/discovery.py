@@ -1,4 +1,4 @@
-"""Looks for servers on the LAN, when the player asks."""
+"""Discovery of servers on the LAN, by UDP broadcast."""
 
 import ipaddress
 import socket
@@ -17,7 +17,7 @@ _MOST = 50
 
 
 def broadcast_addresses() -> list[str]:
-    """Each interface's own too, since 255.255.255.255 leaves by one interface at most."""
+    """List every interface's broadcast address: 255.255.255.255 reaches at most one network."""
     networks = [
         ipaddress.IPv4Network((ip.ip, ip.network_prefix), strict=False)
         for adapter in ifaddr.get_adapters()

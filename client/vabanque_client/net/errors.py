@@ -1,4 +1,4 @@
-"""Why a session cannot begin, or cannot go on."""
+"""The errors that prevent or end a session."""
 
 import errno
 import socket
@@ -14,7 +14,7 @@ from vabanque_protocol.wire.address import Address
 
 
 class SessionError(Exception):
-    """The session is over. Its text is a sentence for the user."""
+    """An error that ends a session. Its text is a sentence for the user."""
 
     def __init__(self, sentence: str, code: str | None = None) -> None:
         super().__init__(printable(sentence))
@@ -22,11 +22,14 @@ class SessionError(Exception):
 
 
 class Untrusted(SessionError):
-    """What answers is not the server that was expected. Trying again cannot help."""
+    """The server is not the one that was expected, so retrying cannot help."""
 
 
 class NeedsConsent(Untrusted):
-    """Only the user can say whether to go on. `change` is the text without `how` to accept it."""
+    """The server has changed, and the user must decide whether to continue.
+
+    `change` says what changed, and `how` says how to accept that on the command line.
+    """
 
     def __init__(self, change: str, how: str) -> None:
         super().__init__(f"{change} {how}")
@@ -34,7 +37,7 @@ class NeedsConsent(Untrusted):
 
 
 class KeyChanged(NeedsConsent):
-    """A known address shows another key: `fingerprint`."""
+    """A known address presented a different key, which has this `fingerprint`."""
 
     def __init__(self, change: str, how: str, fingerprint: str) -> None:
         super().__init__(change, how)
@@ -42,11 +45,11 @@ class KeyChanged(NeedsConsent):
 
 
 class EncryptionLost(NeedsConsent):
-    """An address that had TLS answers without it."""
+    """An address that used TLS before now answers without it."""
 
 
 def why_not_connected(address: Address, error: BaseException) -> str:
-    """A sentence for the user, from what an attempt to connect raised."""
+    """Explain a failed attempt to connect, in a sentence for the user."""
     causes = list(_causes(error))
     if isinstance(error, Refusal | ssl.SSLError):
         return f"What answers at {address} is not a Vabanque server. Check the address and port."

@@ -33,7 +33,7 @@ _Fingerprint = Annotated[str, _check_fingerprint]
 
 @frozen
 class _Seen:
-    """An address, and the key that a handshake there has shown."""
+    """A stored address, with the key that its last TLS handshake proved."""
 
     address: str
     fingerprint: _Fingerprint
@@ -42,7 +42,7 @@ class _Seen:
 
 @frozen
 class _Token:
-    """A token that belongs to a key."""
+    """A stored token, which may be sent only to the server with this key."""
 
     fingerprint: _Fingerprint
     name: str
@@ -52,17 +52,17 @@ class _Token:
 
 @frozen
 class PlainToken:
-    """A token that was given without TLS, and so belongs to an address or a solo folder."""
+    """A token that was issued without TLS, stored by address or by solo folder."""
 
     server: str
     name: str
     token: str = field(repr=False)
-    fingerprint: str | None = None  # that a server on this machine gave as its own
+    fingerprint: str | None = None  # as claimed by a server on loopback
     version: int = VERSION
 
 
 class KnownServers:
-    """Owns `known-servers/` and `tokens/` in the user's data folder."""
+    """The store of server keys and tokens, in `known-servers/` and `tokens/` of the data folder."""
 
     def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
         self._files = JsonFiles(folder, VERSION, warn)
@@ -107,7 +107,7 @@ class KnownServers:
         return 0.0
 
     def carry_over(self, address: Address, fingerprint: str) -> None:
-        """Moves every name's token from the address to the key, so that none goes in plain."""
+        """Move all tokens from an address to its key, so that none is sent unencrypted again."""
         for path in _json_files(self._plain):
             old = self._files.read(path, PlainToken)
             if not old or old.fingerprint or _canonical(old.server) != _canonical(str(address)):

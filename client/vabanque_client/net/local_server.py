@@ -1,4 +1,4 @@
-"""A server as a child process that dies with this one, and the host's commands to it."""
+"""A server as a subprocess that exits with this one, and admin commands for it."""
 
 import os
 import subprocess
@@ -17,7 +17,7 @@ PRIVATE = ("--host", "127.0.0.1", "--port", "0", "--no-discovery")
 
 
 class ServerFailed(Exception):
-    """The server did not start. The text is its own sentence, and `reason` is for code."""
+    """The server did not start. The text is for the user, and `reason` is for code."""
 
     def __init__(self, message: str, reason: Failure = Failure.OTHER) -> None:
         super().__init__(message)
@@ -25,11 +25,11 @@ class ServerFailed(Exception):
 
 
 class AdminFailed(Exception):
-    """`vabanque-admin` refused. The text is its own sentence."""
+    """A `vabanque-admin` command failed. The text is its error message."""
 
 
 async def run_admin(data: Path, command: str, argument: str) -> str:
-    """What `vabanque-admin` prints. Raises `AdminFailed`."""
+    """Run a `vabanque-admin` command and return its output, or raise `AdminFailed`."""
     program = [sys.executable, "-P", "-m", "vabanque_server.admin.cli", "--data", str(data)]
     try:
         done = await trio.run_process(
@@ -48,10 +48,13 @@ async def run_admin(data: Path, command: str, argument: str) -> str:
 
 
 class LocalServer:
-    """Owns a server's process, and knows its key and the addresses at which it listens."""
+    """A server running as a subprocess, with its key and the addresses at which it listens."""
 
     def __init__(self, data: Path | None, *flags: str, password: str = "") -> None:
-        """Blocks until the server listens. No `data` means in memory. Raises `ServerFailed`."""
+        """Start the server and block until it listens, or raise `ServerFailed`.
+
+        If `data` is None, the server keeps everything in memory.
+        """
         command = [sys.executable, "-P", "-m", "vabanque_server.cli", "--stop-with-stdin"]
         env = {VARIABLE: "1", "VABANQUE_PASSWORD": password, "PYTHONIOENCODING": "utf-8"}
         with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as log:
@@ -62,7 +65,7 @@ class LocalServer:
                 stderr=log,
                 env={**os.environ, **env},
                 encoding="utf-8",
-                # Ctrl-C is for the parent to weigh.
+                # Only the parent handles Ctrl-C.
                 start_new_session=True,
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
@@ -86,7 +89,7 @@ class LocalServer:
         return self._process.poll() is None
 
     def stop(self) -> None:
-        with suppress(subprocess.TimeoutExpired, ValueError):  # the second, if stopped before
+        with suppress(subprocess.TimeoutExpired, ValueError):  # ValueError: already stopped
             self._process.communicate(timeout=3)
         self._process.kill()
         self._process.wait()

@@ -6,7 +6,7 @@ from vabanque_protocol.wire.address import Address
 
 
 def is_loopback(address: Address) -> bool:
-    """By the text alone: whoever answers a name lookup must not be able to turn TLS off."""
+    """Decide by the address's text alone, so that a forged DNS answer cannot turn TLS off."""
     try:
         return ipaddress.ip_address(address.host).is_loopback
     except ValueError:

@@ -34,7 +34,7 @@ _BAD_LINK = (
 
 
 class Guard(Protocol):
-    """What a session needs from `Trust`. A session that is always plain never loads that."""
+    """The interface of `Trust`, declared here so that a plain session need not import it."""
 
     async def open(self) -> Stream: ...
     def saved_token(self) -> str: ...
@@ -45,14 +45,14 @@ class Guard(Protocol):
 
 @value_class
 class Offline:
-    """The connection is lost. Requests without a reply may or may not have been served."""
+    """The connection was lost. Requests without a reply may or may not have been served."""
 
     reason: str
 
 
 @value_class
 class TokenDropped:
-    """The server refused the saved token, so the session goes on as a new player."""
+    """The server refused the saved token, so the session continues as a new player."""
 
     message = "The server no longer knows your saved seat, so you start anew."
 
@@ -67,7 +67,7 @@ class Refused:
 
 @value_class
 class Answered:
-    """A reply, with the function that was given to `send` for it."""
+    """A reply, with the callback that was passed to `Session.send` for it."""
 
     reply: Message
     use: Callable[[Any], None]
@@ -77,12 +77,12 @@ News = Message | Offline | TokenDropped | Refused | Answered
 
 
 class Session:
-    """Owns a player's token, current connection and unanswered requests.
+    """A player's session with a server, which matches replies to requests and reconnects.
 
-    `connect`, then keep one task in `receive`, which also does the reconnecting; then `close`.
-    A move is never sent again. If it was lost, the resumed `turn` asks for it.
-    Without `trust` it is always plain, and keeps no token.
-    With a `link` code it becomes that member, whatever token was saved.
+    Call `connect`, keep one task in `receive`, which does the reconnecting, and then `close`. A
+    move is never resent: if it was lost, the server sends the `turn` again. Without `trust`, the
+    session is unencrypted and saves no token. With a `link` code, it signs in as that member,
+    whatever token was saved.
     """
 
     def __init__(
@@ -102,10 +102,10 @@ class Session:
         self.address = address
         self.name = name
         self.token = token
-        self.fingerprint: str | None = None  # shown, or claimed by a server on this machine
+        self.fingerprint: str | None = None  # proven by TLS, or claimed on loopback
         self.unencrypted = False  # plain, and not merely because the server is on this machine
         self._trust = trust
-        self._token_is_for: set[str | None] = set()  # the keys, None for plain, already looked up
+        self._token_is_for: set[str | None] = set()  # keys already looked up; None is plain
         self._welcomed = False
         self._password = password
         self._updates = updates
@@ -128,11 +128,11 @@ class Session:
 
     @property
     def busy(self) -> bool:
-        """Whether a reply, or other news that has come, is still to be received."""
+        """Whether a reply is outstanding, or an event is waiting for `receive`."""
         return bool(self._pending or self._news)
 
     async def connect(self) -> None:
-        """One attempt, after which `receive` gives the `Welcome`. Raises `SessionError`."""
+        """Try once to connect, or raise `SessionError`. `receive` then returns the `Welcome`."""
         welcome = await (self._link_device() if self._link else self._sign_in())
         if self._trust and not self.token and self._trust.pin_if_known(welcome):
             self.close()
@@ -148,7 +148,7 @@ class Session:
             self.send(Watch(code, self._rooms[code]))
 
     def send(self, request: Request, use: Callable[[Any], None] | None = None) -> bool:
-        """False if the session is offline. With `use`, the reply comes as `Answered`."""
+        """Send a request, or return False if offline. With `use`, its reply is an `Answered`."""
         if self._connection is None:
             return False
         number = None if isinstance(request, MakeMove) else next(self._ids)
@@ -162,7 +162,7 @@ class Session:
         return True
 
     async def receive(self) -> News:
-        """Raises `SessionError` once reconnecting cannot help."""
+        """Return the next event, reconnecting as needed. Raise `SessionError` if that is futile."""
         while not self._news:
             if self._connection:
                 await self._read(self._connection)
@@ -171,7 +171,10 @@ class Session:
         return self._news.popleft()
 
     async def ask(self, request: Request) -> Message:
-        """In place of `receive`: the reply, with other news kept. Raises `SessionError`."""
+        """Send a request and return its reply, or raise `SessionError`.
+
+        No task may be in `receive` meanwhile. Other events stay queued for it.
+        """
         self.send(request)
         while self._connection and self._pending:
             await self._read(self._connection)
@@ -213,7 +216,7 @@ class Session:
         return await self._greet()
 
     async def _open(self) -> Stream:
-        """Takes up the saved token only now that it is known whose stream this is."""
+        """Open a stream, and load the saved token only once the server's key is known."""
         if not self._trust:
             return await PlainStream.open(self.address)
         stream = await self._trust.open()

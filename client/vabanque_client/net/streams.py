@@ -1,4 +1,4 @@
-"""Bytes to and from a server, plain or in TLS. Sending never makes the caller wait."""
+"""Plain and TLS byte streams to a server. Sending never blocks."""
 
 import socket
 import ssl
@@ -19,25 +19,25 @@ _MAX_BACKLOG = 2**20
 
 
 class Stream(ABC):
-    """Bytes both ways. Code that cannot await, such as a key handler, can send on it too."""
+    """A byte stream with a synchronous send, so that a key handler can use it too."""
 
-    fingerprint: str | None = None  # of the key that a handshake has shown
+    fingerprint: str | None = None  # of the key that the TLS handshake proved
 
     @abstractmethod
     def send_nowait(self, data: bytes) -> None:
-        """Never waits or raises."""
+        """Queue bytes for sending, without waiting or raising."""
 
     @abstractmethod
     def close(self) -> None:
-        """Drops what the system has not yet taken."""
+        """Close the stream, and discard any bytes that are still queued."""
 
     @abstractmethod
     async def receive_some(self) -> bytes:
-        """Empty at the end. Raises `OSError` if the stream is broken."""
+        """Return some bytes, or none at the end. Raise `OSError` if the stream is broken."""
 
 
 class PlainStream(Stream):
-    """Owns one socket. Output goes straight to it; only a backlog gets a writer task."""
+    """A TCP stream. It writes straight to the socket, and starts a task only for a backlog."""
 
     def __init__(self, sock: socket.socket) -> None:
         sock.setblocking(False)
@@ -47,7 +47,7 @@ class PlainStream(Stream):
 
     @classmethod
     async def open(cls, address: Address) -> "PlainStream":
-        """Raises `OSError`. The caller closes the result."""
+        """Connect, or raise `OSError`. The caller closes the stream."""
         stream = await trio.open_tcp_stream(*address)
         sock = socket.socket(fileno=stream.socket.detach())
         with suppress(OSError):
@@ -95,23 +95,23 @@ class PlainStream(Stream):
             self._give_up()
 
     def _give_up(self) -> None:
-        """The reader then finds the end."""
+        """Shut the socket down, so that the reader sees the end of the stream."""
         self._backlog.clear()
         with suppress(OSError):
             self._socket.shutdown(socket.SHUT_RDWR)
 
 
 class PlainAnswer(Exception):
-    """The server answered the handshake with a frame."""
+    """The server answered the TLS handshake with an unencrypted frame."""
 
     def __init__(self, message: Map) -> None:
         self.message = message
 
 
 class TlsStream(Stream):
-    """Owns a `PlainStream` and the TLS inside it. The caller judges `fingerprint`.
+    """A TLS stream over a `PlainStream`. The caller must check its `fingerprint`.
 
-    `trio.SSLStream` cannot send without waiting, and hides an answer that is not TLS.
+    `trio.SSLStream` would not do: it cannot send without waiting, and hides a non-TLS answer.
     """
 
     fingerprint: str
@@ -123,7 +123,7 @@ class TlsStream(Stream):
 
     @classmethod
     async def open(cls, address: Address) -> "TlsStream":
-        """Raises `OSError`, `PlainAnswer` or `Refusal`. The caller closes the result."""
+        """Connect, or raise `OSError`, `PlainAnswer` or `Refusal`. The caller closes the stream."""
         plain = await PlainStream.open(address)
         try:
             stream = cls(plain)
@@ -134,7 +134,7 @@ class TlsStream(Stream):
         return stream
 
     def send_nowait(self, data: bytes) -> None:
-        with suppress(ssl.SSLError):  # it is broken, as the reader finds
+        with suppress(ssl.SSLError):  # the reader reports a broken stream
             self._tls.write(data)
         self._flush()
 
@@ -171,7 +171,7 @@ class TlsStream(Stream):
         self.fingerprint = fingerprint(certificate)
 
     def _advance_handshake(self) -> bool:
-        """True once it is done."""
+        """Run one step of the handshake, and return whether it is complete."""
         try:
             self._tls.do_handshake()
         except ssl.SSLWantReadError:

@@ -12,9 +12,9 @@ from .streams import PlainAnswer, PlainStream, Stream, TlsStream
 
 
 class Trust:
-    """Owns what one player expects of one server. It opens every stream to that server.
+    """One player's trust policy for one server. It opens every stream, and checks its key.
 
-    Without a `name` it checks keys, but neither reads nor keeps a token.
+    Without a `name` it checks keys, but neither loads nor saves a token.
     """
 
     def __init__(
@@ -32,19 +32,22 @@ class Trust:
         self._allow_unencrypted = allow_unencrypted
         self._loopback = loopback.is_loopback(endpoint.address)
         self._pin = endpoint.pin
-        self._label = str(endpoint.address)  # under which a token without TLS is kept
+        self._label = str(endpoint.address)  # the storage key of an unencrypted token
 
     @classmethod
     def of_own(
         cls, address: Address, key: str | None, known: KnownServers, name: str, label: str = ""
     ) -> "Trust":
-        """For a server that we started: its status line gave the key, so it needs no handshake."""
+        """Trust a server that we started. Its status line gave the key, so TLS is not needed."""
         trust = cls(Endpoint(address), known, name)
         trust.key, trust._label = key, label or trust._label
         return trust
 
     async def open(self) -> Stream:
-        """Raises `SessionError`, `OSError` or `Refusal`. Nothing of the player's has been sent."""
+        """Open a checked stream, or raise `SessionError`, `OSError` or `Refusal`.
+
+        No name, token or password is sent.
+        """
         address = self.endpoint.address
         if self._stays_plain:
             return await PlainStream.open(address)
@@ -61,7 +64,7 @@ class Trust:
         return stream
 
     def saved_token(self) -> str:
-        """The one for the stream that `open` gave last."""
+        """Return the saved token that may be sent on the stream last opened, or ""."""
         if not self._name:
             return ""
         if self.key and (token := self._known.token(self.key, self._name)):
@@ -74,7 +77,10 @@ class Trust:
         return saved.token
 
     def pin_if_known(self, welcome: Welcome) -> bool:
-        """True if a token is saved for the key that it claims. The next stream must prove it."""
+        """Pin the key that the server claims, if we have a token for it, and return whether so.
+
+        The next stream must then prove that key.
+        """
         claim = self._claim(welcome)
         if self.key or not (claim and self._name and self._known.token(claim, self._name)):
             return False
@@ -82,7 +88,7 @@ class Trust:
         return True
 
     def take_name(self, welcome: Welcome) -> None:
-        """After a link, tokens are kept under the member's name."""
+        """Switch to the member's name after a link, and save tokens under it from now on."""
         self._name = name = welcome.name
         # On loopback this one is tried first, so an earlier player's must not stay.
         if self._loopback and self._known.plain_token(self._label, name):
@@ -106,7 +112,7 @@ class Trust:
         return self._loopback and not self._pin
 
     def _claim(self, welcome: Welcome) -> str | None:
-        """Without a handshake, only a server on this machine is taken at its word."""
+        """Return the key that an unencrypted server claims, which is believed only on loopback."""
         claim = welcome.fingerprint
         return claim if self._stays_plain and claim and is_fingerprint(claim) else None
 
@@ -130,7 +136,10 @@ class Trust:
                 self._known.keep_key(address, shown)
 
     def _check_fallback(self, answer: PlainAnswer) -> None:
-        """Returns only for a server from before TLS, which takes a handshake for a bad frame."""
+        """Raise unless it is safe to continue unencrypted with a server too old for TLS.
+
+        Such a server answers a handshake with `bad_frame`.
+        """
         address, error = self.endpoint.address, read_message(answer.message)
         if isinstance(error, Error) and error.code in (Code.SERVER_FULL, Code.RATE_LIMITED):
             raise SessionError(f"{address} refused: {error.message}", error.code)

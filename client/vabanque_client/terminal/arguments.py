@@ -1,4 +1,4 @@
-"""What is typed after a command's word: a name, a code or chat. A bad one raises `UserError`."""
+"""Parsers for a command's arguments: names, codes and chat. Each raises `UserError`."""
 
 from vabanque_protocol import limits
 from vabanque_protocol.errors import Refusal
@@ -14,7 +14,7 @@ check_name = line(limits.NAME_CHARACTERS)
 
 
 def typed_name(typed: str, word: str) -> str:
-    """`word` is the command's, for the error."""
+    """Parse a player's name. `word` is the command, which the error message repeats."""
     try:
         return str(check_name("name", typed.replace(LEFT_TO_RIGHT_MARK, "")))
     except Refusal:
@@ -27,7 +27,7 @@ def typed_room(typed: str) -> str:
 
 
 def link_code(typed: str) -> str:
-    """Only the server can say whether it is right."""
+    """Parse a link code. Only the server can tell whether it is valid."""
     code = "".join(filter(str.isalnum, typed))
     if not 0 < len(code) <= _LONGEST_CODE:
         raise UserError("A link code looks like B7KX-Q4MP. Type link on your other device for one.")

@@ -1,4 +1,4 @@
-"""`vabanque`."""
+"""The `vabanque` command: it parses flags, and wires a shell to a front end."""
 
 import argparse
 import os
@@ -117,7 +117,7 @@ def _can_read_keys() -> bool:
 
 async def _run(args: argparse.Namespace, record: Record | None) -> None:
     unicode = theme.has_unicode() and not args.ascii
-    if reads_keys := _can_read_keys():  # prompt_toolkit is a quarter of the start
+    if reads_keys := _can_read_keys():  # importing prompt_toolkit is slow
         from .frontends.full_screen import FullScreen, FullScreenOutput
         from .frontends.plain_editor import PlainEditor
     output = PlainOutput(unicode) if args.plain else FullScreenOutput()

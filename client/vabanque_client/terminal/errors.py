@@ -2,11 +2,11 @@
 
 
 class UserError(Exception):
-    """A line that was refused. Its text says what would be right."""
+    """An error in the player's input. Its text says what would be right."""
 
 
 class UnknownWord(UserError):
-    """A typed word that means nothing here. The shell adds the one that was probably meant."""
+    """A typed word is no command here. The shell adds a suggestion to the message."""
 
     def __init__(self, word: str, cause: str, advice: str) -> None:
         super().__init__(f"{cause} {advice}".strip())

@@ -12,7 +12,7 @@ MAX_BYTES = 2 * 1024 * 1024
 
 
 def open_record(path: Path) -> Record:
-    """Raises `UserError`."""
+    """Load a game record from a file, or raise `UserError`."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -28,7 +28,7 @@ def open_record(path: Path) -> Record:
 
 
 def save_record(record: Record, typed: str, code: str) -> Path:
-    """Never writes over a file. Raises `UserError`."""
+    """Save a record without overwriting any file, or raise `UserError`."""
     name = f"{record.game}-{''.join(filter(str.isalnum, code))}.json"
     try:
         wanted = Path(typed.strip("\"'")).expanduser()

@@ -1,4 +1,4 @@
-"""What the terminal remembers: the name, the bots' level, recent servers and ignored names."""
+"""The saved settings: the name, the bots' level, recent servers and ignored names."""
 
 import getpass
 from collections.abc import Callable
@@ -45,7 +45,7 @@ class Settings:
 
 
 class Profile:
-    """Owns the settings in the player's folder, and holds the servers known there."""
+    """The player's data folder, with their settings and known servers."""
 
     def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
         self.folder = folder
@@ -54,7 +54,10 @@ class Profile:
         self.settings = self._files.read(folder / "settings.json", Settings) or Settings()
 
     def choose_level(self, typed: str) -> str:
-        """The bots' level that was typed, or else the remembered one. Raises `UserError`."""
+        """Save and return the typed bot level, by default the last.
+
+        Raise `UserError` if unknown.
+        """
         if typed and fold(typed) not in LEVELS:
             raise UserError(f"Bots are {listing(LEVELS)}.")
         self.settings.level = fold(typed) or self.settings.level

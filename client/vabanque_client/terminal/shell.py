@@ -1,4 +1,4 @@
-"""What is on show and what a typed line does, whichever front end draws it."""
+"""The shell, which holds the current screen and dispatches typed lines."""
 
 import difflib
 import re
@@ -27,7 +27,7 @@ _MAY_HOLD_SECRET = re.compile(r"password|^(join|watch) ?\S+ \S|^link ")
 
 
 class _Blank(Screen):
-    """The screen before the first real one."""
+    """A placeholder, shown until the first real screen."""
 
     def title(self) -> str:
         return "Vabanque"
@@ -40,21 +40,24 @@ class _Blank(Screen):
 
 
 class Output:
-    """What the shell needs from a front end. This base class shows nothing."""
+    """The interface through which the shell notifies a front end. This base class shows nothing."""
 
     def changed(self, shell: "Shell") -> None:
-        """What is on show may be out of date."""
+        """Refresh the display, which may be out of date."""
 
     def echo(self, text: str) -> None:
-        """A message or a line of the log, for a front end that does not draw them."""
+        """Print a message or a log line, if this front end does not draw them."""
 
     def commands(self, shell: "Shell") -> list[Command]:
-        """Those that only this front end has."""
+        """Return the commands that only this front end has."""
         return []
 
 
 class Shell:
-    """Owns the current screen, the page over it, the message, the history and the jobs."""
+    """The shell dispatches typed lines to the current screen, whichever front end draws it.
+
+    It also keeps the page over the screen, the message line, the history and background jobs.
+    """
 
     def __init__(
         self, nursery: trio.Nursery, output: Output, paced: bool, now: Callable[[], float]
@@ -64,11 +67,11 @@ class Shell:
         self.screen: Screen = _Blank()
         self.page: Page | None = None
         self.message: Line = []
-        self.failure = ""  # printed once the terminal is given back
+        self.failure = ""  # printed after the terminal is restored
         self.jobs = 0
         self.piped = False  # whether a script gives the lines, rather than a person
         self.server_commands: Callable[[], list[Command]] = list  # for all of a server's screens
-        # Is given what a quit by a key or a word would do, and may first ask a question.
+        # A hook that wraps quitting by key or command, so that it can ask for confirmation first.
         self.guard_quit: Callable[[Callable[[], None]], None] = lambda go_on: go_on()
         self.history: deque[str] = deque(maxlen=_HISTORY_LINES)  # never an answer to a question
         self._output = output
@@ -112,7 +115,7 @@ class Shell:
         self._warned = self._has_problem = self._is_refusal = False
 
     def clear_note(self) -> None:
-        """Takes back a note or a refusal, but no other problem."""
+        """Clear a note or a refusal, but keep any other error message."""
         if self._is_refusal or not self._has_problem:
             self.clear()
 
@@ -120,7 +123,7 @@ class Shell:
         self._output.echo(printable(text))
 
     def spawn(self, job: Callable[[], Awaitable[None]], waited_for: bool = True) -> None:
-        """Runs a job in the background. The plain mode reads no line until it is done."""
+        """Run a job in the background. If `waited_for`, the plain mode reads no line meanwhile."""
 
         async def run() -> None:
             try:
@@ -141,7 +144,7 @@ class Shell:
         self._nursery.cancel_scope.cancel()
 
     def interrupt(self, warning: str, key: str) -> None:
-        """Ctrl-C or Ctrl-D: quits, or shows the warning, if any, and asks for the key again."""
+        """Handle Ctrl-C or Ctrl-D: quit, or show the warning and ask for the key again."""
         self.guard_quit(partial(self._warn_or_quit, warning, key))
 
     def _warn_or_quit(self, warning: str, key: str) -> None:
@@ -168,7 +171,7 @@ class Shell:
         ]
 
     def enter(self, typed: str) -> bool:
-        """False if the line was refused, and is worth correcting."""
+        """Handle a typed line. Return False if it was refused, and should stay for correction."""
         if self.screen.takes_any_text:
             return self.attempt(lambda: self.screen.other(typed))
         if len(typed) > LONGEST_LINE:

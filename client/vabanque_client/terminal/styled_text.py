@@ -21,7 +21,7 @@ def text_of(parts: Line) -> str:
 
 @cache
 def _columns_of(character: str) -> int:
-    """As prompt_toolkit's `get_cwidth`, whose import would slow `--plain` down."""
+    """Measure as prompt_toolkit's `get_cwidth` does, whose import would slow `--plain` down."""
     return max(0, wcwidth(character))
 
 
@@ -35,7 +35,7 @@ def width_of(parts: Line) -> int:
 
 
 def head(text: str, width: int) -> str:
-    """As much of the text's start as fits."""
+    """Return the longest prefix that fits in the width."""
     if len(text) <= width and columns(text) <= width:
         return text
     used = 0
@@ -51,7 +51,7 @@ def shorten(text: str, width: int) -> str:
 
 
 def fit(parts: Line, width: int, fill: str = " ", style: str = "") -> Line:
-    """Cut or filled to exactly this width."""
+    """Truncate or pad a line to exactly this width."""
     text = text_of(parts)
     if (used := columns(text)) > width:
         parts = _cut(parts, width)
@@ -82,7 +82,7 @@ def joined(parts: Iterable[Line], between: str = " ") -> Line:
 
 
 def wrap(parts: Line, width: int, indent: int = 0) -> list[Line]:
-    """Breaks at spaces, and inside a word only if it is longer than a line."""
+    """Wrap a line at spaces, and inside a word only if that is longer than a row."""
     rows: list[Line] = [[]]
     used = 0
     for style, text in parts:
@@ -102,7 +102,7 @@ def wrap(parts: Line, width: int, indent: int = 0) -> list[Line]:
 
 
 def clip(rows: list[Line], most: int, width: int) -> list[Line]:
-    """At most so many rows, with a mark where more would follow."""
+    """Keep at most this many rows, and end with an ellipsis if any are dropped."""
     if len(rows) <= most:
         return rows
     *kept, last = rows[:most]
@@ -114,17 +114,17 @@ def paragraphs(texts: Iterable[str], width: int, style: str = "") -> list[Line]:
 
 
 def indented(texts: Iterable[str], width: int) -> list[Line]:
-    """Paragraphs with a margin of two columns on each side."""
+    """Wrap paragraphs with a margin of two columns on each side."""
     return [line("  ") + row for row in paragraphs(texts, width - 4)]
 
 
 def read_aloud(rows: Iterable[Line]) -> list[str]:
-    """The text of the rows that have any, without the spaces that align it."""
+    """Return the text of the non-empty rows, without the spaces that align it."""
     return [text for row in rows if (text := " ".join(text_of(row).split()))]
 
 
 def beside(*blocks: tuple[list[Line], int]) -> list[Line]:
-    """Blocks of lines, each with its width, side by side."""
+    """Lay out blocks of lines side by side, each at its given width."""
     return [
         [part for rows, width in blocks for part in fit(rows[y] if y < len(rows) else [], width)]
         for y in range(max(len(rows) for rows, _ in blocks))

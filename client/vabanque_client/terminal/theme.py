@@ -49,7 +49,7 @@ def has_unicode() -> bool:
 
 
 def to_ascii(text: str) -> str:
-    """Keeps the text's width."""
+    """Replace non-ASCII characters, keeping the text's width."""
     return text if text.isascii() else "".join(map(_nearest, text.translate(_ASCII)))
 
 

@@ -8,5 +8,5 @@ BOARDS: dict[str, type[Board]] = {"vabanque": VabanqueBoard, "riffifi": RiffifiB
 
 
 def title_of(game: str) -> str:
-    """Also for a game that only a newer server knows."""
+    """Return a game's title, or its name if only a newer server knows the game."""
     return BOARDS[game].title if game in BOARDS else game

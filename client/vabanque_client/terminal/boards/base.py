@@ -1,4 +1,4 @@
-"""What the terminal needs from each game: its events in words, its picture and its commands."""
+"""The interface between the terminal and a game: narration, drawing and typed moves."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
@@ -20,7 +20,7 @@ M = TypeVar("M")  # its moves
 
 @frozen
 class GameScene(Generic[V, S]):
-    """One moment of a game as it is shown."""
+    """A scene is one moment of a game as it is shown: a view, and the sentences that lead to it."""
 
     view: V
     to_move: Sequence[int] = ()
@@ -33,7 +33,7 @@ class GameScene(Generic[V, S]):
 
 @define
 class Roster:
-    """The people at a table, and how to speak of them."""
+    """The names of a table's players, with helpers that word them ("you", "Ann's")."""
 
     names: list[str]
     me: int | None = None
@@ -53,7 +53,7 @@ class Roster:
         return f"({note})" if note else ""
 
     def short(self, seat: int, width: int) -> str:
-        """The name within a width. Of names that begin alike, the end is kept."""
+        """Shorten a name to a width, keeping its last letter if another name begins alike."""
         name, cut = self.names[seat], [shorten(name, width) for name in self.names]
         if cut[seat] == name or cut.count(cut[seat]) == 1:
             return cut[seat]
@@ -61,7 +61,7 @@ class Roster:
         return isolate(shorten(name, width - columns(end)) + end)
 
     def tag(self, seat: int, width: int) -> str:
-        """A short name that no other seat has."""
+        """Return an abbreviation of the name that no other seat shares."""
         if seat == self.me:
             return "You"
         tags = [head(visible(name).replace(" ", ""), width) for name in self.names]
@@ -78,7 +78,10 @@ def squashed(typed: str) -> str:
 
 
 class GameBoard(ABC, Generic[V, S, E, M]):
-    """Shows one game from its start: `scenes` is given every event, once and in order."""
+    """A board presents one game: it words its events, draws it, and parses typed moves.
+
+    `scenes` must be given every event from the game's start, once and in order.
+    """
 
     title: ClassVar[str]
     pitch: ClassVar[str]
@@ -95,41 +98,41 @@ class GameBoard(ABC, Generic[V, S, E, M]):
 
     @abstractmethod
     def scenes(self, events: Sequence[E], settled: GameScene[V, S]) -> list[GameScene[V, S]]:
-        """The way to the settled scene, which comes last, with the events put into words."""
+        """Turn events into the scenes that narrate them. The last one shows `settled`."""
 
     @abstractmethod
     def goal(self, scene: GameScene[V, S]) -> str:
-        """A sentence, which the plain mode says before the first scene."""
+        """Return the game's goal, which the plain mode prints before the first scene."""
 
     @abstractmethod
     def heading(self, scene: GameScene[V, S]) -> str: ...
 
     @abstractmethod
     def draw(self, scene: GameScene[V, S], width: int, height: int, chosen: M | None) -> list[Line]:
-        """Always with the game's goal. Leaves some of the height to the log if it can."""
+        """Draw a scene with the game's goal, and leave some height for the log if possible."""
 
     @abstractmethod
     def describe(self, scene: GameScene[V, S]) -> list[str]:
-        """The position in sentences, for the plain mode."""
+        """Describe the position in sentences, for the plain mode."""
 
     @abstractmethod
     def ask(self, scene: GameScene[V, S], legal: Sequence[M]) -> str:
-        """What the player can do now, and how to type it."""
+        """Return the prompt: what the player can do now, and how to type it."""
 
     @abstractmethod
     def command(self, move: M) -> str: ...
 
     @abstractmethod
     def spellings(self, move: M, scene: GameScene[V, S]) -> list[str]:
-        """Other ways that people type it."""
+        """Return the other ways in which a move may be typed."""
 
     @abstractmethod
     def help_now(self, scene: GameScene[V, S]) -> list[str]:
-        """The headings of `rules` that matter at this moment."""
+        """Return the headings of `rules` that matter at this moment."""
 
     @abstractmethod
     def why_not(self, typed: str, scene: GameScene[V, S]) -> str:
-        """What is wrong with a squashed line that begins like a move."""
+        """Explain why a line that begins like a move is illegal. `typed` is `squashed`."""
 
     def score(self, score: int) -> str:
         return f"{score:,}"

@@ -10,10 +10,10 @@ from vabanque_protocol.games.base import Deals, Options
 
 @frozen
 class Step:
-    """One idea, and the move that tries it. Without a move, Enter goes on."""
+    """A step of a lesson explains one idea, and asks for a move or else for Enter."""
 
     topic: str
-    text: str  # at most three rows of the least window
+    text: str  # at most three rows in the smallest window
     move: str = ""
     replies: Sequence[str] = ()  # the others' moves after it
     at: Callable[[Any], bool] | None = None  # the view to stop at, if not the latest
@@ -22,7 +22,7 @@ class Step:
 
 @frozen
 class Lesson:
-    """The other seats' names, the steps, what is dealt, and the game's options."""
+    """A scripted game: the rivals' names, the steps, the deals and the options."""
 
     rivals: Sequence[str]
     steps: Sequence[Step]

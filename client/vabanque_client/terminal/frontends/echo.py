@@ -1,4 +1,4 @@
-"""Keeps a terminal's driver from showing a password, where we do not read the keys ourselves."""
+"""Hiding a typed password when the terminal's driver reads the line."""
 
 import sys
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from vabanque_system import streams
 
 @contextmanager
 def without_echo() -> Iterator[None]:
-    """Does nothing on Windows, or if standard input is no terminal."""
+    """Turn the terminal's echo off. This does nothing on Windows, or without a terminal."""
     if sys.platform == "win32" or not streams.is_terminal(sys.stdin):
         yield
     else:

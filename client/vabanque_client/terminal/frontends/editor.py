@@ -1,4 +1,4 @@
-"""The line being typed, and what each key does to it: as in a shell, or nothing."""
+"""The line editor and its key bindings."""
 
 import os
 import re
@@ -63,7 +63,7 @@ _ESCAPE_TIME = 0.05  # an Escape that nothing follows so soon is the Esc key
 
 
 class LineEditor(Completer):
-    """Owns the line being typed, its place in the history, and the keys. A front end extends it."""
+    """The base of the interactive front ends: a line editor with history and readline's keys."""
 
     def __init__(self, shell: Shell, interrupt: Callable[[str], None]) -> None:
         self._shell = shell
@@ -82,7 +82,7 @@ class LineEditor(Completer):
 
     @abstractmethod
     def _terminal_given_back(self) -> AbstractContextManager[None]:
-        """Surrounds the time between Ctrl-Z and `fg`."""
+        """Return a context manager that restores the terminal between Ctrl-Z and `fg`."""
 
     def get_completions(self, document: Document, _: CompleteEvent) -> Iterable[Completion]:
         shell, typed = self._shell, document.text
@@ -103,7 +103,7 @@ class LineEditor(Completer):
         return app
 
     def _bind(self, key: str, action: Callable[[], object], **more: Any) -> None:
-        """Of a key's bindings whose filter holds, the last one runs."""
+        """Bind a key. If several of its bindings pass their filters, the last one runs."""
 
         def handle(_: KeyPressEvent) -> None:
             action()
@@ -130,7 +130,7 @@ class LineEditor(Completer):
         bind("c-c", self._clear)
         bind("c-c", partial(self._interrupt, "Ctrl-C"), filter=self._empty)
         bind("c-d", partial(self._interrupt, "Ctrl-D"), filter=self._empty)
-        if sys.platform == "win32":  # where it ends the input
+        if sys.platform == "win32":  # there, Ctrl-Z means end of input
             bind("c-z", partial(self._interrupt, "Ctrl-Z"), filter=self._empty)
         else:
             bind("c-z", partial(run_in_terminal, self._suspend))
@@ -145,7 +145,7 @@ class LineEditor(Completer):
         self._insert(key)
 
     def _paste(self, event: KeyPressEvent) -> None:
-        """As one line, which only Enter sends."""
+        """Insert pasted text as one line, which only Enter sends."""
         text = re.sub(r"[\r\n\t]+", " ", event.data.strip("\r\n"))
         self._insert(printable(text))
 
@@ -160,7 +160,7 @@ class LineEditor(Completer):
         get_by_name(name).call(event)
 
     def _escape_or_alt(self, event: KeyPressEvent) -> None:
-        """Alt and unknown keys come as Escape and more, all at once. Esc comes alone."""
+        """Tell the Esc key, which arrives alone, from an escape sequence such as Alt-B."""
         waiting = event.key_processor.input_queue
         rest = AFTER_ESCAPE.match("".join(map(_character, islice(waiting, _LONGEST_SEQUENCE))))
         if not rest:
@@ -204,7 +204,7 @@ class LineEditor(Completer):
         self._refused, self._steps_back, self._draft = False, 0, ""
 
     def _forget_password(self) -> None:
-        """Or half of one would show on the next screen, or come back with Ctrl-Y."""
+        """Clear a half-typed password, so that neither the next screen nor Ctrl-Y shows it."""
         was_secret, self._secret = self._secret, self._shell.top.secret
         if was_secret and not self._secret:
             self._clear()
@@ -217,7 +217,7 @@ class LineEditor(Completer):
 
 
 def _character(press: KeyPress) -> str:
-    """One character for each key, so that a pattern can count keys."""
+    """Map a key press to one character, so that a regular expression can count keys."""
     if isinstance(press.key, Keys):
         return {Keys.Escape: "\x1b", Keys.ControlG: "\a"}.get(press.key, "\0")
     return press.key

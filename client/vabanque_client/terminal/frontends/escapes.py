@@ -1,4 +1,4 @@
-"""What a terminal sends for a key that is not text."""
+"""Patterns for the escape sequences that a terminal sends for special keys."""
 
 import re
 
@@ -13,5 +13,5 @@ _KEY = re.compile(rf"\x1b(?:{AFTER_ESCAPE.pattern})?|[\x00-\x08\x0b-\x1f\x7f]")
 
 
 def without_keys(typed: str) -> str:
-    """A line from the terminal's driver, less the keys that it does not know and so lets in."""
+    """Strip the escape sequences and control characters that the terminal's driver let in."""
     return _KEY.sub("", typed)

@@ -41,7 +41,7 @@ _SHORT_CUTS = ("c-f", "c-n", "c-o", "c-r", "c-t")
 
 
 class FullScreenOutput(Output):
-    """Asks the running application, if there is one, to draw again. It owns nothing."""
+    """An `Output` that asks the running prompt_toolkit application to redraw."""
 
     def changed(self, shell: Shell) -> None:
         if app := get_app_or_none():
@@ -49,7 +49,7 @@ class FullScreenOutput(Output):
 
 
 class FullScreen(LineEditor):
-    """Owns the prompt_toolkit application: its layout, and the keys that act on the screen."""
+    """The full-screen front end: a prompt_toolkit application with its layout and shortcuts."""
 
     def __init__(self, shell: Shell, unicode: bool, interrupt: Callable[[str], None]) -> None:
         super().__init__(shell, interrupt)
@@ -64,7 +64,7 @@ class FullScreen(LineEditor):
         )
 
     async def run(self) -> None:
-        """Shows the shell until cancelled, and always gives the terminal back as it was."""
+        """Show the shell until cancelled, and always restore the terminal."""
         save_title(self._app.output)
         try:
             await run_application(self._app, self._shell.quit)
@@ -94,7 +94,7 @@ class FullScreen(LineEditor):
         typed = BufferControl(self._buffer, [hidden, BeforeInput("> "), AfterInput(chosen)])
         rows: list[AnyContainer] = [
             Window(FormattedTextControl(body)),
-            # Or it would stay scrolled after a long line, with the prompt's mark out of view.
+            # Never keep a scroll offset, which would hide the prompt after a long line.
             Window(typed, height=1, get_horizontal_scroll=lambda _: 0),
             ConditionalContainer(Window(FormattedTextControl(toolbar), height=1), ~has_completions),
             CompletionsToolbar(),
@@ -105,7 +105,7 @@ class FullScreen(LineEditor):
         return [(style, text if self._unicode else theme.to_ascii(text)) for style, text in parts]
 
     def _bind_keys(self) -> None:
-        """With text typed, these keys edit it, so that a habit starts no rematch."""
+        """Bind the screen's keys for an empty line only, so that editing starts no rematch."""
         super()._bind_keys()
         shell, empty = self._shell, self._empty
         unused = empty | Condition(lambda: self._refused)
@@ -132,7 +132,7 @@ class FullScreen(LineEditor):
             super()._escape()
 
     def _short_cut(self, key: str) -> bool:
-        """False if the key is none just now."""
+        """Run the command that has this shortcut, and return whether there is one."""
         command = layout.short_cuts(self._shell, bool(self._buffer.text)).get(key)
         if command:
             self._shell.attempt(partial(command.run, ""))

@@ -15,7 +15,7 @@ from prompt_toolkit.input import create_input
 
 
 def run_as_guest(main: Callable[[], Awaitable[None]]) -> None:
-    """`trio.run`, but inside an asyncio loop."""
+    """Run `main` as `trio.run` would, but in guest mode on an asyncio loop."""
 
     async def host() -> None:
         loop = asyncio.get_running_loop()
@@ -29,13 +29,13 @@ def run_as_guest(main: Callable[[], Awaitable[None]]) -> None:
         )
         (await outcome).unwrap()
 
-    # From first to last, so that no key is the driver's while the application starts or ends.
+    # Stay in raw mode throughout, so that the driver handles no key during startup or exit.
     with create_input().raw_mode():
         asyncio.run(host())
 
 
 async def run_application(app: Application[None], stop: Callable[[], None]) -> None:
-    """Runs until cancelled. After an error, or with the terminal gone, it calls `stop`."""
+    """Run the application until cancelled. Call `stop` if it fails or the terminal closes."""
     loop = asyncio.get_running_loop()
     errors: list[BaseException] = []
     done = trio.Event()
@@ -67,6 +67,6 @@ async def run_application(app: Application[None], stop: Callable[[], None]) -> N
         with trio.CancelScope(shield=True):
             await done.wait()
         with suppress(OSError):
-            app.renderer.reset()  # if the very first drawing failed, nothing else has
+            app.renderer.reset()  # needed if the very first render failed
         if errors:
             raise errors[0]

@@ -13,7 +13,7 @@ def key_name(key: str) -> str:
 
 
 def short_cuts(shell: Shell, typing: bool) -> dict[str, Command]:
-    """By key. While text is typed the keys edit it, but Esc still leaves a page or a question."""
+    """Map keys to commands. While text is typed, only Esc works, to leave a page or question."""
     found = {c.key: c for c in reversed(shell.commands()) if c.key}
     if not typing:
         return found
@@ -22,7 +22,7 @@ def short_cuts(shell: Shell, typing: bool) -> dict[str, Command]:
 
 
 def above_input(shell: Shell, width: int, height: int) -> list[Line]:
-    """Every row of a window of this size but the last two."""
+    """Render every row of the window except the input line and the toolbar."""
     if width < LEAST_WIDTH or height < LEAST_HEIGHT:
         sentence = (
             f"The window is too small: {width}x{height}. "

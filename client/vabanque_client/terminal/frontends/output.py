@@ -1,4 +1,4 @@
-"""What the full screen sends that depends on the terminal: wide characters, and the title."""
+"""Terminal-specific output for the full screen: wide characters and the window title."""
 
 import sys
 import unicodedata
@@ -22,9 +22,9 @@ def _has_sure_width(cell: str) -> bool:
 
 
 class _AlignedOutput(Vt100_Output):
-    """Places the cursor itself after cells of unsure width, such as joined emoji.
+    """A terminal output that repositions the cursor after text of uncertain width, such as emoji.
 
-    It holds a run of them back, since moving the cursor inside a flag would break it in two.
+    It buffers each run of such text, since moving the cursor inside a flag would split it.
     """
 
     _held = ""

@@ -20,7 +20,7 @@ from .typed_line import TypedLine
 
 
 class PlainOutput(Output):
-    """Owns standard output, and remembers what it last described so as not to repeat it."""
+    """An `Output` that prints lines, and describes a screen again only when it has changed."""
 
     def __init__(self, unicode: bool) -> None:
         self.typed_line = TypedLine()
@@ -71,10 +71,10 @@ async def feed_shell(
     busy: Callable[[], bool],
     read_line: Callable[[], Awaitable[str | None]],
 ) -> None:
-    """Gives each line to the shell once it is ready for one. None is the end of the input."""
+    """Pass each line to the shell when it is ready, until `read_line` returns None."""
 
     async def settle(typed: str) -> None:
-        """A pipe's lines come all at once, so each waits for what the last one set off."""
+        """Wait for the previous line's effects, since a pipe's lines arrive all at once."""
         while busy() or (shell.piped and not shell.screen.is_ready_for(typed)):
             await output.wait_for_change()
 
@@ -92,7 +92,7 @@ async def feed_shell(
 
 
 class Plain:
-    """Owns standard input where it brings whole lines: a pipe, or a terminal's driver."""
+    """The plain front end for input that arrives in whole lines: a pipe, or a dumb terminal."""
 
     def __init__(
         self,

@@ -15,7 +15,7 @@ from .plain import PlainOutput, feed_shell
 
 
 class PlainEditor(LineEditor):
-    """Owns an application that reads keys but draws nothing, and the lines typed ahead."""
+    """The plain front end with line editing. It lets prompt_toolkit read keys, but not draw."""
 
     def __init__(
         self,

@@ -9,7 +9,7 @@ from ..styled_text import columns, head
 
 
 class TypedLine:
-    """Owns the terminal's last row. It writes only what changes, for a screen reader to speak."""
+    """The input line in the plain mode. Only changes are written, for a screen reader to speak."""
 
     def __init__(self) -> None:
         self._shown, self._cursor = "", 0
@@ -24,7 +24,7 @@ class TypedLine:
         self._change(head(text[self._start :], width), cursor - self._start)
 
     def end(self, text: str) -> None:
-        """Leaves the whole text behind, and starts a new row."""
+        """Print the whole text, and start a new row."""
         self._change(text, len(text))
         self._shown, self._cursor = "", 0
         print(flush=True)

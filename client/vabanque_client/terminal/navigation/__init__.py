@@ -1,1 +1,1 @@
-"""Which screen comes next."""
+"""Navigators, which choose the next screen and connect screens to the client's state."""

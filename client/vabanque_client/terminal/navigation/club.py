@@ -23,7 +23,7 @@ from ..state.server import ServerState
 
 
 class ClubNavigator:
-    """Asks for each page, and shows it when it comes. It owns the last game asked for."""
+    """The navigator for the club's screens. It requests each page, and shows the reply."""
 
     def __init__(
         self,
@@ -75,7 +75,7 @@ class ClubNavigator:
         self._review(typed_room(code), seat.strip())
 
     def _words_beneath(self) -> list[Command]:
-        """On a page, the words of the lobby or room beneath it go back there, and work."""
+        """Return the commands of the lobby or room under a page. Each goes back there first."""
         if not isinstance(page := self._shell.screen, Listing):
             return []
         beneath = page.ways.beneath
@@ -108,7 +108,7 @@ class ClubNavigator:
             self._ask_first_rated([Standings(game, season) for game in BOARDS])
 
     def _ask_first_rated(self, requests: list[Standings]) -> None:
-        """A club that plays only one game should not be shown the other's empty table."""
+        """Show the first game that has ratings, so that a one-game club sees no empty table."""
 
         def received(reply: StandingsReply) -> None:
             if reply.total or len(requests) == 1:
@@ -151,7 +151,7 @@ class ClubNavigator:
             self._ask_history(None, [])
 
     def _ask_history(self, name: str | None, trail: list[str]) -> None:
-        """`trail` has the last game of each page before this one."""
+        """Request a page of games. `trail` holds the last game of each earlier page."""
         request = History(name, trail[-1] if trail else None)
         self._server.send(request, partial(self._show_history, name, trail))
 
@@ -185,7 +185,7 @@ class ClubNavigator:
         self._shell.show(PlayerScreen(reply, is_me, ways, self._replay, self._save))
 
     def _action(self, run: Callable[..., None], *arguments: object) -> Callable[[], None]:
-        """For an arrow key, which has nobody to catch a refusal."""
+        """Wrap a call for an arrow key's handler, which does not catch `UserError` itself."""
 
         def attempt() -> None:
             self._shell.attempt(partial(run, *arguments))
@@ -193,7 +193,7 @@ class ClubNavigator:
         return attempt
 
     def _ways(self, kind: type[Listing]) -> Ways:
-        """A page takes the place of one of its own kind, so that one `back` leaves them all."""
+        """Build a new page's links. It replaces a page of its kind, so one `back` leaves all."""
         screen, show = self._shell.screen, self._shell.show
         beneath = screen.ways.beneath if isinstance(screen, Listing) else screen
         back = screen.ways.back if isinstance(screen, kind) else partial(show, screen)

@@ -1,4 +1,4 @@
-"""Getting onto a server and off it again: its key, its password, and the session's end."""
+"""Connecting to a server and leaving it: its key, its password, and the session's end."""
 
 import copy
 from collections.abc import Awaitable, Callable
@@ -28,7 +28,10 @@ from .stop_hosting import WARNING, StopGuard
 
 
 class Connector:
-    """Owns the current session's `ServerNavigator`, and the server if this terminal runs it."""
+    """The connector opens and closes the terminal's session, and any server that it runs.
+
+    It asks for passwords and consent, and gives each session a `ServerNavigator`.
+    """
 
     def __init__(
         self,
@@ -74,7 +77,7 @@ class Connector:
         self.start(self._connect, trust, self._password, or_quit)
 
     def play_solo(self, first_game: str = "") -> None:
-        """`first_game` is a typed line of the form, which is then not shown."""
+        """Start solo play. `first_game` is a line for the new-game form, which is then skipped."""
         self.start(self._run_own, partial(OwnServer.solo, self._profile), "", first_game)
 
     def host(self, port: str) -> None:
@@ -89,8 +92,8 @@ class Connector:
         return ""
 
     def guard_stop(self, stop: Callable[[], None], otherwise: Callable[[], None]) -> None:
-        """A host with guests must type a word for `stop`. Anyone else gets `otherwise`."""
-        if self._hosting and not self._shell.piped:  # a script's line is no slip
+        """Call `stop` once a host with guests confirms it. For anyone else, call `otherwise`."""
+        if self._hosting and not self._shell.piped:  # a script needs no confirmation
             session = self.navigator.server.session if self.navigator else None
             self._shell.spawn(partial(self._guard.ask, session, stop, otherwise))
         else:
@@ -158,7 +161,7 @@ class Connector:
         link: str = "",
         first_game: str = "",
     ) -> None:
-        """Takes the place of the current session, if there is one and this one is let in."""
+        """Open a session. It replaces the current one only if the server accepts it."""
         endpoint, profile, shell = trust.endpoint, self._profile, self._shell
         name, first = profile.settings.name, self.navigator is None
         session = Session(
@@ -222,7 +225,7 @@ class Connector:
                 raise UserError(str(error)) from None
 
     def _keep_hosting(self, again: Callable[[], None]) -> None:
-        """The host's own session is over, which must not stop everyone's games."""
+        """Keep the server running for the guests after the host's own session has ended."""
         self.navigator = None
         items = [
             Command("lobby", "Go back to the lobby", lambda _: again()),
@@ -242,7 +245,7 @@ class Connector:
 
 
 class _ConnectFailed(UserError):
-    """A `SessionError` from connecting."""
+    """A failure to connect, which wraps its `SessionError`."""
 
     def __init__(self, error: SessionError) -> None:
         super().__init__(str(error))

@@ -1,4 +1,4 @@
-"""The expert's advice. It is told what the seat to move knows, and no more."""
+"""Hints from the expert, which sees only what the seat to move knows."""
 
 from collections.abc import Callable
 from typing import Any
@@ -22,7 +22,7 @@ def require_expert(game: str) -> None:
 
 
 async def give_hint(room: RoomState, say: Callable[[str], None]) -> None:
-    """Only for a game against bots alone."""
+    """Show the expert's move for the player's turn. Only games against bots offer this."""
     push = room.turn
     if push is None:
         return
@@ -33,7 +33,7 @@ async def give_hint(room: RoomState, say: Callable[[str], None]) -> None:
 
 
 async def recorded_hint(game: RecordedGame, moves: int) -> str:
-    """For the turn after so many moves, with what was played there."""
+    """Return a hint for the turn after this many moves, and the move that was played."""
     turn, board, made = game.positions.turn(moves), game.board, game.record.moves[moves:]
     name = names_in_reasons(board)[turn.seat]
     played = f"Played: {board.command(made[0].move)}." if made else "The game stopped here."

@@ -1,4 +1,4 @@
-"""The words of `vabanque-admin`, in the terminal from which one hosts."""
+"""The commands of `vabanque-admin`, typed in the host's terminal."""
 
 import re
 from collections.abc import Callable
@@ -37,7 +37,7 @@ _LINK_CODE = re.compile(r"(?i)([2-9b-df-hj-np-tv-xz]{4}[ -]?){2}")
 
 
 class HostWords:
-    """Owns no state. Each word runs `vabanque-admin` on the hosted server's folder."""
+    """The host's commands. Each runs `vabanque-admin` on the hosted server's data folder."""
 
     def __init__(
         self, data: Path, server: ServerState, shell: Shell, own_link: Callable[[str], None]
@@ -66,7 +66,7 @@ class HostWords:
         self._do(fold(word), rest.strip())
 
     def _kick(self, typed: str) -> None:
-        if self._shell.shown_room:  # there the word is the creator's
+        if self._shell.shown_room:  # in a room, kick is the creator's command
             raise UserError(
                 "Only its creator can kick from this room. To put someone off the whole server, "
                 "type admin kick NAME."

@@ -21,7 +21,7 @@ _INTRO = [
 
 
 class LessonNavigator:
-    """Owns no state. `play` starts a solo game from a typed line of the form."""
+    """The navigator for lessons. `play` starts a solo game from a line for the new-game form."""
 
     def __init__(
         self,
@@ -50,7 +50,7 @@ class LessonNavigator:
         return Command(game, words, lambda _: self.learn(game))
 
     def _start(self, game: str) -> None:
-        """Only a player who has never chosen a level goes on with easy bots afterwards."""
+        """Start a game against easy bots. That level is saved only for a newcomer."""
         if is_newcomer(self._profile) and self._profile.settings.level == Settings().level:
             self._profile.choose_level("easy")
         lesson = BOARDS[game].lesson

@@ -21,16 +21,16 @@ _MOST_RESTARTS, _RESTART_WINDOW = 5, 30
 
 
 def is_newcomer(profile: Profile) -> bool:
-    """Whether the player has neither run a server nor visited one."""
+    """Return whether the player has neither run a server nor visited one."""
     folders = (profile.folder / name for name in (_SOLO_FOLDERS[0], _HOST_FOLDER))
     return not profile.settings.servers and not any(folder.exists() for folder in folders)
 
 
 class OwnServer:
-    """Owns a server's process, and starts it again if it dies."""
+    """A supervisor for the terminal's own server, which restarts the subprocess if it dies."""
 
     def __init__(self, profile: Profile, folder: str, *flags: str, password: str = "") -> None:
-        """Blocks until it listens. Raises `ServerFailed`."""
+        """Start the server and block until it listens, or raise `ServerFailed`."""
         self.hosted = profile.folder / folder if folder == _HOST_FOLDER else None
         self._launch = partial(LocalServer, profile.folder / folder, *flags, password=password)
         self._process = process = self._launch()
@@ -41,7 +41,7 @@ class OwnServer:
 
     @classmethod
     def solo(cls, profile: Profile) -> "OwnServer":
-        """Blocks. Raises `UserError`."""
+        """Start a private server in a free solo folder, or raise `UserError`. This blocks."""
         name = profile.settings.name
         for folder in sorted(_SOLO_FOLDERS, key=lambda at: -profile.known.last_used(at, name)):
             try:
@@ -54,7 +54,7 @@ class OwnServer:
 
     @classmethod
     def for_lan(cls, profile: Profile, port: str, password: str) -> "OwnServer":
-        """Blocks. Raises `UserError`."""
+        """Start a server for the LAN, or raise `UserError`. This blocks."""
         port = port or str(DEFAULT_PORT)
         if not (port.isdecimal() and len(port) <= 5 and 0 < int(port) < 2**16):
             raise UserError("Type host, or host and a port from 1 to 65535.")
@@ -67,7 +67,7 @@ class OwnServer:
             raise UserError(str(failure)) from None
 
     async def keep_running(self, give_up: Callable[[], None]) -> None:
-        """Until `stop`. Raises `UserError`, after `give_up`, if the server will not run."""
+        """Restart the server until `stop`. If that fails, call `give_up` and raise `UserError`."""
         deaths: list[float] = []
         while not self._stopped:
             if not self._process.running:
@@ -90,7 +90,7 @@ class OwnServer:
         self._process.stop()
 
     async def _restart(self) -> None:
-        """On the same port, where every session is trying to resume."""
+        """Restart on the same port, to which every session is trying to reconnect."""
         dead = self._process
         dead.stop()
         self._process = await trio.to_thread.run_sync(

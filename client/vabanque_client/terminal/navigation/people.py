@@ -1,4 +1,4 @@
-"""The words about people that work anywhere on a server: who, accept, ignore and link."""
+"""The commands `who`, `accept`, `ignore` and `link`, which work anywhere on a server."""
 
 from collections.abc import Callable
 
@@ -18,7 +18,7 @@ from ..styled_text import line
 
 
 class PeopleWords:
-    """Owns no state."""
+    """The commands about people that work on all of a server's screens, such as `who`."""
 
     def __init__(self, server: ServerState, shell: Shell, use_code: Callable[[str], None]) -> None:
         self._server = server

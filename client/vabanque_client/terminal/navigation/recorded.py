@@ -27,9 +27,9 @@ RECORDED_SCREENS = (Replay, SeatMenu, ProgressScreen, Overview, MistakeScreen, R
 
 
 class RecordNavigator:
-    """Owns an ended game's replay, and the review that was last on show.
+    """The navigator for one ended game: its replay, its reviews and its retries.
 
-    Whichever of the two is opened first leads back out, and the other leads back to it.
+    Closing the replay or the review returns to the other if that was opened first.
     """
 
     def __init__(
@@ -39,7 +39,7 @@ class RecordNavigator:
         level: Callable[[str], str],
         leave: Callable[[], None],
     ) -> None:
-        """`level` gives the bots' level that was typed, or else the remembered one."""
+        """Set up the replay. `level` parses a typed bot level, or returns the saved one."""
         self._game = game
         self._shell = shell
         self._level = level
@@ -54,7 +54,7 @@ class RecordNavigator:
         self._shell.show(self._replay)
 
     def review(self, typed: str) -> None:
-        """Of the seat that was typed, or else the player's own, or else it asks."""
+        """Review the seat that was typed, or else the player's own, or else ask which."""
         game, screen = self._game, self._shell.screen
         in_review = isinstance(screen, Overview | MistakeScreen)
         if typed:

@@ -38,7 +38,7 @@ _FOR_NEWCOMERS = "First time? Type rules, or learn on the start screen for a les
 
 
 class ServerNavigator:
-    """Owns one server's `ServerState`, and chooses which of that server's screens to show."""
+    """The navigator for one server. It listens to a `ServerState`, and picks the screen to show."""
 
     def __init__(
         self,
@@ -52,10 +52,10 @@ class ServerNavigator:
         hosted: Path | None = None,
         first_game: str = "",
     ) -> None:
-        """`hosted` is the server's data folder, if this terminal hosts it.
+        """Set up the server's state and commands.
 
-        `first_game` is what follows `create`, for a solo game that is to start at once. Its
-        level is not remembered.
+        `hosted` is the server's data folder, if this terminal hosts it. `first_game` holds the
+        arguments of `create` for a solo game that starts at once; its level is not saved.
         """
         self.server = ServerState(session, shell, self, public_address, IgnoreList(profile))
         self._club = ClubNavigator(
@@ -78,7 +78,7 @@ class ServerNavigator:
         return any(room.playing for room in self.server.rooms.values())
 
     def commands(self) -> list[Command]:
-        """The words that work on every screen of this server."""
+        """Return the commands that work on every screen of this server."""
         if isinstance(self._shell.screen, RECORDED_SCREENS) or not self._welcomed:
             return []
         commands = [*self._people.commands(), *self._club.commands()]
@@ -103,7 +103,7 @@ class ServerNavigator:
             self._lobby()
 
     def entered(self, room: RoomState, asked: bool) -> None:
-        """A room comes to the front if the player asked for it, or was looking at it."""
+        """Show a room if the player asked for it, or was already looking at it."""
         if asked or self._shell.shown_room == room.code:
             self._show_room(room)
 
@@ -185,7 +185,7 @@ class ServerNavigator:
         self._open(code, lambda navigator: navigator.review(typed))
 
     def _open(self, code: str, show: Callable[[RecordNavigator], None]) -> None:
-        """The server gives a record only once its game has ended."""
+        """Fetch an ended game's record, and pass its navigator to `show`."""
         shell, room = self._shell, self.server.rooms.get(code)
         back = partial(shell.show, shell.screen)
 

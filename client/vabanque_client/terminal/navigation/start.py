@@ -1,4 +1,4 @@
-"""The start screen, and the ways from it to a server: one's own, one found, or one typed."""
+"""The start screen, from which the player runs, finds or types a server."""
 
 from collections.abc import Callable
 
@@ -27,7 +27,7 @@ _HOW_TO_TYPE = (
 
 
 class StartNavigator:
-    """Owns the start menu with its questions, and the `Connector` that they lead to."""
+    """The top navigator. It shows the start menu, whose choices lead to a `Connector`."""
 
     def __init__(
         self, shell: Shell, profile: Profile, password: str, allow_unencrypted: bool, link: str = ""
@@ -53,7 +53,7 @@ class StartNavigator:
         return self.connector.quit_warning()
 
     def guard_quit(self, otherwise: Callable[[], None]) -> None:
-        """A host with guests quits only by typing a word. Anyone else gets `otherwise`."""
+        """Quit once a host with guests confirms it. For anyone else, call `otherwise`."""
         self.connector.guard_stop(self._shell.quit, otherwise)
 
     def start_screen(self) -> None:

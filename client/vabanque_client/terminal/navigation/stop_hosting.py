@@ -19,7 +19,7 @@ _ANSWER_TIME = 2
 
 
 class StopGuard:
-    """Owns the open question. No key answers it, however often it is pressed."""
+    """The confirmation before a host stops the server. It takes a typed word, and never a key."""
 
     def __init__(self, shell: Shell) -> None:
         self._shell = shell
@@ -43,7 +43,7 @@ class StopGuard:
 
 
 async def _count_guests(session: Session) -> int | None:
-    """Afresh, since a room is not told who comes. None if the server does not say."""
+    """Ask the server how many guests are on, or return None if it does not answer."""
     send, receive = trio.open_memory_channel[WhoReply](1)
     if session.send(Who(), send.send_nowait):
         with trio.move_on_after(_ANSWER_TIME):

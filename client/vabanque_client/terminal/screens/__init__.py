@@ -1,1 +1,1 @@
-"""What the player can be looking at, one screen a module."""
+"""The screens. Those of the club, a game, a room and a review have a folder each."""

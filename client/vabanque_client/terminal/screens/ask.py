@@ -1,4 +1,4 @@
-"""A question with a typed answer."""
+"""Screens that ask a question: one for a typed answer, and one for a confirmation."""
 
 from collections.abc import Callable
 
@@ -7,7 +7,7 @@ from .base import Command, Screen
 
 
 class Ask(Screen):
-    """Holds one question, and passes the typed answer on."""
+    """A screen that asks one question, and passes the typed answer to a callback."""
 
     takes_any_text = True
 

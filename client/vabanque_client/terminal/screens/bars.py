@@ -7,7 +7,7 @@ _STEPS = len(_BLOCKS) - 1
 
 
 def bars(shares: Sequence[float], height: int) -> list[str]:
-    """A column for each share from 0 to 1, as rows from the top. Even 0 has a mark."""
+    """Draw a bar for each share from 0 to 1, as rows from the top. Even 0 gets a mark."""
     sizes = [1 + int(share * (height * _STEPS - 1)) for share in shares]
     return [
         "".join(_BLOCKS[max(0, min(_STEPS, size - row * _STEPS))] for size in sizes)

@@ -1,4 +1,4 @@
-"""What both the full-screen and the plain front end need from a screen."""
+"""The `Screen` interface that both front ends draw, and its commands."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -13,11 +13,11 @@ from ..styled_text import Line, text_of
 
 @frozen
 class Command:
-    """A word that works now. The toolbar, the help and completion are all made from these."""
+    """A command that the player can type. The toolbar, help and completion are built from these."""
 
     usage: str
     help: str
-    run: Callable[[str], object]  # is given the rest of the line
+    run: Callable[[str], object]  # called with the rest of the line
     key: str | None = None  # as prompt_toolkit names it
     in_toolbar: bool = False
 
@@ -31,7 +31,7 @@ class Command:
 
 
 class Screen(ABC):
-    """One screen's content and commands. It owns its cursor, and does no I/O of its own."""
+    """A screen supplies content, commands and a cursor to either front end. It does no I/O."""
 
     secret = False  # whether typing is hidden
     takes_any_text = False
@@ -45,21 +45,21 @@ class Screen(ABC):
 
     @abstractmethod
     def draw(self, width: int, height: int) -> list[Line]:
-        """A height of 0 means that the rows are for `describe`."""
+        """Draw the content as rows. A height of 0 means that the rows are for `describe`."""
 
     def describe(self) -> list[str]:
-        """The screen for the plain mode."""
+        """Describe the screen in lines of text, for the plain mode."""
         return [text for row in self.draw(200, 0) if (text := text_of(row).strip())]
 
     def moment(self) -> object:
-        """The plain mode describes the screen again whenever this is new, and not None."""
+        """Return a key for the content. The plain mode reprints it for each new key but None."""
         return self
 
     def prompt(self) -> Line:
         return []
 
     def arrows(self) -> str:
-        """What the toolbar says of the arrow keys."""
+        """Return the toolbar's hint about the arrow keys."""
         return ""
 
     def corner(self) -> str:
@@ -69,14 +69,14 @@ class Screen(ABC):
         return []
 
     def choices(self) -> list[list[str]]:
-        """Lines that the arrow keys choose among, as rows."""
+        """Return the grid of input lines among which the arrow keys choose."""
         return []
 
     def completions(self) -> list[str]:
         return [choice for row in self.choices() for choice in row if not choice.isdigit()]
 
     def help(self) -> list[tuple[str, str]]:
-        """Headings with their paragraphs."""
+        """Return the help text, as pairs of heading and paragraph."""
         return []
 
     @property
@@ -84,18 +84,18 @@ class Screen(ABC):
         return False
 
     def set_shown(self, shown: bool) -> None:  # noqa: B027
-        """Called when the screen comes on show, and when another takes its place."""
+        """React to the screen being shown, or being replaced by another."""
 
     def tick(self) -> bool:
-        """Called many times a second. True if the screen has changed."""
+        """Advance timers, and return whether the screen changed. The shell calls this often."""
         return False
 
     def is_ready_for(self, typed: str) -> bool:
-        """False while a piped line should wait."""
+        """Return whether a piped line can be handled now, or must wait."""
         return True
 
     def stops_pipe(self, typed: str) -> str:
-        """Why the program must end, if a pipe gives this line. The end of input is an empty one."""
+        """Return the error to exit with if a pipe gives this line, or "". Its end gives "" too."""
         return ""
 
     @property
@@ -121,20 +121,20 @@ class Screen(ABC):
         self.cursor = (y, x)
 
     def other(self, typed: str) -> None:
-        """A line that is no command. Raises `UserError`."""
+        """Handle a line that is no command, or raise `UserError`."""
         words = listing([*(command.word for command in self.commands()), "help"])
         cause = f"{quote(typed)} is not a command here."
         raise UnknownWord(typed.partition(" ")[0], cause, f"Type {words}.")
 
 
 def find_command(commands: list[Command], typed: str) -> tuple[Command, str] | None:
-    """The command that a line names, in any case, and the rest of the line."""
+    """Return the command that a line names, ignoring case, and the rest of the line."""
     first, _, rest = " ".join(typed.split()).partition(" ")
     for command in commands:
         if command.word == fold(first):
             return command, typed.strip()[len(first) :].strip()
     for command in commands:
-        # `joinABCD`. Never chat, which must not be sent by a slip.
+        # Accept `joinABCD`, but never chat, which must not be sent by accident.
         if command.usage.endswith(("CODE", "N")) and first.lower().startswith(command.word):
             return command, f"{first[len(command.word) :]} {rest}".strip()
     return None

@@ -10,7 +10,7 @@ from .base import Command, Screen
 
 
 class Consent(Screen):
-    """Holds one question. Only its own word agrees, so no line meant for another screen can."""
+    """A screen that asks for confirmation. Only one word agrees, so a stray line cannot."""
 
     takes_any_text = True
 

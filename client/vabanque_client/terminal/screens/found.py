@@ -1,4 +1,4 @@
-"""Words for a server that answered the search. All of its answer is a stranger's claim."""
+"""The menu text for a discovered server. Nothing in its answer can be trusted."""
 
 from vabanque_protocol.text import isolate, printable, shows_something, tidy
 from vabanque_protocol.wire.address import Address

@@ -15,7 +15,10 @@ from .base import Command, Screen
 
 
 class GameScreen(Screen):
-    """Shows a `RoomState`'s game at its pace, and reads moves. It owns the chosen move."""
+    """The base of all screens on which a game is played.
+
+    It shows a `RoomState`, and reads moves.
+    """
 
     def __init__(self, room: RoomState, now: Callable[[], float]) -> None:
         self.room = room
@@ -26,7 +29,7 @@ class GameScreen(Screen):
 
     @abstractmethod
     def _play(self, move: Move, step: int) -> None:
-        """Makes the player's legal move. Raises `UserError`."""
+        """Make the player's legal move, or raise `UserError`."""
 
     @property
     def my_turn(self) -> bool:

@@ -17,7 +17,7 @@ PAGE = 6
 
 
 class GameListing(Listing):
-    """Holds ended games, which can be replayed and saved."""
+    """A page of ended games, which can be replayed and saved."""
 
     opens = "replay"
 
@@ -81,7 +81,7 @@ class GameListing(Listing):
 
 
 class HistoryScreen(GameListing):
-    """One page of one player's games, or of everyone's."""
+    """A page of one player's games, or of everyone's."""
 
     whose = "everyone's games"
 
@@ -117,7 +117,7 @@ def _outcome(game: PastGame) -> str:
 
 
 def _scores(game: PastGame, name_width: int) -> str:
-    """Best first. Of a locked game, others get only the names."""
+    """List the scores, best first. For others' locked games the server sends only names."""
     names = [shorten(isolate(printable(name)), name_width) for name in game.names]
     ranked = sorted(zip(names, game.scores or [], strict=False), key=lambda pair: -pair[1])
     return ", ".join([f"{name} {score:,}" for name, score in ranked] or names)

@@ -22,7 +22,7 @@ _WIDEST_TEXT, _TEXT_ROWS = 100, 4
 
 
 class LessonScreen(GameScreen):
-    """Owns a lesson's game, and which step it has reached. Only that step's move is played."""
+    """The screen of a lesson. It runs a scripted game, and accepts only each step's move."""
 
     def __init__(
         self,
@@ -66,7 +66,7 @@ class LessonScreen(GameScreen):
         return f"step {self._at + 1} of {len(self._steps)}"
 
     def draw(self, width: int, height: int) -> list[Line]:
-        """The step's text takes its room from the log first, then from the board's notes."""
+        """Draw the board and the step's text, which displaces the log and then the notes."""
         text: list[Line] = []
         if self._has_arrived:
             topic = line("── ", "faint") + line(f"{self.step.topic} ", "turn")
@@ -104,7 +104,7 @@ class LessonScreen(GameScreen):
             self._next()
         elif self.step.move:
             super().other(typed)
-        else:  # no refusal, which would leave the line in Enter's way
+        else:  # an error would keep the line, and Enter would send it again
             self.room.skip()
             self._shell.say("There is no move to make just now. Press Enter.")
 
@@ -116,7 +116,7 @@ class LessonScreen(GameScreen):
 
     @property
     def _has_arrived(self) -> bool:
-        """Whether the board shows what the step speaks of."""
+        """Whether the board has reached the scene that the step describes."""
         return self.room.stopped or not self.room.lagging
 
     @property

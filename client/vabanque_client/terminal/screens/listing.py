@@ -1,4 +1,4 @@
-"""What the club's screens share: a page of items, of which Enter opens one."""
+"""The base of the club's screens: a paged list of items."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ from .base import Command, Screen
 
 @frozen
 class Ways:
-    """Where a page leads."""
+    """The links from a page to other screens."""
 
     back: Callable[[], None]
     beneath: Screen  # the lobby, room or form from which the first of these pages was opened
@@ -22,7 +22,7 @@ class Ways:
 
 
 class Listing(Screen):
-    """Owns the choice among one page's items. Another page is another screen."""
+    """A screen with one page of items, of which Enter opens one. Each page is a new screen."""
 
     opens = ""  # what Enter does, for the toolbar
 

@@ -1,4 +1,4 @@
-"""A server's rooms."""
+"""The lobby's screen."""
 
 from collections.abc import Callable
 
@@ -33,7 +33,7 @@ def option_labels(game: str, options: dict[str, object], turn_ms: int) -> list[s
 
 
 class Lobby(Screen):
-    """Lists a server's rooms. It owns the choice among them, and when the list is refreshed."""
+    """The lobby's screen, which lists a server's rooms, who is on, and the chat."""
 
     def __init__(
         self,
@@ -53,7 +53,7 @@ class Lobby(Screen):
         self._back = back
         self._tip = tip
         self._refreshed = trio.current_time()
-        self._picked = ""  # kept by its words, since the list changes under the cursor
+        self._picked = ""  # a room's code, since the list changes under the cursor
         self._list(history=False)
 
     def arrows(self) -> str:
@@ -119,7 +119,7 @@ class Lobby(Screen):
         ]
 
     def list_ended(self) -> None:
-        """What `history` shows on a server that keeps no results."""
+        """List the ended games, which is what `history` does on a server without a club."""
         self._list(history=True)
 
     def choices(self) -> list[list[str]]:
@@ -145,7 +145,7 @@ class Lobby(Screen):
         self._picked = self.selected.split()[-1]
 
     def keep_cursor(self) -> None:
-        """After a new list, puts the cursor back on the room that it was on."""
+        """Put the cursor back on its room after the list has changed."""
         codes = [room.room for room in self._rooms()]
         self.cursor = (codes.index(self._picked) + 1 if self._picked in codes else 0, 0)
 
@@ -160,7 +160,7 @@ class Lobby(Screen):
         return "join" if mine or any(map(self._server.may_take, room.seats)) else "watch"
 
     def _below(self, width: int, chat_rows: int) -> list[Line]:
-        """The footer, who is on, and the last of the chat."""
+        """Draw the footer, who is on, and the latest chat."""
         width = min(width - 4, 120)
         rows = paragraphs([self._footer()], width, "faint")
         if self._tip:

@@ -7,7 +7,7 @@ from .base import Command, Screen
 
 
 class Menu(Screen):
-    """Holds a list of items. Each is a command, which its number runs too."""
+    """A screen with a numbered list of commands, each run by its word or its number."""
 
     def __init__(
         self,

@@ -23,7 +23,7 @@ _EXAMPLE = "riffifi 4 rounds=2 clock=30 bots=hard"
 
 
 class NewGame(Screen):
-    """Owns the form's values until they become a `Create` request."""
+    """The form for a new game, which builds a `Create` request."""
 
     def __init__(
         self,
@@ -172,7 +172,7 @@ class NewGame(Screen):
         self._change(key, value)
 
     def _change(self, key: str, value: Any) -> None:
-        """Another game may not allow as many players, or as few."""
+        """Set a field, and clamp the number of players to what the game allows."""
         self._values[key] = value
         counts, players = GAMES[self._values["game"]].player_counts, self._values["players"]
         self._values["players"] = min(counts, key=lambda count: abs(count - players))
@@ -187,7 +187,7 @@ class NewGame(Screen):
 
 
 def _paired(words: list[str]) -> list[str]:
-    """`clock 30` means `clock=30`."""
+    """Join keys to their values, so that `clock 30` becomes `clock=30`."""
     valued = {"game", "players", "bots", "clock", "password"}
     valued |= {key for board in BOARDS.values() for key in board.option_values}
     paired: list[str] = []

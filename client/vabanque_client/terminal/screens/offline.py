@@ -19,7 +19,7 @@ Opponent = Callable[[Turn[Any, Any]], Move]
 
 
 class Host(Pace, Protocol):
-    """The part of the shell that the screens of a game with no server use."""
+    """The part of the shell that the screens of an offline game use."""
 
     def say(self, text: str) -> None: ...
     def changed(self) -> None: ...
@@ -35,7 +35,7 @@ def log_command(room: RoomState, shell: Host) -> Command:
 
 
 class OfflineScreen(GameScreen):
-    """Shows an `OfflineGame`. It owns the job that moves the others while it is on show."""
+    """The screen of an `OfflineGame`. While it is shown, a background job moves the other seats."""
 
     def __init__(
         self,
@@ -45,7 +45,7 @@ class OfflineScreen(GameScreen):
         title: str,
         back: Callable[[], None],
     ) -> None:
-        """`opponent` is called on another thread."""
+        """Set up the screen. `opponent` will be called on a worker thread."""
         super().__init__(game.room, shell.now)
         self.offline = game
         self._opponent = opponent

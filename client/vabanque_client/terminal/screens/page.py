@@ -7,7 +7,7 @@ from .base import Command, Screen
 
 
 class Page(Screen):
-    """Owns a text, and how far it is scrolled."""
+    """A scrollable page of text, shown over another screen."""
 
     def __init__(
         self, title: str, text: list[Line], close: Callable[[], None], from_end: bool = False

@@ -1,4 +1,4 @@
-"""People in words, for the lobby and the rooms."""
+"""Text about who is on, for the lobby and the rooms."""
 
 from vabanque_protocol.text import isolate
 from vabanque_protocol.wire.messages import Person, WhoReply
@@ -15,7 +15,7 @@ def where(person: Person) -> str:
 
 
 def online_line(server: ServerState, width: int) -> str:
-    """As many of the others as fit in about this width."""
+    """Name as many of the others who are on as fit in about this width."""
     people = server.people
     if server.solo or people.total < 2:
         return ""
@@ -33,7 +33,7 @@ def online_line(server: ServerState, width: int) -> str:
 
 
 def who_page(who: WhoReply, server: ServerState, room: str | None) -> list[Line]:
-    """Those in `room` come first."""
+    """List who is on, beginning with those in `room`."""
     rows = []
     for person in sorted(who.players, key=lambda person: not room or person.room != room):
         notes = [where(person)]

@@ -14,7 +14,7 @@ from .standings import bot_label
 
 
 class PlayerScreen(GameListing):
-    """Holds what the server told of one player."""
+    """A screen with one player's ratings and last games."""
 
     def __init__(
         self,
@@ -68,7 +68,7 @@ class PlayerScreen(GameListing):
 
 
 def chart(ratings: list[int], width: int) -> list[Line]:
-    """A bar for each game, oldest first, between the lowest rating and the highest."""
+    """Draw a bar for each game, oldest first, from the lowest rating to the highest."""
     if len(ratings) < 2:
         return []
     low, high = min(ratings), max(ratings)

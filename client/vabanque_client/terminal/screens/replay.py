@@ -12,16 +12,16 @@ from .review.overview import retry_command, review_command
 
 
 class ReplayActions(NamedTuple):
-    """Where a replay leads."""
+    """The callbacks by which a replay opens other screens."""
 
-    hint: Callable[[int], None]  # after so many moves
-    retry: Callable[[int, str], None]  # after so many moves, at the level that was typed
-    review: Callable[[str], None]  # the seat that was typed
+    hint: Callable[[int], None]  # takes a move count
+    retry: Callable[[int, str], None]  # takes a move count and a typed level
+    review: Callable[[str], None]  # takes a typed seat
     back: Callable[[], None]
 
 
 class Replay(Screen):
-    """Shows a recorded game. It owns which scene is shown, and the hints that were asked for."""
+    """A screen that steps through the scenes of a recorded game."""
 
     def __init__(self, game: RecordedGame, actions: ReplayActions) -> None:
         self.game = game.record.game
@@ -101,7 +101,7 @@ class Replay(Screen):
         self._go(next(rounds, len(self._steps)))
 
     def go_to_turn(self, moves: int) -> None:
-        """Shows the turn after so many moves, past any payout that came first."""
+        """Show the turn after this many moves, skipping any payout before it."""
         self._go(max(index for index, step in enumerate(self._steps) if step.moves == moves))
 
     @property

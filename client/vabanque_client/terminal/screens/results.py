@@ -1,4 +1,4 @@
-"""What a room and a replay both show: the log under the board, and who won."""
+"""Drawing shared by rooms and replays: the log under the board, and the final scores."""
 
 from collections.abc import Collection, Iterable, Sequence
 
@@ -13,7 +13,7 @@ from .rounds import by_round
 
 
 def with_log(top: list[Line], log: Iterable[Line], width: int, height: int) -> list[Line]:
-    """Fills the height with the log's last lines. Chat gets a third, and what the game leaves."""
+    """Fill the height with the log's last lines. Chat gets a third, and any unused rows."""
     if len(top) > height:
         top = [row for row in top if row]
     space = height - len(top)
@@ -54,7 +54,10 @@ def results(
     forfeited: Collection[int] = (),
     spoken: bool = False,
 ) -> list[Line]:
-    """The board must have been given every event. `spoken` is for the plain mode."""
+    """Draw the final scores. The board must have seen every event.
+
+    `spoken` is for the plain mode.
+    """
     roster = board.roster
     said = "Game over: all forfeited, so nobody wins." if forfeited and not winners else ""
     rows = [[], line(f"  {said or verdict(board, winners)}", "turn"), []]
@@ -78,7 +81,7 @@ def results(
 
 
 def room_results(room: RoomState, over: GameOver, width: int, spoken: bool = False) -> list[Line]:
-    """With the changes of rating and a rematch's running score, once the server has told them."""
+    """Draw a room's results, with rating changes and a rematch's tally once they are known."""
     result = room.result
     beside, notes = [], []
     for rated in (result.ratings or []) if result else []:

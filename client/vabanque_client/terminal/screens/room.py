@@ -37,20 +37,20 @@ _WHEN = {
 
 
 class RoomActions(NamedTuple):
-    """What a room asks of the rest of the terminal."""
+    """The callbacks by which a room reaches the rest of the terminal."""
 
     lobby: Callable[[], None]
     new_game: Callable[[], None]
-    review: Callable[[str], None]  # the seat that was typed
+    review: Callable[[str], None]  # takes a typed seat
     replay: Callable[[], None]
     save: Callable[[str], None]
     show_log: Callable[[], None]
     hint: Callable[[], None]
-    level: Callable[[str], str]  # the level that was typed, or else the remembered one
+    level: Callable[[str], str]  # parses a typed level, or returns the saved one
 
 
 class RoomScreen(GameScreen):
-    """Shows a room on a server, and turns typed lines into requests. It owns no game state."""
+    """The screen of a room on a server. It shows a `RoomState`, and turns input into requests."""
 
     def __init__(
         self,
@@ -60,7 +60,7 @@ class RoomScreen(GameScreen):
         now: Callable[[], float],
         tip: str = "",
     ) -> None:
-        """`tip` is a line to show while the room waits."""
+        """Set up the screen. `tip` is a line to show while the room waits for players."""
         super().__init__(room, now)
         self._tip = tip
         self.room_code = room.code

@@ -15,7 +15,7 @@ from .base import Command
 
 
 class RoomPeople:
-    """Owns no state. It turns typed names into requests."""
+    """A room's commands about other people: `say`, `invite`, `free` and `kick`."""
 
     def __init__(self, room: RoomState, server: ServerState) -> None:
         self._room = room
@@ -26,7 +26,7 @@ class RoomPeople:
         return self._room.seated or bool(self._room.joined.creator)
 
     def offers(self) -> list[tuple[object, Command]]:
-        """Each command, with whether it works now."""
+        """Pair each command with whether it is available now."""
         room, company = self._room, not self._server.solo
         # An older server does not say who the creator is.
         creator = room.joined.creator or (room.seated and not self._server.club.exists)
@@ -89,7 +89,7 @@ class RoomPeople:
         )
 
     def _seat(self, typed: str) -> SeatInfo | None:
-        """By its player's name, or else that of whom it is held for, or its number."""
+        """Find a seat by its player's name, by whom it is held for, or by its number."""
         seats = self._room.seats
         named = [
             *((seat.name, seat) for seat in seats),

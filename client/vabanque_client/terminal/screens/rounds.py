@@ -7,14 +7,14 @@ from vabanque_protocol.text import listing
 from ..boards.base import Board
 from ..styled_text import Line, columns, line, paragraphs
 
-_WIDTH = 72  # the least window's, which is wide enough to read in any
+_WIDTH = 72  # that of the smallest window
 _MOST_DOWN = 5  # more rounds than this run across
 
 
 def deciding_round(
     won: Sequence[Sequence[int]], winners: Sequence[int], forfeited: Collection[int] = ()
 ) -> int | None:
-    """The round since which the winners, and only they, have been ahead."""
+    """Return the round since which the winners, and only they, have been ahead."""
     for number in range(len(won), 0, -1):
         totals = _totals(won[:number], forfeited)
         if [seat for seat in totals if totals[seat] == max(totals.values())] != list(winners):
@@ -25,7 +25,7 @@ def deciding_round(
 def by_round(
     board: Board, winners: Sequence[int], forfeited: Collection[int], spoken: bool
 ) -> list[Line]:
-    """A table, or if `spoken` a sentence for each round."""
+    """Draw the scores by round as a table, or if `spoken` as a sentence for each round."""
     won, who = list(board.won_by_round.values()), board.roster.who
     if not won:
         return []
@@ -87,7 +87,7 @@ def _table(board: Board, won: Sequence[Sequence[int]], decided: int | None) -> l
 
 
 def _aligned(grid: list[list[Line]]) -> list[Line]:
-    """Cells of one part each, set flush right, as far apart as the width allows."""
+    """Right-align a grid's cells, with columns as far apart as the width allows."""
     widths = [max(columns(cell[0][1]) for cell in column) for column in zip(*grid, strict=True)]
     spare = _WIDTH - sum(widths)
     gap = max(1, min(3, (spare - 2) // (len(widths) - 1)))

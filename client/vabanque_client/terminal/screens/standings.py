@@ -20,7 +20,7 @@ def bot_label(strategy: str) -> str:
 
 
 class StandingsScreen(Listing):
-    """Holds the rows from place `start` + 1 on."""
+    """A screen with one page of a game's ratings, from place `start` + 1 on."""
 
     opens = "player"
 

@@ -36,6 +36,6 @@ def waiting(room: RoomState, address: Address | None, key: str | None, width: in
 
 
 def _whole(text: str, width: int) -> list[Line]:
-    """Never cut. Only a long host name can break it, and it is understood even so."""
+    """Wrap an invitation, and never truncate it. A wrapped one can still be pasted."""
     indent = min(2, max(0, width - columns(text)))
     return wrap(line(" " * indent + text, "strong"), width)

@@ -1,1 +1,1 @@
-"""What the server has told us."""
+"""The client's model of a server, its rooms, and offline or recorded games."""

@@ -15,7 +15,7 @@ HOW_TO_LINK = (
 
 
 class ClubState:
-    """Owns whether the server has a club, whether the player is a member, and solo ratings."""
+    """The player's standing in a server's club: whether there is one, membership and ratings."""
 
     def __init__(self, session: Session, solo: bool) -> None:
         self.exists = True  # until the server shows that it is too old
@@ -30,14 +30,14 @@ class ClubState:
             raise UserError(NO_CLUB)
 
     def connected(self, welcome: Welcome) -> None:
-        """Each connection may reach a newer server."""
+        """Reset and register on each new connection, which may reach an upgraded server."""
         self.exists, self.member, self._name = True, welcome.member, welcome.name
         if not welcome.member and not welcome.renamed:
             self._session.send(Register(), self._registered)
         self._ask_ratings()
 
     def ask_result(self, room: RoomState) -> None:
-        """Does nothing before the end, or if the result is known."""
+        """Request a room's result, if its game has ended and the result is not yet known."""
 
         def received(reply: ResultReply) -> None:
             room.result, room.awaits_result = reply.result, False

@@ -1,4 +1,4 @@
-"""A server's list of rooms: pushed while it is on show, or polled where that cannot be."""
+"""A server's list of rooms, pushed while it is shown or polled from an older server."""
 
 from vabanque_protocol.wire.messages import LobbyChange, RoomInfo, RoomList
 from vabanque_protocol.wire.requests import ListRooms, WatchLobby
@@ -7,7 +7,7 @@ from ...net.session import Session
 
 
 class LobbyState:
-    """Owns the last list of rooms, and whether the server is asked to push its changes."""
+    """The latest list of a server's rooms, kept current by a subscription or else by polling."""
 
     def __init__(self, session: Session) -> None:
         self.listing: RoomList | None = None
@@ -26,7 +26,7 @@ class LobbyState:
         self._ask()
 
     def connected(self) -> None:
-        """Watching ends with a connection, and the next may reach a newer server."""
+        """Subscribe again on each new connection, which may reach an upgraded server."""
         self._can_watch, self._watching = True, False
         self._ask()
 
@@ -41,7 +41,7 @@ class LobbyState:
 
     def apply(self, change: LobbyChange) -> None:
         if self.listing is None or not self._watching:
-            return  # it crossed a request of ours
+            return  # it was sent before the server saw our last request
         known = {room.room: room for room in self.listing.rooms}
         rooms = {room.room: room for room in change.rooms if room.room not in known} | known
         rooms.update((room.room, room) for room in change.rooms)
@@ -51,7 +51,7 @@ class LobbyState:
         self.listing = RoomList(waiting_first, change.total)
 
     def rooms(self, own: list[RoomInfo]) -> list[RoomInfo]:
-        """With the player's own first. A pushed list is the same for all, and may lack them."""
+        """List the rooms, the player's own first. A pushed list is shared, and may lack those."""
         if self.listing is None or self.history:
             return self.listing.rooms if self.listing else []
         return list({room.room: room for room in (*own, *self.listing.rooms)}.values())

@@ -1,10 +1,10 @@
-"""What has happened and been said in one place."""
+"""The log of a room or the lobby: moves, notices and chat."""
 
 from collections.abc import Iterator
 
 from ..styled_text import Line, line
 
-CHAT = "chat"  # the style of all that other people can cause at will
+CHAT = "chat"  # the style of every entry that other people can trigger at will
 
 _LINES, _CHAT_LINES = 3000, 1000
 
@@ -14,7 +14,7 @@ def is_chat(entry: Line) -> bool:
 
 
 class Log:
-    """Owns the last lines. Chat has a limit of its own, so a flood of it drops no move."""
+    """A bounded log. Chat has a limit of its own, so that a flood of it evicts no move."""
 
     def __init__(self) -> None:
         self._entries: list[Line] = []

@@ -1,4 +1,4 @@
-"""A game that this process referees itself, told to a `RoomState` as a server would tell it."""
+"""A game refereed in this process, which feeds a `RoomState` as a server would."""
 
 from collections.abc import Callable, Iterable, Sequence
 from random import Random
@@ -26,7 +26,7 @@ class Pace(Protocol):
 
 
 class OfflineGame:
-    """Owns a match, with its secrets, and the `room` that holds what one seat may know of it."""
+    """A match refereed in this process. Its `room` holds only what the player's seat may know."""
 
     def __init__(
         self,
@@ -37,7 +37,7 @@ class OfflineGame:
         seat: int,
         pace: Pace,
     ) -> None:
-        """`moves` are in the log already, and are neither shown nor read out. Raises `Refusal`."""
+        """Start the match and replay `moves` silently into the log, or raise `Refusal`."""
         self.setup = setup
         self.match = Match(setup, deals)
         self._seat = seat
@@ -60,16 +60,16 @@ class OfflineGame:
         return bool(self.match.to_move) and self._seat not in self.match.to_move
 
     def turn(self) -> Turn[Any, Any]:
-        """What the seat to move knows. It shares nothing, so another thread may have it."""
+        """Return a copy of what the seat to move knows, which is safe to give to a thread."""
         match, events = self.match, copy_events(self.room.events)
         return new_turn(self.setup, match.position, match.to_move[0], match.step, events, Random())
 
     def play(self, move: Move) -> None:
-        """For the seat to move. Raises `Refusal`."""
+        """Make a move for the seat to move, or raise `Refusal`."""
         self._tell(self.match.play(self.match.to_move[0], move))
 
     def _tell(self, events: Sequence[Event]) -> None:
-        """Through the server's own frames, which are what keeps the secrets."""
+        """Send events to `room` through the server's own frames, which filter out secrets."""
         reader = FrameReader.for_client()
 
         def send(_: None, frame: bytes) -> None:

@@ -13,12 +13,12 @@ _MOST_INVITATIONS = 20
 
 
 def name_key(name: str) -> str:
-    """Without what cannot be seen, since that cannot be typed."""
+    """Normalize a name for comparison, dropping invisible characters that nobody can type."""
     return fold(visible(name))
 
 
 class IgnoreList:
-    """The names in the settings whose chat and invitations are dropped, on every server."""
+    """The saved list of names whose chat and invitations are hidden, on every server."""
 
     def __init__(self, profile: Profile) -> None:
         self._profile = profile
@@ -44,7 +44,7 @@ class IgnoreList:
 
 
 class People:
-    """Owns the last list of who is on, the lobby's chat, and each person's last invitation."""
+    """The other people on a server: who is on, the lobby's chat, and their invitations."""
 
     def __init__(self, ignored: IgnoreList) -> None:
         self.ignored = ignored
@@ -57,7 +57,7 @@ class People:
         self.online, self.total = online, total
 
     def hear(self, news: LobbyChat | Invited | Announcement) -> str:
-        """Takes it in, and gives it in words."""
+        """Log a message, remember any invitation, and return the logged text."""
         match news:
             case LobbyChat():
                 text = f"{isolate(news.name)} says: {isolate(news.text)}"
@@ -73,7 +73,7 @@ class People:
 
     @property
     def invitations(self) -> list[Invited]:
-        """Newest first."""
+        """The invitations from people who are not ignored, newest first."""
         return [news for news in reversed(self._invitations) if news.name not in self.ignored]
 
     def drop_invitations(self, code: str) -> None:

@@ -18,17 +18,17 @@ from .people import name_key
 
 
 class Step(NamedTuple):
-    """A scene, and the number of moves made before it."""
+    """A scene of a replay, with the number of moves made before it."""
 
     moves: int
     scene: Scene
 
 
 class RecordedGame:
-    """Owns a record's names as they are shown, its scenes, and its finished reviews."""
+    """A game record prepared for display: its names, its scenes, and a cache of its reviews."""
 
     def __init__(self, record: Record, own_name: str = "", own_seat: int | None = None) -> None:
-        """The player's seat is `own_seat`, or else the one with their name, if there is one."""
+        """Build the scenes. Without `own_seat`, the player's seat is found by `own_name`."""
         self.record = record
         self.names = _shown_names(record.names)
         own = [
@@ -53,12 +53,12 @@ class RecordedGame:
         return list({moves: scene.view["round"] for moves, scene in self.steps}.values())
 
     def seen_by(self, seat: int, moves: int) -> tuple[Board, list[Scene]]:
-        """The game up to a move, with no secret but that seat's own."""
+        """Replay the game up to a move, showing no secret but the seat's own."""
         board = BOARDS[self.record.game](Roster(self.names, seat), self.record.options)
         return board, [step.scene for step in self._steps(board, [seat], moves)]
 
     def seat_named(self, typed: str) -> int:
-        """By its name, its number from 1, or its name's start. Raises `UserError`."""
+        """Find a seat by name, number from 1, or name prefix, or raise `UserError`."""
         wanted, seats = name_key(typed), range(self.record.players)
         names = list(map(name_key, self.names))
         for found in (
@@ -88,7 +88,7 @@ class RecordedGame:
 
 
 def _shown_names(names: list[str]) -> list[str]:
-    """A bot may fill several seats, so a name that is taken gets a number."""
+    """Make the names printable and unique, since one bot may fill several seats."""
     shown: list[str] = []
     for name in (shorten(isolate(printable(tidy(name[:100]))), 48) or "?" for name in names):
         spellings = (f"{name} {number}" if number > 1 else name for number in count(1))

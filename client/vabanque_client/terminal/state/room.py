@@ -22,9 +22,9 @@ from .log import CHAT, Log
 
 
 class RoomState:
-    """Owns one room's seats, event history and log, and the scenes still to be shown.
+    """The client's model of one room: its seats, events and log, and a queue of scenes to show.
 
-    `scene` is what is shown, and may lag behind `turn` and `over`, which are the truth.
+    `scene` is the one on screen. It may lag behind `turn` and `over`, which are up to date.
     """
 
     def __init__(self, joined: Joined, paced: bool, echo: Callable[[str], None]) -> None:
@@ -44,7 +44,7 @@ class RoomState:
         self.awaits_result = False
         self.kicked = False  # whether this player has been put out of the room
         self.echo = echo
-        self.stop_at: Callable[[View], bool] | None = None  # no scene follows such a one
+        self.stop_at: Callable[[View], bool] | None = None  # pause at the first matching scene
         self._watchers_told: list[str] = []  # outlasts a reconnection, unlike `watchers`
         self._catching_up = True  # the next push has the whole event history
         self._paced = paced
@@ -77,7 +77,7 @@ class RoomState:
         return sum(seat.open for seat in self.seats)
 
     def info(self) -> RoomInfo:
-        """As the lobby would list it, but for the lock, of which `joined` says nothing."""
+        """Describe the room as the lobby would. It counts as unlocked: `joined` does not say."""
         joined = self.joined
         setup = joined.game, joined.players, joined.options, joined.turn_ms
         return RoomInfo(
@@ -94,7 +94,7 @@ class RoomState:
         }
 
     def rejoin(self, joined: Joined) -> None:
-        """After a reconnection, or a change of seat. The log stays, and goes on where it was."""
+        """Resume after a reconnection or a change of seat, keeping the log."""
         self.skip()
         self.joined, self.roster.me = joined, joined.seat
         self.turn, self._catching_up = None, True
@@ -149,7 +149,7 @@ class RoomState:
         self.advance(now)
 
     def advance(self, now: float) -> bool:
-        """Shows the next scene if its time has come."""
+        """Show the next scene if it is due, and return whether one was shown."""
         if not self._coming or self.stopped or now < self._held_until:
             return False
         self._held_until = now + self._show_next().hold
@@ -168,7 +168,7 @@ class RoomState:
         return history[len(self.events) :]
 
     def _scenes(self, events: Sequence[Event], settled: Scene) -> Iterator[Scene]:
-        """Takes the events in. Each is told with the names of those who then held the seats."""
+        """Record events and yield their scenes, naming whoever held each seat at the time."""
         roster, former = self.roster, self.joined.former or []
         names, me = roster.names, roster.me
         for until in sorted({old.until for old in former if old.until > len(self.events)}):

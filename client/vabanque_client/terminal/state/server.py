@@ -67,7 +67,7 @@ class Display(Protocol):
 
 
 class Listener(Protocol):
-    """What `ServerState` reports, for the navigation to act on."""
+    """The callbacks by which `ServerState` tells a navigator what has happened."""
 
     def entered(self, room: RoomState, asked: bool) -> None: ...
     def lost(self, room: RoomState) -> None: ...
@@ -77,7 +77,10 @@ class Listener(Protocol):
 
 
 class ServerState:
-    """Owns the session, and the state of the lobby, the club, the people and each room entered."""
+    """The client's model of one server. It sends requests, and applies every incoming message.
+
+    Messages update the lobby, the club, the people, or a `RoomState` for each room entered.
+    """
 
     def __init__(
         self,
@@ -88,7 +91,7 @@ class ServerState:
         ignored: IgnoreList,
     ) -> None:
         self.session = session
-        self.public_address = public_address  # what others type; none for solo play
+        self.public_address = public_address  # what others type; None in solo play
         self.name = session.name
         self.club = ClubState(session, self.solo)
         self.people = People(ignored)
@@ -111,7 +114,7 @@ class ServerState:
         return self.public_address is None
 
     def send(self, request: Request, use: Callable[[Any], None] | None = None) -> None:
-        """`use` is given the reply, unless the request is refused."""
+        """Send a request, or raise `UserError`. `use` is called with a successful reply."""
         if not self.session.send(request, use):
             raise UserError(
                 "The connection is lost, so nothing was sent. Try again when it is back."
@@ -134,7 +137,7 @@ class ServerState:
         self._asked_for = code
 
     def follow_invitation(self, code: str) -> None:
-        """Takes a seat, or watches if there is none."""
+        """Join a room, or watch it if it is full."""
         self._invited_to = code
         self.send(Join(code))
 
@@ -162,7 +165,7 @@ class ServerState:
         return self.lobby.rooms([room.info() for room in reversed(own)])
 
     async def run(self) -> None:
-        """Raises `SessionError` when the session is over."""
+        """Apply incoming messages until the session ends with a `SessionError`."""
         while True:
             self._take(await self.session.receive())
             self._display.changed()
@@ -293,7 +296,7 @@ class ServerState:
             self._display.say(f"Room {room.code}: {message}", problem=True)
 
     def _hear(self, news: LobbyChat | Invited | Announcement) -> None:
-        """What is said outside any room. In one, only an announcement takes the message line."""
+        """Show a message from outside any room. In a room, only an announcement interrupts."""
         text = self.people.hear(news)
         room = self.rooms.get(self._display.shown_room or "")
         if isinstance(news, Announcement):

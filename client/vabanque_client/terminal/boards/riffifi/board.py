@@ -27,7 +27,7 @@ _PLAY_HOLD, _SENTENCE_HOLD, _SCORE_HOLD = 0.4, 0.5, 2.0
 
 
 class RiffifiBoard(GameBoard[RiffifiView, RiffifiPrivate, RiffifiEvent, RiffifiMove]):
-    """Shows a game of Riffifi. Each view holds all that is drawn, so it owns only the scores."""
+    """The board for Riffifi. Each view has all that is drawn, so it needs no event history."""
 
     title = "Riffifi"
     pitch = "grab chips with high cards, spoil with low ones"

@@ -25,7 +25,7 @@ _FEW_CARDS = 2  # these are taken in at a glance
 
 
 class VabanqueBoard(GameBoard[ShownView, VabanquePrivate, VabanqueEvent, VabanqueMove]):
-    """Shows a game of Vabanque. It owns the event history and the last payout's recap."""
+    """The board for Vabanque. It keeps the event history, from which it animates each payout."""
 
     title = "Vabanque"
     pitch = "bluff and cheat your way round a casino"
@@ -201,5 +201,5 @@ class VabanqueBoard(GameBoard[ShownView, VabanquePrivate, VabanqueEvent, Vabanqu
 
 
 def _verb(move: VabanqueMove) -> str:
-    """The word with which a person begins to type a move."""
+    """Return the first word of a move as it is typed."""
     return move["card"] if move["action"] == "card" else move["action"]

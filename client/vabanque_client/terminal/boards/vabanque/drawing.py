@@ -26,7 +26,7 @@ _LEGEND = {
 
 
 def reach(view: ShownView, seat: int | None) -> dict[int, int]:
-    """The steps to each table that the seat's pawn can still walk to this round."""
+    """Map each table that the seat's pawn can reach this round to its distance in steps."""
     if seat is None or view["phase"] not in ("chips", "cards", "walk"):
         return {}
     tables = rules.reach(view["pawns"][seat], len(view["chips"]))
@@ -104,7 +104,7 @@ def _shown_reach(scene: VabanqueScene, roster: Roster) -> dict[int, int]:
 
 
 def _recap(sentences: Sequence[str], width: int, height: int) -> Line:
-    """As many whole sentences as fit."""
+    """Return the recap of the last round, with as many whole sentences as fit."""
     for count in range(len(sentences), -1, -1):
         text = " ".join(["", *sentences[:count]])
         recap = line("Last round:", "strong") + line(text) + line(" (More: log)", "faint")
@@ -121,7 +121,7 @@ def _has_walked(scene: VabanqueScene, seat: int | None) -> bool:
 
 
 def _cards(scene: VabanqueScene, table: int) -> list[tuple[int, str]]:
-    """Each card's owner and, if it can be seen, its name."""
+    """List the owner of each card at a table, with the card's name if it is visible."""
     view = scene.view
     if view["phase"] == "payout" and table <= view["turned"]:
         return [(c["seat"], c["card"]) for c in view["cards"] if c["table"] == table]
@@ -142,7 +142,7 @@ def _box(
     focused: bool,
     notes: list[Line],
 ) -> list[Line]:
-    """One table. What does not fit is added to `notes`, which stand under the ring."""
+    """Draw one table. What does not fit is appended to `notes`, which go under the ring."""
     inner, rows = size[0] - 3, size[1] - 2
     pawns = [seat for seat, at in enumerate(scene.view["pawns"]) if at == table]
     cards = _cards(scene, table)
@@ -202,7 +202,7 @@ def _box(
 
 
 def _counted(names: Sequence[str], width: int) -> str:
-    """Turned cards by kind. Bluffs, which change nothing, give way."""
+    """Count the revealed cards by kind. If space is short, omit bluffs, which change nothing."""
     counts = [f"{names.count(card)} {card}" for card in rules.CARDS if card in names]
     return " ".join(counts if len(" ".join(counts)) <= width else counts[:2])
 

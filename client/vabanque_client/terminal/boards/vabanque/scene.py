@@ -1,4 +1,4 @@
-"""What a scene of Vabanque shows: a view from the server, or one step of a payout."""
+"""The types of Vabanque's scenes, which show a server's view or a step of a payout."""
 
 from typing import Literal, TypedDict
 
@@ -9,7 +9,7 @@ from ..base import GameScene
 
 
 class PayoutView(TypedDict):
-    """The casino while its cards are turned up, table by table. No push shows this."""
+    """A view of the casino while its cards are revealed. The client builds it from events."""
 
     round: int
     phase: Literal["payout"]

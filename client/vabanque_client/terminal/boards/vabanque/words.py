@@ -33,7 +33,7 @@ _RAISED = {0: "", 1: ", doubled by a raise", 2: ", tripled by two raises"}
 
 
 def turned_up(table: int, cards: Sequence[RevealedCard], roster: Roster) -> list[str]:
-    """A crowded table is told in parts, each of which fits under the ring."""
+    """Describe a table's revealed cards, in sentences short enough to fit under the ring."""
     owned = [
         f"{roster.whose(seat)} {listing((c['card'] for c in cards if c['seat'] == seat), 'and')}"
         for seat in dict.fromkeys(card["seat"] for card in cards)
@@ -49,7 +49,7 @@ def worth(
     paid: Sequence[PayoutEvent],
     roster: Roster,
 ) -> str:
-    """What a table pays. `cards` and `paid` are that table's."""
+    """Say what a table pays. `cards` and `paid` are those of this table."""
     if not chips:
         pawns = listing(dict.fromkeys(roster.who(share["pawn"]) for share in paid), "and")
         return f"Table {LETTERS[table]} holds no chips: nothing for {pawns}."
@@ -59,7 +59,7 @@ def worth(
 
 
 def payees(paid: Sequence[PayoutEvent], roster: Roster) -> Iterator[tuple[int, str]]:
-    """Each seat that is paid at a table, the player first, with how much and why."""
+    """Yield each seat that a table pays, the player's first, with a sentence on why."""
     seats = dict.fromkeys(share["seat"] for share in paid if share["amount"])
     for seat in sorted(seats, key=lambda seat: seat != roster.me):
         pawns = [share["pawn"] for share in paid if share["seat"] == seat]
@@ -78,7 +78,7 @@ def recap(
     paid: Sequence[PayoutEvent],
     roster: Roster,
 ) -> list[str]:
-    """What concerns the player of one table's payout, with short names."""
+    """Summarize the part of a table's payout that concerns the player, with short names."""
     mine = {share["seat"] for share in paid if roster.me in (share["seat"], share["pawn"])}
     short = Roster([roster.short(seat, 12) for seat in range(len(roster.names))], roster.me)
     texts = [text for seat, text in payees(paid, short) if seat in mine]

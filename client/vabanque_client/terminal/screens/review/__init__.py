@@ -1,1 +1,1 @@
-"""The screens of a review: whose, its progress, its overview, a mistake, and playing on."""
+"""The screens of a review: the seat menu, progress, the overview, a mistake and a retry."""

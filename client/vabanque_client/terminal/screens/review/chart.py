@@ -18,7 +18,7 @@ _END = " end"
 def chart(
     review: Review, mistakes: Sequence[ReviewedMove], rounds: list[int], width: int, height: int
 ) -> list[Line]:
-    """`rounds` has the round after each number of moves. `height` is that of the bars."""
+    """Draw the chart, with bars `height` rows tall. `rounds[n]` is the round after n moves."""
     span, moves = width - _MARGIN - len(_END), max(1, len(rounds) - 1)
 
     def column(step: int) -> int:
@@ -48,7 +48,7 @@ def chart(
 
 
 def _marks(columns: list[int], span: int) -> str:
-    """A number whose place is taken moves to the nearest free one."""
+    """Draw the row that marks mistakes. A number moves aside if its column is taken."""
     cells = [" "] * span
     for number, wanted in enumerate(columns[:NUMBERED], start=1):
         free = (x for x in range(span) if cells[x] == " ")

@@ -13,7 +13,7 @@ from .words import HELP, ReviewWords
 
 
 class MistakeScreen(Screen):
-    """Holds the scene before one mistake. It owns how far a crowded board is scrolled."""
+    """A screen that shows the board just before one mistake, with the better move."""
 
     def __init__(
         self,

@@ -14,12 +14,12 @@ _CHART_ROWS = range(3, 14, 2)  # odd, so that one row is the middle
 
 
 class ReviewActions(NamedTuple):
-    """Where a review's screens lead."""
+    """The callbacks by which a review opens other screens."""
 
-    open: Callable[[int], None]  # a mistake, by its place in the list
-    retry: Callable[[int, str], None]  # after so many moves, at the level that was typed
-    replay: Callable[[int], None]  # after so many moves
-    review: Callable[[str], None]  # the seat that was typed
+    open: Callable[[int], None]  # takes a mistake's index
+    retry: Callable[[int, str], None]  # takes a move count and a typed level
+    replay: Callable[[int], None]  # takes a move count
+    review: Callable[[str], None]  # takes a typed seat
     back: Callable[[], None]
 
 
@@ -32,7 +32,7 @@ def retry_command(retry: Callable[[str], None], where: str) -> Command:
 
 
 class Overview(Screen):
-    """Shows a finished review. It owns the choice among the mistakes."""
+    """A review's main screen, with the chart and the list of mistakes."""
 
     def __init__(self, words: ReviewWords, actions: ReviewActions) -> None:
         self.game = words.game.record.game
@@ -107,7 +107,7 @@ class Overview(Screen):
             super().other(typed)
 
     def _retry(self, typed: str) -> None:
-        """A move's number may come before the level."""
+        """Handle `retry [NUMBER] [LEVEL]`."""
         mistakes, (first, _, rest) = self.words.mistakes, typed.partition(" ")
         if not mistakes:
             raise UserError("No move stands out. Type replay, find a move, and type retry there.")
@@ -138,7 +138,7 @@ class Overview(Screen):
 
 
 def place_of(number: str, words: ReviewWords) -> int:
-    """A typed number's place in the list of mistakes. Raises `UserError`."""
+    """Convert a mistake's typed number to its index, or raise `UserError`."""
     if not 1 <= int(number) <= len(words.mistakes):
         last = len(words.mistakes)
         raise UserError(f"The last listed move is {last}." if last else "No move stands out.")

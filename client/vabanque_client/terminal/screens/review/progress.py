@@ -1,4 +1,4 @@
-"""A review that is still being worked out."""
+"""The progress bar of a running review."""
 
 from collections.abc import Callable
 
@@ -8,11 +8,11 @@ from ..base import Command, Screen
 from .words import HELP
 
 _BAR = 50
-_PLAIN_PARTS = 4  # the plain mode tells the progress so many times
+_PLAIN_PARTS = 4  # how often the plain mode reports progress
 
 
 class ProgressScreen(Screen):
-    """Owns the count of choices weighed. It stops the work when it leaves the screen."""
+    """A progress bar for a review. Leaving this screen cancels the review."""
 
     def __init__(
         self, game: str, whose: str, stop: Callable[[], None], back: Callable[[], None]
@@ -24,7 +24,7 @@ class ProgressScreen(Screen):
         self._done = self._total = 0
 
     def advance(self, done: int, total: int) -> str:
-        """Returns a sentence at each quarter of the way."""
+        """Record progress. Return a sentence at each quarter of the way, and otherwise ""."""
         before, self._done, self._total = self._done, done, total
         is_news = before * _PLAIN_PARTS // total < done * _PLAIN_PARTS // total < _PLAIN_PARTS
         return self._count() if is_news else ""

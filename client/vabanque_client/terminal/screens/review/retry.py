@@ -12,16 +12,16 @@ from .overview import retry_command, review_command
 
 
 class RetryActions(NamedTuple):
-    """What a retry asks of the rest of the terminal."""
+    """The callbacks by which a retry reaches the rest of the terminal."""
 
     hint: Callable[[], None]
-    again: Callable[[str], None]  # at the level that was typed
-    review: Callable[[str], None]  # of this new game; the seat that was typed
+    again: Callable[[str], None]  # takes a typed level
+    review: Callable[[str], None]  # takes a typed seat of this new game
     back: Callable[[], None]
 
 
 class RetryScreen(OfflineScreen):
-    """Adds hints to a game with no server, and holds the score to compare its end with."""
+    """An offline game with hints, whose end is compared with the original game's score."""
 
     def __init__(
         self,

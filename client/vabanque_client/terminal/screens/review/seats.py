@@ -10,7 +10,7 @@ from ..menu import Menu
 
 
 class SeatMenu(Menu):
-    """Lists a game's seats. A name chooses one, as its number does."""
+    """A menu of a game's seats, which are chosen by name or number."""
 
     def __init__(
         self, game: RecordedGame, chosen: Callable[[int], None], back: Callable[[], None]
@@ -37,6 +37,6 @@ class SeatMenu(Menu):
         return [*super().commands(), Command("review NAME", "reviews that seat", self.other)]
 
     def other(self, typed: str) -> None:
-        # The numbers are on show, so here they come before a name that is a number.
+        # The menu shows numbers, so they take precedence over a name that is a number.
         is_number = [typed] in self.choices()
         self._chosen(int(typed) - 1 if is_number else self._recorded.seat_named(typed))

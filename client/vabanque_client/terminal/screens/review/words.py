@@ -33,7 +33,7 @@ def percent(share: float) -> int:
 
 
 def _percents(shares: list[float]) -> list[int]:
-    """Rounded so that they add up to their rounded sum."""
+    """Round shares to percentages that add up to their rounded sum."""
     whole = [int(100 * share) for share in shares]
     nearest_up = sorted(range(len(shares)), key=lambda at: whole[at] - 100 * shares[at])
     for at in nearest_up[: percent(sum(shares)) - sum(whole)]:
@@ -50,7 +50,7 @@ def whose(game: RecordedGame, seat: int) -> str:
 
 
 class ReviewWords:
-    """Words one seat's review. It owns its mistakes, the worst first, and their rounded costs."""
+    """The sentences of one seat's review, with its mistakes, worst first, and their costs."""
 
     def __init__(self, game: RecordedGame, review: Review) -> None:
         self.game = game
@@ -68,11 +68,11 @@ class ReviewWords:
         return f"These are the expert's estimates, by what {self.who} knew at each move."
 
     def who_is_you(self) -> str:
-        """A board and a reason speak to their seat."""
+        """Explain who "you" is in the boards and reasons of another's review."""
         return "" if self.is_own else f'Below, "you" is {self.name}.'
 
     def course(self) -> list[str]:
-        """What the chart shows."""
+        """Describe the chart in sentences."""
         review, by_round = self.review, dict[int, list[int]]()
         for move in review.moves:
             by_round.setdefault(self.game.rounds[move.step], []).append(percent(move.chance))
@@ -84,7 +84,7 @@ class ReviewWords:
         return said
 
     def balance(self) -> str:
-        """Luck is what the rounded figures leave, so that they add up as they are shown."""
+        """Sum up play and luck. Luck takes the rounding error, so that the figures add up."""
         start, result = percent(self.review.start), percent(self.review.result)
         error = sum(self.costs.values())
         luck = result - start + error
