@@ -11,7 +11,7 @@ from random import Random
 from unittest import mock
 
 from vabanque_client.terminal.frontends import layout
-from vabanque_client.terminal.screens.room import RoomActions, RoomScreen
+from vabanque_client.terminal.screens.room.screen import RoomActions, RoomScreen
 from vabanque_client.terminal.shell import Output, Shell
 from vabanque_client.terminal.state.room import RoomState
 from vabanque_client.terminal.styled_text import text_of

@@ -9,7 +9,7 @@ import trio
 
 from tests.helpers.games import positions
 from vabanque_client.terminal.frontends import layout
-from vabanque_client.terminal.screens.room import RoomActions, RoomScreen
+from vabanque_client.terminal.screens.room.screen import RoomActions, RoomScreen
 from vabanque_client.terminal.shell import Output, Shell
 from vabanque_client.terminal.state.club import ClubState
 from vabanque_client.terminal.state.room import RoomState

@@ -15,7 +15,7 @@ from .streams import Stream
 Trace = Callable[[str, Map], None]
 
 SILENCE = 3 * limits.HEARTBEAT
-_LAST_LOOK = 0.1
+_GRACE_PERIOD = 0.1
 
 
 class Connection:
@@ -42,7 +42,7 @@ class Connection:
             # Twice, since time also passes while this process is stopped or a bot thinks.
             data = await self._receive_within(SILENCE)
             if data is None:
-                data = await self._receive_within(_LAST_LOOK)
+                data = await self._receive_within(_GRACE_PERIOD)
             if data is None:
                 raise TimeoutError("the server has gone silent")
             if not data:

@@ -13,7 +13,7 @@ from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.discovery import Answer
 
 _PROBES, _WAIT = 3, 0.4  # several, since Wi-Fi loses broadcasts
-_MOST = 50
+_MAX_SERVERS = 50
 
 
 def broadcast_addresses() -> list[str]:
@@ -38,7 +38,7 @@ async def find_servers(targets: list[str], port: int = discovery.PORT) -> dict[A
                 with suppress(OSError):
                     await sock.sendto(discovery.PROBE, (target, port))
             with trio.move_on_after(_WAIT):
-                while len(found) < _MOST:
+                while len(found) < _MAX_SERVERS:
                     # Windows reports here that an earlier probe met a closed port.
                     with suppress(OSError, ValueError):
                         datagram, (sender, _) = await sock.recvfrom(discovery.MAX_BYTES)

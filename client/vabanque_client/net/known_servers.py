@@ -32,7 +32,7 @@ _Fingerprint = Annotated[str, _check_fingerprint]
 
 
 @frozen
-class _Seen:
+class _AddressKey:
     """A stored address, with the key that its last TLS handshake proved."""
 
     address: str
@@ -70,7 +70,7 @@ class KnownServers:
         self._plain = folder / "tokens"
 
     def key_at(self, address: Address) -> str | None:
-        seen = self._files.read(self._address_file(address), _Seen)
+        seen = self._files.read(self._address_file(address), _AddressKey)
         return seen.fingerprint if seen else None
 
     def knows(self, fingerprint: str | None) -> bool:
@@ -80,12 +80,12 @@ class KnownServers:
             if (self._known / "tokens" / fingerprint).is_dir():
                 return True
         return any(
-            (seen := self._files.read(path, _Seen)) and seen.fingerprint == fingerprint
+            (seen := self._files.read(path, _AddressKey)) and seen.fingerprint == fingerprint
             for path in _json_files(self._known / "addresses")
         )
 
     def keep_key(self, address: Address, fingerprint: str) -> None:
-        self._files.write(self._address_file(address), _Seen(str(address), fingerprint))
+        self._files.write(self._address_file(address), _AddressKey(str(address), fingerprint))
 
     def token(self, fingerprint: str, name: str) -> str:
         saved = self._files.read(self._token_file(fingerprint, name), _Token)

@@ -118,7 +118,7 @@ class Session:
         self._news: deque[News] = deque()
         self._ids = itertools.count(1)
         self._pending: dict[object, Request] = {}
-        self._uses: dict[object, Callable[[Any], None]] = {}
+        self._callbacks: dict[object, Callable[[Any], None]] = {}
         self._rooms: dict[str, str] = {}  # unfinished, with their passwords
         self._wait = _FIRST_WAIT
 
@@ -155,7 +155,7 @@ class Session:
         if number:
             self._pending[number] = request
             if use:
-                self._uses[number] = use
+                self._callbacks[number] = use
         if isinstance(request, Leave):
             self._rooms.pop(request.room, None)
         self._connection.send(request.encode(number))
@@ -190,7 +190,7 @@ class Session:
             self._connection.close()
         self._connection = None
         self._pending.clear()
-        self._uses.clear()
+        self._callbacks.clear()
 
     async def _link_device(self) -> Welcome:
         welcome = await self._greet()
@@ -270,17 +270,17 @@ class Session:
 
     async def _read(self, connection: Connection) -> None:
         try:
-            self._take(await connection.receive())
+            self._handle(await connection.receive())
             self._wait = _FIRST_WAIT
         except (OSError, Refusal) as error:
             self.close()
             self._news.append(Offline(getattr(error, "strerror", None) or str(error)))
 
-    def _take(self, frame: Map) -> None:
+    def _handle(self, frame: Map) -> None:
         message = read_message(frame)
         number = frame.get("id")
         request = self._pending.pop(number, None) if type(number) is int else None
-        use = self._uses.pop(number, None) if request else None
+        use = self._callbacks.pop(number, None) if request else None
         match message:
             case Error() if message.code in _FINAL:
                 self.close()

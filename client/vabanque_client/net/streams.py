@@ -61,7 +61,7 @@ class PlainStream(Stream):
         if not self._writer:
             self._flush()
         if len(self._backlog) > _MAX_BACKLOG:
-            self._give_up()
+            self._abort()
         elif self._backlog and not self._writer:
             self._writer = trio.CancelScope()
             # A system task, since callers have no nursery. `close` ends it.
@@ -92,9 +92,9 @@ class PlainStream(Stream):
         except BlockingIOError:
             pass
         except OSError:
-            self._give_up()
+            self._abort()
 
-    def _give_up(self) -> None:
+    def _abort(self) -> None:
         """Shut the socket down, so that the reader sees the end of the stream."""
         self._backlog.clear()
         with suppress(OSError):

@@ -22,7 +22,7 @@ from . import theme
 from .arguments import check_name, link_code
 from .boards import BOARDS
 from .errors import UserError
-from .frontends.plain import Plain, PlainOutput
+from .frontends.plain import PlainOutput, PlainReader
 from .navigation.hints import require_expert
 from .navigation.recorded import RecordNavigator
 from .navigation.start import StartNavigator
@@ -133,13 +133,13 @@ async def _run(args: argparse.Namespace, record: Record | None) -> None:
         async with trio.open_nursery() as nursery:
             shell = Shell(nursery, output, not (args.plain or args.fast), trio.current_time)
             shell.piped = not streams.is_terminal(sys.stdin)
-            frontend: Plain | PlainEditor | FullScreen
+            frontend: PlainReader | PlainEditor | FullScreen
             if not isinstance(output, PlainOutput):
                 frontend = FullScreen(shell, unicode, interrupt)
             elif reads_keys:
                 frontend = PlainEditor(shell, output, busy, interrupt)
             else:
-                frontend = Plain(shell, output, busy, interrupt)
+                frontend = PlainReader(shell, output, busy, interrupt)
                 if sys.platform != "win32" and not shell.piped:
                     nursery.start_soon(_handle_signal, [signal.SIGQUIT], lambda: None)  # Ctrl-\
             if record:

@@ -35,7 +35,7 @@ class _Blank(Screen):
     def draw(self, width: int, height: int) -> list[Line]:
         return []
 
-    def moment(self) -> None:
+    def content_key(self) -> None:
         return None
 
 
@@ -173,7 +173,7 @@ class Shell:
     def enter(self, typed: str) -> bool:
         """Handle a typed line. Return False if it was refused, and should stay for correction."""
         if self.screen.takes_any_text:
-            return self.attempt(lambda: self.screen.other(typed))
+            return self.attempt(lambda: self.screen.handle_text(typed))
         if len(typed) > LONGEST_LINE:
             self._refuse(f"That line is too long: the most is {LONGEST_LINE} characters.")
             return False
@@ -192,7 +192,7 @@ class Shell:
         if found:
             command, rest = found
             return self.attempt(lambda: command.run(rest))
-        return self.attempt(lambda: self.screen.other(typed))
+        return self.attempt(lambda: self.screen.handle_text(typed))
 
     def attempt(self, action: Callable[[], object]) -> bool:
         self.clear()

@@ -9,8 +9,8 @@ from vabanque_client.terminal import theme
 from vabanque_client.terminal.boards.base import Roster
 from vabanque_client.terminal.boards.vabanque.words import payees, worth
 from vabanque_client.terminal.records import open_record, save_record
+from vabanque_client.terminal.screens.game.results import with_log
 from vabanque_client.terminal.screens.replay import Replay
-from vabanque_client.terminal.screens.results import with_log
 from vabanque_client.terminal.state.recorded import RecordedGame
 from vabanque_client.terminal.styled_text import columns, line, text_of
 from vabanque_protocol.games import Setup

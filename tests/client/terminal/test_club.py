@@ -6,7 +6,7 @@ from tests.helpers.clients import play, seat_all
 from tests.helpers.people import port_to_host_on, terminals
 from tests.helpers.processes import command, run
 from vabanque_client.terminal.frontends import layout
-from vabanque_client.terminal.screens import history, standings
+from vabanque_client.terminal.screens.club import history, standings
 from vabanque_client.terminal.styled_text import text_of
 from vabanque_protocol.wire import requests
 
@@ -43,7 +43,7 @@ async def test_standings_history_and_a_game_s_end(server, connect, tmp_path, mon
         await ann.types("", "Player.*place [23].*not met")
         await ann.types("standings chess", "no game or season")
         await ann.types("create riffifi 3 rounds=1", "waiting")
-        assert layout.short_cuts(ann.shell, typing=False)["c-f"].word == "bots"
+        assert layout.shortcuts(ann.shell, typing=False)["c-f"].word == "bots"
         for peer in peers[:2]:
             peer.ask("join", room=ann.shell.shown_room)
         for end in (r"Ann \(you\) \d+ points? (winner )?rating \d+ [+-]\d", "Wins after 2 games"):
@@ -53,7 +53,7 @@ async def test_standings_history_and_a_game_s_end(server, connect, tmp_path, mon
                     await ann.types(move)
             await ann.sees(end)
             await ann.types("rematch", "held for Ben")
-            assert "c-f" not in layout.short_cuts(ann.shell, typing=False)
+            assert "c-f" not in layout.shortcuts(ann.shell, typing=False)
             for peer in peers[:2]:
                 peer.ask("rematch", room=code)
         await ann.types(f"player {WIDE}", r"█.*against you: ahead \d")

@@ -10,7 +10,7 @@ from tests.helpers.games import positions
 from tests.helpers.terminal import NAMES, RoomUI, joined_for, push_for
 from vabanque_client.terminal.boards import BOARDS
 from vabanque_client.terminal.boards.base import Roster
-from vabanque_client.terminal.screens.rounds import by_round
+from vabanque_client.terminal.screens.game.rounds import by_round
 from vabanque_client.terminal.styled_text import text_of, width_of
 from vabanque_protocol.games import Setup
 from vabanque_protocol.wire.messages import RatingChange

@@ -103,7 +103,7 @@ def test_a_new_game_in_one_line():
     assert started == [(Create("riffifi", 5, options, 30_000, "Sesame"), "hard")]
     with pytest.raises(UserError, match="players must be 3, 4 or 5"):
         form.start("6")
-    form.other("vabanque 6")
+    form.handle_text("vabanque 6")
     form.start("riffifi")
     assert started[-1][0].players == 5
 

@@ -7,7 +7,7 @@ from vabanque_client.terminal.boards import BOARDS
 from vabanque_client.terminal.frontends import layout
 from vabanque_client.terminal.navigation.connection import Connector
 from vabanque_client.terminal.navigation.start import StartNavigator
-from vabanque_client.terminal.screens.lesson import LessonScreen
+from vabanque_client.terminal.screens.game.lesson import LessonScreen
 from vabanque_client.terminal.settings import Profile
 from vabanque_client.terminal.shell import Output, Shell
 from vabanque_client.terminal.styled_text import paragraphs, text_of

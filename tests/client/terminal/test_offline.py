@@ -7,7 +7,7 @@ import trio
 
 from tests.helpers.games import VARIANTS, positions
 from vabanque_client.terminal.frontends.plain import PlainOutput
-from vabanque_client.terminal.screens.offline import OfflineScreen
+from vabanque_client.terminal.screens.game.offline import OfflineScreen
 from vabanque_client.terminal.shell import Shell
 from vabanque_client.terminal.state.offline import OfflineGame
 from vabanque_protocol.games import Setup

@@ -43,7 +43,7 @@ async def test_a_host_with_guests_stops_only_by_typing_a_word(tmp_path, monkeypa
 
 @linux_only
 async def test_a_killed_solo_server_is_started_again_but_not_for_ever(tmp_path, monkeypatch):
-    monkeypatch.setattr(own_server, "_MOST_RESTARTS", 1)
+    monkeypatch.setattr(own_server, "_MAX_RESTARTS", 1)
     others = set(children(os.getpid()))
 
     def kill():

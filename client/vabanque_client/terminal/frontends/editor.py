@@ -81,7 +81,7 @@ class LineEditor(Completer):
     def _enter(self) -> None: ...
 
     @abstractmethod
-    def _terminal_given_back(self) -> AbstractContextManager[None]:
+    def _terminal_restored(self) -> AbstractContextManager[None]:
         """Return a context manager that restores the terminal between Ctrl-Z and `fg`."""
 
     def get_completions(self, document: Document, _: CompleteEvent) -> Iterable[Completion]:
@@ -212,7 +212,7 @@ class LineEditor(Completer):
 
     def _suspend(self) -> None:
         if sys.platform != "win32":
-            with self._terminal_given_back():
+            with self._terminal_restored():
                 os.kill(0, signal.SIGTSTP)  # the whole job, as the terminal's driver would
 
 

@@ -37,7 +37,7 @@ from .output import aligned_output, restore_title, save_title
 
 _ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 _PAGES = {"pageup": (0, -1), "pagedown": (0, 1)}
-_SHORT_CUTS = ("c-f", "c-n", "c-o", "c-r", "c-t")
+_SHORTCUTS = ("c-f", "c-n", "c-o", "c-r", "c-t")
 
 
 class FullScreenOutput(Output):
@@ -111,8 +111,8 @@ class FullScreen(LineEditor):
         unused = empty | Condition(lambda: self._refused)
         for key, (down, right) in (_ARROWS | _PAGES).items():
             self._bind(key, partial(self._arrow, down, right), filter=unused if down else empty)
-        for key in _SHORT_CUTS:
-            self._bind(key, partial(self._short_cut, key), filter=empty)
+        for key in _SHORTCUTS:
+            self._bind(key, partial(self._run_shortcut, key), filter=empty)
         asking = Condition(lambda: shell.top.takes_any_text)
         self._bind("?", lambda: shell.enter("?"), filter=unused & ~asking)
 
@@ -128,18 +128,18 @@ class FullScreen(LineEditor):
     def _escape(self) -> None:
         if self._shell.top.takes_any_text:
             self._clear()
-        if not self._short_cut("escape"):
+        if not self._run_shortcut("escape"):
             super()._escape()
 
-    def _short_cut(self, key: str) -> bool:
+    def _run_shortcut(self, key: str) -> bool:
         """Run the command that has this shortcut, and return whether there is one."""
-        command = layout.short_cuts(self._shell, bool(self._buffer.text)).get(key)
+        command = layout.shortcuts(self._shell, bool(self._buffer.text)).get(key)
         if command:
             self._shell.attempt(partial(command.run, ""))
         return command is not None
 
     @contextmanager
-    def _terminal_given_back(self) -> Iterator[None]:
+    def _terminal_restored(self) -> Iterator[None]:
         restore_title(self._app.output)
         yield
         save_title(self._app.output)

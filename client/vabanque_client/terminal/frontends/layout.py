@@ -4,7 +4,7 @@ from ..screens.base import Command
 from ..shell import Shell
 from ..styled_text import Line, columns, fit, line, paragraphs, shorten, wrap
 
-LEAST_WIDTH, LEAST_HEIGHT = 72, 22
+MIN_WIDTH, MIN_HEIGHT = 72, 22
 BELOW = 2  # rows for the typed line and the toolbar
 
 
@@ -12,7 +12,7 @@ def key_name(key: str) -> str:
     return "Esc" if key == "escape" else f"Ctrl-{key[2:].upper()}"
 
 
-def short_cuts(shell: Shell, typing: bool) -> dict[str, Command]:
+def shortcuts(shell: Shell, typing: bool) -> dict[str, Command]:
     """Map keys to commands. While text is typed, only Esc works, to leave a page or question."""
     found = {c.key: c for c in reversed(shell.commands()) if c.key}
     if not typing:
@@ -23,10 +23,10 @@ def short_cuts(shell: Shell, typing: bool) -> dict[str, Command]:
 
 def above_input(shell: Shell, width: int, height: int) -> list[Line]:
     """Render every row of the window except the input line and the toolbar."""
-    if width < LEAST_WIDTH or height < LEAST_HEIGHT:
+    if width < MIN_WIDTH or height < MIN_HEIGHT:
         sentence = (
             f"The window is too small: {width}x{height}. "
-            f"Make it at least {LEAST_WIDTH}x{LEAST_HEIGHT}, or use --plain."
+            f"Make it at least {MIN_WIDTH}x{MIN_HEIGHT}, or use --plain."
         )
         return paragraphs([sentence], max(width, 1), "problem")
     screen = shell.top
@@ -49,8 +49,8 @@ def toolbar(shell: Shell, width: int, typing: bool) -> Line:
         if not shell.top.takes_any_text:
             parts.append("Tab complete")
     else:
-        parts = [arrows] if (arrows := shell.top.arrows()) else []
-    keys = short_cuts(shell, typing)
+        parts = [arrows] if (arrows := shell.top.arrow_hint()) else []
+    keys = shortcuts(shell, typing)
     for command in shell.commands():
         if command.key and command.key in keys:
             parts.append(f"{key_name(command.key)} {command.word}")

@@ -50,9 +50,8 @@ class _AlignedOutput(Vt100_Output):
         if self._held:
             text, width = self._held, self._held_width
             self._held, self._held_width = "", 0
-            super().write_raw(
-                f"\x1b[{width}X{_SAVE_CURSOR}"
-            )  # erased, in case it comes out narrower
+            # Erase the cells first, in case the text comes out narrower.
+            super().write_raw(f"\x1b[{width}X{_SAVE_CURSOR}")
             super().write(text)
             super().write_raw(f"{_RESTORE_CURSOR}\x1b[{width}C")
 

@@ -25,7 +25,7 @@ class PlainOutput(Output):
     def __init__(self, unicode: bool) -> None:
         self.typed_line = TypedLine()
         self._unicode = unicode
-        self._moment: object = None
+        self._content_key: object = None
         self._change = trio.Event()
 
     def changed(self, shell: Shell) -> None:
@@ -33,9 +33,9 @@ class PlainOutput(Output):
         if shell.page:
             page, shell.page = shell.page, None
             self._print(*page.describe())
-        moment = shell.screen.moment()
-        if moment is not None and moment != self._moment:
-            self._moment = moment
+        content_key = shell.screen.content_key()
+        if content_key is not None and content_key != self._content_key:
+            self._content_key = content_key
             self._describe(shell.screen)
 
     def echo(self, text: str) -> None:
@@ -83,7 +83,7 @@ async def feed_shell(
         shell.changed()
         typed = await read_line()
         await settle(typed or "")
-        failure = shell.screen.stops_pipe(typed or "")
+        failure = shell.screen.pipe_error(typed or "")
         if typed is None or (failure and shell.piped):
             shell.quit(failure)
             return
@@ -91,7 +91,7 @@ async def feed_shell(
             output.echo(text_of(shell.screen.prompt()))
 
 
-class Plain:
+class PlainReader:
     """The plain front end for input that arrives in whole lines: a pipe, or a dumb terminal."""
 
     def __init__(

@@ -46,7 +46,7 @@ class PlainEditor(LineEditor):
         self._send.send_nowait(self._buffer.text)
         self._clear()
 
-    def _terminal_given_back(self) -> AbstractContextManager[None]:
+    def _terminal_restored(self) -> AbstractContextManager[None]:
         return self._output.typed_line.hidden()
 
     def _show(self) -> None:

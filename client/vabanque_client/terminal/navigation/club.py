@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from attrs import evolve
+from attrs import define, evolve, field
 
 from vabanque_protocol.text import fold, isolate, listing, quote
 from vabanque_protocol.wire.messages import HistoryReply, PlayerReply, StandingsReply
@@ -12,39 +12,31 @@ from vabanque_protocol.wire.requests import GetPlayer, History, Standings
 from ..arguments import typed_name, typed_room
 from ..boards import BOARDS
 from ..errors import UserError
-from ..screens import history, standings
 from ..screens.base import Command
-from ..screens.listing import Listing, Ways
-from ..screens.lobby import Lobby
-from ..screens.player import PlayerScreen
+from ..screens.club import history, standings
+from ..screens.club.listing import Listing, PageLinks
+from ..screens.club.player import PlayerScreen
+from ..screens.lobby import LobbyScreen
 from ..settings import LEVELS
 from ..shell import Shell
 from ..state.server import ServerState
 
 
+@define(eq=False)
 class ClubNavigator:
     """The navigator for the club's screens. It requests each page, and shows the reply."""
 
-    def __init__(
-        self,
-        server: ServerState,
-        shell: Shell,
-        replay: Callable[[str], None],
-        review: Callable[[str, str], None],
-        save: Callable[[str, str], None],
-        list_ended: Callable[[], None],
-    ) -> None:
-        self._server = server
-        self._shell = shell
-        self._replay = replay
-        self._review = review
-        self._save = save
-        self._list_ended = list_ended
-        self._game: str | None = None
+    _server: ServerState
+    _shell: Shell
+    _replay: Callable[[str], None]
+    _review: Callable[[str, str], None]
+    _save: Callable[[str, str], None]
+    _list_ended: Callable[[], None]
+    _game: str | None = field(default=None, init=False)
 
     def commands(self) -> list[Command]:
         screen = self._shell.screen
-        in_lobby = isinstance(screen, Lobby)
+        in_lobby = isinstance(screen, LobbyScreen)
         review = Command(
             "review CODE", "reviews an ended game; a name may follow", self._review_listed
         )
@@ -62,7 +54,7 @@ class ClubNavigator:
                 in_toolbar=in_lobby and self._server.club.exists,
             ),
             Command("player [NAME]", "shows your page, or another's", self._player),
-            *self._words_beneath(),
+            *self._commands_beneath(),
             *([review] if in_lobby or isinstance(screen, history.GameListing) else []),
         ]
 
@@ -74,18 +66,18 @@ class ClubNavigator:
             raise UserError("Give the game's code too; history lists them. Such as: review KXQP")
         self._review(typed_room(code), seat.strip())
 
-    def _words_beneath(self) -> list[Command]:
+    def _commands_beneath(self) -> list[Command]:
         """Return the commands of the lobby or room under a page. Each goes back there first."""
         if not isinstance(page := self._shell.screen, Listing):
             return []
-        beneath = page.ways.beneath
+        beneath = page.links.beneath
 
         def run(command: Command, typed: str) -> None:
             self._shell.show(beneath)
             command.run(typed)
 
         commands = beneath.commands()
-        if isinstance(beneath, Lobby):
+        if isinstance(beneath, LobbyScreen):
             commands.append(Command("lobby", "goes back to the lobby", lambda _: None))
         return [Command(c.usage, c.help, partial(run, c)) for c in commands]
 
@@ -105,16 +97,16 @@ class ClubNavigator:
         if game:
             self._ask_standings(Standings(game, season))
         else:
-            self._ask_first_rated([Standings(game, season) for game in BOARDS])
+            self._show_first_rated([Standings(game, season) for game in BOARDS])
 
-    def _ask_first_rated(self, requests: list[Standings]) -> None:
+    def _show_first_rated(self, requests: list[Standings]) -> None:
         """Show the first game that has ratings, so that a one-game club sees no empty table."""
 
         def received(reply: StandingsReply) -> None:
             if reply.total or len(requests) == 1:
                 self._show_standings(requests[0], reply)
             else:
-                self._ask_first_rated(requests[1:])
+                self._show_first_rated(requests[1:])
 
         self._server.send(requests[0], received)
 
@@ -128,11 +120,11 @@ class ClubNavigator:
             wanted = Standings(reply.game, reply.season, at)
             return self._action(self._ask_standings, wanted) if 0 <= at < reply.total else None
 
-        ways = self._ways(standings.StandingsScreen)
-        ways = evolve(
-            ways, previous=page(start - standings.PAGE), next=page(start + standings.PAGE)
+        links = self._links(standings.StandingsScreen)
+        links = evolve(
+            links, previous=page(start - standings.PAGE), next=page(start + standings.PAGE)
         )
-        self._shell.show(standings.StandingsScreen(reply, start, self._server.name, ways))
+        self._shell.show(standings.StandingsScreen(reply, start, self._server.name, links))
 
     def _history(self, typed: str) -> None:
         if not self._server.club.exists:
@@ -156,19 +148,19 @@ class ClubNavigator:
         self._server.send(request, partial(self._show_history, name, trail))
 
     def _show_history(self, name: str | None, trail: list[str], reply: HistoryReply) -> None:
-        games, ways = reply.games[: history.PAGE], self._ways(history.HistoryScreen)
+        games, links = reply.games[: history.PAGE], self._links(history.HistoryScreen)
         switches = [
             Command("mine", "lists your games", lambda _: self._history("mine")),
             Command("all", "lists everyone's games", lambda _: self._history("all")),
         ]
-        ways = evolve(ways, commands=switches)
+        links = evolve(links, commands=switches)
         if trail:
-            ways = evolve(ways, previous=self._action(self._ask_history, name, trail[:-1]))
+            links = evolve(links, previous=self._action(self._ask_history, name, trail[:-1]))
         if games and (reply.more or len(reply.games) > len(games)):
-            ways = evolve(
-                ways, next=self._action(self._ask_history, name, [*trail, games[-1].room])
+            links = evolve(
+                links, next=self._action(self._ask_history, name, [*trail, games[-1].room])
             )
-        screen = history.HistoryScreen(games, ways, self._replay, self._save)
+        screen = history.HistoryScreen(games, links, self._replay, self._save)
         if name:
             screen.whose = "your games" if name == self._server.name else f"{isolate(name)}'s games"
         self._shell.show(screen)
@@ -181,8 +173,8 @@ class ClubNavigator:
         self._server.send(GetPlayer(name), self._show_player)
 
     def _show_player(self, reply: PlayerReply) -> None:
-        is_me, ways = reply.name == self._server.name and not reply.bot, self._ways(PlayerScreen)
-        self._shell.show(PlayerScreen(reply, is_me, ways, self._replay, self._save))
+        is_me, links = reply.name == self._server.name and not reply.bot, self._links(PlayerScreen)
+        self._shell.show(PlayerScreen(reply, is_me, links, self._replay, self._save))
 
     def _action(self, run: Callable[..., None], *arguments: object) -> Callable[[], None]:
         """Wrap a call for an arrow key's handler, which does not catch `UserError` itself."""
@@ -192,9 +184,9 @@ class ClubNavigator:
 
         return attempt
 
-    def _ways(self, kind: type[Listing]) -> Ways:
+    def _links(self, kind: type[Listing]) -> PageLinks:
         """Build a new page's links. It replaces a page of its kind, so one `back` leaves all."""
         screen, show = self._shell.screen, self._shell.show
-        beneath = screen.ways.beneath if isinstance(screen, Listing) else screen
-        back = screen.ways.back if isinstance(screen, kind) else partial(show, screen)
-        return Ways(back, beneath)
+        beneath = screen.links.beneath if isinstance(screen, Listing) else screen
+        back = screen.links.back if isinstance(screen, kind) else partial(show, screen)
+        return PageLinks(back, beneath)

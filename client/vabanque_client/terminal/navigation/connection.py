@@ -16,10 +16,9 @@ from ...net.errors import KeyChanged, NeedsConsent, SessionError
 from ...net.session import Session
 from ...net.trust import Trust
 from ..errors import UserError
-from ..screens.ask import Ask
 from ..screens.base import Command
-from ..screens.consent import Consent
 from ..screens.menu import Menu
+from ..screens.questions import Ask, Consent
 from ..settings import Profile
 from ..shell import Shell
 from .own_server import OwnServer
@@ -234,9 +233,9 @@ class Connector:
         self._shell.show(Menu("Hosting", ["Your server still runs for the others."], items))
 
     def _leave(self) -> None:
-        self.guard_stop(self._start_screen, self._leave_alone)
+        self.guard_stop(self._start_screen, self._leave_without_guests)
 
-    def _leave_alone(self) -> None:
+    def _leave_without_guests(self) -> None:
         if self._hosting and not self._warned:
             self._warned = True
             self._shell.say(f"{WARNING} Do it again to stop hosting.", problem=True)

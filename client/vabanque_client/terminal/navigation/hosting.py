@@ -5,13 +5,15 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from attrs import define
+
 from vabanque_protocol.text import fold, isolate, listing, printable
 
 from ...net.local_server import AdminFailed, run_admin
 from ..arguments import typed_name
 from ..errors import UserError
 from ..screens.base import Command
-from ..screens.consent import Consent
+from ..screens.questions import Consent
 from ..shell import Shell
 from ..state.people import name_key
 from ..state.server import ServerState
@@ -36,16 +38,14 @@ _USAGE = {usage.split()[0]: usage for usage in _WORDS}
 _LINK_CODE = re.compile(r"(?i)([2-9b-df-hj-np-tv-xz]{4}[ -]?){2}")
 
 
-class HostWords:
+@define(eq=False)
+class HostCommands:
     """The host's commands. Each runs `vabanque-admin` on the hosted server's data folder."""
 
-    def __init__(
-        self, data: Path, server: ServerState, shell: Shell, own_link: Callable[[str], None]
-    ) -> None:
-        self._data = data
-        self._server = server
-        self._shell = shell
-        self._own_link = own_link
+    _data: Path
+    _server: ServerState
+    _shell: Shell
+    _own_link: Callable[[str], None]
 
     def commands(self) -> list[Command]:
         special = {"kick": self._kick, "link": self._link}

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
+from attrs import define
+
 from vabanque_protocol.text import fold, isolate, listing
 
 from ..boards import BOARDS
 from ..errors import UserError
 from ..screens.base import Command
-from ..screens.lesson import LessonScreen
+from ..screens.game.lesson import LessonScreen
 from ..screens.menu import Menu
 from ..settings import Profile, Settings
 from ..shell import Shell
@@ -20,20 +22,14 @@ _INTRO = [
 ]
 
 
+@define(eq=False)
 class LessonNavigator:
     """The navigator for lessons. `play` starts a solo game from a line for the new-game form."""
 
-    def __init__(
-        self,
-        shell: Shell,
-        profile: Profile,
-        play: Callable[[str], None],
-        back: Callable[[], None],
-    ) -> None:
-        self._shell = shell
-        self._profile = profile
-        self._play = play
-        self._back = back
+    _shell: Shell
+    _profile: Profile
+    _play: Callable[[str], None]
+    _back: Callable[[], None]
 
     def learn(self, typed: str) -> None:
         game = fold(typed).removeprefix("to play").strip()

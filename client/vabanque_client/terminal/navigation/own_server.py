@@ -17,7 +17,7 @@ from ..settings import Profile
 _SOLO_FOLDERS = [f"solo-{number}" for number in range(1, 9)]
 _HOST_FOLDER = "server"
 _CHECK_EVERY = 0.2
-_MOST_RESTARTS, _RESTART_WINDOW = 5, 30
+_MAX_RESTARTS, _RESTART_WINDOW = 5, 30
 
 
 def is_newcomer(profile: Profile) -> bool:
@@ -74,7 +74,7 @@ class OwnServer:
                 now = trio.current_time()
                 deaths = [now, *(then for then in deaths if now - then < _RESTART_WINDOW)]
                 try:
-                    if len(deaths) > _MOST_RESTARTS:
+                    if len(deaths) > _MAX_RESTARTS:
                         raise ServerFailed("It stops again each time.")
                     await self._restart()
                 except ServerFailed as failure:

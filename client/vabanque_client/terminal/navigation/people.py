@@ -17,7 +17,7 @@ from ..state.server import ServerState
 from ..styled_text import line
 
 
-class PeopleWords:
+class PeopleCommands:
     """The commands about people that work on all of a server's screens, such as `who`."""
 
     def __init__(self, server: ServerState, shell: Shell, use_code: Callable[[str], None]) -> None:

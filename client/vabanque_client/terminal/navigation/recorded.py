@@ -75,9 +75,11 @@ class RecordNavigator:
             self._game.record.game, whose(self._game, seat), scope.cancel, self._close_review
         )
         self._shell.show(screen)
-        self._shell.spawn(partial(self._work_out, seat, screen, scope), waited_for=False)
+        self._shell.spawn(partial(self._compute_review, seat, screen, scope), waited_for=False)
 
-    async def _work_out(self, seat: int, screen: ProgressScreen, scope: trio.CancelScope) -> None:
+    async def _compute_review(
+        self, seat: int, screen: ProgressScreen, scope: trio.CancelScope
+    ) -> None:
         game, shell = self._game, self._shell
 
         def advance(done: int, total: int) -> None:

@@ -14,12 +14,12 @@ from vabanque_protocol.wire.requests import Create, GetRecord, Join, Request, Wa
 
 from ...net.session import Session
 from ..records import save_record
-from ..screens.ask import Ask
 from ..screens.base import Command
-from ..screens.lobby import Lobby
+from ..screens.lobby import LobbyScreen
 from ..screens.new_game import NewGame
 from ..screens.people import own_ratings
-from ..screens.room import RoomActions, RoomScreen
+from ..screens.questions import Ask
+from ..screens.room.screen import RoomActions, RoomScreen
 from ..settings import LEVELS, Profile
 from ..shell import Shell
 from ..state.people import IgnoreList
@@ -29,9 +29,9 @@ from ..state.server import ServerState
 from ..styled_text import line
 from .club import ClubNavigator
 from .hints import give_hint
-from .hosting import HostWords
+from .hosting import HostCommands
 from .own_server import is_newcomer
-from .people import PeopleWords
+from .people import PeopleCommands
 from .recorded import RECORDED_SCREENS, RecordNavigator
 
 _FOR_NEWCOMERS = "First time? Type rules, or learn on the start screen for a lesson."
@@ -61,8 +61,8 @@ class ServerNavigator:
         self._club = ClubNavigator(
             self.server, shell, self._replay, self._review, self._save, self._ended_games
         )
-        self._people = PeopleWords(self.server, shell, link)
-        self._host = HostWords(hosted, self.server, shell, self._people.link) if hosted else None
+        self._people = PeopleCommands(self.server, shell, link)
+        self._host = HostCommands(hosted, self.server, shell, self._people.link) if hosted else None
         self._shell = shell
         self._profile = profile
         self._invited_to = invited_to
@@ -70,7 +70,7 @@ class ServerNavigator:
         self._tip = _FOR_NEWCOMERS if is_newcomer(profile) else ""
         self._leave = leave
         self._welcomed = False
-        self._lobby_screen: Lobby | None = None
+        self._lobby_screen: LobbyScreen | None = None
         self._recorded: RecordedGame | None = None  # the last one opened, with its reviews
 
     @property
@@ -128,7 +128,7 @@ class ServerNavigator:
         self._shell.say(message, problem=True)
 
     def _lobby(self) -> None:
-        self._lobby_screen = Lobby(
+        self._lobby_screen = LobbyScreen(
             self.server,
             self._new_game,
             self._show_room,

@@ -10,10 +10,10 @@ from ...net.discovery import broadcast_addresses, find_servers
 from ..arguments import check_name
 from ..boards import BOARDS
 from ..errors import UserError
-from ..screens.ask import Ask
 from ..screens.base import Command
 from ..screens.found import describe_server
 from ..screens.menu import Menu
+from ..screens.questions import Ask
 from ..settings import Profile
 from ..shell import Shell
 from .connection import Connector

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from functools import partial
 
 import trio
+from attrs import define, field
 
 from vabanque_protocol.wire.messages import WhoReply
 from vabanque_protocol.wire.requests import Who
 
 from ...net.session import Session
 from ..errors import UserError
-from ..screens.consent import Consent
+from ..screens.questions import Consent
 from ..shell import Shell
 
 WARNING = "You are the host: everyone's games will pause until you host again."
@@ -18,21 +19,21 @@ _WORD = "stop"
 _ANSWER_TIME = 2
 
 
+@define(eq=False)
 class StopGuard:
     """The confirmation before a host stops the server. It takes a typed word, and never a key."""
 
-    def __init__(self, shell: Shell) -> None:
-        self._shell = shell
-        self._question: Consent | None = None
+    _shell: Shell
+    _question: Consent | None = field(default=None, init=False)
 
     async def ask(
-        self, session: Session | None, stop: Callable[[], None], if_alone: Callable[[], None]
+        self, session: Session | None, stop: Callable[[], None], if_no_guests: Callable[[], None]
     ) -> None:
         shell, guests = self._shell, await _count_guests(session) if session else None
         if shell.screen is self._question:
             raise UserError(f"Only the word {_WORD} goes on.")
         if guests == 0:
-            if_alone()
+            if_no_guests()
             return
         who = {None: "Others may be", 1: "One guest is"}.get(guests, f"{guests} guests are")
         text, back = [f"{who} on your server.", WARNING], partial(shell.show, shell.screen)

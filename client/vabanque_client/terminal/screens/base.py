@@ -51,14 +51,14 @@ class Screen(ABC):
         """Describe the screen in lines of text, for the plain mode."""
         return [text for row in self.draw(200, 0) if (text := text_of(row).strip())]
 
-    def moment(self) -> object:
+    def content_key(self) -> object:
         """Return a key for the content. The plain mode reprints it for each new key but None."""
         return self
 
     def prompt(self) -> Line:
         return []
 
-    def arrows(self) -> str:
+    def arrow_hint(self) -> str:
         """Return the toolbar's hint about the arrow keys."""
         return ""
 
@@ -94,9 +94,13 @@ class Screen(ABC):
         """Return whether a piped line can be handled now, or must wait."""
         return True
 
-    def stops_pipe(self, typed: str) -> str:
+    def pipe_error(self, typed: str) -> str:
         """Return the error to exit with if a pipe gives this line, or "". Its end gives "" too."""
         return ""
+
+    @property
+    def cursor_row(self) -> int:
+        return self.cursor[0] if self.cursor else 0
 
     @property
     def selected(self) -> str:
@@ -120,7 +124,7 @@ class Screen(ABC):
             x = 0 if right > 0 else len(rows[y]) - 1
         self.cursor = (y, x)
 
-    def other(self, typed: str) -> None:
+    def handle_text(self, typed: str) -> None:
         """Handle a line that is no command, or raise `UserError`."""
         words = listing([*(command.word for command in self.commands()), "help"])
         cause = f"{quote(typed)} is not a command here."

@@ -8,12 +8,12 @@ from ..styled_text import columns, shorten
 
 _WIDTH = 63  # what a menu leaves of the smallest window
 _SHORTEST_NAME = 8
-_MOST_ONLINE = 999_999
+_MAX_ONLINE = 999_999
 
 
 def describe_server(address: Address, answer: Answer, known: bool) -> str:
     notes = ["known" if known else "new"] if answer.fingerprint else ["not encrypted"]
-    if answer.online is not None and 0 <= answer.online <= _MOST_ONLINE:
+    if answer.online is not None and 0 <= answer.online <= _MAX_ONLINE:
         notes.insert(0, f"{answer.online} on")
     if answer.locked:
         notes.append("password")

@@ -32,7 +32,7 @@ def option_labels(game: str, options: dict[str, object], turn_ms: int) -> list[s
     return said
 
 
-class Lobby(Screen):
+class LobbyScreen(Screen):
     """The lobby's screen, which lists a server's rooms, who is on, and the chat."""
 
     def __init__(
@@ -56,7 +56,7 @@ class Lobby(Screen):
         self._picked = ""  # a room's code, since the list changes under the cursor
         self._list(history=False)
 
-    def arrows(self) -> str:
+    def arrow_hint(self) -> str:
         return "↑↓ choose · Enter go"
 
     def title(self) -> str:
@@ -72,7 +72,7 @@ class Lobby(Screen):
         return f"not encrypted · {name}" if server.session.unencrypted else name
 
     def draw(self, width: int, height: int) -> list[Line]:
-        rooms, at = self._rooms(), (self.cursor or (0, 0))[0]
+        rooms, at = self._rooms(), self.cursor_row
         rows = ["Create a room", *(_summary(room, self._server.name) for room in rooms)]
         below = self._below(width, max(height // 3, height - len(rows) - 7))
         room_for = max(1, height - 2 - len(below))
@@ -90,7 +90,7 @@ class Lobby(Screen):
         rooms = [" ".join(_summary(room, self._server.name).split()) for room in self._rooms()]
         return [*rooms, self._footer(), self._tip, online_line(self._server, 500)]
 
-    def moment(self) -> object:
+    def content_key(self) -> object:
         return None if self._server.lobby.listing is None else (self, self._asked)
 
     def prompt(self) -> Line:

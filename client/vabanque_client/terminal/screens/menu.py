@@ -2,28 +2,23 @@
 
 from collections.abc import Callable, Sequence
 
+from attrs import define
+
 from ..styled_text import Line, indented, line
 from .base import Command, Screen
 
 
+@define(eq=False)
 class Menu(Screen):
     """A screen with a numbered list of commands, each run by its word or its number."""
 
-    def __init__(
-        self,
-        title: str,
-        intro: Sequence[str],
-        items: list[Command],
-        back: Callable[[], None] | None = None,
-        other: Callable[[str], None] | None = None,
-    ) -> None:
-        self._title = title
-        self._intro = intro
-        self._items = items
-        self._back = back
-        self._other = other
+    _title: str
+    _intro: Sequence[str]
+    _items: list[Command]
+    _back: Callable[[], None] | None = None
+    _other: Callable[[str], None] | None = None
 
-    def arrows(self) -> str:
+    def arrow_hint(self) -> str:
         return "↑↓ choose · Enter go"
 
     def title(self) -> str:
@@ -48,10 +43,10 @@ class Menu(Screen):
     def choices(self) -> list[list[str]]:
         return [[str(number + 1)] for number in range(len(self._items))]
 
-    def other(self, typed: str) -> None:
+    def handle_text(self, typed: str) -> None:
         if [typed.strip()] in self.choices():
             self._items[int(typed) - 1].run("")
         elif self._other and ("." in typed or ":" in typed):
             self._other(typed)
         else:
-            super().other(typed)
+            super().handle_text(typed)

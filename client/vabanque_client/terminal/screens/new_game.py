@@ -45,7 +45,7 @@ class NewGame(Screen):
             "password": "",
         }
 
-    def arrows(self) -> str:
+    def arrow_hint(self) -> str:
         return "↑↓ choose · ←→ change · Enter start"
 
     def title(self) -> str:
@@ -70,7 +70,7 @@ class NewGame(Screen):
         settings = " ".join(f"{key}={self._shown(key)}," for key in self._fields())
         return [f"Now: {settings[:-1]}.", f"Games: {listing(GAMES)}."]
 
-    def moment(self) -> object:
+    def content_key(self) -> object:
         return tuple(self._values.items())
 
     def prompt(self) -> Line:
@@ -95,18 +95,18 @@ class NewGame(Screen):
         if down:
             super().arrow(down, 0)
             return
-        key, values = list(self._fields().items())[(self.cursor or (0, 0))[0]]
+        key, values = list(self._fields().items())[self.cursor_row]
         now = self._value(key)
         self._change(key, values[(values.index(now) + right if now in values else 0) % len(values)])
 
     def start(self, typed: str) -> None:
-        self.other(typed)
+        self.handle_text(typed)
         values = self._values
         game, players, options = self._setup()
         request = Create(game.name, players, options, 1000 * values["clock"], values["password"])
         self._start(request, values["bots"] if values["bots"] in LEVELS else None)
 
-    def other(self, typed: str) -> None:
+    def handle_text(self, typed: str) -> None:
         before = dict(self._values)
         words = re.sub(r"\s*=\s*", "=", typed).split()
         try:

@@ -17,7 +17,7 @@ class Page(Screen):
         self._close = close
         self._top = 10**9 if from_end else 0
 
-    def arrows(self) -> str:
+    def arrow_hint(self) -> str:
         return "↑↓ scroll"
 
     def title(self) -> str:

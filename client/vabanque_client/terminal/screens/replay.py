@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..errors import UserError
-from ..state.recorded import RecordedGame, Step
+from ..state.recorded import RecordedGame, ReplayStep
 from ..styled_text import Line, indented, line, read_aloud
 from .base import Command, Screen
-from .results import results, with_log
+from .game.results import results, with_log
 from .review.overview import retry_command, review_command
 
 
@@ -33,7 +33,7 @@ class Replay(Screen):
         self._actions = actions
         self._at = 0  # one past the last step shows the results
 
-    def arrows(self) -> str:
+    def arrow_hint(self) -> str:
         return "←→ step · ↑↓ round"
 
     def title(self) -> str:
@@ -57,7 +57,7 @@ class Replay(Screen):
         opening = [] if self._at else [self._board.goal(scene), *self._opening()]
         return [self.corner(), *opening, *scene.words, *self._board.describe(scene)]
 
-    def moment(self) -> object:
+    def content_key(self) -> object:
         return self, self._at
 
     def prompt(self) -> Line:
@@ -105,7 +105,7 @@ class Replay(Screen):
         self._go(max(index for index, step in enumerate(self._steps) if step.moves == moves))
 
     @property
-    def _now(self) -> Step:
+    def _now(self) -> ReplayStep:
         return self._steps[min(self._at, len(self._steps) - 1)]
 
     def _next_turn(self) -> int:

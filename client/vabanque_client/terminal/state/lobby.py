@@ -13,7 +13,7 @@ class LobbyState:
         self.listing: RoomList | None = None
         self.history = False  # whether `listing` holds ended games
         self._session = session
-        self._on_show = False
+        self._shown = False
         self._can_watch = True
         self._watching = False
 
@@ -21,8 +21,8 @@ class LobbyState:
         self.listing, self.history = None, history
         self._ask()
 
-    def show(self, on_show: bool) -> None:
-        self._on_show = on_show
+    def show(self, shown: bool) -> None:
+        self._shown = shown
         self._ask()
 
     def connected(self) -> None:
@@ -57,9 +57,9 @@ class LobbyState:
         return list({room.room: room for room in (*own, *self.listing.rooms)}.values())
 
     def _ask(self) -> None:
-        watch = self._on_show and self._can_watch and not self.history
+        watch = self._shown and self._can_watch and not self.history
         if watch or self._watching:
             self._session.send(WatchLobby(on=watch))
-        if self._on_show and not watch:
+        if self._shown and not watch:
             self._session.send(ListRooms(self.history))
         self._watching = watch

@@ -18,7 +18,7 @@ class Log:
 
     def __init__(self) -> None:
         self._entries: list[Line] = []
-        self._left = {True: _CHAT_LINES, False: _LINES}
+        self._room_left = {True: _CHAT_LINES, False: _LINES}  # by `is_chat`
 
     def __iter__(self) -> Iterator[Line]:
         return iter(self._entries)
@@ -26,7 +26,7 @@ class Log:
     def add(self, text: str, style: str = "") -> None:
         entries, chat = self._entries, style == CHAT
         entries.append(line(text, style))
-        if self._left[chat]:
-            self._left[chat] -= 1
+        if self._room_left[chat]:
+            self._room_left[chat] -= 1
         else:
             del entries[next(i for i, entry in enumerate(entries) if is_chat(entry) == chat)]

@@ -52,7 +52,7 @@ class OfflineGame:
         history = list(self.match.opening)
         for made in moves:
             history += self.match.play(*made)
-        self._tell(history)
+        self._push_events(history)
         self.room.echo = pace.echo
 
     @property
@@ -66,9 +66,9 @@ class OfflineGame:
 
     def play(self, move: Move) -> None:
         """Make a move for the seat to move, or raise `Refusal`."""
-        self._tell(self.match.play(self.match.to_move[0], move))
+        self._push_events(self.match.play(self.match.to_move[0], move))
 
-    def _tell(self, events: Sequence[Event]) -> None:
+    def _push_events(self, events: Sequence[Event]) -> None:
         """Send events to `room` through the server's own frames, which filter out secrets."""
         reader = FrameReader.for_client()
 

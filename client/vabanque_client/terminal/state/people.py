@@ -1,5 +1,7 @@
 """The other people on a server: who is on, what they say in the lobby, and whom to ignore."""
 
+from attrs import define
+
 from vabanque_protocol.text import fold, isolate, visible
 from vabanque_protocol.wire.messages import Announcement, Invited, LobbyChat, Person
 
@@ -8,8 +10,8 @@ from ..errors import UserError
 from ..settings import Profile
 from .log import CHAT, Log
 
-_MOST_IGNORED = 100  # so that the settings stay small enough to be read again
-_MOST_INVITATIONS = 20
+_MAX_IGNORED = 100  # so that the settings stay small enough to be read again
+_MAX_INVITATIONS = 20
 
 
 def name_key(name: str) -> str:
@@ -17,11 +19,11 @@ def name_key(name: str) -> str:
     return fold(visible(name))
 
 
+@define(eq=False)
 class IgnoreList:
     """The saved list of names whose chat and invitations are hidden, on every server."""
 
-    def __init__(self, profile: Profile) -> None:
-        self._profile = profile
+    _profile: Profile
 
     @property
     def names(self) -> list[str]:
@@ -33,8 +35,8 @@ class IgnoreList:
     def add(self, name: str) -> None:
         if name in self:
             return
-        if len(self.names) >= _MOST_IGNORED:
-            raise UserError(f"You ignore {_MOST_IGNORED} names. Type unignore NAME for one first.")
+        if len(self.names) >= _MAX_IGNORED:
+            raise UserError(f"You ignore {_MAX_IGNORED} names. Type unignore NAME for one first.")
         self.names.append(name)
         self._profile.save()
 
@@ -65,7 +67,7 @@ class People:
                 text = f"The host announces: {isolate(news.text)}"
             case Invited():
                 others = [old for old in self._invitations if old.name != news.name]
-                self._invitations = [*others, news][-_MOST_INVITATIONS:]
+                self._invitations = [*others, news][-_MAX_INVITATIONS:]
                 place = f"{title_of(news.game)} in room {news.room}"
                 text = f"{isolate(news.name)} invites you to {place}. Type accept."
         self.log.add(text, "strong" if isinstance(news, Announcement) else CHAT)

@@ -17,7 +17,7 @@ from ..styled_text import shorten
 from .people import name_key
 
 
-class Step(NamedTuple):
+class ReplayStep(NamedTuple):
     """A scene of a replay, with the number of moves made before it."""
 
     moves: int
@@ -75,13 +75,13 @@ class RecordedGame:
             f"Which seat is {quote(typed)}? Give {known}, or a number from 1 to {len(seats)}."
         )
 
-    def _steps(self, board: Board, open_seats: Collection[int], moves: int) -> list[Step]:
-        steps: list[Step] = []
+    def _steps(self, board: Board, open_seats: Collection[int], moves: int) -> list[ReplayStep]:
+        steps: list[ReplayStep] = []
         for match, events in self.record.replay():
             game, position = match.game, match.position
             known = {seat: game.private(position, seat) for seat in open_seats}
             scenes = board.scenes(events, Scene(game.view(position), match.to_move, known))
-            steps += [Step(match.step, s) for s in scenes if s.words or s is scenes[-1]]
+            steps += [ReplayStep(match.step, s) for s in scenes if s.words or s is scenes[-1]]
             if match.step == moves:
                 break
         return steps

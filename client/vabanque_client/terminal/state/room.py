@@ -48,13 +48,13 @@ class RoomState:
         self._watchers_told: list[str] = []  # outlasts a reconnection, unlike `watchers`
         self._catching_up = True  # the next push has the whole event history
         self._paced = paced
-        self._coming: deque[Scene] = deque()
+        self._queued: deque[Scene] = deque()
         self._held_until = 0.0
         self.set_seats(joined.seats)
 
     @property
     def lagging(self) -> bool:
-        return bool(self._coming)
+        return bool(self._queued)
 
     @property
     def stopped(self) -> bool:
@@ -62,7 +62,7 @@ class RoomState:
 
     @property
     def ended(self) -> bool:
-        return self.over is not None and not self._coming
+        return self.over is not None and not self._queued
 
     @property
     def playing(self) -> bool:
@@ -143,21 +143,21 @@ class RoomState:
             if push.ms_left is not None:
                 self.deadline = now + push.ms_left / 1000
         if self.latest:
-            self._coming += self._scenes(events, self.latest)
+            self._queued += self._scenes(events, self.latest)
         if catching_up or not self._paced or (self.turn and self.deadline is not None):
             self.skip()
         self.advance(now)
 
     def advance(self, now: float) -> bool:
         """Show the next scene if it is due, and return whether one was shown."""
-        if not self._coming or self.stopped or now < self._held_until:
+        if not self._queued or self.stopped or now < self._held_until:
             return False
         self._held_until = now + self._show_next().hold
         return True
 
     def skip(self) -> None:
         self._held_until = 0.0
-        while self._coming and not self.stopped:
+        while self._queued and not self.stopped:
             self._show_next()
 
     def _unseen(self, history: Sequence[Event]) -> Sequence[Event]:
@@ -185,8 +185,8 @@ class RoomState:
 
     def _show_next(self) -> Scene:
         if self.scene is None:
-            self.echo(self.board.goal(self._coming[0]))  # not for the log: the board shows it
-        self.scene = self._coming.popleft()
+            self.echo(self.board.goal(self._queued[0]))  # not for the log: the board shows it
+        self.scene = self._queued.popleft()
         for sentence in self.scene.words:
             self.note(sentence)
         return self.scene

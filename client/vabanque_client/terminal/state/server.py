@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, Protocol
 
 import trio
+from attrs import frozen
 
 from vabanque_protocol.errors import Code
 from vabanque_protocol.text import isolate
@@ -76,6 +77,15 @@ class Listener(Protocol):
     def locked_out(self, request: Request, message: str) -> None: ...
 
 
+@frozen
+class PendingEntry:
+    """A request to enter a room, whose `joined` has not arrived yet."""
+
+    code: str | None = None  # None for a room that is being created
+    bots: str | None = None  # the strategy with which to fill the open seats
+    rematch: bool = False
+
+
 class ServerState:
     """The client's model of one server. It sends requests, and applies every incoming message.
 
@@ -100,14 +110,13 @@ class ServerState:
         self._display = display
         self._listener = listener
         self._use_record: Callable[[RecordReply], None] | None = None  # of the last `fetch_record`
-        self._fill_with: str | None = None
-        self._invited_to: str | None = None
-        self._was_offline = self._rematching = False
-        self._asked_for: str | None = None  # a room's code, or "" for one that is yet to open
+        self._pending: PendingEntry | None = None
+        self._watch_if_full: str | None = None  # an invitation's room; outlasts a password prompt
+        self._was_offline = False
 
     @property
     def busy(self) -> bool:
-        return self.session.busy or self._asked_for is not None
+        return self.session.busy or self._pending is not None
 
     @property
     def solo(self) -> bool:
@@ -119,9 +128,10 @@ class ServerState:
             raise UserError(
                 "The connection is lost, so nothing was sent. Try again when it is back."
             )
-        if isinstance(request, Create | Join | Watch | Rematch):
-            self._rematching = isinstance(request, Rematch)
-            self.expect(request.room if isinstance(request, Join | Watch) else "")
+        if isinstance(request, Join | Watch):
+            self.expect(request.room)
+        elif isinstance(request, Create | Rematch):
+            self._pending = PendingEntry(rematch=isinstance(request, Rematch))
 
     def send_and_say(self, request: Request, done: str) -> None:
         self.send(request, lambda _: self._display.say(done))
@@ -134,18 +144,19 @@ class ServerState:
         return seat.open and seat.held_for in (None, self.name)
 
     def expect(self, code: str) -> None:
-        self._asked_for = code
+        """Show this room when its `joined` arrives."""
+        self._pending = PendingEntry(code)
 
     def follow_invitation(self, code: str) -> None:
         """Join a room, or watch it if it is full."""
-        self._invited_to = code
+        self._watch_if_full = code
         self.send(Join(code))
 
     def create(self, request: Create, bots: str | None) -> None:
-        if self._asked_for == "":
+        if self._pending and self._pending.code is None:
             return  # Enter was pressed twice
         self.send(request)
-        self._fill_with = bots
+        self._pending = PendingEntry(bots=bots)
 
     def add_bots(self, room: RoomState, strategy: str, count: int) -> None:
         for _ in range(count):
@@ -167,10 +178,10 @@ class ServerState:
     async def run(self) -> None:
         """Apply incoming messages until the session ends with a `SessionError`."""
         while True:
-            self._take(await self.session.receive())
+            self._handle(await self.session.receive())
             self._display.changed()
 
-    def _take(self, news: News) -> None:
+    def _handle(self, news: News) -> None:
         room = self.rooms.get(getattr(news, "room", ""))
         say = self._display.say
         match news:
@@ -178,7 +189,7 @@ class ServerState:
                 self._welcome(news)
             case Offline():
                 self._was_offline = True
-                self._fill_with = self._asked_for = None
+                self._pending = None
                 for known in self.rooms.values():
                     known.awaits_result = False
                 say("Connection lost. Reconnecting; your seat is kept.", problem=True)
@@ -214,7 +225,7 @@ class ServerState:
             case Chat() if room:
                 room.note(f"{isolate(news.name)} says: {isolate(news.text)}", CHAT)
             case LobbyChat() | Invited() | Announcement():
-                self._hear(news)
+                self._show_broadcast(news)
             case Notice() if room:
                 room.note(news.message, "strong")
             case Update() | YourTurn() | GameOver() if room:
@@ -265,7 +276,7 @@ class ServerState:
                     say(NO_CLUB, problem=True)
             case Register(), _:
                 say(f"You play as a guest, without a rating. {error.message}")
-            case Join(), Code.ROOM_FULL if request.room == self._invited_to:
+            case Join(), Code.ROOM_FULL if request.room == self._watch_if_full:
                 self.send(Watch(request.room, request.password))
                 say("Every seat is taken, so you are watching.")
             case None, Code.KICKED:
@@ -273,7 +284,7 @@ class ServerState:
             case Watch(), Code.NOT_ALLOWED if room:  # it happened while the player was offline
                 self._kicked(room, error.message)
             case _:
-                self._fill_with = self._asked_for = None
+                self._pending = None
                 if request and error.code == Code.BAD_PASSWORD:
                     self._listener.locked_out(request, error.message)
                 elif error.code == Code.NO_SUCH_ROOM and room:
@@ -295,7 +306,7 @@ class ServerState:
         else:
             self._display.say(f"Room {room.code}: {message}", problem=True)
 
-    def _hear(self, news: LobbyChat | Invited | Announcement) -> None:
+    def _show_broadcast(self, news: LobbyChat | Invited | Announcement) -> None:
         """Show a message from outside any room. In a room, only an announcement interrupts."""
         text = self.people.hear(news)
         room = self.rooms.get(self._display.shown_room or "")
@@ -312,12 +323,11 @@ class ServerState:
             self._display.echo(text)
 
     def _enter(self, joined: Joined) -> None:
-        asked = self._asked_for in ("", joined.room)
-        if joined.room == self._invited_to:
-            self._invited_to = None
-        bots = self._fill_with if asked else None
-        if asked:
-            self._fill_with = self._asked_for = None
+        asked = None
+        if self._pending and self._pending.code in (None, joined.room):
+            asked, self._pending = self._pending, None
+        if joined.room == self._watch_if_full:
+            self._watch_if_full = None
         if joined.game not in BOARDS:
             self._display.say("That game needs a newer release of this client.", problem=True)
             return
@@ -329,10 +339,10 @@ class ServerState:
         else:
             room = RoomState(joined, self._display.paced, self._display.echo)
             self.rooms[joined.room] = room
-        self._listener.entered(room, asked)
+        self._listener.entered(room, asked is not None)
         if freed:
             self._display.say(f"Your seat in room {room.code} was freed. You are watching now.")
-        if asked and self._rematching and room.open_seats:
+        if asked and asked.rematch and room.open_seats:
             room.note("The open seats are for the others, who are asked to the rematch.", "strong")
-        if bots:
-            self.add_bots(room, bots, room.open_seats)
+        if asked and asked.bots:
+            self.add_bots(room, asked.bots, room.open_seats)

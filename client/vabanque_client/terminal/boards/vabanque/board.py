@@ -20,7 +20,7 @@ from .scene import PayoutView, ShownView, VabanqueScene
 
 _HOLD = {"chip": 0.5, "round": 1.0}
 _MOVE_HOLD = 0.8
-_READ_A_SECOND = 40  # characters
+_READING_SPEED = 40  # characters a second
 _FEW_CARDS = 2  # these are taken in at a glance
 
 
@@ -178,7 +178,7 @@ class VabanqueBoard(GameBoard[ShownView, VabanquePrivate, VabanqueEvent, Vabanqu
                 "pawns": tally.pawns,
                 "money": list(tally.money),  # a copy, since it grows from table to table
             }
-            hold = _MOVE_HOLD + (sum(map(len, said)) / _READ_A_SECOND if read else 0)
+            hold = _MOVE_HOLD + (sum(map(len, said)) / _READING_SPEED if read else 0)
             return GameScene(view, (), known, said, hold=hold)
 
         yield scene(-1, [*said, "The cards are turned up."])

@@ -174,7 +174,7 @@ def _box(
             return [packed]
         if scene.view["phase"] == "payout":
             if what == "cards" and table <= scene.view["turned"]:
-                return [line(_counted([name for _, name in cards], inner), "strong")]
+                return [line(_card_counts([name for _, name in cards], inner), "strong")]
             return [line(f"{mark}{len(pawns if what == 'pawns' else cards)} {what}")]
         notes.append(
             line(f"{what.title()} at {LETTERS[table]}: ", "strong") + joined(in_full, ", ")
@@ -201,7 +201,7 @@ def _box(
     ]
 
 
-def _counted(names: Sequence[str], width: int) -> str:
+def _card_counts(names: Sequence[str], width: int) -> str:
     """Count the revealed cards by kind. If space is short, omit bluffs, which change nothing."""
     counts = [f"{names.count(card)} {card}" for card in rules.CARDS if card in names]
     return " ".join(counts if len(" ".join(counts)) <= width else counts[:2])

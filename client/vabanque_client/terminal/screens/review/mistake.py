@@ -7,8 +7,8 @@ from attrs import evolve
 from ...errors import UserError
 from ...styled_text import Line, line, paragraphs
 from ..base import Command, Screen
-from ..results import with_log
-from .overview import ReviewActions, place_of, retry_command, review_command
+from ..game.results import with_log
+from .overview import ReviewActions, mistake_index, retry_command, review_command
 from .words import HELP, ReviewWords
 
 
@@ -41,7 +41,7 @@ class MistakeScreen(Screen):
     def corner(self) -> str:
         return f"mistake {self._place + 1} of {len(self._words.mistakes)}"
 
-    def arrows(self) -> str:
+    def arrow_hint(self) -> str:
         return "←→ other mistakes" if len(self._words.mistakes) > 1 else ""
 
     def draw(self, width: int, height: int) -> list[Line]:
@@ -92,13 +92,13 @@ class MistakeScreen(Screen):
         if right:
             self._go(right)
 
-    def other(self, typed: str) -> None:
+    def handle_text(self, typed: str) -> None:
         if typed.isdecimal():
-            self._actions.open(place_of(typed, self._words))
+            self._actions.open(mistake_index(typed, self._words))
         elif typed.lower().startswith(self._board.verbs):
             raise UserError("To make a move here, first type retry.")
         else:
-            super().other(typed)
+            super().handle_text(typed)
 
     def _go(self, by: int) -> None:
         self._actions.open((self._place + by) % len(self._words.mistakes))

@@ -45,7 +45,7 @@ class Overview(Screen):
     def corner(self) -> str:
         return "the expert's estimates"
 
-    def arrows(self) -> str:
+    def arrow_hint(self) -> str:
         return "↑↓ choose · Enter open" if self.words.mistakes else ""
 
     def draw(self, width: int, height: int) -> list[Line]:
@@ -69,7 +69,7 @@ class Overview(Screen):
         worst, rest = moves[:NUMBERED], moves[NUMBERED:]
         return [
             words.estimates(),
-            *words.course(),
+            *words.describe_chart(),
             words.balance(),
             words.forfeit(),
             *(
@@ -100,11 +100,11 @@ class Overview(Screen):
     def help(self) -> list[tuple[str, str]]:
         return HELP
 
-    def other(self, typed: str) -> None:
+    def handle_text(self, typed: str) -> None:
         if typed.isdecimal():
-            self._actions.open(place_of(typed, self.words))
+            self._actions.open(mistake_index(typed, self.words))
         else:
-            super().other(typed)
+            super().handle_text(typed)
 
     def _retry(self, typed: str) -> None:
         """Handle `retry [NUMBER] [LEVEL]`."""
@@ -112,7 +112,7 @@ class Overview(Screen):
         if not mistakes:
             raise UserError("No move stands out. Type replay, find a move, and type retry there.")
         number, level = (first, rest.strip()) if first.isdecimal() else (self.selected, typed)
-        self._actions.retry(mistakes[place_of(number, self.words)].step, level)
+        self._actions.retry(mistakes[mistake_index(number, self.words)].step, level)
 
     def _heading(self) -> str:
         return f"The move{'s' * (len(self.words.mistakes) > 1)} that cost most"
@@ -137,7 +137,7 @@ class Overview(Screen):
         return rows
 
 
-def place_of(number: str, words: ReviewWords) -> int:
+def mistake_index(number: str, words: ReviewWords) -> int:
     """Convert a mistake's typed number to its index, or raise `UserError`."""
     if not 1 <= int(number) <= len(words.mistakes):
         last = len(words.mistakes)

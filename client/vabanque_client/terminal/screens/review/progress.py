@@ -2,26 +2,27 @@
 
 from collections.abc import Callable
 
+from attrs import define, field
+
 from ...errors import UserError
 from ...styled_text import Line, line, paragraphs
 from ..base import Command, Screen
-from .words import HELP
+from .words import HELP, METHOD
 
 _BAR = 50
 _PLAIN_PARTS = 4  # how often the plain mode reports progress
 
 
+@define(eq=False)
 class ProgressScreen(Screen):
     """A progress bar for a review. Leaving this screen cancels the review."""
 
-    def __init__(
-        self, game: str, whose: str, stop: Callable[[], None], back: Callable[[], None]
-    ) -> None:
-        self.game = game
-        self._whose = whose
-        self._stop = stop
-        self._back = back
-        self._done = self._total = 0
+    game: str
+    _whose: str
+    _stop: Callable[[], None]
+    _back: Callable[[], None]
+    _done: int = field(default=0, init=False)
+    _total: int = field(default=0, init=False)
 
     def advance(self, done: int, total: int) -> str:
         """Record progress. Return a sentence at each quarter of the way, and otherwise ""."""
@@ -41,7 +42,7 @@ class ProgressScreen(Screen):
             line("█" * filled, "blue") + line("·" * (_BAR - filled), "faint"),
             line(self._count() if self._total else ""),
             [],
-            *paragraphs([HELP[0][1]], min(width - 4, 100)),
+            *paragraphs([METHOD], min(width - 4, 100)),
         ]
         return [line("  ") + row for row in rows]
 
@@ -64,7 +65,7 @@ class ProgressScreen(Screen):
     def is_ready_for(self, typed: str) -> bool:
         return False
 
-    def other(self, typed: str) -> None:
+    def handle_text(self, typed: str) -> None:
         raise UserError("The review is not ready yet.")
 
     def _count(self) -> str:

@@ -7,7 +7,7 @@ from ...errors import UserError
 from ...state.offline import OfflineGame
 from ...styled_text import Line, line
 from ..base import Command
-from ..offline import Host, OfflineScreen, Opponent
+from ..game.offline import OfflineScreen, OfflineShell, Opponent
 from .overview import retry_command, review_command
 
 
@@ -27,7 +27,7 @@ class RetryScreen(OfflineScreen):
         self,
         game: OfflineGame,
         opponent: Opponent,
-        shell: Host,
+        shell: OfflineShell,
         actions: RetryActions,
         real_score: str,
     ) -> None:

@@ -34,9 +34,9 @@ class SeatMenu(Menu):
         return line("Choose by number or name.")
 
     def commands(self) -> list[Command]:
-        return [*super().commands(), Command("review NAME", "reviews that seat", self.other)]
+        return [*super().commands(), Command("review NAME", "reviews that seat", self.handle_text)]
 
-    def other(self, typed: str) -> None:
+    def handle_text(self, typed: str) -> None:
         # The menu shows numbers, so they take precedence over a name that is a number.
         is_number = [typed] in self.choices()
         self._chosen(int(typed) - 1 if is_number else self._recorded.seat_named(typed))

@@ -6,12 +6,12 @@ from ....review.api import Review, ReviewedMove
 from ...boards.base import Board
 from ...state.recorded import RecordedGame
 
+METHOD = (
+    "The expert, the hardest bot, weighs each choice by what that seat knew then, never by "
+    "what came to light. Its figures are estimates. A move that was forced is left out."
+)
 HELP = [
-    (
-        "Review",
-        "The expert, the hardest bot, weighs each choice by what that seat knew then, never by "
-        "what came to light. Its figures are estimates. A move that was forced is left out.",
-    ),
+    ("Review", METHOD),
     (
         "Mistakes",
         "A mistake is a move that was clearly worse than another. Its cost is the chance of "
@@ -71,7 +71,7 @@ class ReviewWords:
         """Explain who "you" is in the boards and reasons of another's review."""
         return "" if self.is_own else f'Below, "you" is {self.name}.'
 
-    def course(self) -> list[str]:
+    def describe_chart(self) -> list[str]:
         """Describe the chart in sentences."""
         review, by_round = self.review, dict[int, list[int]]()
         for move in review.moves:

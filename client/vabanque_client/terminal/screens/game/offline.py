@@ -7,18 +7,18 @@ import trio
 
 from vabanque_protocol.games.base import Move
 
-from ...bots.api import Turn
-from ..state.offline import OfflineGame, Pace
-from ..state.room import RoomState
-from ..styled_text import Line, line, read_aloud
-from .base import Command
-from .game import GameScreen
+from ....bots.api import Turn
+from ...state.offline import OfflineGame, Pace
+from ...state.room import RoomState
+from ...styled_text import Line, line, read_aloud
+from ..base import Command
+from .base import GameScreen
 from .results import results, with_log
 
 Opponent = Callable[[Turn[Any, Any]], Move]
 
 
-class Host(Pace, Protocol):
+class OfflineShell(Pace, Protocol):
     """The part of the shell that the screens of an offline game use."""
 
     def say(self, text: str) -> None: ...
@@ -27,7 +27,7 @@ class Host(Pace, Protocol):
     def show_page(self, title: str, text: list[Line], from_end: bool = False) -> None: ...
 
 
-def log_command(room: RoomState, shell: Host) -> Command:
+def log_command(room: RoomState, shell: OfflineShell) -> Command:
     def show(_: str) -> None:
         shell.show_page("Log", list(room.log), from_end=True)
 
@@ -41,7 +41,7 @@ class OfflineScreen(GameScreen):
         self,
         game: OfflineGame,
         opponent: Opponent,
-        shell: Host,
+        shell: OfflineShell,
         title: str,
         back: Callable[[], None],
     ) -> None:
@@ -70,7 +70,7 @@ class OfflineScreen(GameScreen):
             return room.board.describe(room.scene)
         return read_aloud(self._results(spoken=True))
 
-    def moment(self) -> object:
+    def content_key(self) -> object:
         push = self.room.turn or self.room.over
         return push and (self, push.step)
 

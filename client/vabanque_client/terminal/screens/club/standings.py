@@ -6,10 +6,10 @@ from vabanque_protocol import limits
 from vabanque_protocol.text import counted, isolate, listing
 from vabanque_protocol.wire.messages import StandingsReply, StandingsRow
 
-from ..boards import BOARDS, title_of
-from ..settings import LEVEL_OF
-from ..styled_text import Line, cell, line
-from .listing import Listing, Ways
+from ...boards import BOARDS, title_of
+from ...settings import LEVEL_OF
+from ...styled_text import Line, cell, line
+from .listing import Listing, PageLinks
 
 PAGE = 12
 _NOBODY = "Nobody has a rating in this season. A finished game gives one."
@@ -24,8 +24,8 @@ class StandingsScreen(Listing):
 
     opens = "player"
 
-    def __init__(self, reply: StandingsReply, start: int, own_name: str, ways: Ways) -> None:
-        super().__init__(ways)
+    def __init__(self, reply: StandingsReply, start: int, own_name: str, links: PageLinks) -> None:
+        super().__init__(links)
         self._reply = reply
         self._rows = reply.rows[:PAGE]
         self._start = start

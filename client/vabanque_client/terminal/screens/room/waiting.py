@@ -4,10 +4,10 @@ from vabanque_protocol.text import isolate
 from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.endpoint import invitation
 
-from ..settings import LEVEL_OF
-from ..state.room import RoomState
-from ..styled_text import Line, cell, columns, line, wrap
-from .lobby import option_labels
+from ...settings import LEVEL_OF
+from ...state.room import RoomState
+from ...styled_text import Line, cell, columns, line, wrap
+from ..lobby import option_labels
 
 
 def waiting(room: RoomState, address: Address | None, key: str | None, width: int) -> list[Line]:
@@ -28,14 +28,14 @@ def waiting(room: RoomState, address: Address | None, key: str | None, width: in
         rows.append(cell(f"  Watching: {names}", min(width, 120), "faint"))
     if address and key:
         rows += [[], line("  Pass this invitation on. It goes wherever an address does:")]
-        rows += _whole(invitation(address, key, room.code), width)
+        rows += _wrap_invitation(invitation(address, key, room.code), width)
     if address:
         rows += [[], line(f"  Others type: vabanque {address.short}")]
         rows += [line(f"     and then: join {room.code}  (and the password, if there is one)")]
     return [*rows, []]
 
 
-def _whole(text: str, width: int) -> list[Line]:
+def _wrap_invitation(text: str, width: int) -> list[Line]:
     """Wrap an invitation, and never truncate it. A wrapped one can still be pasted."""
     indent = min(2, max(0, width - columns(text)))
     return wrap(line(" " * indent + text, "strong"), width)

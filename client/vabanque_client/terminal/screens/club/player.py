@@ -5,11 +5,11 @@ from collections.abc import Callable
 from vabanque_protocol.text import counted, isolate
 from vabanque_protocol.wire.messages import PlayerRating, PlayerReply
 
-from ..boards import title_of
-from ..styled_text import Line, line, paragraphs
-from .bars import bars
+from ...boards import title_of
+from ...styled_text import Line, line, paragraphs
+from ..bars import bars
 from .history import GameListing
-from .listing import Ways
+from .listing import PageLinks
 from .standings import bot_label
 
 
@@ -20,11 +20,11 @@ class PlayerScreen(GameListing):
         self,
         player: PlayerReply,
         is_me: bool,
-        ways: Ways,
+        links: PageLinks,
         replay: Callable[[str], None],
         save: Callable[[str, str], None],
     ) -> None:
-        super().__init__(player.games, ways, replay, save)
+        super().__init__(player.games, links, replay, save)
         self._player = player
         self._is_me = is_me
 
@@ -45,7 +45,7 @@ class PlayerScreen(GameListing):
         return rows if picked else rows[:1]
 
     def describe(self) -> list[str]:
-        rated = [f"{_summary(r)} {_course(r.chart)}".strip() for r in self._player.ratings]
+        rated = [f"{_summary(r)} {_describe_chart(r.chart)}".strip() for r in self._player.ratings]
         games = ["Last games:", *super().describe()] if self.games else ["No ended games."]
         return [*rated, *self._notes(), *games]
 
@@ -88,7 +88,7 @@ def _summary(rating: PlayerRating) -> str:
     )
 
 
-def _course(ratings: list[int]) -> str:
+def _describe_chart(ratings: list[int]) -> str:
     if len(ratings) < 2:
         return ""
     return (

@@ -7,11 +7,11 @@ from collections.abc import Callable
 from vabanque_protocol.games.base import Move
 from vabanque_protocol.text import listing, quote
 
-from ..boards.base import Scene, squashed
-from ..errors import UnknownWord, UserError
-from ..state.room import RoomState
-from ..styled_text import Line, line
-from .base import Command, Screen
+from ...boards.base import Scene, squashed
+from ...errors import UnknownWord, UserError
+from ...state.room import RoomState
+from ...styled_text import Line, line
+from ..base import Command, Screen
 
 
 class GameScreen(Screen):
@@ -35,7 +35,7 @@ class GameScreen(Screen):
     def my_turn(self) -> bool:
         return self.room.turn is not None and not self.room.lagging
 
-    def arrows(self) -> str:
+    def arrow_hint(self) -> str:
         return "arrows choose · Enter play" if self.my_turn else ""
 
     def choices(self) -> list[list[str]]:
@@ -63,7 +63,7 @@ class GameScreen(Screen):
             self._chosen_at = self.room.turn.step
             super().arrow(down, right)
 
-    def other(self, typed: str) -> None:
+    def handle_text(self, typed: str) -> None:
         if not typed.strip():
             return
         room = self.room

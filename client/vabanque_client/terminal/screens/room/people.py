@@ -2,24 +2,26 @@
 
 import re
 
+from attrs import define
+
 from vabanque_protocol.text import isolate, listing
 from vabanque_protocol.wire.messages import SeatInfo
 from vabanque_protocol.wire.requests import FreeSeat, Invite, Kick, Say
 
-from ..arguments import chat_text, typed_name
-from ..errors import UserError
-from ..state.people import name_key
-from ..state.room import RoomState
-from ..state.server import ServerState
-from .base import Command
+from ...arguments import chat_text, typed_name
+from ...errors import UserError
+from ...state.people import name_key
+from ...state.room import RoomState
+from ...state.server import ServerState
+from ..base import Command
 
 
-class RoomPeople:
+@define(eq=False)
+class RoomPeopleCommands:
     """A room's commands about other people: `say`, `invite`, `free` and `kick`."""
 
-    def __init__(self, room: RoomState, server: ServerState) -> None:
-        self._room = room
-        self._server = server
+    _room: RoomState
+    _server: ServerState
 
     @property
     def is_mine(self) -> bool:

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 
 from attrs import frozen
 
-from ..errors import UserError
-from ..styled_text import Line, line
-from .base import Command, Screen
+from ...errors import UserError
+from ...styled_text import Line, line
+from ..base import Command, Screen
 
 
 @frozen
-class Ways:
+class PageLinks:
     """The links from a page to other screens."""
 
     back: Callable[[], None]
@@ -26,8 +26,8 @@ class Listing(Screen):
 
     opens = ""  # what Enter does, for the toolbar
 
-    def __init__(self, ways: Ways) -> None:
-        self.ways = ways
+    def __init__(self, links: PageLinks) -> None:
+        self.links = links
 
     @abstractmethod
     def heading(self, width: int) -> list[Line]: ...
@@ -38,9 +38,9 @@ class Listing(Screen):
     def footer(self) -> str:
         return ""
 
-    def arrows(self) -> str:
+    def arrow_hint(self) -> str:
         parts = [f"↑↓ choose · Enter {self.opens}"] if self.choices() else []
-        return " · ".join(parts + (["←→ page"] if self.ways.next or self.ways.previous else []))
+        return " · ".join(parts + (["←→ page"] if self.links.next or self.links.previous else []))
 
     def draw(self, width: int, height: int) -> list[Line]:
         width = min(width - 4, 120)
@@ -49,7 +49,7 @@ class Listing(Screen):
         rows: list[Line] = []
         needed = 0
         for index in range(len(self.choices())):
-            picked = index == (self.cursor or (0, 0))[0]
+            picked = index == self.cursor_row
             for number, row in enumerate(self.item(index, width, picked)):
                 rows.append(line(" ▶ " if picked and not number else "   ", "turn") + row)
             needed = len(rows) if picked else needed
@@ -58,22 +58,22 @@ class Listing(Screen):
         return [*top, *rows, *([[]] if len(rows) < space else []), *foot]
 
     def commands(self) -> list[Command]:
-        ways = self.ways
+        links = self.links
         own = [
-            Command("next", "shows the next page", lambda _: _turn(ways.next, "last")),
-            Command("previous", "shows the page before", lambda _: _turn(ways.previous, "first")),
-            Command("back", "goes back", lambda _: ways.back(), "escape"),
+            Command("next", "shows the next page", lambda _: _turn(links.next, "last")),
+            Command("previous", "shows the page before", lambda _: _turn(links.previous, "first")),
+            Command("back", "goes back", lambda _: links.back(), "escape"),
         ]
-        return [*own, *ways.commands]
+        return [*own, *links.commands]
 
     def arrow(self, down: int, right: int) -> None:
         if down:
             super().arrow(down, 0)
-        elif turn := self.ways.next if right > 0 else self.ways.previous:
+        elif turn := self.links.next if right > 0 else self.links.previous:
             turn()
 
     def paging_words(self) -> list[str]:
-        return ["next"] * bool(self.ways.next) + ["previous"] * bool(self.ways.previous)
+        return ["next"] * bool(self.links.next) + ["previous"] * bool(self.links.previous)
 
 
 def _turn(page: Callable[[], None] | None, end: str) -> None:

@@ -7,15 +7,15 @@ from attrs import evolve
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.base import Move
 
-from ..boards import BOARDS
-from ..boards.base import Scene
-from ..boards.lesson import Step
-from ..errors import UserError
-from ..state.offline import OfflineGame
-from ..styled_text import Line, fit, line, paragraphs
-from .base import Command
-from .game import GameScreen
-from .offline import Host, log_command
+from ...boards import BOARDS
+from ...boards.base import Scene
+from ...boards.lesson import Step
+from ...errors import UserError
+from ...state.offline import OfflineGame
+from ...styled_text import Line, fit, line, paragraphs
+from ..base import Command
+from .base import GameScreen
+from .offline import OfflineShell, log_command
 from .results import with_log
 
 _WIDEST_TEXT, _TEXT_ROWS = 100, 4
@@ -28,7 +28,7 @@ class LessonScreen(GameScreen):
         self,
         game: str,
         name: str,
-        shell: Host,
+        shell: OfflineShell,
         finished: Callable[[], None],
         back: Callable[[], None],
     ) -> None:
@@ -56,8 +56,8 @@ class LessonScreen(GameScreen):
     def selected(self) -> str:
         return "next" if self._reading else super().selected
 
-    def arrows(self) -> str:
-        return "Enter next" if self._reading else super().arrows()
+    def arrow_hint(self) -> str:
+        return "Enter next" if self._reading else super().arrow_hint()
 
     def title(self) -> str:
         return f"Learn {self.room.board.title} · {self.room.board.heading(self._scene)}"
@@ -68,7 +68,7 @@ class LessonScreen(GameScreen):
     def draw(self, width: int, height: int) -> list[Line]:
         """Draw the board and the step's text, which displaces the log and then the notes."""
         text: list[Line] = []
-        if self._has_arrived:
+        if self._caught_up:
             topic = line("── ", "faint") + line(f"{self.step.topic} ", "turn")
             rows = paragraphs([self.step.text], min(width, _WIDEST_TEXT), "strong")
             text = [fit(topic, width, "─", "faint"), *rows]
@@ -80,7 +80,7 @@ class LessonScreen(GameScreen):
     def describe(self) -> list[str]:
         return [*self.room.board.describe(self._scene), f"{self.step.topic}. {self.step.text}"]
 
-    def moment(self) -> object:
+    def content_key(self) -> object:
         return self, self._at
 
     def prompt(self) -> Line:
@@ -90,7 +90,7 @@ class LessonScreen(GameScreen):
 
     def commands(self) -> list[Command]:
         return [
-            *([] if self._has_arrived else [self._skip_command()]),
+            *([] if self._caught_up else [self._skip_command()]),
             Command("next", "goes on, when there is no move to make", lambda _: self._next()),
             log_command(self.room, self._shell),
             Command("back", "leaves the lesson", lambda _: self._back(), "escape"),
@@ -99,11 +99,11 @@ class LessonScreen(GameScreen):
     def completions(self) -> list[str]:
         return super().completions() if self.step.move else []
 
-    def other(self, typed: str) -> None:
+    def handle_text(self, typed: str) -> None:
         if self.step.move and not typed.strip():
             self._next()
         elif self.step.move:
-            super().other(typed)
+            super().handle_text(typed)
         else:  # an error would keep the line, and Enter would send it again
             self.room.skip()
             self._shell.say("There is no move to make just now. Press Enter.")
@@ -115,19 +115,19 @@ class LessonScreen(GameScreen):
         return evolve(self.room.scene, hidden=[step.explains for step in later if step.explains])
 
     @property
-    def _has_arrived(self) -> bool:
+    def _caught_up(self) -> bool:
         """Whether the board has reached the scene that the step describes."""
         return self.room.stopped or not self.room.lagging
 
     @property
     def _reading(self) -> bool:
-        return self._has_arrived and not self.step.move
+        return self._caught_up and not self.step.move
 
     def _ask(self, scene: Scene) -> str:
         return f"Type this and press Enter: {self.step.move}"
 
     def _next(self) -> None:
-        if not self._has_arrived:
+        if not self._caught_up:
             self.room.skip()
         elif self.step.move:
             raise UserError(f"This move is yours to make. Type {self.step.move}.")

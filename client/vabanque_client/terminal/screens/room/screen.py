@@ -8,16 +8,16 @@ from vabanque_protocol.games.base import Move
 from vabanque_protocol.text import fold, listing
 from vabanque_protocol.wire.requests import Join, MakeMove, Rematch
 
-from ..errors import UserError
-from ..settings import LEVELS
-from ..state.room import RoomState
-from ..state.server import ServerState
-from ..styled_text import Line, line, read_aloud
-from .base import Command, find_command
-from .game import GameScreen
-from .results import room_results, with_log
-from .review.overview import review_command
-from .room_people import RoomPeople
+from ...errors import UserError
+from ...settings import LEVELS
+from ...state.room import RoomState
+from ...state.server import ServerState
+from ...styled_text import Line, line, read_aloud
+from ..base import Command, find_command
+from ..game.base import GameScreen
+from ..game.results import room_results, with_log
+from ..review.overview import review_command
+from .people import RoomPeopleCommands
 from .waiting import waiting
 
 _CONFIRM_TIME = 10
@@ -66,12 +66,12 @@ class RoomScreen(GameScreen):
         self.room_code = room.code
         self._server = server
         self._actions = actions
-        self._people = RoomPeople(room, server)
+        self._people = RoomPeopleCommands(room, server)
         self._may_leave_until = -math.inf
         self._clock_shown = ""
 
-    def arrows(self) -> str:
-        return super().arrows() if self._server.session.online else ""
+    def arrow_hint(self) -> str:
+        return super().arrow_hint() if self._server.session.online else ""
 
     def title(self) -> str:
         room = self.room
@@ -115,7 +115,7 @@ class RoomScreen(GameScreen):
             return room.board.describe(room.scene)
         return read_aloud(self.draw(200, 0))
 
-    def moment(self) -> object:
+    def content_key(self) -> object:
         room = self.room
         if room.awaits_result:
             return None
@@ -210,7 +210,7 @@ class RoomScreen(GameScreen):
         moved = room.turn is None and room.roster.me in room.latest.to_move
         return not (room.playing and (moved or (bot_to_move and fold(typed) not in ("", "quit"))))
 
-    def other(self, typed: str) -> None:
+    def handle_text(self, typed: str) -> None:
         room = self.room
         if not typed.strip():
             return
@@ -221,7 +221,7 @@ class RoomScreen(GameScreen):
         if found or word in _WHEN:
             when = _WHEN.get(word, "at another time")
             raise UserError(f"{word} works {when}. Type help for what works now.")
-        super().other(typed)
+        super().handle_text(typed)
 
     def _play(self, move: Move, step: int) -> None:
         self._server.send(MakeMove(self.room.code, step, dict(move)))

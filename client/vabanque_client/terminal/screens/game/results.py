@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Sequence
 from vabanque_protocol.text import isolate, listing
 from vabanque_protocol.wire.messages import GameOver, RatingChange
 
-from ..boards.base import Board
-from ..state.log import is_chat
-from ..state.room import RoomState
-from ..styled_text import Line, cell, clip, indented, line, wrap
+from ...boards.base import Board
+from ...state.log import is_chat
+from ...state.room import RoomState
+from ...styled_text import Line, cell, clip, indented, line, wrap
 from .rounds import by_round
 
 

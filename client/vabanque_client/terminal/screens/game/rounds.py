@@ -4,11 +4,11 @@ from collections.abc import Collection, Sequence
 
 from vabanque_protocol.text import listing
 
-from ..boards.base import Board
-from ..styled_text import Line, columns, line, paragraphs
+from ...boards.base import Board
+from ...styled_text import Line, line, paragraphs, width_of
 
 _WIDTH = 72  # that of the smallest window
-_MOST_DOWN = 5  # more rounds than this run across
+_MAX_ROUNDS_DOWN = 5  # more rounds than this run across
 
 
 def deciding_round(
@@ -69,7 +69,7 @@ def _decision(
 
 
 def _table(board: Board, won: Sequence[Sequence[int]], decided: int | None) -> list[Line]:
-    roster, down = board.roster, len(won) <= _MOST_DOWN
+    roster, down = board.roster, len(won) <= _MAX_ROUNDS_DOWN
     names = [
         line("You" if seat == roster.me else roster.short(seat, 9), f"seat{seat}")
         for seat in range(len(won[0]))
@@ -88,7 +88,7 @@ def _table(board: Board, won: Sequence[Sequence[int]], decided: int | None) -> l
 
 def _aligned(grid: list[list[Line]]) -> list[Line]:
     """Right-align a grid's cells, with columns as far apart as the width allows."""
-    widths = [max(columns(cell[0][1]) for cell in column) for column in zip(*grid, strict=True)]
+    widths = [max(width_of(cell) for cell in column) for column in zip(*grid, strict=True)]
     spare = _WIDTH - sum(widths)
     gap = max(1, min(3, (spare - 2) // (len(widths) - 1)))
     gaps = [max(0, min(2, spare - gap * (len(widths) - 1))), *[gap] * (len(widths) - 1)]
@@ -96,7 +96,7 @@ def _aligned(grid: list[list[Line]]) -> list[Line]:
         [
             part
             for cell, width, before in zip(row, widths, gaps, strict=True)
-            for part in line(" " * (before + width - columns(cell[0][1]))) + cell
+            for part in line(" " * (before + width - width_of(cell))) + cell
         ]
         for row in grid
     ]

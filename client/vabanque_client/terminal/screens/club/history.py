@@ -6,12 +6,12 @@ from datetime import datetime
 from vabanque_protocol.text import isolate, listing, printable
 from vabanque_protocol.wire.messages import PastGame
 
-from ..arguments import typed_room
-from ..boards import title_of
-from ..errors import UserError
-from ..styled_text import Line, cell, line, shorten, wrap
-from .base import Command
-from .listing import Listing, Ways
+from ...arguments import typed_room
+from ...boards import title_of
+from ...errors import UserError
+from ...styled_text import Line, cell, line, shorten, wrap
+from ..base import Command
+from .listing import Listing, PageLinks
 
 PAGE = 6
 
@@ -24,11 +24,11 @@ class GameListing(Listing):
     def __init__(
         self,
         games: list[PastGame],
-        ways: Ways,
+        links: PageLinks,
         replay: Callable[[str], None],
         save: Callable[[str, str], None],
     ) -> None:
-        super().__init__(ways)
+        super().__init__(links)
         self.games = games
         self._replay = replay
         self._save = save
@@ -55,7 +55,7 @@ class GameListing(Listing):
             Command(
                 "save [CODE]",
                 "saves a game's record; a file's name may follow",
-                self._keep,
+                self._save_typed,
                 in_toolbar=bool(self.games),
             ),
         ]
@@ -71,7 +71,7 @@ class GameListing(Listing):
     def _open(self, typed: str) -> None:
         self._replay(typed_room(typed) or self.chosen())
 
-    def _keep(self, typed: str) -> None:
+    def _save_typed(self, typed: str) -> None:
         first, _, rest = typed.partition(" ")
         listed = any(game.room == typed_room(first) for game in self.games)
         if listed or (first.isalpha() and first.isupper()):

@@ -1,0 +1,1 @@
+"""The club's screens: standings, history and a player's page."""
