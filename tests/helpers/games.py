@@ -1,7 +1,9 @@
 """Random games for property tests."""
 
+from itertools import product
 from random import Random
 
+import pytest
 from hypothesis import strategies as st
 
 from vabanque_protocol.games import GAMES, Setup
@@ -15,6 +17,23 @@ VARIANTS = [
     ("riffifi", 3, {"pass_hands": True}),
     ("riffifi", 5, {"rounds": 2, "last_cards_pay": True}),
 ]
+
+
+def every_setup(*names):
+    """List each size with each combination of switches, as parameters for a test."""
+    found = []
+    for name, players in SIZES:
+        defaults = GAMES[name].default_options(players)
+        switches = [key for key, default in defaults.items() if type(default) is bool]
+        for values in product((False, True), repeat=len(switches)):
+            on = [key for key, value in zip(switches, values, strict=True) if value]
+            options = dict.fromkeys(on, True)
+            if "rounds" in defaults and "pass_hands" not in on:
+                options["rounds"] = 2
+            if not names or name in names:
+                label = "-".join([name, str(players), *on])
+                found.append(pytest.param(Setup.of(name, players, options), id=label))
+    return found
 
 
 @st.composite

@@ -3,17 +3,17 @@
 import numpy as np
 import pytest
 
+from tests.helpers.games import every_setup
 from training import rollout
 from vabanque_client.bots.strategies import expert_of, network
 from vabanque_client.bots.strategies.course import UNASKED
-from vabanque_protocol.games import Setup
 
 
-@pytest.mark.parametrize(("game", "options"), [("vabanque", {}), ("riffifi", {"rounds": 2})])
-def test_a_rollout_holds_legal_moves_true_secrets_and_who_won(game, options):
-    course = expert_of(game).course(np.random.default_rng(1))
-    lineups, weights = rollout.mixed_lineups(course, 3, 12, 3), network.load(course.model.weights)
-    setup = Setup.of(game, 3, options)
+@pytest.mark.parametrize("setup", every_setup())
+def test_a_rollout_holds_legal_moves_true_secrets_and_who_won(setup):
+    course = expert_of(setup.game.name).course(np.random.default_rng(1))
+    lineups = rollout.mixed_lineups(course, setup.players, 12, 3)
+    weights = network.load(course.model.weights)
     (samples, exploits), shares = rollout.play(course, [weights, weights], setup, lineups)
     assert samples.mask[np.arange(len(samples.action)), samples.action].all()
     assert 0 < samples.learns.mean() < 1

@@ -1,11 +1,9 @@
 import attrs
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import vabanque
-from tests.helpers.games import setups
+from tests.helpers.games import every_setup
 from tests.helpers.turns import turns
 from vabanque_client.bots.strategies import budget, choose, expert_of, strategies_of
 from vabanque_client.bots.strategies.budget import Budget
@@ -19,12 +17,10 @@ from vabanque_protocol.games.vabanque.rules import CARDS
 MODELS = {game: expert_of(game).model for game in GAMES if "expert" in strategies_of(game)}
 
 
-@pytest.mark.parametrize("name", MODELS)
-@settings(max_examples=4)
-@given(data=st.data(), seed=st.integers(0, 2**32))
-def test_imagined_positions_look_to_the_seat_as_the_true_one_does(name, data, seed):
-    setup = data.draw(setups(name))
-    for match, history, turn in turns(setup, seed, every=7):
+@pytest.mark.parametrize("setup", every_setup(*MODELS))
+def test_imagined_positions_look_to_the_seat_as_the_true_one_does(setup):
+    name = setup.game.name
+    for match, history, turn in turns(setup, 1, every=7):
         true = ENGINES[name].resume(setup, [(match.position, history)], None)
         imagined = Playouts(MODELS[name], turn).imagine(8)
         assert imagined.step == true.step

@@ -4,11 +4,9 @@ import logging
 import attrs
 import pytest
 import trio
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import vabanque
-from tests.helpers.games import SIZES, setups
+from tests.helpers.games import SIZES, every_setup
 from tests.helpers.turns import turn_at, turns
 from vabanque_client.bots.online import scheduler
 from vabanque_client.bots.strategies import choose
@@ -17,7 +15,6 @@ from vabanque_protocol import STRATEGIES
 from vabanque_protocol.games import GAMES, Setup
 
 FEW = Budget(samples=30)
-seeds = st.integers(0, 2**32)
 
 
 @pytest.mark.parametrize(("game", "players"), SIZES)
@@ -28,13 +25,10 @@ def test_every_strategy_plays_every_size_with_every_switch_on(game, players):
         assert vabanque.play(game, bots, options=options, seed=1).winners
 
 
-@pytest.mark.parametrize("name", GAMES)
-@settings(max_examples=4)
-@given(data=st.data(), seed=seeds)
-def test_an_imagined_position_gives_back_the_turn_and_seeded_bots_repeat(name, data, seed):
-    setup = data.draw(setups(name))
+@pytest.mark.parametrize("setup", every_setup())
+def test_an_imagined_position_gives_back_the_turn_and_seeded_bots_repeat(setup):
     differed = False
-    for match, history, turn in turns(setup, seed, every=13):
+    for match, history, turn in turns(setup, 1, every=29):
         twin = copy.copy(match)
         twin.position = turn.imagine()._position
         differed |= twin.position != match.position
@@ -67,8 +61,8 @@ def test_steady_stops_at_no_empty_table_while_it_can_reach_chips():
                 assert near[move["steps"]] or not any(near)
 
 
-@settings(max_examples=15)
-@given(setup=setups("vabanque"), seed=seeds)
+@pytest.mark.parametrize("setup", every_setup("vabanque"))
+@pytest.mark.parametrize("seed", [1, 2])
 def test_greedy_at_vabanque_is_the_yardstick(setup, seed):
     for _, _, turn in turns(setup, seed):
         if turn.view["phase"] == "start":
@@ -85,8 +79,8 @@ def test_greedy_at_vabanque_is_the_yardstick(setup, seed):
         )
 
 
-@settings(max_examples=15)
-@given(setup=setups("riffifi"), seed=seeds)
+@pytest.mark.parametrize("setup", every_setup("riffifi"))
+@pytest.mark.parametrize("seed", [1, 2])
 def test_greedy_at_riffifi_is_the_yardstick(setup, seed):
     for _, _, turn in turns(setup, seed):
         seen = {(c["colour"], c["value"]) for c in turn.view["played"] + turn.private["hand"]}

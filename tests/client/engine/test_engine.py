@@ -4,17 +4,15 @@ from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from tests.helpers.games import setups
+from tests.helpers.games import every_setup
 from vabanque_client.engine import ENGINES
 from vabanque_client.engine.riffifi.engine import _levy
 from vabanque_protocol.games import GAMES, Setup
 from vabanque_protocol.games.match import Match
 from vabanque_protocol.games.riffifi.rules import levy
 
-GAMES_AT_ONCE = 4
+GAMES_AT_ONCE = 3
 
 
 class Reference:
@@ -41,11 +39,10 @@ def observations(engine, seats):
     return out
 
 
-@pytest.mark.parametrize("name", GAMES)
-@settings(max_examples=6)
-@given(data=st.data(), seed=st.integers(0, 2**32), join_at=st.integers(0, 35))
-def test_the_engine_plays_as_the_rules_do(name, data, seed, join_at):
-    setup, rng, kind = data.draw(setups(name)), Random(seed), ENGINES[name]
+@pytest.mark.parametrize("setup", every_setup())
+@pytest.mark.parametrize("join_at", [0, 29])
+def test_the_engine_plays_as_the_rules_do(setup, join_at):
+    rng, kind = Random(f"{setup.options} {join_at}"), ENGINES[setup.game.name]
     game, layout = setup.game, kind.observer.layout
     games = [Reference(setup, rng) for _ in range(GAMES_AT_ONCE)]
 

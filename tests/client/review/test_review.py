@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import vabanque
-from tests.helpers.games import VARIANTS, positions
+from tests.helpers.games import VARIANTS, every_setup, positions
 from tests.helpers.turns import turns
 from vabanque.env import action_of
 from vabanque_client.review import verdicts
@@ -92,9 +92,9 @@ def test_vabanque_twins_get_the_same_verdicts_whatever_the_cards_turn_out_to_be(
     assert vabanque.review(one, 0, samples=4) == vabanque.review(other, 0, samples=4)
 
 
-@pytest.mark.parametrize(("game", "players", "options"), VARIANTS)
-def test_an_abandoned_game_of_any_setup_ends_on_its_last_estimate(game, players, options):
-    setup = Setup.of(game, players, options)
+@pytest.mark.parametrize("setup", every_setup())
+def test_an_abandoned_game_of_any_setup_ends_on_its_last_estimate(setup):
+    players = setup.players
     found = vabanque.review(random_record(setup, players + 1), 0, samples=1)
     assert len(found.moves) == 2
     assert 0 < found.result == found.moves[-1].chance < 1

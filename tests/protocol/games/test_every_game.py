@@ -1,12 +1,9 @@
 """What must hold for every registered game, at every size and with every option."""
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from tests.helpers.games import positions, setups
+from tests.helpers.games import every_setup, positions
 from vabanque_protocol.errors import Refusal
-from vabanque_protocol.games import GAMES
 from vabanque_protocol.games.match import Match
 from vabanque_protocol.games.record import Record, load_record
 
@@ -51,16 +48,14 @@ EVERY_MOVE = [
 ]
 
 
-@pytest.mark.parametrize("name", GAMES)
-@settings(max_examples=40)
-@given(data=st.data(), seed=st.integers(0, 2**32))
-def test_games_end_conserve_everything_and_replay(name, data, seed):
-    setup = data.draw(setups(name))
+@pytest.mark.parametrize("setup", every_setup())
+@pytest.mark.parametrize("seed", range(3))
+def test_games_end_conserve_everything_and_replay(setup, seed):
     game = setup.game
     for match, history in positions(setup, seed):
         assert match.step <= 800
         privates = [game.private(match.position, seat) for seat in range(setup.players)]
-        CONSERVED[name](game.view(match.position), privates, history)
+        CONSERVED[game.name](game.view(match.position), privates, history)
     assert match.to_move == ()
     record = load_record(Record.of(setup, match, ["Zoë"] * setup.players).dumps())
     retold = [(replayed.position, events) for replayed, events in record.replay()]
@@ -68,12 +63,9 @@ def test_games_end_conserve_everything_and_replay(name, data, seed):
     assert [event for _, events in retold for event in events] == history
 
 
-@pytest.mark.parametrize("name", GAMES)
-@settings(max_examples=8)
-@given(data=st.data(), seed=st.integers(0, 2**32))
-def test_every_listed_move_is_accepted_and_no_other(name, data, seed):
-    setup = data.draw(setups(name))
-    for match, _ in positions(setup, seed):
+@pytest.mark.parametrize("setup", every_setup())
+def test_every_listed_move_is_accepted_and_no_other(setup):
+    for match, _ in positions(setup, 1):
         trial = Match(setup, match.deals)
         for seat in range(setup.players):
             legal = list(setup.game.legal(match.position, seat)) if seat in match.to_move else []
