@@ -11,6 +11,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 from random import Random
 from unittest.mock import Mock
+from xml.etree import ElementTree
 
 import pytest
 
@@ -20,22 +21,17 @@ from tests.helpers.processes import ROOT, SAMPLES, command, linux_only, posix_on
 from tests.helpers.runner import arena_process, wait_for
 from vabanque_client.arena import cli
 from vabanque_client.arena.entrants import read_entrants
-from vabanque_client.arena.league import report, rules
+from vabanque_client.arena.league import rules
 from vabanque_client.arena.league.folder import open_store
 from vabanque_client.arena.league.league import League
 from vabanque_client.arena.league.store import LeagueError
 from vabanque_client.arena.league.versions import VersionTracker
 from vabanque_client.arena.output import WriteErrors
-from vabanque_client.arena.results import game_of
+from vabanque_client.arena.results import SeatResult, game_of
 from vabanque_protocol.games.record import load_record
 
 LEAGUE = Path("L")
 SETTINGS = {"game": "riffifi", "players": 3, "options": {"rounds": 1}}
-
-
-@pytest.fixture
-def no_plot(monkeypatch):
-    monkeypatch.setattr(report, "ratings_plot", lambda *_: "")
 
 
 @contextmanager
@@ -175,7 +171,7 @@ def test_a_comparison_stops_when_it_has_decided_and_stays_decided():
 def test_without_a_league_the_heavy_libraries_stay_unloaded():
     script = "import sys, vabanque_client.arena.cli; print(*sys.modules)"
     loaded = set(run("python", "-c", script).stdout.split())
-    assert loaded & {"numpy", "matplotlib", "jinja2", "tqdm"} == {"tqdm"}
+    assert loaded & {"numpy", "jinja2", "tqdm"} == {"tqdm"}
 
 
 def test_a_second_arena_is_refused():
@@ -210,7 +206,7 @@ def sample():
     shutil.copy(SAMPLES / "league-1.sqlite3", LEAGUE / "league.sqlite3")
 
 
-def test_the_sample_of_version_1_opens_and_a_later_version_is_refused(no_plot):
+def test_the_sample_of_version_1_opens_and_a_later_version_is_refused():
     sample()
     with opened():
         pass
@@ -280,7 +276,7 @@ def unpack_weights_saved_in_mid_run():
     ],
 )
 @pytest.mark.parametrize("killed", [False, True])
-def test_only_changed_files_start_a_new_version(change, is_new, killed, no_plot):
+def test_only_changed_files_start_a_new_version(change, is_new, killed):
     submit("ann", {"bot.py": BOT, "weights.txt": "1"})
     with opened("class/ann", "random", "greedy", killed=killed) as league:
         time.sleep(0.02)  # a file's time comes from a coarser clock
@@ -298,7 +294,7 @@ def test_only_changed_files_start_a_new_version(change, is_new, killed, no_plot)
     check_folder(3)
 
 
-def test_no_file_is_the_own_of_an_entrant_that_runs_on_a_copy(no_plot):
+def test_no_file_is_the_own_of_an_entrant_that_runs_on_a_copy():
     submit("ann")
     for weights in "12":
         with opened("class/ann", "random", "greedy", on_copies=True) as league:
@@ -308,7 +304,7 @@ def test_no_file_is_the_own_of_an_entrant_that_runs_on_a_copy(no_plot):
     assert games_by_label()["ann (v1)"] == 1
 
 
-def test_a_version_that_never_played_leaves_no_trace(no_plot):
+def test_a_version_that_never_played_leaves_no_trace():
     for files, games in [({}, 0), ({"bot.py": BOT}, 1), ({"command.txt": ""}, 0)]:
         with opened(submit("ann", files), "random", "greedy") as league:
             for _ in range(games):
@@ -316,7 +312,7 @@ def test_a_version_that_never_played_leaves_no_trace(no_plot):
     assert games_by_label() == {"ann (v1)": 1, "random": 1, "greedy": 1, "ann": 0}
 
 
-def test_an_entrant_that_changes_in_mid_run_sits_out(no_plot, capsys):
+def test_an_entrant_that_changes_in_mid_run_sits_out(capsys):
     with opened(submit("ann"), submit("ben"), "greedy") as league:
         for name, text in (("ann", BOT + "# new"), ("ben", BOT)):
             os.utime(Path(submit(name, {"bot.py": text}), "bot.py"), (1, 1))
@@ -326,7 +322,7 @@ def test_an_entrant_that_changes_in_mid_run_sits_out(no_plot, capsys):
 
 
 @pytest.mark.parametrize("name", ["games.csv", "standings.csv", "records", "logs"])
-def test_a_file_that_cannot_be_written_loses_nothing(name, no_plot):
+def test_a_file_that_cannot_be_written_loses_nothing(name):
     errors, path = WriteErrors(), LEAGUE / name
     with opened("random", "greedy", "steady", errors=errors) as league:
         play(league, log="one")
@@ -343,7 +339,7 @@ def test_a_file_that_cannot_be_written_loses_nothing(name, no_plot):
     assert Counter(log.read_text() for log in LEAGUE.glob("logs/*/*")) == {"one\n": 3, "two\n": 3}
 
 
-def test_every_system_takes_the_names_of_the_log_folders_and_tells_them_apart(no_plot):
+def test_every_system_takes_the_names_of_the_log_folders_and_tells_them_apart():
     labels = ["NUL", "com¹", "a:b?", "A*B.", "Zoe\u0308", "ZOË"]
     with opened(*(f"{label}=random" for label in labels)) as league:
         for lineup in ([0, 1, 2], [3, 4, 5]):
@@ -393,3 +389,40 @@ def test_the_report_keeps_text_as_text_and_needs_nothing_else(monkeypatch):
         exec(call, {})
     assert asked == [labels[int(words[-1])] for words in reviews]
     assert asked[-1] == labels[1]  # who forfeited comes last on the page
+
+
+@pytest.mark.parametrize(("entrants", "games"), [(1, 1), (4, 60), (25, 30)])
+def test_the_plot_puts_each_dot_and_interval_at_its_rating_on_the_axis(entrants, games):
+    rng = Random(0)
+    with opened(*(f"<bot {number}>=random" for number in range(entrants))) as league:
+        for game in range(games):
+            lineup = [(game + seat) % entrants for seat in range(3)]
+            league.add([SeatResult(id, id + rng.randrange(3), 0) for id in lineup], outcome())
+    page = (LEAGUE / "report.html").read_text(encoding="utf-8")
+    svg = ElementTree.fromstring(re.search(r"(?s)<svg.*</svg>", page)[0])
+
+    def percent(element, attribute):
+        return float(element.get(attribute).removesuffix("%"))
+
+    ticks = [(percent(text, "x"), int(text.text)) for text in svg.findall("g[@class='tick']/text")]
+    (left, low), (right, high) = ticks[0], ticks[-1]
+
+    def rating(element, attribute):
+        assert 0 <= percent(element, attribute) <= 100
+        return low + (percent(element, attribute) - left) * (high - low) / (right - left)
+
+    assert (left < right, low < high, 2 <= len(set(ticks)) <= 7) == (True, True, True)
+    assert rating(svg.find("line[@class='average']"), "x1") == pytest.approx(1500, abs=0.5)
+    groups, heights = svg.findall("g[@class='entrant']"), []
+    for group, row in zip(groups, rows(LEAGUE / "standings.csv"), strict=True):
+        dot, bar, label = map(group.find, ("circle", "line[@class='bar']", "a/text"))
+        expected = [float(row[column]) for column in ("rating", "rating_low", "rating_high")]
+        drawn = [rating(dot, "cx"), rating(bar, "x1"), rating(bar, "x2")]
+        assert drawn == pytest.approx(expected, abs=0.5)
+        assert label.text == row["entrant"]
+        assert dot.get("cy") == bar.get("y1") == bar.get("y2") == label.get("y")
+        heights.append(percent(dot, "cy"))
+    assert heights == sorted(set(heights))
+    if entrants == 4:
+        breaks = [percent(line, "y1") for line in svg.findall("line[@class='break']")]
+        assert breaks == [25, 50, 75]

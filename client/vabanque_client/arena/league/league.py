@@ -12,6 +12,7 @@ from ..standings import Standings, short_listing
 from .files import Files
 from .folder import REPORT, STANDINGS
 from .leaderboard import Leaderboard
+from .report import report
 from .store import Details, Store
 from .totals import Totals
 from .versions import VersionTracker
@@ -78,8 +79,6 @@ class League:
         self._tracker.end()
         self._files.repair(self.standings.games)
         leaderboard = self._write_standings()
-        from .report import report  # its libraries take a second to load
-
         text = report(leaderboard, self._totals, self._tracker.versions, self._store, self._files)
         self._files.write(REPORT, text)
         return leaderboard.lines()

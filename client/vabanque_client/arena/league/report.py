@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import jinja2
-from markupsafe import Markup
 
 from vabanque_protocol.text import counted, printable
 
@@ -18,7 +17,7 @@ from ..results import pair_results, places
 from . import rules
 from .files import Files
 from .leaderboard import Leaderboard
-from .plot import ratings_plot
+from .plot import Plot
 from .ratings import AVERAGE, FALSE_GAPS
 from .store import Store, Version
 from .totals import BadGame, Totals
@@ -66,7 +65,7 @@ def report(
         rows=rows,
         versions=versions,
         earlier=earlier,
-        plot=Markup(ratings_plot(leaderboard, earlier)) if leaderboard.rated else "",
+        plot=Plot.of(leaderboard) if leaderboard.rated else None,
         matrix=leaderboard.rated[:_MATRIX_ROWS],
         head_to_head=_head_to_head(totals),
         worst={
