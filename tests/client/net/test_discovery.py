@@ -19,10 +19,12 @@ def udp():
         yield sock
 
 
-async def test_a_server_answers_a_probe_and_nothing_else(new_server, udp):
+async def test_a_server_answers_a_probe_and_nothing_else(new_server, udp, monkeypatch):
     port = udp.getsockname()[1]
     udp.close()
-    assert await find_servers(["127.0.0.1"], port) == {}
+    with monkeypatch.context() as patch:
+        patch.setattr("vabanque_client.net.discovery._WAIT", 0.02)  # no answer can come
+        assert await find_servers(["127.0.0.1"], port) == {}
     server = new_server("--discovery-port", str(port), "--password", "sesame")
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as other:
         other.sendto(b"\xc1 nonsense", ("127.0.0.1", port))

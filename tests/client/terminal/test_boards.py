@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.helpers.games import SIZES, positions
+from tests.helpers.games import every_setup, positions
 from tests.helpers.processes import SAMPLES
 from tests.helpers.terminal import RoomUI, crowded_payout, joined_for, push_for, ui_at
 from vabanque_client.terminal import theme
@@ -18,28 +18,50 @@ from vabanque_protocol.games.match import Match
 
 ODD_NAMES = ("Zoë", "龍" * 24, "<b>Bo</b>", "\x1b[31mRed", "W" * 24, "W" * 23)
 VABANQUE = Setup.of("vabanque", 3, {})
+WINDOWS = [(72, 22), (80, 24), (160, 50)]
 
 
-@pytest.mark.parametrize(("game", "players"), SIZES)
-@pytest.mark.parametrize(("width", "height"), [(72, 22), (80, 24), (160, 50)])
-def test_every_scene_keeps_the_layout_whatever_the_names(game, players, width, height):
-    setup = Setup.of(game, players, {"rounds": 2} if game == "riffifi" else {"free_start": True})
-    ui, told = RoomUI(joined_for(setup, 0, ODD_NAMES), paced=True), 0
+def scenes_of(ui, setup):
+    """Play a random game, and yield each scene while the screen shows it."""
+    told = 0
     for match, history in positions(setup, seed=1):
         ui.room.follow(push_for(match, history[told:]), ui.time)
         told = len(history)
-        while ui.shell.screen.tick() or ui.room.lagging or match.step % 5 == 0:
+        yield ui.room.scene
+        while ui.room.lagging:
+            ui.time += 100
+            ui.shell.screen.tick()
+            yield ui.room.scene
+
+
+def layout_case(ui, scene):
+    """Return what decides a scene's layout. Scenes that agree in it differ only in details."""
+    view = scene.view
+    if ui.room.ended:
+        return "ended"
+    if "phase" not in view:  # Riffifi
+        return ui.shell.screen.my_turn, len(view["played"]) // 20
+    if view["phase"] == "payout":
+        return "payout", view["round"] == 1, view["turned"] >= 0
+    return view["phase"], view["round"] == 1, ui.shell.screen.my_turn, bool(scene.recap)
+
+
+@pytest.mark.parametrize("setup", every_setup())
+def test_every_kind_of_scene_keeps_the_layout_whatever_the_names(setup):
+    ui, seen = RoomUI(joined_for(setup, 0, ODD_NAMES), paced=True), set()
+    for scene in scenes_of(ui, setup):
+        if (case := layout_case(ui, scene)) in seen:
+            continue
+        seen.add(case)
+        for width, height in WINDOWS:
             rows = ui.rows(width, height)
-            assert [columns(row) for row in rows] == [width] * (height - 2)
-            assert all(row.isprintable() and theme.to_ascii(row).isascii() for row in rows)
-            assert [len(theme.to_ascii(row)) for row in rows] == [width] * (height - 2)
-            assert ui.room.ended or any("Goal: " in row for row in rows)
-            ui.time += 10
-            if not ui.room.lagging:
-                break
-    ui.room.skip()
-    assert "Game over" in ui.text(width, height)
-    assert "<b>Bo</b>" in ui.text(width, height)
+            in_ascii = list(map(theme.to_ascii, rows))
+            assert list(map(columns, rows)) == list(map(len, in_ascii)) == [width] * (height - 2)
+            assert "".join(rows).isprintable()
+            assert "".join(in_ascii).isascii()
+            for words in ("Game over", "<b>Bo</b>") if ui.room.ended else ("Goal: ",):
+                assert any(words in row for row in rows)
+    assert "ended" in seen
 
 
 def test_eighteen_cards_on_one_table_can_be_read_at_80_by_24():

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 from attrs import evolve
 
-from tests.helpers.games import positions
+from tests.helpers.games import SIZES, positions
 from tests.helpers.terminal import NAMES, RoomUI, joined_for, push_for
 from vabanque_client.terminal.boards import BOARDS
 from vabanque_client.terminal.boards.base import Roster
@@ -56,13 +56,16 @@ def test_the_round_that_decided_it(won, winners, forfeited, said):
 
 @pytest.mark.parametrize(
     ("game", "players", "options"),
-    [("vabanque", 6, {}), ("riffifi", 3, {"rounds": 1}), ("riffifi", 5, {"rounds": 20})],
+    [
+        *((game, players, {}) for game, players in SIZES),
+        *(("riffifi", players, {"rounds": n}) for players, n in [(3, 1), (4, 6), (5, 20)]),
+    ],
 )
 def test_the_rounds_on_the_screen_add_up_to_the_scores(game, players, options):
     setup = Setup.of(game, players, options)
     *_, (match, history) = positions(setup, seed=2)
     ui = RoomUI(joined_for(setup), push_for(match, history))
-    rows, rounds = ui.rows(72, 22), options.get("rounds", 4)
+    rows, rounds = ui.rows(72, 22), setup.options.get("rounds", 4)
     top = next(y for y, row in enumerate(rows) if row.split()[:1] == ["Round"] and ":" not in row)
     count = players if rounds > 5 else rounds
     grid = [[int(n.replace(",", "")) for n in row.split()[1:]] for row in rows[top + 1 :][:count]]

@@ -5,18 +5,18 @@ import threading
 import pytest
 import trio
 
-from tests.helpers.games import VARIANTS, positions
+from tests.helpers.games import every_setup, positions
 from vabanque_client.terminal.frontends.plain import PlainOutput
 from vabanque_client.terminal.screens.game.offline import OfflineScreen
 from vabanque_client.terminal.shell import Shell
 from vabanque_client.terminal.state.offline import OfflineGame
-from vabanque_protocol.games import Setup
 
 
-@pytest.mark.parametrize(("game", "players", "options"), VARIANTS[::3])
-def test_a_game_goes_on_from_any_position_to_its_end(game, players, options, capsys):
-    setup = Setup.of(game, players, options)
-    start = next(match for match, _ in positions(setup, seed=0) if match.step == 62)
+@pytest.mark.parametrize("setup", every_setup())
+def test_a_game_goes_on_from_a_late_position_to_its_end(setup, capsys):
+    *_, (whole, _) = positions(setup, seed=0)
+    step, names = whole.step - 12, "UVWXYZ"[: setup.players]
+    start = next(match for match, _ in positions(setup, seed=0) if match.step == step)
     threads = set()
 
     def opponent(turn):
@@ -28,7 +28,7 @@ def test_a_game_goes_on_from_any_position_to_its_end(game, players, options, cap
         async with trio.open_nursery() as nursery:
             output = PlainOutput(unicode=True)
             shell = Shell(nursery, output, False, trio.current_time)
-            offline = OfflineGame(setup, start.deals, start.moves, "VWXYZ"[:players], 1, shell)
+            offline = OfflineGame(setup, start.deals, start.moves, names, 1, shell)
             assert list(offline.room.log)
             assert not capsys.readouterr().out
             shell.show(OfflineScreen(offline, opponent, shell, "Retry", print))
@@ -42,9 +42,9 @@ def test_a_game_goes_on_from_any_position_to_its_end(game, players, options, cap
                 assert shell.enter(shell.screen.completions()[0].upper())
 
     match = trio.run(play)
-    assert match.moves[:62] == start.moves
+    assert match.moves[:step] == start.moves
     assert match.outcome.reason == "finished"
     assert threading.main_thread() not in threads
     said = capsys.readouterr().out
-    assert said.count("Your turn.") == sum(made.seat == 1 for made in match.moves[62:])
+    assert said.count("Your turn.") == sum(made.seat == 1 for made in match.moves[step:])
     assert said.count("Game over") == 1

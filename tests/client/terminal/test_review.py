@@ -9,7 +9,7 @@ import pytest
 import trio
 from attrs import evolve
 
-from tests.helpers.games import VARIANTS, positions
+from tests.helpers.games import SIZES, positions
 from tests.helpers.processes import SAMPLES, run
 from tests.helpers.terminal import NAMES, ui_at
 from vabanque_client.review import api
@@ -106,8 +106,9 @@ def few_samples(monkeypatch):
     monkeypatch.setattr(api, "SAMPLES", 4)
 
 
-@pytest.mark.parametrize(("name", "players", "options"), VARIANTS)
-def test_every_screen_of_a_review_fits_the_least_window(name, players, options):
+@pytest.mark.parametrize(("name", "players"), SIZES)
+def test_every_screen_of_a_review_fits_the_smallest_window(name, players):
+    options = {"rounds": 2} if name == "riffifi" else {"free_start": players % 2 == 1}
     game = RecordedGame(record_of(Setup.of(name, players, options), names=ODD_NAMES))
     review, ui = made_up(game, 0, [0.02 + n / 100 for n in range(12)]), UI(game)
     ui.navigator.review_seat(0)
