@@ -35,7 +35,7 @@ NAMES = ("Ann", "Ben", "Cleo", "Dev")
 
 
 class Tap(Client):
-    """Keeps every frame, in both directions."""
+    """A client without a socket, which records every frame in both directions."""
 
     def __init__(self, referee: Referee) -> None:
         super().__init__(None)
@@ -72,7 +72,7 @@ class Tap(Client):
 
 
 def sample_game(game: str, players: int, options: Map, updates: bool) -> Tap:
-    """Seat 0's frames from the real referee, with all that is random fixed."""
+    """Play a game on the real referee with all randomness fixed, and return seat 0's client."""
     rng = Random(4)
     with (
         tempfile.TemporaryDirectory() as data,

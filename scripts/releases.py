@@ -1,18 +1,22 @@
-"""The working tree and the baseline commit, each as a set of installed commands."""
+"""Installs released commits, so that checks and benchmarks can run them beside today's code."""
 
 import os
 import subprocess
 import sys
 import sysconfig
+from collections.abc import Sequence
 from pathlib import Path
 from shutil import unpack_archive, which
 from typing import NamedTuple
 
 ROOT = Path(__file__).parents[1]
-BASELINE = "62d7fc9"
+RELEASES = ("62d7fc9", "79d6ae8")  # oldest first
+BASELINE = RELEASES[0]
 
 
 class Release(NamedTuple):
+    """An installed version of Vabanque: its source tree and the folder of its commands."""
+
     source: Path
     commands: Path  # holds `python` too
 
@@ -20,8 +24,10 @@ class Release(NamedTuple):
 TODAY = Release(ROOT, Path(sysconfig.get_path("scripts")))
 
 
-def install_baseline(folder: Path, commit: str = BASELINE) -> Release:
-    """Gives it an environment of its own, on this Python. Exits with a sentence if it cannot."""
+def install_baseline(
+    folder: Path, commit: str = BASELINE, libraries: Sequence[str] = ()
+) -> Release:
+    """Install a commit and `libraries` in a new virtual environment, or exit with the reason."""
     for tool in ("git", "uv"):
         if not which(tool):
             sys.exit(f"Commit {commit} cannot be installed without `{tool}` on the PATH.")
@@ -33,10 +39,14 @@ def install_baseline(folder: Path, commit: str = BASELINE) -> Release:
             "Use a full clone, or run `git fetch --unshallow` in a shallow one."
         )
     unpack_archive(archive, source)
-    for step in (
+    install = ["pip", "install", "--python", str(venv)]
+    steps = [
         ["venv", "--python", sys.executable, str(venv)],
-        ["pip", "install", "--compile-bytecode", "--python", str(venv), str(source)],
-    ):
+        [*install, "--compile-bytecode", str(source)],
+    ]
+    if libraries:  # little of them is imported, so compiling them all would waste time
+        steps.append([*install, "--no-compile-bytecode", *libraries])
+    for step in steps:
         if subprocess.run(["uv", "--quiet", *step], cwd=folder).returncode:
             sys.exit(f"uv could not install commit {commit}.")
     return Release(source, venv / ("Scripts" if os.name == "nt" else "bin"))

@@ -3,15 +3,17 @@
 It needs no test library, so it also suits a bare installation on another system.
 """
 
-import csv
 import os
 from functools import partial
 from pathlib import Path
 
 from vabanque_system import streams
 
-from .compatibility import checks, drivers
-from .compatibility.drivers import Program, Server, expect, run_all
+from .compatibility import clients, drivers, folders
+from .compatibility.drivers import Program, Server, admin, output_of
+from .compatibility.expectations import expect, read_table
+from .compatibility.playing import follow_prompts
+from .compatibility.runner import run_all
 from .releases import TODAY
 
 _BOT = """\
@@ -30,19 +32,19 @@ pathlib.Path("game.json").write_text(result.record, encoding="utf-8")
 
 def club() -> None:
     with Server(TODAY) as server:
-        invitation = server.read_until(r"vabanque://\S+")[0]
+        invitation = server.read_invitation()
         with Program(TODAY, "vabanque", invitation, "--plain", "--name", "Zoë") as person:
             person.type("create riffifi 3 rounds=1 bots=hard")
-            checks.follow_prompts(person)
-            expect("Zoë" in _admin("who"), "the host does not see the player")
-            _admin("announce", "Last ♠ round")
+            follow_prompts(person)
+            expect("Zoë" in admin(TODAY, "who"), "the host does not see the player")
+            admin(TODAY, "announce", "Last ♠ round")
             person.read_until("Last ♠ round")
             person.finish()
-        _admin("backup", "copy.sqlite3")
-        _admin("export", "games.csv")
+        admin(TODAY, "backup", "copy.sqlite3")
+        admin(TODAY, "export", "games.csv")
         expect("Zoë" in _column("games.csv", "name"), "the export lacks the player")
         server.finish()
-    expect("Ended games: 1" in _admin("status"), "the stopped server's folder lacks the game")
+    expect("Ended games: 1" in admin(TODAY, "status"), "the stopped server's folder lacks the game")
 
 
 def league() -> None:
@@ -58,7 +60,7 @@ def league() -> None:
     flags = ["--game", "riffifi", "--players", "3", "--option", "rounds=1", "--turn-ms", "60000"]
     for games in ("1", "2"):  # the second run goes on from the first
         more = ["--start-ms", "120000", "--league", "league", "--games", games, "class/*", "expert"]
-        _output("vabanque-arena", *flags, *more)
+        output_of(TODAY, "vabanque-arena", *flags, *more)
     seated = sorted(_column("league/games.csv", "entrant"))
     expect(seated == sorted(2 * ["O'Brien", "Zoë", "expert"]), f"those who played are {seated}")
     forfeits = _column("league/games.csv", "forfeit")
@@ -67,23 +69,13 @@ def league() -> None:
 
 
 def package() -> None:
-    _output("python", "-c", _SCRIPT)
-    review = _output("vabanque", "--review", "game.json", "--seat", "0", "--plain")
+    output_of(TODAY, "python", "-c", _SCRIPT)
+    review = output_of(TODAY, "vabanque", "--review", "game.json", "--seat", "0", "--plain")
     expect("an even start of 33%" in review, f"the review reads: {review}")
 
 
-def _admin(*words: str) -> str:
-    return _output("vabanque-admin", "--data", "data", *words)
-
-
-def _output(command: str, *arguments: str) -> str:
-    with Program(TODAY, command, *arguments) as program:
-        return program.finish()
-
-
 def _column(path: str, name: str) -> list[str]:
-    with Path(path).open(encoding="utf-8-sig", newline="") as file:
-        return [row[name] for row in csv.DictReader(file)]
+    return [row[name] for row in read_table(path)]
 
 
 if __name__ == "__main__":
@@ -92,8 +84,8 @@ if __name__ == "__main__":
     os.environ["PATH"] = os.pathsep.join([str(TODAY.commands), *os.get_exec_path()])
     run_all(
         {
-            "vabanque-bot": partial(checks.bot_command, TODAY, TODAY),
-            "a server, killed in mid-game": partial(checks.data_folder, TODAY, TODAY),
+            "vabanque-bot": partial(clients.bot_command, TODAY, TODAY),
+            "a server, killed in mid-game": partial(folders.data_folder, TODAY, TODAY),
             "vabanque --plain over TLS, the expert, and vabanque-admin": club,
             "a league of a class, a program and the expert": league,
             "the package, and vabanque --review": package,

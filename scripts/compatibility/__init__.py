@@ -1,4 +1,5 @@
-"""Checks that what worked with the baseline commit still works.
+"""Checks that what worked with each released commit still works today.
 
-It uses only installed commands and plain sockets, since private names change.
+The checks use only installed commands and plain sockets, since private names change. The one
+exception is `drivers.as_if_remote`.
 """

@@ -1,74 +1,32 @@
-"""A release's commands as processes, and a player on a plain socket."""
+"""The drivers with which checks run a release's commands and talk to its server."""
 
 import os
 import re
 import socket
 import subprocess
-import sys
 import tempfile
 import threading
-import traceback
-from collections.abc import Callable
-from contextlib import chdir
 from pathlib import Path
 from typing import Any, Self
 
 import msgpack
 
 from ..releases import Release
+from .expectations import Incompatible, expect
 
 Message = dict[str, Any]
 
-TIME_LIMIT = 60  # seconds that any one process may live
+TIME_LIMIT = 120  # seconds that any one process may live
 PUSHES = ("turn", "update", "game_over")
 
 
-class Incompatible(Exception):
-    pass
-
-
-def run_all(checks: dict[str, Callable[[], None]]) -> None:
-    """Each in an empty current folder. Prints a line for each, and exits 1 if any failed."""
-    failed = False
-    for name, check in checks.items():
-        # With a name that not every code page has. Windows may still hold a killed server's files.
-        folder = tempfile.TemporaryDirectory(" Zoë ♠", ignore_cleanup_errors=True)
-        try:
-            with folder, chdir(folder.name):
-                check()
-        except Exception:
-            failed = True
-            print(f"FAILED  {name}", flush=True)
-            traceback.print_exc()
-        else:
-            print(f"ok      {name}", flush=True)
-    sys.exit(1 if failed else 0)
-
-
-def expect(condition: object, otherwise: str) -> None:
-    if not condition:
-        raise Incompatible(otherwise)
-
-
-def expect_kept(old: Any, new: Any, path: str) -> None:
-    """As `==`, except that a map may have gained keys, which the protocol allows."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        for key, value in old.items():
-            expect_kept(value, new.get(key), f"{path}.{key}")
-    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        for index, value in enumerate(old):
-            expect_kept(value, new[index], f"{path}[{index}]")
-    else:
-        expect(old == new, f"{path} was {old!r}, and is now {new!r}")
-
-
 class Program:
-    """Owns one process, whose home folder is `home` in the current folder."""
+    """A release's command, running as a subprocess with `./home` as its home folder."""
 
     def __init__(self, release: Release, command: str, *arguments: str) -> None:
-        # The caller's settings must not reach it, nor lend it the other release's code.
+        # The caller's settings must not reach it, nor put another release on its import path.
         env = {k: v for k, v in os.environ.items() if not k.startswith(("VABANQUE_", "PYTHON"))}
-        env |= {"VABANQUE_HOME": str(Path("home").resolve()), "PYTHONUTF8": "1"}
+        env |= {"VABANQUE_HOME": str(Path("home").resolve()), "PYTHONUTF8": "1", "NO_COLOR": "1"}
         self.output = ""
         self._name = release.commands / command
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (closed in `__exit__`)
@@ -80,7 +38,7 @@ class Program:
             env=env,
             encoding="utf-8",
         )
-        # Its death ends every read that waits for it, so no check can hang.
+        # Killing the process ends every read that waits for it, so no check can hang.
         self._watchdog = threading.Timer(TIME_LIMIT, self._process.kill)
         self._watchdog.daemon = True
         self._watchdog.start()
@@ -89,7 +47,7 @@ class Program:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        """Kills the process, and adds its last words to an exception on its way out."""
+        """Kill the process, and attach the end of its output to any exception."""
         self._watchdog.cancel()
         self._process.kill()
         self._process.wait()
@@ -110,21 +68,42 @@ class Program:
                 return found
         raise Incompatible(f"the program exited, or ran out of time, before {pattern!r}")
 
-    def finish(self) -> str:
-        """Ends its input, expects a clean exit, and returns all its output."""
+    def finish(self, status: int = 0) -> str:
+        """Close the program's input, expect this exit status, and return all its output."""
         assert self._process.stdin and self._process.stdout
         self._process.stdin.close()
         self.output += self._process.stdout.read()
-        status = self._process.wait()
-        expect(status == 0, f"the program exited with status {status}")
+        actual = self._process.wait()
+        expect(actual == status, f"the program exited with status {actual}")
         return self.output
 
 
-class Server(Program):
-    """On loopback, with `data` in the current folder. Leaving the `with` block kills it."""
+def output_of(release: Release, command: str, *arguments: str) -> str:
+    """Run a command to a clean exit, and return its output."""
+    with Program(release, command, *arguments) as program:
+        return program.finish()
 
-    def __init__(self, release: Release, *flags: str, port: int = 0) -> None:
-        where = ["--host", "127.0.0.1", "--port", str(port), "--no-discovery", "--data", "data"]
+
+def as_if_remote(release: Release, command: str, *arguments: str) -> Program:
+    """Start a client that treats loopback as another machine: it tries TLS and pins the key."""
+    script = (
+        "from vabanque_client.net import loopback; loopback.is_loopback = lambda _: False;"
+        "from importlib.metadata import entry_points;"
+        f"entry_points(group='console_scripts')[{command!r}].load()()"
+    )
+    return Program(release, "python", "-c", script, *arguments)
+
+
+def admin(release: Release, *words: str) -> str:
+    """Run `vabanque-admin` on `./data`, and return its output."""
+    return output_of(release, "vabanque-admin", "--data", "data", *words)
+
+
+class Server(Program):
+    """A `vabanque-server` on loopback. Leaving the `with` block kills it, as a crash would."""
+
+    def __init__(self, release: Release, *flags: str, port: int = 0, data: str = "data") -> None:
+        where = ["--host", "127.0.0.1", "--port", str(port), "--no-discovery", "--data", data]
         super().__init__(release, "vabanque-server", *where, "--stop-with-stdin", *flags)
 
     def __enter__(self) -> Self:
@@ -136,16 +115,23 @@ class Server(Program):
         self.address = f"127.0.0.1:{self.port}"
         return self
 
+    def read_invitation(self) -> str:
+        return self.read_until(r"vabanque://\S+")[0]
+
 
 class Player:
-    """Owns one connection, and remembers the latest push and the events of its one room."""
+    """A minimal client on a plain socket. It keeps its room's latest position and all events."""
 
-    def __init__(self, server: Server, name: str, **hello: str) -> None:
+    def __init__(
+        self, server: Server, name: str, *, may_fail: bool = False, **hello: object
+    ) -> None:
         self._socket = socket.create_connection(("127.0.0.1", server.port))
         self._stream = self._socket.makefile("rb")
         self.push: Message = {}
         self.events: list[Message] = []
-        self.welcome = self.ask("hello", protocol=1, name=name, **hello)
+        self.latest: dict[str, Message] = {}  # by type
+        self.welcome = self.reply_to("hello", protocol=1, name=name, **hello)
+        expect(may_fail or self.welcome["type"] == "welcome", f"{name} got {self.welcome}")
 
     def send(self, kind: str, **fields: object) -> None:
         body = msgpack.packb({"type": kind, **fields})
@@ -155,10 +141,17 @@ class Player:
         header = self._stream.read(4)
         expect(header, "the server closed the connection, or ran out of time")
         message: Message = msgpack.unpackb(self._stream.read(int.from_bytes(header)))
+        self.latest[message["type"]] = message
         if message["type"] in PUSHES:
             self.push = message
             self.events += message["events"]
         return message
+
+    def wait_for(self, kind: str) -> Message:
+        """Return and forget the latest message of this type. Wait for one if there is none."""
+        while kind not in self.latest:
+            self.receive()
+        return self.latest.pop(kind)
 
     def reply_to(self, kind: str, **fields: object) -> Message:
         self.send(kind, id=1, **fields)
