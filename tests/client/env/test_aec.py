@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from tests.helpers.games import SIZES, VARIANTS
+from tests.helpers.games import SIZES, every_setup
 from vabanque import Position
 from vabanque.env import action_mask, action_of, aec, move_of, observe
 
@@ -34,8 +34,9 @@ def test_pettingzoos_own_tests_pass(game, players):
     pettingzoo.seed_test(lambda: aec(game, players), num_cycles=10)
 
 
-@pytest.mark.parametrize(("game", "players", "options"), VARIANTS)
-def test_it_plays_the_game_of_the_plain_api(game, players, options):
+@pytest.mark.parametrize("setup", every_setup())
+def test_it_plays_the_game_of_the_plain_api(setup):
+    game, players, options = setup.game.name, setup.players, setup.options
     env, rng = aec(game, players, options), Random(1)
     env.reset(seed=7)
     position = Position.start(game, players, options=options, seed=7)

@@ -4,7 +4,7 @@ import pickle
 import numpy as np
 import pytest
 
-from tests.helpers.games import SIZES, VARIANTS
+from tests.helpers.games import SIZES, every_setup
 from vabanque import BotError, HouseBot, load_record, play
 from vabanque.env import action_mask, action_of, observe, one_seat
 
@@ -31,8 +31,9 @@ def test_gymnasiums_own_check_passes(game, players):
     check_env(gymnasium.make(name, players=players, rivals="random", strict=False))
 
 
-@pytest.mark.parametrize(("game", "players", "options"), VARIANTS)
-def test_it_plays_the_game_that_play_does(game, players, options):
+@pytest.mark.parametrize("setup", every_setup())
+def test_it_plays_the_game_that_play_does(setup):
+    game, players, options = setup.game.name, setup.players, setup.options
     rivals = ["steady", HouseBot("greedy"), Last, "random", "random"][: players - 1]
     bots = [rival() if rival is Last else rival for rival in [rivals[-1], Last, *rivals[:-1]]]
     record = load_record(play(game, bots, options=options, seed=5).record)

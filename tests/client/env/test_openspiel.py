@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from tests.helpers.games import SIZES, VARIANTS
+from tests.helpers.games import SIZES, VARIANTS, every_setup
 from vabanque import Position
 from vabanque.env import action_of, observe
 
@@ -43,8 +43,9 @@ def test_openspiels_own_test_passes(game, players, options):
     pyspiel.random_sim_test(spiel, num_sims=1, serialize=True, verbose=False)
 
 
-@pytest.mark.parametrize(("game", "players", "options"), VARIANTS)
-def test_it_plays_the_game_of_the_plain_api(game, players, options):
+@pytest.mark.parametrize("setup", every_setup())
+def test_it_plays_the_game_of_the_plain_api(setup):
+    game, players, options = setup.game.name, setup.players, setup.options
     spiel, rng = load(game, players, **options), Random(1)
     state, position = spiel.new_initial_state(), Position.start(game, players, options=options)
     moves = 0
