@@ -14,7 +14,7 @@ Curve = Sequence[Mapping[str, float]]
 
 
 def read_weights(path: Path, shapes: Mapping[str, tuple[int, int]]) -> Weights:
-    """Raises `ValueError`, unless the file holds layers of just these shapes."""
+    """Load weights, or raise `ValueError` unless the file has layers of exactly these shapes."""
     try:
         weights = network.load(path)
     except OSError as error:
@@ -27,7 +27,7 @@ def read_weights(path: Path, shapes: Mapping[str, tuple[int, int]]) -> Weights:
 
 
 def write_outputs(folder: Path, weights: Weights, curve: Curve) -> list[str]:
-    """Gives a sentence for each file that it cannot write, such as one open in a spreadsheet."""
+    """Write the weights and the curve. Return a message for each file that cannot be written."""
     writers: dict[Path, Callable[[Path], None]] = {
         folder / "weights.npz": lambda path: network.save(path, weights),
         folder / "curve.csv": lambda path: _write_curve(path, curve),

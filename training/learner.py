@@ -14,13 +14,13 @@ from .rollout import Samples
 
 _MINIBATCH = 1024
 _CLIP = 0.2
-# Of the losses.
+# The weight of each loss in the total.
 _WEIGHTS = {"policy": 1, "value": 0.25, "win": 0.2, "imitation": 0.1, "beliefs": 0.5}
 _HEADS = ("policy", "imitation", "values", "beliefs")
 
 
 class Schedule(NamedTuple):
-    """Each pair is at the start and at the end of a run."""
+    """The learning rate and the entropy bonus, each at the start and at the end of a run."""
 
     rate: tuple[float, float]  # of learning
     entropy: tuple[float, float]  # the weight of its bonus
@@ -56,7 +56,7 @@ class _Layer(torch.autograd.Function):  # type: ignore[misc, unused-ignore]  # C
 
 
 class _Forward(Forward):
-    """The network with gradients."""
+    """A forward pass that records gradients."""
 
     def _layer(self, name: str, x: Any) -> Any:
         return _Layer.apply(self._weights[name], x)
@@ -66,7 +66,7 @@ class _Forward(Forward):
 
 
 class Learner:
-    """Owns the weights under training, and the optimiser's state."""
+    """A learner holds the weights under training, and updates them with Adam."""
 
     def __init__(self, weights: Weights, schedule: Schedule) -> None:
         self._schedule = schedule
@@ -78,7 +78,7 @@ class Learner:
         return {name: w.detach().numpy() for name, w in self._weights.items()}
 
     def update(self, course: Course, batches: Sequence[Samples], done: float) -> dict[str, float]:
-        """One pass over the samples. `done` is the share of the training that is over."""
+        """Make one pass over the samples. `done` is the share of the training that is over."""
         minibatches = [
             (samples, rows)
             for samples in batches

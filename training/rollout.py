@@ -1,4 +1,4 @@
-"""Plays whole games with the network, and turns them into samples to learn from."""
+"""Self-play: the network plays whole games, which become samples to learn from."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -20,7 +20,7 @@ _IMITATED = 0.15  # the share of the rivals' moves that are kept, for the imitat
 
 
 class Lineups(NamedTuple):
-    """Who sits where."""
+    """The assignment of learners and rivals to the seats of many games."""
 
     players: Array  # [seats, games]: `RIVAL`, or the index of a learner
     styles: Array  # [traits, seats, games]
@@ -29,7 +29,7 @@ class Lineups(NamedTuple):
 
 
 class Samples(NamedTuple):
-    """Moves, one a row."""
+    """Training samples, with one row for each move."""
 
     common: Array
     secret: Array
@@ -60,7 +60,7 @@ class _Step(NamedTuple):
 
 
 class _Choices(NamedTuple):
-    """One learner's moves at one step."""
+    """The moves that one learner chose at one step."""
 
     games: Array
     chance: Array
@@ -69,7 +69,7 @@ class _Choices(NamedTuple):
 
 
 def mixed_lineups(course: Course, players: int, games: int, exploited: int = 0) -> Lineups:
-    """Tables of the learner alone, of one learner against one style, and of anyone.
+    """Mix tables of pure self-play, of one learner against one style, and of mixed styles.
 
     The first `exploited` have the exploiter in one seat, and the learner in the rest.
     """
@@ -94,7 +94,7 @@ def _one_seat(players: int, games: int) -> Array:
 
 
 def frozen(model: Model, weights: Weights, rng: np.random.Generator) -> Rival:
-    """The bare policy, as the expert plays it."""
+    """Return a rival that plays these weights as the expert does without a search."""
 
     def choose(seen: Seen, mask: Array, style: Array) -> Array:
         policy = Forward(weights, model.inputs(seen)).policy()
@@ -109,7 +109,7 @@ def frozen(model: Model, weights: Weights, rng: np.random.Generator) -> Rival:
 def play(
     course: Course, learners: Sequence[Weights], setup: Setup, lineups: Lineups
 ) -> tuple[list[Samples], Array]:
-    """Each learner's samples, and each seat's share of the win, as [seats, games]."""
+    """Play the games. Return each learner's samples, and the win shares as [seats, games]."""
     model = course.model
     engine = ENGINES[setup.game.name].start(setup, lineups.players.shape[1], course.rng)
     steps: list[list[_Step]] = []  # by step and learner
@@ -139,7 +139,7 @@ def _joined(steps: Sequence[_Step], shares: Array) -> Samples:
 def _move(
     course: Course, learners: Sequence[Weights], engine: Engine, mask: Array, lineups: Lineups
 ) -> list[_Step]:
-    """Makes a move in each game. It narrows `mask` to what each learner chose from."""
+    """Make a move in each game, and narrow `mask` to what each learner chose from."""
     model, rng, movers = course.model, course.rng, engine.to_move()
     players, actions = lineups.players[movers, engine.games], np.empty(len(mask), np.intp)
     if len(games := np.flatnonzero(players == RIVAL)):
@@ -174,7 +174,7 @@ def _move(
 def _step(
     course: Course, engine: Engine, mask: Array, actions: Array, own: _Choices, others: Array
 ) -> _Step:
-    """One learner's samples: its own moves, and those in the games `others` to imitate."""
+    """Collect a learner's samples: its own moves, and those in the games `others` to imitate."""
     rows, count, movers = np.concatenate([own.games, others]), len(own.games), engine.to_move()
     chance, advantage, payoff, win = np.zeros((4, len(rows)), np.float32)
     chance[:count], advantage[:count] = own.chance, -own.penalties
@@ -189,7 +189,7 @@ def _step(
 
 
 def _credit(steps: Sequence[_Step], payoffs: Array) -> None:
-    """Generalised advantage estimation, from the last move back."""
+    """Fill in targets and advantages by generalised advantage estimation, last move first."""
     targets = payoffs.copy()
     for samples, where, values in reversed(steps):
         target = targets[where]

@@ -30,7 +30,7 @@ _EXPLOITING = Schedule(rate=(0.001, 0.0005), entropy=(0.03, 0.03))
 
 @define
 class Run:
-    """Owns all that a checkpoint holds."""
+    """The state of a training run, which is pickled as its checkpoint."""
 
     game: str
     course: Course
@@ -50,7 +50,7 @@ class Run:
         against: Path | None,
         exploiter: Path | None,
     ) -> "Run":
-        """The paths are of weights. Raises `ValueError` for a wrong one."""
+        """Start a run from optional weights files. A wrong file raises `ValueError`."""
         course = expert_of(game).course(np.random.default_rng(seed))
         engine = ENGINES[game].start(course.setup(4), 1, course.rng)
         seen = engine.seen()
@@ -65,7 +65,7 @@ class Run:
 
     @staticmethod
     def resume(folder: Path) -> "Run | None":
-        """A checkpoint is a pickle, so it must be one's own. Raises `ValueError`."""
+        """Unpickle the folder's checkpoint, which must be trusted. Raises `ValueError`."""
         path = folder / "checkpoint.pt"
         try:
             return torch.load(path, weights_only=False) if path.exists() else None
@@ -96,7 +96,7 @@ class Run:
         print(f"{self.moves:,} moves. Alone among its rivals, it lately won {np.mean(shares):.1%}.")
 
     def _update(self, done: float) -> None:
-        """Plays some games and learns from them."""
+        """Play some games and learn from them."""
         course, began = self.course, time.process_time()
         learners = [self.learner, self.exploiter] if self.exploiter else [self.learner]
         weights, tables = [learner.weights for learner in learners], self._tables()
@@ -114,7 +114,7 @@ class Run:
         self.curve.append(row | figures | course.adapt())
 
     def _tables(self) -> list[tuple[Setup, rollout.Lineups]]:
-        """The games of one update. Those of four players come first."""
+        """Return the setups and lineups of one update, those for four players first."""
         course = self.course
         if self.frozen:
             rival = rollout.frozen(course.model, self.frozen, course.rng)
@@ -127,7 +127,7 @@ class Run:
         ]
 
     def _save(self, folder: Path) -> list[str]:
-        """Gives the outputs' failures. Raises `OSError` only for the checkpoint."""
+        """Save the checkpoint or raise `OSError`. Then write the outputs, and return any errors."""
         torch.save(self, folder / "checkpoint.new")
         open_files.replace(folder / "checkpoint.new", folder / "checkpoint.pt")
         return write_outputs(folder, self.learner.weights, self.curve)

@@ -1,4 +1,4 @@
-"""How sure a share of wins is."""
+"""The confidence interval of a share of wins."""
 
 import math
 
@@ -6,7 +6,7 @@ Z = 1.96  # for 95%
 
 
 def interval(wins: float, games: int) -> tuple[float, float]:
-    """Wilson's 95% interval for a share, which stays sound with few games and near 0 or 1."""
+    """Return Wilson's 95% interval, which stays sound with few games and near 0 or 1."""
     if not games:
         return 0.0, 1.0
     share, pull = wins / games, Z**2 / games

@@ -15,7 +15,7 @@ WEIGHTS = Path(__file__).with_name("weights.npz")
 
 
 def features(observations: Array) -> Array:
-    """[games * 5 colours, inputs]. The colours obey the same rules, so one network serves all."""
+    """Return [games * 5 colours, inputs]. One network serves all colours, as they are alike."""
     fields = fields_of("riffifi", observations)
     seats, hand = fields["seats"], fields["hand"]
     parts = [
@@ -31,14 +31,14 @@ def features(observations: Array) -> Array:
 
 
 def forward(weights: dict[str, Array], inputs: Array) -> tuple[Array, Array, Array]:
-    """The hidden layer, a logit for each action, and the margin that the seat can expect."""
+    """Return the hidden layer, a logit for each action, and the seat's expected margin."""
     hidden = np.maximum(inputs @ weights["hidden"] + weights["bias"], 0)
     logits = (hidden @ weights["policy"]).reshape(-1, 40)
     return hidden, logits, (hidden @ weights["value"]).reshape(-1, 5).sum(axis=1)
 
 
 class Learner:
-    """Owns the weights, and plays the legal card that they like best."""
+    """A bot that plays the legal card with the network's highest logit."""
 
     def __init__(self) -> None:
         if not WEIGHTS.exists():

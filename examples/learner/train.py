@@ -14,7 +14,7 @@ TABLES, HIDDEN, RATE, ENTROPY = 64, 64, 0.005, 0.01
 
 
 def play_round(batch: Batch, weights: dict[str, Array], rng: np.random.Generator) -> list[Array]:
-    """One round at every table, with the network in every seat. Each array has a row a move."""
+    """Play one round of self-play at every table. Each returned array has a row for each move."""
     steps, done = [], np.zeros(1, bool)
     while not done.any():
         inputs = features(batch.observation)
@@ -29,7 +29,7 @@ def play_round(batch: Batch, weights: dict[str, Array], rng: np.random.Generator
 
 
 def gradients(weights: dict[str, Array], played: list[Array]) -> dict[str, Array]:
-    """Towards the moves that did better than expected, and towards expecting better."""
+    """Return the gradients that favour moves which beat the value estimate, and improve it."""
     inputs, hidden, logits, values, actions, margins = played
     logs = logits - logits.max(axis=1, keepdims=True)
     logs -= np.log(np.exp(logs).sum(axis=1, keepdims=True))

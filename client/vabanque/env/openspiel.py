@@ -1,6 +1,6 @@
 """Importing this registers each game with OpenSpiel, as `python_` and its name."""
 
-from vabanque_client.env.extras import needing
+from vabanque_client.env.makers import needing
 
 with needing("openspiel"):
     from vabanque_client.env.openspiel import register

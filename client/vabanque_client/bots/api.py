@@ -1,4 +1,4 @@
-"""What a bot is given and what it gives back."""
+"""The types of the bot API: `Bot`, the `Turn` that it is given, and `Position`."""
 
 from collections.abc import Hashable, Mapping
 from functools import cached_property
@@ -25,7 +25,7 @@ S = TypeVar("S")
 
 
 class Position:
-    """A whole position, secrets and all, and the events that led to it.
+    """A complete game position, with all secrets and the events that led to it.
 
     Immutable: `play` gives a new one. Get one from `Position.start`, `Turn.imagine` or
     `Record.position`. Two are equal if their options, view, secrets and deals to come are.
@@ -49,14 +49,14 @@ class Position:
         options: Mapping[str, Any] | None = None,
         seed: int | None = None,
     ) -> "Position":
-        """A seed gives the deals and each `turn().rng` that it gives in `play`."""
+        """Start a game. A seed gives the same deals and `turn().rng` as in `vabanque.play`."""
         setup, checked = check_setup(game, players, options), check_seed(seed)
         match = new_match(setup, checked)
         return new_position(setup, match.position, History(match.opening, 0), checked)
 
     @property
     def to_move(self) -> int | None:
-        """None once the game is over."""
+        """The seat to move, or None once the game is over."""
         seats = self._setup.game.to_move(self._position)
         return seats[0] if seats else None
 
@@ -80,11 +80,11 @@ class Position:
 
     @property
     def winners(self) -> list[int]:
-        """Empty until the game is over."""
+        """The winning seats. The list is empty until the game is over."""
         return winners(self.scores) if self.to_move is None else []
 
     def play(self, move: Move) -> "Position":
-        """Raises `ValueError` for a move that is not legal."""
+        """Return the position after a move, or raise `ValueError` if the move is illegal."""
         game, seat = self._setup.game, self._mover()
         if type(move) is not dict and not isinstance(move, Mapping):
             raise wrong("move", f"a dict out of `legal`, such as {self.legal[0]}", move)
@@ -99,7 +99,7 @@ class Position:
         return new_position(self._setup, position, self._history.after(events), self._seed)
 
     def turn(self) -> "Turn[Any, Any]":
-        """What the seat to move knows. Raises `ValueError` once the game is over."""
+        """Return what the seat to move knows, or raise `ValueError` if the game is over."""
         seat, step, seed = self._mover(), self._history.step, self._seed
         rng = seed if isinstance(seed, Random) else turn_rng(seed, seat, step)
         events = copy_events(self._history.events())
@@ -114,7 +114,7 @@ class Position:
         return hash(self._key())
 
     def __repr__(self) -> str:
-        """Shows no secret."""
+        """Describe the position without showing any secret."""
         game, players, _ = self._setup
         state = "over" if self.to_move is None else f"seat {self.to_move} to move"
         return (
@@ -140,7 +140,7 @@ class Position:
 
 @frozen(kw_only=True)
 class Turn(Generic[V, S]):
-    """All that one seat knows when it is to move. The maps are those of PROTOCOL.md."""
+    """A turn holds all that the seat to move knows. PROTOCOL.md describes its maps."""
 
     game: str
     players: int
@@ -153,12 +153,12 @@ class Turn(Generic[V, S]):
     events: list[Event]
     """Every public event since the game began, so a bot needs no memory of its own."""
     ms_left: int | None = None
-    """On the clock when the turn was sent; None without a clock."""
+    """The time on the clock when the turn was sent, or None without a clock."""
     rng: Random = field(factory=Random, repr=False, eq=False)
     """Draw from this, and a seeded game repeats exactly."""
 
     def imagine(self) -> Position:
-        """A random position that fits all this seat has seen. It may well not be the true one."""
+        """Return a random position that fits all this seat has seen. It may not be the true one."""
         game = GAMES[self.game]
         view, private = cast(View, self.view), cast(View, self.private)
         known = Knowledge(self.options, self.seat, view, private, self.events)
@@ -172,10 +172,10 @@ class Turn(Generic[V, S]):
 
 
 class Bot(Protocol):
-    """Any class with this method. One instance plays one seat of one game."""
+    """A bot is any object with a `move` method. One instance plays one seat of one game."""
 
     def move(self, turn: Turn[Any, Any], /) -> Move:
-        """Returns one of `turn.legal`."""
+        """Return one of `turn.legal`."""
         ...
 
 
@@ -198,14 +198,14 @@ def new_position(
 
 
 def parts_of(position: Position) -> tuple[Setup, Any, History]:
-    """Its setup, the rules' own position and its history. They are shared: do not change them."""
+    """Return a position's setup, rules position and history. Do not change them."""
     return position._setup, position._position, position._history
 
 
 def new_turn(
     setup: Setup, rules_position: Any, seat: int, step: int, events: list[Event], rng: Random
 ) -> Turn[Any, Any]:
-    """The turn that a server would send. It keeps `events`, and all else in it is new."""
+    """Build the turn that a server would send. It shares `events`, and copies all else."""
     return Turn(
         game=setup.game.name,
         players=setup.players,
@@ -225,14 +225,14 @@ def _own_legal(setup: Setup, rules_position: Any, seat: int) -> list[Move]:
 
 
 def turn_rng(seed: Seed, seat: int, step: int) -> Random:
-    """The same for a turn whether or not the bot was there for the turns before."""
+    """Return a turn's random generator, which does not depend on earlier turns."""
     return Random(None if seed is None else f"{seed!s}/{seat}/{step}")
 
 
 def turn_of(
     joined: "Joined", push: "YourTurn", history: list[Event], seed: int | None = None
 ) -> Turn[Any, Any]:
-    """The turn that a server has sent."""
+    """Convert a server's `your_turn` message to a `Turn`."""
     return Turn(
         game=push.game,
         players=joined.players,

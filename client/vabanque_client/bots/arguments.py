@@ -1,4 +1,4 @@
-"""Checks what a caller hands to the public API. A wrong argument raises `ValueError`."""
+"""Validation of the public API's arguments. A wrong argument raises `ValueError`."""
 
 import reprlib
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ Seed = int | float | str | bytes | None
 
 
 def plain(value: Any) -> Any:
-    """Python's own value for a scalar of numpy or its like, and anything else as it is."""
+    """Convert a numpy-like scalar or an `IntEnum` to a built-in value. Leave all else as it is."""
     if getattr(value, "shape", None) == () and hasattr(value, "item"):
         return value.item()
     if isinstance(value, int) and not isinstance(value, bool):
@@ -29,7 +29,7 @@ def wrong(name: str, wanted: str, value: object) -> ValueError:
 
 
 def check_integer(name: str, value: object, least: int, most: int | None = None) -> int:
-    """A whole float counts as an integer, as on the wire."""
+    """Return the value as an int within the limits. A whole float counts, as on the wire."""
     number = plain(value)
     is_whole = type(number) in (int, float) and number % 1 == 0
     if is_whole and least <= number and (most is None or number <= most):
@@ -46,7 +46,7 @@ def check_number(name: str, value: object, least: int) -> Any:
 
 
 def check_seed(seed: object) -> Seed:
-    """Takes all that `random.Random` takes."""
+    """Accept any seed that `random.Random` accepts."""
     seed = plain(seed)
     if isinstance(seed, Seed):
         return seed

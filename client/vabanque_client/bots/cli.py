@@ -1,4 +1,4 @@
-"""`vabanque-bot`."""
+"""The `vabanque-bot` command, which plays a bot on a server."""
 
 import argparse
 import os
@@ -25,8 +25,8 @@ from ..net.errors import SessionError
 from ..net.session import Guard, Session
 from . import loading
 from .offline import BotError
-from .online.runner import Policy, Runner
-from .online.scheduler import Scheduler
+from .online.runner import BotRunner, Policy
+from .online.scheduler import TurnScheduler
 from .online.series import play_games
 from .strategies.budget import THINK_MS, Budget
 
@@ -92,7 +92,7 @@ def main(arguments: list[str] | None = None, quiet: bool = False) -> None:
 
 
 def _strategy(args: argparse.Namespace) -> tuple[str, Callable[[], Policy]]:
-    """The bot's default name, and what makes its policy for each game."""
+    """Return the bot's default name, and a factory that makes its policy for each game."""
     if own := loading.split(args.strategy):
         kind = loading.load(*own)
         return own[1] or "bot", partial(loading.policy_of, kind)
@@ -100,11 +100,11 @@ def _strategy(args: argparse.Namespace) -> tuple[str, Callable[[], Policy]]:
         raise loading.NoSuchBot(f"Name the bot's class too: {printable(args.strategy)}:MyBot")
     if name not in STRATEGIES:
         raise loading.NoSuchBot(f"--strategy must be {listing([*STRATEGIES, 'FILE.py:CLASS'])}.")
-    return name, partial(Scheduler(Budget(args.think_ms / 1000, args.samples)).policy, name)
+    return name, partial(TurnScheduler(Budget(args.think_ms / 1000, args.samples)).policy, name)
 
 
 def _request(args: argparse.Namespace, refuse: Callable[[str], NoReturn]) -> Join | Play:
-    """How the flags ask for a seat."""
+    """Turn the flags into a request for a seat."""
     invited = args.address.room
     if invited and args.room not in (None, invited):
         refuse(f"The invitation is to room {invited}, but --room names another.")
@@ -138,13 +138,13 @@ async def _run(
     session = Session(
         args.address.address, name, trust=trust, password=args.password, updates=False, trace=trace
     )
-    runner = Runner(session, new_policy, args.seed)
+    runner = BotRunner(session, new_policy, args.seed)
     with closing(session):
         await play_games(session, runner, request, args.games or 1, say, args.register)
 
 
 def _trust(endpoint: Endpoint, allow_unencrypted: bool, member: str) -> Guard | None:
-    """A token is kept only under a `member`'s name."""
+    """Return the server's trust check, if one is needed. Only a `member`'s token is stored."""
     if not member and not endpoint.pin and loopback.is_loopback(endpoint.address):
         return None
     # Only here, since the arena starts a bot on loopback for every game.

@@ -1,4 +1,4 @@
-"""How often one bot beats another, over many games in this process."""
+"""`evaluate` measures how often one bot beats another, over many games in this process."""
 
 import sys
 from collections.abc import Iterable, Mapping
@@ -17,7 +17,7 @@ Entry = Bot | type[Bot] | str
 
 @value_class
 class Evaluation:
-    """A bot's share of the wins, and its 95% interval. An even share is 1 / players."""
+    """A bot's share of the wins, with its 95% interval. An even share is 1 / players."""
 
     share: float
     low: float
@@ -35,7 +35,7 @@ def evaluate(
     options: Mapping[str, Any] | None = None,
     seed: int | None = None,
 ) -> Evaluation:
-    """Plays `bot` in each seat in turn, with `rival` in all the others. A tie is split.
+    """Play `bot` in each seat in turn, with `rival` in all the others. A tie is split.
 
     Each is a built-in strategy's name, an instance, or a class, which is made anew for each seat
     and game. Raises `ValueError` for a wrong argument, and `BotError`.

@@ -3,31 +3,31 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from attrs import define
+
 from vabanque_protocol.games.base import Event
 
 _NESTED = (dict, list)
 
 
+@define(eq=False, repr=False, weakref_slot=False)
 class History:
-    """Owns the events of one move, and refers to the history before that move.
+    """An immutable linked list of a game's events, with one link for each move.
 
-    Nothing in it is ever changed, so a move adds one link and copies nothing. The first link holds
-    all that came before it: a game's opening, or the events of an imagined position's turn.
+    A move adds a link and copies nothing. The first link holds all earlier events: a game's
+    opening, or the events of an imagined position's turn.
     """
 
-    __slots__ = ("before", "last", "step")
-
-    def __init__(self, last: Sequence[Event], step: int, before: "History | None" = None) -> None:
-        self.last = last
-        self.step = step
-        self.before = before
+    last: Sequence[Event]
+    step: int
+    before: "History | None" = None
 
     def after(self, events: Sequence[Event]) -> "History":
-        """The history one move later."""
+        """Return the history one move later."""
         return History(events, self.step + 1, self)
 
     def events(self) -> list[Event]:
-        """All of them, oldest first. They are shared: a user gets `copy_events` of them."""
+        """Return all events, oldest first. They are shared, so give users `copy_events`."""
         parts = []
         link: History | None = self
         while link:
@@ -43,7 +43,7 @@ class History:
 
 
 def copy_events(events: Iterable[Event]) -> list[Event]:
-    """A deep copy, at a tenth of the cost of `copy.deepcopy`."""
+    """Deep-copy events, at a tenth of the cost of `copy.deepcopy`."""
     return [_copy(event) for event in events]
 
 

@@ -15,14 +15,15 @@ from contextlib import closing, suppress
 from typing import Any
 
 import trio
+from attrs import define
 
 from vabanque_protocol.wire.address import Address
 from vabanque_system.parent_pipe import take_from_stdin
 
 from ..net.errors import SessionError
 from ..net.session import Session
-from .online.runner import Runner
-from .online.scheduler import Scheduler
+from .online.runner import BotRunner
+from .online.scheduler import TurnScheduler
 from .strategies.budget import Budget
 
 log = logging.getLogger(__name__)
@@ -31,23 +32,23 @@ _HEARTBEAT = 1.0
 _NICENESS = 10
 
 
+@define(eq=False)
 class _Heartbeat(trio.abc.Instrument):
-    """Tells the server that both the event loop and the thinking thread get on.
+    """A heartbeat tells the server that the event loop and the thinking thread make progress.
 
     It is not a task, since with thousands of busy seats a task may wait seconds for its turn.
     """
 
-    def __init__(self, scheduler: Scheduler) -> None:
-        self._scheduler = scheduler
-        self._due = 0.0
-        self._thought: object = None
+    _scheduler: TurnScheduler
+    _due: float = 0.0
+    _last_call: object = None
 
     def after_task_step(self, task: trio.lowlevel.Task) -> None:
         if (now := time.monotonic()) < self._due:
             return
         self._due = now + _HEARTBEAT
-        before, self._thought = self._thought, self._scheduler.thought
-        if before is None or before is not self._thought:
+        before, self._last_call = self._last_call, self._scheduler.current_call
+        if before is None or before is not self._last_call:
             with suppress(OSError):  # the server is gone, as standard input will show
                 os.write(1, b".")
 
@@ -56,9 +57,9 @@ class _Heartbeat(trio.abc.Instrument):
             await trio.sleep(_HEARTBEAT / 4)
 
 
-async def _play_seat(session: Session, scheduler: Scheduler, strategy: str, payer: str) -> None:
-    """Ends when the server takes the token back."""
-    runner = Runner(session, lambda: scheduler.policy(strategy, payer))
+async def _play_seat(session: Session, scheduler: TurnScheduler, strategy: str, payer: str) -> None:
+    """Play one house seat until the server revokes its token."""
+    runner = BotRunner(session, lambda: scheduler.policy(strategy, payer))
     with closing(session), suppress(SessionError):
         with suppress(SessionError):
             await session.connect()  # else `receive` keeps trying
@@ -83,7 +84,7 @@ async def _lines() -> AsyncIterator[dict[str, Any]]:
 
 
 async def _host() -> None:
-    scheduler, lines = Scheduler(Budget()), _lines()
+    scheduler, lines = TurnScheduler(Budget()), _lines()
     heartbeat = _Heartbeat(scheduler)
     trio.lowlevel.add_instrument(heartbeat)
     server: dict[str, Any] = await anext(lines, {})

@@ -1,10 +1,10 @@
-"""The entry point of `vabanque-bot`, whose start is paid for each game of a tournament."""
+"""The entry point of `vabanque-bot`. It starts fast, since a tournament runs it for each game."""
 
 import gc
 
 
 def main(arguments: list[str] | None = None, quiet: bool = False) -> None:
-    # What imports make is kept for good, so collecting it, now or at the exit, is wasted time.
+    # Imported objects live until the exit, so garbage collection would only waste time on them.
     gc.disable()
     from . import cli
 

@@ -1,4 +1,4 @@
-"""Loads an author's `file.py:Class`."""
+"""The loader of an author's bot, given as `file.py:Class`."""
 
 import difflib
 import importlib.util
@@ -23,15 +23,15 @@ _VARIABLE = "VABANQUE_BOT_FILE"
 
 
 class NoSuchBot(Exception):
-    """A sentence for whoever typed the name."""
+    """The named bot was not found. The message is meant for the user."""
 
 
 class BotCrashed(Exception):
-    """The author's own traceback."""
+    """The author's code raised an exception. The message is its traceback."""
 
 
 class _Finder:
-    """Finds the author's file by a variable, so that a `spawn` process pool finds it too."""
+    """This import hook reads the bot's path from the environment, so `spawn` workers find it."""
 
     @staticmethod
     def find_spec(name: str, *_: object, **__: object) -> ModuleSpec | None:
@@ -45,7 +45,7 @@ sys.meta_path.append(_Finder())
 
 
 def split(spec: str) -> tuple[Path, str] | None:
-    """The file and the class, if the text has that form."""
+    """Parse `file.py:Class` into a path and a name, or return None for any other text."""
     file, _, name = (part.strip() for part in spec.rpartition(":"))
     if file.lower().endswith(".py") and (name.isidentifier() or not name):
         return Path(file).expanduser(), name
@@ -53,7 +53,7 @@ def split(spec: str) -> tuple[Path, str] | None:
 
 
 def load(path: Path, name: str) -> type[Bot]:
-    """Raises `NoSuchBot` or `BotCrashed`."""
+    """Import the file and return its bot class, or raise `NoSuchBot` or `BotCrashed`."""
     if not path.is_file():
         raise NoSuchBot(f"There is no file {path.absolute()}.")
     os.environ[_VARIABLE] = str(path.absolute())
@@ -84,7 +84,7 @@ def _only_bot(path: Path, bots: dict[str, type[Bot]]) -> type[Bot]:
     own = list(dict.fromkeys(b for b in bots.values() if b.__module__ == _MODULE))
     # A file may also just import its bot from another of the author's.
     own = own or [b for b in dict.fromkeys(bots.values()) if not b.__module__.startswith(_OURS)]
-    # A base class beside the bot that extends it is no rival.
+    # A base class does not count if the file also has a subclass of it.
     last = [bot for bot in own if not any(bot in other.__mro__[1:] for other in own)]
     if len(last) == 1:
         return last[0]
@@ -94,7 +94,7 @@ def _only_bot(path: Path, bots: dict[str, type[Bot]]) -> type[Bot]:
 
 
 def policy_of(kind: type[Bot]) -> Callable[[Turn[Any, Any]], Awaitable[Move]]:
-    """A new bot for one game. It thinks on the main thread, as in a script of its own."""
+    """Make a bot for one game. It thinks on the main thread, as in a script of its own."""
     try:
         bot = kind()
     except (Exception, SystemExit) as error:

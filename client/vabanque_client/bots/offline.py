@@ -18,12 +18,12 @@ from .history import copy_events
 from .strategies import choose
 from .strategies.budget import THINK_MS, Budget
 
-# Of the order of what the expert makes in its default time.
+# This is roughly how many playouts the expert makes in its default time.
 _SEEDED_SAMPLES = 2000
 
 
 class BotError(Exception):
-    """A bot raised, or returned no legal move. Its text ends with the turn that caused it."""
+    """A bot raised an exception or returned an illegal move. The message ends with the turn."""
 
     def __init__(self, cause: str, turn: Turn[Any, Any]) -> None:
         shown = ("view", "private", "legal")
@@ -40,7 +40,7 @@ class BotError(Exception):
         return BotError, (self._cause, self.turn)  # so that it can leave a pool's worker
 
     def report(self) -> str:
-        """The author's own part of the traceback, then the turn."""
+        """Return the author's part of the traceback, followed by the turn."""
         cause = self.__cause__
         if cause is None or cause.__traceback__ is None:
             return str(self)
@@ -49,7 +49,7 @@ class BotError(Exception):
 
 
 def ask(bot: Bot, turn: Turn[Any, Any]) -> Move:
-    """The bot's move, if it is a legal one. Raises `BotError`."""
+    """Return the bot's move, or raise `BotError` if the bot fails or the move is illegal."""
     legal = [dict(move) for move in turn.legal]  # the bot may change its own
     try:
         move = bot.move(turn)
@@ -65,12 +65,12 @@ def ask(bot: Bot, turn: Turn[Any, Any]) -> Move:
 
 
 def _is_comparable(value: object) -> bool:
-    """True would pass for 1, and an array's `==` gives an array."""
+    """Reject bools, which equal 0 or 1, and arrays, whose `==` gives an array."""
     return not isinstance(value, bool) and not getattr(value, "shape", None)
 
 
 class HouseBot:
-    """A built-in strategy. With `samples` in place of a time, a seeded game repeats exactly."""
+    """A bot that plays a built-in strategy. With `samples`, a seeded game repeats exactly."""
 
     def __init__(
         self, strategy: str, *, think_ms: float = THINK_MS, samples: int | None = None
@@ -88,7 +88,7 @@ class HouseBot:
 
 @value_class
 class Result:
-    """How a game from `play` ended, with its record."""
+    """The scores, winners and record of a game from `play`."""
 
     scores: list[int]
     winners: list[int]
@@ -103,7 +103,7 @@ def play(
     options: Mapping[str, Any] | None = None,
     seed: int | None = None,
 ) -> Result:
-    """Plays one game, with a bot or a built-in strategy's name for each seat.
+    """Play one game, with a bot or a built-in strategy's name for each seat.
 
     A seed fixes the deals and every `turn.rng`. Raises `ValueError` for a wrong argument, and
     `BotError`.

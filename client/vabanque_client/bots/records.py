@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @frozen(kw_only=True)
 class Record:
-    """Owns an ended game's facts and positions. Get one from `load_record`."""
+    """The record of an ended game, with the position at each step. Get one from `load_record`."""
 
     game: str
     players: int
@@ -25,18 +25,18 @@ class Record:
     names: list[str]
     scores: list[int]
     winners: list[int]
-    """Empty if the game was abandoned."""
+    """The list is empty if the game was abandoned."""
     moves: list[Move] = field(repr=False)
     """`moves[step]` was played in `position(step)`."""
     _positions: tuple[Position, ...] = field(repr=False, eq=False)
     _source: "StoredRecord" = field(repr=False)
 
     def position(self, step: int) -> Position:
-        """The true position after so many moves, from 0 to `len(moves)`."""
+        """Return the true position after `step` moves, from 0 to `len(moves)`."""
         return self._positions[check_integer("step", step, 0, len(self._positions) - 1)]
 
     def turn(self, step: int) -> Turn[Any, Any]:
-        """What the seat to move knew after so many moves."""
+        """Return what the seat to move knew after `step` moves."""
         return self.position(step).turn()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -45,7 +45,7 @@ class Record:
 
 
 def load_record(text: str | bytes) -> Record:
-    """Reads `Result.record`, or a saved file's text or bytes. Raises `ValueError`."""
+    """Parse `Result.record`, or a saved file's text or bytes. Raises `ValueError`."""
     # Only here, or every bot would start later.
     from vabanque_protocol.games import record as stored
 

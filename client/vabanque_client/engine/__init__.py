@@ -1,4 +1,4 @@
-"""The rules once more, in numpy, for many games at once; and what a seat observes of them."""
+"""A vectorized numpy copy of the rules, for many games at once, and the seats' observations."""
 
 from .base import Engine
 from .riffifi.engine import RiffifiEngine
@@ -8,7 +8,7 @@ ENGINES: dict[str, type[Engine]] = {"vabanque": VabanqueEngine, "riffifi": Riffi
 
 
 def engine_of(game: str) -> type[Engine]:
-    """Of a game that the rules know. Raises `ValueError` if it has none."""
+    """Return the engine class of a known game, or raise `ValueError` if it has none."""
     if game not in ENGINES:
         raise ValueError(f"The game {game} has no engine yet, so it has no environment.")
     return ENGINES[game]

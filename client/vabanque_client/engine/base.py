@@ -1,4 +1,4 @@
-"""Many games in step. Each game fills this interface in."""
+"""The interface that each game's engine implements."""
 
 import copy
 from abc import ABC, abstractmethod
@@ -16,7 +16,7 @@ from .state import Seen, State
 
 
 class Engine(ABC):
-    """Owns many games of one setup, which are all at the same step.
+    """An engine plays many games of one setup in lockstep.
 
     Every game of a setup has the same phases and the same length. So the phase is one number for
     all of them, and a move is a few operations on whole arrays.
@@ -42,13 +42,13 @@ class Engine(ABC):
     def resume(
         cls, setup: Setup, games: Sequence[tuple[Any, Sequence[Event]]], rng: np.random.Generator
     ) -> Self:
-        """From positions of the rules, each with its event history. All are at one step."""
+        """Build an engine from rules positions at one step, each with its event history."""
         states = []
         for position, events in games:
             observer = cls.observer(setup)
             observer.follow(events)
             for seat in range(setup.players):
-                observer.tell(seat, setup.game.private(position, seat))
+                observer.set_private(seat, setup.game.private(position, seat))
             states.append(observer.state)
         return cls(setup, State.join(states), observer.step, rng)
 
@@ -56,25 +56,24 @@ class Engine(ABC):
     def known_to(
         cls, setup: Setup, known: Knowledge[Any, Any, Any], rng: np.random.Generator
     ) -> Self:
-        """One game, without the secrets of any seat but the one to move.
+        """Build an engine of one game that holds only the secrets of the seat to move.
 
-        Of the events it takes only what no view shows. So a turn that was made by hand, with a
-        part of them or none, is understood too.
+        The events supply only what no view shows, so a hand-made turn may lack some or all of them.
         """
         observer = cls.observer(setup)
         if known.events and known.events[0].get("round") == 1:  # they are from the game's start
             observer.follow(known.events)
-        observer.tell(known.seat, known.private)
+        observer.set_private(known.seat, known.private)
         step = cls.write_view(observer.state, setup, known.seat, known.view)
         return cls(setup, observer.state, step, rng)
 
     def without_habits(self) -> Self:
-        """This engine, which from now on saves the time of counting them."""
+        """Stop counting habits, which saves time, and return this engine."""
         self.keeps_habits = False
         return self
 
     def take(self, games: Array) -> Self:
-        """An engine with copies of these games. One may be named many times."""
+        """Return an engine with copies of these games. An index may repeat."""
         taken = copy.copy(self)
         taken.state, taken.games = self.state.take(games), np.arange(len(games))
         return taken
@@ -82,17 +81,17 @@ class Engine(ABC):
     @staticmethod
     @abstractmethod
     def write_view(state: State, setup: Setup, seat: int, view: Any) -> int:
-        """Overwrites all that the seat's view shows in a state of one game, and gives its step."""
+        """Write all that the seat's view shows into a state of one game, and return its step."""
 
     @staticmethod
     @abstractmethod
     def picture(view: View, known: Mapping[int, View]) -> list[str]:
-        """Lines of text, with the `private` of some seats. Numbers count as in the actions."""
+        """Render a view and some seats' secrets as lines. Numbers count as in the actions."""
 
     @property
     @abstractmethod
     def length(self) -> int:
-        """The moves of a whole game."""
+        """The number of moves in a whole game."""
 
     @property
     @abstractmethod
@@ -105,32 +104,32 @@ class Engine(ABC):
 
     @abstractmethod
     def to_move(self) -> Array:
-        """[games]"""
+        """Return the seat to move in each game."""
 
     @abstractmethod
     def mask(self) -> Array:
-        """[games, actions]: which are legal."""
+        """Return which actions are legal, as [games, actions]."""
 
     @abstractmethod
     def play(self, actions: Array) -> None:
-        """Makes a move in each game. It does not check them."""
+        """Make one move in each game, without checking that it is legal."""
 
     @abstractmethod
     def scores(self) -> Array:
-        """[games, seats]"""
+        """Return the scores, as [games, seats]."""
 
     def shares(self) -> Array:
-        """[games, seats]: 1, divided among those who lead."""
+        """Return the shares of the win, as [games, seats]. The leaders divide 1 among them."""
         scores = self.scores()
         leads = scores == scores.max(axis=1, keepdims=True)
         shares: Array = leads / leads.sum(axis=1, keepdims=True, dtype=np.float32)
         return shares
 
     def seen(self, games: Array | slice = slice(None)) -> Seen:
-        """What the seat to move knows, in each of these games."""
+        """Return what the seat to move knows, in each of these games."""
         return self.state.seen_by(self.to_move()[games], self.games[games])
 
 
 def is_forced(mask: Array) -> bool:
-    """Whether the seat to move has no choice, in every game."""
+    """Return whether the seat to move has only one legal action, in every game."""
     return bool(mask.sum() == len(mask))

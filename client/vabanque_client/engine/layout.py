@@ -1,4 +1,4 @@
-"""Which number stands where in an observation."""
+"""The layout of the fields in an observation vector."""
 
 from collections.abc import Sequence
 from math import prod
@@ -14,7 +14,7 @@ VERSION = 1  # people's weights depend on the layout, so a released one never ch
 
 
 class Field(NamedTuple):
-    """Whole numbers from `low` to `high`. An observation has them divided by `unit`."""
+    """A named array of integers from `low` to `high`. An observation divides them by `unit`."""
 
     name: str
     shape: tuple[int, ...] = ()
@@ -24,7 +24,7 @@ class Field(NamedTuple):
 
 
 class Layout:
-    """One game's fields: those of the game, those that a seat keeps secret, and those of a seat.
+    """A layout lists a game's common fields, a seat's secret fields and its public fields.
 
     An observation is `common`, then the observer's `secret`, then `seat` for each seat from the
     observer's on to the left, then zeros for the seats that this table lacks.

@@ -1,4 +1,4 @@
-"""One game, followed event by event. Each game fills this interface in."""
+"""The interface for following one game, event by event."""
 
 import copy
 from abc import ABC, abstractmethod
@@ -18,7 +18,7 @@ _FLOAT = np.dtype(np.float32)
 
 
 class Observer(ABC):
-    """Owns the state of one game, as far as its events and the `private`s that it is given tell.
+    """An observer builds one game's `State` from its events and the seats' `private` maps.
 
     It applies no rule, and is never shown a position. So it cannot leak one.
 
@@ -46,7 +46,7 @@ class Observer(ABC):
 
     @property
     def state(self) -> State:
-        """A view of the numbers, which can change them."""
+        """A writable view of the numbers, as records."""
         layout, numbers, players = self.layout, self._numbers, self.setup.players
         return State(
             np.ndarray(1, layout.common, numbers),
@@ -63,18 +63,18 @@ class Observer(ABC):
 
     @abstractmethod
     def follow(self, events: Sequence[Event]) -> None:
-        """Takes the next events. It passes over kinds that it does not know."""
+        """Apply the next events, and skip those of unknown kinds."""
 
     @abstractmethod
-    def tell(self, seat: int, private: View) -> None:
-        """Takes a seat's secrets as they are now."""
+    def set_private(self, seat: int, private: View) -> None:
+        """Store a seat's current secrets."""
 
     def observation(self, seat: int, private: View) -> Array:
-        self.tell(seat, private)
-        return self.as_told(seat)
+        self.set_private(seat, private)
+        return self.cached_observation(seat)
 
-    def as_told(self, seat: int) -> Array:
-        """The observation of a seat that is not `untold`."""
+    def cached_observation(self, seat: int) -> Array:
+        """Return a seat's observation from its stored secrets. It must not be in `untold`."""
         numbers, secret, size = self._numbers, self._secret_at[seat], self.layout.seat_size
         seen = numbers[: self._secret_at[0]]
         seen += numbers[secret : secret + self._secret_size]

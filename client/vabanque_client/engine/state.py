@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from attrs import define
 
 from .layout import NUMBER, Array, Layout
 
@@ -14,20 +15,20 @@ _JOINED = 32  # numpy multiplies rows three times as fast if this many are joine
 
 
 class Seen(NamedTuple):
-    """What one seat of each game knows. Nothing that plays is given more."""
+    """A copy of what one seat knows in each game. No policy is given more than this."""
 
     common: Array  # [games]
     secret: Array  # [games]
     seats: Array  # [games, seats], from the observer's own on to the left
 
 
+@define(eq=False, slots=False)  # with slots, older pickles of a `Batch` would not load
 class State:
-    """Owns all that is so in some games, with the secrets of every seat."""
+    """The complete state of many games, with the secrets of every seat."""
 
-    def __init__(self, common: Array, secret: Array, seats: Array) -> None:
-        self.common = common  # [games]
-        self.secret = secret  # [seats, games]
-        self.seats = seats  # [seats, games]
+    common: Array  # [games]
+    secret: Array  # [seats, games]
+    seats: Array  # [seats, games]
 
     @classmethod
     def join(cls, states: Sequence["State"]) -> "State":
@@ -38,16 +39,16 @@ class State:
         )
 
     def take(self, games: Array) -> "State":
-        """Copies of these games. One may be named many times."""
+        """Return copies of these games. An index may repeat."""
         return State(self.common.take(games), self.secret.take(games, 1), self.seats.take(games, 1))
 
     def seen_by(self, seats: Array, games: Array) -> Seen:
-        """A copy of what `seats[i]` knows of `games[i]`."""
+        """Return a copy of what `seats[i]` knows of `games[i]`."""
         rows = self._rows_around(seats, games).T
         return Seen(self.common.take(games), self.secret.take(rows[:, 0]), self.seats.take(rows))
 
     def write_observations(self, layout: Layout, seats: Array, out: Array) -> None:
-        """Fills `out`, of [games, layout.size] float32, with what `seats[i]` knows of game `i`."""
+        """Fill `out`, of [games, layout.size] float32, with what `seats[i]` knows of game `i`."""
         size = len(out)
         numbers = np.zeros((min(size, _ROWS), layout.size), NUMBER)
         targets, sources, at = [], [], 0
@@ -70,7 +71,7 @@ class State:
             )
 
     def _parts(self, layout: Layout, seats: Array) -> list[tuple[Array, int, Array | int]]:
-        """For each part of an observation: its records, its length, and each game's record.
+        """List each part of an observation as its records, its length and each game's row.
 
         If one seat observes all games, the first game's record will do: the others follow it.
         """
@@ -87,7 +88,7 @@ class State:
         ]
 
     def _rows_around(self, seats: Array, games: Array) -> Array:
-        """[seats, games]: indexes into the flattened `self.seats`, from each seat to its left."""
+        """Return [seats, games] indexes into the flat `self.seats`, from each seat to its left."""
         players, size = self.seats.shape
         around = np.arange(players)
         rows: Array = ((around[:, None] + around) % players * size).take(seats, axis=1)
@@ -96,7 +97,7 @@ class State:
 
 
 def _spans(rows: Array, first: int, length: int) -> Array:
-    """Some numbers of each row as one item of bytes, which numpy copies at one go."""
+    """View a span of each row as one item of bytes, which numpy copies in one operation."""
     kind = f"V{length * NUMBER.itemsize}"
     return np.ndarray(len(rows), kind, rows, first * NUMBER.itemsize, rows.strides[:1])
 
@@ -107,7 +108,7 @@ def _joined_scale(layout: Layout) -> Array:
 
 
 def cells(records: Array, field: str) -> Array:
-    """The records' numbers in one row, from the first record's field on. It can change them.
+    """Return a flat, writable view of the records' numbers, from the first one's `field` on.
 
     Number `i` of that field in record `r` is at `r * width(records) + i`. numpy looks up one such
     index three times as fast as a pair.
@@ -121,5 +122,5 @@ def width(records: Array) -> int:
 
 @cache
 def offsets(record: np.dtype[np.void]) -> dict[str, int]:
-    """How many numbers stand before each field."""
+    """Return each field's offset in a record, counted in numbers."""
     return {name: field[1] // NUMBER.itemsize for name, field in (record.fields or {}).items()}

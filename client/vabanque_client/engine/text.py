@@ -1,4 +1,4 @@
-"""What the games' pictures share."""
+"""Helpers for rendering a game's view as plain text."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any

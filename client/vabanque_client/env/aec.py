@@ -17,14 +17,14 @@ from .episode import Episode
 
 
 class _SetByReset:
-    """Stands for an attribute until an instance has its own. It owns nothing."""
+    """A descriptor that raises a helpful error until `reset` has set the attribute."""
 
     def __get__(self, instance: object, owner: type) -> Any:
         raise AttributeError(NOT_RESET)
 
 
 class AecEnv(Adapter, AECEnv):  # type: ignore[misc]  # PettingZoo is not typed
-    """Owns one game at a time, with an agent for each seat. It needs no wrapper."""
+    """A PettingZoo environment with an agent for each seat. It needs no wrapper."""
 
     agents: Any = _SetByReset()
     agent_selection: Any = _SetByReset()
@@ -59,7 +59,7 @@ class AecEnv(Adapter, AECEnv):  # type: ignore[misc]  # PettingZoo is not typed
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """A seed deals as in `Position.start`, and fixes the later games. `options` is unused."""
+        """Deal as `Position.start` does. A seed fixes later games too. `options` is unused."""
         if (deal := check_seed(seed)) is None:
             deal = self._seeds.getrandbits(64)
         else:
@@ -78,7 +78,7 @@ class AecEnv(Adapter, AECEnv):  # type: ignore[misc]  # PettingZoo is not typed
         return {"observation": episode.observation(seat), "action_mask": episode.mask(seat)}
 
     def step(self, action: object) -> None:
-        """Raises `ValueError`, and changes nothing, unless the action is legal."""
+        """Play an action. An illegal one raises `ValueError` and changes nothing."""
         episode = self._begun()
         if episode.to_move is not None:
             episode.play(action)
@@ -91,12 +91,12 @@ class AecEnv(Adapter, AECEnv):  # type: ignore[misc]  # PettingZoo is not typed
             self._was_dead_step(None)
 
     def render(self) -> str | None:
-        """With the secrets of the seat to move. "human" prints it, and other modes return it."""
+        """Render the game as the seat to move sees it. "human" prints, and other modes return."""
         seat = self._begun().to_move
         return self._render([] if seat is None else [seat])
 
     def close(self) -> None:
-        """There is nothing to release."""
+        """Do nothing, since there is nothing to release."""
 
     def _seat(self, agent: str) -> int:
         try:

@@ -23,10 +23,10 @@ _BLOCK = 4096  # games for each engine: enough to hide numpy's cost a call, and 
 
 
 class Batch:
-    """Owns `size` games, each in its slot. A step makes one move in every one of them.
+    """A batch plays `size` games, one in each slot. A step makes one move in all of them.
 
-    `observation`, `mask` and `to_move` are of the seat to move. Each step makes new ones, so
-    those that you keep never change.
+    `observation`, `mask` and `to_move` are of the seat to move. Each step makes new ones, so those
+    that you keep never change.
     """
 
     def __init__(
@@ -45,7 +45,7 @@ class Batch:
 
     @classmethod
     def from_positions(cls, positions: Iterable[Position], *, seed: int | None = None) -> "Batch":
-        """A slot for each position. It is fast where neighbours are at the same step."""
+        """Make a batch with a slot for each position. Neighbours at the same step run fastest."""
         parts = [_parts(slot, position) for slot, position in enumerate(positions)]
         if not parts:
             raise ValueError("`positions` must hold a position, but it is empty.")
@@ -71,7 +71,7 @@ class Batch:
 
     @cached_property
     def observation(self) -> Array:
-        """[size, n] float32"""
+        """The observations of the seats to move, as [size, n] float32."""
         out = self._buffers.empty()
         for slots, engine in self._blocks():
             engine.state.write_observations(self._layout, engine.to_move(), out[slots])
@@ -79,28 +79,28 @@ class Batch:
 
     @cached_property
     def mask(self) -> Array:
-        """[size, actions] bool: which are legal."""
+        """The legal actions, as [size, actions] bool."""
         return np.concatenate(self._masks)
 
     @cached_property
     def _masks(self) -> list[Array]:
-        """Apart from `mask`, which the caller may change."""
+        """The engines' masks, kept apart from `mask`, which the caller may change."""
         return [engine.mask() for engine in self._engines]
 
     @cached_property
     def to_move(self) -> Array:
-        """[size]"""
+        """The seat to move in each slot."""
         return np.concatenate([engine.to_move() for engine in self._engines])
 
     @property
     def scores(self) -> Array:
-        """[size, players]: those of the games under way."""
+        """The scores of the games under way, as [size, players]."""
         return np.concatenate([engine.scores() for engine in self._engines])
 
     def step(self, actions: ArrayLike) -> tuple[Array, Array]:
-        """Gives the rewards, [size, players], and which games ended. Those start anew at once.
+        """Play the actions. Return the rewards, [size, players], and which games ended.
 
-        Raises `ValueError`, and changes nothing, unless each slot has a legal action.
+        An ended game restarts at once. An illegal action raises `ValueError` and changes nothing.
         """
         checked = self._checked(actions)
         rewards, done = np.zeros((self.size, self.players), np.float32), np.zeros(self.size, bool)
@@ -146,7 +146,7 @@ class Batch:
 
 
 def _integers(actions: Any, size: int) -> Array:
-    """One for each slot."""
+    """Return the actions as an array with one integer for each slot, or raise `ValueError`."""
     is_list = isinstance(actions, list | tuple)
     if is_list:  # numpy would make 1 of True, and a float of every int beside one float
         for slot, action in enumerate(actions):
@@ -181,5 +181,5 @@ def _parts(slot: int, position: object) -> tuple[Setup, Any, Any]:
 
 
 def _generator(seed: Seed) -> np.random.Generator:
-    """Takes every seed that the rest of the API takes."""
+    """Make a numpy generator from any seed that the rest of the API accepts."""
     return np.random.default_rng(Random(seed).getrandbits(128))

@@ -10,7 +10,7 @@ _KEPT = 2  # a caller's loop holds the last array while it asks for the next
 
 
 class Buffers:
-    """Owns the memory of the last few arrays of one shape.
+    """A pool that reuses the memory of the last few arrays of one shape.
 
     The system clears fresh memory first, which for a large batch costs as much as a step.
     """
@@ -23,7 +23,7 @@ class Buffers:
         return Buffers, (self._shape,)  # a copy lends memory of its own
 
     def empty(self) -> Array:
-        """An array of float32 that shares no memory with any array that is still held."""
+        """Return a float32 array that shares no memory with any array that is still in use."""
         free = next((i for i, (_, lent) in enumerate(self._lent) if lent() is None), None)
         if free is None:
             memory = np.empty(self._shape, np.float32)

@@ -17,7 +17,7 @@ from ..engine.layout import Array
 
 
 def observe(turn: Turn[Any, Any]) -> Array:
-    """All that the seat knows, as a float32 vector. It is the same in every environment."""
+    """Encode all that the seat knows as a float32 vector, the same in every environment."""
     if not isinstance(turn, Turn):
         raise wrong("turn", "a Turn, such as position.turn()", turn)
     setup = check_setup(turn.game, turn.players, turn.options)
@@ -32,14 +32,14 @@ def observe(turn: Turn[Any, Any]) -> Array:
 
 
 def action_mask(turn: Turn[Any, Any]) -> Array:
-    """A bool for each action: whether it is one of `turn.legal`."""
+    """Return a bool for each action, which is true if it is one of `turn.legal`."""
     mask = np.zeros(len(_engine(turn.game).moves), bool)
     mask[[action_of(turn.game, move) for move in turn.legal]] = True
     return mask
 
 
 def action_of(game: str, move: Move) -> int:
-    """Raises `ValueError` for what is no move of the game."""
+    """Return a move's action number, or raise `ValueError` if the game has no such move."""
     moves = _engine(game).moves
     if isinstance(move, Mapping):
         given = plain_map(move)
@@ -52,7 +52,7 @@ def action_of(game: str, move: Move) -> int:
 
 
 def mask_of(game: str, legal: Sequence[Move]) -> bytearray:
-    """A fast mask of the rules' own moves. Those are few and shared, so an id tells each."""
+    """Return the mask of the rules' own move objects, which are few and so are cached by id."""
     mask = bytearray(len(ENGINES[game].moves))
     try:
         for move in legal:
@@ -67,13 +67,13 @@ def mask_of(game: str, legal: Sequence[Move]) -> bytearray:
 
 
 def move_of(game: str, action: int) -> Move:
-    """Raises `ValueError` for what is no action of the game."""
+    """Return an action number's move, or raise `ValueError` if the game has no such action."""
     moves = _engine(game).moves
     return dict(moves[check_integer("action", action, 0, len(moves) - 1)])
 
 
 def fields_of(game: str, observation: Array) -> Array:
-    """The same numbers by the names of their fields, as in `fields_of(game, o)["hand"]`."""
+    """View an observation by its fields' names, as in `fields_of(game, o)["hand"]`."""
     layout, numbers = _engine(game).observer.layout, np.ascontiguousarray(observation, np.float32)
     if numbers.shape[-1] != layout.size:
         raise wrong("observation", f"of a shape that ends in {layout.size}", numbers.shape)
@@ -87,7 +87,7 @@ def _engine(game: object) -> type[Engine]:
 
 
 def _index(engine: type[Engine]) -> dict[tuple[str, ...], dict[tuple[Any, ...], int]]:
-    """Actions by their moves' fields, and then by the values of those."""
+    """Index the actions by their moves' keys, and then by the values of those keys."""
     index: dict[tuple[str, ...], dict[tuple[Any, ...], int]] = {}
     for action, move in enumerate(engine.moves):
         index.setdefault(tuple(move), {})[tuple(move.values())] = action

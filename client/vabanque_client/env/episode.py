@@ -23,13 +23,13 @@ _INT8 = np.dtype(np.int8)
 
 
 class Episode:
-    """Owns one game on the referee's rules, and the observer that follows its events.
+    """An episode plays one game by the referee's rules, while an observer follows its events.
 
     For a single game that is several times as fast as an engine.
     """
 
     def __init__(self, setup: Setup, seed: Seed) -> None:
-        """Deals as `Position.start` does."""
+        """Deal as `Position.start` does."""
         match, engine = new_match(setup, seed), engine_of(setup.game.name)
         self.setup, self.seed, self.moves = setup, seed, engine.moves
         self.events: list[Event] = list(match.opening)
@@ -54,7 +54,7 @@ class Episode:
         return list(itertools.compress(itertools.count(), self._mask))
 
     def go_to(self, rules_position: Any) -> None:
-        """It must fit the events so far."""
+        """Replace the position with one that fits the events so far."""
         game = self.setup.game
         seats = game.to_move(rules_position)
         self.rules_position = rules_position
@@ -62,7 +62,7 @@ class Episode:
         self._mask = mask_of(game.name, game.legal(rules_position, seats[0]) if seats else ())
 
     def play(self, action: object) -> Sequence[Event]:
-        """Raises `ValueError`, and changes nothing, unless the action is legal."""
+        """Play an action and return its events, or raise `ValueError` and change nothing."""
         if self.to_move is None:
             raise ValueError("The game is over.")
         number = action if type(action) is int else action_number(action)
@@ -83,11 +83,11 @@ class Episode:
         observer.follow(self._unread)
         self._unread = []
         if seat in observer.untold:
-            observer.tell(seat, self.setup.game.private(self.rules_position, seat))
-        return observer.as_told(seat)
+            observer.set_private(seat, self.setup.game.private(self.rules_position, seat))
+        return observer.cached_observation(seat)
 
     def picture(self, seats: Iterable[int]) -> str:
-        """The view as text, with the secrets of these seats alone."""
+        """Render the view as text, with the secrets of these seats alone."""
         game, position = self.setup.game, self.rules_position
         known = {seat: game.private(position, seat) for seat in seats}
         lines = engine_of(game.name).picture(game.view(position), known)
@@ -98,18 +98,18 @@ class Episode:
         return "\n".join(lines)
 
     def mask(self, seat: int) -> Array:
-        """Of int8, as Gymnasium's `sample` wants. All 0 unless the seat is to move."""
+        """Return the seat's legal actions as int8, which Gymnasium's `sample` needs."""
         mask = bytearray(self._mask if seat == self.to_move else len(self._mask))
         return np.frombuffer(mask, _INT8)
 
     def rewards(self) -> list[float]:
-        """By seat: 1 divided among the winners. All 0 until the end."""
+        """Return each seat's share of the win, which is 0 until the game ends."""
         best = winners(self.setup.game.scores(self.rules_position)) if self.to_move is None else []
         return [1 / len(best) if seat in best else 0.0 for seat in range(self.setup.players)]
 
 
 def action_number(action: Any) -> int:
-    """Takes any library's integer, but no bool and no float, just as a `Batch` does."""
+    """Convert any library's integer to an int. Reject bools and floats, as a `Batch` does."""
     try:
         if not isinstance(action, bool | np.bool_):
             return operator.index(action)

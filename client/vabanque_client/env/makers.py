@@ -1,11 +1,11 @@
-"""Makes the environments of the extra `env`. Its libraries are imported only then."""
+"""Factories for the environments, which import their optional libraries only when called."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from ..bots.arguments import check_setup
 from ..bots.evaluation import Entry
-from .extras import needing
 
 if TYPE_CHECKING:
     from .aec import AecEnv
@@ -19,7 +19,7 @@ def aec(
     *,
     render_mode: str | None = None,
 ) -> "AecEnv":
-    """A PettingZoo `AECEnv`, with the agents `player_0` and so on."""
+    """Make a PettingZoo `AECEnv`, with the agents `player_0` and so on."""
     with needing("env"):
         from .aec import AecEnv
     return AecEnv(check_setup(game, players, options), render_mode)
@@ -35,7 +35,7 @@ def one_seat(
     strict: bool = True,
     render_mode: str | None = None,
 ) -> "OneSeatEnv":
-    """A Gymnasium `Env` with `action_masks()`. A list of `rivals` sits from the learner's left.
+    """Make a Gymnasium `Env` with `action_masks()`. Listed `rivals` sit from the learner's left.
 
     With no `seat`, the learner moves on by one with each game. An illegal action raises
     `ValueError`; without `strict`, a random legal one is played in its place.
@@ -43,3 +43,21 @@ def one_seat(
     with needing("env"):
         from .one_seat import OneSeatEnv
     return OneSeatEnv(check_setup(game, players, options), rivals, seat, strict, render_mode)
+
+
+_PACKAGES = {"env": ("pettingzoo", "gymnasium"), "openspiel": ("pyspiel",)}
+
+
+@contextmanager
+def needing(extra: str) -> Iterator[None]:
+    """Turn a failed import of this extra's packages into an error that says how to install it."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        if (error.name or "").partition(".")[0] not in _PACKAGES[extra]:
+            raise
+        raise ModuleNotFoundError(
+            f'This needs the extra "{extra}". In your clone of Vabanque, put '
+            f'"uv run --extra {extra}" before your command, or run: pip install ".[{extra}]"',
+            name=error.name,
+        ) from None

@@ -22,7 +22,7 @@ from .episode import Episode, action_number
 
 
 class OneSeatEnv(Adapter, Env[Array, Any]):
-    """Owns one game at a time, and the bots in all its seats but the learner's."""
+    """A Gymnasium environment in which the learner has one seat, and bots play the others."""
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012  # Gymnasium's way
 
@@ -45,14 +45,14 @@ class OneSeatEnv(Adapter, Env[Array, Any]):
         self._strict = strict
         self._games = 0
         self.seat = self._fixed_seat or 0
-        """The learner's, in the current game."""
+        """The learner's seat in the current game."""
         self.observation_space = self._box()
         self.action_space = Discrete(len(self._engine.moves))
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
-        """A seed deals as in `Position.start`, and fixes the later games. `options` is unused."""
+        """Deal as `Position.start` does. A seed fixes later games too. `options` is unused."""
         if seed is None:
             seed = int(self.np_random.integers(2**63))
         else:
@@ -68,7 +68,7 @@ class OneSeatEnv(Adapter, Env[Array, Any]):
         return self._await_turn(episode)
 
     def step(self, action: object) -> tuple[Array, float, bool, bool, dict[str, Any]]:
-        """Plays on to the learner's next turn. Raises `ValueError` and `BotError`."""
+        """Play an action and the rivals' replies. Raises `ValueError` and `BotError`."""
         episode = self._begun()
         if episode.to_move != self.seat:  # or a rival has failed
             raise ValueError("The game is over. Call reset().")
@@ -79,11 +79,11 @@ class OneSeatEnv(Adapter, Env[Array, Any]):
         return observation, episode.rewards()[self.seat], episode.to_move is None, False, info
 
     def action_masks(self) -> Array:
-        """A bool for each action: whether it is legal. sb3-contrib asks by this name."""
+        """Return which actions are legal. sb3-contrib looks for a method of this name."""
         return self._begun().mask(self.seat).astype(bool)
 
     def render(self) -> Any:
-        """With the learner's secrets. "human" prints it, and other modes return it."""
+        """Render the game as the learner sees it. "human" prints, and other modes return."""
         return self._render([self.seat])
 
     def _new_rivals(self) -> list[Bot]:

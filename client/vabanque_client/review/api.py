@@ -16,7 +16,7 @@ _MOST_SAMPLES = 100_000
 
 @frozen(kw_only=True)
 class ReviewedMove:
-    """One choice, judged by what its seat knew. Its figures are chances of winning, 0 to 1."""
+    """One move, judged by what its seat knew. Its figures are chances of winning, 0 to 1."""
 
     step: int
     """`record.turn(step)` is what the seat knew."""
@@ -28,7 +28,7 @@ class ReviewedMove:
     level_loss: float
     """What the score that it gave away is worth in a level game. Noise can put it below 0."""
     chance: float
-    """After `played`."""
+    """The chance of winning after `played`."""
     reason: str
     """Why `best` is better, if it is."""
 
@@ -39,9 +39,9 @@ class Review:
 
     seat: int
     moves: list[ReviewedMove]
-    """Each of the seat's choices, in order. A forced move is none."""
+    """Each of the seat's choices, in order. Forced moves are left out."""
     start: float
-    """An even share."""
+    """The chance of winning at the start, which is 1 / players."""
     result: float
     """The seat's share of the win. For an abandoned game it is the last estimate."""
 
@@ -52,16 +52,16 @@ class Review:
 
     @property
     def cost(self) -> float:
-        """Of all the seat's mistakes."""
+        """The sum of the losses of all the seat's mistakes."""
         return sum((move.loss for move in self.moves), 0.0)
 
     @property
     def luck(self) -> float:
-        """What the cards and the rivals' play gave. Bad luck is below 0."""
+        """The chance of winning that the cards and the rivals' play gave. Bad luck is below 0."""
         return self.result - self.start + self.cost
 
     def worst(self, count: int = 3) -> list[ReviewedMove]:
-        """The mistakes that cost most, the worst first."""
+        """Return the mistakes that cost most, the worst first."""
         mistakes = [move for move in self.moves if move.loss]
         return sorted(mistakes, key=lambda move: -move.loss)[: check_integer("count", count, 0)]
 
@@ -69,7 +69,7 @@ class Review:
 def review(
     record: Record, seat: int, *, samples: int | None = None, seed: int | None = None
 ) -> Review:
-    """Judges each choice of a seat. More `samples` take longer, and find smaller mistakes.
+    """Judge each choice of a seat. More `samples` take longer, and find smaller mistakes.
 
     The same arguments give the same review. Raises `ValueError` for a wrong one.
     """
@@ -85,7 +85,7 @@ def review_with_progress(
     seed: int | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Review:
-    """`progress` is told the choices judged and their total. It may raise, to stop the review."""
+    """Review a seat, calling `progress(done, total)` after each choice. It may raise to cancel."""
     if not isinstance(record, Record):
         raise wrong("record", "a Record from load_record(text)", record)
     seat = check_integer("seat", seat, 0, record.players - 1)

@@ -13,7 +13,7 @@ _BUDGET = Budget(seconds=0.3)
 
 
 class Hint(NamedTuple):
-    """A move, why it is good, and the chance of winning after it as a review would give it."""
+    """A recommended move, with its reason and the chance of winning after it."""
 
     move: Move
     reason: str

@@ -98,7 +98,7 @@ def test_greedy_at_riffifi_is_the_yardstick(setup, seed):
 async def test_a_strategy_that_raises_is_logged_and_played_for(monkeypatch, caplog):
     monkeypatch.setattr(scheduler, "choose", lambda *_: {}["red 4"])
     _, _, turn = next(turns(Setup.of("riffifi", 3, {}), 1))
-    assert await scheduler.Scheduler(Budget()).policy("expert")(turn) in turn.legal
+    assert await scheduler.TurnScheduler(Budget()).policy("expert")(turn) in turn.legal
     assert [(r.levelno, "red 4" in r.getMessage()) for r in caplog.records] == [
         (logging.ERROR, False)
     ]
@@ -113,7 +113,7 @@ async def test_thinking_is_cut_to_the_clock_and_the_queue(monkeypatch):
 
     monkeypatch.setattr(scheduler, "choose", note)
     _, _, turn = next(turns(Setup.of("riffifi", 3, {}), 1))
-    policy = scheduler.Scheduler(Budget()).policy("expert")
+    policy = scheduler.TurnScheduler(Budget()).policy("expert")
     await policy(attrs.evolve(turn, ms_left=100))
     async with trio.open_nursery() as crowd:
         for _ in range(20):
@@ -132,7 +132,7 @@ async def test_one_payers_crowd_neither_delays_nor_weakens_another(monkeypatch, 
 
     monkeypatch.setattr(scheduler, "choose", note)
     _, _, turn = next(turns(Setup.of("riffifi", 3, {}), 1))
-    shared = scheduler.Scheduler(Budget())
+    shared = scheduler.TurnScheduler(Budget())
     async with trio.open_nursery() as nursery:
         for _ in range(1500):
             nursery.start_soon(shared.policy("of the crowd", "192.0.2.1"), turn)

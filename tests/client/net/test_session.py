@@ -7,8 +7,8 @@ import pytest
 import trio
 
 from tests.helpers.processes import run
-from vabanque_client.bots.online.runner import Runner
-from vabanque_client.bots.online.scheduler import Scheduler
+from vabanque_client.bots.online.runner import BotRunner
+from vabanque_client.bots.online.scheduler import TurnScheduler
 from vabanque_client.bots.online.series import play_games
 from vabanque_client.bots.strategies.budget import Budget
 from vabanque_client.net import connection
@@ -43,7 +43,7 @@ async def test_it_resumes_across_restarts_and_never_plays_a_move_twice(server, s
     code = await with_two_bots(session)
     await until(session, YourTurn)
     session.send(Join(code))  # so that the runner sees the room from its `joined` on
-    runner = Runner(session, partial(Scheduler(Budget()).policy, "random"))
+    runner = BotRunner(session, partial(TurnScheduler(Budget()).policy, "random"))
     for _ in range(3):
         await until(runner, YourTurn)  # the move is on its way, and may or may not be stored
         server.restart()
@@ -97,7 +97,7 @@ async def test_what_is_no_server_gets_a_sentence(nursery):
 
 async def test_a_bot_gives_up_on_a_room_that_does_not_exist(session):
     with pytest.raises(SessionError, match="No room has the code"):
-        await play_games(session, Runner(session, object), Join("NOPE"), 1, print)
+        await play_games(session, BotRunner(session, object), Join("NOPE"), 1, print)
 
 
 def test_a_bot_that_cannot_get_in_says_why(new_server):

@@ -13,7 +13,7 @@ from vabanque.env import action_of
 from vabanque_client.review import verdicts
 from vabanque_client.review.api import review_with_progress
 from vabanque_client.review.hints import hint
-from vabanque_client.review.reasons import contrast
+from vabanque_client.review.verdicts import contrast
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.match import Match
 from vabanque_protocol.games.record import Record

@@ -10,8 +10,8 @@ from vabanque_protocol.validation import Map
 from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.requests import Join
 
-from ...bots.online.runner import Runner
-from ...bots.online.scheduler import Scheduler
+from ...bots.online.runner import BotRunner
+from ...bots.online.scheduler import TurnScheduler
 from ...bots.online.series import play_games
 from ...bots.strategies.budget import Budget
 from ...net.connection import print_frame
@@ -154,11 +154,11 @@ class Seat:
         return f", and its command has no {listing(missing)}" if missing and line else ""
 
     async def _play(self, strategy: str, address: Address) -> None:
-        access, scheduler = self._access, Scheduler(Budget(self._settings.think_ms / 1000))
+        access, scheduler = self._access, TurnScheduler(Budget(self._settings.think_ms / 1000))
         session = Session(
             address, strategy, token=access.token, password=access.password, updates=False
         )
         with closing(session):
-            runner = Runner(session, partial(scheduler.policy, strategy))
+            runner = BotRunner(session, partial(scheduler.policy, strategy))
             join = Join(access.room, access.seat)
             await play_games(session, runner, join, 1, lambda _: None)

@@ -1,4 +1,4 @@
-"""Plays rooms over a session: keeps each one's event history and asks a policy for moves."""
+"""The link between a session with a server and a bot's policy."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any
@@ -17,32 +17,30 @@ Policy = Callable[[Turn[Any, Any]], Awaitable[Move]]
 
 @define
 class _Seat:
-    """One room's setup, policy and event history."""
+    """The setup, policy and event history of the bot's seat in one room."""
 
     joined: Joined
     policy: Policy
     history: list[Event] = Factory(list)
 
 
-class Runner:
-    """Owns a policy and an event history for each room in which a session has a seat."""
+@define(eq=False, repr=False)
+class BotRunner:
+    """A runner answers a session's turns, with a policy and an event history for each room."""
 
-    def __init__(
-        self, session: Session, new_policy: Callable[[], Policy], seed: int | None = None
-    ) -> None:
-        self._session = session
-        self._new_policy = new_policy
-        self._seed = seed
-        self._seats: dict[str, _Seat] = {}
-        self._spare: Policy | None = None
+    _session: Session
+    _new_policy: Callable[[], Policy]
+    _seed: int | None = None
+    _seats: dict[str, _Seat] = Factory(dict)
+    _spare: Policy | None = None
 
     def prepare(self) -> Policy:
-        """Makes the next room's policy, which may take long, before any clock runs."""
+        """Make the next room's policy before any clock runs, since that may take long."""
         self._spare = self._spare or self._new_policy()
         return self._spare
 
     async def receive(self) -> News:
-        """The session's next news, after playing it if it was a turn. Raises `SessionError`."""
+        """Return the session's next news, after answering a turn. Raises `SessionError`."""
         news = await self._session.receive()
         match news:
             case Joined(room=code) if code in self._seats:

@@ -1,4 +1,4 @@
-"""Runs built-in strategies off the event loop, one at a time, and shares the time out."""
+"""Fair sharing of thinking time among the seats that built-in strategies play."""
 
 import logging
 from collections import deque
@@ -35,31 +35,32 @@ class _Waiter:
 
 @define(eq=False)
 class _Account:
-    """One payer's turns, oldest first, and the seconds that it has been charged."""
+    """The waiting turns of one payer, oldest first, and the seconds that it has used."""
 
     used: float
     queue: deque[_Waiter] = Factory(deque)
 
 
-class Scheduler:
-    """Owns the turns that wait for a built-in strategy, in a queue for each payer.
+@define(eq=False)
+class TurnScheduler:
+    """A fair queue that runs built-in strategies on a thread, one turn at a time.
 
-    The payer who has used least goes next, and a long queue cuts only its own thinking short.
+    A payer is the client address that a seat's thinking is charged to. The payer who has used least
+    goes next, and a long queue shortens only its own payer's thinking.
     """
 
-    def __init__(self, budget: Budget) -> None:
-        self.thought: object = None  # new for each call of a strategy, and None between them
-        self._budget = budget
-        self._accounts: dict[str | None, _Account] = {}
-        self._busy = False
-        self._opening_balance = 0.0
+    _budget: Budget
+    current_call: object = None  # a new object for each call of a strategy; None between calls
+    _accounts: dict[str | None, _Account] = Factory(dict)
+    _busy: bool = False
+    _opening_balance: float = 0.0
 
     def policy(self, strategy: str, payer: str | None = None) -> Policy:
         prepare(strategy)
         return partial(self._think, strategy, payer)
 
     async def _think(self, strategy: str, payer: str | None, turn: Turn[Any, Any]) -> Move:
-        # With a payer even these queue, or a crowd of them would take the others' time.
+        # A payer's random moves queue too, or a crowd of them would take the others' time.
         if strategy == "random" and payer is None:
             return self._decide(strategy, turn, self._budget)
         account = self._accounts.setdefault(payer, _Account(self._opening_balance))
@@ -103,18 +104,18 @@ class Scheduler:
         }
 
     def _fair_share(self, account: _Account) -> float:
-        """The longest that each of a payer's turns can take, if all are to meet their deadlines."""
+        """Return how long each of a payer's turns may take, if all are to meet their deadlines."""
         now = trio.current_time()
         alone = min((waiter.deadline - now) / n for n, waiter in enumerate(account.queue, start=1))
         return alone / sum(bool(other.queue) for other in self._accounts.values())
 
     def _decide(self, strategy: str, turn: Turn[Any, Any], budget: Budget) -> Move:
-        self.thought = object()
+        self.current_call = object()
         try:
             return choose(strategy, turn, budget)
         except Exception as error:
-            # Its text could name a hidden card.
+            # The exception's message could name a hidden card.
             log.error("%s raised %s; playing a random move.", strategy, type(error).__name__)
             return turn.rng.choice(turn.legal)
         finally:
-            self.thought = None
+            self.current_call = None

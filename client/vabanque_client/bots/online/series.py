@@ -9,18 +9,18 @@ from vabanque_protocol.wire.requests import Join, Leave, Play, Register
 
 from ...net.errors import SessionError
 from ...net.session import NOT_ENCRYPTED, Offline, Refused, Session, TokenDropped
-from .runner import Runner
+from .runner import BotRunner
 
 
 async def play_games(
     session: Session,
-    runner: Runner,
+    runner: BotRunner,
     request: Join | Play,
     games: int,
     say: Callable[[str], None],
     register: bool = False,
 ) -> None:
-    """Sends `request` until `games` games are over. Raises `SessionError`."""
+    """Ask for a seat and play, until `games` games are over. Raises `SessionError`."""
     await session.connect()
     room: str | None = None
     while games:

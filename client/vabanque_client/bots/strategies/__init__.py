@@ -14,7 +14,7 @@ _BY_GAME = {"vabanque": vabanque.STRATEGIES, "riffifi": riffifi.STRATEGIES}
 
 
 def strategies_of(game: str) -> dict[str, Strategy]:
-    """Those that the game has, the weakest first."""
+    """Return the game's strategies by name, the weakest first."""
     greedy, steady, load_expert = _BY_GAME.get(game, Strategies())
     expert = _expert if load_expert else None
     every = {"random": _random, "greedy": greedy, "steady": steady, "expert": expert}
@@ -22,14 +22,14 @@ def strategies_of(game: str) -> dict[str, Strategy]:
 
 
 def expert_of(game: str) -> Expert:
-    """Raises `ValueError` if the game has none."""
+    """Load the game's expert, or raise `ValueError` if it has none."""
     if load := _BY_GAME.get(game, Strategies()).load_expert:
         return load()
     raise ValueError(f"The game {game} has no expert yet, so it has no hints or reviews.")
 
 
 def prepare(strategy: str) -> None:
-    """Does the slow imports, so that they count against no move's clock."""
+    """Do a strategy's slow imports now, so that they count against no move's clock."""
     if strategy == "expert":
         import_module(".expert", __name__)
         for strategies in _BY_GAME.values():
@@ -38,7 +38,7 @@ def prepare(strategy: str) -> None:
 
 
 def choose(strategy: str, turn: Turn[Any, Any], budget: Budget) -> Move:
-    """The game's strongest stands in for one that it lacks, so that a house seat always moves."""
+    """Return the strategy's move. If the game lacks that strategy, use its strongest."""
     own = strategies_of(turn.game)
     return own.get(strategy, [*own.values()][-1])(turn, budget)
 

@@ -1,4 +1,4 @@
-"""What each game's folder gives the registry. It imports no numpy, which is slow to import."""
+"""The types with which a game registers its strategies. This module avoids numpy's slow import."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -17,7 +17,7 @@ Strategy = Callable[[Turn[Any, Any], Budget], Move]
 
 
 class Expert(NamedTuple):
-    """What the expert is told of one game: to play it, to explain it, and to be trained."""
+    """The game-specific parts of the expert, for playing, explaining and training."""
 
     model: "Model"
     coach: "type[Coach]"
@@ -25,7 +25,7 @@ class Expert(NamedTuple):
 
 
 class Strategies(NamedTuple):
-    """One game's, beside `random`. It may lack any of them."""
+    """The strategies that a game has beside `random`. Each is optional."""
 
     greedy: Strategy | None = None
     steady: Strategy | None = None

@@ -6,25 +6,25 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 THINK_MS = 100
-_GROWTH = 4  # a batch is at most this many times all before it, which tell its time
+_GROWTH = 4  # a batch is at most this many times all before it, which predict its time
 LARGEST_BATCH = 768  # playouts; more would not fit the processor's cache
 _LEAST_TIME = 0.008  # seconds: about what a first batch takes
 
 
 class Budget(NamedTuple):
-    """How much thinking a strategy may spend: a time, or a number of playouts."""
+    """A limit on a strategy's thinking, as a time or a number of playouts."""
 
     seconds: float = THINK_MS / 1000  # on average over a game's moves
     samples: int | None = None  # in place of any time, so that a seeded bot repeats exactly
     limit: float = float("inf")  # seconds that no move may take
 
     def weighted(self, weight: float) -> "Budget":
-        """For a move that matters this much, where the average move has 1."""
+        """Scale the budget by a move's importance, which is 1 for an average move."""
         samples = None if self.samples is None else round(self.samples * weight)
         return Budget(self.seconds * weight, samples, self.limit)
 
     def batches(self, first: int) -> Iterator[int]:
-        """How many playouts to make next, until all is spent. The first batch should be small."""
+        """Yield batch sizes, in playouts, until the budget is spent. Keep `first` small."""
         began, made = time.perf_counter(), 0
         seconds = min(self.seconds, self.limit) if self.samples is None else self.limit
         wanted = math.inf if self.samples is None else self.samples

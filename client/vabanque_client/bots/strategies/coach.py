@@ -1,4 +1,4 @@
-"""What hints and reviews need to be told of a game, beside the expert's model of it."""
+"""The interface through which hints and reviews explain a game's moves."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ class Remark(NamedTuple):
 
 
 class Coach(ABC):
-    """Owns one turn's playouts, and speaks of its moves to the seat that has the turn."""
+    """A coach explains the moves of one turn to the seat to move. Each game has a subclass."""
 
     def __init__(self, playouts: Playouts, names: Sequence[str]) -> None:
         self.playouts = playouts
@@ -32,7 +32,7 @@ class Coach(ABC):
 
     @abstractmethod
     def chances(self, engine: Engine) -> Array:
-        """[games, seats]: of winning, between two rounds, if all play equally well from there."""
+        """Return the chances of winning between rounds, as [games, seats], given equal skill."""
 
     @property
     @abstractmethod
@@ -40,29 +40,29 @@ class Coach(ABC):
         """The lead that multiplies the odds of winning by e, in a level game."""
 
     def level_worth(self, lead: float) -> float:
-        """The chance of winning that so much more lead gives in a level game."""
+        """Convert extra lead into the chance of winning that it adds in a level game."""
         share = 1 / self.turn.players
         return lead / self.spread * share * (1 - share)
 
     @abstractmethod
     def remarks(self, move: Move) -> list[Remark]:
-        """What speaks for and against a move."""
+        """List the arguments for and against a move."""
 
     @abstractmethod
     def gain(self, move: Move, lead: float) -> str:
-        """Says that the better move gains this much on the rivals by the round's end."""
+        """Return a sentence that says how much the better move gains by the round's end."""
 
     def alternatives(self, played: Move) -> list[Move]:
-        """The moves that a move is measured against, and itself."""
+        """Return the moves that the played move is compared with, itself included."""
         return self.turn.legal
 
     def is_hidden(self, move: Move) -> bool:
-        """Whether rivals must guess at the move, so that good players vary it."""
+        """Return whether rivals must guess at the move, so that good players vary it."""
         return False
 
 
 def spelled_out(count: int, thing: str) -> str:
-    """As in "no rival", "one rival" and "two rivals"."""
+    """Write a count in words, as in "no rival", "one rival" and "two rivals"."""
     number = _NUMBERS[count] if count < len(_NUMBERS) else count
     return f"{number} {thing}{'s' if count > 1 else ''}"
 

@@ -1,4 +1,4 @@
-"""What training needs to be told of each game, beside the expert's own model of it."""
+"""The interface through which the trainer learns a game."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -12,13 +12,13 @@ from ...engine.layout import Array
 from ...engine.state import Seen
 from .model import Model
 
-# From what the seats see, their legal actions and their styles, to their actions.
+# A rival maps what the seats see, their legal actions and their styles to their actions.
 Rival = Callable[[Seen, Array, Array], Array]
 UNASKED = -1  # among `secrets`: one that the seat knows, or that does not exist
 
 
 class Course(ABC):
-    """One game's setups, scripted rivals and true secrets."""
+    """A course supplies a game's training setups, scripted rivals and belief targets."""
 
     model: ClassVar[Model]
     outputs: ClassVar[int]  # of the policy, for each item
@@ -29,23 +29,26 @@ class Course(ABC):
 
     @abstractmethod
     def setup(self, players: int) -> Setup:
-        """With random options."""
+        """Return a setup with random options."""
 
     @abstractmethod
     def scripted(self, seen: Seen, mask: Array, style: Array) -> Array:
-        """A `Rival` that plays by rules of thumb. `style` is [traits, games]."""
+        """Choose actions by heuristics, as a `Rival`. `style` is [traits, games]."""
 
     @abstractmethod
     def secrets(self, seen: Seen, others: Array) -> Array:
-        """[games, secrets, rivals, items] int8. `others` is the rivals' [games, rivals] secret."""
+        """Return the belief head's targets, as [games, secrets, rivals, items] int8.
+
+        `others` holds the rivals' `secret` records, as [games, rivals].
+        """
 
     def penalties(self, seen: Seen, actions: Array, company: Array) -> Array:
-        """What the learner pays for each of these moves, beside its payoff.
+        """Return the penalty that is subtracted from the payoff of each move.
 
         `company` is the first trait of the scripted rivals at its table, or -1 without any.
         """
         return np.zeros(len(actions), np.float32)
 
     def adapt(self) -> dict[str, float]:
-        """After each update. It gives figures for the learning curve."""
+        """Adjust the course after an update, and return figures for the learning curve."""
         return {}

@@ -1,4 +1,4 @@
-"""The network proposes, and playouts correct it as far as there is time for them."""
+"""The `expert` strategy: a network proposes moves, and playouts correct it while time lasts."""
 
 from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from ..api import Turn
 from .budget import Budget
 from .model import Model, draw, sigmoid, softmax
 from .playouts import Playouts, Values
-from .search import Verdict, search
+from .search import SearchResult, search
 
 # The positions of the first batch, and the payoff's share beside the chance of winning.
 _USUAL, _ALL_OR_NOTHING = (6, 1.0), (60, 0.1)
@@ -21,7 +21,7 @@ _threads = ThreadpoolController()
 
 
 class Candidate(NamedTuple):
-    """A move that was weighed, and its seat's chance of winning after it."""
+    """A move that the search evaluated, with the chance of winning after it."""
 
     move: Move
     chance: float
@@ -29,7 +29,7 @@ class Candidate(NamedTuple):
 
 
 def one_thread() -> AbstractContextManager[object]:
-    """With products this small, more threads only take time from other tables."""
+    """Limit BLAS to one thread, since more only slow down matrix products this small."""
     limit: AbstractContextManager[object] = _threads.limit(limits=1, user_api="blas")
     return limit
 
@@ -40,7 +40,7 @@ def best_move(model: Model, turn: Turn[Any, Any], budget: Budget) -> Move:
 
 
 def candidates(playouts: Playouts, budget: Budget) -> list[Candidate]:
-    """The move that it makes, and then the others that it weighed, the best first."""
+    """Return the chosen move, and then the other evaluated moves, the best first."""
     model, root = playouts.model, playouts.root
     luck = root.rng.random((2, 1))
     actions = np.flatnonzero(model.choices(root.seen(), root.mask(), luck[0]))
@@ -56,7 +56,7 @@ def candidates(playouts: Playouts, budget: Budget) -> list[Candidate]:
     ]
 
 
-def weigh(playouts: Playouts, actions: Array, budget: Budget) -> Verdict:
+def weigh(playouts: Playouts, actions: Array, budget: Budget) -> SearchResult:
     model, root = playouts.model, playouts.root
     first, share = _ALL_OR_NOTHING if model.is_all_or_nothing(root) else _USUAL
 

@@ -1,4 +1,4 @@
-"""What the expert needs to be told of each game, beside its engine."""
+"""The interface between the expert's network and a game."""
 
 from abc import ABC, abstractmethod
 from pathlib import Path
@@ -13,7 +13,7 @@ from .network import Inputs
 
 
 class Model(ABC):
-    """One game as the network sees it. It keeps no state."""
+    """A model encodes one game for the network, and values its playouts. It is stateless."""
 
     weights: ClassVar[Path]
     temperature: ClassVar[float]  # of the search's choice, and of its own moves in playouts
@@ -25,43 +25,43 @@ class Model(ABC):
 
     @abstractmethod
     def outputs(self, seen: Seen) -> Array:
-        """[actions, games]: which row of the network's policy stands for each action."""
+        """Map each action to its row of the network's policy, as [actions, games]."""
 
     @abstractmethod
     def payoffs(self, engine: Engine) -> Array:
-        """[games, seats]: what the expert plays for, as of the last round's end."""
+        """Return what the expert maximizes, as of the last round's end, as [games, seats]."""
 
     @abstractmethod
     def horizon(self, engine: Engine) -> int:
-        """The step from which a playout that starts here may stop."""
+        """Return the first step at which a playout that starts here may stop."""
 
     @abstractmethod
     def importance(self, engine: Engine) -> float:
-        """This move's share of the thinking time, where a game's average move has 1."""
+        """Return this move's share of the thinking time, which is 1 for an average move."""
 
     @abstractmethod
     def imagine(self, engine: Engine, seat: int, beliefs: Array) -> None:
-        """Fills in the other seats' secrets, anew for each game, by the network's `beliefs`."""
+        """Sample the other seats' secrets in each game from the network's `beliefs`."""
 
     def choices(self, seen: Seen, mask: Array, luck: Array) -> Array:
-        """[games, actions]: those of the legal actions among which the expert picks."""
+        """Narrow `mask` to the actions among which the expert picks."""
         return mask
 
     def is_all_or_nothing(self, engine: Engine) -> bool:
-        """Whether playouts from here are so cheap that a slim chance to win can beat any score."""
+        """Return whether playouts are so cheap that a slim chance to win can beat any score."""
         return False
 
     def chances(self, engine: Engine) -> Array:
-        """[games, seats]: of winning, when a payoff is due."""
+        """Return the chances of winning when a payoff is due, as [games, seats]."""
         return engine.shares()
 
     def payoff_is_due(self, engine: Engine, round_end: int) -> bool:
-        """`round_end` is from before the last move."""
+        """Return whether the last move earned a payoff. `round_end` is from before that move."""
         return engine.is_over or (self.rounds_stand_apart and engine.step == round_end)
 
 
 def logits_of(rows: Array, outputs: Array, mask: Array) -> Array:
-    """[games, actions], from one of the network's heads. What is not allowed is -inf."""
+    """Gather a head's logits as [games, actions], with -inf for the masked actions."""
     return np.where(mask, np.take_along_axis(rows, outputs, axis=0).T, -np.inf)
 
 
@@ -77,7 +77,7 @@ def sigmoid(logits: Array) -> Array:
 
 
 def draw(odds: Array, luck: Array) -> Array:
-    """An index for each row, in proportion to its odds. `luck` is from 0 to below 1."""
+    """Sample an index from each row, in proportion to its odds. `luck` is uniform in [0, 1)."""
     totals = odds.cumsum(axis=-1, dtype=np.float64)
     drawn: Array = (totals > luck[..., None] * totals[..., -1:]).argmax(axis=-1)
     return drawn

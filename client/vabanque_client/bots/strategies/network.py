@@ -21,7 +21,7 @@ Weights = Mapping[str, Tensor]
 
 
 class Inputs(NamedTuple):
-    """What the network is told, all of it derived from a `Seen`."""
+    """The four blocks of the network's input, all derived from a `Seen`."""
 
     game: Tensor  # [features, games]
     rivals: Tensor  # [features, rivals, games]
@@ -30,7 +30,7 @@ class Inputs(NamedTuple):
 
 
 class Forward:
-    """Owns the hidden layers for some inputs. Each head is worked out when it is asked for.
+    """One forward pass of the network. Each head is computed on demand.
 
     The trainer replaces `_layer` and `_relu` with torch's.
     """
@@ -58,20 +58,20 @@ class Forward:
         self._pairs, self._items, self._context = pairs, items, context
 
     def policy(self) -> Tensor:
-        """[outputs * items, games]: logits of its own move."""
+        """Return the logits of the expert's own move, as [outputs * items, games]."""
         return self._by_item("policy")
 
     def imitation(self) -> Tensor:
-        """The same for the move of whoever has shown this seat's habits."""
+        """Return the logits of the move that a player with this seat's habits would make."""
         return self._by_item("imitation")
 
     def values(self) -> Tensor:
-        """[2, games]: the payoff to expect, and the logit of the chance of winning."""
+        """Return the expected payoff and the logit of winning, as [2, games]."""
         pooled = self._layer("pool", self._items.mean(1)) + self._layer("context", self._context)
         return self._layer("values", self._relu(pooled))
 
     def beliefs(self) -> Tensor:
-        """[secrets, rivals, items, games]: the logit that each secret is so."""
+        """Return the logit that each secret is true, as [secrets, rivals, items, games]."""
         pairs = self._layer("pairs_beliefs", self._pairs)
         pairs += self._layer("items_beliefs", self._items)[:, None]
         return self._layer("beliefs", self._relu(pairs))
@@ -89,7 +89,7 @@ class Forward:
 
 
 def shapes(x: Inputs, outputs: int, secrets: int) -> dict[str, tuple[int, int]]:
-    """Of every layer's weights. A constant among the inputs takes the place of biases."""
+    """Return the shape of each layer's weights. A constant input takes the place of biases."""
     layers = {
         "rivals": (_PAIR, len(x.rivals)),
         "pairs": (_PAIR, len(x.pairs)),
@@ -116,7 +116,7 @@ def shapes(x: Inputs, outputs: int, secrets: int) -> dict[str, tuple[int, int]]:
 
 
 def stack(shape: tuple[int, ...], *features: Any) -> Array:
-    """[features, *shape] float32. A feature with one axis more counts as several."""
+    """Stack features as [features, *shape] float32. One with an extra axis counts as several."""
     counts = [len(f) if getattr(f, "ndim", 0) > len(shape) else 1 for f in features]
     out, at = np.empty((sum(counts), *shape), np.float32), 0
     for feature, count in zip(features, counts, strict=True):
@@ -126,7 +126,7 @@ def stack(shape: tuple[int, ...], *features: Any) -> Array:
 
 
 def games_last(field: Array) -> Array:
-    """A field of a `Seen` as float32, with its axes reversed."""
+    """Convert a field of a `Seen` to float32, with its axes reversed."""
     return np.ascontiguousarray(field.T, np.float32)
 
 

@@ -1,4 +1,4 @@
-"""Tries each candidate in the same imagined positions, with the network playing on from there."""
+"""Monte Carlo playouts, in which the network plays on from each candidate move."""
 
 from functools import cache, cached_property
 from typing import Any, NamedTuple
@@ -20,16 +20,16 @@ _weights = cache(network.load)
 
 
 class Values(NamedTuple):
-    """How each candidate fared, as [candidates, imagined positions]."""
+    """The results of playouts, as [candidates, imagined positions]."""
 
     payoffs: Array
     chances: Array  # of winning the game
 
 
 class Playouts:
-    """Owns one turn as `root`, a game that holds only its seat's secrets, and the network's view.
+    """A simulator for one turn, which tries each candidate in the same imagined positions.
 
-    All its chance comes from the turn's `rng`.
+    `root` is the turn as a game with only its seat's secrets. Randomness comes from `turn.rng`.
     """
 
     def __init__(self, model: Model, turn: Turn[Any, Any]) -> None:
@@ -42,7 +42,7 @@ class Playouts:
 
     @cached_property
     def logits(self) -> Array:
-        """The policy's, by action."""
+        """The policy's logit for each action."""
         rows = self.model.outputs(self.root.seen())[:, 0]
         logits: Array = self.forward.policy()[rows, 0]
         return logits
@@ -58,7 +58,7 @@ class Playouts:
         return imagined
 
     def to_horizon(self, candidates: Array, count: int) -> Values:
-        """Short playouts, which the value head finishes."""
+        """Run short playouts, and let the value head estimate the rest."""
         model, root, seat = self.model, self.root, self.seat
         engine, origins = self._begin(candidates, count)
         payoffs, chances = np.zeros((2, len(origins)), np.float32)
@@ -82,7 +82,7 @@ class Playouts:
         return Values(payoffs.reshape(-1, count), chances.reshape(-1, count))
 
     def to_round_end(self, candidates: Array, count: int, by_habit: bool) -> Engine:
-        """The games once this round is scored: `count` for each candidate in turn.
+        """Play `count` games for each candidate to the round's end, and return them.
 
         With `by_habit` the seat plays on as its habits suggest, like its rivals.
         """
@@ -92,7 +92,7 @@ class Playouts:
         return engine
 
     def _begin(self, candidates: Array, count: int) -> tuple[Engine, Array]:
-        """The games after each candidate, and the imagined position in which each began."""
+        """Return the games after each candidate, and each game's imagined position."""
         origins = np.tile(np.arange(count), len(candidates))
         engine = self.imagine(count).take(origins)
         engine.play(np.repeat(candidates, count))
@@ -101,7 +101,7 @@ class Playouts:
     def _choose(
         self, engine: Engine, origins: Array, count: int, by_habit: bool = False
     ) -> tuple[Array, Forward | None]:
-        """An action in each game. Those that began in one position share their luck."""
+        """Choose an action in each game. Games from one position share their random numbers."""
         model, mask = self.model, engine.mask()
         if is_forced(mask):
             return mask.argmax(axis=1), None

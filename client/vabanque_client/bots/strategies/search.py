@@ -1,4 +1,4 @@
-"""Corrects the network's first guess by playouts, and spends them on the close calls."""
+"""The expert's search, which corrects the policy by playouts and spends them on close calls."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,15 +9,15 @@ from ...engine.layout import Array
 from .budget import Budget
 from .playouts import Values
 
-# A payoff counts this much against the network's logits, and half so at this many positions.
+# The weight of a payoff beside the logits, and the positions at which half of it applies.
 _TRUST, _HALF_TRUST = 250, 60
-_DOUBT = 0.1  # a payoff's spread between positions is at least this, until many say otherwise
+_PRIOR_SPREAD = 0.1  # the spread of payoffs that is assumed while there are few positions
 _OUT_OF_REACH = 2.5  # an action is dropped once even its best score would be this far behind
 _FLOOR = 12  # no logit counts as further behind, so that playouts can overrule any
 
 
-class Verdict(NamedTuple):
-    """What the search found, for each action."""
+class SearchResult(NamedTuple):
+    """The search's findings, with one entry for each action."""
 
     scores: Array  # logits, or -inf for an action that was dropped
     chances: Array  # of winning
@@ -26,12 +26,14 @@ class Verdict(NamedTuple):
 
 def search(
     logits: Array, play_out: Callable[[Array, int], Values], budget: Budget, first: int
-) -> Verdict:
-    """`play_out` takes indexes into `logits`, and the number of positions to imagine.
+) -> SearchResult:
+    """Score the actions by playouts, and drop each one as soon as it falls too far behind.
+
+    `play_out` takes indexes into `logits`, and the number of positions to imagine.
 
     Every action is tried in the `first` positions.
     """
-    verdict = Verdict(logits, np.zeros(len(logits)), np.zeros(len(logits), int))
+    result = SearchResult(logits, np.zeros(len(logits)), np.zeros(len(logits), int))
     prior, alive = np.maximum(logits, logits.max() - _FLOOR), np.arange(len(logits))
     payoffs = chances = np.zeros((len(logits), 0))
     for playouts in budget.batches(first=first * len(logits)):
@@ -44,14 +46,14 @@ def search(
         scores = prior[alive] + trust * means
         best = scores.argmax()
 
-        verdict = verdict._replace(scores=np.full(len(logits), -np.inf))
-        verdict.scores[alive], verdict.samples[alive] = scores, count
-        verdict.chances[alive] = chances.mean(axis=1)
+        result = result._replace(scores=np.full(len(logits), -np.inf))
+        result.scores[alive], result.samples[alive] = scores, count
+        result.chances[alive] = chances.mean(axis=1)
 
-        variance = (payoffs - payoffs[best]).var(axis=1) + _DOUBT**2 / count
+        variance = (payoffs - payoffs[best]).var(axis=1) + _PRIOR_SPREAD**2 / count
         hopes = prior[alive] + _TRUST * (means + np.sqrt(variance / count))
         kept = hopes > prior[alive[best]] + _TRUST * means[best] - _OUT_OF_REACH
         alive, payoffs, chances = alive[kept], payoffs[kept], chances[kept]
         if len(alive) == 1:
             break
-    return verdict
+    return result

@@ -1,4 +1,4 @@
-"""Riffifi's rules for many games at once. Property tests hold them to the referee's."""
+"""Riffifi's rules for many games at once. Tests compare them with the referee's."""
 
 from collections.abc import Sequence
 from typing import Any, Self
@@ -15,8 +15,7 @@ from ..layout import Array
 from ..state import cells, width
 from .fields import HELD, PLAYED, clear_round, round_length, stage
 from .observer import RiffifiObserver
-from .picture import picture
-from .view import write_view
+from .view import picture, write_view
 
 # By a card's value less 1: a byte of 1 for each lower, and for each higher, card of its colour.
 _LOWER = np.tri(HIGHEST, k=-1, dtype=bool).view(np.uint64)[:, 0]
@@ -24,7 +23,7 @@ _HIGHER = (~np.tri(HIGHEST, dtype=bool)).view(np.uint64)[:, 0]
 
 
 class RiffifiEngine(Engine):
-    """Owns many games of Riffifi. It deals as each round begins, unless it was given the deals."""
+    """The engine for Riffifi. It deals as each round begins, unless it was given the deals."""
 
     observer = RiffifiObserver
     write_view = staticmethod(write_view)
@@ -91,11 +90,8 @@ class RiffifiEngine(Engine):
         own, turn = seats[seat], self.step % self._round_length
         in_common, in_seat = self.games * width(common), self.games * width(seats)
         colour, index = cards >> 3, cards & 7  # eight cards to a colour
-        value, face_up, spot = (
-            index.astype(np.int16) + 1,
-            cells(common, "face_up"),
-            in_common + colour,
-        )
+        value = index.astype(np.int16) + 1
+        face_up, spot = cells(common, "face_up"), in_common + colour
         up = face_up[spot]
         is_beaten = (value > up) & (up > 0)
         if self.keeps_habits:
@@ -112,7 +108,7 @@ class RiffifiEngine(Engine):
         own["hand_size"] -= 1
 
     def _note_habits(self, seat: int, colour: Array, value: Array, up: Array) -> None:
-        """Before the card is laid. `up` is the value that lies face up in its colour."""
+        """Count a card's habits before it is laid. `up` is the face-up value in its colour."""
         common, own = self.state.common, self.state.seats[seat]
         left = (common["played"] == 0).view(np.uint64).take(self.games * len(COLOURS) + colour)
         is_lowest, is_highest = left & _LOWER[value - 1] == 0, left & _HIGHER[value - 1] == 0
@@ -138,10 +134,8 @@ class RiffifiEngine(Engine):
         supply[in_common] = stock - taken
         if (short := np.flatnonzero(value > stock)).size:
             rivals = (seat + np.arange(1, len(seats))[:, None]) % len(seats)
-            loot, spots = (
-                cells(seats, "loot"),
-                rivals * seats[0].size * width(seats) + in_seat[short],
-            )
+            loot = cells(seats, "loot")
+            spots = rivals * seats[0].size * width(seats) + in_seat[short]
             held = loot[spots]
             paid = _levy(held, (value - taken)[short])
             loot[spots] = held - paid
@@ -174,7 +168,7 @@ class RiffifiEngine(Engine):
 
 
 def _levy(held: Array, owed: Array) -> Array:
-    """What each rival pays. `held` is [rivals from the collector's left, games]."""
+    """Return what each rival pays. `held` is [rivals from the collector's left, games]."""
     others = held[:, None]
     tied = others == held
     earlier = np.tri(len(held), k=-1, dtype=bool).T[:, :, None]

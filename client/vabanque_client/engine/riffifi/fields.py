@@ -1,4 +1,4 @@
-"""What Riffifi's observation holds. docs/observations.md says what its fields mean."""
+"""The fields of Riffifi's observation. docs/observations.md describes them."""
 
 from vabanque_protocol.games.riffifi.cards import COLOURS, DECK, HIGHEST
 from vabanque_protocol.games.riffifi.rules import CHIPS_PER_COLOUR, MAX_ROUNDS
@@ -43,17 +43,17 @@ LAYOUT = Layout(
 
 
 def round_length(players: int) -> int:
-    """The cards that are played in a round. Three players leave one out."""
+    """Return how many cards are played in a round. Three players leave one out."""
     return len(DECK) - len(DECK) % players
 
 
 def stage(turn: int, players: int) -> int:
-    """The part of the round in which this many cards have been played."""
+    """Return the part of the round in which `turn` cards have been played."""
     return STAGES * (turn // players) // (len(DECK) // players)
 
 
 def clear_round(state: State, number: int, rounds: int, pass_hands: bool) -> None:
-    """Sets the public fields as they are when a round begins."""
+    """Reset the public fields for the start of a round."""
     common, seats = state.common, state.seats
     players = len(seats)
     common["round"], common["rounds_left"] = number, rounds - number

@@ -24,7 +24,7 @@ _NO_CARDS = zeros(len(DECK))
 
 
 class RiffifiObserver(Observer):
-    """Owns the state of one game of Riffifi, as its events tell it."""
+    """The observer that builds the state of one game of Riffifi from its events."""
 
     layout = LAYOUT
 
@@ -53,7 +53,7 @@ class RiffifiObserver(Observer):
             elif event["kind"] == "round" and event["round"] > 1:
                 self._begin_round(event["round"])
 
-    def tell(self, seat: int, private: View) -> None:
+    def set_private(self, seat: int, private: View) -> None:
         numbers, hand = self._numbers, self._secret_at[seat] + _HAND
         numbers[hand : hand + len(DECK)] = _NO_CARDS
         for card in private["hand"]:
@@ -71,6 +71,7 @@ class RiffifiObserver(Observer):
         numbers, own, face_up = self._numbers, self._seat_at[seat], self._face_up
         card, up = HIGHEST * colour + value - 1, face_up.get(colour, 0)
         played, habits = _PLAYED + card, own + self._habits_at[self._turn]
+        # The engine's `_note_habits` counts the same in numpy, which is slow for a single game.
         numbers[habits] += 1
         numbers[habits + 1] += value
         if value < up:

@@ -1,4 +1,4 @@
-"""Vabanque's rules for many games at once. Property tests hold them to the referee's."""
+"""Vabanque's rules for many games at once. Tests compare them with the referee's."""
 
 from bisect import bisect
 from functools import cache
@@ -31,16 +31,15 @@ from .fields import (
     moments,
 )
 from .observer import VabanqueObserver
-from .picture import picture
 from .reveals import card_tables, remember_cards, remember_habits
-from .view import write_view
+from .view import picture, write_view
 
 # The first action of each phase.
 FIRST = {"start": 0, "chips": MOST_TABLES, "cards": 2 * MOST_TABLES, "walk": 5 * MOST_TABLES}
 
 
 class VabanqueEngine(Engine):
-    """Owns many games of Vabanque, and each one's order of play."""
+    """The engine for Vabanque. Each of its games has its own order of play."""
 
     observer = VabanqueObserver
     write_view = staticmethod(write_view)
@@ -127,7 +126,7 @@ class VabanqueEngine(Engine):
             begin_phase(self.state, self.moment)
 
     def _rows(self) -> Array:
-        """Each mover's index into the flattened seats."""
+        """Return each mover's index into the flattened seats."""
         rows: Array = self._order[self.moment.place] * len(self.games) + self.games
         return rows
 
@@ -155,7 +154,7 @@ class VabanqueEngine(Engine):
 
 @cache
 def _masks(phase: Phase, tables: int) -> Array:
-    """A mask for each hand. Bit 0 of a hand's number is the raise."""
+    """Return a mask for each hand. A hand is a bit set, in which bit 0 is the raise."""
     masks, first = np.zeros((1 << len(CARDS), len(VabanqueEngine.moves)), bool), FIRST[phase]
     if phase == "cards":
         for hand, kind in np.ndindex(len(masks), len(CARDS)):

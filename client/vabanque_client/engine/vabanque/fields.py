@@ -1,4 +1,4 @@
-"""What Vabanque's observation holds. docs/observations.md says what its fields mean."""
+"""The fields of Vabanque's observation. docs/observations.md describes them."""
 
 from functools import cache
 from typing import NamedTuple
@@ -66,17 +66,21 @@ LAYOUT = Layout(
 
 
 class Moment(NamedTuple):
-    """Where in a game a step is. It is the same in every game of a setup."""
+    """The round, phase and turn of a step. They are the same in every game of a setup."""
 
     round: int
     phase: Phase
     lap: int  # how often the seat to move has moved in this phase
     place: int  # that seat's, in the round's order, from 0
 
+    @property
+    def starts_phase(self) -> bool:
+        return self.lap == self.place == 0
+
 
 @cache
 def moments(players: int, free_start: bool) -> tuple[Moment, ...]:
-    """By step."""
+    """Return the `Moment` of each step of a game."""
     return tuple(
         Moment(number, phase, lap, place)
         for number in range(1, ROUNDS + 1)
@@ -93,7 +97,7 @@ def begin_phase(state: State, moment: Moment) -> None:
 
 
 def clear_round(state: State, number: int) -> None:
-    """Sets the fields as they are when a round begins."""
+    """Reset the fields for the start of a round."""
     seats, secret = state.seats, state.secret
     state.common["round"] = [other == number for other in range(1, ROUNDS + 1)]
     seats["chips_left"] = CHIPS_EACH[number]

@@ -6,10 +6,7 @@ from typing import cast
 
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.base import Event, View
-from vabanque_protocol.games.vabanque.events import (
-    RevealedCard,
-    VabanqueEvent,
-)
+from vabanque_protocol.games.vabanque.events import RevealedCard, VabanqueEvent
 from vabanque_protocol.games.vabanque.rules import (
     CARDS,
     CHIP_PAYS,
@@ -30,7 +27,7 @@ _NOTHING_LAID = array(_NO_TABLE.typecode, [1] * len(CARDS)) + zeros(len(CARDS) *
 
 
 class VabanqueObserver(Observer):
-    """Owns the state of one game of Vabanque, as its events tell it."""
+    """The observer that builds the state of one game of Vabanque from its events."""
 
     layout = LAYOUT
 
@@ -47,9 +44,9 @@ class VabanqueObserver(Observer):
 
     def follow(self, events: Sequence[Event]) -> None:
         for event in cast("Sequence[VabanqueEvent]", events):
-            if self._moved(event):
+            if self._apply_move(event):
                 self.step += 1
-                if self.step < len(self._moments) and self._moments[self.step][2:] == (0, 0):
+                if self.step < len(self._moments) and self._moments[self.step].starts_phase:
                     self._begin_phase()
             elif event["kind"] == "round" and event["round"] > 1:
                 self._begin_round(event["round"], event["order"])
@@ -59,7 +56,7 @@ class VabanqueObserver(Observer):
                 amount = event["amount"] // (CHIP_PAYS * SMALLEST_CHIP)
                 self._numbers[self._seat_at[event["seat"]] + _SEAT["money"]] += amount
 
-    def tell(self, seat: int, private: View) -> None:
+    def set_private(self, seat: int, private: View) -> None:
         numbers, secret = self._numbers, self._secret_at[seat]
         numbers[secret : secret + len(_NOTHING_LAID)] = _NOTHING_LAID
         for lap, card in enumerate(private["laid"], start=1):
@@ -69,8 +66,8 @@ class VabanqueObserver(Observer):
             numbers[secret + _SECRET["laid"] + MOST_TABLES * kind + card["table"]] = 1
         self.untold.discard(seat)
 
-    def _moved(self, event: VabanqueEvent) -> bool:
-        """Whether the event is a move."""
+    def _apply_move(self, event: VabanqueEvent) -> bool:
+        """Apply the event if it is a move, and return whether it was."""
         numbers = self._numbers
         if event["kind"] == "chip":
             own, table = self._seat_at[event["seat"]], event["table"]
@@ -117,7 +114,7 @@ class VabanqueObserver(Observer):
                 self._remember(seat, number, cards)
 
     def _remember(self, seat: int, number: int, cards: Sequence[RevealedCard]) -> None:
-        """Where the seat's cards lay in this round, and what that adds to its habits.
+        """Record where the seat's cards lay in this round, and update its habits.
 
         reveals.py does the same in numpy, which for one game is several times as slow.
         """

@@ -11,14 +11,14 @@ _THREE = np.arange(3, dtype=np.int16)[:, None, None, None]
 
 
 def card_tables(state: State) -> Array:
-    """[kinds, seats, games]: where each card lies, once all are laid."""
+    """Return each card's table once all are laid, as [kinds, seats, games]."""
     laid_as = _by_field(state.secret["laid_as"])
     in_order = _by_field(state.seats["card_tables"]) - 1
     return np.select([laid_as == 1, laid_as == 2], list(in_order[:2]), in_order[2])
 
 
 def remember_cards(state: State, number: int, cards: Array) -> None:
-    """After the last walk. `cards` is from `card_tables`."""
+    """Record a round's cards after its last walk. `cards` is from `card_tables`."""
     state.seats["reveals"][:, :, number - 1] = _by_record(cards + 1)
     laid_as = _by_field(state.secret["laid_as"])
     state.seats["order_habit"] += (laid_as == _THREE + 1).transpose(2, 3, 1, 0)
@@ -51,13 +51,13 @@ def remember_habits(state: State, cards: Array) -> None:
 
 
 def _wrapped(table: Array, count: int) -> Array:
-    """From -count on. `%` takes ten times as long."""
+    """Wrap indexes from -count to count - 1 around the ring. `%` takes ten times as long."""
     wrapped: Array = table + (table < 0) * np.int16(count)
     return wrapped
 
 
 def _by_field(field: Array) -> Array:
-    """With the games last, where numpy is fast."""
+    """Move the games to the last axis, where numpy is fast."""
     return np.ascontiguousarray(field.transpose(2, 0, 1))
 
 

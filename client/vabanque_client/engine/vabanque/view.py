@@ -1,17 +1,21 @@
-"""Vabanque's state, from a view."""
+"""Conversions of a Vabanque view: to an engine's state, and to plain text."""
+
+from collections.abc import Mapping
 
 import numpy as np
 
 from vabanque_protocol.games import Setup
+from vabanque_protocol.games.base import View
 from vabanque_protocol.games.vabanque.rules import CHIP_PAYS, CHIPS_EACH, ROUNDS
 from vabanque_protocol.games.vabanque.views import VabanqueView
 
 from ..state import State
+from ..text import columns, hand, words
 from .fields import SMALLEST_CHIP, Moment, begin_phase, moments
 
 
 def write_view(state: State, setup: Setup, seat: int, view: VabanqueView) -> int:
-    """Overwrites all that the view shows in a state of one game, and gives its step."""
+    """Write all that the view shows into a state of one game, and return its step."""
     common, seats, order = state.common[0], state.seats[:, 0], view["order"]
     common["round"] = np.arange(1, ROUNDS + 1) == view["round"]
     common["chips"][: len(view["chips"])] = [chips // SMALLEST_CHIP for chips in view["chips"]]
@@ -31,3 +35,24 @@ def write_view(state: State, setup: Setup, seat: int, view: VabanqueView) -> int
     seats["walked"] = (seats["place"] <= moment.place) & (moment.phase == "walk")
     begin_phase(state, moment)
     return moments(setup.players, setup.options["free_start"]).index(moment)
+
+
+def picture(view: View, known: Mapping[int, View]) -> list[str]:
+    names = {seat: iter(private["laid"]) for seat, private in known.items()}
+    cards: list[list[str]] = [[] for _ in view["chips"]]
+    for card in view["cards"]:
+        name = next(names[card["seat"]])["card"] if card["seat"] in names else "?"
+        cards[card["table"]].append(f"{card['seat']}:{name}")
+    tables = [
+        (table, chips, words(s for s, at in enumerate(view["pawns"]) if at == table), words(laid))
+        for table, (chips, laid) in enumerate(zip(view["chips"], cards, strict=True))
+    ]
+    seats = [
+        (seat, view["money"][seat], view["chips_left"][seat], hand(known, seat, words))
+        for seat in view["order"]
+    ]
+    return [
+        f"Vabanque, round {view['round']}, {view['phase']}",
+        *columns([("Table", "Chips", "Pawns", "Cards"), *tables]),
+        *columns([("Seat", "Money", "Chips", "Hand"), *seats]),
+    ]

@@ -1,4 +1,4 @@
-"""What the games share: their types and parameters."""
+"""The base class of the OpenSpiel games, and their observer."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar
@@ -10,19 +10,59 @@ from vabanque_protocol.games import GAMES
 
 from ...bots.arguments import check_setup
 from ...engine import ENGINES
+from ...engine.layout import Array
 from ..episode import Episode
-from .observer import Observer
-from .state import State
+from .state import SpielState
 
 _PLAYERS = 4
 _BY_TABLE_SIZE = 0  # a parameter has one default, but that of `rounds` depends on `players`
+_Private = pyspiel.PrivateInfoType
 
 
-class Game(pyspiel.Game):  # type: ignore[misc]  # pyspiel is not typed
-    """Owns one setup, and the opening that its states are copied from."""
+class SpielObserver:
+    """An OpenSpiel observer. It provides strings, and a tensor if it observes a single seat."""
+
+    def __init__(self, first: SpielState, kind: Any, params: Mapping[str, Any] | None) -> None:
+        if params:
+            raise ValueError(f"An observer takes no parameters, but it was given {params}.")
+        if not kind.public_info:
+            raise ValueError("`public_info` must be set: every observation holds what is public.")
+        self._recalls, self._private = kind.perfect_recall, kind.private_info
+        self.tensor: Array | None = None
+        self.dict: dict[str, Array] = {}
+        if self._private == _Private.SINGLE_PLAYER:
+            parts = self._parts(first, 0)
+            sizes = [part.size for part in parts.values()]
+            self.tensor = np.zeros(sum(sizes), np.float32)
+            views = np.split(self.tensor, np.cumsum(sizes)[:-1])
+            for (name, part), view in zip(parts.items(), views, strict=True):
+                self.dict[name] = view.reshape(part.shape)
+
+    def set_from(self, state: SpielState, player: int) -> None:
+        if self.dict:
+            for name, part in self._parts(state, state.seat(player)).items():
+                self.dict[name][...] = part
+
+    def string_from(self, state: SpielState, player: int) -> str:
+        show = state.recalled_text if self._recalls else state.picture
+        if self._private == _Private.SINGLE_PLAYER:
+            seat = state.seat(player)
+            return f"As seat {seat}\n{show([seat])}"
+        return show(range(state.num_players() if self._private == _Private.ALL_PLAYERS else 0))
+
+    def _parts(self, state: SpielState, seat: int) -> Mapping[str, Array]:
+        parts = {"observation": state.observation(seat)}
+        if self._recalls:
+            parts["seat"] = np.arange(state.num_players()) == seat
+            parts["history"] = state.recalled_numbers(seat)
+        return parts
+
+
+class SpielGame(pyspiel.Game):  # type: ignore[misc]  # pyspiel is not typed
+    """An OpenSpiel game for one setup. Its states are copied from its `opening`."""
 
     name: ClassVar[str]
-    state: ClassVar[type[State]]
+    state: ClassVar[type[SpielState]]
 
     def __init__(self, params: Mapping[str, Any] | None = None) -> None:
         game_type = self.game_type()
@@ -76,7 +116,7 @@ class Game(pyspiel.Game):  # type: ignore[misc]  # pyspiel is not typed
             parameter_specification={"players": _PLAYERS, **options},
         )
 
-    def new_initial_state(self) -> State:
+    def new_initial_state(self) -> SpielState:
         return self.state(self)
 
     def max_chance_nodes_in_history(self) -> int:
@@ -84,8 +124,8 @@ class Game(pyspiel.Game):  # type: ignore[misc]  # pyspiel is not typed
 
     def make_py_observer(
         self, iig_obs_type: Any = None, params: Mapping[str, Any] | None = None
-    ) -> Observer:
+    ) -> SpielObserver:
         if isinstance(iig_obs_type, dict):  # C++ leaves out a type that it was not given
             iig_obs_type, params = None, iig_obs_type
         kind = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
-        return Observer(self.new_initial_state(), kind, params)
+        return SpielObserver(self.new_initial_state(), kind, params)

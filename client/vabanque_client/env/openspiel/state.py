@@ -1,4 +1,4 @@
-"""What the states of all games share."""
+"""The base class of the OpenSpiel states."""
 
 import copy
 from collections.abc import Callable, Collection
@@ -14,10 +14,10 @@ from ...engine.layout import Array
 from ..episode import Episode
 
 
-class State(pyspiel.State):  # type: ignore[misc]  # pyspiel is not typed
-    """Owns one game. OpenSpiel clones and serializes it by its attributes.
+class SpielState(pyspiel.State):  # type: ignore[misc]  # pyspiel is not typed
+    """The OpenSpiel state of one game. OpenSpiel clones and serializes it by its attributes.
 
-    Each game adds its chance, and says what some seats remember.
+    Each game's subclass adds its chance nodes and its information states.
     """
 
     chance_outcome_count: ClassVar[int] = 0
@@ -31,19 +31,19 @@ class State(pyspiel.State):  # type: ignore[misc]  # pyspiel is not typed
 
     @staticmethod
     def chance_nodes(setup: Setup) -> int:
-        """Those of a whole game."""
+        """Return the number of chance nodes in a whole game."""
         return 0
 
     def recalled_text(self, seats: Collection[int]) -> str:
-        """All that these seats have seen since the game began."""
+        """Describe all that these seats have seen since the game began."""
         raise NotImplementedError
 
     def recalled_numbers(self, seat: int) -> Array:
-        """The same for one seat, in a shape that depends on the setup alone."""
+        """Encode all that a seat has seen, in a shape that depends on the setup alone."""
         raise NotImplementedError
 
     def imagined_history(self, seat: int, rng: Random) -> list[int]:
-        """One of the histories that the seat cannot tell from this one, each as likely."""
+        """Sample uniformly from the histories that the seat cannot tell from this one."""
         raise NotImplementedError
 
     def seat(self, player: object) -> int:
@@ -67,8 +67,8 @@ class State(pyspiel.State):  # type: ignore[misc]  # pyspiel is not typed
     def returns(self) -> list[float]:
         return self.episode.rewards()
 
-    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "State":
-        state: State = self.get_game().new_initial_state()
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "SpielState":
+        state: SpielState = self.get_game().new_initial_state()
         for action in self.imagined_history(self.seat(player), Random(sampler())):
             state.apply_action(action)
         return state

@@ -1,4 +1,4 @@
-"""Riffifi's chances between rounds, and its reasons."""
+"""Riffifi's explanations for hints and reviews."""
 
 import math
 from collections.abc import Iterator
@@ -13,22 +13,22 @@ from ....engine.base import Engine
 from ....engine.layout import Array
 from ..coach import Coach, Remark, sentence, spelled_out
 from ..model import softmax
-from .counting import Count, counter
+from .heuristics import Count, counter
 
-_ROUND_DOUBT = 5.0  # in points. Fitted to the winners of the expert's games against itself
+_ROUND_SPREAD = 5.0  # in points. Fitted to the winners of the expert's games against itself
 _SURVIVES = 0.45  # about a card's chance to outlast each lower one
 
 
 class RiffifiCoach(Coach):
-    """Speaks of a card by what it collects, what it spoils, and what it is worth if kept."""
+    """This coach explains a card by what it collects, what it spoils and its worth if kept."""
 
     def chances(self, engine: Engine) -> Array:
         rounds = engine.state.common["rounds_left"][:, None] + 1
-        return softmax(engine.scores() / (_ROUND_DOUBT * np.sqrt(rounds)))
+        return softmax(engine.scores() / (_ROUND_SPREAD * np.sqrt(rounds)))
 
     @property
     def spread(self) -> float:
-        return _ROUND_DOUBT * math.sqrt(self.turn.options["rounds"])
+        return _ROUND_SPREAD * math.sqrt(self.turn.options["rounds"])
 
     def gain(self, move: Move, lead: float) -> str:
         card = f"{move['colour']} {move['value']}"
@@ -53,11 +53,8 @@ class RiffifiCoach(Coach):
             return
         if card.below:
             risk = 1 - _SURVIVES**card.below
-            yield (
-                "safe",
-                -card.value * risk,
-                f"{_out(card.below, 'lower', colour)} to knock out {name}",
-            )
+            text = f"{_out(card.below, 'lower', colour)} to knock out {name}"
+            yield "safe", -card.value * risk, text
         elif chips:
             yield "safe", chips, f"no rival has a lower {colour}, so {name} is sure to collect"
         if chips < card.value:

@@ -1,4 +1,4 @@
-"""What training needs to be told of Riffifi."""
+"""Riffifi's part of the training."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from .model import BELOW, VALUES, RiffifiModel
 
 
 class RiffifiCourse(Course):
-    """Riffifi's setups and scripted rivals."""
+    """The training course for Riffifi, with its setups and scripted rivals."""
 
     model = RiffifiModel()
     outputs = HIGHEST

@@ -16,7 +16,7 @@ from ..network import Inputs, games_last, stack
 VALUES = np.arange(1, HIGHEST + 1, dtype=np.float32)[:, None, None]
 BELOW = np.tri(HIGHEST, k=-1, dtype=np.float32)
 _OUTPUTS = np.array([(value - 1) * len(COLOURS) + colour for colour, value in DECK])[:, None]
-_ROUND_DOUBT = 4.0  # in points: about how far one more round moves a score
+_ROUND_SPREAD = 4.0  # in points: about how far one more round moves a score
 _LAPS = 2  # of a playout
 _POINT = 0.015  # what a point ahead of the table pays, beside the chance of winning
 # About the mean of each habit for one card, and how far it varies between players.
@@ -25,92 +25,24 @@ _SPREAD = np.array([1.0, 0.7, 0.1, 0.2, 0.2], np.float32)[:, None, None, None]
 
 
 class RiffifiModel(Model):
-    """Riffifi's inputs, payoffs and imagined hands."""
+    """The expert's model of Riffifi, which encodes positions and samples hidden hands."""
 
     weights = Path(__file__).with_name("weights.npz")
     temperature = bare_temperature = 0.25
     rounds_stand_apart = True
 
     def inputs(self, seen: Seen) -> Inputs:
-        common, seats = seen.common, seen.seats
-        games, players = seats.shape
-        hand, cards = games_last(seen.secret["hand"]), games_last(seats["cards"][:, 1:])
-        cards = cards.transpose(0, 2, 1, 3)  # [values, rivals, colours, games]
-        out = (games_last(common["played"]) == 0) - hand
-        up, loot = games_last(common["face_up"]), games_last(seats["loot"]).swapaxes(0, 1)
-        lying = games_last(seats["face_up"][:, 1:]).swapaxes(0, 1)
-        spared = games_last(seats["spared"][:, 1:]).swapaxes(0, 1)
-        sizes, left = games_last(seats["hand_size"]), games_last(common["rounds_left"])
-
-        chips = loot.sum(axis=1)
-        doubt = _ROUND_DOUBT * np.sqrt(left + sizes[0] * players / len(DECK))
-        scores = (games_last(seats["points"]) + chips) / doubt
-        chances = softmax(scores, axis=0)
-        ahead = (sizes[1:] < sizes[0]).mean(axis=0)  # of the rivals, in this lap
-
-        sums = games_last(seats["habits"])  # [habits, stages, seats, games]
-        plays = sums[0]
-        habits = (sums[1:] - _USUAL * plays) / (_SPREAD * (plays + 3))
-        habits = np.concatenate([habits.reshape(-1, players, games), plays / (plays + 3)])
-
-        def count(flags: Array, among: Array) -> Array:
-            counts: Array = (among @ flags.reshape(HIGHEST, -1)).reshape(flags.shape)
-            return counts
-
-        stays_up, richest = (up == 0) | (up > VALUES), loot[1:].max(axis=0)
-        distance = np.arange(1, players)[:, None]
+        hand, loot = games_last(seen.secret["hand"]), games_last(seen.seats["loot"]).swapaxes(0, 1)
+        unseen = (games_last(seen.common["played"]) == 0) - hand
+        sizes, chips = games_last(seen.seats["hand_size"]), loot.sum(axis=1)
+        rounds_left = games_last(seen.common["rounds_left"]) + sizes[0] * len(sizes) / len(DECK)
+        swing = _ROUND_SPREAD * np.sqrt(rounds_left)  # how far the rest can move a score
+        scores, habits = (games_last(seen.seats["points"]) + chips) / swing, _habits(seen.seats)
         return Inputs(
-            game=stack(
-                (games,),
-                1,
-                np.arange(3, 6)[:, None] == players,
-                common["last_cards_pay"],
-                (common["pass_hands"] > 0) & (common["round"] > 1),
-                sizes[0] / 8,
-                sizes[0] == np.arange(2, 6)[:, None],
-                ahead,
-                ahead == np.arange(2)[:, None],
-                left == np.arange(2)[:, None],
-                _ROUND_DOUBT / doubt,
-                np.tanh((scores[0] - scores[1:].max(axis=0)) / 2),
-                np.tanh((scores[0] - scores[1:].mean(axis=0)) / 4),
-                2 * chances[0],
-                (chips[0] - chips.mean(axis=0)) / 6,
-                _chances(games_last(seats["points"]), left + 1)[0],
-                habits[:, 0],
-            ),
-            rivals=stack(
-                (players - 1, games),
-                1,
-                distance / players,
-                distance == 1,
-                distance == players - 1,
-                sizes[1:] < sizes[0],
-                sizes[1:] / 8,
-                np.tanh((scores[1:] - scores[0]) / 2),
-                2 * softmax(scores[1:], axis=0),
-                habits[:, 1:],
-            ),
-            items=stack(
-                up.shape,
-                hand,
-                out,
-                up > VALUES[:-1],
-                hand * stays_up * 0.4 ** count(out, BELOW),
-                hand * 0.5 ** count(out, BELOW.T),
-                up / 4,
-                games_last(common["supply"]) / 8,
-                loot[0] / 6,
-                richest / 6,
-            ),
-            pairs=stack(
-                lying.shape,
-                cards == HELD,
-                cards < 0,
-                (spared > VALUES[:-2, None]) * out[:-2, None],
-                loot[1:] / 6,
-                lying / 4,
-            ),
+            _game_block(seen, sizes, chips, scores, swing, habits[:, 0]),
+            _rivals_block(sizes, scores, habits[:, 1:]),
+            _colours_block(seen.common, hand, unseen, loot),
+            _pairs_block(seen.seats[:, 1:], unseen, loot[1:]),
         )
 
     def outputs(self, seen: Seen) -> Array:
@@ -158,6 +90,80 @@ class RiffifiModel(Model):
         state.secret["hand"][rivals] = hands[:-1].reshape(len(rivals), -1, len(COLOURS), HIGHEST)
 
 
+def _game_block(
+    seen: Seen, sizes: Array, chips: Array, scores: Array, swing: Array, habits: Array
+) -> Array:
+    common, rounds_left = seen.common, games_last(seen.common["rounds_left"])
+    have_played = (sizes[1:] < sizes[0]).mean(axis=0)  # the share of the rivals, in this lap
+    return stack(
+        common.shape,
+        1,
+        np.arange(3, 6)[:, None] == len(sizes),
+        common["last_cards_pay"],
+        (common["pass_hands"] > 0) & (common["round"] > 1),
+        sizes[0] / 8,
+        sizes[0] == np.arange(2, 6)[:, None],
+        have_played,
+        have_played == np.arange(2)[:, None],
+        rounds_left == np.arange(2)[:, None],
+        _ROUND_SPREAD / swing,
+        np.tanh((scores[0] - scores[1:].max(axis=0)) / 2),
+        np.tanh((scores[0] - scores[1:].mean(axis=0)) / 4),
+        2 * softmax(scores, axis=0)[0],
+        (chips[0] - chips.mean(axis=0)) / 6,
+        _chances(games_last(seen.seats["points"]), rounds_left + 1)[0],
+        habits,
+    )
+
+
+def _rivals_block(sizes: Array, scores: Array, habits: Array) -> Array:
+    distance = np.arange(1, len(sizes))[:, None]
+    return stack(
+        sizes[1:].shape,
+        1,
+        distance / len(sizes),
+        distance == 1,
+        distance == len(sizes) - 1,
+        sizes[1:] < sizes[0],
+        sizes[1:] / 8,
+        np.tanh((scores[1:] - scores[0]) / 2),
+        2 * softmax(scores[1:], axis=0),
+        habits,
+    )
+
+
+def _colours_block(common: Array, hand: Array, unseen: Array, loot: Array) -> Array:
+    up, by_value = games_last(common["face_up"]), unseen.reshape(HIGHEST, -1)
+    lower, higher = ((among @ by_value).reshape(unseen.shape) for among in (BELOW, BELOW.T))
+    return stack(
+        up.shape,
+        hand,
+        unseen,
+        up > VALUES[:-1],
+        hand * ((up == 0) | (up > VALUES)) * 0.4**lower,
+        hand * 0.5**higher,
+        up / 4,
+        games_last(common["supply"]) / 8,
+        loot[0] / 6,
+        loot[1:].max(axis=0) / 6,
+    )
+
+
+def _pairs_block(rivals: Array, unseen: Array, loot: Array) -> Array:
+    cards = games_last(rivals["cards"]).swapaxes(1, 2)  # [values, rivals, colours, games]
+    up, spared = (games_last(rivals[field]).swapaxes(0, 1) for field in ("face_up", "spared"))
+    unlikely = (spared > VALUES[:-2, None]) * unseen[:-2, None]  # or it would have knocked out
+    return stack(up.shape, cards == HELD, cards < 0, unlikely, loot / 6, up / 4)
+
+
+def _habits(seats: Array) -> Array:
+    """Return each seat's habits as [features, seats, games]. An average player's are about 0."""
+    sums = games_last(seats["habits"])  # [habits, stages, seats, games]
+    plays = sums[0]
+    habits = (sums[1:] - _USUAL * plays) / (_SPREAD * (plays + 3))
+    return np.concatenate([habits.reshape(-1, *plays.shape[1:]), plays / (plays + 3)])
+
+
 def _chances(points: Array, rounds_left: Array) -> Array:
-    """[seats, games]: of winning, between two rounds, if all play equally well."""
-    return softmax(points / (_ROUND_DOUBT * np.sqrt(rounds_left)), axis=0)
+    """Return the chances of winning between rounds, as [seats, games], given equal skill."""
+    return softmax(points / (_ROUND_SPREAD * np.sqrt(rounds_left)), axis=0)

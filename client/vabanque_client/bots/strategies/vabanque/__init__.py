@@ -1,7 +1,7 @@
 """The built-in strategies for Vabanque."""
 
 from ..base import Expert, Strategies
-from . import greedy, steady
+from .heuristics import greedy, steady
 
 
 def _load_expert() -> Expert:
@@ -12,4 +12,4 @@ def _load_expert() -> Expert:
     return Expert(VabanqueModel(), VabanqueCoach, VabanqueCourse)
 
 
-STRATEGIES = Strategies(greedy.choose, steady.choose, _load_expert)
+STRATEGIES = Strategies(greedy, steady, _load_expert)

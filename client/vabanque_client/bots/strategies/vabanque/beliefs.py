@@ -1,4 +1,4 @@
-"""How `steady` reads the table: what each face-down card would be, if a sound player laid it."""
+"""How `steady` guesses each face-down card, on the assumption that a sound player laid it."""
 
 import itertools
 import math
@@ -18,7 +18,7 @@ _FOLLOWED = (0.6, 0.22, 0.28)
 
 
 class Beliefs:
-    """Owns one turn's guesses: what each rival's laid cards are, and so each table's risk."""
+    """An estimate, for one turn, of the cheats and raises that rivals have laid at each table."""
 
     def __init__(self, turn: VabanqueTurn) -> None:
         view, self.seat = turn.view, turn.seat
@@ -49,7 +49,7 @@ class Beliefs:
                 self.raises[table] += _chance(odds, laid, RAISE, table)
 
     def _fit(self, card: int, table: int, seat: int, stop: int | None) -> float:
-        """How likely a sound player lays this card there, and then does or does not follow it."""
+        """Return the likelihood that a sound player lays this card there and walks to `stop`."""
         near = self.near[seat]
         is_poorer = self.chips[table] < max(self.chips[other] for other in near)
         fit = _SPOTS[card][is_poorer if table in near else 2]

@@ -1,4 +1,4 @@
-"""Vabanque's chances between rounds, and its reasons."""
+"""Vabanque's explanations for hints and reviews."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -15,15 +15,15 @@ from ..model import softmax
 
 # Before rounds 2, 3 and 4, in what the richest table pays. Fitted to the winners of the expert's
 # games against itself.
-_DOUBT = (5.0, 2.15, 1.1)
+_SCORE_SPREAD = (5.0, 2.15, 1.1)
 _RISKY = 0.35  # from this chance of a cheat on, it speaks against a table
-_POSITIONS = 400  # that are imagined to tell that chance
+_POSITIONS = 400  # imagined positions, for estimating that chance
 
 _Found = Iterator[tuple[str, float, str]]
 
 
 class _Table(NamedTuple):
-    """What the seat knows or guesses of one table."""
+    """The facts that the seat knows or guesses about one table."""
 
     letter: str
     chips: int
@@ -35,17 +35,17 @@ class _Table(NamedTuple):
 
 
 class VabanqueCoach(Coach):
-    """Speaks of a move by its table: the chips there, who can reach it, and the cards there."""
+    """This coach explains a move by its table's chips, its cards and who can reach it."""
 
-    spread = 110_000  # fitted like `_DOUBT`, and much the same after each round
+    spread = 110_000  # fitted like `_SCORE_SPREAD`, and much the same after each round
 
     def chances(self, engine: Engine) -> Array:
         common = engine.state.common
         top = common["chips"].max(axis=1, keepdims=True) * float(SMALLEST_CHIP * CHIP_PAYS)
-        return softmax(engine.scores() / (top * _DOUBT[self.turn.view["round"] - 1]))
+        return softmax(engine.scores() / (top * _SCORE_SPREAD[self.turn.view["round"] - 1]))
 
     def alternatives(self, played: Move) -> list[Move]:
-        """Any order of the three cards is sound, so only a card's table is judged."""
+        """Compare a card only with itself at other tables, since any order of cards is sound."""
         return [move for move in self.turn.legal if move.get("card") == played.get("card")]
 
     def is_hidden(self, move: Move) -> bool:
@@ -98,11 +98,8 @@ class VabanqueCoach(Coach):
         if not table.is_near:
             yield "reach", -1 - table.visitors, f"you cannot reach {letter}, and {rivals} can"
             if table.visitors:
-                yield (
-                    "bait",
-                    0.1 * table.visitors,
-                    f"chips at {letter} may lure {rivals} there, for you to cheat",
-                )
+                text = f"chips at {letter} may lure {rivals} there, for you to cheat"
+                yield "bait", 0.1 * table.visitors, text
         elif table.visitors == len(self.rivals):
             yield "reach", -1, f"every rival can reach {letter} too"
             yield "near", 0.1, f"you can reach {letter}, and can cheat the rivals who come too"
@@ -116,25 +113,16 @@ class VabanqueCoach(Coach):
         if not chips:
             yield "chips", -self._most(), f"table {letter} has no chips to raise"
         elif "cheat" in table.own:
-            yield (
-                "cheat",
-                chips * table.visitors,
-                f"a raise adds to what your cheat at {letter} takes",
-            )
+            text = f"a raise adds to what your cheat at {letter} takes"
+            yield "cheat", chips * table.visitors, text
         if chips and table.is_near:
-            yield (
-                "chips",
-                chips,
-                f"you can reach {letter}, and a raise pays its {chips} chips again",
-            )
+            text = f"you can reach {letter}, and a raise pays its {chips} chips again"
+            yield "chips", chips, text
             yield from self._poor(table)
             yield from self._danger(table)
         elif "cheat" not in table.own:
-            yield (
-                "reach",
-                -1 - chips,
-                f"you cannot reach {letter}, so only a cheat could earn you this raise",
-            )
+            text = f"you cannot reach {letter}, so only a cheat could earn you this raise"
+            yield "reach", -1 - chips, text
         if "cheat" not in table.own:
             yield "hide", 0.1, f"rivals cannot tell a raise at {letter} from a cheat"
 
@@ -152,11 +140,8 @@ class VabanqueCoach(Coach):
     def _bluff(self, table: _Table) -> _Found:
         yield from self._traffic(table, "a bluff there scares nobody")
         if "cheat" in table.own:
-            yield (
-                "cheat",
-                -table.chips,
-                f"a bluff at {table.letter} scares rivals off your own cheat",
-            )
+            text = f"a bluff at {table.letter} scares rivals off your own cheat"
+            yield "cheat", -table.chips, text
         elif table.chips and table.visitors:
             rivals = spelled_out(table.visitors, "rival")
             text = f"a bluff at {table.letter} may scare {rivals} off its {table.chips} chips"
@@ -169,26 +154,17 @@ class VabanqueCoach(Coach):
         letter, chips = table.letter, table.chips
         if not chips:
             yield "chips", -self._most(), f"table {letter} has no chips, so it pays nothing"
-            yield (
-                "starve",
-                0.1,
-                f"no rival can gain by cheating you at {letter}, which has no chips",
-            )
+            text = f"no rival can gain by cheating you at {letter}, which has no chips"
+            yield "starve", 0.1, text
             return
         yield from self._poor(table)
         yield from self._danger(table)
         if "raise" in table.own:
-            yield (
-                "raise",
-                chips,
-                f"your own raise lies at {letter}, and pays its {chips} chips again",
-            )
+            text = f"your own raise lies at {letter}, and pays its {chips} chips again"
+            yield "raise", chips, text
         if not table.cards:
-            yield (
-                "risk",
-                1.1 * chips,
-                f"no rival's card lies at {letter}, so its {chips} chips are sure",
-            )
+            text = f"no rival's card lies at {letter}, so its {chips} chips are sure"
+            yield "risk", 1.1 * chips, text
         elif table.risk < _RISKY:
             text = f"{letter} has {chips} chips, and a cheat there is {_likely(table.risk)}"
             yield "risk", chips * (1 - table.risk), text
@@ -204,19 +180,13 @@ class VabanqueCoach(Coach):
         elif not table.chips:
             yield "loot", -top, f"table {table.letter} has no chips, so {so}"
         elif 2 * table.chips < top:
-            yield (
-                "poor",
-                (table.chips - top) / 2,
-                f"with only {table.chips} chips, {table.letter} draws few rivals",
-            )
+            text = f"with only {table.chips} chips, {table.letter} draws few rivals"
+            yield "poor", (table.chips - top) / 2, text
 
     def _poor(self, table: _Table) -> _Found:
         if 1.5 * table.chips < (most := self._most()):
-            yield (
-                "poor",
-                (table.chips - most) / 2,
-                f"table {table.letter} has only {table.chips} chips",
-            )
+            text = f"table {table.letter} has only {table.chips} chips"
+            yield "poor", (table.chips - most) / 2, text
 
     def _danger(self, table: _Table) -> _Found:
         if table.risk >= _RISKY:
@@ -225,7 +195,7 @@ class VabanqueCoach(Coach):
             yield "risk", -2 * table.chips * table.risk, text
 
     def _most(self) -> int:
-        """The most chips in the seat's reach."""
+        """Return the most chips at any table in the seat's reach."""
         return int(max(self.turn.view["chips"][table] for table in self._near(self.turn.seat)))
 
 

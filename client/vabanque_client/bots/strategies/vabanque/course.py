@@ -1,4 +1,4 @@
-"""What training needs to be told of Vabanque."""
+"""Vabanque's part of the training."""
 
 import numpy as np
 
@@ -15,11 +15,11 @@ from .model import Ring, VabanqueModel
 
 _KINDS = np.arange(len(CARDS))
 _PLAIN = 0.2  # the share of scripted rivals that just go for the most chips
-_GUESSED = 0.40  # the share of its cards that where they lie may give away
+_GUESSED = 0.40  # the target share of cards that can be guessed from their tables
 
 
 class VabanqueCourse(Course):
-    """Vabanque's setups and scripted rivals, and the price of a card that can be read."""
+    """The training course for Vabanque. It penalizes cards that rivals could guess."""
 
     model = VabanqueModel()
     outputs = 6  # start, chip, the three cards, and walking there
@@ -79,7 +79,7 @@ class VabanqueCourse(Course):
         return secrets.reshape(games, len(CARDS) ** 2, players - 1, TABLES[players])
 
     def penalties(self, seen: Seen, actions: Array, company: Array) -> Array:
-        """A card costs as much as its table tells of its kind."""
+        """Penalize a card by how much its table reveals about its kind."""
         if not seen.common["phase"][0, PHASES.index("cards")]:
             return super().penalties(seen, actions, company)
         ring, games = Ring.of(seen), np.arange(len(actions))
@@ -93,7 +93,7 @@ class VabanqueCourse(Course):
         return penalties
 
     def adapt(self) -> dict[str, float]:
-        """Raises the price where too many cards can be guessed, and lowers it elsewhere."""
+        """Raise the penalty where too many cards can be guessed, and lower it elsewhere."""
         guessed = self._laid.max(axis=3).sum(axis=2) / self._laid.sum(axis=(2, 3))
         self._prices = np.clip(self._prices + 0.02 * (guessed - _GUESSED), 0, 0.3)
         self._laid = 0.85 * self._laid + 0.15

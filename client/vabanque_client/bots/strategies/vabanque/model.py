@@ -48,8 +48,152 @@ class Ring(NamedTuple):
         return cls(chips, steps, near, best, near & (chips == best))
 
 
+class _Features:
+    """The network's inputs, with a method for each block and the arrays that the blocks share.
+
+    Seat 0 is the seat to move. The weights depend on the order of the features.
+    """
+
+    def __init__(self, seen: Seen) -> None:
+        self.seen, self.ring, seats = seen, Ring.of(seen), seen.seats
+        count = len(self.ring.chips)
+        self.top = self.ring.chips.max(axis=0) + 1
+        self.chip_share = self.ring.chips / self.top
+        self.round = games_last(seen.common["round"])
+        self.rounds_done = done = np.arange(ROUNDS, dtype=np.float32) @ self.round
+        # Roughly how far the rest of the game can move a score.
+        self.swing = 1.5 * (self.top + 7 * (ROUNDS - 1 - done) + 3) * np.sqrt(ROUNDS - done)
+        self.scores = games_last(seats["money"]) / self.swing
+        self.places, self.chips_left = games_last(seats["place"]), games_last(seats["chips_left"])
+        self.chips_placed = games_last(seats["chips_placed"][:, :, :count]).swapaxes(0, 1)
+        self.own_cards = games_last(seen.secret["laid"][:, :, :count]).swapaxes(0, 1)  # by kind
+        tables = games_last(seats["card_tables"])
+        self.cards_laid = (tables > 0).sum(axis=0, dtype=np.float32)
+        # From here on they are [rivals, tables, games]. `by_lap` has the laps in front.
+        self.by_lap = tables[:, 1:, None] == np.arange(1, count + 1, dtype=np.float32)[:, None]
+        self.cards = self.by_lap.sum(axis=0, dtype=np.float32)
+        self.rivals_cards = self.cards.sum(axis=0)  # [tables, games]
+        self.others_cards = self.rivals_cards + self.own_cards.sum(axis=0) - self.cards
+        self.walked = games_last(seats["walked"])[1:, None]
+        self.stopped_at = self.walked * games_last(seats["pawn"][:, 1:, :count]).swapaxes(0, 1)
+        self.can_reach = self.ring.near[1:] * (1 - self.walked)
+        appeal = self.can_reach * (self.ring.chips + 1) ** 2 / (1 + 0.5 * self.others_cards)
+        self.visit_chance = appeal / (appeal.sum(axis=1, keepdims=True) + 1e-6)
+        self.order_habit, self.table_habit, self.habits = _habits(seats, done)
+
+    def game(self) -> Array:
+        (games, players), scores, place = self.seen.seats.shape, self.scores, self.places[0]
+        return stack(
+            (games,),
+            1,
+            self.round,
+            games_last(self.seen.common["phase"]),
+            np.arange(3, 7)[:, None] == players,
+            (place - 1) / (players - 1),
+            place == np.array([[1], [players]]),
+            self.cards_laid[0] == np.arange(1, 3)[:, None],
+            self.chips_left[0] / 2,
+            games_last(self.seen.secret["hand"]),
+            self.top / 20,
+            np.tanh(scores[0] - scores[1:].max(axis=0)),
+            np.tanh((scores[0] - scores[1:].mean(axis=0)) / 2),
+            2 * softmax(2 * scores, axis=0)[0],
+            np.minimum(scores.sum(axis=0), 20) / 4,
+            self.habits[:, 0],
+        )
+
+    def rivals(self) -> Array:
+        leads = self.scores[1:] - self.scores[0]
+        return stack(
+            leads.shape,
+            1,
+            np.tanh(leads),
+            np.tanh(4 * leads),
+            2 * softmax(2 * self.scores[1:], axis=0),
+            self.places[1:] > self.places[0],
+            self.walked[:, 0],
+            self.cards_laid[1:] / 3,
+            self.chips_left[1:] / 2,
+            self.rounds_done * (1 / (self.rounds_done + 1)),
+            self.habits[:, 1:],
+        )
+
+    def tables(self) -> Array:
+        chips, steps, near, best, richest = self.ring
+        count, share, rivals_cards = len(chips), self.chip_share, self.rivals_cards
+        ahead = share[(np.arange(1, MAX_STEPS + 1)[:, None] + np.arange(count)) % count]
+        return stack(
+            chips.shape,
+            share,
+            share**2,
+            2 * chips / self.swing,
+            np.minimum(chips, 8) / 8,
+            chips + 1 == self.top,
+            near[0],
+            richest[0],
+            near[0] * chips / (best[0] + 1),
+            steps[0] / count,
+            self.own_cards,
+            self.own_cards[RAISE] * share,
+            self.own_cards[CHEAT] * share,
+            rivals_cards / 2,
+            rivals_cards == 0,
+            share * 0.7**rivals_cards,
+            share * (self.visit_chance + self.stopped_at).sum(axis=0),
+            self.chips_placed[0] / 2,
+            ahead,
+            ahead.max(axis=0),
+        )
+
+    def rivals_by_table(self) -> Array:
+        chips, _, near, best, richest = self.ring
+        spot = np.array([richest[1:], near[1:] & ~richest[1:], ~near[1:]])
+        # What each rival's habits suggest that its cards are: by their order, and by their tables.
+        by_order = (self.by_lap[:, None] * self.order_habit[:, :, 1:, None]).sum(axis=0)
+        by_spot = self.cards * (spot[:, None] * self.table_habit[:, :, 1:, None]).sum(axis=0)
+        return stack(
+            self.cards.shape,
+            spot[:2],
+            near[1:] * chips / (best[1:] + 1),
+            self.can_reach,
+            self.can_reach * self.others_cards / 2,
+            2 * self.visit_chance,
+            self.stopped_at,
+            self.walked * self.cards,
+            self.chips_placed[1:] / 2,
+            self.by_lap,
+            2 * by_order,
+            2 * by_spot,
+            self.chip_share,
+            near[0],
+            self.own_cards[CHEAT],
+        )
+
+
+def _habits(seats: Array, rounds_done: Array) -> tuple[Array, Array, Array]:
+    """Return the order habits, the table habits, and all habits as [features, seats, games].
+
+    Each is about 0 for a player without habits. The raise and the cheat imply the bluff.
+    """
+    (games, players), weight = seats.shape, 1 / (rounds_done + 1)
+    order = (games_last(seats["order_habit"]) - rounds_done / 3) * weight  # [laps, kinds, ...]
+    spots = games_last(seats["table_habit"])  # [spots, kinds, seats, games]
+    spots = (spots - spots.mean(axis=1, keepdims=True)) * weight
+    follow, walks = games_last(seats["follow_habit"]), games_last(seats["walk_habit"])
+    habits = stack(
+        (players, games),
+        order[:, :BLUFF].reshape(-1, players, games),
+        spots[:, :BLUFF].reshape(-1, players, games),
+        (follow - follow.mean(axis=0)) * weight,
+        (walks[0] - rounds_done / 2) * weight,
+        walks[1:] * weight / 2,
+        (order**2).sum(axis=(0, 1)),
+    )
+    return order[:, :BLUFF], spots[:, :BLUFF], habits
+
+
 class VabanqueModel(Model):
-    """Vabanque's inputs, payoffs and imagined cards."""
+    """The expert's model of Vabanque, which encodes positions and samples hidden cards."""
 
     weights = Path(__file__).with_name("weights.npz")
     temperature = 0.5
@@ -57,123 +201,9 @@ class VabanqueModel(Model):
     rounds_stand_apart = False
 
     def inputs(self, seen: Seen) -> Inputs:
-        common, seats = seen.common, seen.seats
-        games, players = seats.shape
-        chips, steps, near, best, richest = Ring.of(seen)
-        count, top = len(chips), chips.max(axis=0) + 1
-        rounds, own = games_last(common["round"]), games_last(seen.secret["laid"][:, :, :count])
-        own = own.swapaxes(0, 1)  # [kinds, tables, games]
-        past = np.arange(ROUNDS, dtype=np.float32) @ rounds
-        # Roughly how far the rest of the game can move a score.
-        stake = 1.5 * (top + 7 * (ROUNDS - 1 - past) + 3) * np.sqrt(ROUNDS - past)
-        scores = games_last(seats["money"]) / stake
-        places, walked = games_last(seats["place"]), games_last(seats["walked"])[1:, None]
-        placed = games_last(seats["chips_placed"][:, :, :count]).swapaxes(0, 1)
-        chips_left, tables = games_last(seats["chips_left"]), games_last(seats["card_tables"])
-        laid = (tables > 0).sum(axis=0, dtype=np.float32)
-        # [laps, rivals, tables, games]
-        here = tables[:, 1:, None] == np.arange(1, count + 1, dtype=np.float32)[:, None]
-        cards = here.sum(axis=0, dtype=np.float32)
-        rivals_cards = cards.sum(axis=0)
-        strangers = rivals_cards + own.sum(axis=0) - cards
-        may_come = near[1:] * (1 - walked)
-        stands = walked * games_last(seats["pawn"][:, 1:, :count]).swapaxes(0, 1)
-        pull = may_come * (chips + 1) ** 2 / (1 + 0.5 * strangers)
-        pull /= pull.sum(axis=1, keepdims=True) + 1e-6
-
-        # Each habit is about 0 for a player who has none.
-        weight = 1 / (past + 1)
-        order = (games_last(seats["order_habit"]) - past / 3) * weight  # [laps, kinds, ...]
-        spots = games_last(seats["table_habit"])  # [spots, kinds, seats, games]
-        spots = (spots - spots.mean(axis=1, keepdims=True)) * weight
-        follow, walks = games_last(seats["follow_habit"]), games_last(seats["walk_habit"])
-        follow = (follow - follow.mean(axis=0)) * weight
-        habits = stack(
-            (players, games),
-            order[:, :BLUFF].reshape(-1, players, games),
-            spots[:, :BLUFF].reshape(-1, players, games),
-            follow,
-            (walks[0] - past / 2) * weight,
-            walks[1:] * weight / 2,
-            (order**2).sum(axis=(0, 1)),
-        )
-        spot = np.array([richest[1:], near[1:] & ~richest[1:], ~near[1:]])
-        by_order = (here[:, None] * order[:, :BLUFF, 1:, None]).sum(axis=0)
-        by_spot = cards * (spot[:, None] * spots[:, :BLUFF, 1:, None]).sum(axis=0)
-
-        share = chips / top
-        ahead = share[(np.arange(1, MAX_STEPS + 1)[:, None] + np.arange(count)) % count]
+        features = _Features(seen)
         return Inputs(
-            game=stack(
-                (games,),
-                1,
-                rounds,
-                games_last(common["phase"]),
-                np.arange(3, 7)[:, None] == players,
-                (places[0] - 1) / (players - 1),
-                places[0] == np.array([[1], [players]]),
-                laid[0] == np.arange(1, 3)[:, None],
-                chips_left[0] / 2,
-                games_last(seen.secret["hand"]),
-                top / 20,
-                np.tanh(scores[0] - scores[1:].max(axis=0)),
-                np.tanh((scores[0] - scores[1:].mean(axis=0)) / 2),
-                2 * softmax(2 * scores, axis=0)[0],
-                np.minimum(scores.sum(axis=0), 20) / 4,
-                habits[:, 0],
-            ),
-            rivals=stack(
-                (players - 1, games),
-                1,
-                np.tanh(scores[1:] - scores[0]),
-                np.tanh(4 * (scores[1:] - scores[0])),
-                2 * softmax(2 * scores[1:], axis=0),
-                places[1:] > places[0],
-                walked[:, 0],
-                laid[1:] / 3,
-                chips_left[1:] / 2,
-                past * weight,
-                habits[:, 1:],
-            ),
-            items=stack(
-                chips.shape,
-                share,
-                share**2,
-                2 * chips / stake,
-                np.minimum(chips, 8) / 8,
-                chips + 1 == top,
-                near[0],
-                richest[0],
-                near[0] * chips / (best[0] + 1),
-                steps[0] / count,
-                own,
-                own[RAISE] * share,
-                own[CHEAT] * share,
-                rivals_cards / 2,
-                rivals_cards == 0,
-                share * 0.7**rivals_cards,
-                share * (pull + stands).sum(axis=0),
-                placed[0] / 2,
-                ahead,
-                ahead.max(axis=0),
-            ),
-            pairs=stack(
-                cards.shape,
-                spot[:2],
-                near[1:] * chips / (best[1:] + 1),
-                may_come,
-                may_come * strangers / 2,
-                2 * pull,
-                stands,
-                walked * cards,
-                placed[1:] / 2,
-                here,
-                2 * by_order,
-                2 * by_spot,
-                share,
-                near[0],
-                own[CHEAT],
-            ),
+            features.game(), features.rivals(), features.tables(), features.rivals_by_table()
         )
 
     def outputs(self, seen: Seen) -> Array:
@@ -186,7 +216,7 @@ class VabanqueModel(Model):
         return rows
 
     def choices(self, seen: Seen, mask: Array, luck: Array) -> Array:
-        """Chance picks which card is laid next, so that their order tells nothing."""
+        """Pick the next card's kind at random, so that the order of cards reveals nothing."""
         if not seen.common["phase"][0, PHASES.index("cards")]:
             return mask
         kind = draw(seen.secret["hand"], luck)

@@ -18,26 +18,26 @@ from vabanque_protocol.games.riffifi.rules import passed_round
 
 from ....engine.layout import Array
 from ....engine.riffifi.fields import round_length
-from ..game import Game
-from ..state import State
+from ..game import SpielGame
+from ..state import SpielState
 
 _CHANCE = int(pyspiel.PlayerId.CHANCE)
 _NAMES = [str(card) for card in DECK]
 
 
 class _Round(NamedTuple):
-    """A round so far, in actions."""
+    """The actions of one round so far."""
 
     dealt: list[int]  # empty where the hands were passed
     hands: list[list[int]]  # by seat, sorted; empty unless a whole deal was made
     played: list[int]
 
 
-class RiffifiState(State):
-    """Owns one game of Riffifi, and the cards of the deal under way.
+class RiffifiState(SpielState):
+    """The OpenSpiel state of a game of Riffifi, including a deal in progress.
 
-    The rules want every deal from the start. So they hold made-up ones, which nobody is shown,
-    and each is replaced before its round is played.
+    The rules need every deal from the start. So they hold placeholders, which nobody is shown, and
+    each is replaced before its round is played.
     """
 
     chance_outcome_count = len(DECK)
@@ -60,7 +60,7 @@ class RiffifiState(State):
         return "\n".join(lines if self._dealt is None else [*lines, self._progress()])
 
     def recalled_numbers(self, seat: int) -> Array:
-        """[rounds, 2, 40]: the cards that the seat was dealt, and when each card was played."""
+        """Encode the seat's dealt cards, and when each card was played, as [rounds, 2, 40]."""
         numbers = np.zeros((self.episode.setup.options["rounds"], 2, len(DECK)))
         for (own, order), (_, hands, played) in zip(numbers, self._rounds(), strict=False):
             own[hands[seat]] = 1
@@ -149,8 +149,8 @@ class RiffifiState(State):
         return f"Dealing round {number}, with {cards} cards dealt"
 
 
-class RiffifiGame(Game):
-    """Owns one setup of `python_riffifi`."""
+class RiffifiGame(SpielGame):
+    """The OpenSpiel game `python_riffifi`."""
 
     name, state = "riffifi", RiffifiState
 

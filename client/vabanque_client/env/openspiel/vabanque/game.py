@@ -11,18 +11,18 @@ from vabanque_protocol.games.vabanque.rules import CARDS
 from ....engine.layout import Array
 from ....engine.vabanque.fields import MOST_TABLES
 from ...encoding import action_of
-from ..game import Game
-from ..state import State
+from ..game import SpielGame
+from ..state import SpielState
 
 
-class VabanqueState(State):
-    """Owns one game of Vabanque."""
+class VabanqueState(SpielState):
+    """The OpenSpiel state of a game of Vabanque."""
 
     def recalled_text(self, seats: Collection[int]) -> str:
         return ", ".join(" ".join(map(str, move.values())) for move in self._as_seen(seats))
 
     def recalled_numbers(self, seat: int) -> Array:
-        """[moves, 12 + 3]: each move's table or steps, and its card if that is known."""
+        """Encode each move's table or steps, and its card if known, as [moves, 12 + 3]."""
         numbers = np.zeros((self.get_game().max_game_length(), MOST_TABLES + len(CARDS)))
         for row, move in zip(numbers, self._as_seen([seat]), strict=False):
             row[move["steps"] if "steps" in move else move["table"]] = 1
@@ -45,7 +45,7 @@ class VabanqueState(State):
         return moves
 
     def _face_down(self, seats: Collection[int]) -> Iterator[tuple[int, int]]:
-        """The step and the owner of each card whose name these seats do not know."""
+        """Yield the step and the owner of each card whose name these seats do not know."""
         position = self.episode.rules_position
         walks = position.turn if position.phase == "walk" else 0
         first = self.episode.step - walks - len(position.cards)
@@ -54,7 +54,7 @@ class VabanqueState(State):
                 yield step, laid.seat
 
 
-class VabanqueGame(Game):
-    """Owns one setup of `python_vabanque`."""
+class VabanqueGame(SpielGame):
+    """The OpenSpiel game `python_vabanque`."""
 
     name, state = "vabanque", VabanqueState

@@ -1,4 +1,4 @@
-"""Rules of thumb: build where few can follow, cheat where rivals must go, avoid likely cheats."""
+"""Vabanque's `greedy` and `steady` strategies."""
 
 from collections.abc import Sequence
 from random import Random
@@ -11,6 +11,27 @@ from ...api import VabanqueTurn
 from ..budget import Budget
 from .beliefs import BLUFF, CHEAT, RAISE, Beliefs
 
+
+def greedy(turn: VabanqueTurn, budget: Budget) -> Move:
+    """Go for the richest table within reach. This is the baseline."""
+    view = turn.view
+    if view["phase"] == "start":
+        return turn.rng.choice(turn.legal)
+    chips, tables = view["chips"], range(len(view["chips"]))
+    near = reach(view["pawns"][turn.seat], len(chips))
+    target = max(near, key=chips.__getitem__)
+    if view["phase"] == "chips":
+        return ChipMove(action="chip", table=target)
+    if view["phase"] == "walk":
+        return WalkMove(action="walk", steps=near.index(target))
+    card = turn.private["hand"][0]
+    if card == "cheat":
+        target = max((table for table in tables if table != target), key=chips.__getitem__)
+    elif card == "bluff":
+        target = turn.rng.choice(tables)
+    return CardMove(action="card", card=card, table=target)
+
+
 _LURE = 3.0  # a table draws rivals by its chips to this power
 _RISK = 0.5  # what each rival with cards yet to lay adds to the odds of a cheat at the top table
 _FEEDING = 0.3  # what it costs, for each chip, to have a cheat take our share
@@ -18,7 +39,8 @@ _TOP_TABLE = 0.6  # for a chip, the richest table counts this much,
 _COMPANY = 0.8  # and any table this much for each pawn that can reach it
 
 
-def choose(turn: VabanqueTurn, budget: Budget) -> Move:
+def steady(turn: VabanqueTurn, budget: Budget) -> Move:
+    """Build where few can follow, cheat where rivals must go, and avoid likely cheats."""
     view, rng = turn.view, turn.rng
     if view["phase"] == "start":
         return StartMove(action="start", table=_loneliest(view["pawns"], len(view["chips"])))
@@ -34,19 +56,19 @@ def choose(turn: VabanqueTurn, budget: Budget) -> Move:
 
 
 def _chip_table(chips: Sequence[int], near: Sequence[Sequence[int]], seat: int, rng: Random) -> int:
-    """A rich table that few others can reach; but the richest of all draws the cheats."""
+    """Pick a rich table that few rivals can reach. The richest counts less: it draws cheats."""
     top = max(chips)
 
     def worth(table: int) -> float:
-        roster = sum(table in tables for tables in near)
+        company = sum(table in tables for tables in near)
         drawn = _TOP_TABLE if chips[table] == top else 1
-        return (chips[table] + 15) * _COMPANY**roster * drawn * rng.uniform(0.9, 1.1)
+        return (chips[table] + 15) * _COMPANY**company * drawn * rng.uniform(0.9, 1.1)
 
     return max(near[seat], key=worth)
 
 
 def _traffic(beliefs: Beliefs, chips: Sequence[int]) -> list[float]:
-    """How many rivals to expect at each table."""
+    """Return how many rivals to expect at each table."""
     expected = [0.0] * len(chips)
     for seat in beliefs.rivals:
         near, laid = beliefs.near[seat], beliefs.laid[seat]
@@ -58,7 +80,7 @@ def _traffic(beliefs: Beliefs, chips: Sequence[int]) -> list[float]:
 
 
 def _plan(beliefs: Beliefs, chips: Sequence[int], rng: Random) -> tuple[int, int, int]:
-    """The tables for the raise, the cheat and the bluff, with those laid as they lie."""
+    """Pick the tables for the raise, the cheat and the bluff. Laid cards keep theirs."""
     own, visitors = beliefs.own, _traffic(beliefs, chips)
     still_to_lay = sum(len(CARDS) - len(beliefs.laid[seat]) for seat in beliefs.rivals)
     danger = _RISK * still_to_lay / len(CARDS)
@@ -89,6 +111,6 @@ def _stop(beliefs: Beliefs) -> int:
 
 
 def _loneliest(pawns: Sequence[int], tables: int) -> int:
-    """The start whose reach overlaps least with the others'."""
+    """Return the start whose reach overlaps least with the other pawns'."""
     taken = [table for pawn in pawns for table in reach(pawn, tables)]
     return min(range(tables), key=lambda start: sum(map(taken.count, reach(start, tables))))
