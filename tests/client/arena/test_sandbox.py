@@ -1,9 +1,6 @@
 import ast
-import os
 import shutil
-import signal
 import socket
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -105,29 +102,12 @@ def test_exceeding_a_cap_is_a_fault(runner, excess, cause):
     assert (conduct.disqualified, conduct.timeouts) == (True, 0)
 
 
-def test_a_spare_sandbox_serves_one_game_and_may_be_lost(runner):
-    look = "    import os; print(os.readlink('/proc/self/ns/pid'), os.listdir('/dev/shm'))\n"
+def test_a_sandbox_serves_one_game(runner):
+    look = "    import os; print(os.listdir('/dev/shm'))\n"
     entrant = raw(START, f"{look}    open('/dev/shm/note', 'w').close()\n{START}", "ann")
-
-    def is_spare(pid):
-        with suppress(OSError):
-            is_shell = Path(f"/proc/{pid}/comm").read_text() == "sh\n"
-            return is_shell and "/dev/shm/note" in Path(f"/proc/{pid}/cwd/raw.py").read_text()
-
-    def spares():
-        return set(filter(is_spare, descendants(os.getpid())))
-
-    def next_spare():
-        # A game may end before its spare is ready.
-        return wait_for(lambda: spares() or not play(runner, entrant)).pop()
-
-    namespace = Path(f"/proc/{next_spare()}/ns/pid").readlink()
-    assert play(runner, entrant).conduct[0].log.startswith(f"[start] {namespace} []\n")
-    spare = next_spare()
-    family = [pid for pid in descendants(os.getpid()) if spare in descendants(pid)][-3:]
-    os.kill(spare, signal.SIGKILL)
-    assert all(map(ends, family))
-    assert play(runner, entrant).conduct[0].fault is None
+    for _ in range(2):
+        conduct = play(runner, entrant).conduct[0]
+        assert (conduct.fault, conduct.log.splitlines()[0]) == (None, "[start] []")
 
 
 def test_a_command_arrives_word_for_word(runner):

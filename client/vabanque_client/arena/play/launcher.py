@@ -45,14 +45,12 @@ class Program:
     ) -> None:
         self.log = Log()
         self.is_hung = False  # if so, it is asked for its stack before it is killed
-        self.had_turn = trio.Event()
         self._entrant = entrant
         self._confinement = confinement
         self._conduct = conduct
         self._disqualify = disqualify
         self._process: Process | None = None
         self._inside: usage.Inside | None = None
-        self._add_spare: Callable[[], Awaitable[None]] | None = None
         self._dump: bytearray | None = None  # its error output since it was asked for its stack
 
     async def run(self, room: str, seat: int, serve: Serve | None) -> int:
@@ -108,12 +106,11 @@ class Program:
         if "\0" in "".join(self._entrant.command):
             raise OSError(errno.EINVAL, "its command holds a NUL character")
         if self._confinement.sandbox:
-            from .sandbox import spares, start  # they load on Linux alone
+            from .sandbox import start  # it can be imported only on Linux
 
-            command = command_for(start.ADDRESS)
-            plan = start.plan_for(command[0], self._entrant, self._confinement.hidden)
-            sandbox = await spares.SPARES.start(plan, command, cleanup)
-            self._inside, self._add_spare = sandbox.inside, partial(spares.SPARES.add, plan)
+            command, hidden = command_for(start.ADDRESS), self._confinement.hidden
+            sandbox = await start.run_in_sandbox(command, self._entrant, hidden, cleanup)
+            self._inside = sandbox.inside
             return sandbox.process, sandbox.listener
         listener = cleanup.enter_context(new_listener())
         program, *words = command_for(Address(*listener.getsockname()))
@@ -132,14 +129,8 @@ class Program:
         with scope:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self._keep_polling)
-                nursery.start_soon(self._prepare_next_game)
                 if serve:
                     await serve_at(listener, serve)
-
-    async def _prepare_next_game(self) -> None:
-        if self._add_spare:
-            await self.had_turn.wait()  # until then, the entrants' starts need every core
-            await self._add_spare()
 
     async def _keep_polling(self) -> None:
         pause = _POLL_EVERY if self._confinement.memory_mb else _POLL_WITHOUT_CAP

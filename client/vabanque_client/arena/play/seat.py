@@ -95,7 +95,6 @@ class Seat:
     def _on_message(self, message: Map) -> None:
         if message["type"] == "turn":
             self._program.log.moment = f"step {message['step']}"
-            self._program.had_turn.set()
         elif message["type"] == "game_over":
             self._program.poll_usage()  # its last chance, in a game too short for a regular look
             if not self._late:

@@ -40,64 +40,57 @@ _LIMITS = {resource.RLIMIT_NPROC: 2 * MOST_TASKS, resource.RLIMIT_NOFILE: 256}
 _ISOLATION = "--unshare-all --unshare-user --cap-drop ALL --die-with-parent --new-session"
 
 
-class Plan(NamedTuple):
-    """All that a sandbox is made from. Its command comes later."""
-
-    files: tuple[str, ...]
-    variables: tuple[tuple[str, str], ...]
-
-
 class Sandbox(NamedTuple):
-    """A sandbox for one program, as the arena sees it. Closing `cleanup` ends it."""
+    """The arena's handles on a running sandbox."""
 
     process: Process
-    listener: socket.socket  # at `ADDRESS` in its network
+    listener: socket.socket  # at `ADDRESS` in the sandbox's network
     inside: usage.Inside
-    gate: socket.socket  # the input of the shell that waits in it
-    cleanup: ExitStack
-
-    def run(self, command: Sequence[str]) -> None:
-        """Raises `ConnectionError` if it has ended, and `OSError` if the command is to blame."""
-        words = [*(_LEAVE_ROOT if _is_root() else ()), behind_shim(command[0]), *command[1:]]
-        if any(len(os.fsencode(word)) >= _LONGEST_WORD for word in words):
-            raise OSError(errno.E2BIG, os.strerror(errno.E2BIG))
-        with self.gate:
-            self.gate.sendall(os.fsencode(f"exec {shlex.join(words)} </dev/null\n"))
 
 
-def plan_for(program: str, entrant: Entrant, hidden: frozenset[Path]) -> Plan:
+async def run_in_sandbox(
+    command: Sequence[str], entrant: Entrant, hidden: frozenset[Path], cleanup: ExitStack
+) -> Sandbox:
+    """Start a command in a new sandbox, which ends when `cleanup` is closed.
+
+    A shell waits at a gate, its standard input, until the limits are set and the port is open.
+    Raises `ArenaError` if the sandbox fails, and `OSError` if the command is to blame.
+    """
     assert entrant.folder
-    path = Path(behind_shim(program))
-    files = _files(path if entrant.is_interpreted else None, entrant.folder, hidden)
-    return Plan(tuple(files), tuple(_variables(path).items()))
-
-
-async def set_up(plan: Plan) -> Sandbox:
-    """Raises `ArenaError`."""
-    with ExitStack() as cleanup:
-        try:
-            gate, theirs = socket.socketpair()
-            cleanup.enter_context(gate)
+    program = behind_shim(command[0])
+    words = [*(_LEAVE_ROOT if _is_root() else ()), program, *command[1:]]
+    if any(len(os.fsencode(word)) >= _LONGEST_WORD for word in words):
+        raise OSError(errno.E2BIG, os.strerror(errno.E2BIG))
+    files = _files(Path(program) if entrant.is_interpreted else None, entrant.folder, hidden)
+    variables = _variables(Path(program))
+    try:
+        gate, theirs = socket.socketpair()
+        with gate:
             with theirs:
-                process = await _start_bubblewrap(plan, gate, theirs, cleanup)
+                process = await _start_bubblewrap(files, variables, gate, theirs, cleanup)
             with suppress(ConnectionError):
                 gate.send(b"echo >&0\n")  # the shell answers once all is set up
                 await trio.lowlevel.wait_readable(gate)
                 if gate.recv(1):
-                    # On a thread, since a game may be under way.
-                    ready = await trio.to_thread.run_sync(_prepare, process, cleanup)
-                    return Sandbox(process, *ready, gate, cleanup.pop_all())
-        except OSError as error:
-            raise failure(str(error)) from None
-        raise failure((await process.read(process.stderr)).decode(errors="replace"))
+                    # A thread keeps the other seats' starts from waiting for this one.
+                    handles = await trio.to_thread.run_sync(_prepare, process, cleanup)
+                    gate.sendall(os.fsencode(f"exec {shlex.join(words)} </dev/null\n"))
+                    return Sandbox(process, *handles)
+    except OSError as error:
+        raise _failure(str(error)) from None
+    raise _failure((await process.read(process.stderr)).decode(errors="replace"))
 
 
 async def _start_bubblewrap(
-    plan: Plan, gate: socket.socket, stdin: socket.socket, cleanup: ExitStack
+    files: list[str],
+    variables: dict[str, str],
+    gate: socket.socket,
+    stdin: socket.socket,
+    cleanup: ExitStack,
 ) -> Process:
     bubblewrap = shutil.which("bwrap")
     if not bubblewrap:
-        raise failure("there is no program bwrap. Install the package bubblewrap")
+        raise _failure("there is no program bwrap. Install the package bubblewrap")
     (rules, their_rules), (info, their_info) = socket.socketpair(), socket.socketpair()
     with rules, info:
         with their_rules, their_info:
@@ -110,8 +103,8 @@ async def _start_bubblewrap(
                 passed.append(their_info.fileno())
                 options += ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"]
                 options += ["--info-fd", str(passed[1]), "--userns-block-fd", "0"]
-            line = [bubblewrap, *_ISOLATION.split(), *options, *plan.files, "--", "/bin/sh", "-s"]
-            process = Process(line, dict(plan.variables), None, stdin.fileno(), passed)
+            line = [bubblewrap, *_ISOLATION.split(), *options, *files, "--", "/bin/sh", "-s"]
+            process = Process(line, variables, None, stdin.fileno(), passed)
             cleanup.callback(process.close)
         if _is_root() and await _map_users(info):
             gate.send(b"\n")
@@ -186,7 +179,7 @@ def _is_root() -> bool:
     return os.geteuid() == 0 and any(_NOBODY in ids for ids in _known("uid_map"))
 
 
-def failure(cause: str) -> ArenaError:
+def _failure(cause: str) -> ArenaError:
     last = (cause.strip().splitlines() or ["bubblewrap ended without a word"])[-1]
     return ArenaError(
         f"The sandbox cannot start: {printable(last).rstrip('.')}. "
