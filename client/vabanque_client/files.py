@@ -1,4 +1,4 @@
-"""Turning a saved file into text, and replacing a file safely."""
+"""These helpers decode a user's text file, and replace a file atomically."""
 
 import math
 import os
@@ -13,7 +13,7 @@ _ENCODINGS = "utf_8 cp1252 utf_16 utf_16_le utf_16_be utf_32 utf_32_le utf_32_be
 
 
 class NotText(ValueError):
-    """The bytes are in none of the encodings that are read."""
+    """The bytes are not text in any supported encoding."""
 
 
 def decode(data: bytes) -> str:
@@ -31,8 +31,8 @@ def decode(data: bytes) -> str:
 
 
 def write_atomically(path: Path, text: str, mode: int = 0o666) -> None:
-    """A reader finds the old content or the new, never a part. Raises `OSError`."""
-    # A name of its own, since two programs may save the same file at once.
+    """Replace a file so that a reader never sees a part of it. Raises `OSError`."""
+    # The name is unique, since two programs may save the same file at once.
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.new")
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
@@ -47,6 +47,6 @@ def write_atomically(path: Path, text: str, mode: int = 0o666) -> None:
 
 
 def remove_drafts(folder: Path) -> None:
-    """Those that a kill left. Only for a folder in which nobody else writes. Raises `OSError`."""
+    """Delete leftover temporary files, in a folder with no other writer. Raises `OSError`."""
     for draft in folder.glob(f".*.{'[0-9a-f]' * 8}.new"):
         draft.unlink()

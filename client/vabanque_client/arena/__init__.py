@@ -1,1 +1,1 @@
-"""Tournaments and leagues between bots, and their check against the protocol."""
+"""The arena runs tournaments and leagues between bots, and checks bots against the protocol."""

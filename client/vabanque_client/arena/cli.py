@@ -1,4 +1,4 @@
-"""`vabanque-arena`."""
+"""The `vabanque-arena` command parses its flags, and starts a check, tournament or league."""
 
 import argparse
 import os
@@ -88,7 +88,7 @@ def main() -> None:
         passed = (_check if args.check else _play)(command, args, entrants, stop)
     except (Refusal, BadEntrant, LeagueError) as error:
         command.exit(2, "".join(f"{printable(line)}\n" for line in str(error).split("\n")))
-    except BrokenPipeError:  # as after `| head`; what Python flushes at exit must go nowhere
+    except BrokenPipeError:  # as after `| head`; discard what Python flushes at exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         passed = False
     except (ArenaError, OSError) as error:
@@ -97,7 +97,7 @@ def main() -> None:
 
 
 def _stop_on_signals() -> threading.Event:
-    """An event that Ctrl-C and its like set from now on."""
+    """Install handlers for Ctrl-C and other stop signals, and return the event that they set."""
     stop = threading.Event()
     for name in _STOP_SIGNALS:
         if hasattr(signal, name):
@@ -125,7 +125,7 @@ def _play(
     entrants: list[Entrant],
     stop: threading.Event,
 ) -> bool:
-    """A tournament, or a run of a league. False if it could not do all that was asked."""
+    """Play a tournament or one run of a league. Return whether all that was asked was done."""
     errors, has_limit = output.WriteErrors(), bool(args.games)
     with ExitStack() as stack, ExitStack() as playing:
         tracker = None
@@ -176,11 +176,11 @@ def _play(
             print(*run.finish(), sep="\n")
     _tell_of_files(args.league, errors)
     nobody_could_play = entrants and not sink.playing
-    return not (errors.open or nobody_could_play)
+    return not (errors.unresolved or nobody_could_play)
 
 
 def _loaded(runner: Runner, entrants: Sequence[Entrant]) -> list[Entrant]:
-    """Each that fails to load has its `problem`. Raises `BadEntrant` for one mistyped."""
+    """Load the entrants, and set `problem` on those that fail. A typo raises `BadEntrant`."""
     problems = {e: p for e, p in zip(entrants, runner.load_errors(entrants), strict=True) if p}
     if mistyped := [e for e, problem in problems.items() if problem.kind is ProblemKind.MISTYPED]:
         raise BadEntrant("\n".join(f"{e.label} cannot play. {problems[e].text}" for e in mistyped))
@@ -194,11 +194,11 @@ def _check_pair(entrants: Sequence[Entrant]) -> None:
 
 
 def _tell_of_files(league: Path | None, errors: output.WriteErrors) -> None:
-    if league and league / REPORT not in errors.open:
+    if league and league / REPORT not in errors.unresolved:
         print(printable(f"The report is {league / REPORT}"))
-    for message in errors.open.values():
+    for message in errors.unresolved.values():
         output.warn(message)
-    if league and errors.open:
+    if league and errors.unresolved:
         again = commands.join(["vabanque-arena", "--league", str(league)])
         output.warn(f"The league has every result. Once that is put right, run: {again}")
 
@@ -208,4 +208,4 @@ def _outputs(args: argparse.Namespace) -> list[Path]:
 
 
 def _path(typed: str) -> Path:
-    return Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's own raises)
+    return Path(os.path.expanduser(typed))  # noqa: PTH111 (Path.expanduser can raise)

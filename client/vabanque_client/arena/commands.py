@@ -1,4 +1,4 @@
-"""An entrant's command line: from typed text to words, and checked before the first game."""
+"""These functions split an entrant's command line into words, and validate it before play."""
 
 import difflib
 import itertools
@@ -23,7 +23,7 @@ _PYTHON_FLAGS_WITH_VALUE = ("-W", "-X")
 
 
 class BadEntrant(Exception):
-    """A sentence for whoever typed it."""
+    """An entrant was given wrongly. The message is written for the user."""
 
 
 def straightened(line: str) -> str:
@@ -31,7 +31,7 @@ def straightened(line: str) -> str:
 
 
 def split(line: str, windows: bool = os.name == "nt") -> list[str]:
-    """On Windows a backslash is part of a path. Raises `ValueError`."""
+    """Split a line as a shell would, but keep backslashes on Windows. Raises `ValueError`."""
     if not windows:
         return shlex.split(line)
     words = []
@@ -43,14 +43,17 @@ def split(line: str, windows: bool = os.name == "nt") -> list[str]:
 
 
 def join(words: list[str], windows: bool = os.name == "nt") -> str:
-    """A line for this system's shell."""
+    """Quote and join words for this system's shell."""
     if not windows:
         return shlex.join(words)
     return " ".join(word if re.fullmatch(r"[\w.:\\/-]+", word) else f'"{word}"' for word in words)
 
 
 def read_command(line: str, folder: Path | None = None) -> list[str]:
-    """With the program's whole path, for a run in `folder`. Raises `BadEntrant` or `ValueError`."""
+    """Parse a command to run in `folder`, and make its program's path absolute.
+
+    Raises `BadEntrant` or `ValueError`.
+    """
     line = re.sub(
         r"\{\s*(address|room|seat)\s*\}", lambda m: f"{{{m[1].lower()}}}", line, flags=re.I
     )
@@ -66,7 +69,7 @@ def read_command(line: str, folder: Path | None = None) -> list[str]:
 
 
 def _with_slashes(line: str, here: Path) -> str:
-    """A submission may have been written on Windows, and its paths with backslashes."""
+    """Convert backslashes in file paths, since a submission may have been written on Windows."""
 
     def changed(match: re.Match[str]) -> str:
         path = match[0].replace("\\", "/")
@@ -76,7 +79,7 @@ def _with_slashes(line: str, here: Path) -> str:
 
 
 def _program(name: str, here: Path) -> str:
-    path = here / os.path.expanduser(name)  # noqa: PTH111 (Path's own raises)
+    path = here / os.path.expanduser(name)  # noqa: PTH111 (Path.expanduser can raise)
     is_bare = Path(name).name == name
     found = (is_bare and find(name)) or find(path)
     if found:
@@ -89,7 +92,7 @@ def _program(name: str, here: Path) -> str:
 
 
 def _check_script(program: str, words: list[str], here: Path) -> None:
-    """Looks for the file that an interpreter is to run. Later words are that file's business."""
+    """Check that an interpreter's script exists. The script's own arguments are not checked."""
     # Python's script is the first word that belongs to no flag. Another's is known by its suffix.
     awaits_script = is_python(Path(program))
     for before, word in itertools.pairwise(["", *words]):

@@ -1,4 +1,4 @@
-"""`--compare`: a sequential test (SPRT) of whether one entrant is stronger than another.
+"""`--compare` runs a sequential test (SPRT) of whether one entrant is stronger than another.
 
 It is two of Wald's tests, one for each entrant, of "they are equal" against "it has the edge".
 The entrants count as equal once both tests have found so.
@@ -21,7 +21,7 @@ _NOT_STRONGER = math.log(MISSES / (1 - FALSE_ALARMS / 2))
 
 
 class Verdict(Enum):
-    """What the test has decided."""
+    """The result of a comparison: which entrant is stronger, if either."""
 
     FIRST = auto()
     SECOND = auto()
@@ -29,7 +29,7 @@ class Verdict(Enum):
 
 
 class Comparison:
-    """Owns the count of the games between two entrants, up to the test's verdict."""
+    """A sequential test that counts two entrants' games until it reaches a decision."""
 
     def __init__(self, first: int, second: int) -> None:
         self.pair = first, second
@@ -42,7 +42,7 @@ class Comparison:
         return self.won + self.lost + self.drawn
 
     def add(self, ranking: Ranking) -> None:
-        """A game goes to the entrant whose seats are more often ahead of the other's."""
+        """Count a game for the entrant whose seats are more often ahead of the other's."""
         leads = [share - 0.5 for a, b, share in pair_results(ranking) if (a, b) == self.pair]
         if self.verdict or not leads:
             return
@@ -61,7 +61,7 @@ class Comparison:
             self.verdict = Verdict.EQUAL
 
     def lines(self, first: str, second: str) -> list[str]:
-        """For the two labels."""
+        """Describe the result, with the two entrants' labels."""
         verdict = {
             Verdict.FIRST: f"Decided: {first} is stronger than {second}.",
             Verdict.SECOND: f"Decided: {second} is stronger than {first}.",

@@ -1,4 +1,4 @@
-"""`--check`: puts each entrant through every game and odd delivery, and names what fails."""
+"""`--check` tests each entrant on every game and unusual frame delivery, and reports failures."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -43,7 +43,7 @@ _HELD = (
 
 
 def sizes(game: str | None, players: int | None) -> list[Size]:
-    """Raises `ValueError` if no game is for that many."""
+    """Return the games and player counts to check. Raises `ValueError` if there are none."""
     games = [game] if game else list(GAMES)
     every = [(name, count) for name in games for count in GAMES[name].player_counts]
     if chosen := [size for size in every if players in (None, size[1])]:
@@ -53,11 +53,11 @@ def sizes(game: str | None, players: int | None) -> list[Size]:
 
 
 def check_all(runner: Runner, entrants: Sequence[Entrant], sizes: Sequence[Size]) -> bool:
-    """Prints what it finds. True if all pass."""
+    """Check the entrants, print the findings, and return whether all passed."""
     checks = [Check(entrant, sizes, runner.settings) for entrant in entrants]
 
     def run(check: Check) -> list[str]:
-        """A single entrant's lines are printed as they come. Those of several must not mingle."""
+        """Print a lone entrant's lines at once. Buffer those of several, so that they do not mix."""
         if len(checks) > 1:
             return [f"== {check.label}", *check.run(runner.play), ""]
         for line in check.run(runner.play):
@@ -75,7 +75,7 @@ def check_all(runner: Runner, entrants: Sequence[Entrant], sizes: Sequence[Size]
 
 
 class Check:
-    """Owns the trials of one entrant, and what they have found."""
+    """The conformance check of one entrant, which plays its trials and collects the failures."""
 
     def __init__(self, entrant: Entrant, sizes: Sequence[Size], settings: JobSettings) -> None:
         self.label = entrant.label
@@ -90,7 +90,7 @@ class Check:
         return not self.failed
 
     def run(self, play: Callable[[Job], Outcome]) -> Iterator[str]:
-        """The lines to show, as the games end."""
+        """Play the trials, and yield the lines to print as each game ends."""
         if self._entrant.problem:
             self.failed.append("loading")
             yield "FAIL  loading: it cannot load."
@@ -152,7 +152,7 @@ class Check:
         )
 
     def _note_habits(self, conduct: Conduct) -> None:
-        """What is allowed, but worth knowing."""
+        """Record behaviour that is allowed, but that the author should know about."""
         if self._entrant.strategy:
             return
         if conduct.took_seat and conduct.asked_seat is None:

@@ -1,4 +1,4 @@
-"""`@FILE`: entrants one a line, or a spreadsheet's table of names and bots."""
+"""This module parses `@FILE`: one entrant a line, or a spreadsheet's table of names and bots."""
 
 import csv
 import re
@@ -14,7 +14,7 @@ from .commands import BadEntrant, straightened
 MOST_ENTRANTS = 2000
 TOO_MANY = f"The arena takes at most {MOST_ENTRANTS:,} entrants."
 _MOST_BYTES = 1024 * 1024
-_TITLE_LINES = 20  # that may stand above the headings
+_TITLE_LINES = 20  # the most lines that may precede the header
 _SEPARATORS = "\t;,"
 # Headings, the likeliest first.
 _BOT = ("bot", "entrant", "submission", "command", "program", "folder", "file", "path", "strategy")
@@ -22,7 +22,7 @@ _NAME = ("label", "name", "team", "student", "author", "player", "entrant")
 
 
 class Listed(NamedTuple):
-    """One entrant of a list. Without a label of its own, `text` may begin with one."""
+    """One entry of a list. If `label` is empty, `text` may begin with `LABEL=`."""
 
     line: int
     label: str
@@ -30,7 +30,7 @@ class Listed(NamedTuple):
 
 
 def read_text(path: Path) -> str:
-    """Raises `BadEntrant`."""
+    """Read a text file of at most 1 MiB. Raises `BadEntrant`."""
     try:
         with path.open("rb") as file:
             data = file.read(_MOST_BYTES + 1)
@@ -45,7 +45,7 @@ def read_text(path: Path) -> str:
 
 
 def parse_list(text: str, is_entrant: Callable[[str], bool]) -> list[Listed]:
-    """Raises `BadEntrant`."""
+    """Parse a table if the text has headings, or else a plain list. Raises `BadEntrant`."""
     lines = [line.replace("\ufeff", "") for line in text.splitlines()]
     if sum(not _is_skipped(line) for line in lines) > MOST_ENTRANTS + _TITLE_LINES:
         raise BadEntrant(TOO_MANY)
@@ -65,7 +65,7 @@ def parse_list(text: str, is_entrant: Callable[[str], bool]) -> list[Listed]:
 def _columns(
     line: str, separator: str, is_entrant: Callable[[str], bool]
 ) -> tuple[int | None, int] | None:
-    """Where the names and the bots stand, if these are headings."""
+    """Return the indexes of the name and bot columns, or None if the line is not a header."""
     cells = _cells(line, separator)
     if sum(map(bool, cells)) < 2 and fold("".join(cells)) not in _BOT:
         return None  # a title, or another separator
@@ -80,7 +80,7 @@ def _columns(
 
 
 def _column(cells: list[str], headings: tuple[str, ...]) -> int | None:
-    """A heading is a few plain words, as in "Bot" or "Student's name"."""
+    """Find the column with one of these headings, in a short cell such as "Student's name"."""
     words = [fold(cell).rstrip(":").replace("_", " ").split() for cell in cells]
     plain = [each if all(re.fullmatch(r"[\w'()]+", w) for w in each) else [] for each in words]
     for heading in headings:
@@ -104,7 +104,7 @@ def _table(
 
 
 def _line(number: int, line: str, is_entrant: Callable[[str], bool]) -> Listed:
-    """A command may hold separators, so a line is split only if it is no entrant as it stands."""
+    """Parse one line. Split it only if it is not an entrant, since commands may hold commas."""
     text = _unquoted(line)
     if not is_entrant(text):
         for separator in _SEPARATORS:

@@ -1,4 +1,4 @@
-"""Who plays: entrants as people type them, checked before the first game."""
+"""This module parses the entrants on the command line, and validates them before play."""
 
 # Unlike those of `Path`, the tests in `os.path` never raise, whatever was typed.
 # ruff: noqa: PTH100, PTH110, PTH111, PTH112, PTH113, PTH207
@@ -33,11 +33,11 @@ _FORMS = (
 
 
 class _Spec(NamedTuple):
-    """One entrant as it was typed."""
+    """An entrant as it was typed, before it is resolved."""
 
     label: str
     what: str
-    where: str = ""  # the start of a message about it
+    where: str = ""  # the prefix for error messages: a file and line
 
     @property
     def is_path(self) -> bool:
@@ -51,7 +51,10 @@ class _Spec(NamedTuple):
 def read_entrants(
     arguments: Sequence[str], note: Callable[[str], None] = print, outputs: Sequence[Path] = ()
 ) -> list[Entrant]:
-    """`note` is told what was skipped, such as the arena's own `outputs`. Raises `BadEntrant`."""
+    """Resolve the arguments to entrants with unique labels. Raises `BadEntrant`.
+
+    The arena's own `outputs` are skipped. `note` is called with a message for other skipped files.
+    """
     specs = list(_without_loose_files(list(_specs(arguments)), note, outputs))
     if len(specs) > MOST_ENTRANTS:
         raise BadEntrant(TOO_MANY)
@@ -64,7 +67,7 @@ def read_entrants(
 
 
 def check_strategies(entrants: Sequence[Entrant], game: str) -> None:
-    """Or another strategy would be ranked under this one's name. Raises `BadEntrant`."""
+    """Raise `BadEntrant` for a strategy that this game lacks, so that no stand-in is ranked."""
     known = strategies_of(game)
     for entrant in entrants:
         if entrant.strategy and entrant.strategy not in known:
@@ -74,7 +77,7 @@ def check_strategies(entrants: Sequence[Entrant], game: str) -> None:
 
 
 def _with_unique_labels(entrants: list[Entrant], typed: list[bool]) -> list[Entrant]:
-    """A label stays with the first that was typed with it. Others get a number that is free."""
+    """Number duplicate labels. The first entrant that was typed with a label keeps it."""
     owners: dict[str, int] = {}
     for index in sorted(range(len(entrants)), key=lambda index: not typed[index]):
         owners.setdefault(entrants[index].label, index)
@@ -112,7 +115,7 @@ def _parsed(text: str) -> _Spec:
 
 
 def _expanded(spec: _Spec) -> list[_Spec]:
-    """Windows leaves a * to the program, and so does a list."""
+    """Expand a `*`, which no shell has done on Windows or in a list."""
     matches = [] if spec.label or exists(spec.path) else _matches(spec.what)
     return [spec._replace(what=match) for match in matches] or [spec]
 
@@ -126,7 +129,7 @@ def _matches(pattern: str) -> list[str]:
 def _without_loose_files(
     specs: list[_Spec], note: Callable[[str], None], outputs: Sequence[Path]
 ) -> Iterator[_Spec]:
-    """Leaves out what a * picks up beside the folders of a class."""
+    """Drop the stray files that a `*` matches beside the submission folders."""
     paths = {Path(abspath(spec.path)) for spec in specs if not spec.label}
     classes = {path.parent for path in paths if isdir(path)}
     # In the current folder, a file is likelier a list without its @, unless all was named.
@@ -150,7 +153,7 @@ def _is_entrant(text: str) -> bool:
 
 
 def _located(spec: _Spec, alone: bool = False) -> Entrant | str:
-    """The entrant, or what is wrong with it. `alone` says that nothing beside it was named."""
+    """Return the entrant, or an error message. `alone` means that no sibling path was named."""
     try:
         if alone and spec.is_path and not is_submission(spec.path) and inner_submissions(spec.path):
             raise BadEntrant(f"For the submissions in it, give {spec.path / '*'}")

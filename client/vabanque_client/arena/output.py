@@ -1,4 +1,4 @@
-"""`--csv` and `--records`, and what becomes of a file that cannot be written."""
+"""This module writes `--csv` and `--records`, and tracks the files that could not be written."""
 
 import itertools
 import sys
@@ -19,37 +19,37 @@ from .play.job import Outcome
 from .results import record_of
 
 _QUICK_SECONDS = 0.01  # a table that is rewritten in less is rewritten after every game
-_TIME_SHARE = 0.02  # of a run, for rewriting a slower one
+_TIME_SHARE = 0.02  # the share of a run's time that rewriting a slower table may take
 
 
 def warn(text: str) -> None:
-    """On standard error, clear of the progress bar."""
+    """Print to standard error without garbling the progress bar."""
     tqdm.write(printable(text), file=sys.stderr)
 
 
 class WriteErrors:
-    """Owns the writes that have failed. Play goes on, since a spreadsheet may just hold a file."""
+    """The list of failed writes. Play goes on, since a spreadsheet may only have a file open."""
 
     def __init__(self) -> None:
-        self.open: dict[Path, str] = {}  # the message of each failure that still stands
+        self.unresolved: dict[Path, str] = {}  # error messages by path
 
     @contextmanager
     def writing(self, path: Path, repairs: bool = True) -> Iterator[None]:
-        """`repairs` says that success makes up for earlier failures at this path."""
+        """Catch and record an `OSError`. With `repairs`, success clears the path's earlier error."""
         try:
             yield
         except OSError as error:
             message = f"Cannot write {error.filename or path}: {why_unwritable(error)}."
-            if path not in self.open:
+            if path not in self.unresolved:
                 warn(f"{message} The arena goes on.")
-            self.open.setdefault(path, message)
+            self.unresolved.setdefault(path, message)
         else:
             if repairs:
-                self.open.pop(path, None)
+                self.unresolved.pop(path, None)
 
 
 class Rewriter:
-    """Owns the time spent on rewriting a table, so that a game's cost does not grow with it."""
+    """A rate limiter for rewriting a table, so that a game's cost does not grow with the table."""
 
     def __init__(self, rewrite: Callable[[], object]) -> None:
         self._rewrite = rewrite
@@ -65,7 +65,7 @@ class Rewriter:
 
 
 def check_writable(csv: Path | None, records: Path | None) -> None:
-    """Before the first game, and without touching what is there. Raises `OSError`."""
+    """Raise `OSError` unless the outputs can be written. Existing content is left alone."""
     if records:
         records.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=records).close()
@@ -82,7 +82,7 @@ def warn_of_replacing(csv: Path | None) -> None:
 
 
 def write_csv(path: Path, text: str) -> None:
-    """Whole or not at all. Raises `OSError`."""
+    """Write the table, atomically if the path is a regular file. Raises `OSError`."""
     path = path.resolve()
     if path.is_file():
         write_atomically(path, text)
@@ -99,7 +99,7 @@ def log_name(record: str, seat: int) -> str:
 
 
 def keep_record(folder: Path, number: int, outcome: Outcome) -> None:
-    """With a log for each seat that had a fault. Never over an earlier file. Raises `OSError`."""
+    """Save a record under an unused name, and a log for each faulty seat. Raises `OSError`."""
     record = record_of(outcome)
     paths = (folder / record_name(record.game, n) for n in itertools.count(number))
     path = next(path for path in paths if not path.exists())

@@ -1,4 +1,4 @@
-"""What a game counts for: its record with the forfeits, and each seat's result."""
+"""These functions turn a game's outcome into what is counted: forfeits, results and places."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ Ranking = tuple[tuple[int, int], ...]
 
 
 class SeatResult(NamedTuple):
-    """One seat of one game. A forfeit has no score and no part of the win."""
+    """The result of one seat in one game. A forfeit has no score and no share of the win."""
 
     entrant: int
     score: int
@@ -59,13 +59,13 @@ def game_of(lineup: Sequence[int], outcome: Outcome) -> Game:
 
 
 def log_of(conduct: Conduct) -> str:
-    """All that a seat printed, and then its fault."""
+    """Return what a seat printed, followed by its fault."""
     lines = [conduct.log.rstrip("\n"), conduct.fault and f"Fault: {conduct.fault.text}"]
     return "".join(f"{line}\n" for line in lines if line)
 
 
 def places(game: Game) -> list[int]:
-    """By seat, from 1."""
+    """Return each seat's place, counted from 1."""
     scores = sorted((seat.score for seat in game if not seat.forfeited), reverse=True)
     return [FORFEITED if seat.forfeited else 1 + scores.index(seat.score) for seat in game]
 
@@ -75,7 +75,7 @@ def ranking_of(game: Game) -> Ranking:
 
 
 def pair_results(ranking: Ranking) -> Iterator[tuple[int, int, float]]:
-    """For each two seats, both ways: their entrants, and 1 if the first is ahead, or 0.5, or 0."""
+    """Yield the entrants of each ordered pair of seats, and the first one's score: 1, 0.5 or 0."""
     for (place, entrant), (rivals_place, rival) in itertools.permutations(ranking, 2):
         if entrant != rival:
             yield entrant, rival, 0.5 if place == rivals_place else float(place < rivals_place)

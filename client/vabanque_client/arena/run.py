@@ -1,4 +1,4 @@
-"""Plays a tournament's games, and counts them as they end."""
+"""The arena's main loop schedules games, and counts their results as they end."""
 
 import argparse
 from collections.abc import Iterable, Iterator, Sequence
@@ -20,25 +20,25 @@ from .standings import Standings
 
 
 class ResultSink(Protocol):
-    """Where results go: a league, or a tournament that is forgotten when it ends."""
+    """The interface that receives a run's results: a `League` or a `Tournament`."""
 
     standings: Standings
     playing: dict[int, Entrant]  # by their rows in the standings, in the order typed
 
     def past(self) -> Iterable[Game]:
-        """The games of earlier runs."""
+        """Return the games of earlier runs."""
 
     def confirm(self, lineup: Sequence[int]) -> bool:
-        """False if one of them has just been taken out of `playing`."""
+        """Return whether the lineup can play. An entrant that cannot is removed from `playing`."""
 
     def add(self, game: Game, outcome: Outcome) -> None: ...
 
     def finish(self) -> list[str]:
-        """Writes what is left to write. Returns the lines to print."""
+        """Write the remaining files, and return the lines to print."""
 
 
 class Tournament:
-    """Owns the standings of a run without a league."""
+    """A `ResultSink` that keeps its standings only in memory, for a run without a league."""
 
     def __init__(self, entrants: Sequence[Entrant]) -> None:
         self.standings = Standings(entrant.label for entrant in entrants)
@@ -63,7 +63,7 @@ class Tournament:
 
 
 class Run:
-    """Owns one run's lineups and its comparison. It writes `--csv` and `--records`."""
+    """One run of the arena. It picks lineups, counts results, and writes `--csv` and `--records`."""
 
     def __init__(
         self,
@@ -91,7 +91,7 @@ class Run:
             schedule.count([seat.entrant for seat in game])
             if comparison:
                 comparison.add(ranking_of(game))
-        # With `disable` None, the bar shows on a terminal alone.
+        # With `disable` None, tqdm shows the bar only on a terminal.
         with tqdm(
             total=None if comparison else self._games,
             initial=held,
@@ -106,9 +106,9 @@ class Run:
                     break
 
     def finish(self) -> list[str]:
-        """Writes what is left to write. Returns the lines to print."""
+        """Write the remaining files, and return the lines to print."""
         held, rows = self._sink.standings.games, self._sink.standings.rows
-        if held and (self._args.league or self._args.csv in self._errors.open):
+        if held and (self._args.league or self._args.csv in self._errors.unresolved):
             self._write_csv()
         lines = self._sink.finish()
         if self._comparison:

@@ -1,4 +1,4 @@
-"""Who meets whom, in which seats."""
+"""This module decides who plays each game, and in which seats."""
 
 import itertools
 import math
@@ -10,7 +10,7 @@ _FAR_AHEAD = 2  # a veteran has more games than this over the others, and so beg
 
 
 class Schedule:
-    """Owns the counts of who has played, met and sat where. A lineup costs the same at any time."""
+    """A schedule balances games, opponents and seats. A lineup's cost does not grow with history."""
 
     def __init__(self, seats: int, rng: Random) -> None:
         self._seats = seats
@@ -21,14 +21,14 @@ class Schedule:
         self._sat = Counter[tuple[int, int]]()
 
     def count(self, lineup: Sequence[int]) -> None:
-        """Notes a game, such as one of an earlier run."""
+        """Record a lineup that was played, in this run or an earlier one."""
         self._games += 1
         self._played.update(set(lineup))
         self._met.update(itertools.permutations(lineup, 2))
         self._sat.update(enumerate(lineup))
 
     def next(self, entrants: Sequence[int]) -> list[int]:
-        """An entrant for each seat. With too few, the last fills the rest.
+        """Return an entrant for each seat. With too few entrants, the last fills the rest.
 
         Those who have played least, and met least, play next, in the seats that they have had
         least. So a late entrant is in every game until it has caught up.
@@ -56,9 +56,10 @@ class Schedule:
         )
 
     def _veterans_due(self, waiting: list[int], chosen: list[int]) -> list[int]:
-        """Late entrants who met only each other could not be rated against the rest.
+        """Return the veterans, if one of them should take a seat in this game.
 
-        So a veteran takes a seat in some games. The late ones still play twice as often as any.
+        Late entrants who met only each other could not be rated against the rest. They still play
+        twice as often as any veteran.
         """
         limit = max(self._played[entrant] for entrant in chosen) + _FAR_AHEAD
         veterans = [entrant for entrant in waiting if self._played[entrant] > limit]
@@ -70,9 +71,9 @@ class Schedule:
 
 
 def comparison_lineup(entrants: Sequence[int], seats: int, rng: Random) -> list[int]:
-    """The first two entrants, on equal terms, with the rest or else with copies of themselves.
+    """Seat the first two entrants on equal terms, with the others or with copies of the two.
 
-    By chance and not in turn, since a sequential test needs games that are independent.
+    The seats are random and do not rotate, since a sequential test needs independent games.
     """
     pair, rest = rng.sample(entrants[:2], 2), list(entrants[2:])
     fillers = rng.sample(rest, len(rest)) or pair

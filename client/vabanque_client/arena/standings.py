@@ -1,4 +1,4 @@
-"""The results so far: as a ranked table, and as CSV."""
+"""The standings total each entrant's results, and format them as a ranked table or as CSV."""
 
 import csv
 import io
@@ -26,7 +26,7 @@ _FOOTNOTE = "A disqualified entrant cannot win that game, and scores 0; `random`
 
 @define
 class Row:
-    """One entrant's totals. One that fills several seats of a game counts a game for each."""
+    """One entrant's totals. An entrant that fills several seats of a game counts a game for each."""
 
     id: int
     label: str
@@ -75,14 +75,14 @@ class Row:
             self.error_output = seat.error_output or self.error_output
 
     def cells(self) -> list[object]:
-        """For `COLUMNS`."""
+        """Return the CSV cells, in the order of `COLUMNS`."""
         figures = (self.wins, self.win_share, *self.interval(), self.mean_score, self.ms_per_move)
         counts = (self.timeouts, self.faults.total(), CSV_VERSION)
         return [spreadsheet_text(self.label), self.games, *(round(n, 6) for n in figures), *counts]
 
 
 class Standings:
-    """Owns a row of totals for each entrant of a tournament."""
+    """The table of a tournament, with a row of totals for each entrant."""
 
     def __init__(self, labels: Iterable[str]) -> None:
         self.games = 0
@@ -120,7 +120,7 @@ class Standings:
 
 
 def table(rows: Sequence[Row], headings: str, cells: Callable[[Row], str]) -> list[str]:
-    """Those who have played, in order, with `cells` among the columns that every table has."""
+    """Format the rows that have played, with `cells` between the label and the common columns."""
     played = [row for row in rows if row.games]
     width = max(get_cwidth(label) for label in ["Entrant", *(row.label for row in played)])
     digits = max(2, len(str(len(played))))
@@ -153,7 +153,7 @@ def cannot_load(label: str, problem: str) -> list[str]:
 
 
 def short_listing(items: Sequence[object], most: int = 5) -> str:
-    """As in "a, b and 7 more"."""
+    """List at most `most` items, as in "a, b and 7 more"."""
     rest = [f"{len(items) - most + 1} more"]
     return listing(items if len(items) <= most else [*items[: most - 1], *rest], "and")
 
@@ -165,7 +165,7 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
 
 
 def _differ(ahead: Row, behind: Row) -> bool:
-    """At 95%. Game by game, since what one of them wins the other cannot."""
+    """Test a lead at 95%. The test pairs results by game, since one's win is the other's loss."""
     leads = [
         ahead.shares.get(game, 0) / len(ahead.shares)
         - behind.shares.get(game, 0) / len(behind.shares)

@@ -1,4 +1,4 @@
-"""Entrants that are folders. What is wrong in one is its author's mistake, and stops nobody."""
+"""This module reads entrants that are folders. An author's mistake does not stop the others."""
 
 import os
 from pathlib import Path
@@ -15,7 +15,7 @@ _JUNK = ("__macosx", "__pycache__", "desktop.ini", "thumbs.db")
 
 
 def is_junk(name: str) -> bool:
-    """Whether a system or a tool left it there."""
+    """Return whether a file is hidden, or was left by a system or a tool."""
     return (name.startswith(".") and name not in (".", "..")) or name.lower() in _JUNK
 
 
@@ -57,7 +57,7 @@ def _what_is_there(folder: Path) -> str:
 
 
 def _file(folder: Path, wanted: str) -> Path | None:
-    """In any case, since the author's system may not have minded."""
+    """Find a file whatever its case, since the author's file system may ignore case."""
     names = [wanted, *(name for name in _names(folder) if name.lower() == wanted)]
     return next((folder / name for name in names if os.path.isfile(folder / name)), None)  # noqa: PTH113
 

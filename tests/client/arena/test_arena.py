@@ -124,7 +124,9 @@ def test_a_lost_record_stays_an_error_and_a_table_written_later_does_not(capsys)
         with errors.writing(Path("out.csv")):
             write_csv(Path(folder, "out.csv"), "table")
     record = Path("gone/riffifi-00001.json")
-    assert list(errors.open.values()) == [f"Cannot write {record}: No such file or directory."]
+    assert list(errors.unresolved.values()) == [
+        f"Cannot write {record}: No such file or directory."
+    ]
     assert len(capsys.readouterr().err.splitlines()) == 2
 
 

@@ -329,7 +329,7 @@ def test_a_file_that_cannot_be_written_loses_nothing(name):
         path.rename("held")
         path.mkdir() if path.suffix else path.touch()
         play(league, log="two")
-    assert any(name in message for message in errors.open.values())
+    assert any(name in message for message in errors.unresolved.values())
     path.rmdir() if path.suffix else path.unlink()
     Path("held").rename(path)
     (LEAGUE / "records" / ".riffifi-00002.json.0123abcd.new").touch()

@@ -1,1 +1,1 @@
-"""A tournament that lasts: its store, its ratings and its report."""
+"""A league is a persistent tournament, with a database, ratings and a report."""

@@ -1,4 +1,4 @@
-"""The files that people open in a league's folder, all made from the store."""
+"""This module generates a league's CSV files, records and logs from its database."""
 
 import itertools
 import os
@@ -18,12 +18,12 @@ from ..standings import csv_text
 from .folder import GAMES, LOGS, RECORDS
 from .store import Store, Version
 
-_MARK = "\ufeff"  # by which a spreadsheet knows UTF-8
+_BOM = "\ufeff"  # tells a spreadsheet that the file is UTF-8
 _GAME_COLUMNS = ("game", "seat", "entrant", "score", "win", "forfeit")
 
 
 class Files:
-    """Owns the writing of a league's tables, records and logs. A failure goes to `errors`."""
+    """The writer of a league's tables, records and logs. It reports failed writes to `errors`."""
 
     def __init__(
         self,
@@ -50,19 +50,19 @@ class Files:
 
     def write(self, name: str, text: str) -> None:
         with self._errors.writing(self.folder / name):
-            write_atomically(self.folder / name, _MARK + text)
+            write_atomically(self.folder / name, _BOM + text)
 
     def add_game(self, number: int, game: Game) -> None:
-        """Writes the files of a game that has just been stored."""
+        """Write the files of a game that has just been stored."""
         self._write_details([number], repairs=False)
         path = self.folder / GAMES
-        if path not in self._errors.open:  # or else it has a gap, until `repair`
+        if path not in self._errors.unresolved:  # after a failure, `repair` rewrites it
             with self._errors.writing(path), path.open("r+b", buffering=0) as file:
                 file.seek(0, os.SEEK_END)
                 file.write(csv_text(self._rows(number, game)).encode())
 
     def repair(self, games: int) -> None:
-        """Writes games.csv again, and the records and logs that are missing or out of date."""
+        """Rewrite games.csv, and the records and logs that are missing or out of date."""
         missing = set(self._store.unwritten())
         with self._errors.writing(self.folder):
             for folder in (self.folder / RECORDS, self.folder / LOGS):

@@ -1,4 +1,4 @@
-"""What a league's folder holds, and which folders may become one."""
+"""This module names the files in a league's folder, and decides which folders may become one."""
 
 from pathlib import Path
 
@@ -17,13 +17,13 @@ def no_league(folder: Path) -> LeagueError:
 
 
 def check_apart(folder: Path, path: Path | None) -> None:
-    """For another output, which must not be one of the league's own. Raises `LeagueError`."""
+    """Raise `LeagueError` if another output would overwrite one of the league's files."""
     if path and path.resolve() in {(folder / name).resolve() for name in (*_MADE, FILE)}:
         raise LeagueError(f"The league writes {path} itself. Give another name, or leave it out.")
 
 
 def open_store(folder: Path, create: bool) -> Store:
-    """Raises `LeagueError` or `OSError`."""
+    """Open a league's database, or create it in a safe folder. Raises `LeagueError`, `OSError`."""
     if not (folder / FILE).exists():
         if not create:
             raise no_league(folder)

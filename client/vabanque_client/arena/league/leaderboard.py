@@ -1,4 +1,4 @@
-"""A league's entrants in the order of their ratings: as a table, in words and as CSV."""
+"""The leaderboard orders a league's entrants by rating, as a table, in words and as CSV."""
 
 import itertools
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ _NAMED = 7  # the most places that a sentence lists
 
 
 class Leaderboard:
-    """Owns one fit of the ratings, and the order that it gives."""
+    """A ranking of the entrants by one fit of the ratings. A "real" gap is a significant one."""
 
     def __init__(self, standings: Standings, rankings: Mapping[Ranking, int]) -> None:
         fitted = fit(rankings)
@@ -25,17 +25,17 @@ class Leaderboard:
         self._clear_from = {row.id: self._last_rival(row) + 1 for row in self.rated}
 
     def ahead_of(self, row: Row) -> str:
-        """The ranks that it is really ahead of, as in "4-12"."""
+        """Return the ranks that an entrant leads by a real gap, as in "4-12"."""
         first, last = self._clear_from[row.id], len(self.rated)
         return "" if first > last else str(last) if first == last else f"{first}-{last}"
 
     def breaks(self) -> list[int]:
-        """The ranks down to which everyone is really ahead of everyone below."""
+        """Return each rank down to which everyone leads everyone below by a real gap."""
         needed = itertools.accumulate((self._clear_from[row.id] for row in self.rated[:-1]), max)
         return [rank for rank, first in enumerate(needed, start=1) if first == rank + 1]
 
     def gaps(self) -> list[str]:
-        """Which are real, in at most four sentences."""
+        """Say which gaps are real, in at most four sentences."""
         if len(self.rated) < 2:
             return []
         if not self.real_gaps:
@@ -79,6 +79,6 @@ class Leaderboard:
         return csv_text([(*COLUMNS, "rating", "rating_low", "rating_high"), *rated, *unrated])
 
     def _last_rival(self, row: Row) -> int:
-        """The lowest rank that it is not really ahead of. That may be its own."""
+        """Return the lowest rank that an entrant does not lead by a real gap. It may be its own."""
         ranks = enumerate(self.rated, start=1)
         return max(rank for rank, other in ranks if (row.id, other.id) not in self.real_gaps)

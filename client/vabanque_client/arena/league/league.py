@@ -1,4 +1,4 @@
-"""A league that is open: it stores each game, and keeps its folder up to date."""
+"""An open league stores each game, and keeps the files in its folder up to date."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -19,7 +19,7 @@ from .versions import VersionTracker
 
 
 class League:
-    """Owns the totals of a league's games, and this run's entrants. It is a `ResultSink`."""
+    """A `ResultSink` that stores games and rates entrants. Any method may raise `LeagueError`."""
 
     def __init__(
         self,
@@ -29,7 +29,6 @@ class League:
         entrants: Sequence[Entrant],
         errors: WriteErrors,
     ) -> None:
-        """All methods raise `LeagueError`."""
         self._store = store
         self._tracker = tracker
         known = len(tracker.versions)

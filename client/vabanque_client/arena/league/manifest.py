@@ -1,4 +1,4 @@
-"""What an entrant is made of, by which a league tells whether it has changed."""
+"""This module hashes an entrant's files, so that a league can tell whether it has changed."""
 
 import hashlib
 import json
@@ -18,9 +18,9 @@ _SOURCE_SUFFIXES = {*SCRIPT_SUFFIXES, ".c", ".cpp", ".cs", ".go", ".h", ".java",
 
 @frozen
 class Manifest:
-    """An entrant's files by their content, wherever they lie and whenever they were saved."""
+    """The stored hashes of an entrant's files. They do not depend on location or file times."""
 
-    start: list[str]  # how it is started, where its files do not say
+    start: list[str]  # its strategy, class name or command, unless its files give that
     hashes: dict[str, str]
     own: list[str]  # the files that it writes itself, which do not count
     began: float = 0.0  # the start of the last run in which it was entered
@@ -35,12 +35,12 @@ class Manifest:
 
 
 class Snapshot:
-    """Owns the hashes and times of an entrant's files, as they were when it was made."""
+    """The hashes and modification times of an entrant's files at one moment."""
 
     def __init__(self, entrant: Entrant, league: Path) -> None:
         program = Path(entrant.command[0]) if entrant.command else None
         self._paths = dict(_files(entrant, league.resolve()))
-        self._times = {name: _saved(path) for name, path in self._paths.items()}
+        self._times = {name: _mtime(path) for name, path in self._paths.items()}
         self._sources = {
             name
             for name, path in self._paths.items()
@@ -51,7 +51,7 @@ class Snapshot:
         self.manifest = Manifest(start, {n: _hash(path) for n, path in self._paths.items()}, [])
 
     def continues(self, earlier: Manifest, ended: float, is_running: bool) -> Manifest | None:
-        """The earlier manifest, if no file has changed but those that the bot writes itself.
+        """Return the earlier manifest, updated, or None if the author has changed the entrant.
 
         A file that is no source code counts as the bot's own from now on in these cases:
         - It changed during the run that is still under way.
@@ -77,9 +77,9 @@ class Snapshot:
         return evolve(earlier, own=sorted(own)) if earlier.start == self.manifest.start else None
 
     def source_has_changed(self) -> bool:
-        """Cheap enough to ask before every game."""
+        """Return whether a source file has changed. Only files with a new time are hashed."""
         for name in self._sources:
-            if (saved := _saved(self._paths[name])) != self._times[name]:
+            if (saved := _mtime(self._paths[name])) != self._times[name]:
                 if _hash(self._paths[name]) != self.manifest.hashes[name]:
                     return True
                 self._times[name] = saved
@@ -103,7 +103,7 @@ def _is_source(name: str) -> bool:
 
 
 def _unnumbered(name: str) -> str:
-    """Hexadecimal counts too, as in a UUID."""
+    """Replace each number in a name with 0, including hexadecimal ones as in a UUID."""
     return re.sub(r"[\da-f]+", lambda run: run[0] if run[0].isalpha() else "0", name)
 
 
@@ -111,7 +111,7 @@ def _unrooted(word: str) -> str:
     return Path(word).name if _is_source(word) or os.path.isabs(word) else word  # noqa: PTH117
 
 
-def _saved(path: Path) -> float | None:
+def _mtime(path: Path) -> float | None:
     try:
         return path.stat().st_mtime
     except OSError:

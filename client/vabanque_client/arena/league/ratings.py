@@ -1,4 +1,4 @@
-"""Ratings from one Plackett-Luce fit to all games, and which gaps between them are real.
+"""This module fits Plackett-Luce ratings to all games, and tests which gaps are significant.
 
 The model fills a game's places from the top. Each goes to one of the seats that are left, with a
 chance in proportion to exp(strength). Seats of one entrant share its strength.
@@ -19,8 +19,8 @@ from ..results import FORFEITED, Ranking
 Floats = NDArray[np.floating[Any]]
 
 AVERAGE = 1500
-POINTS = 400 / math.log(10)  # for a unit of strength, as on Elo's scale
-PRIOR_DEVIATION = 4.0  # of a strength. It keeps an unbeaten entrant finite, and does little else
+POINTS = 400 / math.log(10)  # rating points per unit of strength, as on Elo's scale
+PRIOR_DEVIATION = 4.0  # a weak prior on each strength, which keeps an unbeaten entrant finite
 FALSE_GAPS = 0.05  # the share of the gaps called real that may be chance
 _WIDE = 0.35  # a standard error past which an interval is no longer symmetric
 _FACTORS = (0.2, 0.45, 0.7, 1.0, 1.4, 2.5)
@@ -36,15 +36,15 @@ class Rating(NamedTuple):
 
 @frozen
 class Fit:
-    """What the games say of those who have played."""
+    """The fitted ratings of the entrants that have played, and the significant gaps between them."""
 
     ratings: dict[int, Rating]
-    weights: dict[int, float]  # of each entrant in the league's average
+    weights: dict[int, float]  # each entrant's weight in the league's average
     real_gaps: set[tuple[int, int]]  # the better entrant, then the worse
 
 
 def fit(rankings: Mapping[Ranking, int]) -> Fit:
-    """From how often each ranking came about. All have the same number of seats."""
+    """Fit the ratings to the count of each ranking. All rankings have the same number of seats."""
     if not rankings:
         return Fit({}, {}, set())
     games = _Games(rankings)
@@ -81,7 +81,7 @@ def fit(rankings: Mapping[Ranking, int]) -> Fit:
 
 
 class _Games:
-    """Owns the rankings as arrays, by game, then by the place to fill, then by seat."""
+    """The rankings as numpy arrays, indexed by game, by the place to fill, and by seat."""
 
     def __init__(self, rankings: Mapping[Ranking, int]) -> None:
         ordered = sorted(rankings)  # so that not even rounding depends on the games' order
@@ -99,14 +99,14 @@ class _Games:
         self._left = (places[:, :, None] <= places[:, None, :]) - tied * gone[:, :, None]
 
     def likelihood(self, strengths: Floats) -> float:
-        """Its logarithm, with the prior."""
+        """Return the log-likelihood, including the prior."""
         seats = strengths[self._seated]
         fields = np.einsum("gps,gs->gp", self._left, np.exp(strengths)[self._seated])
         by_game = (self._placed * (seats - np.log(fields))).sum(axis=1)
         return float(by_game @ self._counts - strengths @ strengths / (2 * PRIOR_DEVIATION**2))
 
     def derivatives(self, strengths: Floats) -> tuple[Floats, Floats, Floats]:
-        """Of `likelihood`: the gradient, the negated Hessian, and the games' gradients squared."""
+        """Return the gradient of `likelihood`, its negated Hessian, and the gradients' scatter."""
         chances = self._left * np.exp(strengths)[self._seated][:, None, :]
         chances *= (self._placed / chances.sum(axis=2))[:, :, None]
         due = chances.sum(axis=1)
@@ -117,7 +117,7 @@ class _Games:
         return slope - strengths / PRIOR_DEVIATION**2, self._total(curvature), self._total(scatter)
 
     def _total(self, by_seats: Floats) -> Floats:
-        """By entrants, with the prior."""
+        """Sum per-seat matrices into one matrix by entrant, and add the prior."""
         size = len(self.entrants)
         cells = self._seated[:, :, None] * size + self._seated[:, None, :]
         sums = np.bincount(cells.ravel(), (by_seats * self._counts[:, None, None]).ravel(), size**2)
@@ -125,7 +125,7 @@ class _Games:
 
 
 def _stretches(games: _Games, strengths: Floats, paths: Floats, variances: Floats) -> Floats:
-    """By what factor each interval reaches further down, and up, than the curvature says.
+    """Return the factors by which each interval reaches further down and up than a normal one.
 
     One who never lost is surely not much weaker, but may be far stronger. So a wide interval ends
     where the likelihood itself has fallen far enough, while the other strengths follow its path.
@@ -143,13 +143,13 @@ def _stretches(games: _Games, strengths: Floats, paths: Floats, variances: Float
 
 
 def _gap_variances(covariance: Floats, down: Floats, up: Floats) -> Floats:
-    """For the row's entrant to come down, or the column's to come up."""
+    """Return each gap's variance, for the row's entrant falling or the column's rising."""
     own = np.diag(covariance)
     return (own * down**2)[:, None] + own * up**2 - 2 * covariance * np.outer(down, up)
 
 
 def _real_gaps(strengths: Floats, variances: Floats) -> list[tuple[int, int]]:
-    """By Benjamini and Hochberg's rule, since among many pairs some differ by chance."""
+    """Return the significant pairs by Benjamini and Hochberg's rule for multiple tests."""
     pairs = itertools.combinations(np.argsort(-strengths).tolist(), 2)
     tested = sorted(
         (math.erfc((strengths[a] - strengths[b]) / math.sqrt(2 * variances[a, b])), (a, b))

@@ -1,4 +1,4 @@
-"""`report.html`: one page that needs no other file and no network."""
+"""This module renders `report.html`, a single page that needs no other file and no network."""
 
 import re
 import time
@@ -33,7 +33,7 @@ print(vabanque.review(record, {seat}).worst())"""
 
 
 class _HeadToHead(NamedTuple):
-    """How one entrant did against another, seat against seat."""
+    """One entrant's record against another, counted seat against seat."""
 
     share: float
     meetings: int
@@ -124,7 +124,7 @@ def _command(*flags: str) -> str:
 
 
 def _excerpt(log: str) -> str:
-    """Its start and its end. Long lines are cut first, or one could crowd out a traceback."""
+    """Return a log's start and end. Long lines are cut first, so that a traceback still fits."""
     log = re.sub(rf"(?m)^(.{{{_LINE_CHARACTERS}}}).+", r"\1…", log)
     if len(log) <= _LOG_CHARACTERS:
         return log

@@ -1,4 +1,4 @@
-"""What a league remembers of its flags, and which of them may never change."""
+"""A league remembers its flags. Those that are its rules may not change once it has results."""
 
 import argparse
 from collections.abc import Mapping
@@ -22,7 +22,7 @@ def settings_of(args: argparse.Namespace, setup: Setup) -> dict[str, Any]:
 def with_remembered_flags(
     command: argparse.ArgumentParser, args: argparse.Namespace, store: Store
 ) -> argparse.Namespace:
-    """The flags again, with the league's own for those left out. Raises `LeagueError`."""
+    """Parse the flags again, with the league's stored values as defaults. Raises `LeagueError`."""
     if args.game and args.entrants and not store.played():
         return args  # with no results yet, the rules may still change
     settings = store.settings()
@@ -54,7 +54,7 @@ def _check_rules(args: argparse.Namespace, settings: Mapping[str, Any]) -> None:
 
 
 def describe(settings: Mapping[str, Any]) -> list[str]:
-    """The rules, as flags."""
+    """Return the league's rules as command-line flags."""
     flags = [_flag(name, settings[name]) for name in _RULES if settings.get(name) is not None]
     return flags + [_option(key, value) for key, value in settings["options"].items()]
 

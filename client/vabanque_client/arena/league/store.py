@@ -1,4 +1,4 @@
-"""A league's database. Every other file in its folder is made from this one."""
+"""A league's SQLite database is the source of every other file in its folder."""
 
 import itertools
 import json
@@ -37,7 +37,7 @@ COMMIT;
 
 
 class LeagueError(Exception):
-    """A sentence for the organiser."""
+    """A league cannot be used as asked. The message is written for the organiser."""
 
 
 class Version(NamedTuple):
@@ -52,14 +52,14 @@ class Version(NamedTuple):
 
 
 class Details(NamedTuple):
-    """The bulky part of a game."""
+    """The large parts of a stored game: its record and its logs."""
 
     record: dict[str, Any]
     logs: list[str]  # by seat
 
 
 class Store:
-    """Owns the database, and its lock until `close`. All methods raise `LeagueError`."""
+    """A league's database, which stays locked until `close`. Any method may raise `LeagueError`."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -83,11 +83,11 @@ class Store:
             self._db.executemany("REPLACE INTO settings VALUES (?, ?)", rows)
 
     def versions(self) -> list[Version]:
-        """Oldest first. Their ids count from 0."""
+        """Return all versions, oldest first. Their ids count from 0."""
         return [Version(*row) for row in self._rows("SELECT * FROM entrants ORDER BY id")]
 
     def keep_versions(self, versions: list[Version], renamed: list[int]) -> None:
-        """The records in which a `renamed` one sits must be written again."""
+        """Save the versions, and mark the records of the `renamed` ones as out of date."""
         with self._errors(), self._db:
             self._db.executemany("REPLACE INTO entrants VALUES (?, ?, ?, ?, ?, ?)", versions)
             self._db.executemany(
@@ -95,7 +95,7 @@ class Store:
             )
 
     def add_game(self, number: int, game: Game, details: Details) -> None:
-        """All or nothing, and on the disk when this returns."""
+        """Store a game in one transaction, which is on the disk when this returns."""
         seats = [(number, seat, *result) for seat, result in enumerate(game)]
         zipped = zlib.compress(json.dumps(details._asdict()).encode())
         with self._errors(), self._db:
@@ -105,7 +105,7 @@ class Store:
             self._db.execute("INSERT INTO unwritten VALUES (?)", (number,))
 
     def games(self) -> Iterator[Game]:
-        """In the order of their numbers, which count from 1."""
+        """Yield the games in the order of their numbers, which count from 1."""
         rows = self._rows("SELECT * FROM seats ORDER BY game, seat")
         for _, seats in itertools.groupby(rows, key=lambda row: row[0]):
             yield [SeatResult(*row[2:]) for row in seats]
@@ -120,7 +120,7 @@ class Store:
             return Details(**json.loads(zlib.decompress(zipped)))
 
     def played(self) -> set[int]:
-        """The versions that have a result."""
+        """Return the ids of the versions that have a result."""
         return {id for (id,) in self._rows("SELECT DISTINCT entrant FROM seats")}
 
     def last_ended(self) -> float:
@@ -128,7 +128,7 @@ class Store:
         return max((float(ended) for (ended,) in rows), default=0.0)
 
     def unwritten(self) -> list[int]:
-        """The games whose record and logs may be missing or out of date."""
+        """Return the numbers of the games whose record and logs may be missing or out of date."""
         return [number for (number,) in self._rows("SELECT game FROM unwritten")]
 
     def mark_written(self, numbers: list[int]) -> None:
@@ -136,7 +136,7 @@ class Store:
             self._db.executemany("DELETE FROM unwritten WHERE game = ?", zip(numbers))
 
     def _prepare(self) -> None:
-        # SQLite's own lock keeps a second arena out. The system frees it however we end.
+        # SQLite's own lock keeps a second arena out. It is released even after a kill.
         self._db.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
         ((application, version, tables),) = self._rows(
             "SELECT *, (SELECT count(*) FROM sqlite_master) "

@@ -1,4 +1,4 @@
-"""What a league keeps in memory of its games."""
+"""A league keeps these aggregates of its games in memory."""
 
 import bisect
 from collections import Counter, defaultdict
@@ -11,7 +11,7 @@ WORST_GAMES = 3
 
 
 class BadGame(NamedTuple):
-    """An entrant's seat in one game. The greater, the worse it went."""
+    """An entrant's seat in one game. The tuples sort from the best game to the worst."""
 
     forfeited: bool
     had_fault: bool
@@ -22,7 +22,7 @@ class BadGame(NamedTuple):
 
 
 class Totals:
-    """Owns the totals, the count of each ranking, and each entrant's worst games."""
+    """A league's standings, the count of each ranking, and each entrant's worst games."""
 
     def __init__(self, standings: Standings) -> None:
         self.standings = standings

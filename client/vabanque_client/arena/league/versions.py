@@ -1,4 +1,4 @@
-"""A league's entrants, and which version of each is playing."""
+"""This module hashes entrants' files, and starts a new version of an entrant that has changed."""
 
 import itertools
 import re
@@ -12,18 +12,18 @@ from ..play.job import Entrant
 from .manifest import Manifest, Snapshot
 from .store import Store, Version
 
-_DEVICES = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)[\d¹²³]")  # no folder's name on Windows
+_DEVICES = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)[\d¹²³]")  # reserved on Windows
 
 
 class VersionTracker:
-    """Owns the versions of a league's entrants, and watches the files of those that play."""
+    """The registry of a league's entrant versions. It watches the files of those that play."""
 
     def __init__(
         self, store: Store, folder: Path, entrants: Iterable[Entrant], on_copies: bool = False
     ) -> None:
-        """Make it before the entrants' code runs, since that may write files.
+        """Snapshot the entrants' files. This must happen before their code runs and writes any.
 
-        With `on_copies` they run on copies of their files, so none of these is their own work.
+        With `on_copies` they run on copies of their files, so every change is the author's.
         """
         self.versions = store.versions()
         self._store = store
@@ -34,7 +34,7 @@ class VersionTracker:
         self._entered: dict[int, Entrant] = {}
 
     def labels(self) -> list[str]:
-        """The newest version has the plain name, and an earlier one its number as well."""
+        """Return each version's label: the plain name, with a number for all but the newest."""
         newest = {version.name: version.id for version in self.versions}
         taken, labels = set(newest), []
         for version in self.versions:
@@ -46,7 +46,7 @@ class VersionTracker:
         return labels
 
     def enter(self, entrants: Sequence[Entrant], played: Collection[int]) -> dict[int, Entrant]:
-        """By version. One whose files have changed starts a new one, if the old has `played`."""
+        """Return the entrants by version id. A change starts a new version if the old has played."""
         newest = {version.name: version for version in self.versions}
         last_ended, renamed = self._store.last_ended(), []
         for entrant in entrants:
@@ -56,7 +56,9 @@ class VersionTracker:
                 earlier = Manifest.loads(old.manifest)
                 ended = earlier.ended or last_ended
                 manifest = snapshot.continues(earlier, ended, is_running=False)
-            version = old or Version(len(self.versions), entrant.label, 1, self._logs(entrant))
+            version = old or Version(
+                len(self.versions), entrant.label, 1, self._log_folder(entrant)
+            )
             if old and not manifest and old.id in played:
                 version = old._replace(id=len(self.versions), number=old.number + 1)
                 renamed.append(old.id)
@@ -72,11 +74,11 @@ class VersionTracker:
         return dict(self._entered)
 
     def has_changed(self, id: int) -> bool:
-        """Whether its source code has, since this run began."""
+        """Return whether a version's source code has changed since this run began."""
         return self._seen[self.versions[id].name].source_has_changed()
 
     def note_own_files(self, ids: Iterable[int], is_end: bool) -> None:
-        """What they have written so far will not count as a change."""
+        """Record the files that these bots have written, so that they do not count as changes."""
         if self._on_copies:
             return
         versions = []
@@ -92,8 +94,8 @@ class VersionTracker:
     def end(self) -> None:
         self.note_own_files(self._entered, is_end=True)
 
-    def _logs(self, entrant: Entrant) -> str:
-        """A name that every file system takes, and tells from the others."""
+    def _log_folder(self, entrant: Entrant) -> str:
+        """Return a name for the log folder that is valid and unique on every file system."""
         name = re.sub(r"[^\w -]", "_", entrant.label[:40]).strip()
         if not name or _DEVICES.fullmatch(name):
             name += "_"

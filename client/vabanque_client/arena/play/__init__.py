@@ -1,1 +1,1 @@
-"""How games are run, from a `Job` to its `Outcome`. The way in is `runner`."""
+"""This package plays games, from a `GameJob` to its `Outcome`. Its entry point is `runner`."""

@@ -1,4 +1,4 @@
-"""An entrant's own files as one archive, for a sandbox's copy or the way to another machine."""
+"""This module packs an entrant's files as a tar archive, for a sandbox or another machine."""
 
 import os
 import stat
@@ -22,7 +22,7 @@ class CannotPack(ArenaError):
 
 
 def portable(entrant: Entrant) -> Entrant:
-    """The entrant as it runs in the folder into which its files are unpacked."""
+    """Return the entrant with paths relative to the folder in which its archive is unpacked."""
     base = _base(entrant)
 
     def moved(word: str) -> str:
@@ -38,7 +38,7 @@ def portable(entrant: Entrant) -> Entrant:
 
 
 def pack(entrant: Entrant, hidden: Collection[Path], most_mb: int, into: IO[bytes]) -> None:
-    """Links stay links, so nothing is read from beyond its own files. Raises `CannotPack`."""
+    """Archive an entrant's files. Links are not followed out of them. Raises `CannotPack`."""
     base, size = _base(entrant), 0
     try:
         members = []
@@ -63,7 +63,7 @@ def pack(entrant: Entrant, hidden: Collection[Path], most_mb: int, into: IO[byte
 
 
 def unpack(source: IO[bytes], folder: Path) -> None:
-    """Anyone may read the result, since a sandbox may run as another user. Raises `OSError`."""
+    """Extract an archive, readable by all since a sandbox may be another user. Raises `OSError`."""
     folder.mkdir(exist_ok=True)
     with tarfile.open(fileobj=source) as archive:
         archive.extraction_filter = getattr(tarfile, "tar_filter", None)  # since Python 3.11.4

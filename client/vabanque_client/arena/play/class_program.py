@@ -1,4 +1,4 @@
-"""The program that plays an entrant's class: FILE CLASS [ADDRESS ROOM SEAT].
+"""This program runs an entrant that is a Python class. It takes FILE CLASS [ADDRESS ROOM SEAT].
 
 Without the last three it only loads the class and makes one bot of it.
 """
@@ -28,7 +28,7 @@ def main(file: str, name: str, *where: str) -> None:
     except (loading.NoSuchBot, loading.BotCrashed) as error:
         print(f"\n{error}", file=sys.stderr, flush=True)
         status = NOT_FOUND if isinstance(error, loading.NoSuchBot) else 1
-    os._exit(status)  # whatever threads the file has started
+    os._exit(status)  # do not wait for threads that the bot has started
 
 
 if __name__ == "__main__":

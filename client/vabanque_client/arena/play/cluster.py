@@ -1,4 +1,4 @@
-"""Runs tasks on a Dask cluster. This is the arena's side."""
+"""The arena's side of `--cluster` submits tasks to a Dask scheduler."""
 
 import asyncio
 import hashlib
@@ -27,14 +27,14 @@ from .task import Reply, Task
 _MOST_MB = 64
 _PORT = 8786
 _CONNECT_TIME, _FETCH_TIME, _LEAVE_TIME = 10, 20, 5
-_ATTEMPTS = 5  # at one game. Within each, Dask itself survives the loss of three workers
+_ATTEMPTS = 5  # per game. Within each, Dask itself survives the loss of three workers
 
 
 class Cluster:
-    """Owns the connection to a scheduler, and each entrant's archive. Any thread may use it."""
+    """A thread-safe `Backend` that runs tasks on a Dask cluster, and caches entrants' archives."""
 
     def __init__(self, address: str) -> None:
-        """Raises `ArenaError`."""
+        """Connect to the scheduler. Raises `ArenaError`."""
         self._address = printable(address)
         self._dask = _import_dask()
         self._id = secrets.token_hex(8)
@@ -59,7 +59,7 @@ class Cluster:
             ) from None
 
     def slots(self) -> int:
-        """The threads of all workers, which come and go. One, while there are none."""
+        """Return the current number of worker threads, or 1 while there are none."""
         if time.monotonic() - self._counted_at > 1:
             before, self._counted_at = self._threads, time.monotonic()
             with suppress(Exception):  # the tasks find out that the scheduler is lost
@@ -74,7 +74,7 @@ class Cluster:
         return max(1, self._threads)
 
     def run(self, task: Task) -> Reply:
-        """Raises `ArenaError`."""
+        """Run a task on a worker, and send it the archives that it lacks. Raises `ArenaError`."""
         hidden = task.confinement.hidden
         text = to_json(task.with_entrants(lambda entrant: self._packed(entrant, hidden)))
         answer = self._submit(text, {}, None)
@@ -131,7 +131,7 @@ class Cluster:
 
 
 async def _check_scheduler(dask: Any, address: str) -> None:
-    """Raises unless a scheduler answers."""
+    """Raise an exception unless a Dask scheduler answers at the address."""
     security = dask.Security().get_connection_args("client")
     async with dask.rpc(address, connection_args=security, timeout=_CONNECT_TIME / 2) as peer:
         identity = await asyncio.wait_for(peer.identity(), _CONNECT_TIME)
@@ -146,7 +146,7 @@ def _import_dask() -> Any:
         raise ArenaError(
             '--cluster needs Dask. In vabanque\'s folder, run: pip install ".[cluster]"'
         ) from None
-    # It would print tracebacks for what we put in a sentence, and warn of every large archive.
+    # Silence the tracebacks of errors that we report ourselves, and warnings of large archives.
     for name in ("distributed", "distributed.client", "tornado", "asyncio"):
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     warnings.filterwarnings("ignore", module="distributed")

@@ -1,4 +1,4 @@
-"""The part of `--cluster` that runs on a Dask worker."""
+"""The worker's side of `--cluster` runs the tasks that an arena submits through Dask."""
 
 import sys
 import threading
@@ -17,12 +17,12 @@ from .pool import Pool, PoolClosed
 from .programs import counterpart
 from .task import Reply, Task
 
-_IDLE_TIME = 5  # after which an arena counts as gone, and its processes and files go too
+_IDLE_TIME = 5  # seconds until an idle arena's processes and files are removed
 
 
 @define
 class _Arena:
-    """What one arena has on this worker."""
+    """The process pool and activity of one arena on this Dask worker."""
 
     pool: Pool = field(factory=Pool)
     busy: int = 0
@@ -34,7 +34,7 @@ _lock = threading.Lock()
 
 
 def run(arena: str, version: str, text: str, archives: dict[str, bytes]) -> dict[str, Any]:
-    """Gives the `reply`, or the archives that are `missing` and the `worker` that lacks them.
+    """Run a task. Return its `reply`, or the `missing` archives and the `worker` that lacks them.
 
     In the task, each entrant's folder is the name of its archive.
     """
@@ -69,7 +69,7 @@ def run(arena: str, version: str, text: str, archives: dict[str, bytes]) -> dict
 
 
 def leave(arena: str) -> None:
-    """Ends an arena's games here, and removes its files."""
+    """End an arena's games on this worker, and remove its files."""
     with _lock:
         held = _arenas.pop(arena, None)
     if held:
@@ -107,7 +107,7 @@ def _with_local_paths(entrant: Entrant, pool: Pool) -> Entrant:
 
 
 def _run_unless_cancelled(arena: str, pool: Pool, task: Task, worker: Any) -> Reply:
-    """Dask stops no running task: not when its client has gone, nor when its worker closes."""
+    """Run a task and poll for cancellation, since Dask never stops a task that is running."""
     state = worker.state.tasks[worker.get_current_task()]
     with ThreadPoolExecutor(1) as thread:
         future = thread.submit(pool.run, task)

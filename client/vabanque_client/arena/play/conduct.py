@@ -1,4 +1,4 @@
-"""How one entrant behaved in one game."""
+"""These types record how one entrant behaved in one game."""
 
 from enum import StrEnum, auto
 
@@ -8,20 +8,20 @@ from vabanque_protocol.text import printable
 
 
 class FaultKind(StrEnum):
-    """What went wrong, for code to branch on."""
+    """The category of a fault, for code to branch on."""
 
     BAD_REQUEST = auto()  # a bad frame, or a request that the server or the arena refused
     EXITED = auto()
     FLOODED = auto()
-    LEFT = auto()  # the room, or its connection
+    LEFT = auto()  # it left the room, or closed its connection
     NO_SEAT = auto()
-    OVER_LIMIT = auto()  # of memory or processes
+    OVER_LIMIT = auto()  # it used too much memory or too many processes
     TOO_SLOW = auto()
 
 
 @frozen
 class Fault:
-    """A kind, and a text for people, as in "it left the game"."""
+    """A fault's category, with a description for people such as "it left the game"."""
 
     kind: FaultKind
     text: str = field(converter=printable)
@@ -36,13 +36,13 @@ class Conduct:
     timeouts: int = 0
     moves: int = 0
     seconds: float = 0.0
-    error_output: str = ""  # the last lines of it
+    error_output: str = ""  # the last lines of stderr
     log: str = ""  # both streams, capped, as printable lines
     peak_mb: float = 0.0  # 0 for a built-in
     took_seat: bool = False
     asked_seat: int | None = None
     resumed: bool = False  # it came back with its token, on a new connection
-    held_frames: int = 0  # whose body came long after their length
+    held_frames: int = 0  # frames whose body came long after their length
     lingered: bool = False  # its program did not exit after the game
 
     def charge(self, fault: Fault) -> None:

@@ -1,4 +1,4 @@
-"""How the relay delivers frames: plainly, or as networks and later versions may."""
+"""The relay delivers frames plainly, or as networks and later protocol versions might."""
 
 from typing import Any
 
@@ -13,12 +13,12 @@ from .job import PLAIN_FRAMES
 
 
 class Delivery:
-    """Owns the stream to one entrant, and writes each frame as it is. Subclasses vary that."""
+    """A delivery writes frames to one entrant. This one changes nothing; subclasses vary them."""
 
     trial = PLAIN_FRAMES
     fix: str | None = None  # the advice for an entrant that fails on this delivery alone
     changes_turn = False  # whether even a class can tell, from the turn that it is given
-    afterwards: "type[Delivery] | None" = None  # for its later connections, if that differs
+    afterwards: "type[Delivery] | None" = None  # the delivery for later connections, if different
 
     def __init__(self, stream: trio.abc.SendStream, trace: Trace) -> None:
         self._stream = stream
@@ -37,7 +37,7 @@ class Delivery:
 
 
 class Split(Delivery):
-    """Writes each frame in pieces."""
+    """A delivery that writes each frame in pieces."""
 
     trial = "split frames"
     fix = (
@@ -53,7 +53,7 @@ class Split(Delivery):
 
 
 class Joined(Delivery):
-    """Holds frames back, to write several at once."""
+    """A delivery that buffers frames, and writes several at once."""
 
     trial = "joined frames"
     fix = (
@@ -73,7 +73,7 @@ class Joined(Delivery):
 
 
 class UnknownFields(Delivery):
-    """Adds a field to each message, view and event, and reverses their order."""
+    """A delivery that adds a field to each message, view and event, and reverses their order."""
 
     trial = "unknown fields"
     fix = "Later versions add fields, at any depth and in any order. Ignore those you do not know."
@@ -90,7 +90,7 @@ class UnknownFields(Delivery):
 
 
 class UnknownTypes(Delivery):
-    """Adds a message of an unknown type beside each real one."""
+    """A delivery that adds a message of an unknown type beside each real one."""
 
     trial = "unknown message types"
     fix = "Later versions add pushes, which can come at any time. Skip a `type` you do not know."
@@ -101,7 +101,7 @@ class UnknownTypes(Delivery):
 
 
 class UnknownEvents(Delivery):
-    """Adds an event of an unknown kind to each list of events."""
+    """A delivery that adds an event of an unknown kind to each list of events."""
 
     trial = "unknown event kinds"
     fix = "Later versions add events, with any fields. Skip an event whose `kind` you do not know."
@@ -114,7 +114,7 @@ class UnknownEvents(Delivery):
 
 
 class Heartbeats(Delivery):
-    """Puts a heartbeat before each message."""
+    """A delivery that puts a heartbeat before each message."""
 
     trial = "heartbeats"
     fix = "A `heartbeat` can come between any two frames, and has no `room`. Skip it."
@@ -124,7 +124,7 @@ class Heartbeats(Delivery):
 
 
 class LongFrames(Delivery):
-    """Pads `joined` until its length needs three bytes."""
+    """A delivery that pads `joined` until its length needs three bytes."""
 
     trial = "long frames"
     fix = "A frame may be up to 1 MiB. Use all 4 bytes of the length, and size your buffer by it."
@@ -134,7 +134,7 @@ class LongFrames(Delivery):
 
 
 class LateMove(Delivery):
-    """Adds the error that a move gets when the clock has run out before it came."""
+    """A delivery that adds the error that a move gets when it arrives after its timeout."""
 
     trial = "a late move"
     fix = (
@@ -157,7 +157,7 @@ class LateMove(Delivery):
 
 
 class LostConnection(Delivery):
-    """Closes the connection once, in place of the second turn."""
+    """A delivery that closes the connection once, in place of the second turn."""
 
     trial = "a lost connection"
     afterwards = Delivery

@@ -1,4 +1,4 @@
-"""One game of the arena, on a worker's own server."""
+"""This module plays one game on a worker's private server."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
@@ -21,7 +21,7 @@ from .task import Task
 
 
 class Server(NamedTuple):
-    """Where the server listens, and the password that keeps all but the relays out."""
+    """The address of a worker's server, and the password that keeps all but the relays out."""
 
     address: Address
     password: str
@@ -31,7 +31,7 @@ class Server(NamedTuple):
 
 
 async def play(task: Task, server: Server) -> Outcome:
-    """Raises `SessionError` if the server goes away. No entrant's process outlives it."""
+    """Play a game, and end its entrants' processes. Raises `SessionError` if the server is lost."""
     labels = [entrant.label for entrant in task.job.entrants]
     async with open_seats(task, server, len(labels)) as (watcher, room, seats):
         async with trio.open_nursery() as nursery:
@@ -50,7 +50,7 @@ async def play(task: Task, server: Server) -> Outcome:
 async def open_seats(
     task: Task, server: Server, players: int
 ) -> AsyncIterator[tuple[Session, str, list[Seat]]]:
-    """A session that watches a new room, the room's code, and a seat for each entrant."""
+    """Create a room. Yield a session that watches it, its code, and a seat for each entrant."""
     job = task.job
     with closing(server.session("arena")) as watcher:
         await watcher.connect()

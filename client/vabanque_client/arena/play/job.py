@@ -1,4 +1,4 @@
-"""What a game is made from and what it gives back, as plain data with a JSON form."""
+"""These plain data types describe a game and its outcome. They travel to workers as JSON lines."""
 
 import os
 from collections.abc import Sequence
@@ -25,12 +25,12 @@ _JSON.register_unstructure_hook(Path, Path.as_posix)  # a cluster may mix system
 
 
 class ArenaError(Exception):
-    """No game can be played, by no entrant's fault. The text is a sentence for the organiser."""
+    """No game can be played, and no entrant is to blame. The message is for the organiser."""
 
 
 @frozen
 class Entrant:
-    """A label, and what plays under it: a built-in `strategy`, a Python `file` or a `command`.
+    """A labelled bot: a built-in `strategy`, a class in a Python `file`, or a `command`.
 
     Paths are absolute. In a sandbox or on another machine it has only its `files`.
     """
@@ -40,7 +40,7 @@ class Entrant:
     command: tuple[str, ...] = ()
     file: Path | None = None
     class_name: str | None = None  # none for the one class with `move` that the file defines
-    folder: Path | None = None  # in which it runs; none for the current one
+    folder: Path | None = None  # its working directory; None for the current one
     files: tuple[Path, ...] = ()  # files and whole folders
     is_interpreted: bool = False  # its command begins with an installed program, not its own
     problem: str = ""  # why it cannot load, and so plays no game
@@ -49,7 +49,7 @@ class Entrant:
     def of_class(
         cls, label: str, file: Path, class_name: str | None = None, folder: Path | None = None
     ) -> "Entrant":
-        """It owns its folder, or else just the file."""
+        """Make an entrant of a Python class. Its files are its folder, or else just `file`."""
         if folder:  # not resolved beyond the folder, since the file may be a link out of it
             file = folder.resolve() / os.path.relpath(file, folder)
             folder = folder.resolve()
@@ -59,7 +59,7 @@ class Entrant:
 
     @classmethod
     def of_command(cls, label: str, words: Sequence[str], folder: Path | None = None) -> "Entrant":
-        """It owns its folder, or else the files that its command names."""
+        """Make an entrant of a command. Its files are its folder, or else those that it names."""
         folder = folder and folder.resolve()
         is_interpreted = is_installed(Path(words[0]), folder)
         if folder:
@@ -75,7 +75,7 @@ class Entrant:
 
 
 def _packages_of(script: Path) -> list[Path]:
-    """What Node.js reads beside a script."""
+    """Return the package files that Node.js reads beside a script."""
     beside = [script.with_name(name) for name in ("node_modules", "package.json")]
     return [path for path in beside if path.exists() and script.suffix in (".js", ".mjs", ".cjs")]
 
@@ -85,7 +85,7 @@ class JobSettings:
     """The time limits and checks that hold for every seat of a job."""
 
     turn_ms: int = TURN_MS
-    start_ms: int = START_MS  # for a program to take its seat
+    start_ms: int = START_MS  # the time for a program to take its seat
     think_ms: int = THINK_MS
     strict: bool = False  # whether the first refusal or time-out disqualifies
     trace: bool = False
@@ -94,7 +94,7 @@ class JobSettings:
 
 @frozen
 class Job:
-    """All that a worker needs to play one game."""
+    """The description of one game to play: its rules, entrants and settings."""
 
     game: str
     options: Options
@@ -104,14 +104,14 @@ class Job:
 
 @frozen
 class Outcome:
-    """What a job gives back: the game's record, and each seat's conduct."""
+    """The result of a job: the game's record, and each seat's conduct."""
 
     record: Record
     conduct: list[Conduct]
 
 
 class ProblemKind(Enum):
-    """Whose mistake keeps an entrant from playing."""
+    """The category of a load problem, which says whose mistake it is."""
 
     MISTYPED = "mistyped"  # the organiser's: there is no such file, or no class of the typed name
     CANNOT_LOAD = "cannot load"  # the author's
@@ -119,14 +119,14 @@ class ProblemKind(Enum):
 
 @frozen
 class LoadProblem:
-    """Why an entrant cannot play. `text` is printable lines, and the last gives the cause."""
+    """The reason that an entrant cannot play. The last line of `text` gives the cause."""
 
     kind: ProblemKind
     text: str
 
 
 def to_json(data: object) -> str:
-    """One line."""
+    """Serialize to one line of JSON."""
     return _JSON.dumps(data)
 
 

@@ -1,4 +1,4 @@
-"""An entrant's program, for one game: its start, its output, its limits and its end."""
+"""This module runs an entrant's program for one game, captures its output and enforces limits."""
 
 import errno
 import math
@@ -27,14 +27,14 @@ from .task import MOST_TASKS, Confinement
 FLOOD_BYTES = 1024 * 1024
 _ENDLESS_BYTES = 64 * FLOOD_BYTES
 _CLASS_PROGRAM = (*PYTHON, "vabanque_client.arena.play.class_program")
-_POLL_EVERY, _POLL_WITHOUT_CAP = 0.1, 0.25  # seconds between two looks at its memory
-_STACK_TIME, _LAST_OUTPUT_TIME = 2.0, 0.5  # to wait for its stack, and for its pipes to end
+_POLL_EVERY, _POLL_WITHOUT_CAP = 0.1, 0.25  # seconds between memory measurements
+_STACK_TIME, _LAST_OUTPUT_TIME = 2.0, 0.5  # timeouts for its stack dump and its last output
 
 Serve = Callable[[trio.SocketStream], Awaitable[None]]
 
 
 class Program:
-    """Owns an entrant's processes and port, and notes their output and memory in its conduct."""
+    """An entrant's running program and its port. It records output and memory in the `Conduct`."""
 
     def __init__(
         self,
@@ -54,9 +54,9 @@ class Program:
         self._dump: bytearray | None = None  # its error output since it was asked for its stack
 
     async def run(self, room: str, seat: int, serve: Serve | None) -> int:
-        """Its exit status. Without `serve`, a class is only loaded.
+        """Run the program, and return its exit status. Without `serve`, a class is only loaded.
 
-        However this ends, so does all that it started. Raises `OSError` and `ArenaError`.
+        Its child processes always end with it. Raises `OSError` and `ArenaError`.
         """
         with ExitStack() as cleanup:
             process, listener = await self._start(partial(self._command, room, seat), cleanup)
@@ -72,7 +72,7 @@ class Program:
             return status
 
     def poll_usage(self) -> None:
-        """Notes its memory, and disqualifies it if it is over a limit."""
+        """Record the program's memory use, and disqualify it if it is over a limit."""
         if not self._process:
             return
         cap = self._confinement.memory_mb or math.inf
@@ -138,7 +138,7 @@ class Program:
         while True:
             began = time.thread_time()
             self.poll_usage()
-            # Looking at many processes must not take the others' time.
+            # Back off, so that measuring many processes does not slow the other seats.
             await trio.sleep(max(pause, 5 * (time.thread_time() - began)))
 
     async def _read_output(self, process: Process, scope: trio.CancelScope) -> None:
@@ -162,7 +162,7 @@ class Program:
                 process.kill()
 
     async def _wait(self, process: Process) -> int:
-        """For its exit. If that is cancelled, it ends the program, and still reads all output."""
+        """Wait for the process to exit. If cancelled, kill it, and still read all of its output."""
         reading = trio.CancelScope(shield=True)
         try:
             async with trio.open_nursery() as nursery:

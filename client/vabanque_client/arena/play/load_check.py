@@ -1,4 +1,4 @@
-"""Whether an entrant can play at all: a class must load, and a program must take a seat."""
+"""This module tests whether an entrant can play: a class must load, a program must take a seat."""
 
 from collections.abc import Callable
 

@@ -13,7 +13,7 @@ _MOST_MB = 2048
 
 
 class Local:
-    """Owns a pool. For a sandbox it gives each entrant a copy of its own files."""
+    """A `Backend` that runs tasks on this machine. Sandboxed entrants get copies of their files."""
 
     def __init__(self) -> None:
         self._pool = Pool()
@@ -22,7 +22,6 @@ class Local:
         return 1
 
     def run(self, task: Task) -> Reply:
-        """Raises `ArenaError`."""
         hidden = task.confinement.hidden | {self._pool.folder}
 
         def copied(entrant: Entrant) -> Entrant:

@@ -1,4 +1,4 @@
-"""What one entrant printed in one game, cut to size and marked with the step."""
+"""This module captures an entrant's output in one game, truncated and marked with the step."""
 
 import re
 from collections import deque
@@ -8,24 +8,24 @@ from typing import NamedTuple
 
 from vabanque_protocol.text import printable
 
-END_SIZE = 32 * 1024  # kept of the start, and of the end
+END_SIZE = 32 * 1024  # the bytes kept of the start, and of the end
 _ERROR_BYTES, _ERROR_LINES, _ERROR_WIDTH = 16 * 1024, 20, 300
 _FRAME = re.compile(r'^  File "(.*)", line (\d+) in (.*)$', re.MULTILINE)
 _OURS = re.compile(r"^<frozen|[/\\](trio|vabanque_client|importlib)[/\\]|runpy\.py$")
 
 
 class _Piece(NamedTuple):
-    """Bytes as they were read, with the mark for their lines."""
+    """A chunk of output, with the prefix for its lines."""
 
     mark: str
     data: bytes
 
 
 class Log:
-    """Owns the first and the last output of a program, and the end of its error output."""
+    """A bounded buffer for the start and end of a program's output, and the end of its stderr."""
 
     def __init__(self) -> None:
-        self.moment = "start"  # as the lines that come next are marked
+        self.moment = "start"  # the prefix for the next lines
         self.written = 0
         self._head: list[_Piece] = []
         self._tail: deque[_Piece] = deque()
@@ -39,7 +39,7 @@ class Log:
         if is_error:
             self._errors += data
             del self._errors[:-_ERROR_BYTES]
-        # A line waits for its end, so that the other stream cannot cut it in two.
+        # Buffer a partial line, so that the other stream cannot cut it in two.
         mark = f"[{self.moment}, stderr]" if is_error else f"[{self.moment}]"
         begun = self._unended.pop(is_error, None)
         if begun and begun.mark == mark:
@@ -64,7 +64,7 @@ class Log:
             self._is_cut = True
 
     def add_stack(self, dump: bytes) -> None:
-        """Takes what `faulthandler` wrote, and keeps the author's part of the main thread."""
+        """Parse a `faulthandler` dump, and log the author's frames of the main thread."""
         text = dump.decode(errors="replace").replace("\r", "")
         threads = text.partition("C stack trace")[0]  # which Python 3.14 adds
         frames = _FRAME.findall(threads.split("(most recent call first)")[-1])

@@ -17,9 +17,9 @@ async def without_pause(
     tolerance: float,
     ping: Callable[[], Awaitable[object]],
 ) -> T:
-    """Tries again if a result blames an entrant, and we or the server paused meanwhile.
+    """Retry an attempt that blames an entrant if the worker or its server stalled meanwhile.
 
-    Only a few times, since an overloaded machine pauses all the time.
+    The retries are few, since an overloaded machine stalls all the time.
     """
     for _ in range(_ATTEMPTS):
         result, pause = await _timed(attempt, ping)
@@ -31,7 +31,7 @@ async def without_pause(
 async def _timed(
     attempt: Callable[[], Awaitable[T]], ping: Callable[[], Awaitable[object]]
 ) -> tuple[T, float]:
-    """The result, and the longest pause."""
+    """Run an attempt, and return its result with the longest stall in seconds."""
     last, longest = trio.current_time(), 0.0
 
     def tick() -> None:

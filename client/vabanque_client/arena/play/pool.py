@@ -1,4 +1,4 @@
-"""This machine's worker processes, and the copies of entrants' files that they use."""
+"""This module runs tasks on a pool of local worker processes, which use copies of entrants' files."""
 
 import os
 import secrets
@@ -21,11 +21,11 @@ _EXIT_TIME = 10
 
 
 class PoolClosed(ArenaError):
-    """The task was dropped, and could run elsewhere."""
+    """The pool was closed before the task ended. The task could run elsewhere."""
 
 
 class _WorkerProcess:
-    """Owns one process of `worker`."""
+    """A subprocess that runs the `worker` module, and the pipes to it."""
 
     def __init__(self, temp_folder: Path) -> None:
         self._mark = secrets.token_hex(8)  # its entrants' marks begin with it
@@ -40,7 +40,7 @@ class _WorkerProcess:
         self._tasks, self._replies = self._process.stdin, self._process.stdout
 
     def ask(self, task: Task) -> Reply | None:
-        """None if the process is lost."""
+        """Send a task and return the reply, or None if the process has died."""
         with suppress(OSError, ValueError):  # a broken pipe, or a closed one
             self._tasks.write(f"{to_json(task)}\n".encode())
             self._tasks.flush()
@@ -63,7 +63,7 @@ class _WorkerProcess:
 
 
 class Pool:
-    """Owns a worker process for each task under way, and a temp folder. Any thread may use it."""
+    """A thread-safe pool with a worker process for each running task, and a temporary folder."""
 
     def __init__(self) -> None:
         # It is made only once a worker runs, which removes it if we are killed.
@@ -75,7 +75,7 @@ class Pool:
         self._is_closed = False
 
     def run(self, task: Task) -> Reply:
-        """Raises `ArenaError`."""
+        """Run a task, and retry it on a new worker if its worker dies. Raises `ArenaError`."""
         for _ in range(_ATTEMPTS):
             worker = self._take()
             if reply := worker.ask(task):
@@ -86,7 +86,7 @@ class Pool:
         raise ArenaError(f"The process that runs games was lost {_ATTEMPTS} times in a row.")
 
     def copy(self, key: Hashable, write: Callable[[IO[bytes]], object]) -> Path:
-        """The folder of an archive, which is written and unpacked once for each key."""
+        """Return the folder of an archive, which is written and unpacked once for each key."""
         with self._copying:
             if key not in self.copies:
                 if not self._workers:  # one must be there to remove the folder
@@ -106,7 +106,7 @@ class Pool:
             return self.copies[key]
 
     def close(self) -> None:
-        """Ends the games under way too."""
+        """Stop the workers and their games, and remove the temporary folder."""
         with self._lock:
             self._is_closed = True
         for worker in self._workers:

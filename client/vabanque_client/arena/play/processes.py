@@ -1,4 +1,4 @@
-"""Starts a program, and ends it with all that it started. This differs by system."""
+"""This module starts a subprocess and kills its whole process tree, on each operating system."""
 
 import os
 import signal
@@ -16,9 +16,9 @@ from . import stacks, usage
 PYTHON = (sys.executable, "-P", "-m")
 PYTHON_VARIABLES = {"PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8", "PYTHONFAULTHANDLER": "1"}
 MARK = "VABANQUE_ARENA_RUN"
-_AT_ONCE = 64 * 1024
+_READ_BYTES = 64 * 1024
 
-# Beyond the reach of the terminal's Ctrl-C and Ctrl-Z.
+# These Popen arguments keep the terminal's Ctrl-C and Ctrl-Z from reaching a child.
 DETACHED: dict[str, Any]
 if sys.platform == "win32":
     import psutil
@@ -31,7 +31,7 @@ else:
 
 
 class Process:
-    """Owns a program's process, its descendants and its pipes."""
+    """A subprocess with piped output, which is killed together with its descendants."""
 
     def __init__(
         self,
@@ -41,11 +41,11 @@ class Process:
         stdin: int = subprocess.DEVNULL,
         pass_fds: Sequence[int] = (),
     ) -> None:
-        """Raises `OSError`."""
+        """Start the command. Raises `OSError`."""
         detached = dict(DETACHED)
         if sys.platform == "win32":
             detached["creationflags"] |= CREATE_SUSPENDED  # until it is in its job
-        # Not by Trio, which starts it on a passing thread: a sandbox dies with that thread.
+        # Trio would spawn from a short-lived thread, and a sandbox dies with its parent thread.
         self._popen = subprocess.Popen(
             command,
             stdin=stdin,
@@ -65,18 +65,18 @@ class Process:
             psutil.Process(self.pid).resume()
 
     async def read(self, pipe: IO[bytes]) -> bytes:
-        """Nothing at the pipe's end."""
+        """Read some bytes from a pipe. Return `b""` at its end."""
         if sys.platform == "win32":
             fd = pipe.fileno()
-            return await trio.to_thread.run_sync(os.read, fd, _AT_ONCE, abandon_on_cancel=True)
+            return await trio.to_thread.run_sync(os.read, fd, _READ_BYTES, abandon_on_cancel=True)
         await trio.lowlevel.wait_readable(pipe)
-        return os.read(pipe.fileno(), _AT_ONCE)
+        return os.read(pipe.fileno(), _READ_BYTES)
 
     async def wait(self) -> int:
         return await trio.to_thread.run_sync(self._popen.wait, abandon_on_cancel=True)
 
     def ask_for_stack(self) -> bool:
-        """Has a Python write its stack to standard error and end. False if there is none to ask."""
+        """Make a Python process dump its stack and exit. Return False if there is none to ask."""
         if not self._popen.stdin:
             return stacks.ask_by_signal(self.pid)
         self._popen.stdin.close()
@@ -104,7 +104,7 @@ class Process:
 
 
 def kill_marked(mark: str) -> None:
-    """Orphans that left their process group still carry its environment, which Linux shows."""
+    """On Linux, kill the processes with this mark in their environment, which orphans keep."""
     if sys.platform == "linux":
         wanted = f"{MARK}={mark}".encode()
         for pid in filter(str.isdecimal, os.listdir("/proc")):  # noqa: PTH208

@@ -1,4 +1,4 @@
-"""Tells installed programs, such as interpreters, from an entrant's own, and finds them."""
+"""This module finds executables, and tells installed ones such as interpreters from an entrant's."""
 
 import os
 import re
@@ -21,7 +21,7 @@ def is_python(program: Path) -> bool:
 
 
 def runs_module(command: Sequence[str]) -> bool:
-    """As `python -m NAME` does."""
+    """Return whether a command has the form `python -m NAME`."""
     match command:
         case [program, *words] if is_python(Path(program)) or is_bare_python(Path(program).name):
             return bool(_MODULE_FLAG.match(" ".join(words)))
@@ -29,12 +29,12 @@ def runs_module(command: Sequence[str]) -> bool:
 
 
 def is_bare_python(name: str) -> bool:
-    """Whether it asks for any Python. Few systems have all of these names."""
+    """Return whether a name means any Python. Few systems have all of these names."""
     return name.lower().removesuffix(".exe") in ("py", "python", "python3")
 
 
 def find(program: str | Path) -> str | None:
-    """What can be started without a shell: a name on the PATH, or a path."""
+    """Return the path of an executable that runs without a shell, given a name or a path."""
     if sys.platform != "win32":
         return shutil.which(program)
     # `which` would also give scripts, such as bot.py, and look in the current folder first.
@@ -49,9 +49,9 @@ def find(program: str | Path) -> str | None:
 
 
 def is_installed(program: Path, folder: Path | None) -> bool:
-    """On the PATH, or a well-known interpreter in the usual place of any installation.
+    """Return whether a program is on the PATH, or is a known interpreter in its usual place.
 
-    A sandbox shows such a program, so the author of a `folder` must not be able to plant one.
+    A sandbox mounts such a program, so the author of a `folder` must not be able to plant one.
     """
     if not program.is_absolute() or (folder and program.is_relative_to(folder)):
         return False
@@ -65,7 +65,7 @@ def is_installed(program: Path, folder: Path | None) -> bool:
 
 
 def counterpart(program: str) -> str | None:
-    """This machine's program for one that is installed on another."""
+    """Return this machine's equivalent of a program that is installed on another."""
     if Path(program).is_file():
         return program
     name = re.split(r"[/\\]", program)[-1].removesuffix(".exe")
@@ -74,7 +74,7 @@ def counterpart(program: str) -> str | None:
 
 @cache
 def behind_shim(program: str) -> str:
-    """The Python that a version manager's script on the PATH starts; else the program itself."""
+    """Return the Python that a version manager's shim starts, or else the program itself."""
     path = Path(program)
     if is_python(path) and _is_on_path(path):
         with suppress(OSError, subprocess.SubprocessError), path.open("rb") as file:

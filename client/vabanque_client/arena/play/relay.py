@@ -1,7 +1,7 @@
-"""One entrant's own port, in front of the real server.
+"""Each entrant connects to a port of its own, where a relay forwards to the real server.
 
-Whatever comes through it is that entrant, so the relay gives it its player and its seat, times
-its moves and sees its errors, whatever name it gives or seat it asks for.
+The port identifies the entrant. So the relay can assign its player and seat, time its moves and
+see its errors, whatever name it gives or seat it asks for.
 """
 
 import math
@@ -24,7 +24,7 @@ from .conduct import Conduct, Fault, FaultKind
 from .deliveries import Delivery
 
 _BROKEN = (OSError, trio.BrokenResourceError, trio.ClosedResourceError)
-_AT_ONCE = 4096
+_READ_BYTES = 4096
 _MOST_CONNECTIONS = 16
 _HELD_TIME = 0.02  # a delayed acknowledgement takes 40 ms or more
 
@@ -41,7 +41,7 @@ class SeatAccess:
 
 
 class Relay:
-    """Owns one entrant's connections to the server, and what has been seen on them."""
+    """A proxy between one entrant and the server, which rewrites requests and records conduct."""
 
     def __init__(
         self,
@@ -51,7 +51,7 @@ class Relay:
         charge: Callable[[Fault], None],
         delivery: type[Delivery],
         trace: Trace | None,
-        tell: Callable[[Map], None],
+        on_message: Callable[[Map], None],
     ) -> None:
         self.seated = trio.Event()
         self.told_of_end = False
@@ -63,7 +63,7 @@ class Relay:
         self._charge = charge
         self._delivery = delivery
         self._trace = trace or (lambda *_: None)
-        self._tell = tell  # of each message, before the entrant has it
+        self._on_message = on_message  # called before the entrant gets the message
         self._turn: tuple[object, float] | None = None  # its step, and when it was sent
 
     async def serve(self, entrant: trio.SocketStream) -> None:
@@ -86,7 +86,7 @@ class Relay:
         reader, length_came = FrameReader(), math.inf
         with suppress(*_BROKEN):
             try:
-                while data := await entrant.receive_some(_AT_ONCE):
+                while data := await entrant.receive_some(_READ_BYTES):
                     self._conduct.held_frames += time.perf_counter() - length_came > _HELD_TIME
                     length_came = time.perf_counter() if len(data) == 4 else math.inf
                     reader.feed(data)
@@ -108,12 +108,12 @@ class Relay:
         async for data in server:
             reader.feed(data)
             while (message := reader.read()) is not None:
-                self._tell(message)
+                self._on_message(message)
                 self._note(message)
                 await delivery.send(message)
 
     def _amend(self, request: Map) -> bytes | None:
-        """The frame that the server gets in its place, if any."""
+        """Return the frame to forward in place of a request, or None to drop the request."""
         access, kind, room = self._access, request.get("type"), request.get("room")
         is_ours = type(room) is str and room_code(room) == access.room
         if kind == "hello":

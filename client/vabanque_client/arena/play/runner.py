@@ -1,4 +1,4 @@
-"""What the command uses to run games: its flags, and the `Runner` that they describe."""
+"""This module defines the flags for running games, and the `GameRunner` that they configure."""
 
 import argparse
 import os
@@ -44,7 +44,7 @@ _LOADS_AT_ONCE = min(4, os.cpu_count() or 1)
 
 
 class Backend(Protocol):
-    """Where tasks run: on this machine, or on a cluster."""
+    """The interface of a place where tasks run: this machine, or a cluster."""
 
     def slots(self) -> int: ...
     def run(self, task: Task) -> Reply: ...
@@ -90,7 +90,7 @@ def add_flags(add: Callable[..., object]) -> None:
 def open_runner(
     args: argparse.Namespace, stop: threading.Event, outputs: Iterable[Path] = ()
 ) -> Iterator["Runner"]:
-    """Leaving it ends the games under way. It and the runner raise `ArenaError`.
+    """Open a runner, whose games end with the context. It and its methods raise `ArenaError`.
 
     Once `stop` is set, the runner's methods return early. No sandbox shows the `outputs`.
     """
@@ -112,7 +112,7 @@ def _backend(args: argparse.Namespace) -> Backend:
 
 
 class Runner:
-    """Owns the settings and limits of a run. It loads entrants and plays games, many at once."""
+    """A game runner loads entrants and plays games on a backend, several at once."""
 
     def __init__(
         self,
@@ -132,7 +132,7 @@ class Runner:
         self._hide(outputs)
 
     def try_sandbox(self) -> None:
-        """Raises `ArenaError` unless our own code runs in it."""
+        """Raise `ArenaError` unless a trivial bot loads in the sandbox."""
         probe = Entrant.of_class("probe", Path(__file__).with_name("sandbox") / "probe.py")
         job = Job("", {}, [probe], JobSettings(start_ms=60_000))
         task = Task(job, evolve(self._confinement, memory_mb=_SANDBOX_MB), load_only=True)
@@ -142,13 +142,13 @@ class Runner:
                 raise ArenaError(f"The sandbox cannot run a Python bot: {cause}")
 
     def load_errors(self, entrants: Sequence[Entrant]) -> list[LoadProblem | None]:
-        """For each entrant, in order. After a stop, those not yet tried have none."""
+        """Return each entrant's load problem or None. After a stop, untried entrants have None."""
         self._hide(path for entrant in entrants if (path := entrant.folder or entrant.file))
         problems = dict(self.each(self._load, enumerate(entrants), _LOADS_AT_ONCE))
         return [problems.get(index) for index in range(len(entrants))]
 
     def play_all(self, jobs: Iterable[tuple[K, Job]]) -> Iterator[tuple[K, Outcome]]:
-        """Takes a job only when it can start, and yields games as they end."""
+        """Yield outcomes as games end. A job is taken from `jobs` only when it can start."""
         return self.each(self.play, jobs)
 
     def play(self, job: Job) -> Outcome:
@@ -159,7 +159,7 @@ class Runner:
     def each(
         self, work: Callable[[T], R], items: Iterable[tuple[K, T]], at_least: int = 1
     ) -> Iterator[tuple[K, R]]:
-        """Works on `--jobs` items at once. Yields each key and result, until done or stopped."""
+        """Call `work` on `--jobs` items at once. Yield each key and result until done or stopped."""
         waiting = iter(items)
         running: dict[Future[R], K] = {}
         while not self._stop.is_set():
@@ -169,7 +169,7 @@ class Runner:
                 running[self._threads.submit(work, item)] = key
             if not running:
                 return
-            # With a time limit, since on Windows a wait without one is deaf to Ctrl-C.
+            # On Windows, Ctrl-C cannot interrupt a wait that has no timeout.
             for future in wait(running, 0.1, FIRST_COMPLETED).done:
                 key = running.pop(future)
                 if not (self._stop.is_set() and future.exception()):

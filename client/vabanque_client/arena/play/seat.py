@@ -1,4 +1,4 @@
-"""One entrant at one seat, and the `random` bot that finishes the seat if it fails."""
+"""This module supervises one entrant at one seat. If it fails, `random` finishes the game."""
 
 from contextlib import closing
 from functools import partial
@@ -23,12 +23,12 @@ from .launcher import Program, new_listener, serve_at
 from .relay import Relay, SeatAccess
 from .task import Confinement
 
-_MOST_TIMEOUTS = 3  # so many in a row disqualify
-_EXIT_TIME = 1.0  # for a program to finish up after the game
+_MOST_TIMEOUTS = 3  # this many in a row disqualify
+_EXIT_TIME = 1.0  # seconds for a program to exit after the game
 
 
 class Seat:
-    """Owns one entrant's process, relay and conduct for one game, and disqualifies it."""
+    """The supervisor of one seat, which runs its entrant and relay, and disqualifies the entrant."""
 
     def __init__(
         self, entrant: Entrant, access: SeatAccess, settings: JobSettings, confinement: Confinement
@@ -37,7 +37,7 @@ class Seat:
         self._entrant = entrant
         self._access = access
         self._settings = settings
-        self._late = 0  # its last moves in a row that the clock made
+        self._late = 0  # consecutive timeouts
         self._entrant_scope = trio.CancelScope()
         trace = (
             partial(print_frame, entrant=entrant.label, room=access.room)
@@ -63,7 +63,7 @@ class Seat:
             self.conduct.charge(Fault(FaultKind.TOO_SLOW, "it hung on its last turn"))
 
     async def try_seating(self) -> None:
-        """Ends the program as soon as it has its seat."""
+        """Run the program only until it has taken its seat."""
         with self._entrant_scope:
             await self._run_program(until_seated=True)
 
@@ -96,7 +96,7 @@ class Seat:
         if message["type"] == "turn":
             self._program.log.moment = f"step {message['step']}"
         elif message["type"] == "game_over":
-            self._program.poll_usage()  # its last chance, in a game too short for a regular look
+            self._program.poll_usage()  # a short game may end before the first poll
             if not self._late:
                 self._program.log.moment = "end"
 
@@ -147,7 +147,7 @@ class Seat:
         )
 
     def _omission(self) -> str:
-        """The end of a fault's text, if the command cannot tell the program where to go."""
+        """Return a clause for a fault's text if the command lacks `{address}` or `{room}`."""
         line = " ".join(self._entrant.command)
         missing = [name for name in ("{address}", "{room}") if name not in line]
         return f", and its command has no {listing(missing)}" if missing and line else ""

@@ -1,4 +1,4 @@
-"""How a Python entrant that hangs is made to write its stack to standard error, and end.
+"""This module makes a hung Python entrant write its stack to standard error and exit.
 
 On Linux any Python does so on SIGABRT. On macOS that would open a crash report, and Windows has no
 such signal. There a class is asked by closing its standard input, and other programs are not.
@@ -18,7 +18,7 @@ BY_PIPE = sys.platform != "linux"
 
 
 def answer_by_pipe() -> None:
-    """In a class's process, which then also ends with the arena."""
+    """Make this process dump its stack and exit when stdin closes, as when the arena ends."""
     pipe = take_from_stdin()
 
     def answer() -> None:
@@ -31,11 +31,11 @@ def answer_by_pipe() -> None:
 
 
 def ask_by_signal(pid: int) -> bool:
-    """Asks the first Python among a process and its descendants. False if there is none."""
+    """Send SIGABRT to the first Python in a process tree. Return False if there is none."""
     if sys.platform == "linux":
         import resource
 
-        from . import usage  # here, since each class's process imports this file
+        from . import usage  # imported late, to keep the start of each class quick
         from .programs import is_python
 
         with suppress(OSError):

@@ -21,7 +21,7 @@ class Confinement:
 
 @frozen
 class Task:
-    """A job to play. With `load_only`, its one entrant is loaded and no game is played."""
+    """A request to a worker. With `load_only`, it loads the job's one entrant and plays no game."""
 
     job: Job
     confinement: Confinement
@@ -34,7 +34,7 @@ class Task:
 
 @frozen
 class Reply:
-    """A game's outcome, a load's problem if any, or the text of an `ArenaError`."""
+    """A worker's answer: a game's outcome, a load problem, or the message of an `ArenaError`."""
 
     outcome: Outcome | None = None
     problem: LoadProblem | None = None

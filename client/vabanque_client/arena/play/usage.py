@@ -1,4 +1,4 @@
-"""The memory and tasks of a process and its descendants: from /proc on Linux, else by psutil."""
+"""This module measures a process tree's memory and threads: by /proc on Linux, else by psutil."""
 
 import os
 import re
@@ -11,14 +11,14 @@ MB = 1024 * 1024
 
 
 class Usage(NamedTuple):
-    """Bytes of memory, and the count of processes and threads."""
+    """A process tree's memory in bytes, and its number of processes and threads."""
 
     memory: int
     tasks: int
 
 
 class Inside(NamedTuple):
-    """A sandbox's first process, which is the ancestor of all its others, and its temp folders."""
+    """The parts of a sandbox to measure: the root of its process tree, and its temp folders."""
 
     pid: int
     temp_folders: Sequence[int]  # as open descriptors
@@ -30,7 +30,7 @@ if sys.platform == "linux":
     _INODE_BYTES = 1024
 
     def family(pid: int) -> list[int]:
-        """The process, then its descendants."""
+        """Return the ids of a process and its descendants."""
         found = [pid]
         for each in found:
             with suppress(OSError):
@@ -39,7 +39,7 @@ if sys.platform == "linux":
         return found
 
     def measure(pid: int, cap: float, inside: Inside | None = None) -> Usage:
-        """Pages that forks share count once only above `cap`, since finding them is slow."""
+        """Measure a process tree. Shared pages are deduplicated only above `cap`, as it is slow."""
         pids = family(inside.pid)[1:] if inside else family(pid)
         rows = {each: _figures(each, "status") for each in pids}
 

@@ -1,4 +1,4 @@
-"""Windows's job objects, which end all that a process has started, even after it has exited."""
+"""A Windows job object kills all that a process has started, even after the process has exited."""
 
 import ctypes
 import struct
@@ -18,10 +18,10 @@ _kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = wintypes.HANDLE
 
 
 class WindowsJob:
-    """Owns a job that holds one process. Closing it, or our own end, ends all that is in it."""
+    """A job object around a process. Its processes die when it closes, or when the arena exits."""
 
     def __init__(self, pid: int) -> None:
-        """Raises `OSError`."""
+        """Create the job, and assign the process to it. Raises `OSError`."""
         self._handle = wintypes.HANDLE(_kernel.CreateJobObjectW(None, None))
         process = wintypes.HANDLE(_kernel.OpenProcess(_SET_QUOTA_AND_TERMINATE, False, pid))
         try:

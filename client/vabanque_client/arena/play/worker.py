@@ -1,4 +1,4 @@
-"""The process that runs games, one at a time, on a server of its own: `worker TEMP_FOLDER`.
+"""The worker process plays games one at a time on a private server. It takes TEMP_FOLDER.
 
 It takes each `Task` as a line of its standard input. When that closes, as when the arena is
 killed, it ends its entrants and its server, and removes the folder.
@@ -24,12 +24,12 @@ from .load_check import load_problem
 from .pauses import without_pause
 from .task import Reply, Task
 
-_GAMES_FOR_A_SERVER = 1000  # it keeps them all in memory
+_GAMES_FOR_A_SERVER = 1000  # it is then restarted, since it keeps them all in memory
 _TOLERATED_PAUSE = 0.5
 
 
 class _Worker:
-    """Owns the server, which starts on first need and writes nothing to the disk."""
+    """A worker runs tasks on an in-memory server, which it starts on first use."""
 
     def __init__(self) -> None:
         self._server: LocalServer | None = None
@@ -37,7 +37,7 @@ class _Worker:
         self._games = 0
 
     async def answer(self, task: Task) -> Reply:
-        """Raises `SessionError` if the server goes away."""
+        """Run a task and return its reply. Raises `SessionError` if the server is lost."""
         self._games += 1
         if self._games % _GAMES_FOR_A_SERVER == 0:
             self.close()

@@ -1,1 +1,1 @@
-"""Entrants inside bubblewrap. Linux only."""
+"""This package runs entrants inside bubblewrap. It works only on Linux."""

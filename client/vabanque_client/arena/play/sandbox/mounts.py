@@ -1,4 +1,4 @@
-"""What an entrant sees of this machine's files: the system's programs, and interpreters."""
+"""This module chooses the files that a sandbox shows: the system's programs, and interpreters."""
 
 import importlib.util
 import os
@@ -22,7 +22,7 @@ _LINKS_FOLLOWED = 10
 
 @lru_cache(maxsize=256)
 def mounts(interpreter: Path | None, hidden: frozenset[Path]) -> list[str]:
-    """bubblewrap's arguments. `hidden` stays out of sight even if it lies among what is shown."""
+    """Return bubblewrap's mount arguments. `hidden` paths are covered even inside a mount."""
     system = [path for pattern in _SYSTEM.split() for path in Path("/").glob(pattern)]
     links = [path for path in system if path.is_symlink() and path.parent == Path("/")]
     wanted = [*system, *_installation(Path(sys.executable)), *_libraries()]
@@ -50,14 +50,14 @@ def mounts(interpreter: Path | None, hidden: frozenset[Path]) -> list[str]:
 
 
 def python_path() -> str:
-    """For a Python that found its libraries by variables or a home folder that it now lacks."""
+    """Return a PYTHONPATH for libraries that were found by variables or a home folder."""
     roots = [path.parent if path.name in _PACKAGES else path for path in _libraries()]
     own = [Path(sys.prefix), Path(sys.base_prefix)]
     return os.pathsep.join(dict.fromkeys(str(root) for root in roots if not _is_within(root, own)))
 
 
 def _installation(program: Path) -> Iterator[Path]:
-    """A program, each link on the way to it, and the libraries beside each."""
+    """Yield a program, each symbolic link on the way to it, and the libraries beside each."""
     for _ in range(_LINKS_FOLLOWED):
         yield program
         prefix = program.parent.parent
@@ -73,7 +73,7 @@ def _installation(program: Path) -> Iterator[Path]:
 
 @lru_cache
 def _libraries() -> list[Path]:
-    """Of an editable install only the packages, since the rest of its checkout may hold a class."""
+    """Return the library folders. An editable checkout is left out, as it may hold submissions."""
     folders = [Path(entry) for entry in sys.path if entry.endswith("-packages")]
     specs = [importlib.util.find_spec(name) for name in _PACKAGES]
     packages = [Path(spec.origin).parent for spec in specs if spec and spec.origin]

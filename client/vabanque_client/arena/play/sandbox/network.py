@@ -1,4 +1,4 @@
-"""Opens a port inside a sandbox's own network, for the arena to serve from outside.
+"""This module opens a port inside a sandbox's network, for the arena to serve from outside.
 
 A socket stays in the network in which it was made. Only a process of one thread may enter a user
 namespace, so a fork makes it. Forking a worker would take several times as long as forking a small
@@ -18,7 +18,7 @@ _ASKING = _thread.allocate_lock()  # importing `threading` would slow each of th
 
 
 def listen_inside(pid: int, port: int) -> socket.socket:
-    """Raises `OSError`."""
+    """Return a socket that listens in the network namespace of a process. Raises `OSError`."""
     with _ASKING, open(f"/proc/{pid}/ns/net", "rb") as network:  # noqa: PTH123
         socket.send_fds(_helper(), [b"."], [network.fileno()])
         error, fds, _, _ = socket.recv_fds(_helper(), 1, 1)
@@ -34,7 +34,7 @@ def listen_inside(pid: int, port: int) -> socket.socket:
 
 @cache
 def _helper() -> socket.socket:
-    """The channel to it. It ends when this process does, and so closes the channel."""
+    """Start the helper process and return a socket to it. It exits when that socket closes."""
     ours, theirs = socket.socketpair()
     with theirs:
         command = [sys.executable, "-I", "-S", __file__]

@@ -1,10 +1,10 @@
-"""The bot that is loaded at the start, to find out whether the sandbox works."""
+"""The arena loads this bot at the start, to find out whether the sandbox works."""
 
 from typing import Any
 
 
 class Probe:
-    """It never plays."""
+    """A minimal bot that is loaded but never plays."""
 
     def move(self, turn: Any) -> Any:
         return turn.legal[0]

@@ -1,4 +1,4 @@
-"""The system calls that a sandbox refuses, as a filter that libseccomp compiles."""
+"""This module lists the system calls that a sandbox refuses, and compiles them with libseccomp."""
 
 import ctypes
 import errno
@@ -10,7 +10,7 @@ _ALLOW, _ERRNO = 0x7FFF0000, 0x00050000
 _MASKED_EQUAL = 7
 _CLONE_NEWUSER = 0x10000000
 
-# These seem not to exist, so that a library falls back on others.
+# These fail with ENOSYS, so that a library falls back on others.
 _MISSING = (
     # These hold memory that no process is charged for.
     "memfd_create memfd_secret shmget msgget semget mq_open io_uring_setup "
@@ -24,7 +24,7 @@ _REFUSED = (("clone", _CLONE_NEWUSER, _CLONE_NEWUSER), ("socket", 0xFFFFFFFF, so
 
 
 class _Comparison(ctypes.Structure):
-    """libseccomp's `scmp_arg_cmp`."""
+    """The C struct `scmp_arg_cmp` of libseccomp."""
 
     _fields_ = (
         ("argument", ctypes.c_uint),
@@ -36,7 +36,7 @@ class _Comparison(ctypes.Structure):
 
 @cache
 def compiled_filter() -> bytes:
-    """Raises `OSError`."""
+    """Return the seccomp filter as a BPF program. Raises `OSError`."""
     library = ctypes.CDLL("libseccomp.so.2")
     library.seccomp_init.restype = ctypes.c_void_p
     context = ctypes.c_void_p(library.seccomp_init(_ALLOW))

@@ -1,4 +1,4 @@
-"""Sets up a sandbox, and starts one program in it."""
+"""This module sets up a sandbox, and starts one program in it."""
 
 import errno
 import json
@@ -112,7 +112,7 @@ async def _start_bubblewrap(
 
 
 def _prepare(process: Process, cleanup: ExitStack) -> tuple[socket.socket, usage.Inside]:
-    """Sets the limits of the process that waits at the gate, and opens its port."""
+    """Set the resource limits of the shell that waits at the gate, and open the sandbox's port."""
     _, first, waiting = usage.family(process.pid)
     for limit, most in _LIMITS.items():
         _, allowed = resource.prlimit(waiting, limit)
@@ -151,7 +151,7 @@ def _variables(program: Path) -> dict[str, str]:
 
 
 async def _map_users(info: socket.socket) -> bool:
-    """Lets the new user namespace hold all of our users. False if bubblewrap has failed."""
+    """Map all of our user ids into the new namespace. Return False if bubblewrap has failed."""
     text = b""
     while not text.rstrip().endswith(b"}"):
         await trio.lowlevel.wait_readable(info)
@@ -175,7 +175,7 @@ def _known(name: str) -> list[range]:
 
 
 def _is_root() -> bool:
-    """Root in a namespace with no other user is an ordinary user to the kernel."""
+    """Return whether we are really root. Root of a one-user namespace is an ordinary user."""
     return os.geteuid() == 0 and any(_NOBODY in ids for ids in _known("uid_map"))
 
 
