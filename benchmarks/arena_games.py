@@ -25,29 +25,29 @@ from contextlib import AbstractContextManager, closing
 from pathlib import Path
 
 from support.dask_rig import DaskCluster
-from vabanque_client.arena.play.job import Entrant, Job
-from vabanque_client.arena.play.runner import Runner, add_flags, open_runner
+from vabanque_client.arena.play.job import Entrant, GameJob
+from vabanque_client.arena.play.runner import GameRunner, add_flags, open_runner
 
 _EXAMPLE = Path(__file__).resolve().parents[1] / "examples" / "bot.py"
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _CLASS = "class Bot:\n    def move(self, turn):\n        return turn.rng.choice(turn.legal)\n"
 
 
-def running(*flags: str) -> AbstractContextManager[Runner]:
+def running(*flags: str) -> AbstractContextManager[GameRunner]:
     parser = argparse.ArgumentParser()
     add_flags(parser.add_argument)
     return open_runner(parser.parse_args([*flags, "--turn-ms", "10000"]), threading.Event())
 
 
-def seconds_a_game(runner: Runner, entrant: Entrant, games: int) -> float:
-    job = Job("riffifi", {}, [entrant] * 4, runner.settings)
+def seconds_a_game(runner: GameRunner, entrant: Entrant, games: int) -> float:
+    job = GameJob("riffifi", {}, [entrant] * 4, runner.settings)
     began = time.perf_counter()
     for _, outcome in runner.play_all(enumerate([job] * games)):
         assert not any(seat.fault for seat in outcome.conduct), outcome.conduct
     return (time.perf_counter() - began) / games
 
 
-def compare(sides: Sequence[Runner], entrant: Entrant, games: int, runs: int) -> list[float]:
+def compare(sides: Sequence[GameRunner], entrant: Entrant, games: int, runs: int) -> list[float]:
     """Return each side's median seconds a game, and the median of their ratio."""
     for side in sides:
         seconds_a_game(side, entrant, min(games, 2))

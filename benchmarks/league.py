@@ -21,7 +21,7 @@ from random import Random
 
 from support import league_model as model
 from support.rig import COMMANDS
-from vabanque_client.arena.league.store import Details, Store
+from vabanque_client.arena.league.store import Details, LeagueStore
 from vabanque_client.arena.results import SeatResult
 
 MOST_SECONDS, MOST_MIB, MOST_GROWTH = 10, 300, 1.25
@@ -65,7 +65,7 @@ def store_games(league: Path, entrants: list[str], games: int) -> None:
             return seat._replace(score=0, forfeited=True, fault=FAULT, error_output=TRACE)
         return seat._replace(peak_mb=30 + seat.entrant % 17)
 
-    with closing(Store(league)) as store:
+    with closing(LeagueStore(league)) as store:
         # The timed runs read no stored record, and packing one for each game would take long.
         for number in range(2, games + 1):
             lineup = rng.sample(range(len(entrants)), 4)

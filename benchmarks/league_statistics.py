@@ -20,7 +20,7 @@ from random import Random
 from typing import NamedTuple
 
 from support import league_model as model
-from vabanque_client.arena.comparison import FALSE_ALARMS, MISSES, Comparison, Verdict
+from vabanque_client.arena.comparison import FALSE_ALARMS, MISSES, Comparison, Decision
 from vabanque_client.arena.league.ratings import POINTS
 from vabanque_client.arena.results import Ranking, ranking_of
 from vabanque_client.arena.schedule import comparison_lineup
@@ -83,7 +83,7 @@ def sequential_test(edge: float, seats: int, runs: int, rng: Random) -> bool:
     rankings = with_edge(edge, seats, rng)
     tests = [model.compare(rankings) for _ in range(runs)]
     verdicts = Counter(test.verdict for test in tests)
-    shares = [verdicts[verdict] / runs for verdict in (*Verdict, None)]
+    shares = [verdicts[verdict] / runs for verdict in (*Decision, None)]
     games = statistics.mean(test.games for test in tests)
     cells = " | ".join(f"{share:.1%}" for share in shares)
     print(f"| {edge:.0%} | {seats} | {cells} | {games:.0f} |", flush=True)

@@ -7,11 +7,13 @@ from random import Random
 
 from vabanque_client.arena.comparison import MOST_GAMES, Comparison
 from vabanque_client.arena.league.ratings import AVERAGE, POINTS, Fit, fit
-from vabanque_client.arena.results import Game, Ranking, SeatResult, ranking_of
+from vabanque_client.arena.results import GameResult, Ranking, SeatResult, ranking_of
 from vabanque_client.arena.schedule import Schedule
 
 
-def play(lineup: Sequence[int], strengths: Sequence[float], rng: Random, grain: float = 0) -> Game:
+def play(
+    lineup: Sequence[int], strengths: Sequence[float], rng: Random, grain: float = 0
+) -> GameResult:
     """Draw a Plackett-Luce game, as strength plus Gumbel noise. A coarse `grain` makes ties."""
     merits = [strengths[entrant] - math.log(rng.expovariate(1)) for entrant in lineup]
     scores = [round(merit / (grain or 1e-6)) for merit in merits]
@@ -27,7 +29,7 @@ def lineups(entrants: int, seats: int, games: int, rng: Random) -> Iterator[list
     return (schedule.next(range(entrants)) for _ in range(games))
 
 
-def fit_games(games: Sequence[Game]) -> Fit:
+def fit_games(games: Sequence[GameResult]) -> Fit:
     return fit(Counter(map(ranking_of, games)))
 
 

@@ -14,7 +14,7 @@ import pytest
 from tests.helpers.arena import RANDOM, SHORT, write_example
 from tests.helpers.forked import Forked
 from tests.helpers.processes import children
-from vabanque_client.arena.play.job import Entrant, Job, JobSettings
+from vabanque_client.arena.play.job import Entrant, GameJob, JobSettings
 from vabanque_client.arena.play.runner import add_flags, open_runner
 
 
@@ -49,7 +49,7 @@ def running(*flags):
 def play(runner, *entrants, turn_ms=20_000, start_ms=30_000):
     """One round of Riffifi for three, of whom `random` is the rest."""
     seats = [*entrants, RANDOM, RANDOM][:3]
-    job = Job("riffifi", {"rounds": 1}, seats, JobSettings(turn_ms, start_ms))
+    job = GameJob("riffifi", {"rounds": 1}, seats, JobSettings(turn_ms, start_ms))
     return runner.play(job)
 
 

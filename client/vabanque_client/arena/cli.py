@@ -27,7 +27,7 @@ from .league.folder import REPORT, check_apart, open_store
 from .league.store import LeagueError
 from .league.versions import VersionTracker
 from .play.job import ArenaError, Entrant, ProblemKind
-from .play.runner import Runner, add_flags, open_runner
+from .play.runner import GameRunner, add_flags, open_runner
 from .run import ResultSink, Run, Tournament
 from .standings import cannot_load
 
@@ -159,7 +159,7 @@ def _play(
             from .league.league import League  # loads numpy
 
             if entrants:
-                store.keep_settings(rules.settings_of(args, setup))
+                store.save_settings(rules.settings_of(args, setup))
             sink = League(args.league, store, tracker, entrants, errors)
         else:
             output.warn_of_replacing(args.csv)
@@ -174,12 +174,12 @@ def _play(
                     run.play(runner)
         finally:
             print(*run.finish(), sep="\n")
-    _tell_of_files(args.league, errors)
+    _report_files(args.league, errors)
     nobody_could_play = entrants and not sink.playing
     return not (errors.unresolved or nobody_could_play)
 
 
-def _loaded(runner: Runner, entrants: Sequence[Entrant]) -> list[Entrant]:
+def _loaded(runner: GameRunner, entrants: Sequence[Entrant]) -> list[Entrant]:
     """Load the entrants, and set `problem` on those that fail. A typo raises `BadEntrant`."""
     problems = {e: p for e, p in zip(entrants, runner.load_errors(entrants), strict=True) if p}
     if mistyped := [e for e, problem in problems.items() if problem.kind is ProblemKind.MISTYPED]:
@@ -193,7 +193,7 @@ def _check_pair(entrants: Sequence[Entrant]) -> None:
             raise BadEntrant("\n".join(cannot_load(entrant.label, entrant.problem)))
 
 
-def _tell_of_files(league: Path | None, errors: output.WriteErrors) -> None:
+def _report_files(league: Path | None, errors: output.WriteErrors) -> None:
     if league and league / REPORT not in errors.unresolved:
         print(printable(f"The report is {league / REPORT}"))
     for message in errors.unresolved.values():

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from vabanque_protocol.text import listing, quote
 
-from .play.programs import find, is_bare_python, is_python
+from .play.process.executables import find, is_bare_python, is_python
 
 PLACEHOLDERS = ("address", "room", "seat")
 SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts", ".pl", ".rb", ".lua", ".sh", ".php", ".jar")
@@ -26,7 +26,7 @@ class BadEntrant(Exception):
     """An entrant was given wrongly. The message is written for the user."""
 
 
-def straightened(line: str) -> str:
+def normalized(line: str) -> str:
     return line.translate(_STRAIGHTENED).strip("\ufeff\u200b\x1a \t")
 
 

@@ -20,7 +20,7 @@ _STRONGER = math.log((1 - MISSES) / (FALSE_ALARMS / 2))
 _NOT_STRONGER = math.log(MISSES / (1 - FALSE_ALARMS / 2))
 
 
-class Verdict(Enum):
+class Decision(Enum):
     """The result of a comparison: which entrant is stronger, if either."""
 
     FIRST = auto()
@@ -33,9 +33,9 @@ class Comparison:
 
     def __init__(self, first: int, second: int) -> None:
         self.pair = first, second
-        self.verdict: Verdict | None = None
+        self.verdict: Decision | None = None
         self.won = self.lost = self.drawn = 0
-        self._open = {Verdict.FIRST, Verdict.SECOND}
+        self._open = {Decision.FIRST, Decision.SECOND}
 
     @property
     def games(self) -> int:
@@ -49,7 +49,7 @@ class Comparison:
         self.won += sum(leads) > 0
         self.lost += sum(leads) < 0
         self.drawn += sum(leads) == 0
-        counts = {Verdict.FIRST: (self.won, self.lost), Verdict.SECOND: (self.lost, self.won)}
+        counts = {Decision.FIRST: (self.won, self.lost), Decision.SECOND: (self.lost, self.won)}
         for side in list(self._open):
             won, lost = counts[side]
             ratio = won * math.log(2 * EDGE) + lost * math.log(2 * (1 - EDGE))
@@ -58,14 +58,14 @@ class Comparison:
             elif ratio <= _NOT_STRONGER:
                 self._open.remove(side)
         if not self._open:
-            self.verdict = Verdict.EQUAL
+            self.verdict = Decision.EQUAL
 
     def lines(self, first: str, second: str) -> list[str]:
         """Describe the result, with the two entrants' labels."""
         verdict = {
-            Verdict.FIRST: f"Decided: {first} is stronger than {second}.",
-            Verdict.SECOND: f"Decided: {second} is stronger than {first}.",
-            Verdict.EQUAL: f"Decided: {first} and {second} are about equal.",
+            Decision.FIRST: f"Decided: {first} is stronger than {second}.",
+            Decision.SECOND: f"Decided: {second} is stronger than {first}.",
+            Decision.EQUAL: f"Decided: {first} and {second} are about equal.",
             None: f"Undecided: these games are too few to tell {first} from {second}.",
         }[self.verdict]
         return [

@@ -9,8 +9,8 @@ from vabanque_protocol.text import listing
 
 from .play.conduct import Conduct, FaultKind, quoted
 from .play.deliveries import ODD_DELIVERIES, Delivery, LostConnection
-from .play.job import Entrant, Job, JobSettings, Outcome
-from .play.runner import Runner
+from .play.job import Entrant, GameJob, JobSettings, Outcome
+from .play.runner import GameRunner
 
 Size = tuple[str, int]  # a game, and its number of players
 
@@ -52,12 +52,12 @@ def sizes(game: str | None, players: int | None) -> list[Size]:
     raise ValueError(f"--players must be {counts} for {listing(games)}.")
 
 
-def check_all(runner: Runner, entrants: Sequence[Entrant], sizes: Sequence[Size]) -> bool:
+def check_all(runner: GameRunner, entrants: Sequence[Entrant], sizes: Sequence[Size]) -> bool:
     """Check the entrants, print the findings, and return whether all passed."""
     checks = [Check(entrant, sizes, runner.settings) for entrant in entrants]
 
     def run(check: Check) -> list[str]:
-        """Print a lone entrant's lines at once. Buffer those of several, so that they do not mix."""
+        """Print a lone entrant's lines at once, but buffer those of several so they do not mix."""
         if len(checks) > 1:
             return [f"== {check.label}", *check.run(runner.play), ""]
         for line in check.run(runner.play):
@@ -89,7 +89,7 @@ class Check:
     def passed(self) -> bool:
         return not self.failed
 
-    def run(self, play: Callable[[Job], Outcome]) -> Iterator[str]:
+    def run(self, play: Callable[[GameJob], Outcome]) -> Iterator[str]:
         """Play the trials, and yield the lines to print as each game ends."""
         if self._entrant.problem:
             self.failed.append("loading")
@@ -103,7 +103,7 @@ class Check:
         else:
             yield f"{self.label} passes every check."
 
-    def _trials(self, play: Callable[[Job], Outcome]) -> Iterator[str]:
+    def _trials(self, play: Callable[[GameJob], Outcome]) -> Iterator[str]:
         good = []
         for size in self._sizes:
             conduct = play(self._job(size, Delivery)).conduct[-1]
@@ -123,14 +123,14 @@ class Check:
             job = evolve(job, settings=evolve(job.settings, turn_ms=_RESUME_MS, strict=False))
             self._note_resuming(play(job).conduct[-1])
 
-    def _job(self, size: Size, delivery: type[Delivery]) -> Job:
+    def _job(self, size: Size, delivery: type[Delivery]) -> GameJob:
         game, players = size
         # The largest table also has every option that is a switch turned on.
         is_largest = players == GAMES[game].player_counts[-1]
         switches = [k for k, v in GAMES[game].default_options(players).items() if v is False]
         seats = [_RIVAL] * (players - 1) + [self._entrant]
         settings = evolve(self._settings, delivery=delivery.trial)
-        return Job(game, dict.fromkeys(switches, is_largest), seats, settings)
+        return GameJob(game, dict.fromkeys(switches, is_largest), seats, settings)
 
     def _verdict(self, name: str, delivery: type[Delivery], conduct: Conduct) -> list[str]:
         self._note_habits(conduct)

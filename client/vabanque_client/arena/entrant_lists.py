@@ -9,7 +9,7 @@ from typing import NamedTuple
 from vabanque_protocol.text import fold
 
 from ..files import NotText, decode
-from .commands import BadEntrant, straightened
+from .commands import BadEntrant, normalized
 
 MOST_ENTRANTS = 2000
 TOO_MANY = f"The arena takes at most {MOST_ENTRANTS:,} entrants."
@@ -21,7 +21,7 @@ _BOT = ("bot", "entrant", "submission", "command", "program", "folder", "file", 
 _NAME = ("label", "name", "team", "student", "author", "player", "entrant")
 
 
-class Listed(NamedTuple):
+class ListEntry(NamedTuple):
     """One entry of a list. If `label` is empty, `text` may begin with `LABEL=`."""
 
     line: int
@@ -44,7 +44,7 @@ def read_text(path: Path) -> str:
         raise BadEntrant(f"{path} is not text in UTF-8, UTF-16 or Windows-1252.") from None
 
 
-def parse_list(text: str, is_entrant: Callable[[str], bool]) -> list[Listed]:
+def parse_list(text: str, is_entrant: Callable[[str], bool]) -> list[ListEntry]:
     """Parse a table if the text has headings, or else a plain list. Raises `BadEntrant`."""
     lines = [line.replace("\ufeff", "") for line in text.splitlines()]
     if sum(not _is_skipped(line) for line in lines) > MOST_ENTRANTS + _TITLE_LINES:
@@ -92,37 +92,37 @@ def _column(cells: list[str], headings: tuple[str, ...]) -> int | None:
 
 def _table(
     lines: list[str], start: int, separator: str, name: int | None, bot: int
-) -> list[Listed]:
+) -> list[ListEntry]:
     entrants = []
     rows = csv.reader((f"{n}\n" for n in lines[start:]), delimiter=separator, skipinitialspace=True)
     for row in rows:
-        cells = dict(enumerate(map(straightened, row)))
+        cells = dict(enumerate(map(normalized, row)))
         label, text = "" if name is None else cells.get(name, ""), cells.get(bot, "")
         if (label or text) and not cells[0].startswith("#"):
-            entrants.append(Listed(start + rows.line_num, label, text))
+            entrants.append(ListEntry(start + rows.line_num, label, text))
     return entrants
 
 
-def _line(number: int, line: str, is_entrant: Callable[[str], bool]) -> Listed:
+def _line(number: int, line: str, is_entrant: Callable[[str], bool]) -> ListEntry:
     """Parse one line. Split it only if it is not an entrant, since commands may hold commas."""
     text = _unquoted(line)
     if not is_entrant(text):
         for separator in _SEPARATORS:
             match list(filter(None, _cells(line, separator))):
                 case [bot] if is_entrant(bot):
-                    return Listed(number, "", bot)
+                    return ListEntry(number, "", bot)
                 case [label, bot] if is_entrant(f"label={bot}"):
-                    return Listed(number, label, bot)
-    return Listed(number, "", text)
+                    return ListEntry(number, label, bot)
+    return ListEntry(number, "", text)
 
 
 def _cells(line: str, separator: str) -> list[str]:
     rows = csv.reader([line], delimiter=separator, skipinitialspace=True)
-    return [straightened(cell) for cell in next(rows, [])]
+    return [normalized(cell) for cell in next(rows, [])]
 
 
 def _unquoted(line: str) -> str:
-    text = straightened(line)
+    text = normalized(line)
     if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'":
         return text[1:-1].replace('""', '"')  # as from a shell line or a spreadsheet
     return text

@@ -22,7 +22,7 @@ from ..bots.strategies import strategies_of
 from .commands import BadEntrant, read_command
 from .entrant_lists import MOST_ENTRANTS, TOO_MANY, parse_list, read_text
 from .play.job import Entrant
-from .play.programs import find
+from .play.process.executables import find
 from .submissions import inner_submissions, is_junk, is_submission, read_submission
 
 _PROBLEMS_SHOWN = 20
@@ -59,7 +59,7 @@ def read_entrants(
     if len(specs) > MOST_ENTRANTS:
         raise BadEntrant(TOO_MANY)
     parents = Counter(spec.path.parent for spec in specs if spec.is_path)
-    found = [_located(spec, alone=parents[spec.path.parent] == 1) for spec in specs]
+    found = [_resolved(spec, alone=parents[spec.path.parent] == 1) for spec in specs]
     if problems := [problem for problem in found if isinstance(problem, str)]:
         raise BadEntrant("\n".join(problems[:_PROBLEMS_SHOWN]))
     entrants = [entrant for entrant in found if isinstance(entrant, Entrant)]
@@ -149,10 +149,10 @@ def _without_loose_files(
 
 
 def _is_entrant(text: str) -> bool:
-    return bool(text) and all(isinstance(_located(s), Entrant) for s in _expanded(_parsed(text)))
+    return bool(text) and all(isinstance(_resolved(s), Entrant) for s in _expanded(_parsed(text)))
 
 
-def _located(spec: _Spec, alone: bool = False) -> Entrant | str:
+def _resolved(spec: _Spec, alone: bool = False) -> Entrant | str:
     """Return the entrant, or an error message. `alone` means that no sibling path was named."""
     try:
         if alone and spec.is_path and not is_submission(spec.path) and inner_submissions(spec.path):

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from attrs import evolve
+from attrs import define, evolve
 from tqdm import tqdm
 
 from vabanque_protocol.text import printable
@@ -48,12 +48,12 @@ class WriteErrors:
                 self.unresolved.pop(path, None)
 
 
-class Rewriter:
-    """A rate limiter for rewriting a table, so that a game's cost does not grow with the table."""
+@define(eq=False)
+class WriteThrottle:
+    """A throttle on rewriting a table, so that a game's cost does not grow with it."""
 
-    def __init__(self, rewrite: Callable[[], object]) -> None:
-        self._rewrite = rewrite
-        self._due = 0.0
+    _rewrite: Callable[[], object]
+    _due: float = 0.0
 
     def if_due(self) -> None:
         if time.monotonic() < self._due:
@@ -98,7 +98,7 @@ def log_name(record: str, seat: int) -> str:
     return f"{record.removesuffix('.json')}-seat-{seat}.log"
 
 
-def keep_record(folder: Path, number: int, outcome: Outcome) -> None:
+def save_record(folder: Path, number: int, outcome: Outcome) -> None:
     """Save a record under an unused name, and a log for each faulty seat. Raises `OSError`."""
     record = record_of(outcome)
     paths = (folder / record_name(record.game, n) for n in itertools.count(number))

@@ -30,7 +30,7 @@ class SeatResult(NamedTuple):
     peak_mb: float = 0.0
 
 
-Game = Sequence[SeatResult]  # by seat
+GameResult = Sequence[SeatResult]  # by seat
 
 
 def record_of(outcome: Outcome) -> Record:
@@ -39,7 +39,7 @@ def record_of(outcome: Outcome) -> Record:
     return outcome.record.with_forfeits(forfeits)
 
 
-def game_of(lineup: Sequence[int], outcome: Outcome) -> Game:
+def game_of(lineup: Sequence[int], outcome: Outcome) -> GameResult:
     record = record_of(outcome)
     return [
         SeatResult(
@@ -64,13 +64,13 @@ def log_of(conduct: Conduct) -> str:
     return "".join(f"{line}\n" for line in lines if line)
 
 
-def places(game: Game) -> list[int]:
+def places(game: GameResult) -> list[int]:
     """Return each seat's place, counted from 1."""
     scores = sorted((seat.score for seat in game if not seat.forfeited), reverse=True)
     return [FORFEITED if seat.forfeited else 1 + scores.index(seat.score) for seat in game]
 
 
-def ranking_of(game: Game) -> Ranking:
+def ranking_of(game: GameResult) -> Ranking:
     return tuple(sorted(zip(places(game), (seat.entrant for seat in game), strict=True)))
 
 

@@ -12,9 +12,9 @@ from vabanque_protocol.text import counted
 
 from . import output
 from .comparison import Comparison
-from .play.job import Entrant, Job, Outcome
-from .play.runner import Runner
-from .results import Game, game_of, ranking_of
+from .play.job import Entrant, GameJob, Outcome
+from .play.runner import GameRunner
+from .results import GameResult, game_of, ranking_of
 from .schedule import Schedule, comparison_lineup
 from .standings import Standings
 
@@ -25,13 +25,13 @@ class ResultSink(Protocol):
     standings: Standings
     playing: dict[int, Entrant]  # by their rows in the standings, in the order typed
 
-    def past(self) -> Iterable[Game]:
+    def past(self) -> Iterable[GameResult]:
         """Return the games of earlier runs."""
 
     def confirm(self, lineup: Sequence[int]) -> bool:
         """Return whether the lineup can play. An entrant that cannot is removed from `playing`."""
 
-    def add(self, game: Game, outcome: Outcome) -> None: ...
+    def add(self, game: GameResult, outcome: Outcome) -> None: ...
 
     def finish(self) -> list[str]:
         """Write the remaining files, and return the lines to print."""
@@ -49,13 +49,13 @@ class Tournament:
             else:
                 self.playing[row.id] = entrant
 
-    def past(self) -> Iterable[Game]:
+    def past(self) -> Iterable[GameResult]:
         return ()
 
     def confirm(self, lineup: Sequence[int]) -> bool:
         return True
 
-    def add(self, game: Game, outcome: Outcome) -> None:
+    def add(self, game: GameResult, outcome: Outcome) -> None:
         self.standings.add(game)
 
     def finish(self) -> list[str]:
@@ -63,7 +63,7 @@ class Tournament:
 
 
 class Run:
-    """One run of the arena. It picks lineups, counts results, and writes `--csv` and `--records`."""
+    """A run of the arena picks lineups, counts results, and writes `--csv` and `--records`."""
 
     def __init__(
         self,
@@ -79,7 +79,7 @@ class Run:
         self._errors = errors
         self._comparison = Comparison(*list(sink.playing)[:2]) if args.compare else None
 
-    def play(self, runner: Runner) -> None:
+    def play(self, runner: GameRunner) -> None:
         sink, comparison = self._sink, self._comparison
         held = sink.standings.games
         if held >= self._games and not comparison:
@@ -120,7 +120,7 @@ class Run:
             count += " (stopped early)"
         return [f"{self._setup.game.name} for {self._setup.players}: {count}", *lines]
 
-    def _jobs(self, schedule: Schedule, runner: Runner) -> Iterator[tuple[list[int], Job]]:
+    def _jobs(self, schedule: Schedule, runner: GameRunner) -> Iterator[tuple[list[int], GameJob]]:
         setup, playing, rng = self._setup, self._sink.playing, Random()
         left = self._games - self._sink.standings.games
         needed = set(self._comparison.pair if self._comparison else ())
@@ -132,15 +132,15 @@ class Run:
             if self._sink.confirm(lineup):
                 left -= 1
                 entrants = [playing[id] for id in lineup]
-                yield lineup, Job(setup.game.name, setup.options, entrants, runner.settings)
+                yield lineup, GameJob(setup.game.name, setup.options, entrants, runner.settings)
 
-    def _count(self, game: Game, outcome: Outcome) -> None:
+    def _count(self, game: GameResult, outcome: Outcome) -> None:
         self._sink.add(game, outcome)
         if self._comparison:
             self._comparison.add(ranking_of(game))
         if records := self._args.records:
             with self._errors.writing(records, repairs=False):
-                output.keep_record(records, self._sink.standings.games, outcome)
+                output.save_record(records, self._sink.standings.games, outcome)
         self._write_csv()
 
     def _write_csv(self) -> None:

@@ -6,19 +6,21 @@ from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
+from attrs import Factory, define
+
 _FAR_AHEAD = 2  # a veteran has more games than this over the others, and so began before them
 
 
+@define(eq=False)
 class Schedule:
-    """A schedule balances games, opponents and seats. A lineup's cost does not grow with history."""
+    """A schedule balances games, opponents and seats. Its cost does not grow with history."""
 
-    def __init__(self, seats: int, rng: Random) -> None:
-        self._seats = seats
-        self._rng = rng
-        self._games = 0
-        self._played = Counter[int]()
-        self._met = Counter[tuple[int, int]]()
-        self._sat = Counter[tuple[int, int]]()
+    _seats: int
+    _rng: Random
+    _games: int = 0
+    _played: Counter[int] = Factory(Counter)
+    _met: Counter[tuple[int, int]] = Factory(Counter)
+    _sat: Counter[tuple[int, int]] = Factory(Counter)
 
     def count(self, lineup: Sequence[int]) -> None:
         """Record a lineup that was played, in this run or an earlier one."""

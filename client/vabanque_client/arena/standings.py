@@ -14,7 +14,7 @@ from vabanque_protocol.text import counted, isolate, listing, spreadsheet_text
 
 from ..confidence import Z, interval
 from .play.conduct import quoted
-from .results import Game, SeatResult
+from .results import GameResult, SeatResult
 
 CSV_VERSION = 1
 COLUMNS = (
@@ -26,7 +26,7 @@ _FOOTNOTE = "A disqualified entrant cannot win that game, and scores 0; `random`
 
 @define
 class Row:
-    """One entrant's totals. An entrant that fills several seats of a game counts a game for each."""
+    """One entrant's totals. An entrant that fills several seats of a game counts each."""
 
     id: int
     label: str
@@ -88,7 +88,7 @@ class Standings:
         self.games = 0
         self.rows = [Row(index, label) for index, label in enumerate(labels)]
 
-    def add(self, game: Game) -> None:
+    def add(self, game: GameResult) -> None:
         lineup = [seat.entrant for seat in game]
         for seat in game:
             row, share = self.rows[seat.entrant], seat.win / lineup.count(seat.entrant)

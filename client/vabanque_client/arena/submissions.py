@@ -5,7 +5,7 @@ from pathlib import Path
 
 from vabanque_protocol.text import printable
 
-from .commands import BadEntrant, read_command, straightened
+from .commands import BadEntrant, normalized, read_command
 from .entrant_lists import read_text
 from .play.job import Entrant
 from .standings import short_listing
@@ -40,7 +40,7 @@ def read_submission(label: str, folder: Path) -> Entrant:
 
 
 def _command_line(file: Path) -> str:
-    lines = [straightened(line) for line in read_text(file).splitlines()]
+    lines = [normalized(line) for line in read_text(file).splitlines()]
     lines = [line for line in lines if line and not line.startswith("#")]
     if len(lines) != 1:
         raise BadEntrant(f"{file.name} must hold one command line, but holds {len(lines)}.")

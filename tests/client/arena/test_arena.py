@@ -13,7 +13,7 @@ from support.league_model import play
 from tests.helpers.arena import SHORT, program
 from tests.helpers.league import by_entrant, outcome
 from tests.helpers.processes import SAMPLES, linux_only, run
-from vabanque_client.arena.output import WriteErrors, keep_record, write_csv
+from vabanque_client.arena.output import WriteErrors, save_record, write_csv
 from vabanque_client.arena.results import SeatResult, game_of, record_of
 from vabanque_client.arena.schedule import Schedule
 from vabanque_client.arena.standings import Standings
@@ -120,7 +120,7 @@ def test_a_lost_record_stays_an_error_and_a_table_written_later_does_not(capsys)
     errors = WriteErrors()
     for folder in ("gone", "gone", "."):
         with errors.writing(Path("kept"), repairs=False):
-            keep_record(Path(folder), 1, outcome())
+            save_record(Path(folder), 1, outcome())
         with errors.writing(Path("out.csv")):
             write_csv(Path(folder, "out.csv"), "table")
     record = Path("gone/riffifi-00001.json")

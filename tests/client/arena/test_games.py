@@ -24,13 +24,13 @@ from tests.helpers.runner import (
 from vabanque_client.arena.play.conduct import Conduct, Fault, FaultKind
 from vabanque_client.arena.play.job import (
     Entrant,
-    Job,
+    GameJob,
     JobSettings,
     ProblemKind,
     from_json,
     to_json,
 )
-from vabanque_client.arena.play.log import END_SIZE, Log
+from vabanque_client.arena.play.process.log import END_SIZE, OutputLog
 
 
 @pytest.fixture(scope="module")
@@ -140,13 +140,13 @@ def test_a_child_ends_with_its_entrant_even_if_that_has_exited(runner):
 def test_a_class_gives_its_stack_by_pipe_and_its_own_input_is_empty():
     """As on macOS and Windows."""
     script = (
-        "import sys, time; from vabanque_client.arena.play import stacks\n"
+        "import sys, time; from vabanque_client.arena.play.process import stacks\n"
         "stacks.answer_by_pipe()\n"
         "def think(): print(repr(sys.stdin.read()), flush=True); time.sleep(99)\n"
         "think()"
     )
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    log = Log()
+    log = OutputLog()
     with subprocess.Popen([sys.executable, "-c", script], **pipes) as process:
         assert process.stdout.readline().strip() == b"''"
         log.add_stack(process.communicate(timeout=60)[1])
@@ -154,7 +154,7 @@ def test_a_class_gives_its_stack_by_pipe_and_its_own_input_is_empty():
 
 
 def test_the_c_stack_of_python_3_14_does_not_hide_the_authors():
-    log = Log()
+    log = OutputLog()
     log.add_stack(
         b"Current thread 0x00007f3f [python] (most recent call first):\n"
         b'  File "bot.py", line 4 in move\n\n'
@@ -166,9 +166,12 @@ def test_the_c_stack_of_python_3_14_does_not_hide_the_authors():
 
 def test_jobs_and_conduct_come_back_from_json():
     entrants = [RANDOM, raw(), Entrant.of_class("Zoë", Path("a/bot.py"), folder=Path("a"))]
-    job = Job("riffifi", {"rounds": 1}, entrants, JobSettings(strict=True))
+    job = GameJob("riffifi", {"rounds": 1}, entrants, JobSettings(strict=True))
     conduct = Conduct(Fault(FaultKind.LEFT, "it left"), log="♠\n", peak_mb=1.5, asked_seat=0)
-    assert (from_json(Job, to_json(job)), from_json(Conduct, to_json(conduct))) == (job, conduct)
+    assert (from_json(GameJob, to_json(job)), from_json(Conduct, to_json(conduct))) == (
+        job,
+        conduct,
+    )
 
 
 def test_the_log_has_both_streams_by_step_and_memory_is_measured(runner, monkeypatch):
@@ -194,7 +197,7 @@ def test_memory_is_capped_without_a_sandbox_too():
 
 @pytest.mark.parametrize("piece", [b"\n", b"x" * 99 + b"\n", "♠".encode() * 30_000])
 def test_a_log_keeps_its_start_and_its_end(piece):
-    log = Log()
+    log = OutputLog()
     log.add(b"first\n", is_error=False)
     for _ in range(200_000 // len(piece) + 1):
         log.add(piece, is_error=False)

@@ -38,7 +38,7 @@ SETTINGS = {"game": "riffifi", "players": 3, "options": {"rounds": 1}}
 def opened(*arguments, folder=LEAGUE, killed=False, errors=None, on_copies=False):
     with closing(open_store(folder, create=True)) as store:
         if not store.settings():
-            store.keep_settings(SETTINGS)
+            store.save_settings(SETTINGS)
         entrants = read_entrants(arguments)
         tracker = VersionTracker(store, folder, entrants, on_copies)
         league = League(folder, store, tracker, entrants, errors or WriteErrors())

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from support import league_model as model
-from vabanque_client.arena.comparison import Comparison, Verdict
+from vabanque_client.arena.comparison import Comparison, Decision
 from vabanque_client.arena.league.leaderboard import Leaderboard
 from vabanque_client.arena.league.ratings import POINTS, PRIOR_DEVIATION, fit
 from vabanque_client.arena.results import FORFEITED, ranking_of
@@ -109,7 +109,7 @@ def test_the_gaps_are_told_in_a_few_lines():
 
 @pytest.mark.parametrize(
     ("strengths", "verdict"),
-    [([1, 0], Verdict.FIRST), ([0, 1], Verdict.SECOND), ([0, 0], Verdict.EQUAL)],
+    [([1, 0], Decision.FIRST), ([0, 1], Decision.SECOND), ([0, 0], Decision.EQUAL)],
 )
 def test_the_sequential_test_decides(strengths, verdict):
     rng = Random(3)

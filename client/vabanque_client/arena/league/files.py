@@ -13,22 +13,22 @@ from vabanque_protocol.validation import structure
 
 from ...files import remove_drafts, write_atomically
 from ..output import WriteErrors, log_name, record_name
-from ..results import Game
+from ..results import GameResult
 from ..standings import csv_text
 from .folder import GAMES, LOGS, RECORDS
-from .store import Store, Version
+from .store import LeagueStore, Version
 
 _BOM = "\ufeff"  # tells a spreadsheet that the file is UTF-8
 _GAME_COLUMNS = ("game", "seat", "entrant", "score", "win", "forfeit")
 
 
-class Files:
+class LeagueFiles:
     """The writer of a league's tables, records and logs. It reports failed writes to `errors`."""
 
     def __init__(
         self,
         folder: Path,
-        store: Store,
+        store: LeagueStore,
         versions: Sequence[Version],
         labels: Sequence[str],
         errors: WriteErrors,
@@ -52,7 +52,7 @@ class Files:
         with self._errors.writing(self.folder / name):
             write_atomically(self.folder / name, _BOM + text)
 
-    def add_game(self, number: int, game: Game) -> None:
+    def add_game(self, number: int, game: GameResult) -> None:
         """Write the files of a game that has just been stored."""
         self._write_details([number], repairs=False)
         path = self.folder / GAMES
@@ -76,7 +76,7 @@ class Files:
         rows = (row for number, game in numbered for row in self._rows(number, game))
         self.write(GAMES, csv_text(itertools.chain([_GAME_COLUMNS], rows)))
 
-    def _rows(self, number: int, game: Game) -> Iterator[Sequence[object]]:
+    def _rows(self, number: int, game: GameResult) -> Iterator[Sequence[object]]:
         for seat, result in enumerate(game):
             forfeit = spreadsheet_text(result.fault) if result.forfeited else ""
             label = self._cells[result.entrant]

@@ -5,7 +5,7 @@ from pathlib import Path
 from vabanque_protocol.text import listing
 
 from ..submissions import is_submission
-from .store import FILE, LeagueError, Store
+from .store import FILE, LeagueError, LeagueStore
 
 STANDINGS, GAMES, REPORT = "standings.csv", "games.csv", "report.html"
 RECORDS, LOGS = "records", "logs"
@@ -22,7 +22,7 @@ def check_apart(folder: Path, path: Path | None) -> None:
         raise LeagueError(f"The league writes {path} itself. Give another name, or leave it out.")
 
 
-def open_store(folder: Path, create: bool) -> Store:
+def open_store(folder: Path, create: bool) -> LeagueStore:
     """Open a league's database, or create it in a safe folder. Raises `LeagueError`, `OSError`."""
     if not (folder / FILE).exists():
         if not create:
@@ -37,4 +37,4 @@ def open_store(folder: Path, create: bool) -> Store:
         if folder.is_file():
             raise LeagueError(f"{folder} is a file. Give --league a folder.")
         folder.mkdir(parents=True, exist_ok=True)
-    return Store(folder)
+    return LeagueStore(folder)

@@ -5,15 +5,15 @@ from pathlib import Path
 
 from vabanque_protocol.validation import unstructure
 
-from ..output import Rewriter, WriteErrors, warn
+from ..output import WriteErrors, WriteThrottle, warn
 from ..play.job import Entrant, Outcome
-from ..results import Game, log_of, record_of
+from ..results import GameResult, log_of, record_of
 from ..standings import Standings, short_listing
-from .files import Files
+from .files import LeagueFiles
 from .folder import REPORT, STANDINGS
 from .leaderboard import Leaderboard
 from .report import report
-from .store import Details, Store
+from .store import Details, LeagueStore
 from .totals import Totals
 from .versions import VersionTracker
 
@@ -24,7 +24,7 @@ class League:
     def __init__(
         self,
         folder: Path,
-        store: Store,
+        store: LeagueStore,
         tracker: VersionTracker,
         entrants: Sequence[Entrant],
         errors: WriteErrors,
@@ -47,13 +47,13 @@ class League:
         self._totals = Totals(self.standings)
         for game in store.games():
             self._totals.add(game)
-        self._files = Files(folder, store, tracker.versions, labels, errors)
-        self._table = Rewriter(self._write_standings)
+        self._files = LeagueFiles(folder, store, tracker.versions, labels, errors)
+        self._table = WriteThrottle(self._write_standings)
         if self.playing:
             self._files.repair(self.standings.games)
             self._table.if_due()
 
-    def past(self) -> Iterator[Game]:
+    def past(self) -> Iterator[GameResult]:
         return self._store.games()
 
     def confirm(self, lineup: Sequence[int]) -> bool:
@@ -63,7 +63,7 @@ class League:
             warn(f"{label} has just changed, so it sits out. The next run starts its new version.")
         return not changed
 
-    def add(self, game: Game, outcome: Outcome) -> None:
+    def add(self, game: GameResult, outcome: Outcome) -> None:
         number = self.standings.games + 1
         details = Details(unstructure(record_of(outcome)), list(map(log_of, outcome.conduct)))
         self._store.add_game(number, game, details)

@@ -20,7 +20,7 @@ Floats = NDArray[np.floating[Any]]
 
 AVERAGE = 1500
 POINTS = 400 / math.log(10)  # rating points per unit of strength, as on Elo's scale
-PRIOR_DEVIATION = 4.0  # a weak prior on each strength, which keeps an unbeaten entrant finite
+PRIOR_DEVIATION = 4.0  # a weak prior on strengths, which keeps an unbeaten entrant finite
 FALSE_GAPS = 0.05  # the share of the gaps called real that may be chance
 _WIDE = 0.35  # a standard error past which an interval is no longer symmetric
 _FACTORS = (0.2, 0.45, 0.7, 1.0, 1.4, 2.5)
@@ -36,7 +36,7 @@ class Rating(NamedTuple):
 
 @frozen
 class Fit:
-    """The fitted ratings of the entrants that have played, and the significant gaps between them."""
+    """The fitted ratings of the entrants that have played, and their significant gaps."""
 
     ratings: dict[int, Rating]
     weights: dict[int, float]  # each entrant's weight in the league's average

@@ -15,11 +15,11 @@ from vabanque_protocol.text import counted, printable
 from .. import commands
 from ..results import pair_results, places
 from . import rules
-from .files import Files
+from .files import LeagueFiles
 from .leaderboard import Leaderboard
 from .plot import Plot
 from .ratings import AVERAGE, FALSE_GAPS
-from .store import Store, Version
+from .store import LeagueStore, Version
 from .totals import BadGame, Totals
 
 _LOG_CHARACTERS = 3000  # of each log that is shown
@@ -49,8 +49,8 @@ def report(
     leaderboard: Leaderboard,
     totals: Totals,
     versions: Sequence[Version],
-    store: Store,
-    files: Files,
+    store: LeagueStore,
+    files: LeagueFiles,
 ) -> str:
     rows, settings = totals.standings.rows, store.settings()
     earlier = {row.id for row in rows if row.label != versions[row.id].name}
@@ -98,7 +98,7 @@ def _head_to_head(totals: Totals) -> dict[tuple[int, int], _HeadToHead]:
     return {pair: _HeadToHead(sum(each) / len(each), len(each)) for pair, each in results.items()}
 
 
-def _game(bad: BadGame, store: Store, files: Files) -> dict[str, Any]:
+def _game(bad: BadGame, store: LeagueStore, files: LeagueFiles) -> dict[str, Any]:
     game = store.game(bad.number)
     log = store.details(bad.number).logs[bad.seat]
     log_file = files.log(bad.number, bad.seat, game[bad.seat].entrant).relative_to(files.folder)

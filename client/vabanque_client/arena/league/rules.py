@@ -7,7 +7,7 @@ from typing import Any
 from vabanque_protocol.games import Setup
 
 from .folder import no_league
-from .store import LeagueError, Store
+from .store import LeagueError, LeagueStore
 
 # Results under other values of these could not be compared.
 _RULES = ("game", "players", "turn_ms", "think_ms", "memory_mb")
@@ -20,7 +20,7 @@ def settings_of(args: argparse.Namespace, setup: Setup) -> dict[str, Any]:
 
 
 def with_remembered_flags(
-    command: argparse.ArgumentParser, args: argparse.Namespace, store: Store
+    command: argparse.ArgumentParser, args: argparse.Namespace, store: LeagueStore
 ) -> argparse.Namespace:
     """Parse the flags again, with the league's stored values as defaults. Raises `LeagueError`."""
     if args.game and args.entrants and not store.played():

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..results import Game, SeatResult
+from ..results import GameResult, SeatResult
 
 FILE = "league.sqlite3"
 VERSION = 1
@@ -58,7 +58,7 @@ class Details(NamedTuple):
     logs: list[str]  # by seat
 
 
-class Store:
+class LeagueStore:
     """A league's database, which stays locked until `close`. Any method may raise `LeagueError`."""
 
     def __init__(self, folder: Path) -> None:
@@ -77,7 +77,7 @@ class Store:
     def settings(self) -> dict[str, Any]:
         return {name: json.loads(value) for name, value in self._rows("SELECT * FROM settings")}
 
-    def keep_settings(self, settings: dict[str, Any]) -> None:
+    def save_settings(self, settings: dict[str, Any]) -> None:
         rows = [(name, json.dumps(value)) for name, value in settings.items()]
         with self._errors(), self._db:
             self._db.executemany("REPLACE INTO settings VALUES (?, ?)", rows)
@@ -86,7 +86,7 @@ class Store:
         """Return all versions, oldest first. Their ids count from 0."""
         return [Version(*row) for row in self._rows("SELECT * FROM entrants ORDER BY id")]
 
-    def keep_versions(self, versions: list[Version], renamed: list[int]) -> None:
+    def save_versions(self, versions: list[Version], renamed: list[int]) -> None:
         """Save the versions, and mark the records of the `renamed` ones as out of date."""
         with self._errors(), self._db:
             self._db.executemany("REPLACE INTO entrants VALUES (?, ?, ?, ?, ?, ?)", versions)
@@ -94,7 +94,7 @@ class Store:
                 "REPLACE INTO unwritten SELECT game FROM seats WHERE entrant = ?", zip(renamed)
             )
 
-    def add_game(self, number: int, game: Game, details: Details) -> None:
+    def add_game(self, number: int, game: GameResult, details: Details) -> None:
         """Store a game in one transaction, which is on the disk when this returns."""
         seats = [(number, seat, *result) for seat, result in enumerate(game)]
         zipped = zlib.compress(json.dumps(details._asdict()).encode())
@@ -104,13 +104,13 @@ class Store:
             self._db.execute("INSERT INTO details VALUES (?, ?)", (number, zipped))
             self._db.execute("INSERT INTO unwritten VALUES (?)", (number,))
 
-    def games(self) -> Iterator[Game]:
+    def games(self) -> Iterator[GameResult]:
         """Yield the games in the order of their numbers, which count from 1."""
         rows = self._rows("SELECT * FROM seats ORDER BY game, seat")
         for _, seats in itertools.groupby(rows, key=lambda row: row[0]):
             yield [SeatResult(*row[2:]) for row in seats]
 
-    def game(self, number: int) -> Game:
+    def game(self, number: int) -> GameResult:
         rows = self._rows("SELECT * FROM seats WHERE game = ? ORDER BY seat", number)
         return [SeatResult(*row[2:]) for row in rows]
 

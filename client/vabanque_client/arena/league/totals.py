@@ -4,7 +4,9 @@ import bisect
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from ..results import Game, Ranking, places, ranking_of
+from attrs import Factory, define
+
+from ..results import GameResult, Ranking, places, ranking_of
 from ..standings import Standings
 
 WORST_GAMES = 3
@@ -21,15 +23,15 @@ class BadGame(NamedTuple):
     seat: int
 
 
+@define(eq=False)
 class Totals:
     """A league's standings, the count of each ranking, and each entrant's worst games."""
 
-    def __init__(self, standings: Standings) -> None:
-        self.standings = standings
-        self.rankings = Counter[Ranking]()
-        self.worst: defaultdict[int, list[BadGame]] = defaultdict(list)  # the worst last
+    standings: Standings
+    rankings: Counter[Ranking] = Factory(Counter)
+    worst: defaultdict[int, list[BadGame]] = Factory(lambda: defaultdict(list))  # the worst last
 
-    def add(self, game: Game) -> None:
+    def add(self, game: GameResult) -> None:
         self.standings.add(game)
         self.rankings[ranking_of(game)] += 1
         number = self.standings.games

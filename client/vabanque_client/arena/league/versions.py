@@ -1,25 +1,140 @@
 """This module hashes entrants' files, and starts a new version of an entrant that has changed."""
 
+import hashlib
 import itertools
+import json
+import os
 import re
 import time
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from attrs import evolve
+from attrs import asdict, evolve, frozen
 
+from ..commands import SCRIPT_SUFFIXES
 from ..play.job import Entrant
-from .manifest import Manifest, Snapshot
-from .store import Store, Version
+from ..submissions import COMMAND_FILE, is_junk
+from .store import LeagueStore, Version
 
+_SOURCE_SUFFIXES = {*SCRIPT_SUFFIXES, ".c", ".cpp", ".cs", ".go", ".h", ".java", ".rs"}
 _DEVICES = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)[\d¹²³]")  # reserved on Windows
+
+
+@frozen
+class Manifest:
+    """The stored hashes of an entrant's files. They do not depend on location or file times."""
+
+    start: list[str]  # its strategy, class name or command, unless its files give that
+    hashes: dict[str, str]
+    own: list[str]  # the files that it writes itself, which do not count
+    began: float = 0.0  # the start of the last run in which it was entered
+    ended: float | None = None  # none while that run lasts, and after a kill
+
+    @classmethod
+    def loads(cls, text: str) -> "Manifest":
+        return cls(**json.loads(text))
+
+    def dumps(self) -> str:
+        return json.dumps(asdict(self))
+
+
+class Snapshot:
+    """The hashes and modification times of an entrant's files at one moment."""
+
+    def __init__(self, entrant: Entrant, league: Path) -> None:
+        program = Path(entrant.command[0]) if entrant.command else None
+        self._paths = dict(_files(entrant, league.resolve()))
+        self._times = {name: _mtime(path) for name, path in self._paths.items()}
+        self._sources = {
+            name
+            for name, path in self._paths.items()
+            if _is_source(name) or path == program or name.lower() == COMMAND_FILE
+        }
+        words = [] if entrant.folder else map(_unrooted, entrant.command)
+        start = [entrant.strategy or entrant.class_name or "", *words]
+        self.manifest = Manifest(start, {n: _hash(path) for n, path in self._paths.items()}, [])
+
+    def continues(self, earlier: Manifest, ended: float, is_running: bool) -> Manifest | None:
+        """Return the earlier manifest, updated, or None if the author has changed the entrant.
+
+        A file that is no source code counts as the bot's own from now on in these cases:
+        - It changed during the run that is still under way.
+        - It is new, and was saved before the last run `ended`. An old file is not excused so,
+          since unpacking a submission can give it any time.
+        - It is new, and only its numbers tell its name from an own file's. It may be from a game
+          that a kill cut short.
+        """
+        now, own = self.manifest.hashes, set(earlier.own)
+        changed = {name for name, _ in now.items() ^ earlier.hashes.items()} - own
+        may_be_own = {
+            name
+            for name in changed - self._sources
+            if name in now and (is_running or name not in earlier.hashes)
+        }
+        own |= {name for name in may_be_own if earlier.began <= (self._times[name] or 0) <= ended}
+        patterns = set(map(_unnumbered, own))
+        own |= {
+            name for name in may_be_own - earlier.hashes.keys() if _unnumbered(name) in patterns
+        }
+        if changed - own:
+            return None
+        return evolve(earlier, own=sorted(own)) if earlier.start == self.manifest.start else None
+
+    def source_has_changed(self) -> bool:
+        """Return whether a source file has changed. Only files with a new time are hashed."""
+        for name in self._sources:
+            if (saved := _mtime(self._paths[name])) != self._times[name]:
+                if _hash(self._paths[name]) != self.manifest.hashes[name]:
+                    return True
+                self._times[name] = saved
+        return False
+
+
+def _files(entrant: Entrant, league: Path) -> Iterator[tuple[str, Path]]:
+    for root in entrant.files:
+        if not os.path.isdir(root):  # noqa: PTH112
+            yield root.name, root
+        for parent, folders, names in os.walk(root):
+            here = Path(parent)
+            folders[:] = [n for n in folders if not is_junk(n) and here / n != league]
+            for path in (here / name for name in names if not is_junk(name)):
+                if os.path.isfile(path):  # noqa: PTH113 (reading a pipe would never end)
+                    yield path.relative_to(root).as_posix(), path
+
+
+def _is_source(name: str) -> bool:
+    return Path(name).suffix.lower() in _SOURCE_SUFFIXES
+
+
+def _unnumbered(name: str) -> str:
+    """Replace each number in a name with 0, including hexadecimal ones as in a UUID."""
+    return re.sub(r"[\da-f]+", lambda run: run[0] if run[0].isalpha() else "0", name)
+
+
+def _unrooted(word: str) -> str:
+    return Path(word).name if _is_source(word) or os.path.isabs(word) else word  # noqa: PTH117
+
+
+def _mtime(path: Path) -> float | None:
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return None
+
+
+def _hash(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return "unreadable"
 
 
 class VersionTracker:
     """The registry of a league's entrant versions. It watches the files of those that play."""
 
     def __init__(
-        self, store: Store, folder: Path, entrants: Iterable[Entrant], on_copies: bool = False
+        self, store: LeagueStore, folder: Path, entrants: Iterable[Entrant], on_copies: bool = False
     ) -> None:
         """Snapshot the entrants' files. This must happen before their code runs and writes any.
 
@@ -46,7 +161,7 @@ class VersionTracker:
         return labels
 
     def enter(self, entrants: Sequence[Entrant], played: Collection[int]) -> dict[int, Entrant]:
-        """Return the entrants by version id. A change starts a new version if the old has played."""
+        """Return the entrants by version id. A change starts a new version if the old played."""
         newest = {version.name: version for version in self.versions}
         last_ended, renamed = self._store.last_ended(), []
         for entrant in entrants:
@@ -70,7 +185,7 @@ class VersionTracker:
             else:
                 self.versions.append(version)
             self._entered[version.id] = entrant
-        self._store.keep_versions([self.versions[id] for id in self._entered], renamed)
+        self._store.save_versions([self.versions[id] for id in self._entered], renamed)
         return dict(self._entered)
 
     def has_changed(self, id: int) -> bool:
@@ -89,7 +204,7 @@ class VersionTracker:
             manifest = evolve(manifest, ended=now if is_end else None)
             self.versions[id] = self.versions[id]._replace(manifest=manifest.dumps())
             versions.append(self.versions[id])
-        self._store.keep_versions(versions, [])
+        self._store.save_versions(versions, [])
 
     def end(self) -> None:
         self.note_own_files(self._entered, is_end=True)

@@ -12,7 +12,7 @@ from attrs import evolve
 from vabanque_protocol.text import printable
 
 from .job import ArenaError, Entrant
-from .usage import MB
+from .process.usage import MB
 
 MOST_FILES = 50_000
 

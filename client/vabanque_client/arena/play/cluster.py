@@ -21,8 +21,7 @@ from vabanque_protocol.text import printable
 
 from . import cluster_task
 from .archives import pack, portable
-from .job import ArenaError, Entrant, from_json, to_json
-from .task import Reply, Task
+from .job import ArenaError, Entrant, Reply, Task, from_json, to_json
 
 _MOST_MB = 64
 _PORT = 8786
@@ -30,7 +29,7 @@ _CONNECT_TIME, _FETCH_TIME, _LEAVE_TIME = 10, 20, 5
 _ATTEMPTS = 5  # per game. Within each, Dask itself survives the loss of three workers
 
 
-class Cluster:
+class ClusterBackend:
     """A thread-safe `Backend` that runs tasks on a Dask cluster, and caches entrants' archives."""
 
     def __init__(self, address: str) -> None:

@@ -12,10 +12,9 @@ from attrs import define, evolve, field
 
 from vabanque_protocol import __version__
 
-from .job import ArenaError, Entrant, from_json, to_json
-from .pool import Pool, PoolClosed
-from .programs import counterpart
-from .task import Reply, Task
+from .job import ArenaError, Entrant, Reply, Task, from_json, to_json
+from .pool import PoolClosed, WorkerPool
+from .process.executables import local_equivalent
 
 _IDLE_TIME = 5  # seconds until an idle arena's processes and files are removed
 
@@ -24,7 +23,7 @@ _IDLE_TIME = 5  # seconds until an idle arena's processes and files are removed
 class _Arena:
     """The process pool and activity of one arena on this Dask worker."""
 
-    pool: Pool = field(factory=Pool)
+    pool: WorkerPool = field(factory=WorkerPool)
     busy: int = 0
     last_used: float = 0.0
 
@@ -97,16 +96,16 @@ def _leave_when_idle(arena: str) -> None:
     held.pool.close()
 
 
-def _with_local_paths(entrant: Entrant, pool: Pool) -> Entrant:
+def _with_local_paths(entrant: Entrant, pool: WorkerPool) -> Entrant:
     command = entrant.command
     if entrant.is_interpreted:
-        if not (program := counterpart(command[0])):
+        if not (program := local_equivalent(command[0])):
             raise ArenaError(f"There is no program {Path(command[0]).name} for {entrant.label}.")
         command = (program, *command[1:])
     return evolve(entrant, command=command, folder=pool.copies[str(entrant.folder)])
 
 
-def _run_unless_cancelled(arena: str, pool: Pool, task: Task, worker: Any) -> Reply:
+def _run_unless_cancelled(arena: str, pool: WorkerPool, task: Task, worker: Any) -> Reply:
     """Run a task and poll for cancellation, since Dask never stops a task that is running."""
     state = worker.state.tasks[worker.get_current_task()]
     with ThreadPoolExecutor(1) as thread:

@@ -36,7 +36,7 @@ class Delivery:
         await self._stream.send_all(data)
 
 
-class Split(Delivery):
+class SplitFrames(Delivery):
     """A delivery that writes each frame in pieces."""
 
     trial = "split frames"
@@ -52,7 +52,7 @@ class Split(Delivery):
             await trio.sleep(0.01 if len(cuts) > 1 else 0.001)
 
 
-class Joined(Delivery):
+class JoinedFrames(Delivery):
     """A delivery that buffers frames, and writes several at once."""
 
     trial = "joined frames"
@@ -171,8 +171,8 @@ class LostConnection(Delivery):
 
 
 ODD_DELIVERIES = (
-    Split,
-    Joined,
+    SplitFrames,
+    JoinedFrames,
     UnknownFields,
     UnknownTypes,
     UnknownEvents,

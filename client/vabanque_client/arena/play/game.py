@@ -14,13 +14,12 @@ from vabanque_protocol.wire.requests import Create, GetRecord
 
 from ...net.errors import SessionError
 from ...net.session import Offline, Session
-from .job import Outcome
+from .job import Outcome, Task
 from .relay import SeatAccess
-from .seat import Seat
-from .task import Task
+from .seat import SeatSupervisor
 
 
-class Server(NamedTuple):
+class ServerAccess(NamedTuple):
     """The address of a worker's server, and the password that keeps all but the relays out."""
 
     address: Address
@@ -30,7 +29,7 @@ class Server(NamedTuple):
         return Session(self.address, name, password=self.password)
 
 
-async def play(task: Task, server: Server) -> Outcome:
+async def play(task: Task, server: ServerAccess) -> Outcome:
     """Play a game, and end its entrants' processes. Raises `SessionError` if the server is lost."""
     labels = [entrant.label for entrant in task.job.entrants]
     async with open_seats(task, server, len(labels)) as (watcher, room, seats):
@@ -48,8 +47,8 @@ async def play(task: Task, server: Server) -> Outcome:
 
 @asynccontextmanager
 async def open_seats(
-    task: Task, server: Server, players: int
-) -> AsyncIterator[tuple[Session, str, list[Seat]]]:
+    task: Task, server: ServerAccess, players: int
+) -> AsyncIterator[tuple[Session, str, list[SeatSupervisor]]]:
     """Create a room. Yield a session that watches it, its code, and a seat for each entrant."""
     job = task.job
     with closing(server.session("arena")) as watcher:
@@ -62,11 +61,11 @@ async def open_seats(
             with closing(server.session("entrant")) as player:
                 await player.connect()
             access = SeatAccess(*server, joined.room, number, player.token)
-            seats.append(Seat(entrant, access, job.settings, task.confinement))
+            seats.append(SeatSupervisor(entrant, access, job.settings, task.confinement))
         yield watcher, joined.room, seats
 
 
-async def _watch(watcher: Session, seats: list[Seat]) -> None:
+async def _watch(watcher: Session, seats: list[SeatSupervisor]) -> None:
     movers: list[int] = []
     while True:
         news = await watcher.receive()

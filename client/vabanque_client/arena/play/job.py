@@ -1,12 +1,12 @@
 """These plain data types describe a game and its outcome. They travel to workers as JSON lines."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum
 from pathlib import Path
 from typing import TypeVar
 
-from attrs import frozen
+from attrs import evolve, frozen
 from cattrs.preconf.json import make_converter
 
 from vabanque_protocol.games.base import Options
@@ -14,10 +14,11 @@ from vabanque_protocol.games.record import Record
 
 from ...bots.strategies.budget import THINK_MS
 from .conduct import Conduct
-from .programs import is_installed
+from .process.executables import is_installed
 
 T = TypeVar("T")
 
+MOST_THREADS = 64  # the limit on an entrant's processes and threads in a sandbox
 TURN_MS, START_MS = 1000, 8000
 PLAIN_FRAMES = "plain frames"
 _JSON = make_converter()
@@ -93,7 +94,7 @@ class JobSettings:
 
 
 @frozen
-class Job:
+class GameJob:
     """The description of one game to play: its rules, entrants and settings."""
 
     game: str
@@ -123,6 +124,37 @@ class LoadProblem:
 
     kind: ProblemKind
     text: str
+
+
+@frozen
+class Confinement:
+    """The limits on each entrant's program."""
+
+    sandbox: bool = False
+    memory_mb: int | None = None
+    hidden: frozenset[Path] = frozenset()  # results and entrants' files, which no other may see
+
+
+@frozen
+class Task:
+    """A request to a worker. With `load_only`, it loads the job's one entrant and plays no game."""
+
+    job: GameJob
+    confinement: Confinement
+    load_only: bool = False
+
+    def with_entrants(self, change: Callable[[Entrant], Entrant]) -> "Task":
+        entrants = [each if each.strategy else change(each) for each in self.job.entrants]
+        return evolve(self, job=evolve(self.job, entrants=entrants))
+
+
+@frozen
+class Reply:
+    """A worker's answer: a game's outcome, a load problem, or the message of an `ArenaError`."""
+
+    outcome: Outcome | None = None
+    problem: LoadProblem | None = None
+    error: str | None = None
 
 
 def to_json(data: object) -> str:

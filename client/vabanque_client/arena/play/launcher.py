@@ -14,44 +14,38 @@ from pathlib import Path
 from typing import IO
 
 import trio
+from attrs import Factory, define
 
 from vabanque_protocol.wire.address import Address
 
-from . import stacks, usage
 from .conduct import Conduct, Fault, FaultKind
-from .job import Entrant
-from .log import Log
-from .processes import MARK, PYTHON, PYTHON_VARIABLES, Process
-from .task import MOST_TASKS, Confinement
+from .job import MOST_THREADS, Confinement, Entrant
+from .process import stacks, usage
+from .process.log import OutputLog
+from .process.tree import MARK, PYTHON, PYTHON_VARIABLES, Process
 
 FLOOD_BYTES = 1024 * 1024
 _ENDLESS_BYTES = 64 * FLOOD_BYTES
-_CLASS_PROGRAM = (*PYTHON, "vabanque_client.arena.play.class_program")
+_CLASS_PROGRAM = (*PYTHON, "vabanque_client.arena.play.process.class_program")
 _POLL_EVERY, _POLL_WITHOUT_CAP = 0.1, 0.25  # seconds between memory measurements
 _STACK_TIME, _LAST_OUTPUT_TIME = 2.0, 0.5  # timeouts for its stack dump and its last output
 
 Serve = Callable[[trio.SocketStream], Awaitable[None]]
 
 
+@define(eq=False)
 class Program:
     """An entrant's running program and its port. It records output and memory in the `Conduct`."""
 
-    def __init__(
-        self,
-        entrant: Entrant,
-        confinement: Confinement,
-        conduct: Conduct,
-        disqualify: Callable[[Fault], None],
-    ) -> None:
-        self.log = Log()
-        self.is_hung = False  # if so, it is asked for its stack before it is killed
-        self._entrant = entrant
-        self._confinement = confinement
-        self._conduct = conduct
-        self._disqualify = disqualify
-        self._process: Process | None = None
-        self._inside: usage.Inside | None = None
-        self._dump: bytearray | None = None  # its error output since it was asked for its stack
+    _entrant: Entrant
+    _confinement: Confinement
+    _conduct: Conduct
+    _disqualify: Callable[[Fault], None]
+    log: OutputLog = Factory(OutputLog)
+    is_hung: bool = False  # if so, it is asked for its stack before it is killed
+    _process: Process | None = None
+    _inside: usage.SandboxContents | None = None
+    _dump: bytearray | None = None  # its error output since it was asked for its stack
 
     async def run(self, room: str, seat: int, serve: Serve | None) -> int:
         """Run the program, and return its exit status. Without `serve`, a class is only loaded.
@@ -80,8 +74,8 @@ class Program:
         self._conduct.peak_mb = max(self._conduct.peak_mb, round(used.memory / usage.MB, 1))
         if used.memory > cap * usage.MB:
             excess = f"{cap} MB of memory (--memory-mb)"
-        elif self._confinement.sandbox and used.tasks > MOST_TASKS:
-            excess = f"{MOST_TASKS} processes and threads"
+        elif self._confinement.sandbox and used.threads > MOST_THREADS:
+            excess = f"{MOST_THREADS} processes and threads"
         else:
             return
         self._disqualify(Fault(FaultKind.OVER_LIMIT, f"it used more than {excess}"))

@@ -6,15 +6,14 @@ import trio
 
 from vabanque_protocol.games import GAMES
 
-from .class_program import NOT_FOUND
 from .conduct import Conduct, Fault
-from .game import Server, open_seats
-from .job import LoadProblem, ProblemKind
+from .game import ServerAccess, open_seats
+from .job import LoadProblem, ProblemKind, Task
 from .launcher import Program
-from .task import Task
+from .process.class_program import NOT_FOUND
 
 
-async def load_problem(task: Task, server: Callable[[], Server]) -> LoadProblem | None:
+async def load_problem(task: Task, server: Callable[[], ServerAccess]) -> LoadProblem | None:
     (entrant,) = task.job.entrants
     if entrant.file:
         return await _load_class(task)

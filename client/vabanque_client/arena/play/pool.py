@@ -1,4 +1,4 @@
-"""This module runs tasks on a pool of local worker processes, which use copies of entrants' files."""
+"""This module runs tasks on a pool of local worker processes, and copies entrants' files."""
 
 import os
 import secrets
@@ -8,14 +8,17 @@ import tempfile
 import threading
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import IO
 
-from .archives import unpack
-from .job import ArenaError, from_json, to_json
-from .processes import DETACHED, MARK, PYTHON, kill_marked
-from .task import Reply, Task
+from attrs import evolve
 
+from .archives import pack, portable, unpack
+from .job import ArenaError, Entrant, Reply, Task, from_json, to_json
+from .process.tree import DETACHED, MARK, PYTHON, kill_marked
+
+_MOST_MB = 2048
 _ATTEMPTS = 3
 _EXIT_TIME = 10
 
@@ -62,7 +65,7 @@ class _WorkerProcess:
         self._replies.close()
 
 
-class Pool:
+class WorkerPool:
     """A thread-safe pool with a worker process for each running task, and a temporary folder."""
 
     def __init__(self) -> None:
@@ -130,3 +133,25 @@ class Pool:
     def _check_open(self) -> None:
         if self._is_closed:
             raise PoolClosed("The games were stopped.")
+
+
+class LocalBackend:
+    """A `Backend` that runs tasks on this machine. Sandboxed entrants get copies of their files."""
+
+    def __init__(self) -> None:
+        self._pool = WorkerPool()
+
+    def slots(self) -> int:
+        return 1
+
+    def run(self, task: Task) -> Reply:
+        hidden = task.confinement.hidden | {self._pool.folder}
+
+        def copied(entrant: Entrant) -> Entrant:
+            folder = self._pool.copy(entrant.files, partial(pack, entrant, hidden, _MOST_MB))
+            return evolve(portable(entrant), folder=folder)
+
+        return self._pool.run(task.with_entrants(copied) if task.confinement.sandbox else task)
+
+    def close(self) -> None:
+        self._pool.close()

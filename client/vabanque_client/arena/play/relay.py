@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 import trio
-from attrs import frozen
+from attrs import Factory, define, frozen
 
 from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.validation import Map
@@ -40,31 +40,22 @@ class SeatAccess:
     token: str
 
 
+@define(eq=False)
 class Relay:
     """A proxy between one entrant and the server, which rewrites requests and records conduct."""
 
-    def __init__(
-        self,
-        access: SeatAccess,
-        conduct: Conduct,
-        disqualify: Callable[[Fault], None],
-        charge: Callable[[Fault], None],
-        delivery: type[Delivery],
-        trace: Trace | None,
-        on_message: Callable[[Map], None],
-    ) -> None:
-        self.seated = trio.Event()
-        self.told_of_end = False
-        self.connections = 0
-        self.why_unseated = "it never connected"  # for a seat that is not taken
-        self._access = access
-        self._conduct = conduct
-        self._disqualify = disqualify
-        self._charge = charge
-        self._delivery = delivery
-        self._trace = trace or (lambda *_: None)
-        self._on_message = on_message  # called before the entrant gets the message
-        self._turn: tuple[object, float] | None = None  # its step, and when it was sent
+    _access: SeatAccess
+    _conduct: Conduct
+    _disqualify: Callable[[Fault], None]
+    _charge: Callable[[Fault], None]
+    _delivery: type[Delivery]
+    _trace: Trace
+    _on_message: Callable[[Map], None]  # called before the entrant gets the message
+    seated: trio.Event = Factory(trio.Event)
+    saw_game_over: bool = False
+    connections: int = 0
+    why_unseated: str = "it never connected"  # the fault's text if the seat is not taken
+    _turn: tuple[object, float] | None = None  # the open turn's step, and when it was sent
 
     async def serve(self, entrant: trio.SocketStream) -> None:
         if self.connections >= _MOST_CONNECTIONS:
@@ -126,7 +117,7 @@ class Relay:
             # A seat of the wrong type stays, to be refused as on any server.
             seat = access.seat if asked is None or type(asked) in (int, float) else asked
             request = {**request, "seat": seat}
-        elif kind == "leave" and is_ours and not self.told_of_end:
+        elif kind == "leave" and is_ours and not self.saw_game_over:
             self._disqualify(Fault(FaultKind.LEFT, "it left the game"))
             return None
         elif kind in ("create", "play", "add_bot", "free_seat"):
@@ -154,8 +145,8 @@ class Relay:
             case "turn":
                 self._turn = message["step"], time.perf_counter()
             case "game_over" if message["room"] == self._access.room:
-                self.told_of_end = True
-            case "error" if not self.told_of_end and not self._is_excused(message["code"]):
+                self.saw_game_over = True
+            case "error" if not self.saw_game_over and not self._is_excused(message["code"]):
                 self._charge(
                     Fault(
                         FaultKind.BAD_REQUEST,

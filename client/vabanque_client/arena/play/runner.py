@@ -23,16 +23,18 @@ from .job import (
     START_MS,
     TURN_MS,
     ArenaError,
+    Confinement,
     Entrant,
-    Job,
+    GameJob,
     JobSettings,
     LoadProblem,
     Outcome,
     ProblemKind,
+    Reply,
+    Task,
 )
-from .local import Local
-from .programs import runs_module
-from .task import Confinement, Reply, Task
+from .pool import LocalBackend
+from .process.executables import runs_module
 
 K = TypeVar("K")
 T = TypeVar("T")
@@ -89,13 +91,13 @@ def add_flags(add: Callable[..., object]) -> None:
 @contextmanager
 def open_runner(
     args: argparse.Namespace, stop: threading.Event, outputs: Iterable[Path] = ()
-) -> Iterator["Runner"]:
+) -> Iterator["GameRunner"]:
     """Open a runner, whose games end with the context. It and its methods raise `ArenaError`.
 
     Once `stop` is set, the runner's methods return early. No sandbox shows the `outputs`.
     """
     with ThreadPoolExecutor(_MOST_AT_ONCE) as threads, closing(_backend(args)) as backend:
-        runner = Runner(args, backend, threads, stop, outputs)
+        runner = GameRunner(args, backend, threads, stop, outputs)
         if args.sandbox:
             runner.try_sandbox()
         yield runner
@@ -103,15 +105,15 @@ def open_runner(
 
 def _backend(args: argparse.Namespace) -> Backend:
     if args.cluster is not None:
-        from .cluster import Cluster
+        from .cluster import ClusterBackend
 
-        return Cluster(args.cluster)
+        return ClusterBackend(args.cluster)
     if args.sandbox and sys.platform != "linux":
         raise ArenaError("The sandbox needs Linux. Use WSL, a virtual machine or --cluster.")
-    return Local()
+    return LocalBackend()
 
 
-class Runner:
+class GameRunner:
     """A game runner loads entrants and plays games on a backend, several at once."""
 
     def __init__(
@@ -134,7 +136,7 @@ class Runner:
     def try_sandbox(self) -> None:
         """Raise `ArenaError` unless a trivial bot loads in the sandbox."""
         probe = Entrant.of_class("probe", Path(__file__).with_name("sandbox") / "probe.py")
-        job = Job("", {}, [probe], JobSettings(start_ms=60_000))
+        job = GameJob("", {}, [probe], JobSettings(start_ms=60_000))
         task = Task(job, evolve(self._confinement, memory_mb=_SANDBOX_MB), load_only=True)
         for _, reply in self.each(self._run, [(None, task)]):
             if reply.problem:
@@ -147,11 +149,11 @@ class Runner:
         problems = dict(self.each(self._load, enumerate(entrants), _LOADS_AT_ONCE))
         return [problems.get(index) for index in range(len(entrants))]
 
-    def play_all(self, jobs: Iterable[tuple[K, Job]]) -> Iterator[tuple[K, Outcome]]:
+    def play_all(self, jobs: Iterable[tuple[K, GameJob]]) -> Iterator[tuple[K, Outcome]]:
         """Yield outcomes as games end. A job is taken from `jobs` only when it can start."""
         return self.each(self.play, jobs)
 
-    def play(self, job: Job) -> Outcome:
+    def play(self, job: GameJob) -> Outcome:
         outcome = self._run(Task(job, self._confinement)).outcome
         assert outcome
         return outcome
@@ -159,7 +161,7 @@ class Runner:
     def each(
         self, work: Callable[[T], R], items: Iterable[tuple[K, T]], at_least: int = 1
     ) -> Iterator[tuple[K, R]]:
-        """Call `work` on `--jobs` items at once. Yield each key and result until done or stopped."""
+        """Call `work` on `--jobs` items at once. Yield keys and results until done or stopped."""
         waiting = iter(items)
         running: dict[Future[R], K] = {}
         while not self._stop.is_set():
@@ -184,7 +186,7 @@ class Runner:
         # show its faults. But only a start can tell whether a module is mistyped.
         if entrant.problem or not (entrant.file or entrant.folder or runs_module(entrant.command)):
             return None
-        job = Job(self._args.game or next(iter(GAMES)), {}, [entrant], self.settings)
+        job = GameJob(self._args.game or next(iter(GAMES)), {}, [entrant], self.settings)
         try:
             return self._run(Task(job, self._confinement, load_only=True)).problem
         except CannotPack as error:

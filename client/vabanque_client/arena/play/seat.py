@@ -18,17 +18,16 @@ from ...net.connection import print_frame
 from ...net.session import Session
 from .conduct import Conduct, Fault, FaultKind
 from .deliveries import DELIVERIES, Delivery
-from .job import Entrant, JobSettings
+from .job import Confinement, Entrant, JobSettings
 from .launcher import Program, new_listener, serve_at
 from .relay import Relay, SeatAccess
-from .task import Confinement
 
 _MOST_TIMEOUTS = 3  # this many in a row disqualify
 _EXIT_TIME = 1.0  # seconds for a program to exit after the game
 
 
-class Seat:
-    """The supervisor of one seat, which runs its entrant and relay, and disqualifies the entrant."""
+class SeatSupervisor:
+    """A supervisor runs one seat's entrant and relay, and disqualifies the entrant if it fails."""
 
     def __init__(
         self, entrant: Entrant, access: SeatAccess, settings: JobSettings, confinement: Confinement
@@ -42,7 +41,7 @@ class Seat:
         trace = (
             partial(print_frame, entrant=entrant.label, room=access.room)
             if settings.trace
-            else None
+            else lambda *_: None
         )
         delivery = Delivery if entrant.strategy else DELIVERIES[settings.delivery]
         charge = self._disqualify if settings.strict else self.conduct.charge
@@ -88,7 +87,7 @@ class Seat:
         self._entrant_scope.deadline = trio.current_time() + _EXIT_TIME
 
     def _disqualify(self, fault: Fault) -> None:
-        if not self._relay.told_of_end and not self._entrant_scope.cancel_called:
+        if not self._relay.saw_game_over and not self._entrant_scope.cancel_called:
             self.conduct.disqualify(fault)
             self._entrant_scope.cancel()
 
@@ -129,7 +128,7 @@ class Seat:
             self._disqualify(
                 Fault(FaultKind.NO_SEAT, f"{exited}; {self._relay.why_unseated}{self._omission()}")
             )
-        elif not self._relay.told_of_end:
+        elif not self._relay.saw_game_over:
             self._disqualify(Fault(FaultKind.EXITED, f"{exited} before the game's end"))
         elif status and self._settings.strict:
             conduct.charge(Fault(FaultKind.EXITED, f"{exited} on `game_over`"))

@@ -9,7 +9,9 @@ import secrets
 import shutil
 import sys
 import threading
+from collections.abc import Awaitable, Callable
 from contextlib import closing, suppress
+from typing import TypeVar
 
 import trio
 
@@ -18,12 +20,14 @@ from vabanque_system.parent_pipe import take_from_stdin
 
 from ...net.errors import SessionError
 from ...net.local_server import PRIVATE, LocalServer, ServerFailed
-from .game import Server, play
-from .job import ArenaError, from_json, to_json
+from .game import ServerAccess, play
+from .job import ArenaError, Reply, Task, from_json, to_json
 from .load_check import load_problem
-from .pauses import without_pause
-from .task import Reply, Task
 
+T = TypeVar("T")
+
+_TICK = 0.1
+_ATTEMPTS = 4
 _GAMES_FOR_A_SERVER = 1000  # it is then restarted, since it keeps them all in memory
 _TOLERATED_PAUSE = 0.5
 
@@ -43,12 +47,12 @@ class _Worker:
             self.close()
         tolerance = min(_TOLERATED_PAUSE, task.job.settings.turn_ms / 2000)
         if task.load_only and task.job.entrants[0].file:
-            return await without_pause(
+            return await _without_pause(
                 lambda: self._attempt(task), _blames_entrant, tolerance, trio.lowlevel.checkpoint
             )
         with closing(self._start().session("clock")) as session:
             await session.connect()
-            return await without_pause(
+            return await _without_pause(
                 lambda: self._attempt(task), _blames_entrant, tolerance, lambda: session.ask(Ping())
             )
 
@@ -62,14 +66,56 @@ class _Worker:
             return Reply(problem=await load_problem(task, self._start))
         return Reply(outcome=await play(task, self._start()))
 
-    def _start(self) -> Server:
+    def _start(self) -> ServerAccess:
         self._server = self._server or LocalServer(None, *PRIVATE, password=self._password)
-        return Server(self._server.address, self._password)
+        return ServerAccess(self._server.address, self._password)
 
 
 def _blames_entrant(reply: Reply) -> bool:
     seats = reply.outcome.conduct if reply.outcome else []
     return bool(reply.problem) or any(seat.fault or seat.timeouts for seat in seats)
+
+
+async def _without_pause(
+    attempt: Callable[[], Awaitable[T]],
+    blames_entrant: Callable[[T], bool],
+    tolerance: float,
+    ping: Callable[[], Awaitable[object]],
+) -> T:
+    """Retry an attempt that blames an entrant if the worker or its server stalled meanwhile.
+
+    The retries are few, since an overloaded machine stalls all the time.
+    """
+    for _ in range(_ATTEMPTS):
+        result, pause = await _timed(attempt, ping)
+        if pause <= tolerance or not blames_entrant(result):
+            break
+    return result
+
+
+async def _timed(
+    attempt: Callable[[], Awaitable[T]], ping: Callable[[], Awaitable[object]]
+) -> tuple[T, float]:
+    """Run an attempt, and return its result with the longest stall in seconds."""
+    last, longest = trio.current_time(), 0.0
+
+    def tick() -> None:
+        nonlocal last, longest
+        before, last = last, trio.current_time()
+        longest = max(longest, last - before - _TICK)
+
+    async def keep_ticking() -> None:
+        while True:
+            await trio.sleep(_TICK)
+            await ping()
+            tick()
+
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(keep_ticking)
+        result = await attempt()
+        tick()
+        nursery.cancel_scope.cancel()
+    return result, longest
 
 
 async def _serve(worker: _Worker) -> None:

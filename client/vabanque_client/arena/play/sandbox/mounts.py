@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
-from ..programs import is_python
+from ..process.executables import is_python
 
 # Not all of /usr, since people keep their work in /usr/src and /usr/local.
 _SYSTEM = (

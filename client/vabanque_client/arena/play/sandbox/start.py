@@ -20,11 +20,10 @@ from vabanque_protocol import DEFAULT_PORT
 from vabanque_protocol.text import printable
 from vabanque_protocol.wire.address import Address
 
-from .. import usage
-from ..job import ArenaError, Entrant
-from ..processes import PYTHON_VARIABLES, Process
-from ..programs import behind_shim
-from ..task import MOST_TASKS
+from ..job import MOST_THREADS, ArenaError, Entrant
+from ..process import usage
+from ..process.executables import resolve_shim
+from ..process.tree import PYTHON_VARIABLES, Process
 from .mounts import mounts, python_path
 from .network import listen_inside
 from .seccomp import compiled_filter
@@ -36,7 +35,7 @@ _NOBODY = 65534
 _LONGEST_WORD = 32 * resource.getpagesize()  # Linux's MAX_ARG_STRLEN
 _LEAVE_ROOT = ("setpriv", f"--reuid={_NOBODY}", f"--regid={_NOBODY}", "--clear-groups", "--")
 # The kernel allows more processes than the arena does, so that the arena can see the excess.
-_LIMITS = {resource.RLIMIT_NPROC: 2 * MOST_TASKS, resource.RLIMIT_NOFILE: 256}
+_LIMITS = {resource.RLIMIT_NPROC: 2 * MOST_THREADS, resource.RLIMIT_NOFILE: 256}
 _ISOLATION = "--unshare-all --unshare-user --cap-drop ALL --die-with-parent --new-session"
 
 
@@ -45,7 +44,7 @@ class Sandbox(NamedTuple):
 
     process: Process
     listener: socket.socket  # at `ADDRESS` in the sandbox's network
-    inside: usage.Inside
+    inside: usage.SandboxContents
 
 
 async def run_in_sandbox(
@@ -57,7 +56,7 @@ async def run_in_sandbox(
     Raises `ArenaError` if the sandbox fails, and `OSError` if the command is to blame.
     """
     assert entrant.folder
-    program = behind_shim(command[0])
+    program = resolve_shim(command[0])
     words = [*(_LEAVE_ROOT if _is_root() else ()), program, *command[1:]]
     if any(len(os.fsencode(word)) >= _LONGEST_WORD for word in words):
         raise OSError(errno.E2BIG, os.strerror(errno.E2BIG))
@@ -111,9 +110,9 @@ async def _start_bubblewrap(
     return process
 
 
-def _prepare(process: Process, cleanup: ExitStack) -> tuple[socket.socket, usage.Inside]:
+def _prepare(process: Process, cleanup: ExitStack) -> tuple[socket.socket, usage.SandboxContents]:
     """Set the resource limits of the shell that waits at the gate, and open the sandbox's port."""
-    _, first, waiting = usage.family(process.pid)
+    _, first, waiting = usage.process_tree(process.pid)
     for limit, most in _LIMITS.items():
         _, allowed = resource.prlimit(waiting, limit)
         if allowed != resource.RLIM_INFINITY:
@@ -126,7 +125,7 @@ def _prepare(process: Process, cleanup: ExitStack) -> tuple[socket.socket, usage
         temp_folders.append(os.open(f"/proc/{waiting}/root/{name}", os.O_RDONLY))
         cleanup.callback(os.close, temp_folders[-1])
     listener = cleanup.enter_context(listen_inside(waiting, ADDRESS.port))
-    return listener, usage.Inside(first, temp_folders)
+    return listener, usage.SandboxContents(first, temp_folders)
 
 
 def _files(interpreter: Path | None, folder: Path, hidden: frozenset[Path]) -> list[str]:

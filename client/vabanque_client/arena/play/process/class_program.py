@@ -7,7 +7,7 @@ import os
 import sys
 from pathlib import Path
 
-from ...bots import launch, loading
+from ....bots import launch, loading
 from . import stacks
 
 NOT_FOUND = 66  # the exit status for a file or class that is not there

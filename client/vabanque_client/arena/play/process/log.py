@@ -21,7 +21,7 @@ class _Piece(NamedTuple):
     data: bytes
 
 
-class Log:
+class OutputLog:
     """A bounded buffer for the start and end of a program's output, and the end of its stderr."""
 
     def __init__(self) -> None:

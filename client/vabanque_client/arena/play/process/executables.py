@@ -1,4 +1,4 @@
-"""This module finds executables, and tells installed ones such as interpreters from an entrant's."""
+"""This module finds executables, and tells installed interpreters from an entrant's own files."""
 
 import os
 import re
@@ -64,7 +64,7 @@ def is_installed(program: Path, folder: Path | None) -> bool:
     return is_interpreter and program.parent.name in ("bin", "Scripts")
 
 
-def counterpart(program: str) -> str | None:
+def local_equivalent(program: str) -> str | None:
     """Return this machine's equivalent of a program that is installed on another."""
     if Path(program).is_file():
         return program
@@ -73,7 +73,7 @@ def counterpart(program: str) -> str | None:
 
 
 @cache
-def behind_shim(program: str) -> str:
+def resolve_shim(program: str) -> str:
     """Return the Python that a version manager's shim starts, or else the program itself."""
     path = Path(program)
     if is_python(path) and _is_on_path(path):

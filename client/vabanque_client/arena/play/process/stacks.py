@@ -36,10 +36,10 @@ def ask_by_signal(pid: int) -> bool:
         import resource
 
         from . import usage  # imported late, to keep the start of each class quick
-        from .programs import is_python
+        from .executables import is_python
 
         with suppress(OSError):
-            for each in usage.family(pid):
+            for each in usage.process_tree(pid):
                 if is_python(Path(f"/proc/{each}/exe").readlink()):
                     with suppress(OSError, ValueError):  # a limit of 1 keeps crash reporters away
                         resource.prlimit(each, resource.RLIMIT_CORE, (1, 1))

@@ -89,8 +89,8 @@ class Process:
         if sys.platform == "win32":
             self._job.close()
             return
-        family = usage.family(self.pid) if self._popen.returncode is None else []
-        for pid in (-self.pid, *family):
+        pids = usage.process_tree(self.pid) if self._popen.returncode is None else []
+        for pid in (-self.pid, *pids):
             with suppress(ProcessLookupError, PermissionError):
                 os.kill(pid, signal.SIGKILL)
         if self._mark:

@@ -10,14 +10,14 @@ from typing import NamedTuple
 MB = 1024 * 1024
 
 
-class Usage(NamedTuple):
-    """A process tree's memory in bytes, and its number of processes and threads."""
+class ResourceUsage(NamedTuple):
+    """A process tree's memory in bytes, and its number of threads in all processes."""
 
     memory: int
-    tasks: int
+    threads: int
 
 
-class Inside(NamedTuple):
+class SandboxContents(NamedTuple):
     """The parts of a sandbox to measure: the root of its process tree, and its temp folders."""
 
     pid: int
@@ -29,7 +29,7 @@ if sys.platform == "linux":
     _SHARED = re.compile(rb"^(\w+)-(\w+) ...s (\w+) \S+ (\d+) +/dev/zero", re.MULTILINE)
     _INODE_BYTES = 1024
 
-    def family(pid: int) -> list[int]:
+    def process_tree(pid: int) -> list[int]:
         """Return the ids of a process and its descendants."""
         found = [pid]
         for each in found:
@@ -38,9 +38,9 @@ if sys.platform == "linux":
                     found += map(int, _read(each, f"task/{thread}/children").split())
         return found
 
-    def measure(pid: int, cap: float, inside: Inside | None = None) -> Usage:
+    def measure(pid: int, cap: float, inside: SandboxContents | None = None) -> ResourceUsage:
         """Measure a process tree. Shared pages are deduplicated only above `cap`, as it is slow."""
-        pids = family(inside.pid)[1:] if inside else family(pid)
+        pids = process_tree(inside.pid)[1:] if inside else process_tree(pid)
         rows = {each: _figures(each, "status") for each in pids}
 
         def total(*names: bytes) -> int:
@@ -66,7 +66,7 @@ if sys.platform == "linux":
                 )
                 row.update(_figures(each, "smaps_rollup"))
             now = memory(b"Pss_Anon", b"Pss_Shmem")
-        return Usage(max(now, 1024 * largest(b"VmHWM")), total(b"Threads"))
+        return ResourceUsage(max(now, 1024 * largest(b"VmHWM")), total(b"Threads"))
 
     def _figures(pid: int, file: str) -> dict[bytes, int]:
         return {name: int(value) for name, value in _FIGURE.findall(_read(pid, file))}
@@ -95,17 +95,17 @@ if sys.platform == "linux":
 else:
     import psutil
 
-    def family(pid: int) -> list[int]:
+    def process_tree(pid: int) -> list[int]:
         try:
             return [pid, *(child.pid for child in psutil.Process(pid).children(recursive=True))]
         except psutil.Error:
             return [pid]
 
-    def measure(pid: int, cap: float, inside: Inside | None = None) -> Usage:
-        memory = tasks = 0
-        for each in family(pid):
+    def measure(pid: int, cap: float, inside: SandboxContents | None = None) -> ResourceUsage:
+        memory = threads = 0
+        for each in process_tree(pid):
             with suppress(psutil.Error):
                 process = psutil.Process(each)
                 memory += process.memory_info().rss
-                tasks += process.num_threads()
-        return Usage(memory, tasks)
+                threads += process.num_threads()
+        return ResourceUsage(memory, threads)
