@@ -5,8 +5,7 @@ them is as large a part of a game as it can be. The sides take turns, after a wa
 is a median.
 
 `sandbox` needs bubblewrap, and times three pairs of games for each of `--runs`. One entrant fills
-all four seats, so its next sandbox is always ready. In a league of many entrants most are not, and
-the sandbox costs somewhat more.
+all four seats.
 
 `cluster` times runs of eight games on one Dask worker and on two. Each worker is held to one core.
 On a machine with two cores, the scheduler and the arena share those.
