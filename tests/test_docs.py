@@ -185,7 +185,7 @@ def test_the_index_links_to_every_page():
     assert {path.resolve() for path in PAGES if path != index} - linked == set()
 
 
-@pytest.mark.parametrize("name", ["benchmarks"])
+@pytest.mark.parametrize("name", ["architecture", "benchmarks"])
 def test_the_overviews_stay_short(name):
     assert len(page(f"docs/{name}.md").split()) < 2000
 
