@@ -45,7 +45,7 @@ def test_heartbeats_pass_while_output_is_held(stage):
     newcomer, heard = stage.connect(), len(ben.seen)
     move = {"action": "chip", "table": 0}
     ann.write(frame({"type": "move", "room": code, "step": 0, "move": move}))
-    stage.referee.beat()
+    stage.referee.send_heartbeats()
     assert (ben.seen[heard:], newcomer.seen) == ([{"type": "heartbeat"}], [])
 
 
