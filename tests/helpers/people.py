@@ -1,4 +1,4 @@
-"""Whole terminals but for their front ends, in this process."""
+"""In-process terminals that have everything but a front end."""
 
 import re
 import socket
@@ -18,7 +18,7 @@ from vabanque_protocol.wire.endpoint import Endpoint
 
 
 class Person:
-    """A whole terminal but for its front end, in a window of the least size."""
+    """A terminal without a front end, read as if in the smallest window."""
 
     def __init__(self, nursery, home, name):
         self.shell = Shell(nursery, Output(), False, trio.current_time)
@@ -37,7 +37,7 @@ class Person:
 
     async def sees(self, pattern=""):
         with trio.move_on_after(30):
-            while self.start.busy or not (found := re.search(pattern, self.text)):  # noqa: ASYNC110
+            while self.start.connector.busy or not (found := re.search(pattern, self.text)):  # noqa: ASYNC110
                 await trio.sleep(0.005)
             return found
         pytest.fail(f"no {pattern!r} in: {self.text}")
@@ -56,7 +56,7 @@ async def terminals(folder, address=None):
     async def come(name, device=None):
         people.append(Person(nursery, folder / (device or name), name))
         if address:
-            people[-1].start.go_to(Endpoint.parse(address))
+            people[-1].start.connector.go_to(Endpoint.parse(address))
             await people[-1].sees("Lobby|room")
         return people[-1]
 
@@ -65,11 +65,11 @@ async def terminals(folder, address=None):
             yield come
         finally:
             for person in people:
-                person.start.close()
+                person.start.connector.close()
 
 
 def port_to_host_on(monkeypatch):
-    """A free one, and hosting is kept to loopback."""
+    """Return a free port, and make any hosted server listen on loopback only."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     popen, private = subprocess.Popen, ["--host", "127.0.0.1", "--no-discovery"]

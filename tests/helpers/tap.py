@@ -1,4 +1,4 @@
-"""An address in front of any server, which records what passes. It all stays on loopback."""
+"""A recording TCP proxy, on loopback only."""
 
 import socket
 import socketserver
@@ -11,7 +11,7 @@ OLD_SERVER = Error("bad_frame", "The length is 369295618 bytes; the most is 1638
 
 
 class Tap(socketserver.ThreadingTCPServer):
-    """Forwards to `target`. If `answer_to_tls` is set, a handshake gets that, and a close."""
+    """A proxy to `target`. If `answer_to_tls` is set, a handshake gets that and is closed."""
 
     def __init__(self, target):
         super().__init__(("127.0.0.1", 0), None)

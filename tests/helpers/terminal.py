@@ -80,7 +80,7 @@ def ui_at(setup, step, **more):
 
 
 def crowded_payout():
-    """Six long names, with every card and three pawns at table E."""
+    """Set up a payout for six long names, with every card and three pawns at table E."""
     setup = Setup.of("vabanque", 6, {})
     match, names = Match(setup, []), [f"Maximiliane Featherston{n}" for n in range(6)]
     ui, history = RoomUI(joined_for(setup, 0, names), paced=True), list(match.opening)

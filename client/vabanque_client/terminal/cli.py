@@ -23,6 +23,7 @@ from .arguments import check_name, link_code
 from .boards import BOARDS
 from .errors import UserError
 from .frontends.plain import PlainOutput, PlainReader
+from .navigation.connection import Connector
 from .navigation.hints import require_expert
 from .navigation.recorded import RecordNavigator
 from .navigation.start import StartNavigator
@@ -121,13 +122,13 @@ async def _run(args: argparse.Namespace, record: Record | None) -> None:
         from .frontends.full_screen import FullScreen, FullScreenOutput
         from .frontends.plain_editor import PlainEditor
     output = PlainOutput(unicode) if args.plain else FullScreenOutput()
-    navigator: StartNavigator | None = None  # a saved game has none
+    connector: Connector | None = None  # a saved game has none
 
     def busy() -> bool:
-        return navigator.busy if navigator else shell.jobs > 0
+        return connector.busy if connector else shell.jobs > 0
 
     def interrupt(key: str) -> None:
-        shell.interrupt(navigator.quit_warning() if navigator else "", key)
+        shell.interrupt(connector.quit_warning() if connector else "", key)
 
     try:
         async with trio.open_nursery() as nursery:
@@ -145,15 +146,15 @@ async def _run(args: argparse.Namespace, record: Record | None) -> None:
             if record:
                 _open_saved(shell, args, record)
             else:
-                navigator = _begin(shell, args)
-                shell.guard_quit = navigator.guard_quit
+                connector = _begin(shell, args)
+                shell.guard_quit = partial(connector.guard_stop, shell.quit)
             nursery.start_soon(_handle_signal, [signal.SIGINT], partial(interrupt, "Ctrl-C"))
             nursery.start_soon(_handle_signal, _STOP_SIGNALS, shell.quit)
             nursery.start_soon(shell.run_ticks)
             await frontend.run()
     finally:
-        if navigator:
-            navigator.close()
+        if connector:
+            connector.close()
     if shell.failure:
         raise UserError(shell.failure)
 
@@ -170,7 +171,7 @@ def _open_saved(shell: Shell, args: argparse.Namespace, record: Record) -> None:
         navigator.review_seat(args.seat)
 
 
-def _begin(shell: Shell, args: argparse.Namespace) -> StartNavigator:
+def _begin(shell: Shell, args: argparse.Namespace) -> Connector:
     profile = Profile(home(), partial(shell.say, problem=True))
     if args.name:
         profile.settings.name = args.name
@@ -179,10 +180,10 @@ def _begin(shell: Shell, args: argparse.Namespace) -> StartNavigator:
         shell, profile, args.password, args.allow_unencrypted, args.link or ""
     )
     if args.address:
-        navigator.go_to(args.address, or_quit=True)
+        navigator.connector.go_to(args.address, or_quit=True)
     else:
         navigator.start_screen()
-    return navigator
+    return navigator.connector
 
 
 async def _handle_signal(numbers: list[signal.Signals], action: Callable[[], None]) -> None:

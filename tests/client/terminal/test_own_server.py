@@ -17,11 +17,11 @@ async def test_a_host_with_guests_stops_only_by_typing_a_word(tmp_path, monkeypa
         await ann.types(f"host {port}", "Lobby")
         await ann.types("back", "Lobby.*Do it again")
         await ann.types("create riffifi 3", "waiting")
-        ann.start.guard_quit(lambda: quits.append("alone"))
+        ann.start.connector.guard_stop(ann.shell.quit, lambda: quits.append("alone"))
         await ann.sees()
         ben = await come("Ben")
         for _ in range(3):
-            ann.start.guard_quit(lambda: quits.append("with a guest"))
+            ann.start.connector.guard_stop(ann.shell.quit, lambda: quits.append("with a guest"))
         await ann.sees("One guest is on your server.*Only the word stop")
         assert quits == ["alone"]
         assert text_of(layout.toolbar(ann.shell, 80, typing=False)).strip() == "Esc back"
@@ -32,7 +32,7 @@ async def test_a_host_with_guests_stops_only_by_typing_a_word(tmp_path, monkeypa
             await ann.types("yes", "Only the word stop")
             await ann.types(answer, "Lobby")
         ann.shell.piped = True
-        ann.start.guard_quit(lambda: quits.append("a script"))
+        ann.start.connector.guard_stop(ann.shell.quit, lambda: quits.append("a script"))
         assert quits == ["alone", "a script"]
         ann.shell.piped = False
         await ben.types("who", "Ann")

@@ -1,11 +1,11 @@
 """The line-by-line front end, for screen readers and pipes."""
 
 import sys
-from collections.abc import Awaitable, Callable
-from contextlib import nullcontext
-from functools import partial
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 
 import trio
+from attrs import define, field
 
 from vabanque_protocol.text import printable
 from vabanque_system import streams
@@ -14,7 +14,6 @@ from .. import theme
 from ..screens.base import Command, Screen
 from ..shell import LONGEST_LINE, Output, Shell
 from ..styled_text import text_of
-from .echo import without_echo
 from .escapes import without_keys
 from .typed_line import TypedLine
 
@@ -91,24 +90,22 @@ async def feed_shell(
             output.echo(text_of(shell.screen.prompt()))
 
 
+@define(eq=False)
 class PlainReader:
     """The plain front end for input that arrives in whole lines: a pipe, or a dumb terminal."""
 
-    def __init__(
-        self,
-        shell: Shell,
-        output: PlainOutput,
-        busy: Callable[[], bool],
-        interrupt: Callable[[str], None],
-    ) -> None:
-        self.run = partial(feed_shell, shell, output, busy, self._read_line)
-        self._shell = shell
-        self._interrupt = interrupt
-        self._unread = b""
+    _shell: Shell
+    _output: PlainOutput
+    _busy: Callable[[], bool]
+    _interrupt: Callable[[str], None]
+    _unread: bytes = field(default=b"", init=False)
+
+    async def run(self) -> None:
+        await feed_shell(self._shell, self._output, self._busy, self._read_line)
 
     async def _read_line(self) -> str | None:
         while b"\n" not in self._unread:
-            with without_echo() if self._shell.screen.secret else nullcontext():
+            with _without_echo() if self._shell.screen.secret else nullcontext():
                 data = await trio.to_thread.run_sync(streams.read, abandon_on_cancel=True)
             if data:
                 self._unread = self._unread[: 8 * LONGEST_LINE] + data
@@ -122,3 +119,21 @@ class PlainReader:
         data, _, self._unread = self._unread.partition(b"\n")
         typed = data.decode(sys.stdin.encoding, "replace").strip("\r\ufeff")
         return without_keys(typed) if streams.is_terminal(sys.stdin) else typed
+
+
+@contextmanager
+def _without_echo() -> Iterator[None]:
+    """Turn the terminal's echo off. This does nothing on Windows, or without a terminal."""
+    if sys.platform == "win32" or not streams.is_terminal(sys.stdin):
+        yield
+    else:
+        import termios
+
+        before, quiet = termios.tcgetattr(sys.stdin), termios.tcgetattr(sys.stdin)
+        quiet[3] = quiet[3] & ~termios.ECHO | termios.ECHONL  # the local modes; Enter still shows
+        termios.tcsetattr(sys.stdin, termios.TCSANOW, quiet)
+        try:
+            yield
+        finally:
+            with suppress(termios.error):  # the terminal has hung up
+                termios.tcsetattr(sys.stdin, termios.TCSANOW, before)

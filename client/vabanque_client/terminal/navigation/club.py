@@ -124,7 +124,7 @@ class ClubNavigator:
         links = evolve(
             links, previous=page(start - standings.PAGE), next=page(start + standings.PAGE)
         )
-        self._shell.show(standings.StandingsScreen(reply, start, self._server.name, links))
+        self._shell.show(standings.StandingsScreen(links, reply, start, self._server.name))
 
     def _history(self, typed: str) -> None:
         if not self._server.club.exists:
@@ -160,7 +160,7 @@ class ClubNavigator:
             links = evolve(
                 links, next=self._action(self._ask_history, name, [*trail, games[-1].room])
             )
-        screen = history.HistoryScreen(games, links, self._replay, self._save)
+        screen = history.HistoryScreen(links, games, self._replay, self._save)
         if name:
             screen.whose = "your games" if name == self._server.name else f"{isolate(name)}'s games"
         self._shell.show(screen)
@@ -174,7 +174,7 @@ class ClubNavigator:
 
     def _show_player(self, reply: PlayerReply) -> None:
         is_me, links = reply.name == self._server.name and not reply.bot, self._links(PlayerScreen)
-        self._shell.show(PlayerScreen(reply, is_me, links, self._replay, self._save))
+        self._shell.show(PlayerScreen(links, reply.games, self._replay, self._save, reply, is_me))
 
     def _action(self, run: Callable[..., None], *arguments: object) -> Callable[[], None]:
         """Wrap a call for an arrow key's handler, which does not catch `UserError` itself."""

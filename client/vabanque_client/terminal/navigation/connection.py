@@ -6,6 +6,7 @@ from contextlib import closing
 from functools import partial
 
 import trio
+from attrs import define, field
 
 from vabanque_protocol.errors import Code
 from vabanque_protocol.text import isolate
@@ -26,33 +27,30 @@ from .server import ServerNavigator
 from .stop_hosting import WARNING, StopGuard
 
 
+@define(eq=False)
 class Connector:
     """The connector opens and closes the terminal's session, and any server that it runs.
 
     It asks for passwords and consent, and gives each session a `ServerNavigator`.
     """
 
-    def __init__(
-        self,
-        shell: Shell,
-        profile: Profile,
-        password: str,
-        allow_unencrypted: bool,
-        link: str,
-        start_screen: Callable[[], None],
-    ) -> None:
-        self.navigator: ServerNavigator | None = None
-        self._shell = shell
-        self._profile = profile
-        self._password = password
-        self._allow_unencrypted = allow_unencrypted
-        self._link = link  # from the command line, until it is used
-        self._start_screen = start_screen
-        self._own: OwnServer | None = None
-        self._guard = StopGuard(shell)
-        self._warned = self._linking = False
-        self._scope = trio.CancelScope()
-        shell.server_commands = lambda: self.navigator.commands() if self.navigator else []
+    _shell: Shell
+    _profile: Profile
+    _password: str
+    _allow_unencrypted: bool
+    _link: str  # from the command line, until it is used
+    _start_screen: Callable[[], None]
+
+    navigator: ServerNavigator | None = field(default=None, init=False)
+    _own: OwnServer | None = field(default=None, init=False)
+    _warned: bool = field(default=False, init=False)
+    _linking: bool = field(default=False, init=False)
+    _scope: trio.CancelScope = field(factory=trio.CancelScope, init=False)
+    _guard: StopGuard = field(init=False)
+
+    def __attrs_post_init__(self) -> None:
+        self._guard = StopGuard(self._shell)
+        self._shell.server_commands = lambda: self.navigator.commands() if self.navigator else []
 
     @property
     def busy(self) -> bool:

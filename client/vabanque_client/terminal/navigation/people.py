@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from attrs import define
+
 from vabanque_protocol.text import isolate, listing, printable, quote
 from vabanque_protocol.wire.messages import LinkCode, WhoReply
 from vabanque_protocol.wire.requests import Link, Who
@@ -17,19 +19,18 @@ from ..state.server import ServerState
 from ..styled_text import line
 
 
+@define(eq=False)
 class PeopleCommands:
     """The commands about people that work on all of a server's screens, such as `who`."""
 
-    def __init__(self, server: ServerState, shell: Shell, use_code: Callable[[str], None]) -> None:
-        self._server = server
-        self._people = server.people
-        self._shell = shell
-        self._use_code = use_code
+    _server: ServerState
+    _shell: Shell
+    _use_code: Callable[[str], None]
 
     def commands(self) -> list[Command]:
         if self._server.solo:
             return []
-        invited = bool(self._people.invitations)
+        invited = bool(self._server.people.invitations)
         return [
             Command("accept", "follows an invitation; or accept NAME", self._accept, None, invited),
             Command("who", "lists who is on, and where", lambda _: self._who()),
@@ -69,7 +70,7 @@ class PeopleCommands:
 
     def _who(self) -> None:
         def received(reply: WhoReply) -> None:
-            self._people.set_online(reply.players, reply.total)
+            self._server.people.set_online(reply.players, reply.total)
             rows = who_page(reply, self._server, self._shell.shown_room)
             room = self._server.rooms.get(self._shell.shown_room or "")
             if room and room.watchers.total and not room.over:
@@ -81,13 +82,13 @@ class PeopleCommands:
         self._server.send(Who(), received)
 
     def _accept(self, typed: str) -> None:
-        invitations = self._people.invitations
+        invitations = self._server.people.invitations
         if not invitations:
             raise UserError("Nobody has invited you. In the lobby, join CODE enters a room.")
         for news in invitations:
             if name_key(typed) in ("", name_key(news.name), name_key(news.room)):
                 self._server.follow_invitation(news.room)
-                self._people.drop_invitations(news.room)
+                self._server.people.drop_invitations(news.room)
                 return
         names = listing(isolate(news.name) for news in invitations[:3])
         raise UserError(f"Type accept, alone or with who invited you: {names}.")
@@ -99,23 +100,23 @@ class PeopleCommands:
         name = typed_name(typed, "ignore")
         if name_key(name) == name_key(self._server.name):
             raise UserError("That is you. Type ignore and another's name; who lists them.")
-        self._people.ignored.add(name)
+        self._server.people.ignored.add(name)
         done = f"You ignore {isolate(name)} from now on; unignore NAME undoes that."
         self._shell.say(done if self._is_near(name) else f"{done} Is it spelled as who lists it?")
 
     def _unignore(self, typed: str) -> None:
-        if typed not in self._people.ignored:
+        if typed not in self._server.people.ignored:
             cause = f"You do not ignore {quote(printable(typed))}." if typed else "Give a name too."
             raise UserError(f"{cause} {self._ignored_names('')}".strip())
-        self._people.ignored.remove(typed)
+        self._server.people.ignored.remove(typed)
         self._shell.say(f"You hear {isolate(typed)} again.")
 
     def _ignored_names(self, if_none: str) -> str:
-        names = listing(map(isolate, self._people.ignored.names), "and")
+        names = listing(map(isolate, self._server.people.ignored.names), "and")
         return f"You ignore {names}." if names else f"You ignore nobody. {if_none}"
 
     def _is_near(self, name: str) -> bool:
-        names = [person.name for person in self._people.online]
+        names = [person.name for person in self._server.people.online]
         for room in self._server.rooms.values():
             names += [*room.watchers.names, *(seat.name or "" for seat in room.seats)]
         return name_key(name) in map(name_key, names)

@@ -1,7 +1,5 @@
 """The start screen, from which the player runs, finds or types a server."""
 
-from collections.abc import Callable
-
 from vabanque_protocol.errors import Refusal
 from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.endpoint import Endpoint
@@ -39,25 +37,8 @@ class StartNavigator:
         )
         self._lessons = LessonNavigator(shell, profile, self.connector.play_solo, self.start_screen)
 
-    @property
-    def busy(self) -> bool:
-        return self.connector.busy
-
-    def close(self) -> None:
-        self.connector.close()
-
-    def go_to(self, endpoint: Endpoint, or_quit: bool = False) -> None:
-        self.connector.go_to(endpoint, or_quit)
-
-    def quit_warning(self) -> str:
-        return self.connector.quit_warning()
-
-    def guard_quit(self, otherwise: Callable[[], None]) -> None:
-        """Quit once a host with guests confirms it. For anyone else, call `otherwise`."""
-        self.connector.guard_stop(self._shell.quit, otherwise)
-
     def start_screen(self) -> None:
-        self.close()
+        self.connector.close()
         settings, connector = self._profile.settings, self.connector
         recent = map(Address.parse, settings.servers)
         items = [
@@ -76,14 +57,14 @@ class StartNavigator:
         self._shell.show(Menu("Vabanque", intro, items, other=self._ask_address))
 
     def _item(self, address: Address, words: str) -> Command:
-        return Command(str(address), words, lambda _: self.go_to(Endpoint(address)))
+        return Command(str(address), words, lambda _: self.connector.go_to(Endpoint(address)))
 
     def _ask_address(self, typed: str) -> None:
         if not typed:
             self._shell.show(Ask("Address", _HOW_TO_TYPE, self._ask_address, self.start_screen))
             return
         try:
-            self.go_to(Endpoint.parse(typed.strip().removeprefix("vabanque ")))
+            self.connector.go_to(Endpoint.parse(typed.strip().removeprefix("vabanque ")))
         except ValueError as error:
             raise UserError(str(error)) from None
 

@@ -44,7 +44,7 @@ class StopGuard:
 
 
 async def _count_guests(session: Session) -> int | None:
-    """Ask the server how many guests are on, or return None if it does not answer."""
+    """Ask how many guests are on, since a room is not told. Return None after a timeout."""
     send, receive = trio.open_memory_channel[WhoReply](1)
     if session.send(Who(), send.send_nowait):
         with trio.move_on_after(_ANSWER_TIME):

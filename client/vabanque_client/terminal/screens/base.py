@@ -95,7 +95,7 @@ class Screen(ABC):
         return True
 
     def pipe_error(self, typed: str) -> str:
-        """Return the error to exit with if a pipe gives this line, or "". Its end gives "" too."""
+        """Return the error, if any, that this piped line causes. The end of input is empty."""
         return ""
 
     @property

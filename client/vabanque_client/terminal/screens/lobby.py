@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import trio
+from attrs import define, field
 
 from vabanque_protocol.text import isolate, printable
 from vabanque_protocol.wire.messages import RoomInfo
@@ -32,28 +33,22 @@ def option_labels(game: str, options: dict[str, object], turn_ms: int) -> list[s
     return said
 
 
+@define(eq=False)
 class LobbyScreen(Screen):
     """The lobby's screen, which lists a server's rooms, who is on, and the chat."""
 
-    def __init__(
-        self,
-        server: ServerState,
-        create: Callable[[str], None],
-        show_room: Callable[[RoomState], None],
-        replay: Callable[[str], None],
-        show_log: Callable[[], None],
-        back: Callable[[], None],
-        tip: str,
-    ) -> None:
-        self._server = server
-        self._create = create
-        self._show_room = show_room
-        self._replay = replay
-        self._show_log = show_log
-        self._back = back
-        self._tip = tip
-        self._refreshed = trio.current_time()
-        self._picked = ""  # a room's code, since the list changes under the cursor
+    _server: ServerState
+    _create: Callable[[str], None]
+    _show_room: Callable[[RoomState], None]
+    _replay: Callable[[str], None]
+    _show_log: Callable[[], None]
+    _back: Callable[[], None]
+    _tip: str
+    _refreshed: float = field(factory=trio.current_time, init=False)
+    _picked: str = field(default="", init=False)  # a code, since rows move under the cursor
+    _lists_requested: int = field(default=0, init=False)
+
+    def __attrs_post_init__(self) -> None:
         self._list(history=False)
 
     def arrow_hint(self) -> str:
@@ -91,7 +86,7 @@ class LobbyScreen(Screen):
         return [*rooms, self._footer(), self._tip, online_line(self._server, 500)]
 
     def content_key(self) -> object:
-        return None if self._server.lobby.listing is None else (self, self._asked)
+        return None if self._server.lobby.listing is None else (self, self._lists_requested)
 
     def prompt(self) -> Line:
         if invited := next(iter(self._server.people.invitations), None):
@@ -195,7 +190,7 @@ class LobbyScreen(Screen):
         )
 
     def _list(self, history: bool) -> None:
-        self._asked = object()
+        self._lists_requested += 1
         self._server.lobby.choose(history)
 
     def _leave(self) -> None:

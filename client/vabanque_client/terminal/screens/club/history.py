@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from datetime import datetime
 
+from attrs import define
+
 from vabanque_protocol.text import isolate, listing, printable
 from vabanque_protocol.wire.messages import PastGame
 
@@ -11,27 +13,20 @@ from ...boards import title_of
 from ...errors import UserError
 from ...styled_text import Line, cell, line, shorten, wrap
 from ..base import Command
-from .listing import Listing, PageLinks
+from .listing import Listing
 
 PAGE = 6
 
 
+@define(eq=False)
 class GameListing(Listing):
     """A page of ended games, which can be replayed and saved."""
 
     opens = "replay"
 
-    def __init__(
-        self,
-        games: list[PastGame],
-        links: PageLinks,
-        replay: Callable[[str], None],
-        save: Callable[[str, str], None],
-    ) -> None:
-        super().__init__(links)
-        self.games = games
-        self._replay = replay
-        self._save = save
+    games: list[PastGame]
+    _replay: Callable[[str], None]
+    _save: Callable[[str, str], None]
 
     def item(self, index: int, width: int, picked: bool) -> list[Line]:
         game = self.games[index]

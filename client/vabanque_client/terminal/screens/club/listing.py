@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 
-from attrs import frozen
+from attrs import define, frozen
 
 from ...errors import UserError
 from ...styled_text import Line, line
@@ -21,13 +21,13 @@ class PageLinks:
     next: Callable[[], None] | None = None
 
 
+@define(eq=False)
 class Listing(Screen):
     """A screen with one page of items, of which Enter opens one. Each page is a new screen."""
 
     opens = ""  # what Enter does, for the toolbar
 
-    def __init__(self, links: PageLinks) -> None:
-        self.links = links
+    links: PageLinks
 
     @abstractmethod
     def heading(self, width: int) -> list[Line]: ...

@@ -1,6 +1,6 @@
 """A player's page: their ratings, their record against you, and their last games."""
 
-from collections.abc import Callable
+from attrs import define
 
 from vabanque_protocol.text import counted, isolate
 from vabanque_protocol.wire.messages import PlayerRating, PlayerReply
@@ -9,24 +9,15 @@ from ...boards import title_of
 from ...styled_text import Line, line, paragraphs
 from ..bars import bars
 from .history import GameListing
-from .listing import PageLinks
 from .standings import bot_label
 
 
+@define(eq=False)
 class PlayerScreen(GameListing):
     """A screen with one player's ratings and last games."""
 
-    def __init__(
-        self,
-        player: PlayerReply,
-        is_me: bool,
-        links: PageLinks,
-        replay: Callable[[str], None],
-        save: Callable[[str, str], None],
-    ) -> None:
-        super().__init__(player.games, links, replay, save)
-        self._player = player
-        self._is_me = is_me
+    _player: PlayerReply
+    _is_me: bool
 
     def title(self) -> str:
         player = self._player

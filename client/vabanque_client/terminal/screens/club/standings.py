@@ -2,6 +2,8 @@
 
 from itertools import pairwise
 
+from attrs import define
+
 from vabanque_protocol import limits
 from vabanque_protocol.text import counted, isolate, listing
 from vabanque_protocol.wire.messages import StandingsReply, StandingsRow
@@ -9,7 +11,7 @@ from vabanque_protocol.wire.messages import StandingsReply, StandingsRow
 from ...boards import BOARDS, title_of
 from ...settings import LEVEL_OF
 from ...styled_text import Line, cell, line
-from .listing import Listing, PageLinks
+from .listing import Listing
 
 PAGE = 12
 _NOBODY = "Nobody has a rating in this season. A finished game gives one."
@@ -19,17 +21,19 @@ def bot_label(strategy: str) -> str:
     return f"({LEVEL_OF[strategy]} bot)" if strategy in LEVEL_OF else "(bot)"
 
 
+@define(eq=False)
 class StandingsScreen(Listing):
     """A screen with one page of a game's ratings, from place `start` + 1 on."""
 
     opens = "player"
 
-    def __init__(self, reply: StandingsReply, start: int, own_name: str, links: PageLinks) -> None:
-        super().__init__(links)
-        self._reply = reply
-        self._rows = reply.rows[:PAGE]
-        self._start = start
-        self._own_name = own_name
+    _reply: StandingsReply
+    _start: int
+    _own_name: str
+
+    @property
+    def _rows(self) -> list[StandingsRow]:
+        return self._reply.rows[:PAGE]
 
     def title(self) -> str:
         reply = self._reply

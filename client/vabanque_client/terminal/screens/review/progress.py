@@ -25,7 +25,7 @@ class ProgressScreen(Screen):
     _total: int = field(default=0, init=False)
 
     def advance(self, done: int, total: int) -> str:
-        """Record progress. Return a sentence at each quarter of the way, and otherwise ""."""
+        """Record progress. Return a sentence at each quarter of the way, or else nothing."""
         before, self._done, self._total = self._done, done, total
         is_news = before * _PLAIN_PARTS // total < done * _PLAIN_PARTS // total < _PLAIN_PARTS
         return self._count() if is_news else ""
