@@ -15,8 +15,8 @@ from .expectations import expect, expect_kept
 from .playing import expect_scores, open_room
 
 PROGRAMS = Path(__file__).with_name("programs")
-# Its constructor took the private rules' objects in 62d7fc9, so no program could call it.
-_NOT_CONSTRUCTIBLE = ("vabanque.Position",)
+# In 62d7fc9 this constructor took private objects, so no program could call it.
+_NOT_CONSTRUCTIBLE = {"vabanque.Position"}
 
 Parameters = list[dict[str, str]]  # each has a name, a kind and perhaps a default
 
@@ -39,10 +39,9 @@ def observations(old: Release, today: Release) -> None:
 def public_names(old: Release, today: Release) -> None:
     before, after = _run(old, "names.py"), _run(today, "names.py")
     faults = [f"{name} is gone" for name in before if name not in after]
-    for name, parameters in before.items():
-        is_callable = name in after and name not in _NOT_CONSTRUCTIBLE
-        if is_callable and not accepts_old_calls(parameters, after[name]):
-            faults.append(f"{name} took {parameters}, and now takes {after[name]}")
+    for name in sorted((before.keys() & after.keys()) - _NOT_CONSTRUCTIBLE):
+        if not accepts_old_calls(before[name], after[name]):
+            faults.append(f"{name} took {before[name]}, and now takes {after[name]}")
     expect(not faults, "\n".join(faults))
 
 
