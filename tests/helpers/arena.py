@@ -6,11 +6,13 @@ from pathlib import Path
 
 from tests.helpers.processes import ROOT
 from vabanque_client.arena.play.job import Entrant
+from vabanque_protocol.games import GAMES
 
 EXAMPLE = (ROOT / "examples" / "bot.py").read_text(encoding="utf-8")
 CHOICE = 'return random.choice(turn["legal"])'
 START = "    main(*sys.argv[1:])"
 SHORT = ["--game", "riffifi", "--players", 3, "--option", "rounds=1"]
+SEAT_COUNTS = sorted({count for game in GAMES.values() for count in game.player_counts})
 RANDOM = Entrant("random", "random")
 
 

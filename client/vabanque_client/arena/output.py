@@ -35,7 +35,7 @@ class WriteErrors:
 
     @contextmanager
     def writing(self, path: Path, repairs: bool = True) -> Iterator[None]:
-        """Catch and record an `OSError`. With `repairs`, success clears the path's earlier error."""
+        """A throttle limits how often a table is rewritten, so that games stay cheap as it grows."""
         try:
             yield
         except OSError as error:

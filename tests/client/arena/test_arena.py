@@ -134,7 +134,7 @@ def lineups(schedule, entrants, games):
     return [schedule.next(range(entrants)) for _ in range(games)]
 
 
-@pytest.mark.parametrize(("entrants", "seats"), [(2, 4), (4, 4), (7, 3), (8, 4), (13, 5)])
+@pytest.mark.parametrize(("entrants", "seats"), [(2, 4), (4, 4), (7, 3), (8, 4), (13, 5), (9, 6)])
 @pytest.mark.parametrize("run_length", [240, 15])
 def test_all_meet_and_sit_everywhere_about_equally_often(entrants, seats, run_length):
     games = []

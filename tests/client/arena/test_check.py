@@ -5,12 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers.arena import CHOICE, START, program
+from tests.helpers.arena import CHOICE, RANDOM, START, program
 from tests.helpers.processes import ROOT, linux_only, run
 from tests.helpers.runner import raw, running, write_class
 from vabanque_client.arena import conformance
 from vabanque_client.arena.play.conduct import Conduct, Fault, FaultKind
 from vabanque_client.arena.play.job import PLAIN_FRAMES, JobSettings, Outcome
+from vabanque_protocol.games import GAMES
 
 # It keeps the token of its `welcome`, and starts over with that when the connection closes.
 RESUMES = """\
@@ -51,6 +52,22 @@ def test_the_examples_are_short_and_pass_the_check(example, flags, trials):
     result = run("vabanque-arena", "--check", entrant, "--turn-ms", 20_000, *flags)
     assert (result.returncode, result.stdout.count("ok  "), result.stderr) == (0, trials, "")
     assert [line for line in result.stdout.splitlines() if "note" in line] == [NO_RESUMING]
+
+
+def test_the_check_plays_every_table_size_and_turns_every_switch_on(runner):
+    played = []
+
+    def play(job):
+        if job.settings.delivery == PLAIN_FRAMES:
+            played.append(runner.play(job))
+        return played[-1]
+
+    trials = conformance.Check(RANDOM, conformance.sizes(None, None), JobSettings(20_000))
+    assert list(trials.run(play))[-1] == "random passes every check."
+    for name, game in GAMES.items():
+        records = [outcome.record for outcome in played if outcome.record.game == name]
+        assert [record.players for record in records] == list(game.player_counts)
+        assert not any(value is False for value in records[-1].options.values())
 
 
 def test_the_check_names_what_a_bot_gets_wrong(runner):

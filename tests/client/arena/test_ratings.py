@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 from support import league_model as model
+from tests.helpers.arena import SEAT_COUNTS
 from vabanque_client.arena.comparison import Comparison, Decision
 from vabanque_client.arena.league.leaderboard import Leaderboard
 from vabanque_client.arena.league.ratings import POINTS, PRIOR_DEVIATION, fit
@@ -31,10 +32,11 @@ def gap(fitted, a, b):
     return (fitted.ratings[a].value - fitted.ratings[b].value) / POINTS
 
 
-def test_the_fit_is_that_of_choix():
+@pytest.mark.parametrize("seats", SEAT_COUNTS)
+def test_the_fit_is_that_of_choix(seats):
     import choix  # takes a second
 
-    games = league([-1, -0.5, 0, 0, 0.3, 2], 60)
+    games = league([-1, -0.5, 0, 0, 0.3, 2], 60, seats=seats)
     orders = [[entrant for _, entrant in ranking_of(game)] for game in games]
     oracle = choix.opt_rankings(6, orders, alpha=0.5 / PRIOR_DEVIATION**2, tol=1e-9)
     fitted = model.fit_games(games)
@@ -130,7 +132,7 @@ def test_the_sequential_test_stops_at_walds_bound_and_stays_there():
     assert comparison.lines("a", "b")[0] == "Decided: a is stronger than b."
 
 
-@pytest.mark.parametrize(("entrants", "seats"), [(2, 3), (2, 4), (3, 4), (6, 3)])
+@pytest.mark.parametrize(("entrants", "seats"), [*itertools.product([2, 3, 6], SEAT_COUNTS)])
 def test_the_two_that_are_compared_meet_on_equal_terms(entrants, seats):
     rng = Random(0)
     games = [comparison_lineup(range(entrants), seats, rng) for _ in range(1000)]
