@@ -1,6 +1,5 @@
 """These helpers decode a user's text file, and replace a file atomically."""
 
-import math
 import os
 import secrets
 from contextlib import suppress
@@ -8,8 +7,8 @@ from pathlib import Path
 
 from vabanque_system import open_files
 
-# Those without `_le` or `_be` stand for files with a byte order mark.
-_ENCODINGS = "utf_8 cp1252 utf_16 utf_16_le utf_16_be utf_32 utf_32_le utf_32_be"
+# Those without `-le` or `-be` are for files with a byte order mark.
+_ENCODINGS = "utf-8 utf-8-sig cp1252 utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be"
 
 
 class NotText(ValueError):
@@ -17,17 +16,14 @@ class NotText(ValueError):
 
 
 def decode(data: bytes) -> str:
-    """The text of a file in UTF-8, UTF-16, UTF-32 or Windows-1252. Raises `NotText`."""
-    from charset_normalizer import from_bytes  # takes 30 ms, and most runs of the arena need none
+    """Decode a file in UTF-8, UTF-16, UTF-32 or Windows-1252. Raises `NotText`."""
+    from chardet import detect  # takes 40 ms, and most runs of the arena read no file
 
-    # With no threshold, unusual names never rule a reading out.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS.split(), threshold=math.inf)
-    readings = [str(match).removeprefix("\ufeff") for match in matches]
-    if not readings:
-        raise NotText
-    # `best()` looks for prose, and takes `€uro` in UTF-8 for Windows-1252. Our files are commands
-    # and JSON, so the right reading has no NUL and the fewest characters outside ASCII.
-    return min(readings, key=lambda text: (text.count("\0"), sum(c > "\x7f" for c in text)))
+    found = detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS.split())
+    try:
+        return data.decode(found["encoding"] or "utf-8")
+    except UnicodeError:
+        raise NotText from None
 
 
 def write_atomically(path: Path, text: str, mode: int = 0o666) -> None:

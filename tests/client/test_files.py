@@ -31,6 +31,16 @@ def test_short_files_with_unusual_names_are_read_exactly(encoding, mark):
                 assert decode((mark + text + ending).encode(encoding)) == text + ending
 
 
+@pytest.mark.parametrize("text", ["", "a", "greedy\r\n\x1a", "BMW=greedy", "ID3=greedy", "a+AOk-"])
+def test_ascii_that_looks_like_another_format_is_read_as_it_is(text):
+    assert decode(text.encode()) == text
+
+
+def test_an_accent_at_the_end_of_a_long_file_decides_its_encoding():
+    text = "random\n" * 100_000 + "René=greedy"
+    assert decode(text.encode("cp1252")) == decode(text.encode()) == text
+
+
 @pytest.mark.parametrize(("encoding", "mark"), FORMS)
 def test_lists_records_settings_and_tokens_read_however_they_were_saved(tmp_path, encoding, mark):
     def save(path, text):

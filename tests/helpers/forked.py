@@ -21,7 +21,7 @@ _FORKED = {
     "vabanque-bot": "vabanque_client.bots.cli",
     "vabanque-server": "vabanque_server.cli",
 }
-_IMPORTED = [*_FORKED.values(), "vabanque", "cryptography.x509", "charset_normalizer", __name__]
+_IMPORTED = [*_FORKED.values(), "vabanque", "cryptography.x509", "chardet", __name__]
 
 
 def can_fork(name):

@@ -351,4 +351,4 @@ def test_evaluate_repeats_finds_the_stronger_bot_and_shows_a_bar_only_on_a_termi
 def test_a_bots_start_imports_nothing_heavy():
     code = "import sys, vabanque, vabanque_client.bots.cli; print(*sys.modules)"
     loaded = run("python", "-c", code, check=True).stdout.split()
-    assert not {"numpy", "tqdm", "charset_normalizer", "cryptography"} & set(loaded)
+    assert not {"numpy", "tqdm", "chardet", "cryptography"} & set(loaded)
