@@ -35,7 +35,7 @@ class WriteErrors:
 
     @contextmanager
     def writing(self, path: Path, repairs: bool = True) -> Iterator[None]:
-        """A throttle limits how often a table is rewritten, so that games stay cheap as it grows."""
+        """Catch and record an `OSError`. With `repairs`, success clears an earlier error."""
         try:
             yield
         except OSError as error:
