@@ -13,7 +13,7 @@ _HOLD_BACK_FROM = 32
 
 
 class Outbox:
-    """The outbox buffers all output until the next commit. Only `release` sends it.
+    """The outbox holds output until the next commit, when `release` sends it.
 
     A system call for each frame is most of what sending costs. So on a busy server, frames that
     nobody has to answer wait a moment longer, and share a call with those that follow.

@@ -31,7 +31,7 @@ _LAST_GAMES = 5
 
 @frozen
 class ClubRequests:
-    """These handlers read results and ratings, and never a game under way."""
+    """These handlers register members, link devices, and read results, never a game under way."""
 
     _outbox: Outbox
     _players: Players

@@ -39,7 +39,10 @@ Id = RequestId | None
 
 @attrs.frozen
 class RoomRequests:
-    """Each of these handlers validates its whole request, and then calls the `Room`."""
+    """These handlers check requests about rooms, and then call the `Room`.
+
+    It checks moves itself.
+    """
 
     _outbox: Outbox
     _players: Players

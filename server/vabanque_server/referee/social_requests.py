@@ -24,7 +24,7 @@ Id = RequestId | None
 
 @frozen
 class SocialRequests:
-    """These handlers count all that one player puts on another's screen as chat."""
+    """These handlers serve chat, invitations and `who`. An invitation counts as chat."""
 
     _outbox: Outbox
     _players: Players

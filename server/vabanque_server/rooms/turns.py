@@ -81,7 +81,10 @@ class Turns:
         game.play(seat, move, timeout=True)
 
     def advance(self, game: RoomGame) -> bool:
-        """Store the last move, begin the next turn and push it. Return false if none follows."""
+        """Store the move just made and push the next turn.
+
+        After the final move, only return false.
+        """
         if not game.match.to_move:
             return False
         self._store.add_move(self._code, game.match.moves[-1])
