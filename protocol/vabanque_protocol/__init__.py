@@ -1,4 +1,4 @@
-"""The rules and messages that server and clients share. It is private and pure: no I/O or clock."""
+"""This private package holds the rules and messages of server and clients, with no I/O or clock."""
 
 __version__ = "1.1.0"
 

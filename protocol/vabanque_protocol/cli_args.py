@@ -1,4 +1,4 @@
-"""The argparse types and flags that several commands share."""
+"""This module defines the argparse types and flags that several commands share."""
 
 import argparse
 from collections.abc import Callable, Mapping

@@ -1,10 +1,10 @@
-"""The protocol's error codes, and the exception that carries one."""
+"""This module defines the protocol's error codes, and the exception that carries one."""
 
 from enum import StrEnum, auto
 
 
 class Code(StrEnum):
-    """The machine-readable `code` of an `error` message."""
+    """This enum lists each machine-readable `code` of an `error` message."""
 
     BAD_FRAME = auto()
     HELLO_FIRST = auto()
@@ -34,7 +34,7 @@ class Code(StrEnum):
 
 
 class Refusal(Exception):
-    """An error caused by bad input. `closes` means that the connection must be closed too."""
+    """A refusal is an error caused by bad input. With `closes`, the connection must close too."""
 
     def __init__(self, code: Code, message: str, *, closes: bool = False) -> None:
         super().__init__(message)

@@ -1,17 +1,17 @@
-"""Every limit that PROTOCOL.md states. Times are in seconds unless their name says otherwise."""
+"""This module holds every limit in PROTOCOL.md. Times are in seconds unless named otherwise."""
 
 from typing import NamedTuple
 
 
 class Rate(NamedTuple):
-    """The settings of a token bucket rate limiter: its capacity and its refill rate."""
+    """A rate configures a token bucket rate limiter: its capacity and its refill rate."""
 
     burst: int
     per_second: float
 
 
 class Quota(NamedTuple):
-    """A limit on a resource, for all clients together and for each IP address."""
+    """A quota limits a resource, for all clients together and for each IP address."""
 
     total: int
     per_address: int

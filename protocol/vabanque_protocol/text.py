@@ -1,4 +1,4 @@
-"""Helpers that sanitize text for a terminal, log or spreadsheet, and format English phrases."""
+"""These helpers sanitize text for a terminal, log or spreadsheet, and format English phrases."""
 
 import re
 import unicodedata

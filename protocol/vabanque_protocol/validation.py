@@ -1,4 +1,4 @@
-"""Strict validation of maps, and their conversion to attrs classes by the type annotations.
+"""This module validates maps strictly, and converts them to attrs classes by type annotations.
 
 Nothing is coerced but what the protocol allows: a whole float is an integer, an empty array is
 an empty map, and nil is absent. `Annotated[T, check]` runs `check` after T's own. A `Literal`
@@ -146,7 +146,7 @@ def _plain(value: Any) -> Any:
 
 
 class _Field(NamedTuple):
-    """The precomputed validation of one field of an attrs class."""
+    """This holds the precomputed validation of one field of an attrs class."""
 
     name: str
     check: Check

@@ -1,1 +1,1 @@
-"""The code that differs by operating system, and that both the server and the client need."""
+"""This package holds the operating-system-specific code that both server and client need."""

@@ -1,4 +1,4 @@
-"""Helpers for files that another program has open, which Windows refuses to write or move."""
+"""These helpers handle files open in another program, which Windows refuses to write or move."""
 
 import os
 import sys

@@ -1,4 +1,4 @@
-"""The pipe on standard input, over which a subprocess receives data from its parent."""
+"""This module handles the pipe on standard input that brings a subprocess data from its parent."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""Portable access to standard input, output and error.
+"""This module gives portable access to standard input, output and error.
 
 `read` and `write` bypass the stream's buffer, whose lock a blocked thread would hold at exit. They
 avoid the bare descriptor, for which a Windows console uses its code page (PEP 528).

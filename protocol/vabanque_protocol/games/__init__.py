@@ -1,4 +1,4 @@
-"""The registry of games, and the validation of a room's game, player count and options."""
+"""This package registers the games, and validates a room's game, player count and options."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ GAMES: dict[str, Game[Any]] = {game.name: game for game in (Vabanque(), Riffifi(
 
 
 class Setup(NamedTuple):
-    """The validated settings of a game: which game, how many players, and every option."""
+    """A setup holds a game's validated settings: which game, how many players, and every option."""
 
     game: Game[Any]
     players: int

@@ -20,14 +20,14 @@ Deals = list[Any]
 
 
 class TimeoutEvent(TypedDict):
-    """The event, in any game, that a seat ran out of time and the next move was made for it."""
+    """This event, in any game, says that a seat timed out and the next move was made for it."""
 
     kind: Literal["timeout"]
     seat: int
 
 
 class Knowledge(NamedTuple, Generic[V, S, E]):
-    """All that the seat to move knows: the view, its own secrets and the event history."""
+    """This is all that the seat to move knows: the view, its own secrets and the event history."""
 
     options: Mapping[str, Any]
     seat: int
@@ -37,7 +37,7 @@ class Knowledge(NamedTuple, Generic[V, S, E]):
 
 
 class Game(ABC, Generic[P]):
-    """The interface to a game's rules, as pure functions of an immutable position `P`.
+    """This interface defines a game's rules, as pure functions of an immutable position `P`.
 
     A position contains every secret, so it is never sent. Clients get `view` and `private`.
     """

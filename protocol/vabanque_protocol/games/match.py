@@ -1,4 +1,4 @@
-"""The mutable state of one game in progress, on top of the pure rules."""
+"""This module keeps the mutable state of one game in progress, on top of the pure rules."""
 
 from typing import Literal, NamedTuple
 
@@ -9,7 +9,7 @@ from .base import Deals, Event, Move, TimeoutEvent, winners
 
 
 class Played(NamedTuple):
-    """A move in a game's history. `timeout` means that the referee made it for the seat."""
+    """This is a move in a game's history. `timeout` means that the referee made it for the seat."""
 
     seat: int
     move: Move
@@ -17,7 +17,7 @@ class Played(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """The result of a game. An abandoned game has scores but no winners."""
+    """An outcome is the result of a game. An abandoned game has scores but no winners."""
 
     reason: Literal["finished", "abandoned"]
     scores: list[int]
@@ -25,7 +25,7 @@ class Outcome(NamedTuple):
 
 
 class Match:
-    """A game in progress: its deals, moves and current position. It accepts only legal moves."""
+    """A match is a game in progress (deals, moves and position), which accepts only legal moves."""
 
     def __init__(self, setup: Setup, deals: Deals) -> None:
         """Start the game, or raise `Refusal` if the deals do not fit it."""

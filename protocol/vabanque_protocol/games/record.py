@@ -1,4 +1,4 @@
-"""The JSON record of an ended game, secrets included. It stores the deals, never a seed."""
+"""This module defines an ended game's JSON record, which has secrets and deals but never a seed."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -18,12 +18,12 @@ FORFEIT_VERSION = 2  # only for a record with a forfeit, so that older releases 
 
 
 class BadRecord(Exception):
-    """The error for an invalid record. Its text completes "This cannot be replayed: ..."."""
+    """This error means a record is invalid. Its text completes "This cannot be replayed: ..."."""
 
 
 @frozen
 class RecordedMove:
-    """A move in a record. `timeout` means that the referee made it for the seat."""
+    """This is a move in a record. `timeout` means that the referee made it for the seat."""
 
     seat: int
     move: Map
@@ -32,7 +32,7 @@ class RecordedMove:
 
 @frozen
 class Forfeit:
-    """The disqualification of a seat's player. Another player finished the game in that seat."""
+    """A forfeit disqualifies a seat's player. Another player finished the game in that seat."""
 
     seat: int
     reason: str
@@ -40,7 +40,7 @@ class Forfeit:
 
 @frozen(kw_only=True)
 class Record:
-    """The record of an ended game: the setup, deals, moves and result that a replay needs."""
+    """A record stores an ended game: the setup, deals, moves and result that a replay needs."""
 
     format: str = FORMAT
     version: int = VERSION

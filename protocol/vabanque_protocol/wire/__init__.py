@@ -1,1 +1,1 @@
-"""The wire format: the frames, messages and addresses that a server and its clients exchange."""
+"""This package defines the wire format: the frames, messages and addresses of server and client."""

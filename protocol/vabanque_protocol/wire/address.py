@@ -1,4 +1,4 @@
-"""The parsing and formatting of `HOST[:PORT]` addresses."""
+"""This module parses and formats `HOST[:PORT]` addresses."""
 
 import re
 from typing import NamedTuple
@@ -10,7 +10,7 @@ _FORM = re.compile(r"(?:\[(?P<six>[\w:.%]+)\]|(?P<host>[\w.-]*))(?::(?P<port>[0-
 
 
 class Address(NamedTuple):
-    """The host and TCP port of a server."""
+    """An address is the host and TCP port of a server."""
 
     host: str
     port: int = DEFAULT_PORT

@@ -1,4 +1,4 @@
-"""The two UDP datagrams of LAN discovery, a probe and its answer. Each is one msgpack map."""
+"""This module defines LAN discovery's UDP datagrams, probe and answer. Each is one msgpack map."""
 
 from attrs import frozen
 
@@ -14,7 +14,7 @@ PROBE = pack({"type": "discover", "protocol": PROTOCOL})
 
 @frozen
 class Answer:
-    """A server's reply to a discovery probe."""
+    """An answer is a server's reply to a discovery probe."""
 
     name: str
     port: int

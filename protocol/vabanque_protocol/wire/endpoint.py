@@ -1,4 +1,4 @@
-"""The parsing and formatting of invitations, and the certificate fingerprints that they pin."""
+"""This module parses and formats invitations, and the certificate fingerprints that they pin."""
 
 import hashlib
 import re
@@ -24,7 +24,7 @@ def is_fingerprint(text: str) -> bool:
 
 
 class Endpoint(NamedTuple):
-    """An address to connect to. An invitation adds a pin (a fingerprint's prefix) and a room."""
+    """An endpoint is an address to dial. An invitation adds a pin (fingerprint prefix) and room."""
 
     address: Address
     pin: str | None = None

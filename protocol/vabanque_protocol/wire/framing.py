@@ -1,4 +1,4 @@
-"""The encoding and decoding of frames. A frame is a 4-byte big-endian length and a msgpack map."""
+"""This module encodes and decodes frames: a 4-byte big-endian length, then a msgpack map."""
 
 import threading
 from collections.abc import Callable
@@ -17,7 +17,7 @@ _HTTP_VERBS = (b"GET ", b"POST", b"HEAD", b"PUT ", b"OPTI", b"DELE", b"CONN", b"
 
 
 class _Packer(threading.local):
-    """A msgpack packer for each thread, since creating one costs more than packing a move."""
+    """This keeps a msgpack packer per thread, since creating one costs more than packing a move."""
 
     def __init__(self) -> None:
         packer = msgpack.Packer()
@@ -56,7 +56,7 @@ def frame(message: Map) -> bytes:
 
 
 class Sendable:
-    """The base of the attrs classes that are sent as one frame: requests and server messages."""
+    """This is the base of the attrs classes sent as one frame: requests and server messages."""
 
     __slots__ = ()
     type: ClassVar[str]
@@ -67,7 +67,7 @@ class Sendable:
 
 
 class FrameReader:
-    """An incremental parser from bytes to frames. It cannot continue after a `Refusal`."""
+    """This parser turns bytes into frames incrementally. It cannot continue after a `Refusal`."""
 
     __slots__ = ("_buffer", "_max_bytes", "_max_items")
 

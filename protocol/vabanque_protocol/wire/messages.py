@@ -1,4 +1,4 @@
-"""The messages that the server sends: replies to requests, and pushes, which come unasked."""
+"""This module defines server messages: replies to requests, and pushes, which come unasked."""
 
 from collections.abc import Collection, Mapping
 from typing import Any, Literal
@@ -15,14 +15,14 @@ NoticeKind = Literal["left", "stand_in", "back", "freed", "taken", "rematch"]
 
 
 class Message(Sendable):
-    """The base class of all messages from the server."""
+    """This is the base class of all messages from the server."""
 
     __slots__ = ()
 
 
 @value_class
 class SeatInfo:
-    """The public state of one seat in a room."""
+    """This is the public state of one seat in a room."""
 
     seat: int
     open: bool
@@ -35,7 +35,7 @@ class SeatInfo:
 
 @value_class
 class FormerHolder:
-    """An earlier player of a seat, who held it for the events before index `until`."""
+    """This is an earlier player of a seat, who held it for the events before index `until`."""
 
     seat: int
     name: str
@@ -44,7 +44,7 @@ class FormerHolder:
 
 @value_class
 class Person:
-    """A player who is online, and the room that they are in."""
+    """A person is a player who is online, and the room that they are in."""
 
     name: str
     member: bool
@@ -54,7 +54,7 @@ class Person:
 
 @value_class
 class Welcome(Message):
-    """The reply to `hello`: the player's name, token and rooms."""
+    """This reply to `hello` gives the player's name, token and rooms."""
 
     type = "welcome"
     protocol: int
@@ -68,7 +68,7 @@ class Welcome(Message):
 
 @value_class
 class Joined(Message):
-    """The message that the client has entered a room. `seat` is None for a watcher."""
+    """This message says that the client has entered a room. `seat` is None for a watcher."""
 
     type = "joined"
     room: str
@@ -84,28 +84,28 @@ class Joined(Message):
 
 @value_class
 class Ok(Message):
-    """The reply to a request that has nothing to return."""
+    """This reply answers a request that has nothing to return."""
 
     type = "ok"
 
 
 @value_class
 class Pong(Message):
-    """The reply to `ping`."""
+    """This reply answers `ping`."""
 
     type = "pong"
 
 
 @value_class
 class Heartbeat(Message):
-    """The push that tells an idle client that the server is still alive."""
+    """This push tells an idle client that the server is still alive."""
 
     type = "heartbeat"
 
 
 @value_class
 class Error(Message):
-    """The message that says why a request or a connection was refused."""
+    """This message says why a request or a connection was refused."""
 
     type = "error"
     code: str
@@ -116,7 +116,7 @@ class Error(Message):
 
 @value_class
 class RoomInfo(Message):
-    """The push with a room's settings, status and seats. Room lists hold these too."""
+    """This push gives a room's settings, status and seats. Room lists hold these too."""
 
     type = "room"
     room: str
@@ -135,7 +135,7 @@ class RoomInfo(Message):
 
 @value_class
 class RoomList(Message):
-    """The reply to `list_rooms`."""
+    """This reply to `list_rooms` lists the rooms."""
 
     type = "room_list"
     rooms: list[RoomInfo]
@@ -144,7 +144,7 @@ class RoomList(Message):
 
 @value_class
 class LobbyChange(Message):
-    """The push with changes to the room list, for clients that sent `watch_lobby`."""
+    """This push carries changes to the room list, for clients that sent `watch_lobby`."""
 
     type = "lobby"
     rooms: list[RoomInfo]
@@ -168,7 +168,7 @@ def encode_with_rooms(
 
 @value_class
 class Chat(Message):
-    """The push with a line of chat in a room."""
+    """This push carries a line of chat in a room."""
 
     type = "chat"
     room: str
@@ -179,7 +179,7 @@ class Chat(Message):
 
 @value_class
 class Notice(Message):
-    """The push that something happened to a seat, with a sentence to display."""
+    """This push says that something happened to a seat, with a sentence to display."""
 
     type = "notice"
     room: str
@@ -190,7 +190,7 @@ class Notice(Message):
 
 @value_class
 class RecordReply(Message):
-    """The reply to `get_record`: an ended game's record."""
+    """This reply to `get_record` holds an ended game's record."""
 
     type = "record"
     room: str
@@ -199,7 +199,7 @@ class RecordReply(Message):
 
 @value_class
 class Update(Message):
-    """The push with the position, for a watcher or a seat that is not to move."""
+    """This push carries the position, for a watcher or a seat that is not to move."""
 
     type = "update"
     room: str
@@ -215,7 +215,7 @@ class Update(Message):
 
 @value_class
 class YourTurn(Message):
-    """The push with the position and the legal moves, for a seat that is to move."""
+    """This push carries the position and the legal moves, for a seat that is to move."""
 
     type = "turn"
     room: str
@@ -232,7 +232,7 @@ class YourTurn(Message):
 
 @value_class
 class GameOver(Message):
-    """The push that ends a game. It has no view or scores if the game never started."""
+    """This push ends a game. It has no view or scores if the game never started."""
 
     type = "game_over"
     room: str
@@ -248,7 +248,7 @@ class GameOver(Message):
 
 @value_class
 class LinkCode(Message):
-    """The reply to `link`: a code with which another device signs in as the same member."""
+    """This reply to `link` gives a code with which another device signs in as the same member."""
 
     type = "link_code"
     code: str = field(repr=False)
@@ -257,7 +257,7 @@ class LinkCode(Message):
 
 @value_class
 class StandingsRow:
-    """A row of the standings, for a member or a house strategy."""
+    """This is a row of the standings, for a member or a house strategy."""
 
     name: str
     rating: int
@@ -269,7 +269,7 @@ class StandingsRow:
 
 @value_class
 class StandingsReply(Message):
-    """The reply to `standings`: a page of one season's standings."""
+    """This reply to `standings` holds a page of one season's standings."""
 
     type = "standings"
     game: str
@@ -281,7 +281,7 @@ class StandingsReply(Message):
 
 @value_class
 class RatingChange:
-    """The change that a game made to the rating of the player who began it in a seat."""
+    """This is the change that a game made to the rating of the player who began it in a seat."""
 
     seat: int
     name: str
@@ -291,7 +291,7 @@ class RatingChange:
 
 @value_class
 class PastGame:
-    """The summary of an ended game. If it was locked, only its players get the results."""
+    """This summarizes an ended game. If it was locked, only its players get the results."""
 
     room: str
     game: str
@@ -308,7 +308,7 @@ class PastGame:
 
 @value_class
 class HistoryReply(Message):
-    """The reply to `history`: a page of ended games, newest first."""
+    """This reply to `history` holds a page of ended games, newest first."""
 
     type = "history"
     games: list[PastGame]
@@ -317,7 +317,7 @@ class HistoryReply(Message):
 
 @value_class
 class ResultReply(Message):
-    """The reply to `get_result`: the summary of one ended game."""
+    """This reply to `get_result` holds the summary of one ended game."""
 
     type = "result"
     result: PastGame
@@ -325,7 +325,7 @@ class ResultReply(Message):
 
 @value_class
 class PlayerRating:
-    """A player's rating and rank in one game, for the current season."""
+    """This is a player's rating and rank in one game, for the current season."""
 
     game: str
     rating: int
@@ -338,7 +338,7 @@ class PlayerRating:
 
 @value_class
 class PlayerReply(Message):
-    """The reply to `get_player`. `ahead`, `level` and `behind` compare them with the requester."""
+    """This answers `get_player`. `ahead`, `level` and `behind` compare them with the requester."""
 
     type = "player"
     name: str
@@ -353,7 +353,7 @@ class PlayerReply(Message):
 
 @value_class
 class WhoReply(Message):
-    """The reply to `who`: the players who are online."""
+    """This reply to `who` lists the players who are online."""
 
     type = "who"
     players: list[Person]
@@ -362,7 +362,7 @@ class WhoReply(Message):
 
 @value_class
 class AdminReply(Message):
-    """The reply to `admin`: the command's output as text."""
+    """This reply to `admin` holds the command's output as text."""
 
     type = "admin_result"
     text: str
@@ -370,7 +370,7 @@ class AdminReply(Message):
 
 @value_class
 class LobbyChat(Message):
-    """The push with a line of chat for everyone on the server."""
+    """This push carries a line of chat for everyone on the server."""
 
     type = "lobby_chat"
     name: str
@@ -379,7 +379,7 @@ class LobbyChat(Message):
 
 @value_class
 class Invited(Message):
-    """The push that the player `name` invites this client to a room."""
+    """This push says that the player `name` invites this client to a room."""
 
     type = "invited"
     room: str
@@ -389,7 +389,7 @@ class Invited(Message):
 
 @value_class
 class Announcement(Message):
-    """The push with an announcement from the host."""
+    """This push carries an announcement from the host."""
 
     type = "announcement"
     text: str
@@ -397,7 +397,7 @@ class Announcement(Message):
 
 @value_class
 class Watchers(Message):
-    """The push that lists a room's watchers."""
+    """This push lists a room's watchers."""
 
     type = "watchers"
     room: str

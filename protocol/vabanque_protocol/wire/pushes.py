@@ -1,4 +1,4 @@
-"""The encoder of `update`, `turn` and `game_over`. No other code sends a position or its secrets.
+"""This module encodes `update`, `turn` and `game_over`. No other sends a position or secrets.
 
 A msgpack map is a field count followed by the fields. So the public fields are packed once a move,
 each seat's secret fields are packed when they change, and a frame concatenates those parts.
@@ -30,7 +30,7 @@ _LEGAL_CACHED = 256
 
 
 class Receiver:
-    """A connection's place in a room: its seat (None for a watcher) and the events sent so far."""
+    """A receiver tracks a connection's seat in a room (None for a watcher) and the events sent."""
 
     __slots__ = ("seat", "told", "wants_updates")
 
@@ -41,7 +41,7 @@ class Receiver:
 
 
 class Pushes:
-    """The encoder of one room's pushes. It caches the packed events and each seat's secrets.
+    """This encoder builds one room's pushes. It caches the packed events and each seat's secrets.
 
     `match` is None for a room that never started. Call `add_events` after each move.
     """

@@ -1,4 +1,4 @@
-"""The requests that a client may send. Each is a class, listed in `REQUESTS` by its `type`."""
+"""This module defines a class for each client request, listed in `REQUESTS` by its `type`."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any
@@ -45,14 +45,14 @@ Strategy = Annotated[str, lambda name, value: one_of(name, value, STRATEGIES)]
 
 
 class Request(Sendable):
-    """The base class of all requests. A field's annotation is also its validation."""
+    """This is the base class of all requests. A field's annotation is also its validation."""
 
     __slots__ = ()
 
 
 @value_class
 class Hello(Request):
-    """The first request on a connection, which identifies the player."""
+    """This request, the first on a connection, identifies the player."""
 
     type = "hello"
     name: Name
@@ -66,7 +66,7 @@ class Hello(Request):
 
 @value_class
 class Create(Request):
-    """A request to create a room."""
+    """This request creates a room."""
 
     type = "create"
     game: str
@@ -79,7 +79,7 @@ class Create(Request):
 
 @value_class
 class Join(Request):
-    """A request to take a seat in a room, or to return to one."""
+    """This request takes a seat in a room, or returns to one."""
 
     type = "join"
     room: RoomCode
@@ -89,7 +89,7 @@ class Join(Request):
 
 @value_class
 class Play(Request):
-    """A request for a seat in any open room with these settings, or else in a new one."""
+    """This request takes a seat in any open room with these settings, or else in a new one."""
 
     type = "play"
     game: str
@@ -99,7 +99,7 @@ class Play(Request):
 
 @value_class
 class Watch(Request):
-    """A request to watch a room without a seat."""
+    """This request enters a room as a watcher, without a seat."""
 
     type = "watch"
     room: RoomCode
@@ -108,7 +108,7 @@ class Watch(Request):
 
 @value_class
 class AddBot(Request):
-    """A request to put a house bot in an open seat."""
+    """This request puts a house bot in an open seat."""
 
     type = "add_bot"
     room: RoomCode
@@ -118,7 +118,7 @@ class AddBot(Request):
 
 @value_class
 class MakeMove(Request):
-    """A request to make a move, in answer to the `turn` with the same `step`."""
+    """This request makes a move, in answer to the `turn` with the same `step`."""
 
     type = "move"
     room: RoomCode
@@ -128,7 +128,7 @@ class MakeMove(Request):
 
 @value_class
 class Leave(Request):
-    """A request to leave a room."""
+    """This request leaves a room."""
 
     type = "leave"
     room: RoomCode
@@ -136,14 +136,14 @@ class Leave(Request):
 
 @value_class
 class Ping(Request):
-    """A request for a `pong`, to test the connection."""
+    """This request asks for a `pong`, to test the connection."""
 
     type = "ping"
 
 
 @value_class
 class ListRooms(Request):
-    """A request for the list of rooms."""
+    """This request asks for the list of rooms."""
 
     type = "list_rooms"
     ended: bool = False
@@ -151,7 +151,7 @@ class ListRooms(Request):
 
 @value_class
 class WatchLobby(Request):
-    """A request to subscribe to the `lobby` pushes, or to unsubscribe."""
+    """This request subscribes to the `lobby` pushes, or unsubscribes."""
 
     type = "watch_lobby"
     on: bool = True
@@ -159,7 +159,7 @@ class WatchLobby(Request):
 
 @value_class
 class Say(Request):
-    """A request to send a line of chat to a room."""
+    """This request sends a line of chat to a room."""
 
     type = "say"
     room: RoomCode
@@ -168,7 +168,7 @@ class Say(Request):
 
 @value_class
 class GetRecord(Request):
-    """A request for the record of an ended game."""
+    """This request asks for the record of an ended game."""
 
     type = "get_record"
     room: RoomCode
@@ -177,7 +177,7 @@ class GetRecord(Request):
 
 @value_class
 class FreeSeat(Request):
-    """A request to take a seat from its player, so that someone else can have it."""
+    """This request takes a seat from its player, so that someone else can have it."""
 
     type = "free_seat"
     room: RoomCode
@@ -187,7 +187,7 @@ class FreeSeat(Request):
 
 @value_class
 class Rematch(Request):
-    """A request to create or join the room that follows an ended one."""
+    """This request creates or joins the room that follows an ended one."""
 
     type = "rematch"
     room: RoomCode
@@ -195,7 +195,7 @@ class Rematch(Request):
 
 @value_class
 class Kick(Request):
-    """A request to remove someone from a room permanently."""
+    """This request removes someone from a room permanently."""
 
     type = "kick"
     room: RoomCode
@@ -204,21 +204,21 @@ class Kick(Request):
 
 @value_class
 class Register(Request):
-    """A request to become a member under the player's current name."""
+    """This request makes the player a member under their current name."""
 
     type = "register"
 
 
 @value_class
 class Link(Request):
-    """A request for a code with which another device signs in as the same member."""
+    """This request asks for a code with which another device signs in as the same member."""
 
     type = "link"
 
 
 @value_class
 class Standings(Request):
-    """A request for a page of a game's standings."""
+    """This request asks for a page of a game's standings."""
 
     type = "standings"
     game: str
@@ -228,7 +228,7 @@ class Standings(Request):
 
 @value_class
 class History(Request):
-    """A request for a page of ended games."""
+    """This request asks for a page of ended games."""
 
     type = "history"
     name: Name | None = None
@@ -237,7 +237,7 @@ class History(Request):
 
 @value_class
 class GetResult(Request):
-    """A request for the result of an ended game, with its rating changes."""
+    """This request asks for the result of an ended game, with its rating changes."""
 
     type = "get_result"
     room: RoomCode
@@ -245,7 +245,7 @@ class GetResult(Request):
 
 @value_class
 class GetPlayer(Request):
-    """A request for a player's ratings and recent games."""
+    """This request asks for a player's ratings and recent games."""
 
     type = "get_player"
     name: Name
@@ -253,14 +253,14 @@ class GetPlayer(Request):
 
 @value_class
 class Who(Request):
-    """A request for the list of players who are online."""
+    """This request asks for the list of players who are online."""
 
     type = "who"
 
 
 @value_class
 class LobbySay(Request):
-    """A request to send a line of chat to everyone on the server."""
+    """This request sends a line of chat to everyone on the server."""
 
     type = "lobby_say"
     text: ChatText
@@ -268,7 +268,7 @@ class LobbySay(Request):
 
 @value_class
 class Invite(Request):
-    """A request to invite an online player to a room."""
+    """This request invites an online player to a room."""
 
     type = "invite"
     room: RoomCode
@@ -277,7 +277,7 @@ class Invite(Request):
 
 @value_class
 class Admin(Request):
-    """A request to run one of the host's `vabanque-admin` commands."""
+    """This request runs one of the host's `vabanque-admin` commands."""
 
     type = "admin"
     command: str

@@ -12,7 +12,7 @@ VARIABLE = "VABANQUE_STATUS_LINE"
 
 
 class Failure(StrEnum):
-    """The reason why a server failed to start."""
+    """A failure says why a server failed to start."""
 
     PORT_IN_USE = auto()
     FOLDER_IN_USE = auto()
@@ -21,7 +21,7 @@ class Failure(StrEnum):
 
 @frozen(kw_only=True)
 class Status:
-    """A server's startup report: where it listens, or why it failed to start."""
+    """A status is a server's startup report: where it listens, or why it failed to start."""
 
     port: int | None = None
     lan_address: str | None = None  # the address that other players connect to

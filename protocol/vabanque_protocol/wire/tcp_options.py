@@ -1,4 +1,4 @@
-"""The TCP socket options, mostly to detect a dead connection. No system supports all of them."""
+"""This module sets TCP options, mostly to detect a dead connection. No system supports them all."""
 
 TCP_OPTIONS = {
     "TCP_NODELAY": 1,

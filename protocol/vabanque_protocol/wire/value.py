@@ -1,4 +1,4 @@
-"""A faster `attrs.frozen` for message classes.
+"""This module provides a faster `attrs.frozen` for message classes.
 
 attrs compiles a `__repr__`, an `__eq__` and a `__hash__` for each class. For some sixty message
 classes, that is a tenth of a command's startup time. These classes use generic ones instead.

@@ -1,1 +1,1 @@
-"""Riffifi, by Stefan Dorra."""
+"""This package implements Riffifi, a game by Stefan Dorra."""

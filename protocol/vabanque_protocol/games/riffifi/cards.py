@@ -1,4 +1,4 @@
-"""Riffifi's forty cards, and how they are dealt."""
+"""This module defines Riffifi's forty cards, and how they are dealt."""
 
 from collections.abc import Mapping
 from random import Random
@@ -14,14 +14,14 @@ HIGHEST = 8
 
 
 class WireCard(TypedDict):
-    """A card in the form that views, moves and events use on the wire."""
+    """This is a card in the form that views, moves and events use on the wire."""
 
     colour: Colour
     value: int
 
 
 class Card(NamedTuple):
-    """A card in the compact, sortable form that the rules use."""
+    """This is a card in the compact, sortable form that the rules use."""
 
     colour: int  # an index into COLOURS, so that cards sort as a hand is shown
     value: int

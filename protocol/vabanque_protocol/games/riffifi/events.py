@@ -1,4 +1,4 @@
-"""Riffifi's move and events, as PROTOCOL.md gives them."""
+"""This module defines Riffifi's move and events, as PROTOCOL.md gives them."""
 
 from typing import Literal, TypedDict
 
@@ -7,7 +7,7 @@ from .cards import Card, Colour
 
 
 class RiffifiMove(TypedDict):
-    """The only move in Riffifi, which plays a card from the hand."""
+    """This move, the only one in Riffifi, plays a card from the hand."""
 
     action: Literal["play"]
     colour: Colour
@@ -15,7 +15,7 @@ class RiffifiMove(TypedDict):
 
 
 class RoundEvent(TypedDict):
-    """The event that new hands were dealt. `order` lists the seats in their order of play."""
+    """This event says that new hands were dealt. `order` lists the seats in their order of play."""
 
     kind: Literal["round"]
     round: int
@@ -23,7 +23,7 @@ class RoundEvent(TypedDict):
 
 
 class PlayEvent(TypedDict):
-    """The event that a card was played face up."""
+    """This event says that a card was played face up."""
 
     kind: Literal["play"]
     seat: int
@@ -32,7 +32,7 @@ class PlayEvent(TypedDict):
 
 
 class KnockOutEvent(TypedDict):
-    """The event, after a `play`, that a lower card of seat `by` turned down this one of `seat`."""
+    """This event, after a `play`, says a lower card of seat `by` turned down this one of `seat`."""
 
     kind: Literal["knock_out"]
     seat: int
@@ -42,7 +42,7 @@ class KnockOutEvent(TypedDict):
 
 
 class CollectEvent(TypedDict):
-    """The event that a face-up card paid `amount` chips: its `value`, unless chips ran out."""
+    """This event says a face-up card paid `amount` chips: its `value`, unless chips ran out."""
 
     kind: Literal["collect"]
     seat: int
@@ -54,7 +54,7 @@ class CollectEvent(TypedDict):
 
 
 class ScoreEvent(TypedDict):
-    """The event that a round ended. `points` has the chips that each seat won in it."""
+    """This event says that a round ended. `points` has the chips that each seat won in it."""
 
     kind: Literal["score"]
     round: int

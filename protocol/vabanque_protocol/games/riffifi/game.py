@@ -1,4 +1,4 @@
-"""The implementation of the `Game` interface for Riffifi."""
+"""This module implements the `Game` interface for Riffifi."""
 
 from collections.abc import Sequence
 from random import Random
@@ -20,7 +20,7 @@ _DEALT = {card: card.wire() for card in DECK}
 
 
 class Riffifi(Game[Position]):
-    """The stateless `Game` for Riffifi. It validates all input, and then calls `rules`."""
+    """This is the stateless `Game` for Riffifi. It validates all input, and then calls `rules`."""
 
     name = "riffifi"
     player_counts = range(3, 6)

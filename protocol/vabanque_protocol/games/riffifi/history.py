@@ -1,4 +1,4 @@
-"""The reconstruction of Riffifi's hands from the event history."""
+"""This module reconstructs Riffifi's hands from the event history."""
 
 from collections.abc import Iterable
 

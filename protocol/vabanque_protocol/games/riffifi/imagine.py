@@ -1,4 +1,4 @@
-"""Determinization for Riffifi: sampling a full position that fits what one seat has seen."""
+"""This module determinizes Riffifi: it samples a full position that fits what one seat has seen."""
 
 import itertools
 from random import Random

@@ -1,4 +1,4 @@
-"""The rules of Riffifi, as pure functions from one position to the next."""
+"""This module implements the rules of Riffifi, as pure functions from one position to the next."""
 
 import operator
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ Loot = tuple[tuple[int, ...], ...]  # by colour, then by seat
 
 
 class Position(NamedTuple):
-    """The full state of a Riffifi game, including every hand and the future deals."""
+    """A position is the full state of a Riffifi game, including every hand and the future deals."""
 
     deals: tuple[Deal, ...]  # one for each round
     last_cards_pay: bool

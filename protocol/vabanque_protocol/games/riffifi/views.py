@@ -7,7 +7,7 @@ from .rules import Position
 
 
 class PlayedCard(TypedDict):
-    """A played card, with the seat that played it."""
+    """This is a played card, with the seat that played it."""
 
     seat: int
     colour: Colour
@@ -15,7 +15,7 @@ class PlayedCard(TypedDict):
 
 
 class RiffifiView(TypedDict):
-    """The public part of a Riffifi position, which every player and watcher receives."""
+    """This view is the public part of a Riffifi position, sent to every player and watcher."""
 
     round: int
     rounds: int
@@ -28,7 +28,7 @@ class RiffifiView(TypedDict):
 
 
 class RiffifiPrivate(TypedDict):
-    """The secret part of a Riffifi position that one seat receives: its hand."""
+    """This view is the secret part of a Riffifi position that one seat receives: its hand."""
 
     hand: list[WireCard]
 

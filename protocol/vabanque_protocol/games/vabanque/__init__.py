@@ -1,1 +1,1 @@
-"""Vabanque, by Bruno Faidutti and Leo Colovini."""
+"""This package implements Vabanque, a game by Bruno Faidutti and Leo Colovini."""

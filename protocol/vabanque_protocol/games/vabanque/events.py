@@ -1,4 +1,4 @@
-"""Vabanque's moves and events, as PROTOCOL.md gives them."""
+"""This module defines Vabanque's moves and events, as PROTOCOL.md gives them."""
 
 from collections.abc import Sequence
 from typing import Literal, TypedDict, cast
@@ -9,21 +9,21 @@ CardName = Literal["raise", "cheat", "bluff"]
 
 
 class StartMove(TypedDict):
-    """The move that picks the table where the pawn starts."""
+    """This move picks the table where the pawn starts."""
 
     action: Literal["start"]
     table: int
 
 
 class ChipMove(TypedDict):
-    """The move that puts one of this round's chips on a table."""
+    """This move puts one of this round's chips on a table."""
 
     action: Literal["chip"]
     table: int
 
 
 class CardMove(TypedDict):
-    """The move that lays a card face down at a table."""
+    """This move lays a card face down at a table."""
 
     action: Literal["card"]
     card: CardName
@@ -31,7 +31,7 @@ class CardMove(TypedDict):
 
 
 class WalkMove(TypedDict):
-    """The move that walks the pawn clockwise."""
+    """This move walks the pawn clockwise."""
 
     action: Literal["walk"]
     steps: int
@@ -41,7 +41,7 @@ VabanqueMove = StartMove | ChipMove | CardMove | WalkMove
 
 
 class RoundEvent(TypedDict):
-    """The event that a round began. `order` lists the seats in their order of play."""
+    """This event says that a round began. `order` lists the seats in their order of play."""
 
     kind: Literal["round"]
     round: int
@@ -49,7 +49,7 @@ class RoundEvent(TypedDict):
 
 
 class StartEvent(TypedDict):
-    """The event that a pawn was put on its first table."""
+    """This event says that a pawn was put on its first table."""
 
     kind: Literal["start"]
     seat: int
@@ -57,7 +57,7 @@ class StartEvent(TypedDict):
 
 
 class ChipEvent(TypedDict):
-    """The event that a chip was put on a table."""
+    """This event says that a chip was put on a table."""
 
     kind: Literal["chip"]
     seat: int
@@ -66,7 +66,7 @@ class ChipEvent(TypedDict):
 
 
 class CardEvent(TypedDict):
-    """The event that a card was laid. Which card it is stays secret until the reveal."""
+    """This event says that a card was laid. Which card it is stays secret until the reveal."""
 
     kind: Literal["card"]
     seat: int
@@ -74,7 +74,7 @@ class CardEvent(TypedDict):
 
 
 class WalkEvent(TypedDict):
-    """The event that a pawn walked to `table`."""
+    """This event says that a pawn walked to `table`."""
 
     kind: Literal["walk"]
     seat: int
@@ -83,7 +83,7 @@ class WalkEvent(TypedDict):
 
 
 class RevealedCard(TypedDict):
-    """A card in a `RevealEvent`, with its owner and its table."""
+    """This is a card in a `RevealEvent`, with its owner and its table."""
 
     seat: int
     table: int
@@ -91,14 +91,14 @@ class RevealedCard(TypedDict):
 
 
 class RevealEvent(TypedDict):
-    """The event that the round's cards were turned up. They are listed in the order laid."""
+    """This event says that the round's cards were turned up. It lists them in the order laid."""
 
     kind: Literal["reveal"]
     cards: list[RevealedCard]
 
 
 class PayoutEvent(TypedDict):
-    """The event that `seat` was paid for the pawn of seat `pawn`. They differ after a cheat."""
+    """This event says `seat` was paid for the pawn of seat `pawn`. They differ after a cheat."""
 
     kind: Literal["payout"]
     seat: int

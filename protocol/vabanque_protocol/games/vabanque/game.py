@@ -1,4 +1,4 @@
-"""The implementation of the `Game` interface for Vabanque."""
+"""This module implements the `Game` interface for Vabanque."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -18,7 +18,7 @@ _ACTION: dict[Phase, _Action] = {"start": "start", "chips": "chip", "cards": "ca
 
 
 class Vabanque(Game[Position]):
-    """The stateless `Game` for Vabanque. It validates all input, and then calls `rules`."""
+    """This is the stateless `Game` for Vabanque. It validates all input, and then calls `rules`."""
 
     name = "vabanque"
     player_counts = range(3, 7)

@@ -1,4 +1,4 @@
-"""The reconstruction of Vabanque's earlier public state from the event history."""
+"""This module reconstructs Vabanque's earlier public state from the event history."""
 
 from .events import VabanqueEvent
 from .rules import TABLES, starting_pawns

@@ -1,4 +1,4 @@
-"""Determinization for Vabanque: sampling a full position that fits what one seat has seen."""
+"""This module determinizes Vabanque: it samples a full position that fits what a seat has seen."""
 
 from random import Random
 

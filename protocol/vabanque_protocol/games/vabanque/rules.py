@@ -1,4 +1,4 @@
-"""The rules of Vabanque, as pure functions from one position to the next."""
+"""This module implements the rules of Vabanque, as pure functions from one position to the next."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -29,7 +29,7 @@ CHIP_PAYS = 1000
 
 
 class Laid(NamedTuple):
-    """A face-down card on a table. `card` is secret until the reveal."""
+    """This is a face-down card on a table. `card` is secret until the reveal."""
 
     seat: int
     table: int
@@ -37,7 +37,7 @@ class Laid(NamedTuple):
 
 
 class Payout(NamedTuple):
-    """A payment to `seat` for the pawn of seat `pawn`."""
+    """A payout is a payment to `seat` for the pawn of seat `pawn`."""
 
     seat: int
     amount: int
@@ -46,7 +46,7 @@ class Payout(NamedTuple):
 
 
 class Position(NamedTuple):
-    """The full state of a Vabanque game, including what the face-down cards are."""
+    """A position is the full state of a Vabanque game, including what the face-down cards are."""
 
     round: int
     phase: Phase

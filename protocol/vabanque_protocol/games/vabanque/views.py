@@ -1,4 +1,4 @@
-"""The public and private views of a Vabanque position, as clients receive them."""
+"""This module defines the public and private views that clients get of a Vabanque position."""
 
 from typing import TypedDict
 
@@ -7,21 +7,21 @@ from .rules import CHIP_VALUE, CHIPS_EACH, Phase, Position
 
 
 class FaceDown(TypedDict):
-    """A laid card in the public view, which does not say which card it is."""
+    """This is a laid card in the public view, which does not say which card it is."""
 
     seat: int
     table: int
 
 
 class OwnCard(TypedDict):
-    """A laid card in its owner's private view."""
+    """This is a laid card in its owner's private view."""
 
     card: CardName
     table: int
 
 
 class VabanqueView(TypedDict):
-    """The public part of a Vabanque position, which every player and watcher receives."""
+    """This view is the public part of a Vabanque position, sent to every player and watcher."""
 
     round: int
     phase: Phase
@@ -35,7 +35,7 @@ class VabanqueView(TypedDict):
 
 
 class VabanquePrivate(TypedDict):
-    """The secret part of a Vabanque position that one seat receives: its own cards."""
+    """This view is the secret part of a Vabanque position that one seat receives: its own cards."""
 
     hand: list[CardName]
     laid: list[OwnCard]
