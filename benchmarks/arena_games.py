@@ -1,4 +1,4 @@
-"""Measure what the sandbox adds to a game, and what a second worker of a cluster gains.
+"""This benchmark measures what the sandbox adds to a game, and a second cluster worker's gain.
 
 The games are whole games of Riffifi for four. The entrants move at random and at once, so starting
 them is as large a part of a game as it can be. The sides take turns, after a warm-up. Each figure

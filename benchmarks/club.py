@@ -1,4 +1,4 @@
-"""Measure `standings`, `history` and `get_player` with 100,000 games and 5,000 members.
+"""This benchmark times `standings`, `history` and `get_player` at 100,000 games, 5,000 members.
 
 It needs Linux. The results and ratings are made up. One member sits in every fifth game, and one
 house strategy in every second. A request's figure is the server's mean CPU time over 100 requests,

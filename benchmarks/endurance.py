@@ -1,4 +1,4 @@
-"""Measure what a client that never reads, and what 10,000 games, cost the server.
+"""This benchmark measures what a client that never reads, and 10,000 games, cost the server.
 
 It needs Linux. First a client asks for a long event history 40,000 times and never reads, while
 newcomers are timed. Then a new server plays the games, 50 at a time and each with new connections.

@@ -1,4 +1,4 @@
-"""Measure our environments beside OpenSpiel's Hearts and PettingZoo's Texas hold'em.
+"""This benchmark compares our environments to OpenSpiel's Hearts and PettingZoo's Texas hold'em.
 
 Texas hold'em needs two more libraries. This takes 4 minutes:
 

@@ -1,4 +1,4 @@
-"""Measure house experts under load, in three trials that take two minutes in all.
+"""This benchmark measures house experts under load, in three trials of two minutes in all.
 
 - 20 rooms of four experts play on a one-second clock, and their time-outs are counted.
 - 50 moves of one table of experts are timed, first alone and then beside 200 other experts.

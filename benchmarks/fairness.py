@@ -1,4 +1,4 @@
-"""Measure honest games while another address floods the server with each kind of request.
+"""This benchmark times honest games as another address floods the server with each request type.
 
 It needs Linux, and takes 7 minutes. It runs in a network namespace of its own, so none of its
 traffic can leave.
@@ -63,7 +63,7 @@ COLUMNS = [
 
 
 class Peak:
-    """A monitor of the server's peak memory.
+    """This monitor tracks the server's peak memory.
 
     It polls, since a dead server's peak can no longer be read.
     """

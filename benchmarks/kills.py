@@ -1,4 +1,4 @@
-"""Kill the server at random moments under load, and look for every move that it had told of.
+"""This benchmark kills a loaded server at random moments, and looks for every move it reported.
 
 The server gets SIGKILL while games run, and is started again. Before play goes on, each room's
 stored event history must begin with the longest that any client was told. At the end, each record
@@ -20,7 +20,7 @@ PUSHES = ("update", "turn", "game_over")
 
 
 class Tally(NamedTuple):
-    """The counts that a run of kills ends with."""
+    """A tally holds the counts that a run of kills ends with."""
 
     games: int
     moves_told: int

@@ -1,4 +1,4 @@
-"""Measure how a large league reopens, and what a game costs in it and in a small one.
+"""This benchmark measures how a large league reopens, and a game's cost in it and a small one.
 
 It needs Linux. It stores a league of 100 entrants and 20,000 games, whose results are made up. It
 takes the time and the peak memory of `vabanque-arena --league DIR`, which reopens and reports it.

@@ -1,4 +1,4 @@
-"""Check by simulation that ratings' intervals cover 95%, and that `--compare` errs as it says.
+"""This simulation checks that ratings' intervals cover 95%, and `--compare` errs as it says.
 
 The games are drawn from the Plackett-Luce model, so the true ratings are known. `CASES` lists the
 kinds of league. Each gets 6,000 ratings, so its coverage is good to about ±0.6%. The share of real
@@ -30,7 +30,7 @@ SLACK = 0.012  # for the simulation's own error
 
 
 class Case(NamedTuple):
-    """A kind of league to simulate."""
+    """A case is a kind of league to simulate."""
 
     name: str
     entrants: int

@@ -1,4 +1,4 @@
-"""Measure whether reviews can be believed: their errors, marks, chances and time.
+"""This benchmark measures whether reviews can be believed: errors, marks, chances and time.
 
 The seeds begin at 2,000,000, which tuning did not use. A figure after ± is two standard errors,
 over games.

@@ -1,4 +1,4 @@
-"""Measure start-up and each kind of request, with few and with many ended games stored.
+"""This benchmark times start-up and each kind of request, with few and many ended games stored.
 
 It needs Linux, and takes 3 minutes. One server holds 10,000 ended games, and another 100,000. The
 games are copies of a few that were played. The servers take turns, so that other load falls on both
@@ -35,7 +35,7 @@ Action = Callable[[], object]
 
 
 class Site:
-    """A server with its ended games, and the clients that set up a request on it."""
+    """A site is a server with its ended games, and the clients that set up a request on it."""
 
     def __init__(self, data: Path, ended: list[archive.Ended]) -> None:
         # Each is asked for once, so that it must come from the store.

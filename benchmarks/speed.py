@@ -1,4 +1,4 @@
-"""Measure the server's cost per move and per connection, beside boardgame.io's or a commit's.
+"""This benchmark compares server cost per move and connection with boardgame.io's or a commit's.
 
 It needs Linux, and takes 7 minutes in full. The peer is Vabanque on boardgame.io, in boardgameio/
 with its load driver. It is installed in a temporary folder, which needs Node.js and npm. `--against
@@ -58,7 +58,7 @@ TABLES = 50  # as in the peer's driver
 
 
 class Run(NamedTuple):
-    """The figures of one run under load."""
+    """This holds the figures of one run under load."""
 
     cpu_us: float  # a move
     p99_ms: float

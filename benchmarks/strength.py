@@ -1,4 +1,4 @@
-"""Measure how strong the house bots are, with one bot against copies of another.
+"""This benchmark measures the house bots' strength, with one bot against copies of another.
 
 All cells together take several hours on two cores.
 
@@ -47,7 +47,7 @@ Laid = tuple[tuple[int, bool, bool], str]  # (place in the order, in reach, rich
 
 
 class Cell(NamedTuple):
-    """One match-up to measure: a bot against copies of a rival, at one size and option."""
+    """A cell is one match-up: a bot against copies of a rival, at one size and option."""
 
     game: str
     players: int
@@ -81,7 +81,7 @@ MORE = [
 
 
 class Watched:
-    """A wrapper that times a bot's moves, and notes where it lays its cards."""
+    """This wrapper times a bot's moves, and notes where it lays its cards."""
 
     def __init__(self, bot: Bot) -> None:
         self.bot = bot

@@ -1,4 +1,4 @@
-"""Writes the files that are made from the code: the test vectors and the README's screen.
+"""This script writes the files made from the code: the test vectors and the README's screen.
 
 Run `uv run python -m scripts.generate` after a change that a drift test complains of.
 """
@@ -35,7 +35,7 @@ NAMES = ("Ann", "Ben", "Cleo", "Dev")
 
 
 class Tap(Client):
-    """A client without a socket, which records every frame in both directions."""
+    """This client has no socket, and records every frame in both directions."""
 
     def __init__(self, referee: Referee) -> None:
         super().__init__(None)

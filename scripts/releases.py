@@ -1,4 +1,4 @@
-"""Installs released commits, so that checks and benchmarks can run them beside today's code."""
+"""This module installs released commits, for checks and benchmarks to run beside today's code."""
 
 import os
 import subprocess
@@ -15,7 +15,7 @@ BASELINE = RELEASES[0]
 
 
 class Release(NamedTuple):
-    """An installed version of Vabanque: its source tree and the folder of its commands."""
+    """A release is an installed version of Vabanque: its source tree and its commands' folder."""
 
     source: Path
     commands: Path  # holds `python` too

@@ -1,4 +1,4 @@
-"""Uses each installed command as its user would: `python -m scripts.smoke`.
+"""This smoke test uses each installed command as its user would: `python -m scripts.smoke`.
 
 It needs no test library, so it also suits a bare installation on another system.
 """

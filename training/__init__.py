@@ -1,1 +1,1 @@
-"""Trains the expert. docs/expert.md has the method."""
+"""This package trains the expert. docs/expert.md has the method."""

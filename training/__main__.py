@@ -1,4 +1,4 @@
-"""`python -m training GAME FOLDER`: trains a network by self-play. The same command resumes."""
+"""`python -m training GAME FOLDER` trains a network by self-play. The same command resumes."""
 
 import argparse
 import math

@@ -1,4 +1,4 @@
-"""The weights that a run is given, and the files that it makes beside its checkpoint."""
+"""This module handles the weights a run is given, and the files it makes beside its checkpoint."""
 
 import csv
 import zlib

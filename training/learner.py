@@ -1,4 +1,4 @@
-"""The network in torch, and its updates by proximal policy optimisation."""
+"""This module builds the network in torch, and updates it by proximal policy optimisation."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -20,7 +20,7 @@ _HEADS = ("policy", "imitation", "values", "beliefs")
 
 
 class Schedule(NamedTuple):
-    """The learning rate and the entropy bonus, each at the start and at the end of a run."""
+    """A schedule sets the learning rate and the entropy bonus, at a run's start and at its end."""
 
     rate: tuple[float, float]  # of learning
     entropy: tuple[float, float]  # the weight of its bonus
@@ -37,7 +37,7 @@ def first_weights(shapes: Mapping[str, tuple[int, int]], rng: np.random.Generato
 
 
 class _Layer(torch.autograd.Function):  # type: ignore[misc, unused-ignore]  # CI has no torch
-    """A matrix product by numpy, which at these shapes is up to twice as fast as torch's."""
+    """This multiplies matrices by numpy, which at these shapes is up to twice as fast as torch."""
 
     @staticmethod
     def forward(context: Any, weights: Any, x: Any) -> Any:
@@ -56,7 +56,7 @@ class _Layer(torch.autograd.Function):  # type: ignore[misc, unused-ignore]  # C
 
 
 class _Forward(Forward):
-    """A forward pass that records gradients."""
+    """This forward pass records gradients."""
 
     def _layer(self, name: str, x: Any) -> Any:
         return _Layer.apply(self._weights[name], x)

@@ -1,4 +1,4 @@
-"""Self-play: the network plays whole games, which become samples to learn from."""
+"""In self-play, the network plays whole games, which become samples to learn from."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -20,7 +20,7 @@ _IMITATED = 0.15  # the share of the rivals' moves that are kept, for the imitat
 
 
 class Lineups(NamedTuple):
-    """The assignment of learners and rivals to the seats of many games."""
+    """Lineups assign learners and rivals to the seats of many games."""
 
     players: Array  # [seats, games]: `RIVAL`, or the index of a learner
     styles: Array  # [traits, seats, games]
@@ -29,7 +29,7 @@ class Lineups(NamedTuple):
 
 
 class Samples(NamedTuple):
-    """Training samples, with one row for each move."""
+    """These are training samples, with one row for each move."""
 
     common: Array
     secret: Array
@@ -52,7 +52,7 @@ class Samples(NamedTuple):
 
 
 class _Step(NamedTuple):
-    """One step's samples. The learner's rows come first."""
+    """This holds one step's samples. The learner's rows come first."""
 
     samples: Samples
     where: tuple[Array, Array]  # the learner's seats and games
@@ -60,7 +60,7 @@ class _Step(NamedTuple):
 
 
 class _Choices(NamedTuple):
-    """The moves that one learner chose at one step."""
+    """These are the moves that one learner chose at one step."""
 
     games: Array
     chance: Array

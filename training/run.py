@@ -1,4 +1,4 @@
-"""One training run, and its files."""
+"""This module manages one training run and its files."""
 
 import time
 from pathlib import Path
@@ -30,7 +30,7 @@ _EXPLOITING = Schedule(rate=(0.001, 0.0005), entropy=(0.03, 0.03))
 
 @define
 class Run:
-    """The state of a training run, which is pickled as its checkpoint."""
+    """This is the state of a training run, which is pickled as its checkpoint."""
 
     game: str
     course: Course

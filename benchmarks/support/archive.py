@@ -1,4 +1,4 @@
-"""A data folder with many ended games, made in seconds by copying a few that were played.
+"""This module fills a data folder with ended games in seconds, by copying a few played ones.
 
 Any release's server can play them, since the table of ended games is the same in all.
 """
@@ -16,7 +16,7 @@ CODE_LETTERS = "CFGHJKLMPQRSTWXZ"
 
 
 class Ended(NamedTuple):
-    """An ended game, as its room's code and its players' tokens."""
+    """This identifies an ended game by its room's code and its players' tokens."""
 
     room: str
     tokens: list[str]  # of its players

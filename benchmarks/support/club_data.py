@@ -1,4 +1,4 @@
-"""Gives a folder's ended games made-up members, results and ratings, in a few seconds.
+"""This module gives a folder's ended games made-up members, results and ratings, in seconds.
 
 It fills the tables in bulk. Through the server's own code, 100,000 games would take minutes.
 """

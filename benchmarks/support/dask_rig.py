@@ -1,4 +1,4 @@
-"""A real Dask scheduler and workers on loopback, for the benchmarks and the tests."""
+"""This module runs a real Dask scheduler and workers on loopback, for benchmarks and tests."""
 
 import json
 import subprocess
@@ -12,7 +12,7 @@ _LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "12
 
 
 class DaskCluster:
-    """A Dask scheduler and its workers, as subprocesses that run and log in `folder`."""
+    """This is a Dask scheduler and its workers, as subprocesses that run and log in `folder`."""
 
     def __init__(self, folder: Path, env: Mapping[str, str] | None = None) -> None:
         self._folder, self._env = folder, env

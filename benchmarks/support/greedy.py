@@ -1,4 +1,4 @@
-"""The greedy client of `fairness.py`: many connections, each of which follows a script.
+"""This module is the greedy client of `fairness.py`: many connections, each following a script.
 
 It must leave the CPU to the server. So it works in rounds with a rest between them, sends bytes
 that were packed once, and tells frames apart by searching them, without unpacking.
@@ -45,7 +45,7 @@ def accepted(replies: list[bytes]) -> list[Message]:
 
 @dataclass
 class Tally:
-    """The counts of what the greedy client sent, and of how the server answered."""
+    """A tally counts what the greedy client sent, and how the server answered."""
 
     welcomed: int = 0
     sent: int = 0  # requests but `hello`, like `served`; or pieces of a broken handshake
@@ -57,7 +57,7 @@ class Tally:
 
 @dataclass
 class Crowd:
-    """The state that all greedy connections share."""
+    """A crowd holds the state that all greedy connections share."""
 
     port: int
     source: str
@@ -70,7 +70,7 @@ class Crowd:
 
 
 class Line:
-    """One greedy player, which follows a script over one connection at a time."""
+    """A line is one greedy player, which follows a script over one connection at a time."""
 
     def __init__(self, crowd: Crowd, number: int, selector: selectors.BaseSelector) -> None:
         self.crowd = crowd

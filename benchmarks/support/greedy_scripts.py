@@ -1,4 +1,4 @@
-"""Each kind of request in its costliest form. All of the greedy connections follow one script."""
+"""These scripts send each request type in its costliest form. All greedy connections follow one."""
 
 import random
 import ssl

@@ -1,4 +1,4 @@
-"""The honest side of `fairness.py`: games at full speed, and a clock that nobody answers."""
+"""This module is the honest side of `fairness.py`: full-speed games, and a clock nobody answers."""
 
 import selectors
 import time
@@ -12,7 +12,7 @@ GRACE_MS = 50  # PROTOCOL.md, "Clocks and absence"
 
 
 class Honest:
-    """The honest players of a scenario, and the delays that they saw.
+    """This runs the honest players of a scenario, and records the delays that they saw.
 
     It never blocks on one reply, since that would delay its reading of the others.
     """

@@ -1,4 +1,4 @@
-"""Made-up games between entrants whose true strengths are known."""
+"""This module makes up games between entrants whose true strengths are known."""
 
 import math
 from collections import Counter

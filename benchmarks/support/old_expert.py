@@ -1,4 +1,4 @@
-"""The expert of an earlier release, as a bot. Run by that release's Python, this file serves it."""
+"""This module wraps an earlier release's expert as a bot. Run by that release, it serves moves."""
 
 import json
 import subprocess
@@ -14,7 +14,7 @@ _SENT = ("game", "players", "options", "seat", "step", "view", "private", "legal
 
 
 class OldExpert:
-    """A bot that gets its moves from an earlier release's expert, in a subprocess.
+    """This bot gets its moves from an earlier release's expert, in a subprocess.
 
     This process waits while the subprocess thinks, so the two need only one core.
     """

@@ -1,4 +1,4 @@
-"""Sound rule-of-thumb players that share no code or weights with the house bots.
+"""These sound rule-of-thumb players share no code or weights with the house bots.
 
 The expert was not trained against them, so they show how it does against a stranger.
 """
@@ -10,7 +10,7 @@ from vabanque import Move, RiffifiTurn, Turn, VabanqueTurn
 
 
 class Outsider:
-    """A bot that plays either game by rules of thumb, with some noise."""
+    """This bot plays either game by rules of thumb, with some noise."""
 
     def move(self, turn: Turn[Any, Any]) -> Move:
         worth = _vabanque if turn.game == "vabanque" else _riffifi

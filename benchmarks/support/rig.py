@@ -1,4 +1,4 @@
-"""What the benchmarks share: the server as a process, and bare clients on one selector."""
+"""This module gives the benchmarks the server as a process, and bare clients on one selector."""
 
 import os
 import random
@@ -27,7 +27,7 @@ TLS.check_hostname, TLS.verify_mode = False, ssl.CERT_NONE
 
 
 class Server:
-    """A `vabanque-server` subprocess on loopback, whose CPU time and memory can be read."""
+    """This runs a `vabanque-server` subprocess on loopback, and reads its CPU time and memory."""
 
     def __init__(self, data: str, *flags: str, commands: Path = COMMANDS) -> None:
         self._command = [str(commands / "vabanque-server"), "--data", data, *flags]
@@ -85,7 +85,7 @@ def running_server(*flags: str, commands: Path = COMMANDS) -> Iterator[Server]:
 
 
 class Client:
-    """A minimal blocking client, which connects and says `hello` when it is made."""
+    """This minimal blocking client connects and says `hello` when it is made."""
 
     def __init__(
         self,

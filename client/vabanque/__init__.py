@@ -1,4 +1,4 @@
-"""The public API for writing bots. docs/bot-api.md describes it.
+"""This package is the public API for writing bots. docs/bot-api.md describes it.
 
 These names keep working from release to release. The `vabanque_*` packages are private.
 """

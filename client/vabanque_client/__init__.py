@@ -1,1 +1,1 @@
-"""Everything that sits down at a game: the session, the terminal and the bots. Private."""
+"""This private package holds all that plays a game: the session, the terminal and the bots."""

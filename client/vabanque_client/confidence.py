@@ -1,4 +1,4 @@
-"""The confidence interval of a share of wins."""
+"""This module computes the confidence interval of a share of wins."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""The user's data folder, and the versioned JSON files in it."""
+"""This module manages the user's data folder, and the versioned JSON files in it."""
 
 import json
 import os
@@ -25,7 +25,7 @@ def home() -> Path:
 
 
 class JsonFiles:
-    """A reader and writer of versioned JSON files in one folder, each holding an attrs class.
+    """This reads and writes versioned JSON files in one folder, each holding an attrs class.
 
     Only the user can read the files. One that cannot be read or written is reported to `warn`, and
     never stops the program.

@@ -1,4 +1,4 @@
-"""Runs the compatibility checks between today's code and each released commit."""
+"""This command runs the compatibility checks between today's code and each released commit."""
 
 import argparse
 import os
@@ -21,7 +21,7 @@ SHARED_LIBRARIES = ("numpy", "gymnasium", "pettingzoo", "open_spiel")
 
 
 class Row(NamedTuple):
-    """A row of the table of checks. `check` is called with an old release and today's."""
+    """This is a row of the table of checks. `check` is called with an old release and today's."""
 
     name: str  # `{}` stands for the old commit
     check: Callable[[Release, Release], None]

@@ -1,4 +1,4 @@
-"""Checks of the `vabanque` package and the commands' flags.
+"""This module checks the `vabanque` package and the commands' flags.
 
 Most run the same script from `programs/` under both releases, and compare the JSON that it prints.
 """

@@ -1,4 +1,4 @@
-"""Checks of one release's clients against another release's server."""
+"""This module checks one release's clients against another release's server."""
 
 import json
 from contextlib import ExitStack

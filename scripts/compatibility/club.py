@@ -1,4 +1,4 @@
-"""Checks of the club: its stored members and ratings, its requests and the host's commands."""
+"""This module checks the club: its stored members and ratings, requests and host's commands."""
 
 from pathlib import Path
 from typing import Any

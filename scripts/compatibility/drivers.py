@@ -1,4 +1,4 @@
-"""The drivers with which checks run a release's commands and talk to its server."""
+"""These drivers let checks run a release's commands and talk to its server."""
 
 import os
 import re
@@ -21,7 +21,7 @@ PUSHES = ("turn", "update", "game_over")
 
 
 class Program:
-    """A release's command, running as a subprocess with `./home` as its home folder."""
+    """This runs a release's command as a subprocess with `./home` as its home folder."""
 
     def __init__(self, release: Release, command: str, *arguments: str) -> None:
         # The caller's settings must not reach it, nor put another release on its import path.
@@ -100,7 +100,7 @@ def admin(release: Release, *words: str) -> str:
 
 
 class Server(Program):
-    """A `vabanque-server` on loopback. Leaving the `with` block kills it, as a crash would."""
+    """This runs a loopback `vabanque-server`. Leaving the `with` block kills it, like a crash."""
 
     def __init__(self, release: Release, *flags: str, port: int = 0, data: str = "data") -> None:
         where = ["--host", "127.0.0.1", "--port", str(port), "--no-discovery", "--data", data]
@@ -120,7 +120,7 @@ class Server(Program):
 
 
 class Player:
-    """A minimal client on a plain socket. It keeps its room's latest position and all events."""
+    """This minimal client on a plain socket keeps its room's latest position and all events."""
 
     def __init__(
         self, server: Server, name: str, *, may_fail: bool = False, **hello: object

@@ -1,4 +1,4 @@
-"""The assertions that checks make."""
+"""This module holds the assertions that checks make."""
 
 import csv
 from pathlib import Path
@@ -8,7 +8,7 @@ Table = list[dict[str, str]]
 
 
 class Incompatible(Exception):
-    """The error with which a check fails."""
+    """A check fails by raising this error."""
 
 
 def expect(condition: object, otherwise: str) -> None:

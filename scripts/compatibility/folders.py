@@ -1,4 +1,4 @@
-"""Checks that today's commands open the folders that an old release's commands wrote."""
+"""This module checks that today's commands open the folders an old release's commands wrote."""
 
 import re
 from pathlib import Path

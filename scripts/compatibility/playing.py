@@ -1,4 +1,4 @@
-"""The steps that many checks share: opening rooms, playing games and checking their end."""
+"""Many checks share these steps: opening rooms, playing games and checking their end."""
 
 import math
 

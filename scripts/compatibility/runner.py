@@ -1,4 +1,4 @@
-"""Runs checks, each in an empty current folder, and reports on them."""
+"""This module runs checks, each in an empty current folder, and reports on them."""
 
 import sys
 import tempfile

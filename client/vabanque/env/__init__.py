@@ -1,4 +1,4 @@
-"""Environments for learning agents. docs/learning.md describes them."""
+"""This package offers environments for learning agents. docs/learning.md describes them."""
 
 from vabanque_client.engine.layout import VERSION as OBSERVATION_VERSION
 from vabanque_client.env.batch import Batch

@@ -1,1 +1,1 @@
-"""Bots: what one is, the built-in ones, and the runners that seat them."""
+"""This package holds the bot interface, the built-in bots, and the runners that seat them."""

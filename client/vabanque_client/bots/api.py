@@ -1,4 +1,4 @@
-"""The types of the bot API: `Bot`, the `Turn` that it is given, and `Position`."""
+"""This module defines the bot API's types: `Bot`, the `Turn` that it is given, and `Position`."""
 
 from collections.abc import Hashable, Mapping
 from functools import cached_property
@@ -25,7 +25,7 @@ S = TypeVar("S")
 
 
 class Position:
-    """A complete game position, with all secrets and the events that led to it.
+    """A position is a game's complete state, with all secrets and the events that led to it.
 
     Immutable: `play` gives a new one. Get one from `Position.start`, `Turn.imagine` or
     `Record.position`. Two are equal if their options, view, secrets and deals to come are.

@@ -1,4 +1,4 @@
-"""Validation of the public API's arguments. A wrong argument raises `ValueError`."""
+"""This module validates the public API's arguments. A wrong argument raises `ValueError`."""
 
 import reprlib
 from collections.abc import Mapping

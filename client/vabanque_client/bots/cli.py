@@ -1,4 +1,4 @@
-"""The `vabanque-bot` command, which plays a bot on a server."""
+"""This module implements the `vabanque-bot` command, which plays a bot on a server."""
 
 import argparse
 import os

@@ -17,7 +17,7 @@ Entry = Bot | type[Bot] | str
 
 @value_class
 class Evaluation:
-    """A bot's share of the wins, with its 95% interval. An even share is 1 / players."""
+    """This is a bot's share of the wins, with its 95% interval. An even share is 1 / players."""
 
     share: float
     low: float

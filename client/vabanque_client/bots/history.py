@@ -1,4 +1,4 @@
-"""An event history that positions share."""
+"""This module provides an event history that positions share."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -12,7 +12,7 @@ _NESTED = (dict, list)
 
 @define(eq=False, repr=False, weakref_slot=False)
 class History:
-    """An immutable linked list of a game's events, with one link for each move.
+    """A history is an immutable linked list of a game's events, with one link for each move.
 
     A move adds a link and copies nothing. The first link holds all earlier events: a game's
     opening, or the events of an imagined position's turn.

@@ -1,4 +1,4 @@
-"""The server's child process that plays every house seat.
+"""This module is the server's child process that plays every house seat.
 
 Standard input brings one JSON line with the server's address and password, then one for each
 seat, with its token, its strategy and the address that pays for it. Each seat is an ordinary

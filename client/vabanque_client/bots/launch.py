@@ -1,4 +1,4 @@
-"""The entry point of `vabanque-bot`. It starts fast, since a tournament runs it for each game."""
+"""This module starts `vabanque-bot`, and does so fast, since a tournament runs it for each game."""
 
 import gc
 

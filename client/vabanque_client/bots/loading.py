@@ -1,4 +1,4 @@
-"""The loader of an author's bot, given as `file.py:Class`."""
+"""This module loads an author's bot, given as `file.py:Class`."""
 
 import difflib
 import importlib.util

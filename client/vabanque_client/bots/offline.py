@@ -1,4 +1,4 @@
-"""Games between bots inside one process, with no server."""
+"""This module plays games between bots inside one process, with no server."""
 
 import json
 import traceback
@@ -70,7 +70,7 @@ def _is_comparable(value: object) -> bool:
 
 
 class HouseBot:
-    """A bot that plays a built-in strategy. With `samples`, a seeded game repeats exactly."""
+    """This bot plays a built-in strategy. With `samples`, a seeded game repeats exactly."""
 
     def __init__(
         self, strategy: str, *, think_ms: float = THINK_MS, samples: int | None = None
@@ -88,7 +88,7 @@ class HouseBot:
 
 @value_class
 class Result:
-    """The scores, winners and record of a game from `play`."""
+    """A result holds the scores, winners and record of a game from `play`."""
 
     scores: list[int]
     winners: list[int]

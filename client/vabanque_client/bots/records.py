@@ -1,4 +1,4 @@
-"""A game's record as the public API shows it: its facts, and the position at each step."""
+"""This module gives the public API a game's record: its facts, and the position at each step."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @frozen(kw_only=True)
 class Record:
-    """The record of an ended game, with the position at each step. Get one from `load_record`."""
+    """A record holds an ended game, with the position at each step. `load_record` returns one."""
 
     game: str
     players: int

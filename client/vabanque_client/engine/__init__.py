@@ -1,4 +1,4 @@
-"""A vectorized numpy copy of the rules, for many games at once, and the seats' observations."""
+"""This package vectorizes the rules in numpy, for many games at once, with seats' observations."""
 
 from .base import Engine
 from .riffifi.engine import RiffifiEngine

@@ -1,4 +1,4 @@
-"""The interface that each game's engine implements."""
+"""This module defines the interface that each game's engine implements."""
 
 import copy
 from abc import ABC, abstractmethod

@@ -1,4 +1,4 @@
-"""The layout of the fields in an observation vector."""
+"""This module lays out the fields in an observation vector."""
 
 from collections.abc import Sequence
 from math import prod
@@ -14,7 +14,7 @@ VERSION = 1  # people's weights depend on the layout, so a released one never ch
 
 
 class Field(NamedTuple):
-    """A named array of integers from `low` to `high`. An observation divides them by `unit`."""
+    """A field is a named integer array, `low` to `high`. An observation divides it by `unit`."""
 
     name: str
     shape: tuple[int, ...] = ()

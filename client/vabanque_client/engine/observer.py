@@ -1,4 +1,4 @@
-"""The interface for following one game, event by event."""
+"""This module defines the interface for following one game, event by event."""
 
 import copy
 from abc import ABC, abstractmethod

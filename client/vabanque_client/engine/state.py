@@ -1,4 +1,4 @@
-"""Games as arrays of records, in the order of an observation, so that observing is a copy."""
+"""This module stores games as record arrays in observation order, so that observing is a copy."""
 
 import math
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ _JOINED = 32  # numpy multiplies rows three times as fast if this many are joine
 
 
 class Seen(NamedTuple):
-    """A copy of what one seat knows in each game. No policy is given more than this."""
+    """This is a copy of what one seat knows in each game. No policy is given more than this."""
 
     common: Array  # [games]
     secret: Array  # [games]
@@ -24,7 +24,7 @@ class Seen(NamedTuple):
 
 @define(eq=False, slots=False)  # with slots, older pickles of a `Batch` would not load
 class State:
-    """The complete state of many games, with the secrets of every seat."""
+    """This is the complete state of many games, with the secrets of every seat."""
 
     common: Array  # [games]
     secret: Array  # [seats, games]

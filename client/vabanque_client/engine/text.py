@@ -1,4 +1,4 @@
-"""Helpers for rendering a game's view as plain text."""
+"""These helpers render a game's view as plain text."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any

@@ -1,1 +1,1 @@
-"""Environments for learning agents."""
+"""This package implements the environments for learning agents."""

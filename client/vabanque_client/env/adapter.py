@@ -1,4 +1,4 @@
-"""The code that the PettingZoo and Gymnasium environments share."""
+"""This module holds the code that the PettingZoo and Gymnasium environments share."""
 
 from collections.abc import Iterable
 
@@ -17,7 +17,7 @@ NOT_RESET = "No game has begun. Call reset() first."
 
 
 class Adapter:
-    """The base class of both environments. It holds the current episode and renders it."""
+    """This base class of both environments holds the current episode and renders it."""
 
     def __init__(self, setup: Setup, render_mode: str | None) -> None:
         if render_mode not in (None, *RENDER_MODES):

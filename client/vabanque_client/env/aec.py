@@ -1,4 +1,4 @@
-"""PettingZoo's AEC environment."""
+"""This module implements PettingZoo's AEC environment."""
 
 from random import Random
 from typing import Any
@@ -17,14 +17,14 @@ from .episode import Episode
 
 
 class _SetByReset:
-    """A descriptor that raises a helpful error until `reset` has set the attribute."""
+    """This descriptor raises a helpful error until `reset` has set the attribute."""
 
     def __get__(self, instance: object, owner: type) -> Any:
         raise AttributeError(NOT_RESET)
 
 
 class AecEnv(Adapter, AECEnv):  # type: ignore[misc]  # PettingZoo is not typed
-    """A PettingZoo environment with an agent for each seat. It needs no wrapper."""
+    """This PettingZoo environment has an agent for each seat. It needs no wrapper."""
 
     agents: Any = _SetByReset()
     agent_selection: Any = _SetByReset()

@@ -1,4 +1,4 @@
-"""Many games at once, for training."""
+"""This module plays many games at once, for training."""
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping

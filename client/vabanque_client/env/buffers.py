@@ -1,4 +1,4 @@
-"""Large arrays whose memory is used again once nobody holds them."""
+"""This module reuses the memory of large arrays once nobody holds them."""
 
 import weakref
 
@@ -10,7 +10,7 @@ _KEPT = 2  # a caller's loop holds the last array while it asks for the next
 
 
 class Buffers:
-    """A pool that reuses the memory of the last few arrays of one shape.
+    """This pool reuses the memory of the last few arrays of one shape.
 
     The system clears fresh memory first, which for a large batch costs as much as a step.
     """

@@ -1,4 +1,4 @@
-"""Turns as vectors, and moves as numbers."""
+"""This module encodes turns as vectors, and moves as numbers."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

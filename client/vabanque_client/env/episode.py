@@ -1,4 +1,4 @@
-"""One game, played by action numbers."""
+"""This module plays one game by action numbers."""
 
 import copy
 import itertools

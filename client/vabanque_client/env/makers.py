@@ -1,4 +1,4 @@
-"""Factories for the environments, which import their optional libraries only when called."""
+"""These factories make the environments, and import their optional libraries only when called."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager

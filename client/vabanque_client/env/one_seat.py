@@ -1,4 +1,4 @@
-"""Gymnasium's environment: one seat learns, and bots play the others."""
+"""This module implements Gymnasium's environment: one seat learns, and bots play the others."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -22,7 +22,7 @@ from .episode import Episode, action_number
 
 
 class OneSeatEnv(Adapter, Env[Array, Any]):
-    """A Gymnasium environment in which the learner has one seat, and bots play the others."""
+    """In this Gymnasium environment, the learner has one seat, and bots play the others."""
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012  # Gymnasium's way
 

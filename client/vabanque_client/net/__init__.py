@@ -1,1 +1,1 @@
-"""The client's networking: discovery, local servers, TLS and reconnecting sessions."""
+"""This package does client networking: discovery, local servers, TLS and reconnecting sessions."""

@@ -1,4 +1,4 @@
-"""Framing and timeouts for one connection to a server."""
+"""This module handles framing and timeouts for one connection to a server."""
 
 import json
 import sys
@@ -19,7 +19,7 @@ _GRACE_PERIOD = 0.1
 
 
 class Connection:
-    """A connection to a server, which sends and receives whole frames over a `Stream`."""
+    """A connection to a server sends and receives whole frames over a `Stream`."""
 
     def __init__(self, stream: Stream, trace: Trace | None) -> None:
         self.stream = stream

@@ -1,4 +1,4 @@
-"""Discovery of servers on the LAN, by UDP broadcast."""
+"""This module discovers servers on the LAN, by UDP broadcast."""
 
 import ipaddress
 import socket

@@ -1,4 +1,4 @@
-"""The errors that prevent or end a session."""
+"""This module defines the errors that prevent or end a session."""
 
 import errno
 import socket
@@ -14,7 +14,7 @@ from vabanque_protocol.wire.address import Address
 
 
 class SessionError(Exception):
-    """An error that ends a session. Its text is a sentence for the user."""
+    """This error ends a session. Its text is a sentence for the user."""
 
     def __init__(self, sentence: str, code: str | None = None) -> None:
         super().__init__(printable(sentence))

@@ -1,4 +1,4 @@
-"""The servers that this user has met: the key at each address, and the tokens for each key.
+"""This module stores the servers this user has met: each address's key, and each key's tokens.
 
 Each fact has a small file of its own, which is replaced whole. So any number of terminals and bots
 can write at once, without a lock.
@@ -33,7 +33,7 @@ _Fingerprint = Annotated[str, _check_fingerprint]
 
 @frozen
 class _AddressKey:
-    """A stored address, with the key that its last TLS handshake proved."""
+    """This is a stored address, with the key that its last TLS handshake proved."""
 
     address: str
     fingerprint: _Fingerprint
@@ -42,7 +42,7 @@ class _AddressKey:
 
 @frozen
 class _Token:
-    """A stored token, which may be sent only to the server with this key."""
+    """This stored token may be sent only to the server with this key."""
 
     fingerprint: _Fingerprint
     name: str
@@ -52,7 +52,7 @@ class _Token:
 
 @frozen
 class PlainToken:
-    """A token that was issued without TLS, stored by address or by solo folder."""
+    """This token was issued without TLS, and is stored by address or by solo folder."""
 
     server: str
     name: str
@@ -62,7 +62,7 @@ class PlainToken:
 
 
 class KnownServers:
-    """The store of server keys and tokens, in `known-servers/` and `tokens/` of the data folder."""
+    """This stores server keys and tokens, in the data folder's `known-servers/` and `tokens/`."""
 
     def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
         self._files = JsonFiles(folder, VERSION, warn)

@@ -1,4 +1,4 @@
-"""A server as a subprocess that exits with this one, and admin commands for it."""
+"""This module runs a server as a subprocess that exits with this one, and its admin commands."""
 
 import os
 import subprocess
@@ -48,7 +48,7 @@ async def run_admin(data: Path, command: str, argument: str) -> str:
 
 
 class LocalServer:
-    """A server running as a subprocess, with its key and the addresses at which it listens."""
+    """This is a server running as a subprocess, with its key and its listening addresses."""
 
     def __init__(self, data: Path | None, *flags: str, password: str = "") -> None:
         """Start the server and block until it listens, or raise `ServerFailed`.

@@ -1,4 +1,4 @@
-"""The one place that decides whether an address is this machine's own."""
+"""This module is the one place that decides whether an address is this machine's own."""
 
 import ipaddress
 

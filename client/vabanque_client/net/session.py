@@ -1,4 +1,4 @@
-"""A player's connection that reconnects by itself, for the terminal, the bots and the arena."""
+"""This module keeps a player connected, by reconnecting, for the terminal, bots and arena."""
 
 import itertools
 import random
@@ -34,7 +34,7 @@ _BAD_LINK = (
 
 
 class Guard(Protocol):
-    """The interface of `Trust`, declared here so that a plain session need not import it."""
+    """A guard opens streams and keeps tokens. It spares a plain session the import of `Trust`."""
 
     async def open(self) -> Stream: ...
     def saved_token(self) -> str: ...
@@ -59,7 +59,7 @@ class TokenDropped:
 
 @value_class
 class Refused:
-    """The server's error, with the request that it answers."""
+    """This holds the server's error, with the request that it answers."""
 
     request: Request | None  # none for a move
     error: Error
@@ -67,7 +67,7 @@ class Refused:
 
 @value_class
 class Answered:
-    """A reply, with the callback that was passed to `Session.send` for it."""
+    """This holds a reply, with the callback that was passed to `Session.send` for it."""
 
     reply: Message
     use: Callable[[Any], None]
@@ -77,7 +77,7 @@ News = Message | Offline | TokenDropped | Refused | Answered
 
 
 class Session:
-    """A player's session with a server, which matches replies to requests and reconnects.
+    """A player's session with a server matches replies to requests and reconnects.
 
     Call `connect`, keep one task in `receive`, which does the reconnecting, and then `close`. A
     move is never resent: if it was lost, the server sends the `turn` again. Without `trust`, the

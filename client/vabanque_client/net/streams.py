@@ -1,4 +1,4 @@
-"""Plain and TLS byte streams to a server. Sending never blocks."""
+"""This module provides plain and TLS byte streams to a server. Sending never blocks."""
 
 import socket
 import ssl
@@ -19,7 +19,7 @@ _MAX_BACKLOG = 2**20
 
 
 class Stream(ABC):
-    """A byte stream with a synchronous send, so that a key handler can use it too."""
+    """This byte stream has a synchronous send, so that a key handler can use it too."""
 
     fingerprint: str | None = None  # of the key that the TLS handshake proved
 
@@ -37,7 +37,7 @@ class Stream(ABC):
 
 
 class PlainStream(Stream):
-    """A TCP stream. It writes straight to the socket, and starts a task only for a backlog."""
+    """This TCP stream writes straight to the socket, and starts a task only for a backlog."""
 
     def __init__(self, sock: socket.socket) -> None:
         sock.setblocking(False)
@@ -109,7 +109,7 @@ class PlainAnswer(Exception):
 
 
 class TlsStream(Stream):
-    """A TLS stream over a `PlainStream`. The caller must check its `fingerprint`.
+    """This stream runs TLS over a `PlainStream`. The caller must check its `fingerprint`.
 
     `trio.SSLStream` would not do: it cannot send without waiting, and hides a non-TLS answer.
     """

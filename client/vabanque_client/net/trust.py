@@ -1,4 +1,4 @@
-"""Trust on first use: whether to encrypt, which key to expect, and which token may go there."""
+"""Trust on first use decides whether to encrypt, which key to expect, and which token to send."""
 
 from vabanque_protocol.errors import Code
 from vabanque_protocol.wire.address import Address
@@ -12,7 +12,7 @@ from .streams import PlainAnswer, PlainStream, Stream, TlsStream
 
 
 class Trust:
-    """One player's trust policy for one server. It opens every stream, and checks its key.
+    """This is one player's trust policy for one server. It opens each stream and checks its key.
 
     Without a `name` it checks keys, but neither loads nor saves a token.
     """

@@ -1,1 +1,1 @@
-"""What a seat should have played, and why: reviews of ended games, and hints."""
+"""This package says what a seat should play, and why, in reviews of ended games and in hints."""

@@ -1,4 +1,4 @@
-"""A review of one seat's play in a recorded game."""
+"""This module reviews one seat's play in a recorded game."""
 
 from collections.abc import Callable, Sequence
 
@@ -16,7 +16,7 @@ _MOST_SAMPLES = 100_000
 
 @frozen(kw_only=True)
 class ReviewedMove:
-    """One move, judged by what its seat knew. Its figures are chances of winning, 0 to 1."""
+    """This is one move, judged by what its seat knew. Its figures are winning chances, 0 to 1."""
 
     step: int
     """`record.turn(step)` is what the seat knew."""
@@ -35,7 +35,7 @@ class ReviewedMove:
 
 @frozen(kw_only=True)
 class Review:
-    """The expert's estimates of one seat's game. `start + luck - cost` is `result`."""
+    """A review holds the expert's estimates of a seat's game. `start + luck - cost` is `result`."""
 
     seat: int
     moves: list[ReviewedMove]

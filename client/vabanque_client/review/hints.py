@@ -1,4 +1,4 @@
-"""The expert's move for a turn, with a reason."""
+"""This module suggests the expert's move for a turn, with a reason."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ _BUDGET = Budget(seconds=0.3)
 
 
 class Hint(NamedTuple):
-    """A recommended move, with its reason and the chance of winning after it."""
+    """A hint is a recommended move, with its reason and the chance of winning after it."""
 
     move: Move
     reason: str

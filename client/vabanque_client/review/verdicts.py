@@ -1,4 +1,4 @@
-"""The judging and explaining of one move. Only its turn is used, so hindsight cannot count."""
+"""This module judges and explains one move. It uses only its turn, so hindsight cannot count."""
 
 import math
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ _PRIOR_SPREAD = 0.1  # one more sample is assumed this far off, so a few alike p
 
 
 class MoveVerdict(NamedTuple):
-    """The judgement of one move. `ReviewedMove` describes the fields."""
+    """A verdict is the judgement of one move. `ReviewedMove` describes the fields."""
 
     best: Move
     chance: float
@@ -39,7 +39,7 @@ class MoveVerdict(NamedTuple):
 
 
 class Estimates(NamedTuple):
-    """The results of playouts at the round's end, as [moves, imagined positions]."""
+    """These are the results of playouts at the round's end, as [moves, imagined positions]."""
 
     chances: Array
     leads: Array  # in score, over the mean of the rivals

@@ -1,4 +1,4 @@
-"""The `Game` interface, which each game implements, and the types that it uses."""
+"""This module defines the `Game` interface, which each game implements, and the types it uses."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""The JSON line with which a server reports its startup to the parent process."""
+"""This module defines the JSON line in which a server reports its startup to its parent process."""
 
 import json
 from enum import StrEnum, auto

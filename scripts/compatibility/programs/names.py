@@ -1,4 +1,4 @@
-"""Prints every public name of the installed `vabanque` package, with its parameters, as JSON."""
+"""This script prints the installed `vabanque` package's public names and parameters, as JSON."""
 
 import importlib
 import inspect
@@ -58,7 +58,7 @@ def instances() -> Iterator[tuple[str, Any]]:
 
 
 class Cheater:
-    """A bot that makes an illegal move."""
+    """This bot makes an illegal move."""
 
     def move(self, turn: object) -> dict[str, str]:
         return {"action": "win"}

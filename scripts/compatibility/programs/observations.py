@@ -1,4 +1,4 @@
-"""Prints the layout of observations, and digests of the arrays of seeded games, as JSON.
+"""This script prints the layout of observations, and digests of seeded games' arrays, as JSON.
 
 It plays a game of every size and option in each environment whose library is installed.
 """

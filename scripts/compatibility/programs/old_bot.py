@@ -1,4 +1,4 @@
-"""A bot that uses every public name of 62d7fc9's `vabanque` package. Do not update it."""
+"""This bot uses every public name of 62d7fc9's `vabanque` package. Do not update it."""
 
 import json
 from typing import Any

@@ -1,1 +1,1 @@
-"""Playing a bot on a server."""
+"""This package plays a bot on a server."""

@@ -1,4 +1,4 @@
-"""The link between a session with a server and a bot's policy."""
+"""This module connects a bot's policy to a session with a server."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any
@@ -17,7 +17,7 @@ Policy = Callable[[Turn[Any, Any]], Awaitable[Move]]
 
 @define
 class _Seat:
-    """The setup, policy and event history of the bot's seat in one room."""
+    """This holds the setup, policy and event history of the bot's seat in one room."""
 
     joined: Joined
     policy: Policy

@@ -1,4 +1,4 @@
-"""Fair sharing of thinking time among the seats that built-in strategies play."""
+"""This module shares thinking time fairly among the seats that built-in strategies play."""
 
 import logging
 from collections import deque
@@ -27,7 +27,7 @@ _CREDIT = 1.0
 
 @define(eq=False)
 class _Waiter:
-    """A turn in a queue."""
+    """A waiter is a turn in a queue."""
 
     deadline: float
     called: trio.Event = Factory(trio.Event)
@@ -35,7 +35,7 @@ class _Waiter:
 
 @define(eq=False)
 class _Account:
-    """The waiting turns of one payer, oldest first, and the seconds that it has used."""
+    """An account holds one payer's waiting turns, oldest first, and the seconds it has used."""
 
     used: float
     queue: deque[_Waiter] = Factory(deque)
@@ -43,7 +43,7 @@ class _Account:
 
 @define(eq=False)
 class TurnScheduler:
-    """A fair queue that runs built-in strategies on a thread, one turn at a time.
+    """This fair queue runs built-in strategies on a thread, one turn at a time.
 
     A payer is the client address that a seat's thinking is charged to. The payer who has used least
     goes next, and a long queue shortens only its own payer's thinking.

@@ -1,4 +1,4 @@
-"""One bot's series of games on a server: it takes seats, plays them and reports."""
+"""This module runs one bot's series of games on a server: it takes seats, plays and reports."""
 
 from collections.abc import Callable
 

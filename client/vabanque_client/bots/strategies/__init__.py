@@ -1,4 +1,4 @@
-"""The registry of built-in strategies."""
+"""This package registers the built-in strategies."""
 
 from importlib import import_module
 from typing import Any

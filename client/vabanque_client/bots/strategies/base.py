@@ -1,4 +1,4 @@
-"""The types with which a game registers its strategies. This module avoids numpy's slow import."""
+"""A game registers its strategies with these types. This module avoids numpy's slow import."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -17,7 +17,7 @@ Strategy = Callable[[Turn[Any, Any], Budget], Move]
 
 
 class Expert(NamedTuple):
-    """The game-specific parts of the expert, for playing, explaining and training."""
+    """This holds the game-specific parts of the expert, for playing, explaining and training."""
 
     model: "Model"
     coach: "type[Coach]"
@@ -25,7 +25,7 @@ class Expert(NamedTuple):
 
 
 class Strategies(NamedTuple):
-    """The strategies that a game has beside `random`. Each is optional."""
+    """This lists the strategies that a game has beside `random`. Each is optional."""
 
     greedy: Strategy | None = None
     steady: Strategy | None = None

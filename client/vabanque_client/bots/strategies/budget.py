@@ -1,4 +1,4 @@
-"""How long a built-in strategy may think."""
+"""This module limits how long a built-in strategy may think."""
 
 import math
 import time
@@ -12,7 +12,7 @@ _LEAST_TIME = 0.008  # seconds: about what a first batch takes
 
 
 class Budget(NamedTuple):
-    """A limit on a strategy's thinking, as a time or a number of playouts."""
+    """A budget limits a strategy's thinking, as a time or a number of playouts."""
 
     seconds: float = THINK_MS / 1000  # on average over a game's moves
     samples: int | None = None  # in place of any time, so that a seeded bot repeats exactly

@@ -1,4 +1,4 @@
-"""The interface through which hints and reviews explain a game's moves."""
+"""This module defines the interface through which hints and reviews explain a game's moves."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven")
 
 
 class Remark(NamedTuple):
-    """One true sentence about a move."""
+    """A remark is one true sentence about a move."""
 
     topic: str
     worth: float  # roughly, in the game's score: above 0 it speaks for the move, below against

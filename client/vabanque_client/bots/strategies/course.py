@@ -1,4 +1,4 @@
-"""The interface through which the trainer learns a game."""
+"""This module defines the interface through which the trainer learns a game."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""The `expert` strategy: a network proposes moves, and playouts correct it while time lasts."""
+"""In the `expert` strategy, a network proposes moves, and playouts correct it while time lasts."""
 
 from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
@@ -21,7 +21,7 @@ _threads = ThreadpoolController()
 
 
 class Candidate(NamedTuple):
-    """A move that the search evaluated, with the chance of winning after it."""
+    """A candidate is a move that the search evaluated, with the chance of winning after it."""
 
     move: Move
     chance: float

@@ -1,4 +1,4 @@
-"""The interface between the expert's network and a game."""
+"""This module defines the interface between the expert's network and a game."""
 
 from abc import ABC, abstractmethod
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The expert's network, for any game and table size.
+"""This module implements the expert's network, for any game and table size.
 
 A game is cut into *items* that the rules treat alike: tables, or colours. All items share their
 weights, and so do all rivals. The games are the last axis of every array.
@@ -21,7 +21,7 @@ Weights = Mapping[str, Tensor]
 
 
 class Inputs(NamedTuple):
-    """The four blocks of the network's input, all derived from a `Seen`."""
+    """These are the four blocks of the network's input, all derived from a `Seen`."""
 
     game: Tensor  # [features, games]
     rivals: Tensor  # [features, rivals, games]
@@ -30,7 +30,7 @@ class Inputs(NamedTuple):
 
 
 class Forward:
-    """One forward pass of the network. Each head is computed on demand.
+    """This is one forward pass of the network. Each head is computed on demand.
 
     The trainer replaces `_layer` and `_relu` with torch's.
     """

@@ -1,4 +1,4 @@
-"""Monte Carlo playouts, in which the network plays on from each candidate move."""
+"""This module runs Monte Carlo playouts, in which the network plays on from each candidate move."""
 
 from functools import cache, cached_property
 from typing import Any, NamedTuple
@@ -20,14 +20,14 @@ _weights = cache(network.load)
 
 
 class Values(NamedTuple):
-    """The results of playouts, as [candidates, imagined positions]."""
+    """These are the results of playouts, as [candidates, imagined positions]."""
 
     payoffs: Array
     chances: Array  # of winning the game
 
 
 class Playouts:
-    """A simulator for one turn, which tries each candidate in the same imagined positions.
+    """This simulator tries each of one turn's candidates in the same imagined positions.
 
     `root` is the turn as a game with only its seat's secrets. Randomness comes from `turn.rng`.
     """

@@ -1,4 +1,4 @@
-"""The expert's search, which corrects the policy by playouts and spends them on close calls."""
+"""The expert's search corrects the policy by playouts and spends them on close calls."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -17,7 +17,7 @@ _FLOOR = 12  # no logit counts as further behind, so that playouts can overrule 
 
 
 class SearchResult(NamedTuple):
-    """The search's findings, with one entry for each action."""
+    """This holds the search's findings, with one entry for each action."""
 
     scores: Array  # logits, or -inf for an action that was dropped
     chances: Array  # of winning

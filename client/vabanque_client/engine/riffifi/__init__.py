@@ -1,1 +1,1 @@
-"""Riffifi in numpy."""
+"""This package implements Riffifi in numpy."""

@@ -1,4 +1,4 @@
-"""Riffifi's rules for many games at once. Tests compare them with the referee's."""
+"""This module runs Riffifi's rules for many games at once. Tests compare it with the referee."""
 
 from collections.abc import Sequence
 from typing import Any, Self
@@ -23,7 +23,7 @@ _HIGHER = (~np.tri(HIGHEST, dtype=bool)).view(np.uint64)[:, 0]
 
 
 class RiffifiEngine(Engine):
-    """The engine for Riffifi. It deals as each round begins, unless it was given the deals."""
+    """This engine plays Riffifi. It deals as each round begins, unless it was given the deals."""
 
     observer = RiffifiObserver
     write_view = staticmethod(write_view)

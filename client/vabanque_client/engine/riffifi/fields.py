@@ -1,4 +1,4 @@
-"""The fields of Riffifi's observation. docs/observations.md describes them."""
+"""This module defines Riffifi's observation fields. docs/observations.md describes them."""
 
 from vabanque_protocol.games.riffifi.cards import COLOURS, DECK, HIGHEST
 from vabanque_protocol.games.riffifi.rules import CHIPS_PER_COLOUR, MAX_ROUNDS

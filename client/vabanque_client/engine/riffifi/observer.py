@@ -1,4 +1,4 @@
-"""Riffifi's state, from its events."""
+"""This module builds Riffifi's state from its events."""
 
 from collections.abc import Sequence
 from operator import itemgetter
@@ -24,7 +24,7 @@ _NO_CARDS = zeros(len(DECK))
 
 
 class RiffifiObserver(Observer):
-    """The observer that builds the state of one game of Riffifi from its events."""
+    """This observer builds the state of one game of Riffifi from its events."""
 
     layout = LAYOUT
 

@@ -1,4 +1,4 @@
-"""Conversions of a Riffifi view: to an engine's state, and to plain text."""
+"""This module converts a Riffifi view to an engine's state, and to plain text."""
 
 from collections.abc import Iterable, Mapping
 

@@ -1,1 +1,1 @@
-"""Vabanque in numpy."""
+"""This package implements Vabanque in numpy."""

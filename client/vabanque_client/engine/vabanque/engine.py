@@ -1,4 +1,4 @@
-"""Vabanque's rules for many games at once. Tests compare them with the referee's."""
+"""This module runs Vabanque's rules for many games at once. Tests compare it with the referee."""
 
 from bisect import bisect
 from functools import cache
@@ -39,7 +39,7 @@ FIRST = {"start": 0, "chips": MOST_TABLES, "cards": 2 * MOST_TABLES, "walk": 5 *
 
 
 class VabanqueEngine(Engine):
-    """The engine for Vabanque. Each of its games has its own order of play."""
+    """This engine plays Vabanque. Each of its games has its own order of play."""
 
     observer = VabanqueObserver
     write_view = staticmethod(write_view)

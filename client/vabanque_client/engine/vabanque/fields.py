@@ -1,4 +1,4 @@
-"""The fields of Vabanque's observation. docs/observations.md describes them."""
+"""This module defines Vabanque's observation fields. docs/observations.md describes them."""
 
 from functools import cache
 from typing import NamedTuple
@@ -66,7 +66,7 @@ LAYOUT = Layout(
 
 
 class Moment(NamedTuple):
-    """The round, phase and turn of a step. They are the same in every game of a setup."""
+    """A moment is a step's round, phase and turn. They are the same in every game of a setup."""
 
     round: int
     phase: Phase

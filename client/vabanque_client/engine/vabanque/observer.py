@@ -1,4 +1,4 @@
-"""Vabanque's state, from its events."""
+"""This module builds Vabanque's state from its events."""
 
 from array import array
 from collections.abc import Iterable, Sequence
@@ -27,7 +27,7 @@ _NOTHING_LAID = array(_NO_TABLE.typecode, [1] * len(CARDS)) + zeros(len(CARDS) *
 
 
 class VabanqueObserver(Observer):
-    """The observer that builds the state of one game of Vabanque from its events."""
+    """This observer builds the state of one game of Vabanque from its events."""
 
     layout = LAYOUT
 

@@ -1,4 +1,4 @@
-"""What stays known of a round once its cards are turned up: where they lay, and each habit."""
+"""This module keeps what is known after a round's reveal: where the cards lay, and each habit."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Conversions of a Vabanque view: to an engine's state, and to plain text."""
+"""This module converts a Vabanque view to an engine's state, and to plain text."""
 
 from collections.abc import Mapping
 

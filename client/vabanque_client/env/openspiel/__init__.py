@@ -1,4 +1,4 @@
-"""The registry of the games as OpenSpiel wants them."""
+"""This package holds the registry of the games, adapted to OpenSpiel."""
 
 import pyspiel
 

@@ -1,4 +1,4 @@
-"""The base class of the OpenSpiel games, and their observer."""
+"""This module defines the base class of the OpenSpiel games, and their observer."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar
@@ -20,7 +20,7 @@ _Private = pyspiel.PrivateInfoType
 
 
 class SpielObserver:
-    """An OpenSpiel observer. It provides strings, and a tensor if it observes a single seat."""
+    """This OpenSpiel observer provides strings, and a tensor if it observes a single seat."""
 
     def __init__(self, first: SpielState, kind: Any, params: Mapping[str, Any] | None) -> None:
         if params:
@@ -59,7 +59,7 @@ class SpielObserver:
 
 
 class SpielGame(pyspiel.Game):  # type: ignore[misc]  # pyspiel is not typed
-    """An OpenSpiel game for one setup. Its states are copied from its `opening`."""
+    """This is an OpenSpiel game for one setup. Its states are copied from its `opening`."""
 
     name: ClassVar[str]
     state: ClassVar[type[SpielState]]

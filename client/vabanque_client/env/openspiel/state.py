@@ -1,4 +1,4 @@
-"""The base class of the OpenSpiel states."""
+"""This module defines the base class of the OpenSpiel states."""
 
 import copy
 from collections.abc import Callable, Collection
@@ -15,7 +15,7 @@ from ..episode import Episode
 
 
 class SpielState(pyspiel.State):  # type: ignore[misc]  # pyspiel is not typed
-    """The OpenSpiel state of one game. OpenSpiel clones and serializes it by its attributes.
+    """This is one game's OpenSpiel state, which OpenSpiel clones and serializes by attributes.
 
     Each game's subclass adds its chance nodes and its information states.
     """

@@ -1,4 +1,4 @@
-"""The public and private views of a Riffifi position, as clients receive them."""
+"""This module defines the public and private views that clients get of a Riffifi position."""
 
 from typing import TypedDict
 

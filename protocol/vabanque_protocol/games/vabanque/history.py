@@ -5,7 +5,7 @@ from .rules import TABLES, starting_pawns
 
 
 class Tally:
-    """A running total of a game's chips, pawns and money, updated by `follow` for each event."""
+    """A tally keeps running totals of chips, pawns and money. `follow` adds each event to it."""
 
     def __init__(self, players: int) -> None:
         self.round = 1

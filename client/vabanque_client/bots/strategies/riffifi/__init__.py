@@ -1,4 +1,4 @@
-"""The built-in strategies for Riffifi."""
+"""This package holds the built-in strategies for Riffifi."""
 
 from ..base import Expert, Strategies
 from .heuristics import greedy, steady

@@ -1,4 +1,4 @@
-"""Riffifi's explanations for hints and reviews."""
+"""This module explains Riffifi's moves for hints and reviews."""
 
 import math
 from collections.abc import Iterator

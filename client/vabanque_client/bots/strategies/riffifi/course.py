@@ -1,4 +1,4 @@
-"""Riffifi's part of the training."""
+"""This module holds Riffifi's part of the training."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from .model import BELOW, VALUES, RiffifiModel
 
 
 class RiffifiCourse(Course):
-    """The training course for Riffifi, with its setups and scripted rivals."""
+    """This training course supplies Riffifi's setups and scripted rivals."""
 
     model = RiffifiModel()
     outputs = HIGHEST

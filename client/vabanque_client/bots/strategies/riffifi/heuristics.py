@@ -1,4 +1,4 @@
-"""Riffifi's `greedy` and `steady` strategies, which count cards."""
+"""This module implements Riffifi's `greedy` and `steady` strategies, which count cards."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from ..budget import Budget
 
 
 class Count(NamedTuple):
-    """A card in hand, with counts of the other cards of its colour."""
+    """This is a card in hand, with counts of the other cards of its colour."""
 
     value: int
     below: int  # unseen lower cards

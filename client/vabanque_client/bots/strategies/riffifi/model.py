@@ -1,4 +1,4 @@
-"""Riffifi as the expert's network sees it. Its items are the colours."""
+"""This module encodes Riffifi for the expert's network. Its items are the colours."""
 
 from pathlib import Path
 
@@ -25,7 +25,7 @@ _SPREAD = np.array([1.0, 0.7, 0.1, 0.2, 0.2], np.float32)[:, None, None, None]
 
 
 class RiffifiModel(Model):
-    """The expert's model of Riffifi, which encodes positions and samples hidden hands."""
+    """The expert's model of Riffifi encodes positions and samples hidden hands."""
 
     weights = Path(__file__).with_name("weights.npz")
     temperature = bare_temperature = 0.25

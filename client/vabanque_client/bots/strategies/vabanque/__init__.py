@@ -1,4 +1,4 @@
-"""The built-in strategies for Vabanque."""
+"""This package holds the built-in strategies for Vabanque."""
 
 from ..base import Expert, Strategies
 from .heuristics import greedy, steady

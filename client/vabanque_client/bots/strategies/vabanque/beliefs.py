@@ -1,4 +1,4 @@
-"""How `steady` guesses each face-down card, on the assumption that a sound player laid it."""
+"""This module guesses each face-down card for `steady`, assuming that a sound player laid it."""
 
 import itertools
 import math
@@ -18,7 +18,7 @@ _FOLLOWED = (0.6, 0.22, 0.28)
 
 
 class Beliefs:
-    """An estimate, for one turn, of the cheats and raises that rivals have laid at each table."""
+    """Beliefs estimate, for one turn, the cheats and raises that rivals laid at each table."""
 
     def __init__(self, turn: VabanqueTurn) -> None:
         view, self.seat = turn.view, turn.seat

@@ -1,4 +1,4 @@
-"""Vabanque's explanations for hints and reviews."""
+"""This module explains Vabanque's moves for hints and reviews."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -23,7 +23,7 @@ _Found = Iterator[tuple[str, float, str]]
 
 
 class _Table(NamedTuple):
-    """The facts that the seat knows or guesses about one table."""
+    """This holds the facts that the seat knows or guesses about one table."""
 
     letter: str
     chips: int

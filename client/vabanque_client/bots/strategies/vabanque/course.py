@@ -1,4 +1,4 @@
-"""Vabanque's part of the training."""
+"""This module holds Vabanque's part of the training."""
 
 import numpy as np
 
@@ -19,7 +19,7 @@ _GUESSED = 0.40  # the target share of cards that can be guessed from their tabl
 
 
 class VabanqueCourse(Course):
-    """The training course for Vabanque. It penalizes cards that rivals could guess."""
+    """This is the training course for Vabanque. It penalizes cards that rivals could guess."""
 
     model = VabanqueModel()
     outputs = 6  # start, chip, the three cards, and walking there

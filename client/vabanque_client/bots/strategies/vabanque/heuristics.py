@@ -1,4 +1,4 @@
-"""Vabanque's `greedy` and `steady` strategies."""
+"""This module implements Vabanque's `greedy` and `steady` strategies."""
 
 from collections.abc import Sequence
 from random import Random

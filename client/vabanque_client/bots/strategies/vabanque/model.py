@@ -1,4 +1,4 @@
-"""Vabanque as the expert's network sees it. Its items are the tables."""
+"""This module encodes Vabanque for the expert's network. Its items are the tables."""
 
 import itertools
 from pathlib import Path
@@ -28,7 +28,7 @@ _IMPORTANCE: dict[Phase, tuple[float, ...]] = {
 
 
 class Ring(NamedTuple):
-    """The tables, as each seat's pawn found them before this round's walk."""
+    """A ring holds each table's chips and its distance from each pawn before this round's walk."""
 
     chips: Array  # [tables, games]
     steps: Array  # [seats, tables, games], clockwise
@@ -49,7 +49,7 @@ class Ring(NamedTuple):
 
 
 class _Features:
-    """The network's inputs, with a method for each block and the arrays that the blocks share.
+    """This builds the network's inputs, with a method per block and the arrays that they share.
 
     Seat 0 is the seat to move. The weights depend on the order of the features.
     """
@@ -193,7 +193,7 @@ def _habits(seats: Array, rounds_done: Array) -> tuple[Array, Array, Array]:
 
 
 class VabanqueModel(Model):
-    """The expert's model of Vabanque, which encodes positions and samples hidden cards."""
+    """The expert's model of Vabanque encodes positions and samples hidden cards."""
 
     weights = Path(__file__).with_name("weights.npz")
     temperature = 0.5

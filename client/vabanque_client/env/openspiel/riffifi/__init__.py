@@ -1,1 +1,1 @@
-"""Riffifi as OpenSpiel wants it."""
+"""This package adapts Riffifi to OpenSpiel."""

@@ -26,7 +26,7 @@ _NAMES = [str(card) for card in DECK]
 
 
 class _Round(NamedTuple):
-    """The actions of one round so far."""
+    """This holds the actions of one round so far."""
 
     dealt: list[int]  # empty where the hands were passed
     hands: list[list[int]]  # by seat, sorted; empty unless a whole deal was made
@@ -34,7 +34,7 @@ class _Round(NamedTuple):
 
 
 class RiffifiState(SpielState):
-    """The OpenSpiel state of a game of Riffifi, including a deal in progress.
+    """This is the OpenSpiel state of a game of Riffifi, including a deal in progress.
 
     The rules need every deal from the start. So they hold placeholders, which nobody is shown, and
     each is replaced before its round is played.
@@ -150,7 +150,7 @@ class RiffifiState(SpielState):
 
 
 class RiffifiGame(SpielGame):
-    """The OpenSpiel game `python_riffifi`."""
+    """This is the OpenSpiel game `python_riffifi`."""
 
     name, state = "riffifi", RiffifiState
 

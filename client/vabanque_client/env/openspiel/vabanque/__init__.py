@@ -1,1 +1,1 @@
-"""Vabanque as OpenSpiel wants it."""
+"""This package adapts Vabanque to OpenSpiel."""

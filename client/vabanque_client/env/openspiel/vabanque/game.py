@@ -16,7 +16,7 @@ from ..state import SpielState
 
 
 class VabanqueState(SpielState):
-    """The OpenSpiel state of a game of Vabanque."""
+    """This is the OpenSpiel state of a game of Vabanque."""
 
     def recalled_text(self, seats: Collection[int]) -> str:
         return ", ".join(" ".join(map(str, move.values())) for move in self._as_seen(seats))
@@ -55,6 +55,6 @@ class VabanqueState(SpielState):
 
 
 class VabanqueGame(SpielGame):
-    """The OpenSpiel game `python_vabanque`."""
+    """This is the OpenSpiel game `python_vabanque`."""
 
     name, state = "vabanque", VabanqueState
