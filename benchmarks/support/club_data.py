@@ -50,7 +50,7 @@ def _tables(games: list[tuple[int, str]]) -> Tables:
     busy, *others = names
     tables: Tables = defaultdict(list)
     tables["players"] = [(key, 0) for key in names]
-    tables["members"] = [(key, member, None, 0, True) for key, member in names.items()]
+    tables["members"] = [(key, member, None, 0, True, False) for key, member in names.items()]
     names[_BOT] = STRATEGY
     # Those who are asked for come last, where a place takes longest to count.
     ratings = {key: random.randrange(1000, 2000) for key in others} | {busy: 999, _BOT: 999}

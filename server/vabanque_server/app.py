@@ -4,6 +4,7 @@ import logging
 import math
 import socket
 import time
+from functools import partial
 from random import Random, SystemRandom
 
 import attrs
@@ -79,7 +80,8 @@ class App:
         calendar, club = Calendar(clock, store), ClubStore(store)
         members = Members(settings.members, store, clock, calendar)
         self.players = players = Players(store, members)
-        sanctions, results = Sanctions(store, clock), Results(club, members, clock)
+        rng = rng or SystemRandom()  # deals and late players' moves must be beyond any guess
+        sanctions, results = Sanctions(store, clock), Results(club, members, clock, rng)
 
         self.house_bots = house_bots = HouseBots(settings.house_bots, outbox, self._bot_news.set)
         archive, watchers = Archive(store, scheduler), CountQuota("watchers", settings.watchers)
@@ -88,17 +90,20 @@ class App:
             store=store,
             clock=clock,
             settings=settings,
-            rng=rng or SystemRandom(),  # deals and late players' moves must be beyond any guess
+            rng=rng,
             outbox=outbox,
             house_bots=house_bots,
             calendar=calendar,
             archive=archive,
+            members=members,
             results=results,
             watchers=watchers,
             room_pushes=limiters.new(limits.ROOM_PUSHES),
         )
         room_quota = RoomQuota(settings.rooms, settings.games, store, limiters)
         self.lobby = lobby = Lobby(services, players, members, scheduler, room_quota)
+        expire_members = partial(results.expire_members, players.has_seat)
+        expire_members()
 
         guesses = GuessLimiter(limiters.new(limits.WRONG_PASSWORDS))
         screening = Screening(settings, players, members, sanctions, house_bots, guesses)
@@ -146,7 +151,7 @@ class App:
             outbox,
             scheduler,
             limiters.new(limits.ERRORS),
-            (limiters.sweep, background.drop_closed, results.expire_members),
+            (limiters.sweep, background.drop_closed, expire_members),
         )
         self._work.set()
 

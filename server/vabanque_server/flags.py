@@ -69,7 +69,7 @@ def parser() -> argparse.ArgumentParser:
         metavar="N",
         type=whole(2, 36_500),
         default=limits.GAME_DAYS,
-        help="until a paused game is abandoned (default: %(default)s)",
+        help="until a game without a move is abandoned (default: %(default)s)",
     )
     add("--repair", action="store_true", help="first rebuild a damaged database, keeping a copy")
     add("--no-discovery", action="store_true", help="do not answer players who look for a server")

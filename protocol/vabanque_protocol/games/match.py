@@ -9,11 +9,16 @@ from .base import Deals, Event, Move, TimeoutEvent, winners
 
 
 class Played(NamedTuple):
-    """This is a move in a game's history. `timeout` means that the referee made it for the seat."""
+    """This is one move in a game's history."""
 
     seat: int
     move: Move
-    timeout: bool = False
+    timeout: bool = False  # the referee made it for a late seat
+    stand_in: bool = False  # a house bot held the seat in a player's place
+
+    @property
+    def is_by_player(self) -> bool:
+        return not self.timeout and not self.stand_in
 
 
 class Outcome(NamedTuple):
@@ -48,7 +53,9 @@ class Match:
             return Outcome("abandoned", scores, [])
         return Outcome("finished", scores, winners(scores))
 
-    def play(self, seat: int, move: Move, timeout: bool = False) -> list[Event]:
+    def play(
+        self, seat: int, move: Move, timeout: bool = False, stand_in: bool = False
+    ) -> list[Event]:
         """Make a move and return its events, or raise `Refusal` and change nothing."""
         if seat not in self.to_move:
             whose = f"Seat {listing(self.to_move, 'and')} is" if self.to_move else "Nobody is"
@@ -61,7 +68,9 @@ class Match:
             raise illegal_move(f"{refusal.message} Send one of `legal`.") from None
         self.position, events = self.game.play(self.position, seat, move)
         self.to_move = self.game.to_move(self.position)
-        self.moves.append(Played(seat, move, timeout))
+        self.moves.append(Played(seat, move, timeout, stand_in))
+        if stand_in:  # a field, since released clients count the events
+            events = [{**events[0], "stand_in": True}, *events[1:]]
         if timeout:
             return [TimeoutEvent(kind="timeout", seat=seat), *events]
         return list(events)

@@ -10,7 +10,7 @@ from ..errors import Refusal
 from ..validation import Map, structure, unstructure
 from . import Setup
 from .base import Event, winners
-from .match import Match
+from .match import Match, Played
 
 FORMAT = "vabanque-record"
 VERSION = 1
@@ -23,11 +23,16 @@ class BadRecord(Exception):
 
 @frozen
 class RecordedMove:
-    """This is a move in a record. `timeout` means that the referee made it for the seat."""
+    """This is a move in a record. Its marks are those of `Played`, and absent unless true."""
 
     seat: int
     move: Map
     timeout: bool | None = None
+    stand_in: bool | None = None
+
+    @property
+    def played(self) -> Played:
+        return Played(self.seat, self.move, bool(self.timeout), bool(self.stand_in))
 
 
 @frozen
@@ -68,7 +73,8 @@ class Record:
             winners=outcome.winners,
             deals=match.deals,
             moves=[
-                RecordedMove(seat, dict(move), late or None) for seat, move, late in match.moves
+                RecordedMove(seat, dict(move), late or None, stand_in or None)
+                for seat, move, late, stand_in in match.moves
             ],
         )
 
@@ -92,7 +98,7 @@ class Record:
         match = Match(self.setup, self.deals)
         yield match, match.opening
         for made in self.moves:
-            yield match, match.play(made.seat, made.move, bool(made.timeout))
+            yield match, match.play(*made.played)
 
     def dumps(self) -> str:
         """Serialize the record as JSON, with a line for each field, deal and move."""

@@ -11,7 +11,7 @@ from .value import value_class
 
 # A later server may send other values, so a client must not take these lists as complete.
 RoomStatus = Literal["waiting", "playing", "paused", "ended"]
-NoticeKind = Literal["left", "stand_in", "back", "freed", "taken", "rematch"]
+NoticeKind = Literal["left", "stand_in", "back", "freed", "taken", "rematch", "paused", "resumed"]
 
 
 class Message(Sendable):
@@ -31,6 +31,7 @@ class SeatInfo:
     bot: str | None = None
     stand_in: bool | None = None
     held_for: str | None = None
+    program: bool | None = None
 
 
 @value_class
@@ -50,6 +51,7 @@ class Person:
     member: bool
     room: str | None = None
     watching: bool | None = None
+    program: bool | None = None
 
 
 @value_class
@@ -80,6 +82,7 @@ class Joined(Message):
     seat: int | None = None
     creator: bool | None = None
     former: list[FormerHolder] | None = None
+    rated: bool | None = None  # absent from releases before 1.2
 
 
 @value_class
@@ -127,6 +130,9 @@ class RoomInfo(Message):
     state: RoomStatus
     locked: bool
     seats: list[SeatInfo]
+    rated: bool | None = None
+    creator_starts: bool | None = None
+    paused_by: str | None = None
 
     def packed(self) -> bytes:
         """Serialize the room as an item for `encode_with_rooms`."""
@@ -265,6 +271,7 @@ class StandingsRow:
     wins: int
     provisional: bool
     bot: bool | None = None
+    program: bool | None = None
 
 
 @value_class
@@ -304,6 +311,7 @@ class PastGame:
     ratings: list[RatingChange] | None = None
     series_games: int | None = None
     series_wins: list[int] | None = None
+    rated: bool | None = None
 
 
 @value_class
@@ -349,6 +357,7 @@ class PlayerReply(Message):
     level: int
     behind: int
     bot: bool | None = None
+    program: bool | None = None
 
 
 @value_class

@@ -62,6 +62,7 @@ class Hello(Request):
     updates: bool = True
     link: Secret = field(default="", repr=False)
     social: bool = False
+    program: bool = False
 
 
 @value_class
@@ -75,6 +76,9 @@ class Create(Request):
     turn_ms: Annotated[int, _clock] = 0
     password: Secret = field(default="", repr=False)
     sit: bool = True
+    rated: bool = True
+    creator_starts: bool = False
+    pausable: bool = True
 
 
 @value_class
@@ -203,6 +207,24 @@ class Kick(Request):
 
 
 @value_class
+class SetRated(Request):
+    """This request chooses whether a waiting room's game will be rated."""
+
+    type = "set_rated"
+    room: RoomCode
+    rated: bool
+
+
+@value_class
+class Pause(Request):
+    """This request pauses a game, or ends its pause."""
+
+    type = "pause"
+    room: RoomCode
+    on: bool = True
+
+
+@value_class
 class Register(Request):
     """This request makes the player a member under their current name."""
 
@@ -224,6 +246,7 @@ class Standings(Request):
     game: str
     season: int | None = None
     start: int = 0
+    provisional: bool | None = None
 
 
 @value_class
@@ -288,7 +311,7 @@ REQUESTS: dict[str, type[Request]] = {
     request.type: request
     for request in (
         *(Hello, Create, Join, Play, Watch, AddBot, MakeMove, Leave, Ping),
-        *(ListRooms, WatchLobby, Say, GetRecord, FreeSeat, Rematch, Kick),
+        *(ListRooms, WatchLobby, Say, GetRecord, FreeSeat, Rematch, Kick, SetRated, Pause),
         *(Register, Link, Standings, History, GetResult, GetPlayer, Who, LobbySay, Invite, Admin),
     )
 }

@@ -49,7 +49,8 @@ def _replayed(game: StoredGame) -> GameResult:
 def _rows(code: str, result: GameResult) -> Iterator[list[object]]:
     date = "" if result.ended is None else utc_time(result.ended)
     # A rating is not always that of the name: it may be a house strategy's, or a leaver's.
-    ratings = {c.seat: (c.rating, c.change, spreadsheet_text(c.name)) for c in result.changes}
+    # Where a substitute was rated too, the seat's row is that of its first holder.
+    ratings = {c.seat: (c.rating, c.change, spreadsheet_text(c.name)) for c in result.changes[::-1]}
     for seat, (name, score) in enumerate(zip(result.names, result.scores, strict=False)):
         outcome = spreadsheet_text(name), score, int(seat in result.winners)
         rating = ratings.get(seat, ("", "", ""))

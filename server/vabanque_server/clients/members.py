@@ -3,6 +3,7 @@
 import math
 import secrets
 from collections import Counter
+from collections.abc import Callable
 
 from attrs import define
 
@@ -29,6 +30,7 @@ class Member:
     address: str | None  # from which it was registered, while that still counts against it
     registered: float  # by the calendar
     has_played: bool
+    is_program: bool = False  # a program has connected as them, which cannot be taken back
 
 
 class Members:
@@ -46,7 +48,9 @@ class Members:
         self._devices = Counter(self._owners.values())
         self._codes: dict[str, tuple[Member, float]] = {}
         self._code_of: dict[str, str] = {}  # by member
-        for row in store.rows("SELECT id, name, address, registered, has_played FROM members"):
+        for row in store.rows(
+            "SELECT id, name, address, registered, has_played, is_program FROM members"
+        ):
             self._enter(Member(*row))
         self._expired_at = -math.inf
 
@@ -74,7 +78,7 @@ class Members:
         self._enter(member)
         self._save(member)
 
-    def expire_daily(self) -> list[str]:
+    def expire_daily(self, is_playing: Callable[[str], bool]) -> list[str]:
         """Remove members who never played, so that nobody can hoard names.
 
         Return their ids. This does nothing within a day of its last run.
@@ -86,7 +90,7 @@ class Members:
         for member in list(self._by_id.values()):
             if now - member.registered < limits.MEMBER_DAYS * DAY:
                 continue
-            if not member.has_played:
+            if not member.has_played and not is_playing(member.id):
                 self.remove(member)
                 removed.append(member.id)
             elif member.address:
@@ -98,6 +102,11 @@ class Members:
     def note_game(self, member: Member) -> None:
         if not member.has_played:
             member.has_played = True
+            self._save(member)
+
+    def note_program(self, member: Member) -> None:
+        if not member.is_program:
+            member.is_program = True
             self._save(member)
 
     def remove(self, member: Member) -> None:
@@ -144,8 +153,15 @@ class Members:
         self._recent[member.address] += 1
 
     def _save(self, member: Member) -> None:
-        values = member.id, member.name, member.address, member.registered, member.has_played
-        self._store.write("INSERT OR REPLACE INTO members VALUES (?, ?, ?, ?, ?)", *values)
+        values = (
+            member.id,
+            member.name,
+            member.address,
+            member.registered,
+            member.has_played,
+            member.is_program,
+        )
+        self._store.write("INSERT OR REPLACE INTO members VALUES (?, ?, ?, ?, ?, ?)", *values)
 
     def _drop_code(self, member: Member) -> None:
         self._codes.pop(self._code_of.pop(member.id, ""), None)

@@ -33,6 +33,7 @@ class Player:
     # The unfinished rooms that they sit in or created, oldest first: true where they sit.
     rooms: dict[str, bool] = Factory(dict)
     address: str | None = None  # of their last connection
+    is_program: bool = False
 
 
 class KnownPlayer(NamedTuple):
@@ -78,6 +79,9 @@ class Players:
     def id_of(self, token: str) -> str:
         return self._members.owner(token_hash(token))
 
+    def has_seat(self, identity: str) -> bool:
+        return identity in self._by_id and any(self._by_id[identity].rooms.values())
+
     def find(self, identity: str | None) -> Player | None:
         return self._by_id.get(identity or "")
 
@@ -118,6 +122,13 @@ class Players:
         self.rename(player, name)
         player.client, player.address, client.player_id = client, client.address, player.id
         self.online[player.id] = player
+
+    def mark(self, player: Player, is_program: bool) -> None:
+        """Record whether a player is a program. A member who ever was one stays one."""
+        member = self._members.find(player.id)
+        if member and is_program:
+            self._members.note_program(member)
+        player.is_program = bool(member.is_program if member else is_program)
 
     def go_offline(self, player: Player) -> None:
         player.client = None

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
@@ -27,17 +28,22 @@ def rate(skills: Sequence[Skill], scores: Sequence[float]) -> list[Skill]:
     """Return each seat's skill after a game in which a higher score is better.
 
     Given two shared winners, openskill lets third place gain as much as they do. So it is given no
-    tie: equals take each of their places in turn, and get the mean.
+    tie: equals take each of their places in turn, and get the mean. They are lined up by skill and
+    never by seat, in both directions.
     """
-    ranked = sorted(range(len(skills)), key=lambda seat: -scores[seat])
+    ranked = sorted(range(len(skills)), key=lambda seat: (-scores[seat], skills[seat]))
     groups = [list(seats) for _, seats in itertools.groupby(ranked, lambda seat: scores[seat])]
-    outcomes: list[list[Skill]] = [[] for _ in skills]
-    for turn in range(math.lcm(*map(len, groups))):
-        order = [group[(n + turn) % len(group)] for group in groups for n in range(len(group))]
+    turns = range(math.lcm(*map(len, groups)))
+    orders = {
+        tuple(group[(turn + way * n) % len(group)] for group in groups for n in range(len(group)))
+        for turn, way in itertools.product(turns, (1, -1))
+    }
+    outcomes: defaultdict[tuple[float, Skill], list[Skill]] = defaultdict(list)
+    for order in orders:
         rated = _MODEL.rate([[_MODEL.rating(*skills[seat])] for seat in order])
         for seat, (new,) in zip(order, rated, strict=True):
-            outcomes[seat].append(Skill(new.mu, new.sigma))
-    return [mean(outcome) for outcome in outcomes]
+            outcomes[scores[seat], skills[seat]].append(Skill(new.mu, new.sigma))
+    return [mean(outcomes[each]) for each in zip(scores, skills, strict=True)]
 
 
 def mean(skills: Sequence[Skill]) -> Skill:

@@ -2,27 +2,23 @@
 
 import itertools
 import math
-from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
+from random import Random
 
-from vabanque_protocol.games import GAMES
-from vabanque_protocol.games.match import Outcome
+from vabanque_protocol.games import GAMES, Setup
+from vabanque_protocol.games.match import Match, Outcome
 
 from ..clients.members import Members
 from ..clients.names import seat_names
 from ..clock import Clock
 from ..storage.club import ClubStore, Standing
 from ..storage.errors import StoreError
-from ..storage.schema import BOT_PREFIX, GameResult, SavedChange, SavedRoom, SavedSeat
-from .ratings import Skill, mean, rate
+from ..storage.schema import BOT_PREFIX, GameResult, SavedChange, SavedRoom
+from .counting import Entry, entries, new_skills
+from .ratings import Skill
 
-
-class _Rated(NamedTuple):
-    """This is a member or a house strategy in one game. A strategy may have several seats."""
-
-    name: str
-    seats: list[int]
+_NEWCOMER = Standing(*Skill(), Skill().rating, games=0, wins=0)
 
 
 class Results:
@@ -31,28 +27,33 @@ class Results:
     It caches this season's ratings, since two games may end in one commit.
     """
 
-    def __init__(self, club: ClubStore, members: Members, clock: Clock) -> None:
+    def __init__(self, club: ClubStore, members: Members, clock: Clock, rng: Random) -> None:
         self._club = club
         self._members = members
         self._clock = clock
+        self._rng = rng
         self._standings = club.all_standings()
-        self.expire_members()
 
-    def record(self, code: str, room: SavedRoom, outcome: Outcome) -> None:
-        result = unrated_result(room, outcome)
-        result.ended = int(self._clock.wall())
+    def record(self, code: str, room: SavedRoom, match: Match, is_void: bool) -> None:
+        """Store an ended game's result. A void game changes no rating, like an unrated one."""
+        result = unrated_result(room, match.outcome)
+        result.ended, result.rated = int(self._clock.wall()), room.rated and not is_void
         self._continue_series(result, room.rematch_of)
         number = self._club.next_result()
-        result.changes = self._rate(number, room, outcome)
+        if result.rated:
+            result.changes = self._rate(number, room, match)
+        if not match.to_move:
+            for member in filter(None, map(self._members.find, result.holders)):
+                self._members.note_game(member)
         self._club.add_result(number, code, result)
 
     def new_season(self) -> int:
         self._standings = {}
         return self._club.new_season()
 
-    def expire_members(self) -> None:
+    def expire_members(self, is_playing: Callable[[str], bool]) -> None:
         """Remove the members who never played, and their ratings."""
-        if expired := self._members.expire_daily():
+        if expired := self._members.expire_daily(is_playing):
             self.drop_ratings(expired)
 
     def drop_ratings(self, players: list[str]) -> None:
@@ -69,59 +70,47 @@ class Results:
                 for seat, key in enumerate(_series_keys(result)):
                     result.series_wins[seat] += wins.get(key, 0)
 
-    def _rate(self, number: int, room: SavedRoom, outcome: Outcome) -> list[SavedChange]:
-        left = [_has_left(seat) for seat in room.seats]
-        is_finished = outcome.reason == "finished"
-        # An abandoned game says nothing of those who stayed, but leaving it is no way out.
-        scores = [
-            -math.inf if gone else (score if is_finished else 0)
-            for score, gone in zip(outcome.scores, left, strict=True)
-        ]
-        everyone = self._rated_in(room)
-        rated = {key: who for key, who in everyone.items() if is_finished or left[who.seats[0]]}
-        if not rated:
-            return []
-        skills = [self._skill(room.game, seat.starter) for seat in room.seats]
-        after, changes = rate(skills, scores), []
-        for key, (name, seats) in rated.items():
-            old = self._standings.get((room.game, key)) or Standing(*Skill(), Skill().rating, 0, 0)
-            skill = mean([after[seat] for seat in seats])
-            won = any(seat in outcome.winners and not left[seat] for seat in seats)
+    def _rate(self, number: int, room: SavedRoom, match: Match) -> list[SavedChange]:
+        found = entries(room, match, lambda key: self._members.find(key) is not None)
+        before = {entry: self._standings.get((room.game, entry.key), _NEWCOMER) for entry in found}
+        skills = {entry: Skill(old.mu, old.sigma) for entry, old in before.items()}
+        setup, outcome = Setup.of(room.game, room.players, room.options), match.outcome
+        changes, holders = [], [seat.player for seat in room.seats]
+        for entry, skill in new_skills(setup, match, skills, self._rng).items():
+            key, old = entry.key, before[entry]
+            won = not entry.has_left and any(seat in outcome.winners for seat in entry.seats)
             new = Standing(*skill, skill.rating, old.games + 1, old.wins + won)
             self._standings[room.game, key] = new
             self._club.set_standing(room.game, key, new, number)
-            change = new.rating - old.rating
-            changes += [SavedChange(seat, key, name, new.rating, change) for seat in seats]
-            if (member := self._members.find(key)) and not left[seats[0]]:
+            member = self._members.find(key)
+            name, change = (
+                member.name if member else key.removeprefix(BOT_PREFIX),
+                new.rating - old.rating,
+            )
+            changes += [SavedChange(seat, key, name, new.rating, change) for seat in entry.seats]
+            if member and (key in holders or not entry.has_left):
                 self._members.note_game(member)
-        if is_finished:
-            best = {key: max(scores[seat] for seat in who.seats) for key, who in rated.items()}
-            for one, other in itertools.combinations(sorted(best), 2):
-                self._club.add_meeting(one, other, best[one], best[other])
+        if not match.to_move:
+            self._add_meetings(found, outcome.scores)
         return sorted(changes, key=lambda change: change.seat)
 
-    def _rated_in(self, room: SavedRoom) -> dict[str, _Rated]:
-        """Find who is rated for each seat: whoever began the game in it."""
-        seats: defaultdict[str, list[int]] = defaultdict(list)
-        for number, seat in enumerate(room.seats):
-            seats[seat.starter or ""].append(number)
-        rated = {}
-        for key, numbers in seats.items():
-            if member := self._members.find(key):
-                rated[key] = _Rated(member.name, numbers)
-            elif key.startswith(BOT_PREFIX):
-                rated[key] = _Rated(key.removeprefix(BOT_PREFIX), numbers)
-        return rated
-
-    def _skill(self, game: str, key: str | None) -> Skill:
-        standing = self._standings.get((game, key or ""))
-        return Skill(standing.mu, standing.sigma) if standing else Skill()
+    def _add_meetings(self, found: list[Entry], scores: list[int]) -> None:
+        best = {
+            entry.key: -math.inf if entry.has_left else max(scores[seat] for seat in entry.seats)
+            for entry in found
+            if entry.is_rival and entry.judged_at is None
+        }
+        for one, other in itertools.combinations(sorted(best), 2):
+            self._club.add_meeting(one, other, best[one], best[other])
 
 
 def unrated_result(room: SavedRoom, outcome: Outcome) -> GameResult:
     """Build a result without ratings or a date, as for a game of database version 1."""
     holders = [seat.player or f"{BOT_PREFIX}{seat.bot}" for seat in room.seats]
-    earlier = [*(seat.starter for seat in room.seats), *(old.player for old in room.former or [])]
+    earlier = [seat.starter for seat in room.seats]
+    earlier += [old.player for old in room.former or []] + [
+        stint.player for stint in room.stints or []
+    ]
     return GameResult(
         game=room.game,
         reason=outcome.reason,
@@ -132,12 +121,8 @@ def unrated_result(room: SavedRoom, outcome: Outcome) -> GameResult:
         scores=outcome.scores,
         winners=outcome.winners,
         series_wins=[int(seat in outcome.winners) for seat in range(room.players)],
+        rated=False,
     )
-
-
-def _has_left(seat: SavedSeat) -> bool:
-    starter = seat.starter
-    return bool(starter and not starter.startswith(BOT_PREFIX) and starter != seat.player)
 
 
 def _series_keys(result: GameResult) -> list[object]:

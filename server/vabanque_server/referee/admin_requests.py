@@ -136,7 +136,7 @@ class AdminRequests:
         if room.ended:
             raise bad_request(f"Room {room.code} has ended already.")
         room.subscribers.tell(Chat(room.code, HOST, "This room is closed."))
-        room.end()
+        room.end(is_void=True)
         return _done(f"Room {room.code} is closed.")
 
     def _link(self, name: str) -> str:

@@ -108,6 +108,7 @@ class Admission:
         if not hello.link:
             _check_not_given_up(client, older)
         self._players.go_online(player, client, hello.name)
+        self._players.mark(player, hello.program)
         log.info("%s connected from %s", isolate(player.name), client.address or "this machine")
         is_member = self._members.find(player.id) is not None
         renamed = player.name != hello.name and not is_member

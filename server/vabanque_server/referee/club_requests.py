@@ -18,7 +18,7 @@ from ..clients.outbox import Outbox
 from ..clients.players import Players, no_such_player
 from ..rooms.history import GameHistory
 from ..rooms.lobby import Lobby
-from ..storage.club import ClubStore
+from ..storage.club import ClubStore, Standing
 from ..storage.schema import BOT_PREFIX
 
 log = logging.getLogger(__name__)
@@ -44,8 +44,9 @@ class ClubRequests:
         player = self._players.of(client)
         if not self._members.find(player.id):
             self._members.register(player.id, player.name, client.address)
+            self._players.mark(player, player.is_program)
             log.info("%s is now a member", isolate(player.name))
-            self._lobby.feed.note_change()
+            self._lobby.note_new_member(player)
         self._outbox.send(client, messages.Ok().encode(request_id))
 
     def link(self, client: Client, _: requests.Link, request_id: Id) -> None:
@@ -70,10 +71,13 @@ class ClubRequests:
                 wins=row.wins,
                 provisional=row.games < limits.PROVISIONAL_GAMES,
                 bot=True if key.startswith(BOT_PREFIX) else None,
+                program=self._is_program(key) or None,
             )
-            for key, row in club.standings(season, game, start, limits.STANDINGS_ROWS)
+            for key, row in club.standings(
+                season, game, start, limits.STANDINGS_ROWS, request.provisional
+            )
         ]
-        total = club.count_above(season, game)
+        total = club.count_above(season, game, request.provisional)
         reply = messages.StandingsReply(game, season, club.season, total, rows)
         self._outbox.send(client, reply.encode(request_id))
 
@@ -93,7 +97,7 @@ class ClubRequests:
             messages.PlayerRating(
                 game=game,
                 rating=row.rating,
-                place=club.count_above(club.season, game, row.rating) + 1,
+                place=self._place(game, row),
                 games=row.games,
                 wins=row.wins,
                 provisional=row.games < limits.PROVISIONAL_GAMES,
@@ -112,8 +116,18 @@ class ClubRequests:
             level=level,
             behind=behind,
             bot=True if key.startswith(BOT_PREFIX) else None,
+            program=self._is_program(key) or None,
         )
         self._outbox.send(client, reply.encode(request_id))
+
+    def _place(self, game: str, row: Standing) -> int:
+        """Return a rating's place. No provisional rating ranks above an established one."""
+        among = None if row.games < limits.PROVISIONAL_GAMES else False
+        return self._club.count_above(self._club.season, game, among, row.rating) + 1
+
+    def _is_program(self, key: str) -> bool:
+        who = self._members.find(key) or self._players.find(key)
+        return bool(who and who.is_program)
 
     def _name_of(self, key: str) -> str:
         if key.startswith(BOT_PREFIX):

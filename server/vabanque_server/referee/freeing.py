@@ -24,7 +24,7 @@ def check_may_free(
     if room.state == "waiting":
         return
     # After it: that of a player who is disconnected, or keeps the table waiting.
-    if seat.player and (not seat.player.client or _stalls(room, seat)):
+    if seat.player and (not seat.player.client or room.is_overdue(seat)):
         return
     raise Refusal(
         Code.NOT_ALLOWED,
@@ -38,13 +38,6 @@ def _may_act_for_creator(room: Room, seat: Seat, asker: Player, creator: Player 
     if room.state == "waiting" or not room.seats.of(asker.id):
         return False
     if creator and creator is not seat.player and creator.client in room.subscribers.clients:
-        return False
-    return is_overdue(room, seat)
-
-
-def is_overdue(room: Room, seat: Seat) -> bool:
-    return _stalls(room, seat) or room.timeouts.away_for(seat) >= limits.FREE_SEAT_AFTER
-
-
-def _stalls(room: Room, seat: Seat) -> bool:
-    return seat is room.turns.mover and room.timeouts.waited() >= limits.FREE_SEAT_AFTER
+        # Or a creator could have a friend stall a game until their rivals give up.
+        return room.stalled_by(seat) >= limits.ANYONE_FREES_AFTER
+    return room.is_overdue(seat)

@@ -29,7 +29,7 @@ from ..rooms.lobby import Lobby
 from ..rooms.room import Room
 from ..rooms.seats import Hold
 from ..storage.schema import NOBODY
-from .freeing import check_may_free, is_overdue
+from .freeing import check_may_free
 from .passwords import RoomLocks
 
 log = logging.getLogger(__name__)
@@ -62,7 +62,16 @@ class RoomRequests:
         self._make_space_for_room(client)
         self._lobby.make_space(client.address)  # before the password's hash, which is costly
         lock = self._locks.lock_with(client, request.password) if request.password else None
-        config = RoomConfig(setup, request.turn_ms, lock, player.id, address=client.address)
+        config = RoomConfig(
+            setup,
+            request.turn_ms,
+            lock,
+            player.id,
+            address=client.address,
+            rated=request.rated,
+            creator_starts=request.creator_starts,
+            pausable=request.pausable,
+        )
         room = self._lobby.open(config)
         room.admit(client, player, room.seats[0] if request.sit else None, request_id)
 
@@ -97,11 +106,56 @@ class RoomRequests:
             raise Refusal(Code.NOT_SEATED, "Only a room's creator and its players may add bots.")
         if room.ended:
             raise Refusal(Code.ROOM_FULL, "This room has ended. Create another.")
+        creator = self._players.find(room.config.creator)
+        if (
+            room.config.creator_starts
+            and creator
+            and creator.id != client.player_id
+            and room.has_place(creator)
+        ):
+            cause = f"{isolate(creator.name)} created this room, and decides when bots fill it"
+            raise Refusal(Code.NOT_ALLOWED, f"{cause}. Ask them in the chat.")
         seat = room.seats.pick(request.seat, None)
         self._house_bots.usage.check(room.config.address)
         self._outbox.send(client, Ok().encode(request_id))
         room.add_bot(seat, request.strategy or DEFAULT_STRATEGY)
         room.settle()
+
+    def set_rated(self, client: Client, request: requests.SetRated, request_id: Id) -> None:
+        room = self._lobby.find(request.room)
+        if room.config.creator != client.player_id:
+            raise Refusal(
+                Code.NOT_ALLOWED, "Only the room's creator may choose whether it is rated."
+            )
+        if room.state != "waiting" or any(
+            s.player and s.player.id != client.player_id for s in room.seats
+        ):
+            cause = "Whether a game is rated is fixed once it starts, or someone else has a seat"
+            raise Refusal(Code.NOT_ALLOWED, f"{cause}. Create another room.")
+        self._outbox.send(client, Ok().encode(request_id))
+        room.config = attrs.evolve(room.config, rated=request.rated)
+        room.settle()
+
+    def pause(self, client: Client, request: requests.Pause, request_id: Id) -> None:
+        room = self._lobby.find(request.room)
+        seat = room.seats.of(client.player_id)
+        if seat is None:
+            raise Refusal(Code.NOT_SEATED, "Only a game's players may pause it, or end its pause.")
+        if room.config.creator is None or not room.config.pausable:
+            raise Refusal(Code.NOT_ALLOWED, "This room has no pauses. One that you create has.")
+        if room.state in ("waiting", "ended"):
+            when = "is over" if room.ended else "has not begun"
+            raise Refusal(Code.NOT_ALLOWED, f"The game {when}, so there is nothing to pause.")
+        changes = request.on != (room.timeouts.pause is not None)
+        if changes and request.on and seat.pauses >= limits.PAUSES:
+            raise Refusal(
+                Code.NOT_ALLOWED, f"You have used your {limits.PAUSES} pauses in this game."
+            )
+        self._outbox.send(client, Ok().encode(request_id))
+        if changes and request.on:
+            room.pause(seat)
+        elif changes:
+            room.end_pause(seat)
 
     def leave(self, client: Client, request: requests.Leave, request_id: Id) -> None:
         room = self._lobby.find(request.room)
@@ -149,8 +203,6 @@ class RoomRequests:
                 raise Refusal(Code.NOT_ALLOWED, f"{isolate(heir.name)} {cause}. Name someone else.")
             hold = Hold(heir.id, heir.name)
         self._outbox.send(client, Ok().encode(request_id))
-        if not is_overdue(room, seat):
-            seat.spare_rating()
         room.free(seat, player.name, hold)
 
     def kick(self, client: Client, request: requests.Kick, request_id: Id) -> None:

@@ -62,6 +62,8 @@ def routes(
     add(requests.FreeSeat, rooms.free_seat, "player")
     add(requests.Rematch, rooms.rematch, "player")
     add(requests.Kick, rooms.kick, "player")
+    add(requests.SetRated, rooms.set_rated, "player")
+    add(requests.Pause, rooms.pause, "player")
     add(requests.Say, social.say, "player")
     add(requests.LobbySay, social.lobby_say, "player")
     add(requests.Invite, social.invite, "player")

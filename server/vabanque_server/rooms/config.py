@@ -10,6 +10,7 @@ from vabanque_protocol.wire.messages import FormerHolder, Joined, RoomInfo, Room
 
 from ..storage.schema import SavedRoom
 from .seats import Seats
+from .timeouts import Timeouts
 
 
 @frozen
@@ -22,12 +23,27 @@ class RoomConfig:
     creator: str | None = None  # a player's id; none for a room that `play` opened
     rematch_of: str | None = None
     address: str | None = None  # of whoever opened it, against which it counts
+    rated: bool = True
+    creator_starts: bool = False
+    pausable: bool = True
 
-    def info(self, code: str, state: RoomStatus, seats: Seats) -> RoomInfo:
+    def info(
+        self, code: str, state: RoomStatus, seats: Seats, paused_by: str | None = None
+    ) -> RoomInfo:
         game, players, options = self.setup
         locked = self.lock is not None
         return RoomInfo(
-            code, game.name, players, options, self.turn_ms, state, locked, seats.infos()
+            code,
+            game.name,
+            players,
+            options,
+            self.turn_ms,
+            state,
+            locked,
+            seats.infos(),
+            self.rated,
+            self.creator_starts or None,
+            paused_by,
         )
 
     def joined(self, code: str, seats: Seats, seat: int | None, player: str | None) -> Joined:
@@ -43,10 +59,11 @@ class RoomConfig:
             seat=seat,
             creator=True if player and player == self.creator else None,
             former=former or None,
+            rated=self.rated,
         )
 
     def saved(
-        self, seats: Seats, kicked: Iterable[str], deals: Deals | None, paused_at: int | None
+        self, seats: Seats, kicked: Iterable[str], deals: Deals | None, timeouts: Timeouts
     ) -> SavedRoom:
         game, players, options = self.setup
         return SavedRoom(
@@ -60,12 +77,28 @@ class RoomConfig:
             rematch_of=self.rematch_of,
             address=self.address,
             deals=deals,
-            paused_at=paused_at,
+            paused_at=timeouts.idle_since,
             kicked=list(kicked) or None,
             former=seats.former or None,
+            rated=self.rated,
+            creator_starts=self.creator_starts,
+            pausable=self.pausable,
+            stints=list(seats.stints.values()),
+            pause=timeouts.pause,
+            progress=timeouts.progress,
         )
 
     @classmethod
     def restored(cls, saved: SavedRoom) -> "RoomConfig":
         setup = Setup.of(saved.game, saved.players, saved.options)
-        return cls(setup, saved.turn_ms, saved.lock, saved.creator, saved.rematch_of, saved.address)
+        return cls(
+            setup,
+            saved.turn_ms,
+            saved.lock,
+            saved.creator,
+            saved.rematch_of,
+            saved.address,
+            saved.rated,
+            saved.creator_starts,
+            saved.pausable,
+        )

@@ -78,8 +78,9 @@ class GameHistory:
 def _as_seen_by(client: Client, code: str, result: GameResult) -> PastGame:
     ended = None if result.ended is None else utc_time(result.ended)
     public = code, result.game, result.names, result.reason, result.locked, ended
+    rated = result.rated and ended is not None  # release 1.0.0 kept neither dates nor ratings
     if result.locked and client.player_id not in (*result.holders, *result.earlier):
-        return PastGame(*public)
+        return PastGame(*public, rated=rated)
     is_series = result.series_games > 1
     return PastGame(
         *public,
@@ -88,6 +89,7 @@ def _as_seen_by(client: Client, code: str, result: GameResult) -> PastGame:
         ratings=[RatingChange(c.seat, c.name, c.rating, c.change) for c in result.changes] or None,
         series_games=result.series_games if is_series else None,
         series_wins=result.series_wins if is_series else None,
+        rated=rated,
     )
 
 

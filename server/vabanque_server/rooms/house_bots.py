@@ -34,12 +34,12 @@ class HouseBots:
         self._wake()
 
     def update(
-        self, code: str, seats: Seats, state: RoomStatus, address: str | None
+        self, code: str, seats: Seats, state: RoomStatus, is_paused: bool, address: str | None
     ) -> list[Client]:
         """Grant and revoke tokens to match a room's seats. Return the dismissed bots' clients.
 
-        A bot counts towards the limit from its reservation on, except in a pause. It is connected
-        only while the game runs.
+        A bot counts towards the limit from its reservation on, unless its room is idle. It is
+        connected only while the game runs.
         """
         dismissed = []
         for seat in seats:
@@ -50,7 +50,9 @@ class HouseBots:
             elif seat.bot_is_counted and not counts:
                 seat.bot_is_counted = False
                 self.usage.remove(address)
-            strategy = seat.bot if seat.bot_is_counted and state == "playing" else None
+            strategy = (
+                seat.bot if seat.bot_is_counted and state == "playing" and not is_paused else None
+            )
             if strategy and not seat.token:
                 seat.token = self._grant(code, seat.number, strategy, address)
             elif seat.token and not strategy:

@@ -117,7 +117,9 @@ class Lobby:
             sits = next((code for code, sits in reversed(player.rooms.items()) if sits), None)
             watches = next((code for code in client.rooms if code != client.ended_room), None)
             watching = True if watches and not sits else None
-            people.append(Person(player.name, is_member, sits or watches, watching))
+            people.append(
+                Person(player.name, is_member, sits or watches, watching, player.is_program or None)
+            )
         return people
 
     def kick(self, room: Room, identity: str, by: str) -> None:
@@ -128,6 +130,12 @@ class Lobby:
             rematch.kick(identity, self._players.find(identity), by)
         if room.ended and (saved := self._store.ended_room(room.code)):
             self._store.update_ended(room.code, attrs.evolve(saved, kicked=[*room.access.kicked]))
+
+    def note_new_member(self, player: Player) -> None:
+        """Have the games under way count for a player who has just registered."""
+        self.feed.note_change()
+        for room in self.rooms_of(player):
+            self._scheduler.defer(player.address, room.settle)
 
     def release_holds(self, identity: str) -> None:
         for room in list(self.rooms.values()):
@@ -169,7 +177,7 @@ class Lobby:
         del self._players_in[room.code]
         self._quota.ended(room)
         self.listing.remove(room.code)
-        if room.was_played:
+        if room.is_kept:
             self.listing.ended.appendleft(room.info().packed())
         self.feed.note_change()
         self.ended_room_changed(room)
@@ -236,9 +244,10 @@ class Lobby:
     def _reopen(self, room: Room) -> None:
         for seat in room.seats:
             if seat.player:
-                name, seat.player = seat.player.name, self._players.get_or_add(seat.player.id)
+                saved, seat.player = seat.player, self._players.get_or_add(seat.player.id)
                 if not seat.player.name:
-                    self._players.rename(seat.player, name)
+                    self._players.rename(seat.player, saved.name)
+                    self._players.mark(seat.player, saved.is_program)
         self.rooms[room.code] = room
         self._quota.opened(room)
         room.settle()

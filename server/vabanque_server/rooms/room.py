@@ -19,6 +19,7 @@ from vabanque_protocol.validation import RequestId
 from vabanque_protocol.wire.messages import Error, Ok, RoomInfo, RoomStatus
 
 from ..clients.client import Client
+from ..clients.members import Members
 from ..clients.outbox import Outbox
 from ..clients.players import Player
 from ..clock import Clock
@@ -55,6 +56,7 @@ class RoomServices:
     house_bots: HouseBots
     calendar: Calendar
     archive: Archive
+    members: Members
     results: Results
     watchers: CountQuota
     room_pushes: Limiter  # by room
@@ -112,8 +114,9 @@ class Room:
         return self.turns.game.match if self.turns.game else None
 
     @property
-    def was_played(self) -> bool:
-        return self._is_archived or bool(self.match and self.match.moves)
+    def is_kept(self) -> bool:
+        """Whether the game is stored at its end: a move was made, or it counts for a member."""
+        return self._is_archived or bool(self.match and (self.match.moves or self.seats.stints))
 
     @property
     def state(self) -> RoomStatus:
@@ -121,7 +124,7 @@ class Room:
             return "ended"
         if self.match is None:
             return "waiting"
-        return "paused" if self.timeouts.paused else "playing"
+        return "paused" if self.timeouts.is_idle else "playing"
 
     @property
     def is_matchmaking(self) -> bool:
@@ -130,10 +133,22 @@ class Room:
     @property
     def is_deserted(self) -> bool:
         """Whether nobody is here, and nobody has a seat to come back to."""
-        return self.timeouts.paused and not self.seats.await_people
+        return self.timeouts.is_idle and not self.seats.await_people
 
     def info(self) -> RoomInfo:
-        return self.config.info(self.code, self.state, self.seats)
+        pause = None if self.ended else self.timeouts.pause
+        paused_by = self.seats.name(self.seats[pause.seat]) if pause else None
+        return self.config.info(self.code, self.state, self.seats, paused_by)
+
+    def has_place(self, player: Player) -> bool:
+        return player.client in self.subscribers.clients or self.seats.of(player.id) is not None
+
+    def stalled_by(self, seat: Seat) -> float:
+        """Return how many seconds a seat has kept the table waiting."""
+        return self.timeouts.waited() if seat is self.turns.mover else 0
+
+    def is_overdue(self, seat: Seat) -> bool:
+        return max(self.stalled_by(seat), self.timeouts.away_for(seat)) >= limits.FREE_SEAT_AFTER
 
     def belongs_to(self, player: str | None) -> bool:
         return self.config.creator == player or self.seats.of(player) is not None
@@ -147,7 +162,7 @@ class Room:
         saved, moves = stored
         if saved.deals is not None:
             self.turns.load(saved.deals, moves)
-        self.timeouts.restore_pause(saved.paused_at)
+        self.timeouts.restore(saved)
         self._saved = saved
 
     def archive(self) -> None:
@@ -188,7 +203,7 @@ class Room:
             self._listener.client_saw_end(client, self.code)
         elif player is None:
             self.turns.house_bot_came(seat)
-        elif self.timeouts.paused:
+        elif self.timeouts.is_idle and not self.timeouts.pause:
             self.turns.begin_turn()
         if shown or self.ended:
             self.turns.push(shown, only=client)
@@ -220,7 +235,7 @@ class Room:
         """Take a seat from its player, who stays as a watcher if connected."""
         player = seat.player
         if not seat.is_open:
-            self._seating.free(seat, by)
+            self._seating.free(seat, by, self.is_overdue(seat))
         seat.hold = hold
         if player and player.client:
             self.admit(player.client, player, None, None)
@@ -240,8 +255,7 @@ class Room:
         if player.client:
             self._unsubscribe(player.client)
         if not self.ended and (seat := self.seats.of(player.id)):
-            seat.spare_rating()
-            self._seating.free(seat, by)
+            self._seating.free(seat, by, self.is_overdue(seat))
         self.settle()
 
     def forget(self, identity: str, name: str) -> None:
@@ -266,20 +280,32 @@ class Room:
                 Code.STALE_STEP,
                 f"The game is at step {game.match.step}. A move repeats the `step` of its `turn`.",
             )
-        game.play(seat, move)
+        game.play(seat, move, False, client.bot_token is not None and self.seats[seat].has_stand_in)
         if request_id is not None:
             self._services.outbox.send(client, Ok().encode(request_id))
         if not self.turns.advance(game):
             self.end()
+        elif self.timeouts.pause:
+            self.settle()
 
-    def end(self) -> None:
-        """End the game, as finished if no move is left, and otherwise as abandoned."""
+    def pause(self, seat: Seat) -> None:
+        seat.pauses += 1
+        self.timeouts.begin_pause(seat.number)
+        self._seating.notice("paused", seat)
+        self.settle()
+
+    def end_pause(self, seat: Seat) -> None:
+        self._end_pause(seat)
+        self.settle()
+
+    def end(self, is_void: bool = False) -> None:
+        """End the game, as abandoned if a move is left. A void one counts for nobody."""
         self.ended = True
         self.turns.stop()
         match, saved = self.match, self._to_save()
-        if match and match.moves:
+        if match and self.is_kept:
             self._services.store.end_room(self.code, saved, match.moves)
-            self._services.results.record(self.code, saved, match.outcome)
+            self._services.results.record(self.code, saved, match, is_void)
             self._services.outbox.after_commit(self.archive)
         else:
             self._services.store.delete_room(self.code)
@@ -306,8 +332,13 @@ class Room:
         starts = self.match is None and not any(seat.is_empty for seat in self.seats)
         if starts:
             self._start()
+        if self.match and self.config.rated:
+            self._note_who_is_shown()
+        pause = self.timeouts.pause
+        if pause and (not self.seats[pause.seat].player or self.timeouts.until_pause_ends() <= 0):
+            self._end_pause(self.seats[pause.seat])
         situation = self._situation()
-        self.timeouts.note_presence(situation, self.subscribers.has_people)
+        self.timeouts.update(situation, self.subscribers.has_people)
         self._update_house_bots()
         self.turns.set_alarm(self.timeouts.until_next(situation))
         if (saved := self._to_save()) != self._saved:
@@ -328,6 +359,22 @@ class Room:
         game = self.config.setup.game.name
         log.info("%s: started %s: %s", self.code, game, ", ".join(self.seats.labels()))
 
+    def _note_who_is_shown(self) -> None:
+        for seat in self.seats:
+            player = seat.player
+            if (
+                player
+                and player.client in self.subscribers.clients
+                and self._services.members.find(player.id)
+            ):
+                self._seating.note_shown(player, seat)
+
+    def _end_pause(self, seat: Seat) -> None:
+        self.timeouts.end_pause()
+        if (mover := self.turns.mover) and mover.bot:  # it was disconnected, and must think anew
+            self.turns.begin_turn()
+        self._seating.notice("resumed", seat)
+
     def _unsubscribe(self, client: Client) -> None:
         self.subscribers.remove(client)
         client.rooms.discard(self.code)
@@ -335,8 +382,10 @@ class Room:
             client.ended_room = None
 
     def _update_house_bots(self) -> None:
-        house_bots, address = self._services.house_bots, self.config.address
-        for client in house_bots.update(self.code, self.seats, self.state, address):
+        house_bots, is_paused = self._services.house_bots, self.timeouts.pause is not None
+        for client in house_bots.update(
+            self.code, self.seats, self.state, is_paused, self.config.address
+        ):
             self._unsubscribe(client)
 
     def _on_alarm(self) -> None:
@@ -345,7 +394,7 @@ class Room:
         except Exception as error:
             report_bug(error, f"room {self.code}")
             if not self.ended:
-                self.end()
+                self.end(is_void=True)
 
     def _do_what_is_due(self) -> None:
         situation = self._situation()
@@ -365,8 +414,11 @@ class Room:
         self.settle()
 
     def _situation(self) -> Situation:
-        return Situation(self.seats, self.turns.mover, self.is_matchmaking, self.holds_for_rematch)
+        step = self.match.step if self.match else 0
+        return Situation(
+            self.seats, self.turns.mover, step, self.is_matchmaking, self.holds_for_rematch
+        )
 
     def _to_save(self) -> SavedRoom:
         deals = self.match.deals if self.match else None
-        return self.config.saved(self.seats, self.access.kicked, deals, self.timeouts.paused_at)
+        return self.config.saved(self.seats, self.access.kicked, deals, self.timeouts)

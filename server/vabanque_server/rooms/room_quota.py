@@ -48,5 +48,5 @@ class RoomQuota:
     def ended(self, room: Room) -> None:
         self._rooms.remove(room.config.address)
         self.changed(room)
-        if room.was_played:
+        if room.is_kept:
             self._games_today.charge(room.config.address)

@@ -2,13 +2,15 @@
 
 import logging
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from vabanque_protocol import DEFAULT_STRATEGY
 from vabanque_protocol.text import isolate
 from vabanque_protocol.wire.messages import NoticeKind
 
 from ..clients.players import Player
+from ..club.counting import moves_of
+from ..storage.schema import Stint
 from .seats import Seat, Seats
 from .subscribers import Announcer
 from .turns import Turns
@@ -35,6 +37,7 @@ class Seating:
             self._turns.seat_changed_hands(seat)
         if news == "taken":
             self._note_former(seat)
+            self._resume_stint(player, seat)
         seat.player, seat.bot, seat.freed = player, None, False
         self._seats.release_hold(player.id)
         return news
@@ -43,11 +46,20 @@ class Seating:
         log.info("%s: %s left", self._code, self._seats.label(seat))
         if self._turns.game:
             self.notice("left", seat)
+        if seat.player and (stint := self._seats.stints.get(seat.player.id)):
+            self._seats.stints[stint.player] = evolve(stint, left=True)
         self._vacate(seat)
 
-    def free(self, seat: Seat, by: str) -> None:
+    def free(self, seat: Seat, by: str, is_overdue: bool) -> None:
         log.info("%s: %s freed seat %d", self._code, isolate(by), seat.number)
         self.notice("freed", seat, by)
+        stint, game = (
+            self._seats.stints.get(seat.player.id if seat.player else ""),
+            self._turns.game,
+        )
+        if game and stint and stint.until is None:
+            ended = evolve(stint, until=game.match.step, put_out=not is_overdue)
+            self._seats.stints[stint.player] = ended
         self._vacate(seat)
         seat.freed = self._turns.game is not None
 
@@ -60,8 +72,20 @@ class Seating:
         else:
             self._vacate(seat)
 
+    def note_shown(self, player: Player, seat: Seat) -> None:
+        """Record that a member has seen a rated game from a seat, so that it counts for them."""
+        self._seats.stints.setdefault(player.id, Stint(player.id, seat.number))
+
     def notice(self, kind: NoticeKind, seat: Seat, by: str = "") -> None:
         self._announcer.notice(kind, seat.number, self._seats.name(seat), by)
+
+    def _resume_stint(self, player: Player, seat: Seat) -> None:
+        """Let a member who returns to their seat go on, unless another person has moved in it."""
+        stint, game = self._seats.stints.get(player.id), self._turns.game
+        if game and stint and stint.seat == seat.number:
+            since = moves_of(seat.number, game.match.moves[stint.until :])
+            if not any(played.is_by_player for played in since):
+                self._seats.stints[player.id] = evolve(stint, until=None, put_out=False)
 
     def _vacate(self, seat: Seat) -> None:
         self._note_former(seat)

@@ -1,7 +1,7 @@
 """This module records who sits where in one room."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from attrs import Factory, define, field
@@ -14,7 +14,7 @@ from vabanque_protocol.wire.messages import SeatInfo
 from ..clients.client import Client
 from ..clients.names import seat_names
 from ..clients.players import Player
-from ..storage.schema import BOT_PREFIX, SavedHolder, SavedRoom, SavedSeat
+from ..storage.schema import BOT_PREFIX, SavedHolder, SavedRoom, SavedSeat, Stint
 
 _FORMER_KEPT = 40
 
@@ -47,7 +47,8 @@ class Seat:
     bot: str | None = None
     freed: bool = False  # a bot holds it until someone joins
     hold: Hold | None = None
-    starter: str | None = None  # whom it is rated for; see `SavedSeat`
+    starter: str | None = None  # who began the game in it; see `SavedSeat`
+    pauses: int = 0  # by the seat, so that changing its player brings no more
     bot_is_counted: bool = False  # among the server's house bots
     token: BotToken | None = None  # of its house bot, while the game runs
 
@@ -59,28 +60,42 @@ class Seat:
     def is_open(self) -> bool:
         return self.is_empty or self.freed
 
-    def spare_rating(self) -> None:
-        """Make the game not count for the player, who does not leave by choice."""
-        if self.player and self.starter == self.player.id:
-            self.starter = ""
+    @property
+    def is_program(self) -> bool:
+        return bool(self.player and self.player.is_program)
+
+    @property
+    def has_stand_in(self) -> bool:
+        """Whether a house bot plays a seat in which a player began the game."""
+        return self.bot is not None and not (self.starter or "").startswith(BOT_PREFIX)
 
     def saved(self) -> SavedSeat:
         name, player = (self.player.name, self.player.id) if self.player else (None, None)
-        return SavedSeat(name, player, self.bot, self.freed, self.starter, *self.hold or ())
+        heir, heir_name = self.hold or (None, None)
+        marks = self.is_program or None, self.pauses or None
+        return SavedSeat(name, player, self.bot, self.freed, self.starter, heir, heir_name, *marks)
 
     @classmethod
     def restored(cls, number: int, saved: SavedSeat) -> "Seat":
-        player = Player(saved.player, saved.name or "?") if saved.player else None
+        player = None
+        if saved.player:
+            player = Player(saved.player, saved.name or "?", is_program=bool(saved.program))
         hold = Hold(saved.held_for, saved.held_for_name or "?") if saved.held_for else None
-        return cls(number, player, saved.bot, saved.freed, hold, saved.starter)
+        return cls(number, player, saved.bot, saved.freed, hold, saved.starter, saved.pauses or 0)
 
 
 class Seats(list[Seat]):
     """This list holds a room's seats by number, and who held them before."""
 
-    def __init__(self, seats: Iterable[Seat], former: Iterable[SavedHolder] = ()) -> None:
+    def __init__(
+        self,
+        seats: Iterable[Seat],
+        former: Iterable[SavedHolder] = (),
+        stints: Iterable[Stint] = (),
+    ) -> None:
         super().__init__(seats)
         self.former = list(former)
+        self.stints = {stint.player: stint for stint in stints}
 
     @classmethod
     def empty(cls, count: int) -> "Seats":
@@ -143,6 +158,7 @@ class Seats(list[Seat]):
     def forget(self, player: str, without: SavedRoom) -> None:
         """Erase a player from the seats, copying from the room as saved without them."""
         self.former = without.former or []
+        self.stints.pop(player, None)
         self.release_hold(player)
         for seat, saved in zip(self, without.seats, strict=True):
             seat.starter = saved.starter
@@ -172,6 +188,7 @@ class Seats(list[Seat]):
                 bot=seat.bot,
                 stand_in=True if seat.player and seat.bot else None,
                 held_for=seat.hold.name if seat.hold else None,
+                program=seat.is_program or None,
             )
             for seat, name in zip(self, self.names(), strict=True)
         ]
@@ -182,4 +199,12 @@ class Seats(list[Seat]):
     @classmethod
     def restored(cls, saved: SavedRoom) -> "Seats":
         seats = (Seat.restored(number, seat) for number, seat in enumerate(saved.seats))
-        return cls(seats, saved.former or ())
+        stints = _stints_before_version_3(saved) if saved.stints is None else saved.stints
+        return cls(seats, saved.former or (), stints)
+
+
+def _stints_before_version_3(saved: SavedRoom) -> Iterator[Stint]:
+    """Derive who was shown a game from who began it. Version 2 erased a starter who was put out."""
+    for number, seat in enumerate(saved.seats):
+        if seat.starter and not seat.starter.startswith(BOT_PREFIX):
+            yield Stint(seat.starter, number, left=seat.starter != seat.player)

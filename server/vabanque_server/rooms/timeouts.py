@@ -1,4 +1,4 @@
-"""This module computes a room's deadlines: the turn's clock, stand-ins and the expiry."""
+"""This module computes a room's deadlines: the turn's clock, stand-ins, a pause and the expiry."""
 
 import math
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from vabanque_protocol import limits
 from ..clock import Clock
 from ..settings import Settings
 from ..storage.calendar import Calendar
+from ..storage.schema import Progress, SavedPause, SavedRoom
 from .seats import Seat, Seats
 
 # The referee's time stands still while its machine sleeps, so the date is looked at this often.
@@ -19,6 +20,7 @@ class Situation(NamedTuple):
 
     seats: Seats
     mover: Seat | None  # none before the start
+    step: int
     is_matchmaking: bool
     holds_for_rematch: bool
 
@@ -27,7 +29,10 @@ class Timeouts:
     """The timeouts record when each wait began, and say what is due. The room acts on that."""
 
     def __init__(self, turn_ms: int, clock: Clock, calendar: Calendar, settings: Settings) -> None:
-        self.paused_at: int | None = None  # by the calendar, so that it outlasts a restart
+        # These three are stored, and go by the calendar, so that they outlast a restart.
+        self.idle_since: int | None = None  # when the last player or watcher disconnected
+        self.pause: SavedPause | None = None
+        self.progress: Progress | None = None
         self._clock = clock
         self._turn_ms = turn_ms
         self._calendar = calendar
@@ -37,13 +42,20 @@ class Timeouts:
         self._away_since: dict[int, float] = {}
 
     @property
-    def paused(self) -> bool:
-        return self.paused_at is not None
+    def is_idle(self) -> bool:
+        return self.idle_since is not None
 
-    def restore_pause(self, paused_at: int | None) -> None:
-        """Restore when a pause began. A time in the future, as version 1 wrote, means now."""
-        if paused_at is not None:
-            self.paused_at = min(paused_at, int(self._calendar.now()))
+    def restore(self, saved: SavedRoom) -> None:
+        self.pause, self.progress = saved.pause, saved.progress
+        if saved.paused_at is not None:  # version 1 wrote a Unix time, which is in the future
+            self.idle_since = min(saved.paused_at, int(self._calendar.now()))
+
+    def begin_pause(self, seat: int) -> None:
+        until = math.ceil(self._calendar.now() + limits.PAUSE_TIME)
+        self.pause = SavedPause(seat, until, math.ceil(1000 * self.waited()))
+
+    def end_pause(self) -> None:
+        self._turn_began, self.pause = self._clock.now() - self.waited(), None
 
     def reset_turn(self) -> None:
         self._turn_began = None
@@ -51,12 +63,19 @@ class Timeouts:
     def start_turn(self) -> None:
         self._turn_began = self._clock.now()
 
-    def note_presence(self, situation: Situation, has_people: bool) -> None:
+    def update(self, situation: Situation, has_people: bool) -> None:
+        """Record who is away, and whether the game has moved on."""
+        now, last = int(self._calendar.now()), self.progress
+        # Once an hour is enough, since each change has the room stored again.
+        if situation.mover and (
+            not last or (last.step != situation.step and now - last.at >= _DATE_CHECK)
+        ):
+            self.progress = Progress(situation.step, now)
         if has_people:
-            self.paused_at = None
-        elif not self.paused:
-            self.paused_at = int(self._calendar.now())
-        absence_counts = situation.is_matchmaking or not self.paused
+            self.idle_since = None
+        elif not self.is_idle:
+            self.idle_since = now
+        absence_counts = situation.is_matchmaking or not (self.is_idle or self.pause)
         for seat in situation.seats:
             if absence_counts and seat.player and not seat.player.client:
                 self._away_since.setdefault(seat.number, self._clock.now())
@@ -65,6 +84,8 @@ class Timeouts:
 
     def waited(self) -> float:
         """Return how long the seat to move has had its turn, in seconds."""
+        if self.pause:
+            return self.pause.waited_ms / 1000
         return 0.0 if self._turn_began is None else max(0.0, self._clock.now() - self._turn_began)
 
     def ms_left(self) -> int | None:
@@ -77,11 +98,16 @@ class Timeouts:
     def until_next(self, situation: Situation) -> float:
         """Return the seconds until something may be due."""
         missed = (self._until_missed(situation, seat) for seat in situation.seats)
-        others = self._until_expiry(situation), self.until_holds_end(situation), _DATE_CHECK
+        others = (
+            self._until_expiry(situation),
+            self.until_holds_end(situation),
+            self.until_pause_ends(),
+            _DATE_CHECK,
+        )
         return min(self.until_late(situation.mover), *others, *missed)
 
     def until_late(self, mover: Seat | None) -> float:
-        if mover is None or self.paused_at is not None:
+        if mover is None or self.is_idle or self.pause:
             return math.inf
         allowed = self._turn_ms / 1000 + limits.GRACE if self._turn_ms else math.inf
         # The bot process's start is not charged to its seats, but a stuck one holds nobody up.
@@ -99,6 +125,9 @@ class Timeouts:
             return math.inf
         return self._opened + limits.REMATCH_HOLD - self._clock.now()
 
+    def until_pause_ends(self) -> float:
+        return self.pause.until - self._calendar.now() if self.pause else math.inf
+
     def has_expired(self, situation: Situation) -> bool:
         return self._until_expiry(situation) <= 0
 
@@ -113,11 +142,14 @@ class Timeouts:
         return self._settings.stand_in_after - self.away_for(seat)
 
     def _until_expiry(self, situation: Situation) -> float:
+        """Return the seconds until the room expires. Coming back without a move gains no time."""
         life = (
             self._settings.keep_days * limits.DAY if situation.mover else limits.WAITING_ROOM_LIFE
         )
-        if self.paused_at is None:
-            return life - self.waited()
+        now, last = self._calendar.now(), self.progress
+        left = last.at + life - now if last and last.step == situation.step else math.inf
+        if self.idle_since is None:
+            return min(left, life - self.waited())
         if not situation.seats.await_people:
             life = limits.EMPTY_ROOM_LIFE
-        return self.paused_at + life - self._calendar.now()
+        return min(left, self.idle_since + life - now)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from random import Random
 
-from attrs import define, field
+from attrs import define, evolve, field
 
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.base import Deals, Move
@@ -32,8 +32,8 @@ class RoomGame:
         for played in moves:
             self.play(*played)
 
-    def play(self, seat: int, move: Move, timeout: bool = False) -> None:
-        self.pushes.add_events(self.match.play(seat, move, timeout))
+    def play(self, seat: int, move: Move, timeout: bool = False, stand_in: bool = False) -> None:
+        self.pushes.add_events(self.match.play(seat, move, timeout, stand_in))
 
 
 @define(eq=False)
@@ -78,7 +78,7 @@ class Turns:
         match = game.match
         seat = match.to_move[0]
         move = rng.choice(match.game.legal(match.position, seat))
-        game.play(seat, move, timeout=True)
+        game.play(seat, move, timeout=True, stand_in=self._seats[seat].has_stand_in)
 
     def advance(self, game: RoomGame) -> bool:
         """Store the move just made and push the next turn.
@@ -94,7 +94,10 @@ class Turns:
 
     def begin_turn(self) -> None:
         mover = self.mover
-        if self._config.turn_ms or (mover and mover.bot):
+        if pause := self._timeouts.pause:  # the clock starts when the pause ends
+            self._timeouts.pause = evolve(pause, waited_ms=0)
+            self._outbox.wake()
+        elif self._config.turn_ms or (mover and mover.bot):
             self._timeouts.reset_turn()
             self._outbox.after_commit(self._start_clock)
         else:  # nothing is due for minutes, so the wait for the commit does not matter

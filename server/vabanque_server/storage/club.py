@@ -4,11 +4,19 @@ import json
 from contextlib import suppress
 from typing import NamedTuple
 
+from vabanque_protocol.limits import PROVISIONAL_GAMES
+
 from .errors import StoreError, reading
 from .schema import GameResult, SavedRoom
 from .store import Store
 
 _NEWEST = 2**62
+# By whether the provisional ratings are wanted, or the established ones, or all.
+_ONLY = {
+    True: f"AND games < {PROVISIONAL_GAMES}",
+    False: f"AND games >= {PROVISIONAL_GAMES}",
+    None: "",
+}
 
 
 class Standing(NamedTuple):
@@ -93,10 +101,10 @@ class ClubStore:
         return {(game, player): Standing(*rest) for _, game, player, *rest in rows}
 
     def standings(
-        self, season: int, game: str, start: int, count: int
+        self, season: int, game: str, start: int, count: int, provisional: bool | None = None
     ) -> list[tuple[str, Standing]]:
         query = (
-            "SELECT * FROM ratings WHERE season = ? AND game = ? "
+            f"SELECT * FROM ratings WHERE season = ? AND game = ? {_ONLY[provisional]} "
             "ORDER BY rating DESC, player LIMIT ? OFFSET ?"
         )
         rows = self._store.rows(query, season, game, count, start)
@@ -107,9 +115,11 @@ class ClubStore:
         rows = self._store.rows(query, self.season, game, player)
         return Standing(*rows[0][3:]) if rows else None
 
-    def count_above(self, season: int, game: str, rating: int = -_NEWEST) -> int:
+    def count_above(
+        self, season: int, game: str, provisional: bool | None, rating: int = -_NEWEST
+    ) -> int:
         query = "SELECT count(*) FROM ratings WHERE season = ? AND game = ? AND rating > ?"
-        return int(self._store.rows(query, season, game, rating)[0][0])
+        return int(self._store.rows(f"{query} {_ONLY[provisional]}", season, game, rating)[0][0])
 
     def last_ratings(self, game: str, player: str, count: int) -> list[int]:
         """Return a player's latest ratings, oldest first."""

@@ -62,6 +62,12 @@ MIGRATIONS = [
         one TEXT, other TEXT, ahead INTEGER, level INTEGER, behind INTEGER, UNIQUE (one, other)
     );
     """,
+    # Rooms gain `rated`, `stints` and `pause`, and moves a mark, which version 2 cannot read.
+    """
+    ALTER TABLE members ADD COLUMN is_program INTEGER NOT NULL DEFAULT 0;
+    DROP INDEX standings;
+    CREATE INDEX standings ON ratings (season, game, rating DESC, player, games);
+    """,
 ]
 
 
@@ -73,9 +79,11 @@ class SavedSeat:
     player: str | None = None
     bot: str | None = None
     freed: bool = False
-    starter: str | None = None  # whom the seat is rated for: empty for nobody; none in version 1
+    starter: str | None = None  # who began the game in it: empty if erased; none in version 1
     held_for: str | None = None  # a player's id
     held_for_name: str | None = None
+    program: bool | None = None
+    pauses: int | None = None  # how many it has used
 
 
 @frozen
@@ -86,6 +94,34 @@ class SavedHolder:
     name: str
     until: int
     player: str | None = None
+
+
+@frozen
+class Stint:
+    """A stint records that a member was shown a rated game at a seat, and how they lost that."""
+
+    player: str
+    seat: int
+    left: bool = False
+    until: int | None = None  # the step at which the seat was taken from them
+    put_out: bool = False  # it was taken though they held nobody up
+
+
+@frozen
+class SavedPause:
+    """A pause was asked for by one seat's player, and has frozen the turn's clock."""
+
+    seat: int
+    until: int  # by the `Calendar`
+    waited_ms: int  # of the turn under way
+
+
+@frozen
+class Progress:
+    """This records that a game had reached a step by a time on the `Calendar`."""
+
+    step: int
+    at: int
 
 
 @frozen
@@ -105,6 +141,12 @@ class SavedRoom:
     address: str | None = None  # of whoever opened it, until it ends
     kicked: list[str] | None = None
     former: list[SavedHolder] | None = None
+    rated: bool = True
+    creator_starts: bool = False
+    pausable: bool = True
+    stints: list[Stint] | None = None  # none before version 3
+    pause: SavedPause | None = None
+    progress: Progress | None = None
 
     def without(self, player: str, name: str) -> "SavedRoom":
         """Return a copy with `name` in place of one player, and without their id."""
@@ -123,8 +165,14 @@ class SavedRoom:
         ]
         creator = NOBODY if self.creator == player else self.creator
         kicked = [other for other in self.kicked or [] if other != player]
+        stints = self.stints and [stint for stint in self.stints if stint.player != player]
         return evolve(
-            self, seats=seats, former=former or None, creator=creator, kicked=kicked or None
+            self,
+            seats=seats,
+            former=former or None,
+            creator=creator,
+            kicked=kicked or None,
+            stints=stints,
         )
 
     def dumps(self) -> str:
@@ -138,6 +186,9 @@ class SavedRoom:
             raise ValueError("the seats do not fit the players")
         if any(seat.bot not in (None, *STRATEGIES) for seat in room.seats):
             raise ValueError("no such house bot")
+        seats = [stint.seat for stint in room.stints or []] + [room.pause.seat if room.pause else 0]
+        if not all(0 <= seat < room.players for seat in seats):
+            raise ValueError("no such seat")
         return room
 
 
@@ -168,6 +219,7 @@ class GameResult:
     series_wins: list[int]
     changes: list[SavedChange] = Factory(list)
     ended: int | None = None  # Unix time
+    rated: bool = True
 
     def without(self, player: str, name: str) -> "GameResult":
         seats = zip(self.holders, self.names, strict=True)

@@ -263,6 +263,7 @@ class Store:
 def stored_game(room: str, moves: Iterable[Any]) -> StoredGame:
     with reading():
         played = [
-            Played(integer("seat", seat), mapping("move", move), late) for seat, move, late in moves
+            Played(integer("seat", seat), mapping("move", move), *marks)
+            for seat, move, *marks in moves
         ]
         return StoredGame(SavedRoom.loads(room), played)

@@ -25,6 +25,7 @@ def test_the_history_is_paged_newest_first_and_by_name(stage, monkeypatch):
         "ended": "2027-01-15T08:00:00Z",
         "scores": over["scores"],
         "winners": over["winners"],
+        "rated": True,
     }
     second = guests[0].ask("history", before=codes[1].lower())
     assert [game["room"] for game in first["games"] + second["games"]] == codes

@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 from openskill.models import PlackettLuce
 
@@ -27,10 +29,20 @@ def test_shared_winners_get_the_mean_of_their_places():
     assert [skill.rating for skill in rate([Skill()] * 6, [0] * 6)] == [1500] * 6
 
 
+@pytest.mark.parametrize("scores", [(0, 0, 0, 0, 0), (7, 7, 7, 7, 1), (9, 2, 2, 2, 9)])
+def test_the_seats_do_not_matter_in_a_tie(scores):
+    skills = [Skill(32, 3), Skill(), Skill(18, 7), Skill(), Skill(27, 5)]
+    wanted = rate(skills, scores)
+    for order in itertools.permutations(range(5)):
+        rated = rate([skills[n] for n in order], [scores[n] for n in order])
+        assert rated == [pytest.approx(wanted[n]) for n in order]
+    assert wanted[1] == wanted[3]
+
+
 def test_members_are_rated_once_and_a_guest_keeps_nothing(stage):
     guests = [*stage.members("Ann", "Ben"), stage.guest("Gus")]
     code, over = game_of(guests)
-    wanted = [skill.rating for skill in rate([Skill()] * 3, over["scores"])]
+    wanted = [skill.rating for skill in rate([Skill()] * 2, over["scores"][:2])]
     stage.restart()
     ann = stage.guest(token=guests[0].token)
     assert rows(ann) == {
@@ -73,7 +85,7 @@ def test_a_strategy_in_two_seats_is_rated_once(stage):
     assert (page["ahead"] + page["level"] + page["behind"], page["games"][0]["room"]) == (1, code)
 
 
-def test_who_leaves_counts_as_last_even_if_the_game_is_abandoned(stage):
+def test_who_leaves_counts_as_last_unless_the_host_voids_the_game(stage):
     ann, ben, cy = guests = stage.members("Ann", "Ben", "Cy")
     code = seat_all(guests, "riffifi", options={"rounds": 1})
     play(guests, 37)
@@ -88,8 +100,8 @@ def test_who_leaves_counts_as_last_even_if_the_game_is_abandoned(stage):
     play([ann, ben, cy], 1)
     ben.ask("leave", room=code)
     stage.host("close", code)
-    assert rows(ann)["Ben"]["rating"] < before["Ben"]["rating"]
-    assert rows(ann)["Ann"] == before["Ann"]
+    assert rows(ann) == before
+    assert ann.ask("get_result", room=code)["result"]["rated"] is False
 
 
 def test_a_new_season_starts_afresh_and_the_old_stays_readable(stage):
@@ -109,3 +121,25 @@ def test_a_new_season_starts_afresh_and_the_old_stays_readable(stage):
     ann = stage.guest()
     assert ([row["games"] for row in rows(ann).values()], rows(ann, season=1)) == ([1] * 3, first)
     assert "1 to 2" in ann.ask("standings", game="riffifi", season=3)["message"]
+
+
+def test_provisional_ratings_can_be_listed_apart_and_programs_are_marked(stage):
+    guests = stage.members("Ann", "Ben", "Cy")
+    for _ in range(5):
+        game_of(guests)
+    bot = stage.guest("Deep", program=True)
+    bot.ask("register")
+    code = seat_all([bot, *guests[:2]], "riffifi", options={"rounds": 1})
+    assert [seat.get("program") for seat in bot.all("room")[-1]["seats"]] == [True, None, None]
+    assert [p.get("program") for p in bot.ask("who")["players"]] == [None, None, None, True]
+    play([bot, *guests[:2]])
+    stage.restart()
+    bot = stage.guest(token=bot.token)  # leaving the mark out does not remove it
+    assert sorted(rows(bot, provisional=False)) == ["Ann", "Ben", "Cy"]
+    assert [(name, row["program"]) for name, row in rows(bot, provisional=True).items()] == [
+        ("Deep", True)
+    ]
+    assert bot.ask("standings", game="riffifi", provisional=True)["total"] == 1
+    best = next(iter(rows(bot, provisional=False)))
+    assert bot.ask("get_player", name=best)["ratings"][0]["place"] == 1
+    assert bot.ask("get_result", room=code)["result"]["rated"] is True

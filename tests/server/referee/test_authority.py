@@ -26,14 +26,14 @@ def test_a_kicked_watcher_is_told_and_stays_out_through_a_restart_and_a_rematch(
     )
 
 
-def test_a_kicked_player_hears_no_more_and_is_not_rated(stage):
+def test_a_kicked_player_hears_no_more_and_is_still_rated(stage):
     ann, ben, cy = guests = stage.members("Ann", "Ben", "Cy")
     code = seat_all(guests, "vabanque")
     turn = play(guests, 1) and ben.push()
     ann.ask("kick", room=code, name="Ben")
     play([ann, cy, *stage.house_bots()])
     assert (ben.push(), ben.move(turn)["code"]) == (turn, "not_seated")
-    assert {row["name"] for row in ann.ask("standings", **GAME)["rows"]} == {"Ann", "Cy"}
+    assert {row["name"] for row in ann.ask("standings", **GAME)["rows"]} == {"Ann", "Ben", "Cy"}
 
 
 def test_a_freed_seat_can_be_handed_to_one_player(stage):
@@ -132,18 +132,6 @@ def test_forget_leaves_the_name_nowhere_in_the_folder(stage):
     assert replies[2]["games"][0]["scores"] == over["scores"]
     assert not any(b"Zebedee" in path.read_bytes() for path in stage.data.iterdir())
     assert stage.guest("Zebedee").welcome["name"] == "Zebedee"
-
-
-@pytest.mark.parametrize(("away", "is_rated"), [(5, False), (121, True)])
-def test_a_freed_player_counts_as_last_only_after_a_long_absence(stage, away, is_rated):
-    ann, ben, cy = guests = stage.members("Ann", "Ben", "Cy")
-    code = seat_all(guests, "vabanque")
-    ben.close()
-    stage.wait(away)
-    ann.ask("free_seat", room=code, seat=1)
-    play([ann, cy, *stage.house_bots()])
-    names = [row["name"] for row in ann.ask("standings", **GAME)["rows"]]
-    assert names[2:] == (["Ben"] if is_rated else [])
 
 
 def test_a_kick_after_the_end_is_kept_and_covers_the_rematch(stage):

@@ -141,6 +141,14 @@ def test_a_house_bot_may_only_move_and_ping(stage, kind):
     ann.ask("leave", room=code)
     (bot,) = stage.house_bots()
     reply = bot.ask(
-        kind, **GAME, room=code, seat=1, text="hi", name="Ann", protocol=1, command="who"
+        kind,
+        **GAME,
+        room=code,
+        seat=1,
+        text="hi",
+        name="Ann",
+        protocol=1,
+        command="who",
+        rated=True,
     )
     assert reply["code"] == "not_allowed"

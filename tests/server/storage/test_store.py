@@ -231,6 +231,15 @@ def test_the_sample_of_schema_1_opens_whole(tmp_path, new_stage):
     assert play([*guests[:2], *stage.house_bots()])["reason"] == "finished"
 
 
+def only_fields_of(old, new):
+    """A reply may gain fields, at any depth."""
+    if isinstance(old, dict):
+        return {key: only_fields_of(old[key], new[key]) for key in old}
+    if isinstance(old, list):
+        return [only_fields_of(*pair) for pair in zip(old, new, strict=True)]
+    return new
+
+
 def test_the_sample_of_schema_2_opens_whole(tmp_path, new_stage):
     (tmp_path / "data").mkdir()
     shutil.copy(SAMPLES / "store-2.sqlite3", tmp_path / "data" / "vabanque.sqlite3")
@@ -244,7 +253,7 @@ def test_the_sample_of_schema_2_opens_whole(tmp_path, new_stage):
     assert guests[0].welcome["rooms"] == [facts["playing"]]
     assert guests[0].push() == facts["push"]
     for request, reply in facts["replies"]:
-        assert guests[0].ask(**request) == {**reply, "id": guests[0].asked}
+        assert only_fields_of(reply, guests[0].ask(**request)) == reply
     for field, value in facts["banned"].items():
         assert stage.guest("Any", **{field: value}).welcome["code"] == "banned"
     stranger = stage.guest("Sam")

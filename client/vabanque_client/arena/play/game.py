@@ -53,7 +53,9 @@ async def open_seats(
     job = task.job
     with closing(server.session("arena")) as watcher:
         await watcher.connect()
-        create = Create(job.game, players, job.options, job.settings.turn_ms, sit=False)
+        create = Create(
+            job.game, players, job.options, job.settings.turn_ms, sit=False, pausable=False
+        )
         joined = await watcher.ask(create)
         assert isinstance(joined, Joined)
         seats = []

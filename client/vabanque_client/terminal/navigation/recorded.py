@@ -5,7 +5,6 @@ from functools import cache, partial
 
 import trio
 
-from vabanque_protocol.games.match import Played
 from vabanque_protocol.games.record import Record
 
 from ...bots.offline import HouseBot
@@ -154,7 +153,7 @@ class RecordNavigator:
 
     def _retry(self, seat: int, back: Callable[[], None], moves: int, typed: str) -> None:
         record, shell, level = self._game.record, self._shell, self._level(typed)
-        made = [Played(m.seat, m.move, bool(m.timeout)) for m in record.moves[:moves]]
+        made = [m.played for m in record.moves[:moves]]
         game = OfflineGame(record.setup, record.deals, made, self._game.names, seat, shell)
 
         @cache
