@@ -133,6 +133,7 @@ class RoomInfo(Message):
     rated: bool | None = None
     creator_starts: bool | None = None
     paused_by: str | None = None
+    starter: str | None = None
 
     def packed(self) -> bytes:
         """Serialize the room as an item for `encode_with_rooms`."""

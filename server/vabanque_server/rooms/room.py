@@ -138,7 +138,16 @@ class Room:
     def info(self) -> RoomInfo:
         pause = None if self.ended else self.timeouts.pause
         paused_by = self.seats.name(self.seats[pause.seat]) if pause else None
-        return self.config.info(self.code, self.state, self.seats, paused_by)
+        info = self.config.info(self.code, self.state, self.seats, paused_by)
+        if info.creator_starts and info.state == "waiting":
+            return attrs.evolve(info, starter=self._name_here(self.config.creator))
+        return info
+
+    def _name_here(self, player: str | None) -> str | None:
+        if seat := self.seats.of(player):
+            return self.seats.name(seat)
+        watchers = self.subscribers.watcher_names.items()
+        return next((name for client, name in watchers if client.player_id == player), None)
 
     def has_place(self, player: Player) -> bool:
         return player.client in self.subscribers.clients or self.seats.of(player.id) is not None
