@@ -1,1 +1,1 @@
-"""The terminal client."""
+"""This package is the terminal client."""

@@ -1,4 +1,4 @@
-"""Parsers for a command's arguments: names, codes and chat. Each raises `UserError`."""
+"""These functions parse a command's arguments: names, codes and chat. Each raises `UserError`."""
 
 from vabanque_protocol import limits
 from vabanque_protocol.errors import Refusal

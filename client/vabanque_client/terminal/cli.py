@@ -1,4 +1,4 @@
-"""The `vabanque` command: it parses flags, and wires a shell to a front end."""
+"""The `vabanque` command parses its flags, and wires a shell to a front end."""
 
 import argparse
 import os

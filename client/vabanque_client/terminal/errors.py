@@ -1,8 +1,8 @@
-"""The error that the terminal shows to the player."""
+"""This module defines the errors that the terminal shows to the player."""
 
 
 class UserError(Exception):
-    """An error in the player's input. Its text says what would be right."""
+    """This error reports a mistake in the player's input. Its text says what would be right."""
 
 
 class UnknownWord(UserError):

@@ -1,4 +1,4 @@
-"""Game records as files."""
+"""This module handles game records as files."""
 
 import itertools
 from pathlib import Path

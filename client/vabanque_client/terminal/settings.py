@@ -1,4 +1,4 @@
-"""The saved settings: the name, the bots' level, recent servers and ignored names."""
+"""This module saves the settings: the name, the bots' level, recent servers and ignored names."""
 
 import getpass
 from collections.abc import Callable
@@ -35,7 +35,7 @@ Server = Annotated[str, lambda _, value: str(Address.parse(value))]
 
 @define
 class Settings:
-    """The content of settings.json."""
+    """This class holds the content of settings.json."""
 
     version: int = VERSION
     name: Annotated[str, check_name] = Factory(_login_name)
@@ -45,7 +45,7 @@ class Settings:
 
 
 class Profile:
-    """The player's data folder, with their settings and known servers."""
+    """A profile is the player's data folder, with their settings and known servers."""
 
     def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
         self.folder = folder

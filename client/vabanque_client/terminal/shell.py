@@ -1,4 +1,4 @@
-"""The shell, which holds the current screen and dispatches typed lines."""
+"""The shell holds the current screen, and dispatches typed lines."""
 
 import difflib
 import re
@@ -27,7 +27,7 @@ _MAY_HOLD_SECRET = re.compile(r"password|^(join|watch) ?\S+ \S|^link ")
 
 
 class _Blank(Screen):
-    """A placeholder, shown until the first real screen."""
+    """This placeholder is shown until the first real screen."""
 
     def title(self) -> str:
         return "Vabanque"
@@ -40,7 +40,7 @@ class _Blank(Screen):
 
 
 class Output:
-    """The interface through which the shell notifies a front end. This base class shows nothing."""
+    """The shell notifies a front end through this interface. This base class shows nothing."""
 
     def changed(self, shell: "Shell") -> None:
         """Refresh the display, which may be out of date."""

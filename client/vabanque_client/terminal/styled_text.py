@@ -1,4 +1,4 @@
-"""Styled lines, measured in terminal columns. All text is drawn through here, as text."""
+"""This module styles lines and measures them in columns. All text is drawn through it, as text."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Colours, and the stand-ins for terminals without Unicode.
+"""This module defines the colours, and the stand-ins for terminals without Unicode.
 
 No style sets a background or tells anything that the words do not; the colours are mid-tones,
 which read on light and dark alike.

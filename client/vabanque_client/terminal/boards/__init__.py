@@ -1,4 +1,4 @@
-"""The registry of boards, one for each game."""
+"""This package holds the registry of boards, one for each game."""
 
 from .base import Board
 from .riffifi.board import RiffifiBoard

@@ -1,4 +1,4 @@
-"""The interface between the terminal and a game: narration, drawing and typed moves."""
+"""This module defines the terminal's interface to a game: narration, drawing and typed moves."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
@@ -33,7 +33,7 @@ class GameScene(Generic[V, S]):
 
 @define
 class Roster:
-    """The names of a table's players, with helpers that word them ("you", "Ann's")."""
+    """A roster holds the names of a table's players, and words them ("you", "Ann's")."""
 
     names: list[str]
     me: int | None = None

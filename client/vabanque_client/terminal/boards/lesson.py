@@ -1,4 +1,4 @@
-"""A guided first game, as data. The player has seat 0, and moves are written as they are typed."""
+"""A lesson is a guided first game, as data. The player has seat 0; moves are written as typed."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -22,7 +22,7 @@ class Step:
 
 @frozen
 class Lesson:
-    """A scripted game: the rivals' names, the steps, the deals and the options."""
+    """A lesson is a scripted game: the rivals' names, the steps, the deals and the options."""
 
     rivals: Sequence[str]
     steps: Sequence[Step]

@@ -1,1 +1,1 @@
-"""The two ways to show the shell: full screen, and line by line."""
+"""The front ends show the shell in two ways: full screen, and line by line."""

@@ -1,4 +1,4 @@
-"""The line editor and its key bindings."""
+"""This module defines the line editor and its key bindings."""
 
 import os
 import re
@@ -63,7 +63,7 @@ _ESCAPE_TIME = 0.05  # an Escape that nothing follows so soon is the Esc key
 
 
 class LineEditor(Completer):
-    """The base of the interactive front ends: a line editor with history and readline's keys."""
+    """This base class gives interactive front ends line editing, history and readline's keys."""
 
     def __init__(self, shell: Shell, interrupt: Callable[[str], None]) -> None:
         self._shell = shell

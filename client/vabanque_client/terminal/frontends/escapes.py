@@ -1,4 +1,4 @@
-"""Patterns for the escape sequences that a terminal sends for special keys."""
+"""These patterns match the escape sequences that a terminal sends for special keys."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The full-screen front end."""
+"""This module implements the full-screen front end."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -41,7 +41,7 @@ _SHORTCUTS = ("c-f", "c-n", "c-o", "c-r", "c-t")
 
 
 class FullScreenOutput(Output):
-    """An `Output` that asks the running prompt_toolkit application to redraw."""
+    """This `Output` asks the running prompt_toolkit application to redraw."""
 
     def changed(self, shell: Shell) -> None:
         if app := get_app_or_none():
@@ -49,7 +49,7 @@ class FullScreenOutput(Output):
 
 
 class FullScreen(LineEditor):
-    """The full-screen front end: a prompt_toolkit application with its layout and shortcuts."""
+    """The full-screen front end is a prompt_toolkit application with its layout and shortcuts."""
 
     def __init__(self, shell: Shell, unicode: bool, interrupt: Callable[[str], None]) -> None:
         super().__init__(shell, interrupt)

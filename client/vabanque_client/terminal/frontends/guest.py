@@ -1,4 +1,4 @@
-"""Runs prompt_toolkit beside Trio, which is a guest in its asyncio loop.
+"""This module runs prompt_toolkit beside Trio, which is a guest in its asyncio loop.
 
 Both run on one thread, so a key handler may call into Trio's world directly.
 """

@@ -1,4 +1,4 @@
-"""Lays the shell out for a window: the title bar, the screen, the prompt and the toolbar."""
+"""This module lays the shell out for a window: the title bar, screen, prompt and toolbar."""
 
 from ..screens.base import Command
 from ..shell import Shell

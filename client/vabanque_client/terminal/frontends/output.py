@@ -1,4 +1,4 @@
-"""Terminal-specific output for the full screen: wide characters and the window title."""
+"""This module handles the full screen's terminal-specific output: wide characters, window title."""
 
 import sys
 import unicodedata
@@ -22,7 +22,7 @@ def _has_sure_width(cell: str) -> bool:
 
 
 class _AlignedOutput(Vt100_Output):
-    """A terminal output that repositions the cursor after text of uncertain width, such as emoji.
+    """This terminal output repositions the cursor after text of uncertain width, such as emoji.
 
     It buffers each run of such text, since moving the cursor inside a flag would split it.
     """

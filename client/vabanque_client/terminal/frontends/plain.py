@@ -1,4 +1,4 @@
-"""The line-by-line front end, for screen readers and pipes."""
+"""The plain front end works line by line, for screen readers and pipes."""
 
 import sys
 from collections.abc import Awaitable, Callable, Iterator
@@ -19,7 +19,7 @@ from .typed_line import TypedLine
 
 
 class PlainOutput(Output):
-    """An `Output` that prints lines, and describes a screen again only when it has changed."""
+    """This `Output` prints lines, and describes a screen again only when it has changed."""
 
     def __init__(self, unicode: bool) -> None:
         self.typed_line = TypedLine()
@@ -92,7 +92,7 @@ async def feed_shell(
 
 @define(eq=False)
 class PlainReader:
-    """The plain front end for input that arrives in whole lines: a pipe, or a dumb terminal."""
+    """This plain front end reads input that arrives in whole lines: a pipe, or a dumb terminal."""
 
     _shell: Shell
     _output: PlainOutput

@@ -1,4 +1,4 @@
-"""The plain front end on a terminal, where the line is edited with the full screen's keys."""
+"""This module gives the plain front end on a terminal the full screen's line-editing keys."""
 
 import math
 from collections.abc import Callable
@@ -15,7 +15,7 @@ from .plain import PlainOutput, feed_shell
 
 
 class PlainEditor(LineEditor):
-    """The plain front end with line editing. It lets prompt_toolkit read keys, but not draw."""
+    """This plain front end has line editing. It lets prompt_toolkit read keys, but not draw."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""Shows the line being typed in the plain mode, with no control character but backspace."""
+"""This module echoes the line being typed in plain mode, using no control code but backspace."""
 
 import shutil
 import sys
@@ -9,7 +9,7 @@ from ..styled_text import columns, head
 
 
 class TypedLine:
-    """The input line in the plain mode. Only changes are written, for a screen reader to speak."""
+    """This class shows plain mode's input line. It writes only changes, for a screen reader."""
 
     def __init__(self) -> None:
         self._shown, self._cursor = "", 0

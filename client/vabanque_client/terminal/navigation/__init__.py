@@ -1,1 +1,1 @@
-"""Navigators, which choose the next screen and connect screens to the client's state."""
+"""Navigators choose the next screen, and connect screens to the client's state."""

@@ -1,4 +1,4 @@
-"""Navigation between the club's screens: standings, history and players."""
+"""This module navigates between the club's screens: standings, history and players."""
 
 from collections.abc import Callable
 from functools import partial
@@ -24,7 +24,7 @@ from ..state.server import ServerState
 
 @define(eq=False)
 class ClubNavigator:
-    """The navigator for the club's screens. It requests each page, and shows the reply."""
+    """This navigator opens the club's screens. It requests each page, and shows the reply."""
 
     _server: ServerState
     _shell: Shell

@@ -1,4 +1,4 @@
-"""Connecting to a server and leaving it: its key, its password, and the session's end."""
+"""This module connects to a server and leaves it, handling its key, password and session's end."""
 
 import copy
 from collections.abc import Awaitable, Callable
@@ -242,7 +242,7 @@ class Connector:
 
 
 class _ConnectFailed(UserError):
-    """A failure to connect, which wraps its `SessionError`."""
+    """This exception reports a failure to connect, and wraps its `SessionError`."""
 
     def __init__(self, error: SessionError) -> None:
         super().__init__(str(error))

@@ -1,4 +1,4 @@
-"""Hints from the expert, which sees only what the seat to move knows."""
+"""This module gets hints from the expert, which sees only what the seat to move knows."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""The commands of `vabanque-admin`, typed in the host's terminal."""
+"""This module lets the host type the commands of `vabanque-admin` in their terminal."""
 
 import re
 from collections.abc import Callable
@@ -40,7 +40,7 @@ _LINK_CODE = re.compile(r"(?i)([2-9b-df-hj-np-tv-xz]{4}[ -]?){2}")
 
 @define(eq=False)
 class HostCommands:
-    """The host's commands. Each runs `vabanque-admin` on the hosted server's data folder."""
+    """Each of these host's commands runs `vabanque-admin` on the hosted server's data folder."""
 
     _data: Path
     _server: ServerState

@@ -1,4 +1,4 @@
-"""Navigation into a lesson, and from its end to a real game."""
+"""This module navigates into a lesson, and from its end to a real game."""
 
 from collections.abc import Callable
 from functools import partial
@@ -24,7 +24,7 @@ _INTRO = [
 
 @define(eq=False)
 class LessonNavigator:
-    """The navigator for lessons. `play` starts a solo game from a line for the new-game form."""
+    """This navigator opens lessons. `play` starts a solo game from a line for the new-game form."""
 
     _shell: Shell
     _profile: Profile

@@ -1,4 +1,4 @@
-"""The server that this terminal runs, for solo play or for the LAN."""
+"""This module runs the terminal's own server, for solo play or for the LAN."""
 
 from collections.abc import Callable
 from functools import partial
@@ -27,7 +27,7 @@ def is_newcomer(profile: Profile) -> bool:
 
 
 class OwnServer:
-    """A supervisor for the terminal's own server, which restarts the subprocess if it dies."""
+    """This class supervises the terminal's own server, and restarts the subprocess if it dies."""
 
     def __init__(self, profile: Profile, folder: str, *flags: str, password: str = "") -> None:
         """Start the server and block until it listens, or raise `ServerFailed`."""

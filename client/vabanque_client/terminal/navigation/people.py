@@ -1,4 +1,4 @@
-"""The commands `who`, `accept`, `ignore` and `link`, which work anywhere on a server."""
+"""This module implements `who`, `accept`, `ignore` and `link`, which work anywhere on a server."""
 
 from collections.abc import Callable
 
@@ -21,7 +21,7 @@ from ..styled_text import line
 
 @define(eq=False)
 class PeopleCommands:
-    """The commands about people that work on all of a server's screens, such as `who`."""
+    """These commands about people, such as `who`, work on all of a server's screens."""
 
     _server: ServerState
     _shell: Shell

@@ -1,4 +1,4 @@
-"""Navigation between the screens of one ended game: its replay, its reviews and its retries."""
+"""This module navigates between the screens of one ended game: its replay, reviews and retries."""
 
 from collections.abc import Callable
 from functools import cache, partial
@@ -26,7 +26,7 @@ RECORDED_SCREENS = (Replay, SeatMenu, ProgressScreen, Overview, MistakeScreen, R
 
 
 class RecordNavigator:
-    """The navigator for one ended game: its replay, its reviews and its retries.
+    """This navigator opens the screens of one ended game: its replay, reviews and retries.
 
     Closing the replay or the review returns to the other if that was opened first.
     """

@@ -1,4 +1,4 @@
-"""Navigation between the screens of one server: its lobby, its rooms and their replays."""
+"""This module navigates between the screens of one server: its lobby, rooms and their replays."""
 
 import re
 from collections.abc import Callable
@@ -38,7 +38,7 @@ _FOR_NEWCOMERS = "First time? Type rules, or learn on the start screen for a les
 
 
 class ServerNavigator:
-    """The navigator for one server. It listens to a `ServerState`, and picks the screen to show."""
+    """This navigator listens to one server's `ServerState`, and picks the screen to show."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""The start screen, from which the player runs, finds or types a server."""
+"""This module shows the start screen, from which the player runs, finds or types a server."""
 
 from vabanque_protocol.errors import Refusal
 from vabanque_protocol.wire.address import Address
@@ -25,7 +25,7 @@ _HOW_TO_TYPE = (
 
 
 class StartNavigator:
-    """The top navigator. It shows the start menu, whose choices lead to a `Connector`."""
+    """The top navigator shows the start menu, whose choices lead to a `Connector`."""
 
     def __init__(
         self, shell: Shell, profile: Profile, password: str, allow_unencrypted: bool, link: str = ""

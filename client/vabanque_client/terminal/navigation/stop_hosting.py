@@ -1,4 +1,4 @@
-"""The question that a host must answer before their guests' games are paused."""
+"""This module asks a host to confirm before their guests' games are paused."""
 
 from collections.abc import Callable
 from functools import partial
@@ -21,7 +21,7 @@ _ANSWER_TIME = 2
 
 @define(eq=False)
 class StopGuard:
-    """The confirmation before a host stops the server. It takes a typed word, and never a key."""
+    """This guard has a host confirm stopping the server. It takes a typed word, and never a key."""
 
     _shell: Shell
     _question: Consent | None = field(default=None, init=False)

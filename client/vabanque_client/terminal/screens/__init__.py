@@ -1,1 +1,1 @@
-"""The screens. Those of the club, a game, a room and a review have a folder each."""
+"""This package holds the screens. The club, a game, a room and a review have a folder each."""

@@ -1,4 +1,4 @@
-"""Bars drawn in characters."""
+"""This module draws bars in characters."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The `Screen` interface that both front ends draw, and its commands."""
+"""This module defines the `Screen` interface that both front ends draw, and its commands."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -13,7 +13,7 @@ from ..styled_text import Line, text_of
 
 @frozen
 class Command:
-    """A command that the player can type. The toolbar, help and completion are built from these."""
+    """A command is what the player can type. The toolbar, help and completion are built from it."""
 
     usage: str
     help: str

@@ -1,4 +1,4 @@
-"""The menu text for a discovered server. Nothing in its answer can be trusted."""
+"""This module writes the menu text for a discovered server, whose answer is wholly untrusted."""
 
 from vabanque_protocol.text import isolate, printable, shows_something, tidy
 from vabanque_protocol.wire.address import Address

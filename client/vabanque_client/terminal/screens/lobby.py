@@ -1,4 +1,4 @@
-"""The lobby's screen."""
+"""This module defines the lobby's screen."""
 
 from collections.abc import Callable
 
@@ -35,7 +35,7 @@ def option_labels(game: str, options: dict[str, object], turn_ms: int) -> list[s
 
 @define(eq=False)
 class LobbyScreen(Screen):
-    """The lobby's screen, which lists a server's rooms, who is on, and the chat."""
+    """The lobby's screen lists a server's rooms, who is online, and the chat."""
 
     _server: ServerState
     _create: Callable[[str], None]

@@ -1,4 +1,4 @@
-"""A numbered menu."""
+"""This module defines a numbered menu."""
 
 from collections.abc import Callable, Sequence
 
@@ -10,7 +10,7 @@ from .base import Command, Screen
 
 @define(eq=False)
 class Menu(Screen):
-    """A screen with a numbered list of commands, each run by its word or its number."""
+    """A menu is a screen with a numbered list of commands, each run by its word or its number."""
 
     _title: str
     _intro: Sequence[str]

@@ -1,4 +1,4 @@
-"""The form for a new game, and the same as one typed line."""
+"""This module sets up a new game, from a form or from one typed line."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -23,7 +23,7 @@ _EXAMPLE = "riffifi 4 rounds=2 clock=30 bots=hard"
 
 
 class NewGame(Screen):
-    """The form for a new game, which builds a `Create` request."""
+    """This form sets up a new game, and builds its `Create` request."""
 
     def __init__(
         self,

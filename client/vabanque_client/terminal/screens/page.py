@@ -1,4 +1,4 @@
-"""A page of text laid over another screen: help, the rules, the log."""
+"""This module lays a page of text over another screen: help, the rules, the log."""
 
 from collections.abc import Callable
 
@@ -7,7 +7,7 @@ from .base import Command, Screen
 
 
 class Page(Screen):
-    """A scrollable page of text, shown over another screen."""
+    """This screen shows a scrollable page of text over another screen."""
 
     def __init__(
         self, title: str, text: list[Line], close: Callable[[], None], from_end: bool = False

@@ -1,4 +1,4 @@
-"""Text about who is on, for the lobby and the rooms."""
+"""This module writes the text about who is online, for the lobby and the rooms."""
 
 from vabanque_protocol.text import isolate
 from vabanque_protocol.wire.messages import Person, WhoReply

@@ -1,4 +1,4 @@
-"""Screens that ask a question: one for a typed answer, and one for a confirmation."""
+"""These screens ask a question: one for a typed answer, and one for a confirmation."""
 
 from collections.abc import Callable
 
@@ -13,7 +13,7 @@ from .base import Command, Screen
 
 @define(eq=False)
 class Ask(Screen):
-    """A screen that asks one question, and passes the typed answer to a callback."""
+    """This screen asks one question, and passes the typed answer to a callback."""
 
     takes_any_text = True
 
@@ -44,7 +44,7 @@ class Ask(Screen):
 
 @define(eq=False)
 class Consent(Screen):
-    """A screen that asks for confirmation. Only one word agrees, so a stray line cannot."""
+    """This screen asks for confirmation. Only one word agrees, so a stray line cannot."""
 
     takes_any_text = True
 

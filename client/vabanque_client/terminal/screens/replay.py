@@ -1,4 +1,4 @@
-"""Steps through an ended game with its secrets open."""
+"""A replay steps through an ended game with its secrets open."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from .review.overview import retry_command, review_command
 
 
 class ReplayActions(NamedTuple):
-    """The callbacks by which a replay opens other screens."""
+    """These callbacks let a replay open other screens."""
 
     hint: Callable[[int], None]  # takes a move count
     retry: Callable[[int, str], None]  # takes a move count and a typed level
@@ -21,7 +21,7 @@ class ReplayActions(NamedTuple):
 
 
 class Replay(Screen):
-    """A screen that steps through the scenes of a recorded game."""
+    """This screen steps through the scenes of a recorded game."""
 
     def __init__(self, game: RecordedGame, actions: ReplayActions) -> None:
         self.game = game.record.game

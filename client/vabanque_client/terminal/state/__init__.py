@@ -1,1 +1,1 @@
-"""The client's model of a server, its rooms, and offline or recorded games."""
+"""This package holds the client's model of a server, its rooms, and offline or recorded games."""

@@ -1,4 +1,4 @@
-"""The player's own part in a server's club: membership, results and ratings."""
+"""This module tracks the player's own part in a server's club: membership, results and ratings."""
 
 from vabanque_protocol.wire.messages import PlayerRating, PlayerReply, ResultReply, Welcome
 from vabanque_protocol.wire.requests import GetPlayer, GetResult, Register
@@ -15,7 +15,7 @@ HOW_TO_LINK = (
 
 
 class ClubState:
-    """The player's standing in a server's club: whether there is one, membership and ratings."""
+    """This class tracks whether a server has a club, and the player's membership and ratings."""
 
     def __init__(self, session: Session, solo: bool) -> None:
         self.exists = True  # until the server shows that it is too old

@@ -1,4 +1,4 @@
-"""A server's list of rooms, pushed while it is shown or polled from an older server."""
+"""This module tracks a server's room list, pushed while shown or polled from an older server."""
 
 from vabanque_protocol.wire.messages import LobbyChange, RoomInfo, RoomList
 from vabanque_protocol.wire.requests import ListRooms, WatchLobby
@@ -7,7 +7,7 @@ from ...net.session import Session
 
 
 class LobbyState:
-    """The latest list of a server's rooms, kept current by a subscription or else by polling."""
+    """This class keeps a server's list of rooms current, by a subscription or else by polling."""
 
     def __init__(self, session: Session) -> None:
         self.listing: RoomList | None = None

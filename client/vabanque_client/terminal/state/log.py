@@ -1,4 +1,4 @@
-"""The log of a room or the lobby: moves, notices and chat."""
+"""This module keeps the log of a room or the lobby: moves, notices and chat."""
 
 from collections.abc import Iterator
 
@@ -14,7 +14,7 @@ def is_chat(entry: Line) -> bool:
 
 
 class Log:
-    """A bounded log. Chat has a limit of its own, so that a flood of it evicts no move."""
+    """This log is bounded. Chat has a limit of its own, so that a flood of it evicts no move."""
 
     def __init__(self) -> None:
         self._entries: list[Line] = []

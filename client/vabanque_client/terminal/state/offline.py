@@ -1,4 +1,4 @@
-"""A game refereed in this process, which feeds a `RoomState` as a server would."""
+"""This module referees a game in this process, and feeds a `RoomState` as a server would."""
 
 from collections.abc import Callable, Iterable, Sequence
 from random import Random
@@ -17,7 +17,7 @@ from .room import RoomState
 
 
 class Pace(Protocol):
-    """The part of the shell that `OfflineGame` uses."""
+    """This interface gives `OfflineGame` the shell's clock, its pacing flag and its `echo`."""
 
     paced: bool
     now: Callable[[], float]
@@ -26,7 +26,7 @@ class Pace(Protocol):
 
 
 class OfflineGame:
-    """A match refereed in this process. Its `room` holds only what the player's seat may know."""
+    """This class referees a match locally. Its `room` has only what the player's seat may know."""
 
     def __init__(
         self,

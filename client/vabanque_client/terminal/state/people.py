@@ -1,4 +1,4 @@
-"""The other people on a server: who is on, what they say in the lobby, and whom to ignore."""
+"""This module tracks a server's other people: who is online, lobby chat, and whom to ignore."""
 
 from attrs import define
 
@@ -21,7 +21,7 @@ def name_key(name: str) -> str:
 
 @define(eq=False)
 class IgnoreList:
-    """The saved list of names whose chat and invitations are hidden, on every server."""
+    """This saved list holds the names whose chat and invitations are hidden, on every server."""
 
     _profile: Profile
 
@@ -46,7 +46,7 @@ class IgnoreList:
 
 
 class People:
-    """The other people on a server: who is on, the lobby's chat, and their invitations."""
+    """This class tracks a server's other people: who is online, lobby chat, and invitations."""
 
     def __init__(self, ignored: IgnoreList) -> None:
         self.ignored = ignored

@@ -1,4 +1,4 @@
-"""An ended game, as its replay and its reviews show it."""
+"""This module prepares an ended game for its replay and its reviews to show."""
 
 from collections.abc import Collection
 from functools import cached_property
@@ -18,14 +18,14 @@ from .people import name_key
 
 
 class ReplayStep(NamedTuple):
-    """A scene of a replay, with the number of moves made before it."""
+    """A step is one scene of a replay, with the number of moves made before it."""
 
     moves: int
     scene: Scene
 
 
 class RecordedGame:
-    """A game record prepared for display: its names, its scenes, and a cache of its reviews."""
+    """This class prepares a game record for display: its names, scenes and cached reviews."""
 
     def __init__(self, record: Record, own_name: str = "", own_seat: int | None = None) -> None:
         """Build the scenes. Without `own_seat`, the player's seat is found by `own_name`."""

@@ -1,4 +1,4 @@
-"""One room as this player knows it, and the pace at which its game is shown."""
+"""This module models one room as this player knows it, and paces the display of its game."""
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -22,7 +22,7 @@ from .log import CHAT, Log
 
 
 class RoomState:
-    """The client's model of one room: its seats, events and log, and a queue of scenes to show.
+    """This class models one room: its seats, events and log, and a queue of scenes to show.
 
     `scene` is the one on screen. It may lag behind `turn` and `over`, which are up to date.
     """

@@ -1,4 +1,4 @@
-"""One server as this player knows it: its lobby, and the rooms that the player is in."""
+"""This module models one server as this player knows it: its lobby, and the rooms they are in."""
 
 from collections.abc import Callable
 from functools import partial
@@ -55,7 +55,7 @@ from .room import RoomState
 
 
 class Display(Protocol):
-    """The part of the shell that `ServerState` uses."""
+    """This interface is the part of the shell that `ServerState` uses."""
 
     paced: bool
 
@@ -68,7 +68,7 @@ class Display(Protocol):
 
 
 class Listener(Protocol):
-    """The callbacks by which `ServerState` tells a navigator what has happened."""
+    """`ServerState` uses these callbacks to tell a navigator what has happened."""
 
     def entered(self, room: RoomState, asked: bool) -> None: ...
     def lost(self, room: RoomState) -> None: ...
@@ -79,7 +79,7 @@ class Listener(Protocol):
 
 @frozen
 class PendingEntry:
-    """A request to enter a room, whose `joined` has not arrived yet."""
+    """A pending entry is a request to enter a room, whose `joined` has not arrived yet."""
 
     code: str | None = None  # None for a room that is being created
     bots: str | None = None  # the strategy with which to fill the open seats
@@ -87,7 +87,7 @@ class PendingEntry:
 
 
 class ServerState:
-    """The client's model of one server. It sends requests, and applies every incoming message.
+    """This class models one server. It sends requests, and applies every incoming message.
 
     Messages update the lobby, the club, the people, or a `RoomState` for each room entered.
     """

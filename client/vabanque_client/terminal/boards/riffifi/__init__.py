@@ -1,1 +1,1 @@
-"""Riffifi in the terminal."""
+"""This package shows Riffifi in the terminal."""

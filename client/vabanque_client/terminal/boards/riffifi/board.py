@@ -1,4 +1,4 @@
-"""Riffifi's events in words, prompts and typed moves."""
+"""This module puts Riffifi's events and prompts into words, and parses its typed moves."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -27,7 +27,7 @@ _PLAY_HOLD, _SENTENCE_HOLD, _SCORE_HOLD = 0.4, 0.5, 2.0
 
 
 class RiffifiBoard(GameBoard[RiffifiView, RiffifiPrivate, RiffifiEvent, RiffifiMove]):
-    """The board for Riffifi. Each view has all that is drawn, so it needs no event history."""
+    """This board presents Riffifi. Each view has all that is drawn, so it needs no past events."""
 
     title = "Riffifi"
     pitch = "grab chips with high cards, spoil with low ones"

@@ -1,4 +1,4 @@
-"""Draws Riffifi: the players with their loot, the hand, and the cards played."""
+"""This module draws Riffifi: the players with their loot, the hand, and the cards played."""
 
 from collections.abc import Mapping, Sequence
 

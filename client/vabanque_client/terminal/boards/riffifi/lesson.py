@@ -1,4 +1,4 @@
-"""Six turns of Riffifi: cards collect, are knocked out, and take from a rival."""
+"""This lesson plays six turns of Riffifi: cards collect, are knocked out, and take from a rival."""
 
 from vabanque_protocol.games.riffifi.cards import COLOURS
 

@@ -1,1 +1,1 @@
-"""Vabanque in the terminal."""
+"""This package shows Vabanque in the terminal."""

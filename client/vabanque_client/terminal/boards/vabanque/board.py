@@ -1,4 +1,4 @@
-"""Vabanque's events in words, prompts and typed moves."""
+"""This module puts Vabanque's events and prompts into words, and parses its typed moves."""
 
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
@@ -25,7 +25,7 @@ _FEW_CARDS = 2  # these are taken in at a glance
 
 
 class VabanqueBoard(GameBoard[ShownView, VabanquePrivate, VabanqueEvent, VabanqueMove]):
-    """The board for Vabanque. It keeps the event history, from which it animates each payout."""
+    """This board presents Vabanque. It keeps the event history, to animate each payout from it."""
 
     title = "Vabanque"
     pitch = "bluff and cheat your way round a casino"

@@ -1,4 +1,4 @@
-"""Draws the casino: its tables in a ring, clockwise from the top left, and the players inside."""
+"""This module draws the casino: a ring of tables, clockwise from top left, with players inside."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence

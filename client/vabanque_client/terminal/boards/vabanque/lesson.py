@@ -1,4 +1,4 @@
-"""One round of Vabanque, in which a raise pays, a cheat steals and a bluff scares."""
+"""This lesson plays one round of Vabanque: a raise pays, a cheat steals and a bluff scares."""
 
 from collections.abc import Callable
 

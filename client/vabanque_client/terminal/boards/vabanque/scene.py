@@ -1,4 +1,4 @@
-"""The types of Vabanque's scenes, which show a server's view or a step of a payout."""
+"""These types describe Vabanque's scenes, which show a server's view or a step of a payout."""
 
 from typing import Literal, TypedDict
 
@@ -9,7 +9,7 @@ from ..base import GameScene
 
 
 class PayoutView(TypedDict):
-    """A view of the casino while its cards are revealed. The client builds it from events."""
+    """This view shows the casino while its cards are revealed. The client builds it from events."""
 
     round: int
     phase: Literal["payout"]

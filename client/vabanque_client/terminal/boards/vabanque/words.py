@@ -1,4 +1,4 @@
-"""Vabanque's rules and its payout, in words."""
+"""This module puts Vabanque's rules and its payout into words."""
 
 from collections.abc import Iterator, Sequence
 

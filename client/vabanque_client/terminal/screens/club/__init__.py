@@ -1,1 +1,1 @@
-"""The club's screens: standings, history and a player's page."""
+"""This package holds the club's screens: standings, history and a player's page."""

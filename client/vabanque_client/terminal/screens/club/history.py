@@ -1,4 +1,4 @@
-"""Ended games: when they were, who won, and the scores."""
+"""These screens list ended games: when they were, who won, and the scores."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -20,7 +20,7 @@ PAGE = 6
 
 @define(eq=False)
 class GameListing(Listing):
-    """A page of ended games, which can be replayed and saved."""
+    """This screen lists a page of ended games, which can be replayed and saved."""
 
     opens = "replay"
 
@@ -76,7 +76,7 @@ class GameListing(Listing):
 
 
 class HistoryScreen(GameListing):
-    """A page of one player's games, or of everyone's."""
+    """This screen lists a page of one player's games, or of everyone's."""
 
     whose = "everyone's games"
 

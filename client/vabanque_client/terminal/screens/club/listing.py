@@ -1,4 +1,4 @@
-"""The base of the club's screens: a paged list of items."""
+"""This module defines the base of the club's screens: a paged list of items."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ from ..base import Command, Screen
 
 @frozen
 class PageLinks:
-    """The links from a page to other screens."""
+    """These links lead from a page to other screens."""
 
     back: Callable[[], None]
     beneath: Screen  # the lobby, room or form from which the first of these pages was opened
@@ -23,7 +23,7 @@ class PageLinks:
 
 @define(eq=False)
 class Listing(Screen):
-    """A screen with one page of items, of which Enter opens one. Each page is a new screen."""
+    """This screen lists one page of items, of which Enter opens one. Each page is a new screen."""
 
     opens = ""  # what Enter does, for the toolbar
 

@@ -1,4 +1,4 @@
-"""A player's page: their ratings, their record against you, and their last games."""
+"""A player's page shows their ratings, their record against you, and their last games."""
 
 from attrs import define
 
@@ -14,7 +14,7 @@ from .standings import bot_label
 
 @define(eq=False)
 class PlayerScreen(GameListing):
-    """A screen with one player's ratings and last games."""
+    """This screen shows one player's ratings and last games."""
 
     _player: PlayerReply
     _is_me: bool

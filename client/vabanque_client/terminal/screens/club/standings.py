@@ -1,4 +1,4 @@
-"""One page of a game's ratings."""
+"""The standings show a game's ratings, one page at a time."""
 
 from itertools import pairwise
 
@@ -23,7 +23,7 @@ def bot_label(strategy: str) -> str:
 
 @define(eq=False)
 class StandingsScreen(Listing):
-    """A screen with one page of a game's ratings, from place `start` + 1 on."""
+    """This screen shows one page of a game's ratings, from place `start` + 1 on."""
 
     opens = "player"
 

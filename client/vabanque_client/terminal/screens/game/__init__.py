@@ -1,1 +1,1 @@
-"""What every screen of a game shares, and the games that need no server."""
+"""This package holds what every screen of a game shares, and the games that need no server."""

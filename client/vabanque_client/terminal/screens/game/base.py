@@ -1,4 +1,4 @@
-"""A game being played, on a server or not: its board, whose turn it is, and the entry of moves."""
+"""This module shows a game in play, on a server or not: its board, the turn, and move entry."""
 
 import itertools
 from abc import abstractmethod
@@ -15,7 +15,7 @@ from ..base import Command, Screen
 
 
 class GameScreen(Screen):
-    """The base of all screens on which a game is played.
+    """This is the base class of all screens on which a game is played.
 
     It shows a `RoomState`, and reads moves.
     """

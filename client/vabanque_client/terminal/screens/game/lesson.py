@@ -1,4 +1,4 @@
-"""A guided first game, on the real board and rules."""
+"""This module runs a guided first game, on the real board and rules."""
 
 from collections.abc import Callable
 
@@ -22,7 +22,7 @@ _WIDEST_TEXT, _TEXT_ROWS = 100, 4
 
 
 class LessonScreen(GameScreen):
-    """The screen of a lesson. It runs a scripted game, and accepts only each step's move."""
+    """This screen runs a lesson's scripted game, and accepts only each step's move."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""A game with no server, in which a function plays the other seats."""
+"""This module shows a game with no server, in which a function plays the other seats."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any, Protocol
@@ -19,7 +19,7 @@ Opponent = Callable[[Turn[Any, Any]], Move]
 
 
 class OfflineShell(Pace, Protocol):
-    """The part of the shell that the screens of an offline game use."""
+    """This interface is the part of the shell that the screens of an offline game use."""
 
     def say(self, text: str) -> None: ...
     def changed(self) -> None: ...
@@ -35,7 +35,7 @@ def log_command(room: RoomState, shell: OfflineShell) -> Command:
 
 
 class OfflineScreen(GameScreen):
-    """The screen of an `OfflineGame`. While it is shown, a background job moves the other seats."""
+    """This screen shows an `OfflineGame`. While it does, a background job moves the other seats."""
 
     def __init__(
         self,

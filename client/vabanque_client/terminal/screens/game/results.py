@@ -1,4 +1,4 @@
-"""Drawing shared by rooms and replays: the log under the board, and the final scores."""
+"""This module draws what rooms and replays share: the log under the board, and the final scores."""
 
 from collections.abc import Collection, Iterable, Sequence
 

@@ -1,4 +1,4 @@
-"""An ended game's score by round, and the round that decided it."""
+"""This module shows an ended game's score by round, and the round that decided it."""
 
 from collections.abc import Collection, Sequence
 

@@ -1,1 +1,1 @@
-"""The screens of a review: the seat menu, progress, the overview, a mistake and a retry."""
+"""This package holds a review's screens: the seat menu, progress, overview, mistake and retry."""

@@ -1,4 +1,4 @@
-"""Draws the chance of winning through a game, with its rounds and its mistakes."""
+"""This module charts the chance of winning through a game, with its rounds and its mistakes."""
 
 from bisect import bisect_right
 from collections.abc import Sequence

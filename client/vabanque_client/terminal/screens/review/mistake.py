@@ -1,4 +1,4 @@
-"""A mistake on its board, as its seat saw it."""
+"""This module shows a mistake on its board, as its seat saw it."""
 
 from collections.abc import Callable
 
@@ -13,7 +13,7 @@ from .words import HELP, ReviewWords
 
 
 class MistakeScreen(Screen):
-    """A screen that shows the board just before one mistake, with the better move."""
+    """This screen shows the board just before one mistake, with the better move."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""One seat's review: the chart, the moves that cost most, and luck beside play."""
+"""The overview shows one seat's review: the chart, the costliest moves, and luck beside play."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -14,7 +14,7 @@ _CHART_ROWS = range(3, 14, 2)  # odd, so that one row is the middle
 
 
 class ReviewActions(NamedTuple):
-    """The callbacks by which a review opens other screens."""
+    """These callbacks let a review open other screens."""
 
     open: Callable[[int], None]  # takes a mistake's index
     retry: Callable[[int, str], None]  # takes a move count and a typed level
@@ -32,7 +32,7 @@ def retry_command(retry: Callable[[str], None], where: str) -> Command:
 
 
 class Overview(Screen):
-    """A review's main screen, with the chart and the list of mistakes."""
+    """A review's main screen shows the chart and the list of mistakes."""
 
     def __init__(self, words: ReviewWords, actions: ReviewActions) -> None:
         self.game = words.game.record.game

@@ -1,4 +1,4 @@
-"""The progress bar of a running review."""
+"""This module shows the progress bar of a running review."""
 
 from collections.abc import Callable
 
@@ -15,7 +15,7 @@ _PLAIN_PARTS = 4  # how often the plain mode reports progress
 
 @define(eq=False)
 class ProgressScreen(Screen):
-    """A progress bar for a review. Leaving this screen cancels the review."""
+    """This screen shows a review's progress bar. Leaving it cancels the review."""
 
     game: str
     _whose: str

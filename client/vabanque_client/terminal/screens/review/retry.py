@@ -1,4 +1,4 @@
-"""An ended game, played on from one of its moves against bots."""
+"""A retry plays an ended game on from one of its moves, against bots."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from .overview import retry_command, review_command
 
 
 class RetryActions(NamedTuple):
-    """The callbacks by which a retry reaches the rest of the terminal."""
+    """These callbacks let a retry reach the rest of the terminal."""
 
     hint: Callable[[], None]
     again: Callable[[str], None]  # takes a typed level
@@ -21,7 +21,7 @@ class RetryActions(NamedTuple):
 
 
 class RetryScreen(OfflineScreen):
-    """An offline game with hints, whose end is compared with the original game's score."""
+    """This screen runs an offline game with hints, and compares its end to the original's score."""
 
     def __init__(
         self,

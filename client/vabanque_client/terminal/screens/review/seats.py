@@ -1,4 +1,4 @@
-"""Asks whose play to review."""
+"""This module asks whose play to review."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,7 +10,7 @@ from ..menu import Menu
 
 
 class SeatMenu(Menu):
-    """A menu of a game's seats, which are chosen by name or number."""
+    """This menu lists a game's seats, which are chosen by name or number."""
 
     def __init__(
         self, game: RecordedGame, chosen: Callable[[int], None], back: Callable[[], None]

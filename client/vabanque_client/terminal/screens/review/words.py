@@ -1,4 +1,4 @@
-"""A review in sentences."""
+"""This module puts a review into sentences."""
 
 from vabanque_protocol.text import counted
 
@@ -50,7 +50,7 @@ def whose(game: RecordedGame, seat: int) -> str:
 
 
 class ReviewWords:
-    """The sentences of one seat's review, with its mistakes, worst first, and their costs."""
+    """This class words one seat's review, with its mistakes, worst first, and their costs."""
 
     def __init__(self, game: RecordedGame, review: Review) -> None:
         self.game = game

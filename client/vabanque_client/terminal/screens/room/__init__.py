@@ -1,1 +1,1 @@
-"""The screen of a room on a server, before, during and after its game."""
+"""This package shows a room on a server, before, during and after its game."""

@@ -1,4 +1,4 @@
-"""A room's commands that concern other people: chat, invitations, and who may stay."""
+"""This module holds a room's commands about other people: chat, invitations, and who may stay."""
 
 import re
 
@@ -18,7 +18,7 @@ from ..base import Command
 
 @define(eq=False)
 class RoomPeopleCommands:
-    """A room's commands about other people: `say`, `invite`, `free` and `kick`."""
+    """This class runs a room's commands about other people: `say`, `invite`, `free` and `kick`."""
 
     _room: RoomState
     _server: ServerState

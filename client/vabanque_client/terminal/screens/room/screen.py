@@ -1,4 +1,4 @@
-"""A room: waiting for its seats to fill, its game, and its end."""
+"""This module shows a room as it waits for its seats to fill, plays its game, and ends."""
 
 import math
 from collections.abc import Callable
@@ -37,7 +37,7 @@ _WHEN = {
 
 
 class RoomActions(NamedTuple):
-    """The callbacks by which a room reaches the rest of the terminal."""
+    """These callbacks let a room reach the rest of the terminal."""
 
     lobby: Callable[[], None]
     new_game: Callable[[], None]
@@ -50,7 +50,7 @@ class RoomActions(NamedTuple):
 
 
 class RoomScreen(GameScreen):
-    """The screen of a room on a server. It shows a `RoomState`, and turns input into requests."""
+    """This screen shows a server's room from its `RoomState`, and turns input into requests."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""Draws a room whose seats are not all taken."""
+"""This module draws a room whose seats are not all taken."""
 
 from vabanque_protocol.text import isolate
 from vabanque_protocol.wire.address import Address
