@@ -60,6 +60,7 @@ def test_a_forfeit_earns_nothing_and_what_cannot_load_plays_no_game():
     (forfeit,) = record.forfeits
     assert record.names[forfeit.seat] == "random for idle"
     assert forfeit.seat not in record.winners
+    assert all(bool(made.stand_in) == (made.seat == forfeit.seat) for made in record.moves)
 
 
 @linux_only

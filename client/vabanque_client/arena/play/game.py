@@ -41,8 +41,12 @@ async def play(task: Task, server: ServerAccess) -> Outcome:
                 seat.game_over()
         reply = await watcher.ask(GetRecord(room))
     assert isinstance(reply, RecordReply)
-    record = evolve(read_record(reply.record), names=labels)
-    return Outcome(record, [seat.conduct for seat in seats])
+    record = read_record(reply.record)
+    moves = [
+        evolve(made, stand_in=True) if step in seats[made.seat].stand_in_steps else made
+        for step, made in enumerate(record.moves)
+    ]
+    return Outcome(evolve(record, names=labels, moves=moves), [seat.conduct for seat in seats])
 
 
 @asynccontextmanager

@@ -2,14 +2,17 @@
 
 from contextlib import closing
 from functools import partial
+from typing import Any
 
 import trio
 
+from vabanque_protocol.games.base import Move
 from vabanque_protocol.text import listing
 from vabanque_protocol.validation import Map
 from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.requests import Join
 
+from ...bots.api import Turn
 from ...bots.online.runner import BotRunner
 from ...bots.online.scheduler import TurnScheduler
 from ...bots.online.series import play_games
@@ -33,6 +36,7 @@ class SeatSupervisor:
         self, entrant: Entrant, access: SeatAccess, settings: JobSettings, confinement: Confinement
     ) -> None:
         self.conduct = Conduct()
+        self.stand_in_steps: set[int] = set()  # the turns that `random` answered after a forfeit
         self._entrant = entrant
         self._access = access
         self._settings = settings
@@ -156,7 +160,14 @@ class SeatSupervisor:
         session = Session(
             address, strategy, token=access.token, password=access.password, updates=False
         )
+        policy = scheduler.policy(strategy)
+
+        async def move(turn: Turn[Any, Any]) -> Move:
+            if self.conduct.disqualified:
+                self.stand_in_steps.add(turn.step)
+            return await policy(turn)
+
         with closing(session):
-            runner = BotRunner(session, partial(scheduler.policy, strategy))
+            runner = BotRunner(session, lambda: move)
             join = Join(access.room, access.seat)
             await play_games(session, runner, join, 1, lambda _: None)
