@@ -47,6 +47,16 @@ def copy_events(events: Iterable[Event]) -> list[Event]:
     return [_copy(event) for event in events]
 
 
+def without_marks(events: Iterable[Event]) -> list[Event]:
+    """Drop the `stand_in` mark from events, so that a bot sees the same game whoever moved."""
+    return [
+        {key: value for key, value in event.items() if key != "stand_in"}
+        if "stand_in" in event
+        else event
+        for event in events
+    ]
+
+
 def _copy(value: Any) -> Any:
     if type(value) is list:
         return [_copy(item) if type(item) in _NESTED else item for item in value]

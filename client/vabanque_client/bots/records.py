@@ -9,7 +9,7 @@ from vabanque_protocol.games.base import Move
 
 from .api import Position, Turn, new_position
 from .arguments import check_integer, wrong
-from .history import History
+from .history import History, without_marks
 
 if TYPE_CHECKING:
     from vabanque_protocol.games.record import Record as StoredRecord
@@ -62,10 +62,16 @@ def load_record(text: str | bytes) -> Record:
         raise ValueError(f"This cannot be replayed: {error}") from None
 
 
+def steps_made_for(record: Record, seat: int) -> list[int]:
+    """Return the steps at which a stand-in or the referee moved for a seat."""
+    moves = enumerate(record._source.moves)
+    return [step for step, made in moves if made.seat == seat and not made.played.is_by_player]
+
+
 def from_stored(source: "StoredRecord") -> Record:
     setup, history, positions = source.setup, None, []
     for match, events in source.replay():
-        history = History(events, match.step, history)
+        history = History(without_marks(events), match.step, history)
         positions.append(new_position(setup, match.position, history))
     return Record(
         game=source.game,

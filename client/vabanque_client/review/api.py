@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from attrs import evolve, frozen
+from attrs import Factory, evolve, frozen
 
 from vabanque_protocol.games.base import Move
 
 from ..bots.api import turn_rng
 from ..bots.arguments import check_integer, check_seed, wrong
-from ..bots.records import Record
+from ..bots.records import Record, steps_made_for
 
 SAMPLES = 128
 _MOST_SAMPLES = 100_000
@@ -39,11 +39,13 @@ class Review:
 
     seat: int
     moves: list[ReviewedMove]
-    """Each of the seat's choices, in order. Forced moves are left out."""
+    """Each of the player's choices, in order. Forced and `skipped` moves are left out."""
     start: float
     """The chance of winning at the start, which is 1 / players."""
     result: float
     """The seat's share of the win. For an abandoned game it is the last estimate."""
+    skipped: list[int] = Factory(list)
+    """The steps at which a stand-in or the referee moved for the seat. They count as luck."""
 
     @property
     def error(self) -> float:
@@ -57,7 +59,7 @@ class Review:
 
     @property
     def luck(self) -> float:
-        """The chance of winning that the cards and the rivals' play gave. Bad luck is below 0."""
+        """The chance of winning that the cards and others' moves gave. Bad luck is below 0."""
         return self.result - self.start + self.cost
 
     def worst(self, count: int = 3) -> list[ReviewedMove]:
@@ -93,7 +95,8 @@ def review_with_progress(
     checked = 0 if seed is None else check_seed(seed)
     from .verdicts import judge  # numpy is slow to import, and a bot may need none
 
-    steps, moves = _choices(record, seat), []
+    skipped = steps_made_for(record, seat)
+    steps, moves = [step for step in _choices(record, seat) if step not in skipped], []
     for step in steps:
         turn = evolve(record.turn(step), rng=turn_rng(checked, seat, step))
         played = dict(record.moves[step])
@@ -108,7 +111,7 @@ def review_with_progress(
         result = (seat in winners) / len(winners)
     else:
         result = moves[-1].chance if moves else start
-    return Review(seat=seat, moves=moves, start=start, result=result)
+    return Review(seat=seat, moves=moves, start=start, result=result, skipped=skipped)
 
 
 def _choices(record: Record, seat: int) -> list[int]:

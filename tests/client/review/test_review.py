@@ -26,7 +26,7 @@ ONE_ROUND = Setup.of("riffifi", 4, {"rounds": 1})
 
 def record_of(setup, deals, moves):
     match = Match(setup, deals)
-    for seat, move, _ in moves:
+    for seat, move, *_ in moves:
         match.play(seat, move)
     return vabanque.load_record(Record.of(setup, match, NAMES[: setup.players]).dumps())
 
@@ -38,6 +38,30 @@ def random_match(setup, steps=None, seed=1):
 def random_record(setup, steps=None):
     match = random_match(setup, steps)
     return record_of(setup, match.deals, match.moves)
+
+
+def marked_record(match, marks):
+    """Return the match's record, with the marks that `marks` gives for some steps."""
+    record = Record.of(Setup.of(match.game.name, 4, {}), match, NAMES[:4])
+    moves = [attrs.evolve(made, **marks.get(step, {})) for step, made in enumerate(record.moves)]
+    return vabanque.load_record(attrs.evolve(record, moves=moves).dumps())
+
+
+def test_moves_made_for_a_player_are_not_judged():
+    match = random_match(Setup.of("riffifi", 4, {}), 24)
+    marks = {2: {"stand_in": True}, 3: {"stand_in": True}, 10: {"timeout": True}}
+    whole, part = (vabanque.review(marked_record(match, m), 2, samples=8) for m in ({}, marks))
+    assert (whole.skipped, part.skipped) == ([], [2, 10])
+    assert part.moves == [move for move in whole.moves if move.step not in (2, 10)]
+    assert part.start + part.luck - part.cost == pytest.approx(part.result)
+
+
+@pytest.mark.parametrize("game", ["vabanque", "riffifi"])
+def test_a_bot_sees_the_same_game_with_and_without_the_mark(game):
+    match = random_match(Setup.of(game, 4, {}), 45)
+    marks = {step: {"stand_in": True} for step in range(45)}
+    plain, marked = (marked_record(match, m).turn(44) for m in ({}, marks))
+    assert marked.events == plain.events
 
 
 def test_a_review_holds_each_choice_and_its_figures_add_up():

@@ -11,6 +11,7 @@ from vabanque_protocol.wire.requests import MakeMove
 
 from ...net.session import News, Session
 from ..api import Turn, turn_of
+from ..history import without_marks
 
 Policy = Callable[[Turn[Any, Any]], Awaitable[Move]]
 
@@ -48,10 +49,10 @@ class BotRunner:
             case Joined(room=code):
                 self._seats[code], self._spare = _Seat(news, self.prepare()), None
             case Update(room=code):
-                self._seats[code].history += news.events
+                self._seats[code].history += without_marks(news.events)
             case YourTurn(room=code):
                 seat = self._seats[code]
-                seat.history += news.events
+                seat.history += without_marks(news.events)
                 move = await seat.policy(turn_of(seat.joined, news, seat.history, self._seed))
                 self._session.send(MakeMove(code, news.step, dict(move)))
             case GameOver(room=code):

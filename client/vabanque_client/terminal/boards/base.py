@@ -95,6 +95,7 @@ class GameBoard(ABC, Generic[V, S, E, M]):
         self.roster = roster
         self.options = options
         self.won_by_round: dict[int, list[int]] = {}  # by seat, for each round that has ended
+        self._is_late = False  # whether the next move is the referee's
 
     @abstractmethod
     def scenes(self, events: Sequence[E], settled: GameScene[V, S]) -> list[GameScene[V, S]]:
@@ -144,8 +145,25 @@ class GameBoard(ABC, Generic[V, S, E, M]):
         return None
 
     def timed_out(self, event: TimeoutEvent) -> str:
+        self._is_late = True
         whose = self.roster.whose(event["seat"], first=True)
         return f"{whose} time ran out, so the referee moves at random."
+
+    def is_by_player(self, event: Mapping[str, Any]) -> bool:
+        """Return whether the move that is about to be narrated is its player's own."""
+        return not (self._is_late or event.get("stand_in"))
+
+    def narrate_move(self, event: Mapping[str, Any], verb: str, rest: str, played: str = "") -> str:
+        """Say who made a move. `played` words it after "played", where `rest` does not fit."""
+        roster, seat = self.roster, event["seat"]
+        if self.is_by_player(event):
+            return f"{roster.does(seat, verb)} {rest}."
+        if self._is_late:
+            self._is_late = False
+            return f"For {roster.who(seat)}, the referee {verb}s {rest}."
+        if seat == roster.me:
+            return f"While you were away, the bot played {played or rest}."
+        return f"{roster.whose(seat)} stand-in {verb}s {rest}."
 
 
 # For code that shows any game, and only passes views, events and moves on.

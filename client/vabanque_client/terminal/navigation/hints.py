@@ -36,7 +36,10 @@ async def recorded_hint(game: RecordedGame, moves: int) -> str:
     """Return a hint for the turn after this many moves, and the move that was played."""
     turn, board, made = game.positions.turn(moves), game.board, game.record.moves[moves:]
     name = names_in_reasons(board)[turn.seat]
-    played = f"Played: {board.command(made[0].move)}." if made else "The game stopped here."
+    played = "The game stopped here."
+    if made:
+        by = " by the referee" if made[0].timeout else " by a stand-in" * bool(made[0].stand_in)
+        played = f"Played{by}: {board.command(made[0].move)}."
     return f"Hint for {name}: {await _advice(turn, board)} {played}"
 
 

@@ -8,6 +8,7 @@ from vabanque_protocol.text import fold, isolate, visible
 from vabanque_protocol.wire.messages import (
     GameOver,
     Joined,
+    Notice,
     PastGame,
     Push,
     RoomInfo,
@@ -19,6 +20,13 @@ from vabanque_protocol.wire.messages import (
 from ..boards import BOARDS
 from ..boards.base import Roster, Scene
 from .log import CHAT, Log
+
+# The server words its notices for the others. These replace them for the seat's own player.
+_OWN_NOTICES = {
+    "stand_in": "A house bot stands in for you.",
+    "back": "You take your seat back from the house bot.",
+    "taken": "You take over a freed seat.",
+}
 
 
 class RoomState:
@@ -108,12 +116,12 @@ class RoomState:
 
     def reseat(self, seats: list[SeatInfo]) -> None:
         for old, new in zip(self.seats, seats, strict=True):
-            name = isolate(new.name or old.name or "")
+            name, is_own = isolate(new.name or old.name or ""), new.seat == self.roster.me
             if old.open and not new.open and not self.latest:
                 self.note(f"{name}{', a bot,' if new.bot else ''} sits down.")
             elif new.open and not old.open and not self.latest:
                 self.note(f"{name} gets up.")
-            elif old.name == new.name and old.connected != new.connected:
+            elif old.name == new.name and old.connected != new.connected and not is_own:
                 self.note(f"{name} is {'connected again' if new.connected else 'disconnected'}.")
             if new.held_for and new.held_for != old.held_for:
                 self.note(f"Seat {new.seat + 1} is held for {isolate(new.held_for)}.")
@@ -128,6 +136,10 @@ class RoomState:
     def note(self, text: str, style: str = "") -> None:
         self.log.add(text, style)
         self.echo(text)
+
+    def note_notice(self, notice: Notice) -> None:
+        own = _OWN_NOTICES.get(notice.kind) if notice.seat == self.roster.me else None
+        self.note(own or notice.message, "strong")
 
     def follow(self, push: Push, now: float) -> None:
         catching_up, self._catching_up = self._catching_up, False
@@ -178,7 +190,8 @@ class RoomState:
             roster.names = [held.get(seat, name) for seat, name in enumerate(names)]
             roster.me = me if me is not None and roster.names[me] == names[me] else None
             self.events += part
-            yield from self.board.scenes(part, Scene(settled.view))
+            known = {} if roster.me is None else settled.known
+            yield from self.board.scenes(part, Scene(settled.view, known=known))
         roster.names, roster.me = names, me
         self.events += events
         yield from self.board.scenes(events, settled)

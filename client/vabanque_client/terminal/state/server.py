@@ -227,7 +227,7 @@ class ServerState:
             case LobbyChat() | Invited() | Announcement():
                 self._show_broadcast(news)
             case Notice() if room:
-                room.note(news.message, "strong")
+                room.note_notice(news)
             case Update() | YourTurn() | GameOver() if room:
                 room.follow(news, trio.current_time())
                 if room.turn and self._display.shown_room != room.code:

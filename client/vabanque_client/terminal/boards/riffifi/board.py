@@ -58,13 +58,16 @@ class RiffifiBoard(GameBoard[RiffifiView, RiffifiPrivate, RiffifiEvent, RiffifiM
     def scenes(self, events: Sequence[RiffifiEvent], settled: RiffifiScene) -> list[RiffifiScene]:
         said: list[str] = []
         play: PlayEvent | None = None
+        by_player = True
         for event in events:
             if event["kind"] == "play":
-                play = event
+                play, by_player = event, self.is_by_player(event)
             elif event["kind"] == "score":
                 self.won_by_round[event["round"]] = event["points"]
-            if event["kind"] == "knock_out" and play:
+            if event["kind"] == "knock_out" and play and by_player:
                 said[-1] = self._knock_out(event, play)
+            elif event["kind"] == "knock_out" and play:
+                said[-1] += f" {self._fate(event, play)}"
             elif sentence := self._sentence(event):
                 said.append(sentence)
         hold = _PLAY_HOLD + _SENTENCE_HOLD * len(said)
@@ -121,6 +124,13 @@ class RiffifiBoard(GameBoard[RiffifiView, RiffifiPrivate, RiffifiEvent, RiffifiM
         winner = f"{roster.whose(play['seat'], first=True)} {name(play)}"
         return f"{winner} knocks out {roster.whose(event['seat'])} {name(event)}."
 
+    def _fate(self, event: KnockOutEvent, play: PlayEvent) -> str:
+        """Word a knock-out after a sentence that has named the card and who played it."""
+        whose = self.roster.whose
+        if event["seat"] == play["seat"]:
+            return f"It is beaten at once by {whose(event['by'])} lower {event['colour']}."
+        return f"It knocks out {whose(event['seat'])} {name(event)}."
+
     def _collect(self, event: CollectEvent) -> str:
         roster, seat, colour = self.roster, event["seat"], event["colour"]
         paid = [("the supply", event["from_supply"])]
@@ -147,7 +157,7 @@ class RiffifiBoard(GameBoard[RiffifiView, RiffifiPrivate, RiffifiEvent, RiffifiM
             case "round":
                 return f"Round {event['round']}: new hands. {does(event['order'][0], 'start')}."
             case "play":
-                return f"{does(event['seat'], 'play')} {name(event)}."
+                return self.narrate_move(event, "play", name(event))
             case "collect":
                 return self._collect(event)
             case "score":

@@ -46,7 +46,7 @@ class VabanqueBoard(GameBoard[ShownView, VabanquePrivate, VabanqueEvent, Vabanqu
         said: list[str] = []
         for index, event in enumerate(events):
             self._history.append(event)
-            said += self._follow(event, settled if index == len(events) - 1 else None)
+            said += self._follow(event, events[index + 1 :], settled)
             if event["kind"] == "reveal":
                 scenes += self._payout(event["cards"], events[index + 1 :], settled, said)
                 said = []
@@ -116,8 +116,10 @@ class VabanqueBoard(GameBoard[ShownView, VabanquePrivate, VabanqueEvent, Vabanqu
             return f"After walk comes a number of steps, 0 to {MAX_STEPS}."
         return f"After {verb} comes a table's letter, A to {LETTERS[len(scene.view['chips']) - 1]}."
 
-    def _follow(self, event: VabanqueEvent, after: VabanqueScene | None) -> list[str]:
-        does = self.roster.does
+    def _follow(
+        self, event: VabanqueEvent, later: Sequence[VabanqueEvent], settled: VabanqueScene
+    ) -> list[str]:
+        narrate = self.narrate_move
         match event["kind"]:
             case "timeout":
                 return [self.timed_out(event)]
@@ -127,23 +129,43 @@ class VabanqueBoard(GameBoard[ShownView, VabanquePrivate, VabanqueEvent, Vabanqu
                     return [f"The order is: {order}."]
                 return [f"Round {event['round']}, richest first: {order}."]
             case "start":
-                return [f"{does(event['seat'], 'start')} at table {LETTERS[event['table']]}."]
+                at = f"at table {LETTERS[event['table']]}"
+                return [narrate(event, "start", at, f"a start {at}")]
             case "chip":
                 if event["seat"] == self.roster.me:
                     self._recap = ()
-                table = LETTERS[event["table"]]
-                return [f"{does(event['seat'], 'put')} {event['value']} on table {table}."]
+                chip = f"{event['value']} on table {LETTERS[event['table']]}"
+                return [narrate(event, "put", chip, f"a chip of {chip}")]
             case "card":
-                own = after.known.get(event["seat"]) if after else None
-                card = own["laid"][-1]["card"] if own else "card"
-                table = LETTERS[event["table"]]
-                return [f"{does(event['seat'], 'lay')} a {card} at table {table}."]
+                card = self._card_laid(event["seat"], later, settled)
+                return [narrate(event, "lay", f"a {card} at table {LETTERS[event['table']]}")]
             case "walk":
-                table = LETTERS[event["table"]]
-                if not event["steps"]:
-                    return [f"{does(event['seat'], 'stay')} at table {table}."]
-                return [f"{does(event['seat'], 'walk')} {event['steps']} to table {table}."]
+                steps, table = event["steps"], f"table {LETTERS[event['table']]}"
+                if not steps:
+                    return [
+                        narrate(event, "stay", f"at {table}", f"a walk of 0, to stay at {table}")
+                    ]
+                return [
+                    narrate(event, "walk", f"{steps} to {table}", f"a walk of {steps} to {table}")
+                ]
         return []
+
+    def _card_laid(self, seat: int, later: Sequence[VabanqueEvent], settled: VabanqueScene) -> str:
+        """Name the card that a seat has just laid, or return "card" if it is a secret here.
+
+        When many events arrive at once, the round may be over, and then its reveal tells.
+        """
+        own = settled.known.get(seat)
+        if own is None and seat != self.roster.me:
+            return "card"
+        laid = [card["card"] for card in own["laid"]] if own else []
+        since = 0  # the seat's later cards of this round
+        for event in later:
+            if event["kind"] == "reveal":
+                laid = [card["card"] for card in event["cards"] if card["seat"] == seat]
+                break
+            since += event["kind"] == "card" and event["seat"] == seat
+        return laid[-1 - since] if since < len(laid) else "card"
 
     def _payout(
         self,

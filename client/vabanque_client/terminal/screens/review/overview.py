@@ -24,7 +24,7 @@ class ReviewActions(NamedTuple):
 
 
 def review_command(review: Callable[[str], None]) -> Command:
-    return Command("review [NAME]", "tells a seat's luck from its mistakes", review)
+    return Command("review [NAME]", "tells luck from mistakes; 1 is the first seat", review)
 
 
 def retry_command(retry: Callable[[str], None], where: str) -> Command:
@@ -51,7 +51,7 @@ class Overview(Screen):
     def draw(self, width: int, height: int) -> list[Line]:
         words, width = self.words, min(width - 2, _WIDEST)
         top = [line(f"Chance of winning, by what {words.who} knew at each move", "strong")]
-        balance = paragraphs([f"{words.balance()} {words.forfeit()}"], width)
+        balance = paragraphs([f"{words.balance()} {words.not_judged()}"], width)
         listed = self._list(width, with_reasons=height >= _TALL)
         spare = height - len(top) - ROWS_BELOW - len(balance) - len(listed)
         bars = max((rows for rows in _CHART_ROWS if rows <= spare - 2), default=_CHART_ROWS[0])
@@ -71,7 +71,7 @@ class Overview(Screen):
             words.estimates(),
             *words.describe_chart(),
             words.balance(),
-            words.forfeit(),
+            words.not_judged(),
             *(
                 [words.who_is_you(), f"{self._heading()}:", *worst]
                 if worst

@@ -1,6 +1,6 @@
 """This module puts a review into sentences."""
 
-from vabanque_protocol.text import counted
+from vabanque_protocol.text import counted, listing
 
 from ....review.api import Review, ReviewedMove
 from ...boards.base import Board
@@ -8,7 +8,8 @@ from ...state.recorded import RecordedGame
 
 METHOD = (
     "The expert, the hardest bot, weighs each choice by what that seat knew then, never by "
-    "what came to light. Its figures are estimates. A move that was forced is left out."
+    "what came to light. Its figures are estimates. A move that was forced is left out, and so "
+    "is one that a stand-in or the referee made."
 )
 HELP = [
     ("Review", METHOD),
@@ -103,23 +104,24 @@ class ReviewWords:
         choices = counted(len(self.review.moves), "choice")
         return f"No move stands out: the expert finds no clear mistake in {self.whose} {choices}."
 
-    def forfeit(self) -> str:
-        if self.review.seat not in self.game.forfeits:
-            return ""
-        return "A stand-in made the moves after the forfeit."
+    def not_judged(self) -> str:
+        """Say how many moves were made for the seat, and by whom."""
+        skipped = [self.game.record.moves[step] for step in self.review.skipped]
+        late = sum(bool(made.timeout) for made in skipped)
+        counts = {"a stand-in": len(skipped) - late, "the referee when time ran out": late}
+        made = [f"{counted(count, 'move')} by {who}" for who, count in counts.items() if count]
+        said = [f"Not judged, and counted as luck: {listing(made, 'and')}."] if made else []
+        if self.review.seat in self.game.forfeits and late == len(skipped):  # an older record
+            said.append("A stand-in made the moves after the forfeit.")
+        return " ".join(said)
 
     def when(self, move: ReviewedMove) -> str:
         return f"Round {self.game.rounds[move.step]}, move {move.step + 1}"
 
     def verdict(self, move: ReviewedMove) -> str:
         command, after = self.game.board.command, percent(move.chance)
-        who = (
-            "Time ran out, and the referee"
-            if self.game.record.moves[move.step].timeout
-            else self._who_first
-        )
         return (
-            f"{who} played {command(move.played)} ({after}% to win). "
+            f"{self._who_first} played {command(move.played)} ({after}% to win). "
             f"Better: {command(move.best)} ({min(100, after + self.costs[move.step])}%)."
         )
 
