@@ -6,6 +6,7 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -56,9 +57,8 @@ def parser() -> argparse.ArgumentParser:
     add("--review", metavar="FILE", type=Path, help="tell luck from mistakes in a saved game")
     add(
         "--seat",
-        metavar="N",
-        type=cli_args.whole(0),
-        help="with --review: whose play, counting from 0 as the record does",
+        metavar="NAME",
+        help="with --review: whose play, by name or by number (0 is the first seat)",
     )
     add("--plain", action="store_true", help="line by line, for screen readers and pipes")
     add("--ascii", action="store_true", help="draw without Unicode")
@@ -76,15 +76,14 @@ def main() -> None:
     if saved and args.address:
         command.error(f"--{'replay' if args.replay else 'review'} goes without an address.")
     if args.seat is not None and not args.review:
-        command.error("--seat goes with a saved game: vabanque --review FILE --seat N")
+        command.error("--seat goes with a saved game: vabanque --review FILE --seat NAME")
     if args.link and not args.address:
         command.error("--link goes with the server's address: vabanque HOST --link CODE")
     args.plain |= not _can_read_keys()
     try:
         record = open_record(saved) if saved else None
-        if record and args.seat is not None and args.seat >= record.players:
-            last = record.players - 1
-            raise UserError(f"That game has no seat {args.seat}. Its seats are 0 to {last}.")
+        if record and args.seat is not None:
+            args.seat = _seat(RecordedGame(record, args.name or ""), args.seat)
         if record and args.review:
             require_expert(record.game)
         if _can_read_keys():
@@ -109,6 +108,13 @@ def main() -> None:
         )
     except BaseExceptionGroup:  # Ctrl-C in a task, before its handler was set up
         sys.exit(130)
+
+
+def _seat(game: RecordedGame, typed: str) -> int:
+    """Find the seat that `--seat` means. A number counts from 0, even if it is also a name."""
+    with suppress(argparse.ArgumentTypeError):
+        return cli_args.whole(0, game.record.players - 1)(typed)
+    return game.seat_named(typed, first=0)
 
 
 def _can_read_keys() -> bool:

@@ -16,7 +16,7 @@ from vabanque_protocol.wire.address import Address
 from ..data_folder import JsonFiles
 from ..net.known_servers import KnownServers
 from .arguments import check_name
-from .errors import UserError
+from .errors import unknown_name
 
 VERSION = 1
 LEVELS = {"easy": "greedy", "medium": "steady", "hard": "expert"}
@@ -59,7 +59,7 @@ class Profile:
         Raise `UserError` if unknown.
         """
         if typed and fold(typed) not in LEVELS:
-            raise UserError(f"Bots are {listing(LEVELS)}.")
+            raise unknown_name(typed, LEVELS, f"Bots are {listing(LEVELS)}.")
         self.settings.level = fold(typed) or self.settings.level
         self.save()
         return self.settings.level

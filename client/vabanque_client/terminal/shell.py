@@ -1,6 +1,5 @@
 """The shell holds the current screen, and dispatches typed lines."""
 
-import difflib
 import re
 from collections import deque
 from collections.abc import Awaitable, Callable
@@ -11,7 +10,7 @@ import trio
 from vabanque_protocol.text import fold, listing, printable
 
 from .boards import BOARDS
-from .errors import UnknownWord, UserError
+from .errors import UnknownWord, UserError, suggestion, unknown_name
 from .screens.base import Command, Screen, find_command
 from .screens.page import Page, sections
 from .styled_text import Line, line
@@ -21,7 +20,6 @@ _ALIASES = {"?": "help", "exit": "quit"}
 _TICK = 0.05
 _MESSAGE_TIME = 20
 _HISTORY_LINES = 200
-_ALIKE = 0.7  # by difflib's ratio: "hlep" is taken for help, and "hello" is not
 # `password=WORD`, `join CODE PASSWORD` and a link code.
 _MAY_HOLD_SECRET = re.compile(r"password|^(join|watch) ?\S+ \S|^link ")
 
@@ -199,7 +197,7 @@ class Shell:
         try:
             action()
         except UnknownWord as refusal:
-            parts = refusal.cause, self._suggestion(refusal.word), refusal.advice
+            parts = refusal.cause, self.suggest(refusal.word), refusal.advice
             self._refuse(" ".join(filter(None, parts)))
             return False
         except UserError as refusal:
@@ -207,6 +205,11 @@ class Shell:
             return False
         self.changed()
         return True
+
+    def suggest(self, word: str) -> str:
+        """Return a question that names the command or move which a word may have meant."""
+        known = [*(command.word for command in self.commands()), *self.screen.known_words()]
+        return suggestion(word, known)
 
     async def run_ticks(self) -> None:
         while True:
@@ -221,12 +224,6 @@ class Shell:
         self.say(text, problem=True)
         self._is_refusal = True
 
-    def _suggestion(self, word: str) -> str:
-        known = {command.word for command in self.commands()}
-        known |= {text.split()[0].rstrip("=") for text in self.screen.completions()}
-        near = difflib.get_close_matches(fold(word), known, n=1, cutoff=_ALIKE)
-        return f"Did you mean {near[0]}?" if near else ""
-
     def _quit_typed(self, _: str) -> None:
         self.guard_quit(self.quit)
 
@@ -237,7 +234,7 @@ class Shell:
     def _rules(self, typed: str) -> None:
         wanted = fold(typed) or self.screen.game
         if wanted and wanted not in BOARDS:
-            raise UserError(f"There are rules for {listing(BOARDS, 'and')}.")
+            raise unknown_name(wanted, BOARDS, f"There are rules for {listing(BOARDS, 'and')}.")
         text: list[Line] = []
         for board in [BOARDS[wanted]] if wanted else BOARDS.values():
             text += [line(board.title, "turn"), [], *sections(list(board.rules.items()))]

@@ -5,6 +5,7 @@ import pytest
 from tests.helpers.games import positions
 from tests.helpers.terminal import RoomUI, crowded_payout, joined_for, push_for, ui_at
 from vabanque_client.terminal.errors import UserError
+from vabanque_client.terminal.screens.base import Command
 from vabanque_client.terminal.screens.menu import Menu
 from vabanque_client.terminal.screens.new_game import NewGame
 from vabanque_protocol.games import Setup
@@ -49,6 +50,11 @@ def test_a_move_in_any_case_and_spacing_is_sent_once(step, typed, move):
     [
         ("cheet C", "no move or command. Did you mean cheat? To chat,"),
         ("saycheat C", "no move or command"),
+        ("cheatt C", "Did you mean cheat?"),
+        ("wlak 2", "Did you mean walk?"),
+        ("sya hi", "Did you mean say?"),
+        ("remtch", "Did you mean rematch?"),
+        ("rules rififi", "Did you mean riffifi?"),
         ("HLEP", "Did you mean help?"),
         ("hello all", "no move or command. To chat,"),
         ("cheat Z", "a table's letter, A to G"),
@@ -124,6 +130,25 @@ def test_the_form_suggests_the_word_that_was_meant(typed, meant):
     ui.shell.show(NewGame(True, "medium", print, print))
     assert not ui.shell.enter(typed)
     assert f"is no setting. Did you mean {meant}? Type" in ui.text()
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("bots=hrad", "hard"), ("game rifif", "riffifi")])
+def test_the_form_suggests_the_value_that_was_meant(typed, meant):
+    with pytest.raises(UserError, match=f"Did you mean {meant}"):
+        NewGame(True, "medium", print, print).handle_text(typed)
+
+
+def test_a_slip_at_a_commands_end_is_not_taken_for_its_argument():
+    ui, asked = ui_at(VABANQUE, 0), []
+    screen = Menu(
+        "Lobby", [], [Command(usage, "", asked.append) for usage in ("join CODE", "go N")]
+    )
+    ui.shell.show(screen)
+    for typed, meant in [("joinn ABCD", "join"), ("joined", "join"), ("goo 3", "go")]:
+        assert not ui.shell.enter(typed)
+        assert f"Did you mean {meant}?" in ui.text()
+    assert all(map(ui.shell.enter, ["joinabcd", "go12"]))
+    assert asked == ["abcd", "12"]
 
 
 def test_a_refusal_goes_with_its_screen_and_another_problem_stays():

@@ -183,9 +183,19 @@ def test_a_seat_is_found_as_people_name_it():
     typed = ["zoë ann", "Z", "me", "1", "BOT", "seat 2", "bot 2", "3"]
     assert list(map(game.seat_named, typed)) == [0, 0, 0, 0, 1, 1, 2, 2]
     for wrong in ("b", "0", "4", "Ed"):
-        with pytest.raises(UserError, match="Give Zoë Ann, bot or bot 2, or a number from 1 to 3"):
+        with pytest.raises(UserError, match=r"Zoë Ann \(1\), bot \(2\) or bot 2 \(3\)\.$"):
             game.seat_named(wrong)
     assert RecordedGame(game.record, "bot").own_seat is None
+
+
+def test_the_seat_flag_takes_a_name_or_a_number_from_0():
+    game = RecordedGame(evolve(RIFFIFI, names=["2", "Ben", "Bea"]))
+    typed = ["0", "2", " 02", "BEN", "bea", "seat 1"]
+    assert [cli._seat(game, text) for text in typed] == [0, 2, 2, 1, 2, 1]
+    for wrong, hint in [("be", ""), ("3", ""), ("-1", ""), ("", ""), ("bne", " Did you mean Ben?")]:
+        with pytest.raises(UserError) as refusal:
+            cli._seat(game, wrong)
+        assert str(refusal.value).endswith(f"2 (0), Ben (1) or Bea (2).{hint}")
 
 
 async def test_leaving_stops_a_review_and_a_finished_one_is_kept(monkeypatch):
@@ -289,7 +299,8 @@ def test_the_command_line_prints_a_review_or_says_why_not(tmp_path):
     assert "expert's estimates, by what Ben knew" in result.stdout
     assert re.search(r"In round 1 it was (\d+)%\.\n.*That makes \1% when", result.stdout)
     refused = run("vabanque", "--review", path, "--seat", "4", input="")
-    assert refused.stderr == "That game has no seat 4. Its seats are 0 to 3.\n"
+    assert refused.stderr.endswith("its number: Ann (0), Ben (1), Cy (2) or Di (3).\n")
+    assert run("vabanque", "--review", path, "--seat", "bEN", input="").stdout == result.stdout
     path.write_text(path.read_text().replace('"seat": 1', '"seat": 2'))
     assert "it is damaged at move 2" in run("vabanque", "--review", path, input="").stderr
 

@@ -11,7 +11,7 @@ from vabanque_protocol.wire.requests import GetPlayer, History, Standings
 
 from ..arguments import typed_name, typed_room
 from ..boards import BOARDS
-from ..errors import UserError
+from ..errors import UserError, unknown_name
 from ..screens.base import Command
 from ..screens.club import history, standings
 from ..screens.club.listing import Listing, PageLinks
@@ -90,9 +90,11 @@ class ClubNavigator:
             elif word.isdecimal() and len(word) < 10:
                 season = int(word)
             elif word != "season":
-                raise UserError(
+                raise unknown_name(
+                    word,
+                    [*BOARDS, "season"],
                     f"{quote(word)} is no game or season. Type standings, then {listing(BOARDS)}, "
-                    "and for an earlier season its number."
+                    "and for an earlier season its number.",
                 )
         if game:
             self._ask_standings(Standings(game, season))

@@ -8,7 +8,7 @@ from attrs import define
 from vabanque_protocol.text import fold, isolate, listing
 
 from ..boards import BOARDS
-from ..errors import UserError
+from ..errors import unknown_name
 from ..screens.base import Command
 from ..screens.game.lesson import LessonScreen
 from ..screens.menu import Menu
@@ -37,7 +37,7 @@ class LessonNavigator:
             name, finished = isolate(self._profile.settings.name), partial(self._offer_game, game)
             self._shell.show(LessonScreen(game, name, self._shell, finished, self._back))
         elif game:
-            raise UserError(f"There are lessons for {listing(BOARDS, 'and')}.")
+            raise unknown_name(game, BOARDS, f"There are lessons for {listing(BOARDS, 'and')}.")
         else:
             items = [self._item(key, f"{b.title}: {b.pitch}") for key, b in BOARDS.items()]
             self._shell.show(Menu("Learn to play", _INTRO, items, self._back))

@@ -10,6 +10,8 @@ from vabanque_protocol.text import fold, listing, quote
 from ..errors import UnknownWord
 from ..styled_text import Line, text_of
 
+_SHORTEST_CODE = 4
+
 
 @frozen
 class Command:
@@ -75,6 +77,10 @@ class Screen(ABC):
     def completions(self) -> list[str]:
         return [choice for row in self.choices() for choice in row if not choice.isdigit()]
 
+    def known_words(self) -> list[str]:
+        """Return the words, besides its present commands, that a mistyped one may have meant."""
+        return [text.split()[0].rstrip("=") for text in self.completions()]
+
     def help(self) -> list[tuple[str, str]]:
         """Return the help text, as pairs of heading and paragraph."""
         return []
@@ -139,6 +145,14 @@ def find_command(commands: list[Command], typed: str) -> tuple[Command, str] | N
             return command, typed.strip()[len(first) :].strip()
     for command in commands:
         # Accept `joinABCD`, but never chat, which must not be sent by accident.
-        if command.usage.endswith(("CODE", "N")) and first.lower().startswith(command.word):
-            return command, f"{first[len(command.word) :]} {rest}".strip()
+        glued = first[len(command.word) :]
+        if first.lower().startswith(command.word) and _is_argument(glued, command):
+            return command, f"{glued} {rest}".strip()
     return None
+
+
+def _is_argument(glued: str, command: Command) -> bool:
+    """Tell an argument that lacks its space from a slip, such as the last letter of `joinn`."""
+    if command.usage.endswith(" CODE"):
+        return len(glued) >= _SHORTEST_CODE
+    return command.usage.endswith(" N") and glued.isdecimal()

@@ -11,7 +11,7 @@ from vabanque_protocol.text import fold, listing, quote
 from vabanque_protocol.wire.requests import Create
 
 from ..boards import BOARDS
-from ..errors import UnknownWord, UserError
+from ..errors import UnknownWord, UserError, unknown_name
 from ..settings import LEVELS
 from ..styled_text import Line, cell, line
 from .base import Command, Screen
@@ -168,7 +168,8 @@ class NewGame(Screen):
             if type(value) is not int or value > _LONGEST_CLOCK:
                 raise UserError(f"Give the clock in seconds, up to {_LONGEST_CLOCK}: clock=30")
         elif value not in fields[key]:
-            raise UserError(f"{key} must be {listing(fields[key])}.")
+            names = [choice for choice in fields[key] if isinstance(choice, str)]
+            raise unknown_name(str(value), names, f"{key} must be {listing(fields[key])}.")
         self._change(key, value)
 
     def _change(self, key: str, value: Any) -> None:

@@ -12,7 +12,7 @@ from ...bots import records
 from ...review.api import Review
 from ..boards import BOARDS
 from ..boards.base import Board, Roster, Scene
-from ..errors import UserError
+from ..errors import unknown_name
 from ..styled_text import shorten
 from .people import name_key
 
@@ -57,23 +57,23 @@ class RecordedGame:
         board = BOARDS[self.record.game](Roster(self.names, seat), self.record.options)
         return board, [step.scene for step in self._steps(board, [seat], moves)]
 
-    def seat_named(self, typed: str) -> int:
-        """Find a seat by name, number from 1, or name prefix, or raise `UserError`."""
+    def seat_named(self, typed: str, first: int = 1) -> int:
+        """Find a seat by name, number from `first`, or name prefix, or raise `UserError`."""
         wanted, seats = name_key(typed), range(self.record.players)
         names = list(map(name_key, self.names))
         for found in (
             [seat for seat in seats if wanted == names[seat]],
             [seat for seat in seats if wanted == name_key(self.record.names[seat])],
-            [seat for seat in seats if wanted.removeprefix("seat").strip() == str(seat + 1)],
+            [seat for seat in seats if wanted.removeprefix("seat").strip() == str(seat + first)],
             [seat for seat in seats if wanted == "me" and seat == self.own_seat],
             [seat for seat in seats if wanted and names[seat].startswith(wanted)],
         ):
             if len(found) == 1:
                 return found[0]
-        known = listing(self.board.roster.short(seat, 16) for seat in seats)
-        raise UserError(
-            f"Which seat is {quote(typed)}? Give {known}, or a number from 1 to {len(seats)}."
-        )
+        known = listing(f"{self.board.roster.short(seat, 24)} ({seat + first})" for seat in seats)
+        text = f"Which seat is {quote(typed)}? Give a name or its number: {known}."
+        is_ambiguous = any(name.startswith(wanted) for name in names)
+        raise unknown_name(typed, [] if is_ambiguous else self.names, text)
 
     def _steps(self, board: Board, open_seats: Collection[int], moves: int) -> list[ReplayStep]:
         steps: list[ReplayStep] = []

@@ -5,7 +5,7 @@ from abc import abstractmethod
 from collections.abc import Callable
 
 from vabanque_protocol.games.base import Move
-from vabanque_protocol.text import listing, quote
+from vabanque_protocol.text import fold, listing, quote
 
 from ...boards.base import Scene, squashed
 from ...errors import UnknownWord, UserError
@@ -45,6 +45,9 @@ class GameScreen(Screen):
     def completions(self) -> list[str]:
         return list(map(self.room.board.command, self._legal()))
 
+    def known_words(self) -> list[str]:
+        return [*super().known_words(), *self.room.board.verbs]
+
     def help(self) -> list[tuple[str, str]]:
         board, scene = self.room.board, self.room.scene
         return [
@@ -75,9 +78,11 @@ class GameScreen(Screen):
             return
         # While the display lags, the prompt does not say what would be right.
         ask = f" {self._ask(scene)}" if turn and scene and room.lagging else ""
-        if not squashed(typed).startswith(board.verbs):
+        word, *arguments = fold(typed).split() or [""]
+        is_slip = arguments and word.isalpha() and word not in board.verbs  # as in `cheatt C`
+        if is_slip or not squashed(typed).startswith(board.verbs):
             cause = f"{quote(typed.strip())} is no move or command."
-            raise UnknownWord(typed.split()[0], cause, (self._how_to_chat() + ask).strip())
+            raise UnknownWord(word, cause, (self._how_to_chat() + ask).strip())
         cause = board.why_not(squashed(typed), scene) if turn and scene else self._why_no_move()
         raise UserError(cause + ask)
 

@@ -106,7 +106,8 @@ class LessonScreen(GameScreen):
             super().handle_text(typed)
         else:  # an error would keep the line, and Enter would send it again
             self.room.skip()
-            self._shell.say("There is no move to make just now. Press Enter.")
+            near = self._shell.suggest(typed.partition(" ")[0])
+            self._shell.say(f"There is no move to make just now. Press Enter. {near}".strip())
 
     @property
     def _scene(self) -> Scene:

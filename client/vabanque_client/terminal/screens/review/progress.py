@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from attrs import define, field
 
-from ...errors import UserError
+from ...errors import UnknownWord
 from ...styled_text import Line, line, paragraphs
 from ..base import Command, Screen
 from .words import HELP, METHOD
@@ -66,7 +66,7 @@ class ProgressScreen(Screen):
         return False
 
     def handle_text(self, typed: str) -> None:
-        raise UserError("The review is not ready yet.")
+        raise UnknownWord(typed.partition(" ")[0], "The review is not ready yet.", "")
 
     def _count(self) -> str:
         return f"{self._done} of {self._total} choices weighed."

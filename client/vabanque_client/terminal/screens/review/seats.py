@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from ...errors import UnknownWord, UserError
 from ...state.recorded import RecordedGame
 from ...styled_text import Line, line
 from ..base import Command
@@ -39,4 +40,8 @@ class SeatMenu(Menu):
     def handle_text(self, typed: str) -> None:
         # The menu shows numbers, so they take precedence over a name that is a number.
         is_number = [typed] in self.choices()
-        self._chosen(int(typed) - 1 if is_number else self._recorded.seat_named(typed))
+        try:
+            seat = int(typed) - 1 if is_number else self._recorded.seat_named(typed)
+        except UserError as refusal:  # it may be a mistyped command
+            raise UnknownWord(typed, str(refusal), "") from None
+        self._chosen(seat)

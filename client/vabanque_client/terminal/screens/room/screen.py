@@ -8,7 +8,7 @@ from vabanque_protocol.games.base import Move
 from vabanque_protocol.text import fold, listing
 from vabanque_protocol.wire.requests import Join, MakeMove, Rematch
 
-from ...errors import UserError
+from ...errors import UnknownWord, UserError
 from ...settings import LEVELS
 from ...state.room import RoomState
 from ...state.server import ServerState
@@ -196,6 +196,9 @@ class RoomScreen(GameScreen):
         levels = [f"{verb} {level}" for verb in ("bots", "bot") for level in LEVELS]
         return super().completions() if self.room.latest else levels
 
+    def known_words(self) -> list[str]:
+        return [*super().known_words(), *_WHEN, *(command.word for _, command in self._offers())]
+
     def tick(self) -> bool:
         shown, self._clock_shown = self._clock_shown, self.corner()
         return super().tick() or shown != self._clock_shown
@@ -215,7 +218,8 @@ class RoomScreen(GameScreen):
         if not typed.strip():
             return
         if room.kicked:
-            raise UserError("You were kicked out of this room, so that does not work here.")
+            cause = "You were kicked out of this room, so that does not work here."
+            raise UnknownWord(typed.split()[0], cause, "")
         found = find_command([command for _, command in self._offers()], typed)
         word = found[0].word if found else fold(typed).partition(" ")[0]
         if found or word in _WHEN:
