@@ -21,7 +21,7 @@ _NOT_STRONGER = math.log(MISSES / (1 - FALSE_ALARMS / 2))
 
 
 class Decision(Enum):
-    """The result of a comparison: which entrant is stronger, if either."""
+    """A decision is the result of a comparison: which entrant is stronger, if either."""
 
     FIRST = auto()
     SECOND = auto()
@@ -29,7 +29,7 @@ class Decision(Enum):
 
 
 class Comparison:
-    """A sequential test that counts two entrants' games until it reaches a decision."""
+    """This sequential test counts two entrants' games until it reaches a decision."""
 
     def __init__(self, first: int, second: int) -> None:
         self.pair = first, second

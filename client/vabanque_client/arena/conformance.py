@@ -75,7 +75,7 @@ def check_all(runner: GameRunner, entrants: Sequence[Entrant], sizes: Sequence[S
 
 
 class Check:
-    """The conformance check of one entrant, which plays its trials and collects the failures."""
+    """This conformance check plays one entrant's trials, and collects the failures."""
 
     def __init__(self, entrant: Entrant, sizes: Sequence[Size], settings: JobSettings) -> None:
         self.label = entrant.label

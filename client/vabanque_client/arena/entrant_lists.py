@@ -22,7 +22,7 @@ _NAME = ("label", "name", "team", "student", "author", "player", "entrant")
 
 
 class ListEntry(NamedTuple):
-    """One entry of a list. If `label` is empty, `text` may begin with `LABEL=`."""
+    """This is one entry of an entrant list. If `label` is empty, `text` may begin with `LABEL=`."""
 
     line: int
     label: str

@@ -33,7 +33,7 @@ _FORMS = (
 
 
 class _Spec(NamedTuple):
-    """An entrant as it was typed, before it is resolved."""
+    """A spec is an entrant as it was typed, before it is resolved."""
 
     label: str
     what: str

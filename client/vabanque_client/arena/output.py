@@ -28,7 +28,7 @@ def warn(text: str) -> None:
 
 
 class WriteErrors:
-    """The list of failed writes. Play goes on, since a spreadsheet may only have a file open."""
+    """This class lists failed writes. Play goes on, as a spreadsheet may only have a file open."""
 
     def __init__(self) -> None:
         self.unresolved: dict[Path, str] = {}  # error messages by path
@@ -50,7 +50,7 @@ class WriteErrors:
 
 @define(eq=False)
 class WriteThrottle:
-    """A throttle on rewriting a table, so that a game's cost does not grow with it."""
+    """This throttle limits rewrites of a table, so that a game's cost does not grow with it."""
 
     _rewrite: Callable[[], object]
     _due: float = 0.0

@@ -16,7 +16,7 @@ Ranking = tuple[tuple[int, int], ...]
 
 
 class SeatResult(NamedTuple):
-    """The result of one seat in one game. A forfeit has no score and no share of the win."""
+    """This is one seat's result in one game. A forfeit has no score and no share of the win."""
 
     entrant: int
     score: int

@@ -20,7 +20,7 @@ from .standings import Standings
 
 
 class ResultSink(Protocol):
-    """The interface that receives a run's results: a `League` or a `Tournament`."""
+    """This interface receives a run's results. It is a `League` or a `Tournament`."""
 
     standings: Standings
     playing: dict[int, Entrant]  # by their rows in the standings, in the order typed
@@ -38,7 +38,7 @@ class ResultSink(Protocol):
 
 
 class Tournament:
-    """A `ResultSink` that keeps its standings only in memory, for a run without a league."""
+    """This `ResultSink` keeps its standings only in memory, for a run without a league."""
 
     def __init__(self, entrants: Sequence[Entrant]) -> None:
         self.standings = Standings(entrant.label for entrant in entrants)

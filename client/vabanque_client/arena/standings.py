@@ -26,7 +26,7 @@ _FOOTNOTE = "A disqualified entrant cannot win that game, and scores 0; `random`
 
 @define
 class Row:
-    """One entrant's totals. An entrant that fills several seats of a game counts each."""
+    """A row holds one entrant's totals. An entrant in several seats of a game counts each."""
 
     id: int
     label: str
@@ -82,7 +82,7 @@ class Row:
 
 
 class Standings:
-    """The table of a tournament, with a row of totals for each entrant."""
+    """The standings are a tournament's table, with a row of totals for each entrant."""
 
     def __init__(self, labels: Iterable[str]) -> None:
         self.games = 0

@@ -23,7 +23,7 @@ _GAME_COLUMNS = ("game", "seat", "entrant", "score", "win", "forfeit")
 
 
 class LeagueFiles:
-    """The writer of a league's tables, records and logs. It reports failed writes to `errors`."""
+    """This class writes a league's tables, records and logs. It reports failures to `errors`."""
 
     def __init__(
         self,

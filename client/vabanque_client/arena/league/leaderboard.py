@@ -11,7 +11,7 @@ _NAMED = 7  # the most places that a sentence lists
 
 
 class Leaderboard:
-    """A ranking of the entrants by one fit of the ratings. A "real" gap is a significant one."""
+    """A leaderboard ranks entrants by one fit of the ratings. A "real" gap is a significant one."""
 
     def __init__(self, standings: Standings, rankings: Mapping[Ranking, int]) -> None:
         fitted = fit(rankings)

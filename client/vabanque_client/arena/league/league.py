@@ -19,7 +19,7 @@ from .versions import VersionTracker
 
 
 class League:
-    """A `ResultSink` that stores games and rates entrants. Any method may raise `LeagueError`."""
+    """This `ResultSink` stores games and rates entrants. Any method may raise `LeagueError`."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""The geometry of the report's ratings plot, which `templates/plot.html` draws as SVG."""
+"""This module lays out the report's ratings plot, which `templates/plot.html` draws as SVG."""
 
 import math
 from typing import NamedTuple
@@ -15,7 +15,7 @@ _TICK_STEPS = [digit * 10**power for power in range(6) for digit in (1, 2, 5)]
 
 
 class Plot(NamedTuple):
-    """The plot's labels and axis. Positions are percentages, so that text need not be scaled."""
+    """A plot holds its labels and axis. Positions are percentages, so text need not be scaled."""
 
     labels: list[str]  # by rank
     low: float

@@ -27,7 +27,7 @@ _FACTORS = (0.2, 0.45, 0.7, 1.0, 1.4, 2.5)
 
 
 class Rating(NamedTuple):
-    """A rating and its 95% interval."""
+    """This class holds a rating and its 95% interval."""
 
     value: float
     low: float
@@ -36,7 +36,7 @@ class Rating(NamedTuple):
 
 @frozen
 class Fit:
-    """The fitted ratings of the entrants that have played, and their significant gaps."""
+    """A fit holds the ratings of the entrants that have played, and their significant gaps."""
 
     ratings: dict[int, Rating]
     weights: dict[int, float]  # each entrant's weight in the league's average
@@ -81,7 +81,7 @@ def fit(rankings: Mapping[Ranking, int]) -> Fit:
 
 
 class _Games:
-    """The rankings as numpy arrays, indexed by game, by the place to fill, and by seat."""
+    """This class holds the rankings as numpy arrays, indexed by game, place to fill, and seat."""
 
     def __init__(self, rankings: Mapping[Ranking, int]) -> None:
         ordered = sorted(rankings)  # so that not even rounding depends on the games' order

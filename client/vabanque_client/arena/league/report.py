@@ -33,7 +33,7 @@ print(vabanque.review(record, {seat}).worst())"""
 
 
 class _HeadToHead(NamedTuple):
-    """One entrant's record against another, counted seat against seat."""
+    """This class holds one entrant's record against another, counted seat against seat."""
 
     share: float
     meetings: int

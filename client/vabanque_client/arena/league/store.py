@@ -41,7 +41,7 @@ class LeagueError(Exception):
 
 
 class Version(NamedTuple):
-    """One version of one entrant. Results belong to a version."""
+    """This class identifies one version of one entrant. Results belong to a version."""
 
     id: int
     name: str
@@ -52,14 +52,14 @@ class Version(NamedTuple):
 
 
 class Details(NamedTuple):
-    """The large parts of a stored game: its record and its logs."""
+    """The details are the large parts of a stored game: its record and its logs."""
 
     record: dict[str, Any]
     logs: list[str]  # by seat
 
 
 class LeagueStore:
-    """A league's database, which stays locked until `close`. Any method may raise `LeagueError`."""
+    """A store is a league's database, locked until `close`. Any method may raise `LeagueError`."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder

@@ -13,7 +13,7 @@ WORST_GAMES = 3
 
 
 class BadGame(NamedTuple):
-    """An entrant's seat in one game. The tuples sort from the best game to the worst."""
+    """This tuple rates how badly one seat did in a game. It sorts from the best to the worst."""
 
     forfeited: bool
     had_fault: bool
@@ -25,7 +25,7 @@ class BadGame(NamedTuple):
 
 @define(eq=False)
 class Totals:
-    """A league's standings, the count of each ranking, and each entrant's worst games."""
+    """The totals hold a league's standings, each ranking's count and each entrant's worst games."""
 
     standings: Standings
     rankings: Counter[Ranking] = Factory(Counter)

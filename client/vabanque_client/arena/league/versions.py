@@ -22,7 +22,7 @@ _DEVICES = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)[\d¹²³]")  # reserved on
 
 @frozen
 class Manifest:
-    """The stored hashes of an entrant's files. They do not depend on location or file times."""
+    """A manifest stores the hashes of an entrant's files, which ignore location and file times."""
 
     start: list[str]  # its strategy, class name or command, unless its files give that
     hashes: dict[str, str]
@@ -39,7 +39,7 @@ class Manifest:
 
 
 class Snapshot:
-    """The hashes and modification times of an entrant's files at one moment."""
+    """A snapshot holds the hashes and modification times of an entrant's files at one moment."""
 
     def __init__(self, entrant: Entrant, league: Path) -> None:
         program = Path(entrant.command[0]) if entrant.command else None
@@ -131,7 +131,7 @@ def _hash(path: Path) -> str:
 
 
 class VersionTracker:
-    """The registry of a league's entrant versions. It watches the files of those that play."""
+    """This class registers a league's entrant versions. It watches the files of those that play."""
 
     def __init__(
         self, store: LeagueStore, folder: Path, entrants: Iterable[Entrant], on_copies: bool = False

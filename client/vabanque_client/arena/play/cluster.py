@@ -30,7 +30,7 @@ _ATTEMPTS = 5  # per game. Within each, Dask itself survives the loss of three w
 
 
 class ClusterBackend:
-    """A thread-safe `Backend` that runs tasks on a Dask cluster, and caches entrants' archives."""
+    """This thread-safe `Backend` runs tasks on a Dask cluster, and caches entrants' archives."""
 
     def __init__(self, address: str) -> None:
         """Connect to the scheduler. Raises `ArenaError`."""

@@ -21,7 +21,7 @@ _IDLE_TIME = 5  # seconds until an idle arena's processes and files are removed
 
 @define
 class _Arena:
-    """The process pool and activity of one arena on this Dask worker."""
+    """This class holds the process pool and activity of one arena on this Dask worker."""
 
     pool: WorkerPool = field(factory=WorkerPool)
     busy: int = 0

@@ -8,7 +8,7 @@ from vabanque_protocol.text import printable
 
 
 class FaultKind(StrEnum):
-    """The category of a fault, for code to branch on."""
+    """This enum gives the category of a fault, for code to branch on."""
 
     BAD_REQUEST = auto()  # a bad frame, or a request that the server or the arena refused
     EXITED = auto()
@@ -21,7 +21,7 @@ class FaultKind(StrEnum):
 
 @frozen
 class Fault:
-    """A fault's category, with a description for people such as "it left the game"."""
+    """A fault has a category, and a description for people such as "it left the game"."""
 
     kind: FaultKind
     text: str = field(converter=printable)
@@ -29,7 +29,7 @@ class Fault:
 
 @define
 class Conduct:
-    """One entrant's faults, timings and error output in one game."""
+    """This class records one entrant's faults, timings and error output in one game."""
 
     fault: Fault | None = None  # the first; its text also tells of the one that disqualified
     disqualified: bool = False

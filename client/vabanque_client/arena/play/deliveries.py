@@ -37,7 +37,7 @@ class Delivery:
 
 
 class SplitFrames(Delivery):
-    """A delivery that writes each frame in pieces."""
+    """This delivery writes each frame in pieces."""
 
     trial = "split frames"
     fix = (
@@ -53,7 +53,7 @@ class SplitFrames(Delivery):
 
 
 class JoinedFrames(Delivery):
-    """A delivery that buffers frames, and writes several at once."""
+    """This delivery buffers frames, and writes several at once."""
 
     trial = "joined frames"
     fix = (
@@ -73,7 +73,7 @@ class JoinedFrames(Delivery):
 
 
 class UnknownFields(Delivery):
-    """A delivery that adds a field to each message, view and event, and reverses their order."""
+    """This delivery adds a field to each message, view and event, and reverses their order."""
 
     trial = "unknown fields"
     fix = "Later versions add fields, at any depth and in any order. Ignore those you do not know."
@@ -90,7 +90,7 @@ class UnknownFields(Delivery):
 
 
 class UnknownTypes(Delivery):
-    """A delivery that adds a message of an unknown type beside each real one."""
+    """This delivery adds a message of an unknown type beside each real one."""
 
     trial = "unknown message types"
     fix = "Later versions add pushes, which can come at any time. Skip a `type` you do not know."
@@ -101,7 +101,7 @@ class UnknownTypes(Delivery):
 
 
 class UnknownEvents(Delivery):
-    """A delivery that adds an event of an unknown kind to each list of events."""
+    """This delivery adds an event of an unknown kind to each list of events."""
 
     trial = "unknown event kinds"
     fix = "Later versions add events, with any fields. Skip an event whose `kind` you do not know."
@@ -114,7 +114,7 @@ class UnknownEvents(Delivery):
 
 
 class Heartbeats(Delivery):
-    """A delivery that puts a heartbeat before each message."""
+    """This delivery puts a heartbeat before each message."""
 
     trial = "heartbeats"
     fix = "A `heartbeat` can come between any two frames, and has no `room`. Skip it."
@@ -124,7 +124,7 @@ class Heartbeats(Delivery):
 
 
 class LongFrames(Delivery):
-    """A delivery that pads `joined` until its length needs three bytes."""
+    """This delivery pads `joined` until its length needs three bytes."""
 
     trial = "long frames"
     fix = "A frame may be up to 1 MiB. Use all 4 bytes of the length, and size your buffer by it."
@@ -134,7 +134,7 @@ class LongFrames(Delivery):
 
 
 class LateMove(Delivery):
-    """A delivery that adds the error that a move gets when it arrives after its timeout."""
+    """This delivery adds the error that a move gets when it arrives after its timeout."""
 
     trial = "a late move"
     fix = (
@@ -157,7 +157,7 @@ class LateMove(Delivery):
 
 
 class LostConnection(Delivery):
-    """A delivery that closes the connection once, in place of the second turn."""
+    """This delivery closes the connection once, in place of the second turn."""
 
     trial = "a lost connection"
     afterwards = Delivery

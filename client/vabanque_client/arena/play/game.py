@@ -20,7 +20,7 @@ from .seat import SeatSupervisor
 
 
 class ServerAccess(NamedTuple):
-    """The address of a worker's server, and the password that keeps all but the relays out."""
+    """This class holds a worker's server address, and the password that admits only the relays."""
 
     address: Address
     password: str

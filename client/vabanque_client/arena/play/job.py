@@ -31,7 +31,7 @@ class ArenaError(Exception):
 
 @frozen
 class Entrant:
-    """A labelled bot: a built-in `strategy`, a class in a Python `file`, or a `command`.
+    """An entrant is a labelled bot: a built-in `strategy`, a Python class `file`, or a `command`.
 
     Paths are absolute. In a sandbox or on another machine it has only its `files`.
     """
@@ -83,7 +83,7 @@ def _packages_of(script: Path) -> list[Path]:
 
 @frozen
 class JobSettings:
-    """The time limits and checks that hold for every seat of a job."""
+    """These settings are the time limits and checks that hold for every seat of a job."""
 
     turn_ms: int = TURN_MS
     start_ms: int = START_MS  # the time for a program to take its seat
@@ -95,7 +95,7 @@ class JobSettings:
 
 @frozen
 class GameJob:
-    """The description of one game to play: its rules, entrants and settings."""
+    """A job describes one game to play: its rules, entrants and settings."""
 
     game: str
     options: Options
@@ -105,14 +105,14 @@ class GameJob:
 
 @frozen
 class Outcome:
-    """The result of a job: the game's record, and each seat's conduct."""
+    """An outcome is the result of a job: the game's record, and each seat's conduct."""
 
     record: Record
     conduct: list[Conduct]
 
 
 class ProblemKind(Enum):
-    """The category of a load problem, which says whose mistake it is."""
+    """This enum gives the category of a load problem, which says whose mistake it is."""
 
     MISTYPED = "mistyped"  # the organiser's: there is no such file, or no class of the typed name
     CANNOT_LOAD = "cannot load"  # the author's
@@ -120,7 +120,7 @@ class ProblemKind(Enum):
 
 @frozen
 class LoadProblem:
-    """The reason that an entrant cannot play. The last line of `text` gives the cause."""
+    """A load problem says why an entrant cannot play. The last line of `text` gives the cause."""
 
     kind: ProblemKind
     text: str
@@ -128,7 +128,7 @@ class LoadProblem:
 
 @frozen
 class Confinement:
-    """The limits on each entrant's program."""
+    """This class holds the limits on each entrant's program."""
 
     sandbox: bool = False
     memory_mb: int | None = None
@@ -137,7 +137,7 @@ class Confinement:
 
 @frozen
 class Task:
-    """A request to a worker. With `load_only`, it loads the job's one entrant and plays no game."""
+    """A task is a request to a worker. With `load_only`, it only loads the job's one entrant."""
 
     job: GameJob
     confinement: Confinement
@@ -150,7 +150,7 @@ class Task:
 
 @frozen
 class Reply:
-    """A worker's answer: a game's outcome, a load problem, or the message of an `ArenaError`."""
+    """A worker replies with a game's outcome, a load problem, or the message of an `ArenaError`."""
 
     outcome: Outcome | None = None
     problem: LoadProblem | None = None

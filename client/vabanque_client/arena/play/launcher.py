@@ -35,7 +35,7 @@ Serve = Callable[[trio.SocketStream], Awaitable[None]]
 
 @define(eq=False)
 class Program:
-    """An entrant's running program and its port. It records output and memory in the `Conduct`."""
+    """This class holds an entrant's process and port. It records output and memory in `Conduct`."""
 
     _entrant: Entrant
     _confinement: Confinement

@@ -28,7 +28,7 @@ class PoolClosed(ArenaError):
 
 
 class _WorkerProcess:
-    """A subprocess that runs the `worker` module, and the pipes to it."""
+    """This class holds a subprocess that runs the `worker` module, and the pipes to it."""
 
     def __init__(self, temp_folder: Path) -> None:
         self._mark = secrets.token_hex(8)  # its entrants' marks begin with it
@@ -66,7 +66,7 @@ class _WorkerProcess:
 
 
 class WorkerPool:
-    """A thread-safe pool with a worker process for each running task, and a temporary folder."""
+    """This thread-safe pool has a worker process for each running task, and a temporary folder."""
 
     def __init__(self) -> None:
         # It is made only once a worker runs, which removes it if we are killed.
@@ -136,7 +136,7 @@ class WorkerPool:
 
 
 class LocalBackend:
-    """A `Backend` that runs tasks on this machine. Sandboxed entrants get copies of their files."""
+    """This `Backend` runs tasks on this machine. Sandboxed entrants get copies of their files."""
 
     def __init__(self) -> None:
         self._pool = WorkerPool()

@@ -31,7 +31,7 @@ _HELD_TIME = 0.02  # a delayed acknowledgement takes 40 ms or more
 
 @frozen
 class SeatAccess:
-    """The address and credentials for one seat of one room."""
+    """This class holds the address and credentials for one seat of one room."""
 
     server: Address
     password: str  # the server's
@@ -42,7 +42,7 @@ class SeatAccess:
 
 @define(eq=False)
 class Relay:
-    """A proxy between one entrant and the server, which rewrites requests and records conduct."""
+    """This proxy between one entrant and the server rewrites requests and records conduct."""
 
     _access: SeatAccess
     _conduct: Conduct

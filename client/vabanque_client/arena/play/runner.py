@@ -46,7 +46,7 @@ _LOADS_AT_ONCE = min(4, os.cpu_count() or 1)
 
 
 class Backend(Protocol):
-    """The interface of a place where tasks run: this machine, or a cluster."""
+    """A backend is the interface of a place where tasks run: this machine, or a cluster."""
 
     def slots(self) -> int: ...
     def run(self, task: Task) -> Reply: ...

@@ -15,14 +15,14 @@ _OURS = re.compile(r"^<frozen|[/\\](trio|vabanque_client|importlib)[/\\]|runpy\.
 
 
 class _Piece(NamedTuple):
-    """A chunk of output, with the prefix for its lines."""
+    """A piece is a chunk of output, with the prefix for its lines."""
 
     mark: str
     data: bytes
 
 
 class OutputLog:
-    """A bounded buffer for the start and end of a program's output, and the end of its stderr."""
+    """This bounded buffer keeps the start and end of a program's output, and its stderr's end."""
 
     def __init__(self) -> None:
         self.moment = "start"  # the prefix for the next lines

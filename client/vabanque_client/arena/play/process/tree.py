@@ -31,7 +31,7 @@ else:
 
 
 class Process:
-    """A subprocess with piped output, which is killed together with its descendants."""
+    """This subprocess has piped output, and is killed together with its descendants."""
 
     def __init__(
         self,

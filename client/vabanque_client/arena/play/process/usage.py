@@ -11,14 +11,14 @@ MB = 1024 * 1024
 
 
 class ResourceUsage(NamedTuple):
-    """A process tree's memory in bytes, and its number of threads in all processes."""
+    """This class holds a process tree's memory in bytes, and its total number of threads."""
 
     memory: int
     threads: int
 
 
 class SandboxContents(NamedTuple):
-    """The parts of a sandbox to measure: the root of its process tree, and its temp folders."""
+    """This class names what to measure in a sandbox: its process tree's root and temp folders."""
 
     pid: int
     temp_folders: Sequence[int]  # as open descriptors

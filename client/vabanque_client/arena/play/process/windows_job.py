@@ -18,7 +18,7 @@ _kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = wintypes.HANDLE
 
 
 class WindowsJob:
-    """A job object around a process. Its processes die when it closes, or when the arena exits."""
+    """This job object wraps a process. Its processes die when it closes, or the arena exits."""
 
     def __init__(self, pid: int) -> None:
         """Create the job, and assign the process to it. Raises `OSError`."""

@@ -4,7 +4,7 @@ from typing import Any
 
 
 class Probe:
-    """A minimal bot that is loaded but never plays."""
+    """This minimal bot is loaded but never plays."""
 
     def move(self, turn: Any) -> Any:
         return turn.legal[0]

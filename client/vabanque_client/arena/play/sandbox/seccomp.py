@@ -24,7 +24,7 @@ _REFUSED = (("clone", _CLONE_NEWUSER, _CLONE_NEWUSER), ("socket", 0xFFFFFFFF, so
 
 
 class _Comparison(ctypes.Structure):
-    """The C struct `scmp_arg_cmp` of libseccomp."""
+    """This class mirrors the C struct `scmp_arg_cmp` of libseccomp."""
 
     _fields_ = (
         ("argument", ctypes.c_uint),

@@ -40,7 +40,7 @@ _ISOLATION = "--unshare-all --unshare-user --cap-drop ALL --die-with-parent --ne
 
 
 class Sandbox(NamedTuple):
-    """The arena's handles on a running sandbox."""
+    """This class holds the arena's handles on a running sandbox."""
 
     process: Process
     listener: socket.socket  # at `ADDRESS` in the sandbox's network
