@@ -90,7 +90,7 @@ def test_a_review_repeats_unless_its_seed_differs():
 def test_riffifi_twins_get_the_same_verdicts():
     setup = Setup.of("riffifi", 4, {"rounds": 2})
     match = random_match(setup, 10)
-    played = [{"colour": m["colour"], "value": m["value"]} for _, m, _ in match.moves]
+    played = [{"colour": m["colour"], "value": m["value"]} for _, m, *_ in match.moves]
     own, *hands = match.deals[0]
     unseen = [card for hand in hands for card in hand if card not in played]
     Random(1).shuffle(unseen)
@@ -109,7 +109,7 @@ def test_vabanque_twins_get_the_same_verdicts_whatever_the_cards_turn_out_to_be(
     moves = random_match(setup, 24).moves  # to the first payout
     twin = [
         (seat, {**move, "card": swap[move["card"]]} if seat and "card" in move else move, late)
-        for seat, move, late in moves
+        for seat, move, late, _ in moves
     ]
     one, other = record_of(setup, [], moves), record_of(setup, [], twin)
     assert one.scores != other.scores
