@@ -1,5 +1,6 @@
-"""These helpers handle files open in another program, which Windows refuses to write or move."""
+"""These helpers replace and sync files alike on every system, also ones that are open elsewhere."""
 
+import errno
 import os
 import sys
 import time
@@ -18,6 +19,27 @@ def replace(draft: Path, path: Path) -> None:
         except PermissionError:
             time.sleep(wait)
     draft.replace(path)
+
+
+def sync(path: Path) -> None:
+    """Wait until a file's content is on the disk. Raises `OSError`."""
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a new name in a folder outlast a power cut, where the system offers that."""
+    try:
+        descriptor = os.open(folder, os.O_RDONLY)
+    except PermissionError:  # on Windows, and for a folder that may only be written to
+        return
+    try:
+        os.fsync(descriptor)
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # as on some network shares
+            raise
+    finally:
+        os.close(descriptor)
 
 
 def why_unwritable(error: OSError) -> str:

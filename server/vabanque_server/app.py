@@ -31,10 +31,12 @@ from .net.event_loop import EventLoop, Wakeup
 from .net.listener import EVERYWHERE, accept_from, raise_descriptor_limit
 from .quota import CountQuota, RateQuota
 from .rate_limit import Limiters
+from .referee.admin_lists import AdminLists
 from .referee.admin_requests import AdminRequests
 from .referee.admission import NEWCOMERS, Admission
 from .referee.club_requests import ClubRequests
 from .referee.dispatch import Referee
+from .referee.forgetting import Forgetting
 from .referee.passwords import GuessLimiter, RoomLocks
 from .referee.room_requests import RoomRequests
 from .referee.routes import routes
@@ -122,6 +124,8 @@ class App:
         locks = RoomLocks(guesses, background)
         chat_by_player = limiters.new(limits.CHAT_LINES)
         chat = RateQuota("lines of chat", settings.chat, limiters)
+        forgetting = Forgetting(store, club, clock, scheduler, sanctions, history, lobby)
+        forgetting.resume()
         self.routes = routes(
             admission,
             RoomRequests(outbox, players, house_bots, lobby, locks, watchers),
@@ -129,16 +133,16 @@ class App:
             ClubRequests(outbox, players, members, lobby, club, history),
             AdminRequests(
                 outbox,
-                clock,
                 store,
                 club,
                 players,
                 members,
                 sanctions,
                 results,
-                history,
                 lobby,
                 admission,
+                AdminLists(calendar, club, players, members, lobby),
+                forgetting,
             ),
         )
         self.referee = Referee(

@@ -38,6 +38,8 @@ from .storage.store import Store
 log = logging.getLogger(__name__)
 
 _STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGBREAK")]
+if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as by nohup
+    _STOP_SIGNALS.append(signal.SIGHUP)
 
 
 def main() -> None:

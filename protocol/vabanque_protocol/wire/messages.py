@@ -376,6 +376,7 @@ class AdminReply(Message):
 
     type = "admin_result"
     text: str
+    next: str | None = None  # the `argument` that asks for a list's next page
 
 
 @value_class

@@ -1,6 +1,7 @@
 """This module parses the command line of `vabanque-admin`, and prints the result."""
 
 import argparse
+import signal
 import sys
 from typing import TextIO
 
@@ -32,6 +33,9 @@ def parser() -> argparse.ArgumentParser:
 
 def main() -> None:
     streams.prepare()
+    for each in signal.Signals:
+        if each.name in ("SIGTERM", "SIGHUP") and signal.getsignal(each) == signal.SIG_DFL:
+            signal.signal(each, lambda number, _: sys.exit(128 + number))  # so that drafts go
     # Split here, since argparse's intermixed parsing loses `--` between its two passes.
     typed = sys.argv[1:]
     end = typed.index("--") if "--" in typed else len(typed)

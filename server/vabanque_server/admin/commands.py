@@ -23,6 +23,8 @@ class Command(NamedTuple):
 COMMANDS = {
     "status": Command("", "whether the server runs, and what it holds"),
     "who": Command("", "who is on, where, and from which address"),
+    "members": Command("", "every member, with ratings, devices and addresses"),
+    "rooms": Command("", "every unfinished room, who sits there, and whose turn it is"),
     "kick": Command("NAME", "remove a player for a minute"),
     "mute": Command("NAME", "stop a player's chat"),
     "ban": Command("NAME", "keep a player and their address out"),
@@ -44,7 +46,7 @@ def run(folder: Path, command: str, argument: str) -> str:
         return _backup(folder, typed_path(argument))
     if command == "export":
         return _export(folder, typed_path(argument))
-    if is_in_use(folder):
+    if is_in_use(folder) or remote.answers(folder):  # the lock file may have been deleted
         return remote.ask(folder, command, argument)
     if command == "status":
         return _status_when_stopped(folder)

@@ -27,6 +27,7 @@ class Client(ABC):
         "player_id",
         "rooms",
         "social",
+        "unreadable",
         "unsent",
         "updates",
         "used",
@@ -49,6 +50,7 @@ class Client(ABC):
         self.closed = False
         self.is_postponed = False  # a request waits for slow work, and the later ones behind it
         self.hashed: str | None = None  # the password hash that it waited for
+        self.unreadable: tuple[str, ...] = ()  # the games that its postponed request failed to read
         self.was_served = False
         self.used = self.last_cost = 0.0  # the scheduler's measures of the time that it takes
 

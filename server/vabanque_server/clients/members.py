@@ -2,8 +2,8 @@
 
 import math
 import secrets
-from collections import Counter
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 
 from attrs import define
 
@@ -19,6 +19,7 @@ from .names import name_keys
 
 # None that is mistaken for another, and no vowels, so no words.
 _CODE_CHARACTERS = "23456789BCDFGHJKMNPQRSTVWXZ"
+_EXPIRED_AT_ONCE = 500
 
 
 @define(eq=False)
@@ -45,7 +46,9 @@ class Members:
         self._by_name: dict[str, Member] = {}
         self._recent: Counter[str | None] = Counter()  # by address
         self._owners: dict[str, str] = dict(store.rows("SELECT token, member FROM member_tokens"))
-        self._devices = Counter(self._owners.values())
+        self._linked: defaultdict[str, list[str]] = defaultdict(list)  # tokens, by member
+        for token, owner in self._owners.items():
+            self._linked[owner].append(token)
         self._codes: dict[str, tuple[Member, float]] = {}
         self._code_of: dict[str, str] = {}  # by member
         for row in store.rows(
@@ -56,6 +59,13 @@ class Members:
 
     def __len__(self) -> int:
         return len(self._by_id)
+
+    def all(self) -> Iterable[Member]:
+        return self._by_id.values()
+
+    def devices(self, member: Member) -> int:
+        """Count a member's devices: the one that registered, and the linked ones."""
+        return 1 + len(self._linked.get(member.id, ()))
 
     def find(self, identity: str | None) -> Member | None:
         return self._by_id.get(identity or "")
@@ -81,22 +91,29 @@ class Members:
     def expire_daily(self, is_playing: Callable[[str], bool]) -> list[str]:
         """Remove members who never played, so that nobody can hoard names.
 
-        Return their ids. This does nothing within a day of its last run.
+        Return their ids. One call does a part that stalls nobody. Once all is done, it does
+        nothing for a day.
         """
         now = self._calendar.now()
         if now - self._expired_at < DAY:
             return []
-        self._expired_at, removed = now, []
+        removed: list[str] = []
+        changed = 0
         for member in list(self._by_id.values()):
+            if changed == _EXPIRED_AT_ONCE:
+                return removed
             if now - member.registered < limits.MEMBER_DAYS * DAY:
                 continue
             if not member.has_played and not is_playing(member.id):
                 self.remove(member)
                 removed.append(member.id)
+                changed += 1
             elif member.address:
                 self._recent[member.address] -= 1
                 member.address = None
                 self._save(member)
+                changed += 1
+        self._expired_at = now
         return removed
 
     def note_game(self, member: Member) -> None:
@@ -116,13 +133,14 @@ class Members:
                 del self._by_name[key]
         self._recent[member.address] -= 1
         self._drop_code(member)
-        if self._devices.pop(member.id, 0):
-            self._owners = {token: to for token, to in self._owners.items() if to != member.id}
+        if tokens := self._linked.pop(member.id, None):
+            for token in tokens:
+                self._owners.pop(token, None)
             self._store.write("DELETE FROM member_tokens WHERE member = ?", member.id)
         self._store.write("DELETE FROM members WHERE id = ?", member.id)
 
     def check_devices(self, member: Member) -> None:
-        if self._devices[member.id] >= limits.LINKED_DEVICES:
+        if self.devices(member) > limits.LINKED_DEVICES:
             raise Refusal(
                 Code.RATE_LIMITED,
                 f"You have linked {limits.LINKED_DEVICES} devices. Ask the host for a code.",
@@ -144,7 +162,7 @@ class Members:
         """Add a device's token to the member, and use up their link code."""
         self._drop_code(member)
         self._owners[token_hash] = member.id
-        self._devices[member.id] += 1
+        self._linked[member.id].append(token_hash)
         self._store.write("INSERT INTO member_tokens VALUES (?, ?)", token_hash, member.id)
 
     def _enter(self, member: Member) -> None:

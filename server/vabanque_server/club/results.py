@@ -55,6 +55,7 @@ class Results:
         """Remove the members who never played, and their ratings."""
         if expired := self._members.expire_daily(is_playing):
             self.drop_ratings(expired)
+            self._club.delete_past(expired)
 
     def drop_ratings(self, players: list[str]) -> None:
         for key in itertools.product(GAMES, players):

@@ -9,25 +9,30 @@ from vabanque_protocol import __version__, limits
 from vabanque_protocol.errors import Code, Refusal, bad_request
 from vabanque_protocol.text import isolate, listing, quote
 from vabanque_protocol.validation import RequestId, line, one_of
-from vabanque_protocol.wire.messages import AdminReply, Announcement, Chat
+from vabanque_protocol.wire.messages import AdminReply, Announcement, Chat, Error
 from vabanque_protocol.wire.requests import Admin, room_code
 
 from ..clients.client import Client
 from ..clients.members import Member, Members
-from ..clients.names import FORGOTTEN, HOST
+from ..clients.names import FORGOTTEN, HOST, alike
 from ..clients.outbox import Outbox
 from ..clients.players import KnownPlayer, Players, no_such_player
 from ..clients.sanctions import Sanction, Sanctions, banned, removed
-from ..clock import Clock
 from ..club.results import Results
-from ..rooms.history import GameHistory
 from ..rooms.lobby import Lobby
 from ..storage.club import ClubStore
+from ..storage.errors import StoreError
 from ..storage.reader import Summary
 from ..storage.store import Store
+from .admin_lists import AdminLists
 from .admission import Admission
+from .forgetting import Forgetting, Job
 
 log = logging.getLogger(__name__)
+
+# The commands that write, and the free bytes without which each is refused.
+_NEEDED_BYTES = dict.fromkeys(("kick", "mute", "ban", "pardon", "close", "season"), 128 * 1024)
+_NEEDED_BYTES["forget"] = 1024 * 1024
 
 
 @frozen
@@ -35,16 +40,16 @@ class AdminRequests:
     """These handlers serve `admin`, which only a client with the host's key may send."""
 
     _outbox: Outbox
-    _clock: Clock
     _store: Store
     _club: ClubStore
     _players: Players
     _members: Members
     _sanctions: Sanctions
     _results: Results
-    _history: GameHistory
     _lobby: Lobby
     _admission: Admission
+    _lists: AdminLists
+    _forgetting: Forgetting
 
     def admin(self, client: Client, request: Admin, request_id: RequestId | None) -> None:
         commands: dict[str, Callable[[str], str]] = {
@@ -57,11 +62,26 @@ class AdminRequests:
             "announce": self._announce,
             "close": self._close,
             "link": self._link,
-            "forget": self._forget,
             "season": self._season,
         }
-        text = commands[one_of("command", request.command, list(commands))](request.argument)
-        self._outbox.send(client, AdminReply(text).encode(request_id))
+        lists = {"members": self._lists.members, "rooms": self._lists.rooms}
+        command = one_of("command", request.command, [*commands, *lists, "forget"])
+        if command in _NEEDED_BYTES:
+            self._check_writable(_NEEDED_BYTES[command])
+        if command == "forget":
+            self._forget(client, request.argument, request_id)
+        elif command in lists:
+            self._outbox.send(client, lists[command](request.argument).encode(request_id))
+        else:
+            text = commands[command](request.argument)
+            self._outbox.send(client, AdminReply(text).encode(request_id))
+
+    def _check_writable(self, needed_bytes: int) -> None:
+        try:
+            self._store.check_writable(needed_bytes)
+        except StoreError as error:
+            message = f"Nothing was done, since the database cannot be written: {error}"
+            raise Refusal(Code.INTERNAL_ERROR, message) from None
 
     def _status(self, _: str) -> str:
         rooms, members = len(self._lobby.listing), len(self._members)
@@ -70,6 +90,8 @@ class AdminRequests:
             f"Players on: {len(self._players.online):,}",
             *Summary(rooms, self._store.games_kept, members, self._club.season).lines(),
         ]
+        if jobs := self._forgetting.jobs:
+            lines.append(f"Members still being forgotten: {len(jobs):,}")
         for kind, label in (("ban", "Banned"), ("mute", "Muted")):
             if names := [_describe(s) for s in self._sanctions.all if s.kind == kind]:
                 lines.append(f"{label}: {', '.join(names[: limits.PLAYERS_LISTED])}")
@@ -145,29 +167,35 @@ class AdminRequests:
         use = f"Good once, for {limits.LINK_TIME // 60} minutes"
         return f"{use}, the code for {isolate(member.name)} is {self._members.new_code(member)}"
 
-    def _forget(self, name: str) -> str:
-        member = self._member(name)
-        with self._clock.stop():  # with many games this takes seconds
-            self._erase(member)
-        _done("A member is forgotten.")
-        return (
-            f"{isolate(member.name)} is forgotten, and their games show {FORGOTTEN}. "
-            "Backups, exports, logs and the copies kept by an upgrade or a repair "
-            "still hold the name."
-        )
+    def _forget(self, client: Client, name: str, request_id: RequestId | None) -> None:
+        """Remove a member at once, and reply when their name has been erased."""
+        under_way = (job for job in self._forgetting.jobs if job.name and alike(job.name, name))
+        taken_since = self._players.named(name)
+        job = (None if taken_since else next(under_way, None)) or self._erase(self._member(name))
+        who = isolate(job.name)
 
-    def _erase(self, member: Member) -> None:
-        self._store.commit()  # so that what follows finds every game
-        self._club.forget(member.id, FORGOTTEN)
+        def reply(cause: str | None) -> None:
+            done = (
+                f"{who} is forgotten, and their games show {FORGOTTEN}. Backups, exports, logs "
+                "and the copies kept by an upgrade or a repair still hold the name."
+            )
+            delayed = (
+                f"{who} is removed, but the name is not yet erased: {cause} "
+                "The server keeps trying, also after a restart, and status shows if it is done."
+            )
+            message = Error(Code.INTERNAL_ERROR, delayed) if cause else AdminReply(done)
+            self._outbox.send(client, message.encode(request_id))
+
+        job.waiters.append(reply)
+
+    def _erase(self, member: Member) -> Job:
         self._sanctions.note_removal(member.id)
         self._remove(member.id, removed())
         self._members.remove(member)
         self._players.forget(member.id)
         self._sanctions.forget_name(member.id)
         self._results.drop_ratings([member.id])
-        self._history.clear()
-        self._lobby.forget(member.id, FORGOTTEN)
-        self._store.commit()
+        return self._forgetting.add(member.id, member.name)
 
     def _season(self, _: str) -> str:
         season = self._results.new_season()

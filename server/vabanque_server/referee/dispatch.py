@@ -151,6 +151,7 @@ class Referee:
             self._serve(client, message)
         if not client.is_postponed:
             client.hashed = None
+            client.unreadable = ()
             client.resume_requests()
 
     def _refuse(

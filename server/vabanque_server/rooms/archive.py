@@ -25,19 +25,26 @@ class Archive:
 
     _store: Store
     _scheduler: Scheduler
-    _games: OrderedDict[str, RoomGame | Refusal | None] = field(factory=OrderedDict, init=False)
+    _games: OrderedDict[str, RoomGame | None] = field(factory=OrderedDict, init=False)
 
     def prepare(self, code: str, client: Client) -> None:
-        """Raise `Postponed` until the game is cached. Others are served during the replay."""
+        """Raise `Postponed` until the game is cached. Others are served during the replay.
+
+        A failed read is a `Refusal` for this request alone. The next one reads again.
+        """
         if code in self._games:
             return
+        if code in client.unreadable:
+            raise unreadable()
         steps = self._replay(code)
 
         def replay_more(retry: Retry) -> None:
             if next(steps, False):
                 self._scheduler.defer(client.address, lambda: replay_more(retry))
-            else:
-                retry()
+                return
+            if code not in self._games:
+                client.unreadable += (code,)
+            retry()
 
         raise Postponed(replay_more)
 
@@ -46,14 +53,13 @@ class Archive:
         if code not in self._games:
             for _ in self._replay(code):
                 pass
-        self._games.move_to_end(code)
-        game = self._games[code]
-        if isinstance(game, Refusal):
+        if code not in self._games:
             raise unreadable()
-        return game
+        self._games.move_to_end(code)
+        return self._games[code]
 
     def _replay(self, code: str) -> Iterator[bool]:
-        """Replay a game into the cache, yielding between pieces of the work."""
+        """Replay a game into the cache if it can be read, yielding between pieces of the work."""
         game = None
         try:
             saved, moves = self._store.ended_game(code)
@@ -63,9 +69,9 @@ class Archive:
                     if number % _MOVES_AT_ONCE == 0:
                         yield True
                     game.play(*played)
-            self._games[code] = game
         except (StoreError, Refusal):
-            self._games[code] = unreadable()
+            return
+        self._games[code] = game
         if len(self._games) > _CACHED:
             self._games.popitem(last=False)
 

@@ -60,11 +60,11 @@ class GameHistory:
     def _replay_result(self, client: Client, code: str) -> GameResult | None:
         """Compute a result by replaying its game. Return None if that cannot be read."""
         if code not in self._replayed:
-            self._archive.prepare(code, client)
             try:
+                self._archive.prepare(code, client)
                 game = self._archive.game(code)
             except Refusal:
-                game = None
+                return None
             room = self._store.ended_room(code) if game else None
             result = unrated_result(room, game.match.outcome) if room and game else None
             if result:

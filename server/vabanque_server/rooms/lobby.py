@@ -143,11 +143,6 @@ class Lobby:
                 room.seats.release_hold(identity)
                 room.settle()
 
-    def forget(self, identity: str, name: str) -> None:
-        for room in list(self.rooms.values()):
-            room.forget(identity, name)
-        self._services.outbox.after_commit(self.listing.load_ended)
-
     def resume(self, client: Client, codes: list[str]) -> None:
         """Return a player to their seats, a room at a time, so that others are served between."""
         self.feed.note_change()

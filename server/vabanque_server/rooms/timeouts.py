@@ -88,6 +88,12 @@ class Timeouts:
             return self.pause.waited_ms / 1000
         return 0.0 if self._turn_began is None else max(0.0, self._clock.now() - self._turn_began)
 
+    def stood_still(self, step: int) -> float:
+        """Return for how many seconds a game is known to be at this step, restarts included."""
+        now, last = self._calendar.now(), self.progress
+        idle = 0.0 if self.idle_since is None else now - self.idle_since
+        return max(self.waited(), idle, now - last.at if last and last.step == step else 0.0)
+
     def ms_left(self) -> int | None:
         return max(0, self._turn_ms - int(1000 * self.waited())) if self._turn_ms else None
 

@@ -4,10 +4,11 @@ import json
 from contextlib import suppress
 from typing import NamedTuple
 
+from vabanque_protocol.games import GAMES
 from vabanque_protocol.limits import PROVISIONAL_GAMES
 
 from .errors import StoreError, reading
-from .schema import GameResult, SavedRoom
+from .schema import GameResult
 from .store import Store
 
 _NEWEST = 2**62
@@ -17,6 +18,9 @@ _ONLY = {
     False: f"AND games >= {PROVISIONAL_GAMES}",
     None: "",
 }
+_LISTED = "IN (SELECT value FROM json_each(?))"
+# It names every season and game, since the indexes begin with those.
+_RATINGS_OF = f"season {_LISTED} AND game {_LISTED} AND player {_LISTED}"
 
 
 class Standing(NamedTuple):
@@ -137,30 +141,33 @@ class ClubStore:
         ahead, level, behind = rows[0] if rows else (0, 0, 0)
         return (ahead, level, behind) if one < other else (behind, level, ahead)
 
-    def forget(self, player: str, name: str) -> None:
-        """Replace a player's name in every ended game.
-
-        It reads every game, and sees only what has been committed.
-        """
-        store = self._store
-        rooms = store.rows("SELECT code, room FROM ended WHERE instr(room, ?)", player)
-        results = store.rows("SELECT code, result FROM results WHERE instr(result, ?)", player)
-        for code, text in rooms:
-            with suppress(StoreError), reading():  # what cannot be read is never shown
-                store.update_ended(code, SavedRoom.loads(text).without(player, name))
-        for code, text in results:
-            result = _result(text)
-            self.fill_in_result(code, result.without(player, name) if result else None)
-        store.write("DELETE FROM result_players WHERE player = ?", player)
-        store.erase_deleted()
-
     def delete_ratings(self, players: list[str]) -> None:
-        """Delete players' ratings of every season, and their meetings. It reads every row."""
+        """Delete players' ratings of every season."""
+        self._store.write(f"DELETE FROM ratings WHERE {_RATINGS_OF}", *self._ratings_of(players))
+
+    def delete_past(self, players: list[str]) -> None:
+        """Delete the rating history and the meetings of players who have few of them."""
         write, ids = self._store.write, json.dumps(players)
-        listed = "IN (SELECT value FROM json_each(?))"
-        for table in ("ratings", "rating_history"):
-            write(f"DELETE FROM {table} WHERE player {listed}", ids)
-        write(f"DELETE FROM meetings WHERE one {listed} OR other {listed}", ids, ids)
+        write(f"DELETE FROM rating_history WHERE {_RATINGS_OF}", *self._ratings_of(players))
+        write(f"DELETE FROM meetings WHERE one {_LISTED} OR other {_LISTED}", ids, ids)
+
+    def delete_some_rows(self, player: str, most: int) -> bool:
+        """Commit the deletion of some of a player's past. Return false if none was left."""
+        history = "season, game, player, result_id"
+        for table, key, where, values in (
+            ("rating_history", history, _RATINGS_OF, self._ratings_of([player])),
+            ("result_players", "player, result_id", "player = ?", (player,)),
+            ("meetings", "rowid", "one = ? OR other = ?", (player, player)),
+        ):
+            query = f"SELECT {key} FROM {table} WHERE {where} LIMIT ?"
+            if rows := self._store.rows(query, *values, most):
+                delete = f"DELETE FROM {table} WHERE ({key}) = (?{', ?' * key.count(',')})"
+                self._store.write_now([(delete, row) for row in rows])
+                return True
+        return False
+
+    def _ratings_of(self, players: list[str]) -> tuple[str, ...]:
+        return tuple(map(json.dumps, ([*range(1, self.season + 1)], [*GAMES], players)))
 
 
 def _result(text: str | None) -> GameResult | None:

@@ -1,11 +1,12 @@
 """This module locks the data folder and opens its database. A failure changes neither."""
 
 import logging
-import re
+import os
 import sqlite3
 import sys
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from . import schema
 from .errors import (
@@ -18,17 +19,38 @@ from .errors import (
     is_disk_full,
     unwritable,
 )
-from .migration import migrate
+from .migration import file_uri, migrate
 from .repair import repair
 
 log = logging.getLogger(__name__)
 
-DATABASE = "vabanque.sqlite3"
+DATABASE = schema.DATABASE
 LOCK = "vabanque.lock"
 MEMORY = ":memory:"
 
 # Checking reads every page, and start-up must not grow with the games played.
 _CHECKED_BYTES = 16 * 1024 * 1024
+
+
+def database_file(folder: Path) -> Path:
+    """Return where the database really is. SQLite keeps its logs there, and not beside a link."""
+    return Path(os.path.realpath(folder / DATABASE))
+
+
+def side_file(path: Path, kind: str) -> Path:
+    """Return the path of a database's `wal`, `shm` or `journal`."""
+    return Path(f"{os.path.realpath(path)}-{kind}")
+
+
+def open_file(folder: Path) -> BinaryIO:
+    """Open the database as a plain file. Raises `FolderError`.
+
+    Keep it open for as long as the database: on POSIX, closing it drops SQLite's locks.
+    """
+    try:
+        return (folder / DATABASE).open("r+b", buffering=0)
+    except OSError as error:
+        raise unwritable(folder, error) from None
 
 
 def claim(folder: Path) -> sqlite3.Connection:
@@ -66,17 +88,54 @@ def open_database(folder: Path, fsync: bool) -> sqlite3.Connection:
     try:
         # Or macOS's flushes, a checkpoint's too, stop at the disk's cache and keep no order.
         database.execute("PRAGMA fullfsync = ON")
+        _check_alone(database, folder)
         migrate(database, path)
         database.execute("PRAGMA journal_mode = WAL")
+        _check_alone(database, folder, record=True)
         database.execute(f"PRAGMA synchronous = {'FULL' if fsync else 'NORMAL'}")
         database.execute("PRAGMA secure_delete = OFF")
-    except (OSError, sqlite3.Error) as error:
+    except (OSError, sqlite3.Error, FolderInUse) as error:
         database.close()
+        if isinstance(error, FolderInUse):
+            raise
         if is_damage(error):
             raise damaged(path, str(error)) from None
         raise unwritable(folder, error) from None
     database.text_factory = lenient_text
     return database
+
+
+def _check_alone(database: sqlite3.Connection, folder: Path, record: bool = False) -> None:
+    """Raise `FolderInUse` if a server with another lock file may have the database open.
+
+    That happens when the lock file was deleted, or when two folders link to one database. A running
+    server always holds SQLite's shared lock on the database, so an exclusive one fails. It fails
+    during a backup too, so each server records its lock file: if that is the one which we hold now,
+    the last server has gone.
+    """
+    status = (folder / LOCK).stat()
+    ours, last = f"{status.st_dev}:{status.st_ino}", None
+    if database.execute("SELECT 1 FROM sqlite_master WHERE name = 'server'").fetchall():
+        query = "SELECT max(value) FROM server WHERE name = 'lock'"
+        ((last,),) = database.execute(query).fetchall()
+    if last == ours:
+        return
+    database.execute("PRAGMA locking_mode = EXCLUSIVE")
+    try:
+        database.execute("BEGIN IMMEDIATE")
+        if record:
+            database.execute("INSERT OR REPLACE INTO server VALUES ('lock', ?)", (ours,))
+        database.execute("COMMIT" if record else "ROLLBACK")
+    except sqlite3.Error as error:
+        if error_code(error) != sqlite3.SQLITE_BUSY:
+            raise
+        raise FolderInUse(
+            f"Another server, or another program, is using the database {database_file(folder)}. "
+            "Stop it, or give this one another folder with --data."
+        ) from None
+    finally:
+        database.execute("PRAGMA locking_mode = NORMAL")
+    database.execute("PRAGMA user_version").fetchall()  # a read gives the exclusive lock up
 
 
 def lenient_text(data: bytes) -> str:
@@ -101,11 +160,13 @@ def repair_folder(folder: Path) -> None:
             database = sqlite3.connect(path, isolation_level=None)
         except sqlite3.Error as error:
             raise unwritable(folder, error) from None
-        with closing(database):
+        with open_file(folder) as file, closing(database):
+            with suppress(sqlite3.Error, UnicodeDecodeError):  # it may be too damaged to tell
+                _check_alone(database, folder)
             if _is_sound(database, path):
                 log.info("The database has no damage, so nothing was repaired.")
             else:
-                repair_database(database, folder)
+                repair_database(database, file, folder)
 
 
 def _is_sound(database: sqlite3.Connection, path: Path) -> bool:
@@ -116,10 +177,10 @@ def _is_sound(database: sqlite3.Connection, path: Path) -> bool:
     return False
 
 
-def repair_database(database: sqlite3.Connection, folder: Path) -> None:
+def repair_database(database: sqlite3.Connection, file: BinaryIO, folder: Path) -> None:
     """Rebuild an open database, or raise `FolderError`."""
     try:
-        repair(database, folder / DATABASE)
+        repair(database, file, folder / DATABASE)
     except (OSError, ValueError, sqlite3.Error) as error:
         cause = "the disk is full" if is_disk_full(folder, error) else error
         raise beyond_repair(folder / DATABASE, str(cause)) from None
@@ -127,7 +188,7 @@ def repair_database(database: sqlite3.Connection, folder: Path) -> None:
 
 def _inspect(path: Path) -> None:
     """Raise `FolderError` for an unusable file. It opens read-only: closing a writer writes."""
-    has_log = _size(path.with_name(f"{path.name}-wal")) > 0
+    has_log = _size(side_file(path, "wal")) > 0
     if not _size(path):
         if has_log:
             raise damaged(path, "it is empty or missing, yet has a write-ahead log")
@@ -138,7 +199,7 @@ def _inspect(path: Path) -> None:
                 path,
             )
         return
-    if _size(path.with_name(f"{path.name}-journal")):
+    if _size(side_file(path, "journal")):
         mode = "mode=rw"  # killed in mid-transaction: SQLite must roll that back
     else:
         mode = "mode=ro" if has_log else "immutable=1"
@@ -150,11 +211,6 @@ def _inspect(path: Path) -> None:
         if code in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL):
             raise
         raise damaged(path, str(error)) from None
-
-
-def file_uri(path: Path) -> str:
-    # SQLite takes a network share's name only as part of the path.
-    return re.sub(r"^file://(?!/)", "file:////", path.resolve().as_uri())
 
 
 def check_version(database: sqlite3.Connection, path: Path) -> int:
@@ -205,8 +261,9 @@ def _keep_private(folder: Path) -> None:
         return
     files = list(folder.iterdir())
     ours = [file for file in files if file.name.startswith("vabanque.")]
-    for path in [*ours, folder] if files == ours else ours:
-        if (mode := path.stat().st_mode) & 0o077:
+    logs = [side_file(folder / DATABASE, kind) for kind in ("wal", "shm", "journal")]
+    for path in [*ours, *logs, *([folder] if files == ours else [])]:
+        if path.exists() and (mode := path.stat().st_mode) & 0o077:
             path.chmod(mode & 0o700)
 
 

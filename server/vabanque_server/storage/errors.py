@@ -1,6 +1,7 @@
 """This module defines the store's errors, and their messages for the host."""
 
 import errno
+import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
@@ -8,6 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from vabanque_protocol.errors import Refusal
+
+from .schema import DATABASE
 
 # SQLite reports some writes to a full disk as I/O errors.
 _NEARLY_FULL = 1024 * 1024
@@ -51,8 +54,13 @@ def is_disk_full(folder: Path, error: Exception) -> bool:
     code = error_code(error)
     if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN):
         with suppress(OSError):
-            return shutil.disk_usage(folder).free < _NEARLY_FULL
+            return free_bytes(folder) < _NEARLY_FULL
     return code == sqlite3.SQLITE_FULL
+
+
+def free_bytes(folder: Path) -> int:
+    """Return the room on the database's disk, which a link can make another than the folder's."""
+    return shutil.disk_usage(Path(os.path.realpath(folder / DATABASE)).parent).free
 
 
 def damaged(path: Path, cause: str) -> FolderError:

@@ -14,11 +14,11 @@ from .database import (
     check_application,
     check_pages,
     check_version,
-    file_uri,
     lenient_text,
+    side_file,
 )
 from .errors import FolderError, damaged, error_code, is_damage, reading
-from .migration import copy_database
+from .migration import copy_database, file_uri
 from .schema import GameResult
 from .store import StoredGame, stored_game
 
@@ -81,7 +81,7 @@ class Reader:
             return stored_game(room, msgpack.unpackb(moves))
 
     def copy_to(self, target: Path) -> None:
-        """Copy a snapshot and check it, so that a damaged backup cannot pass for a good one."""
+        """Copy a snapshot into an empty file and check it, so that no damaged one passes."""
         try:
             copy_database(self._database, target)
         except sqlite3.OperationalError as error:  # the source has been read, so it is the target
@@ -98,13 +98,13 @@ class Reader:
 def read_folder(folder: Path) -> Iterator[Reader]:
     """Yield a reader. Raises `FolderError`, also afterwards if the reads cannot be trusted."""
     path = folder / DATABASE
-    if Path(f"{path}-journal").exists():
+    if side_file(path, "journal").exists():
         raise FolderError(
             f"The database {path} is in the middle of an upgrade or a repair. "
             "Let the server start, and then try again."
         )
     # Without a log no server has it open, and even `mode=ro` would leave new files behind.
-    has_log, written = Path(f"{path}-wal").exists(), path.stat().st_mtime_ns
+    has_log, written = side_file(path, "wal").exists(), path.stat().st_mtime_ns
     uri = f"{file_uri(path)}?{'mode=ro' if has_log else 'immutable=1'}"
     try:
         with closing(sqlite3.connect(uri, uri=True)) as database:

@@ -7,12 +7,13 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from vabanque_protocol.text import listing
 
 from . import schema
 from .errors import is_damage
+from .migration import kept_copy
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +31,7 @@ _CONTENTS = {
 }
 
 
-def repair(database: sqlite3.Connection, path: Path) -> None:
+def repair(database: sqlite3.Connection, file: BinaryIO, path: Path) -> None:
     """Keep a copy of the damaged file, and replace its content in one transaction.
 
     Raises `OSError`, `ValueError` or `sqlite3.Error`, and the database is then as it was.
@@ -51,7 +52,9 @@ def repair(database: sqlite3.Connection, path: Path) -> None:
         sound.execute("DELETE FROM moves WHERE code NOT IN (SELECT code FROM rooms)")
         sound.execute("COMMIT")
         database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        shutil.copy(path, kept)
+        with kept_copy(kept) as draft, draft.open("wb") as copy:
+            file.seek(0)
+            shutil.copyfileobj(file, copy)
         sound.backup(database)
     database.execute("PRAGMA writable_schema = RESET")
     contents = listing(

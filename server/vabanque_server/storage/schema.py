@@ -8,6 +8,7 @@ from attrs import Factory, define, evolve, frozen
 from vabanque_protocol import STRATEGIES
 from vabanque_protocol.validation import Map, mapping, structure, unstructure
 
+DATABASE = "vabanque.sqlite3"
 APPLICATION_ID = 0x56424E51  # "VBNQ"
 BOT_PREFIX = "bot:"
 NOBODY = "forgotten"  # in place of a forgotten player's id
@@ -67,6 +68,8 @@ MIGRATIONS = [
     ALTER TABLE members ADD COLUMN is_program INTEGER NOT NULL DEFAULT 0;
     DROP INDEX standings;
     CREATE INDEX standings ON ratings (season, game, rating DESC, player, games);
+    CREATE INDEX meetings_by_other ON meetings (other);
+    CREATE INDEX tokens_by_member ON member_tokens (member);
     """,
 ]
 

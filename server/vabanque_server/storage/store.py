@@ -1,7 +1,6 @@
 """This module stores rooms and moves. Writes are buffered, so a failed commit can be retried."""
 
-import logging
-import shutil
+import secrets
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -25,16 +24,19 @@ from .errors import (
     beyond_repair,
     damaged,
     error_code,
+    free_bytes,
     is_damage,
     is_disk_full,
     reading,
     unwritable,
 )
 from .schema import SavedRoom
+from .scrub import scrub
 
-log = logging.getLogger(__name__)
+Write = tuple[str, tuple[Any, ...]]  # a statement and its values
 
 _PAGE_BYTES = 4096
+_DISK_FULL = "the disk is full. Free some space."
 # Finding ended games' rows in `moves` takes a scan. It is made this many rows at a time, so that it
 # never stalls play, and it reads a few rows for each one that is to go.
 _SWEPT_AT_ONCE = 4000
@@ -61,16 +63,18 @@ class Store:
             if path:
                 opened.enter_context(closing(database.claim(path)))
             self._database = database.open_database(path, fsync) if path else database.in_memory()
+            files = opened.enter_context(ExitStack())  # which close after the database
             opened.enter_context(closing(self._database))
+            self._file = files.enter_context(database.open_file(path)) if path else None
             self._opened = opened.pop_all()
-        self._writes: list[tuple[str, tuple[Any, ...]]] = []
+        self._writes: list[Write] = []
         self._in_memory = path is None
         self._folder = path or Path(database.MEMORY)
         self._fit_log()
         self._moves: list[tuple[str, bytes]] = []
         self._unswept = _SWEPT_AT_ONCE - 1  # the first end also clears what an earlier run left
         self._swept_to = 0
-        self._is_damaged = self._must_erase = False
+        self._is_damaged = False
         try:
             self._values = dict(self.rows("SELECT name, value FROM server"))
         except StoreError as error:
@@ -126,9 +130,49 @@ class Store:
     def write(self, statement: str, *values: object) -> None:
         self._writes.append((statement, values))
 
-    def erase_deleted(self) -> None:
-        """Rewrite the file after the next commit, so that no deleted text stays in it."""
-        self._must_erase = True
+    def write_now(self, writes: list[Write]) -> None:
+        """Commit writes that are dropped if they fail, so that they never hold up play.
+
+        Raises `StoreError` or `FolderError`.
+        """
+        self.commit()
+        self._writes += writes
+        try:
+            self.commit()
+        except StoreError:
+            self._writes.clear()
+            raise
+
+    def check_writable(self, needed_bytes: int) -> None:
+        """Raise `StoreError` unless the disk has that much room, and a trial write succeeds."""
+        with suppress(OSError):
+            if self._file and free_bytes(self._folder) < needed_bytes:
+                raise StoreError(_DISK_FULL)
+        self._fit_log()
+        self.write_now([(_SET_VALUE, ("trial", secrets.token_hex(4)))])
+
+    def scrub(self, first_page: int, count: int) -> bool:
+        """Empty the write-ahead log, and zero the unused bytes of some pages.
+
+        Return whether more pages follow. Raises `StoreError`.
+        """
+        self.commit()
+        if self._file is None:
+            return False
+        execute = self._database.execute
+        try:
+            (is_blocked, _, _) = execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            execute("BEGIN IMMEDIATE")
+            try:
+                log = database.side_file(self._folder / database.DATABASE, "wal")
+                if is_blocked or log.stat().st_size:
+                    raise StoreError("a backup or another program is reading the database.")
+                return scrub(self._file, first_page, count)
+            finally:
+                self._database.rollback()
+                execute("PRAGMA shrink_memory")  # or cached pages would bring the bytes back
+        except (OSError, sqlite3.Error) as error:
+            raise StoreError(self._explain(error)) from None
 
     def save_room(self, code: str, room: SavedRoom) -> None:
         self.write(_SAVE_ROOM, code, room.dumps())
@@ -156,8 +200,8 @@ class Store:
         """
         if not self._is_damaged and (self._writes or self._moves):
             self._write()
-        if self._is_damaged:
-            database.repair_database(self._database, self._folder)
+        if self._is_damaged and self._file:
+            database.repair_database(self._database, self._file, self._folder)
             self._is_damaged = False
             self._writes += [(_SET_VALUE, item) for item in self._values.items()]
             self._write()
@@ -166,8 +210,6 @@ class Store:
                     self._folder / database.DATABASE, "it was damaged again at once"
                 )
             self._count_games()
-        if self._must_erase:
-            self._erase()
 
     def has_player(self, identity: str) -> bool:
         return bool(self.rows("SELECT 1 FROM players WHERE id = ?", identity))
@@ -225,14 +267,6 @@ class Store:
         self._writes.clear()
         self._moves.clear()
 
-    def _erase(self) -> None:
-        self._must_erase = False
-        try:
-            self._database.execute("VACUUM")
-            self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        except sqlite3.Error as error:
-            log.warning("Deleted text may still lie in the database: %s", self._explain(error))
-
     def _sweep_moves(self) -> None:
         (end,) = self._database.execute(_SWEEP_END, (self._swept_to, _SWEPT_AT_ONCE)).fetchone()
         if end:
@@ -242,9 +276,9 @@ class Store:
         later = self._database.execute("SELECT 1 FROM moves WHERE rowid > ? LIMIT 1", (end,))
         self._swept_to = end if later.fetchone() else 0
 
-    def _explain(self, error: sqlite3.Error) -> str:
+    def _explain(self, error: Exception) -> str:
         if is_disk_full(self._folder, error):
-            return "the disk is full. Free some space."
+            return _DISK_FULL
         if error_code(error) == sqlite3.SQLITE_BUSY:
             return "another program has locked the database. Close that program."
         return f"{error}. Is the disk full?"
@@ -256,7 +290,7 @@ class Store:
     def _fit_log(self) -> None:
         """Limit the write-ahead log, which could never be checkpointed if it filled the disk."""
         with suppress(OSError, sqlite3.Error):
-            pages = shutil.disk_usage(self._folder).free // _PAGE_BYTES // 4
+            pages = free_bytes(self._folder) // _PAGE_BYTES // 4
             self._database.execute(f"PRAGMA wal_autocheckpoint = {max(16, min(pages, 1000))}")
 
 
