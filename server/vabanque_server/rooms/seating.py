@@ -53,15 +53,13 @@ class Seating:
     def free(self, seat: Seat, by: str, is_overdue: bool) -> None:
         log.info("%s: %s freed seat %d", self._code, isolate(by), seat.number)
         self.notice("freed", seat, by)
-        stint, game = (
-            self._seats.stints.get(seat.player.id if seat.player else ""),
-            self._turns.game,
-        )
+        game = self._turns.game
+        stint = self._seats.stints.get(seat.player.id) if seat.player else None
         if game and stint and stint.until is None:
             ended = evolve(stint, until=game.match.step, put_out=not is_overdue)
             self._seats.stints[stint.player] = ended
         self._vacate(seat)
-        seat.freed = self._turns.game is not None
+        seat.freed = game is not None
 
     def replace_absent(self, seat: Seat) -> None:
         """Let a house bot stand in for an absent player or, before the start, unseat them."""

@@ -1,10 +1,16 @@
 """How a rated game counts when players leave, drop out, stall or are put out."""
 
+from random import Random
+from statistics import fmean
+
 import pytest
 
 from tests.helpers.clients import play, seat_all
 from vabanque_protocol.games import Setup
+from vabanque_protocol.games.match import Match
 from vabanque_protocol.games.record import read_record
+from vabanque_server.club.counting import Entry, new_skills
+from vabanque_server.club.ratings import Skill
 
 DAY = 24 * 3600
 MOVES = 78  # of Vabanque for three; Riffifi's one round has 39
@@ -68,14 +74,45 @@ def test_a_kick_at_the_start_neither_costs_nor_lets_the_expert_play_for_you(stag
     assert changes(ann, code)["Ben"] == 0
 
 
-def test_a_slow_rival_whose_seat_wins_does_not_fall_and_does_not_gain(stage, trio):
+@pytest.mark.parametrize("winner", [0, 1])
+def test_a_slow_rival_who_is_kicked_at_the_start_neither_falls_nor_gains(stage, trio, winner):
     code, ann, _, cy = trio
-    play([ann], 1, favouring(1))
+    play([ann], 1, favouring(winner))
     stage.wait(121)
     assert ann.ask("free_seat", room=code, seat=1)["type"] == "ok"
     ann.ask("kick", room=code, name="Ben")
-    assert play([ann, cy, *stage.house_bots()], choose=favouring(1))["winners"] == [1]
+    assert play([ann, cy, *stage.house_bots()], choose=favouring(winner))["winners"] == [winner]
     assert changes(ann, code)["Ben"] == 0
+
+
+@pytest.mark.parametrize("then", ["kick", "hold", "nothing"])
+def test_a_slow_leader_is_judged_by_the_position_unless_they_could_come_back(stage, trio, then):
+    code, ann, ben, cy = trio
+    play([ann, ben, cy], 45, favouring(1))  # over two rounds
+    play([ann, cy], choose=favouring(1))
+    stage.guest("Pal")
+    stage.wait(121)
+    heir = "Pal" if then == "hold" else None
+    assert ann.ask("free_seat", room=code, seat=1, to=heir)["type"] == "ok"
+    if then == "kick":
+        ann.ask("kick", room=code, name="Ben")
+    play([ann, cy, *stage.house_bots()], choose=favouring(1))
+    change = changes(ann, code)["Ben"]
+    assert change == 0 if then == "nothing" else change > 0
+
+
+def test_putting_a_stronger_rival_out_at_the_start_earns_no_draw():
+    setup, rng = Setup.of("riffifi", 3, {"rounds": 1}), Random(0)
+    weak, strong = Entry("weak", (0,)), Entry("strong", (1,), judged_at=0)
+    gains = []
+    for _ in range(10):
+        match = Match(setup, setup.game.shuffle(3, setup.options, rng))
+        while match.to_move:
+            seat = match.to_move[0]
+            match.play(seat, rng.choice(setup.game.legal(match.position, seat)))
+        new = new_skills(setup, match, {weak: Skill(25, 3), strong: Skill(45, 3)}, rng)
+        gains.append(new[weak].rating - 1500)
+    assert abs(fmean(gains)) < 8  # a draw is worth 22
 
 
 def test_handing_a_leading_seat_to_someone_who_throws_the_game_gains_nothing(stage, trio):
@@ -122,6 +159,15 @@ def test_being_away_spares_no_loss(stage, trio):
     stage.wait(31)
     play([ann, cy, *stage.house_bots()], choose=favouring(0))
     assert changes(ann, code)["Ben"] < 0
+
+
+def test_nobody_pays_for_the_win_of_a_member_who_was_away(stage, trio):
+    code, ann, ben, cy = trio
+    ben.close()
+    stage.wait(31)
+    assert play([ann, cy, *stage.house_bots()], choose=favouring(1))["winners"] == [1]
+    found = changes(ann, code)
+    assert (found["Ben"], found["Ann"] + found["Cy"]) == (0, 0)
 
 
 def test_a_game_that_started_without_a_member_does_not_count_for_them(stage):
