@@ -1,4 +1,4 @@
-"""Joins, leaves, resumes, time-outs and restarts, in any order."""
+"""Joins, leaves, resumes, pauses, time-outs and restarts, in any order."""
 
 import logging
 import logging.handlers
@@ -117,6 +117,14 @@ class Server(RuleBasedStateMachine):
     def put_out(self, person, room, other, seat, kicks):
         name = f"P{other}"
         self.ask(person, "kick" if kicks else "free_seat", room, name=name, seat=seat, to=name)
+
+    @rule(person=people, room=rooms, on=st.booleans())
+    def pause(self, person, room, on):
+        self.ask(person, "pause", room, on=on)
+
+    @rule(person=people, room=rooms, rated=st.booleans())
+    def set_rated(self, person, room, rated):
+        self.ask(person, "set_rated", room, rated=rated)
 
     @rule(person=people)
     def link_a_device(self, person):
