@@ -9,7 +9,7 @@ import pytest
 import vabanque
 from tests.helpers.games import VARIANTS, every_setup, positions
 from tests.helpers.turns import turns
-from vabanque.env import action_of
+from vabanque.env import action_of, observe
 from vabanque_client.review import verdicts
 from vabanque_client.review.api import review_with_progress
 from vabanque_client.review.hints import hint
@@ -62,6 +62,8 @@ def test_a_bot_sees_the_same_game_with_and_without_the_mark(game):
     marks = {step: {"stand_in": True} for step in range(45)}
     plain, marked = (marked_record(match, m).turn(44) for m in ({}, marks))
     assert marked.events == plain.events
+    as_sent = attrs.evolve(plain, events=[{**event, "stand_in": True} for event in plain.events])
+    assert np.array_equal(observe(as_sent), observe(plain))
 
 
 def test_a_review_holds_each_choice_and_its_figures_add_up():

@@ -1,13 +1,15 @@
-"""These tests check that the log and the replay tell a player's moves from those made for them."""
+"""These tests check how moves that a stand-in or the referee made are shown."""
 
 import re
 from random import Random
+from unittest.mock import AsyncMock, Mock
 
 import pytest
 from attrs import evolve
 
 from tests.helpers.games import positions
 from tests.helpers.terminal import NAMES, RoomUI, joined_for, push_for, ui_at
+from vabanque_client.bots.online.runner import BotRunner
 from vabanque_client.review.api import Review
 from vabanque_client.terminal.screens.review.words import ReviewWords
 from vabanque_client.terminal.state.recorded import RecordedGame
@@ -73,6 +75,18 @@ def test_cards_that_the_bot_laid_are_told_to_their_owner_alone(steps):
     assert cards(anns, AWAY) == laid != []
     bens, _ = log_of(VABANQUE, 1, True, steps, stand_in=True)
     assert cards(bens, "stand-in lays ") == ["card"] * len(laid)
+
+
+async def test_a_bot_on_a_server_gets_its_events_without_the_mark():
+    (match, _), *_ = steps = list(played(RIFFIFI, 4, stand_in=True))
+    history = [event for _, events in steps for event in events]
+    news = [joined_for(RIFFIFI, 1), push_for(match, history, 1)]
+    policy = AsyncMock(side_effect=lambda turn: turn.legal[0])
+    runner = BotRunner(Mock(receive=AsyncMock(side_effect=news)), lambda: policy)
+    for _ in news:
+        await runner.receive()
+    unmarked = [event for _, events in played(RIFFIFI, 4) for event in events]
+    assert policy.call_args.args[0].events == unmarked != history
 
 
 def test_a_player_is_not_told_of_themselves_by_name():
