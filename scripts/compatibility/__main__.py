@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..releases import RELEASES, TODAY, Release, install_baseline
-from . import api, clients, club, folders
+from . import api, clients, club, folders, tables
 from .runner import Check, run_all
 
 ONLY_1_0, SINCE_1_1 = RELEASES[:1], RELEASES[1:]
@@ -46,6 +46,8 @@ def both_ways(
 CHECKS = [
     Row("{}'s observations, from the same seeds", api.observations, SINCE_1_1),
     Row("{}'s terminal home folder and record, resumed", folders.home_folder),
+    Row("{}'s terminal and bot through a pause, and its records", tables.paused_games),
+    Row("{}'s review of a stand-in's moves", tables.review, SINCE_1_1),
     Row("{}'s league, continued", folders.league, SINCE_1_1),
     Row("{}'s club, killed and continued", club.stored_club, SINCE_1_1),
     Row("{}'s known servers, with their pins and tokens", folders.known_servers, SINCE_1_1),

@@ -133,6 +133,10 @@ class Player:
         self.welcome = self.reply_to("hello", protocol=1, name=name, **hello)
         expect(may_fail or self.welcome["type"] == "welcome", f"{name} got {self.welcome}")
 
+    def close(self) -> None:
+        self._stream.close()
+        self._socket.close()
+
     def send(self, kind: str, **fields: object) -> None:
         body = msgpack.packb({"type": kind, **fields})
         self._socket.sendall(len(body).to_bytes(4) + body)
