@@ -20,7 +20,7 @@ const transport = require(invited ? "node:tls" : "node:net");
 // An invitation's pin vouches for the server, in place of an authority.
 const server = transport.connect({ host, port, rejectUnauthorized: false }, () => {
   if (invited && !hasPin()) stop(1, "The server's key is not the one in the invitation.");
-  send({ type: "hello", protocol: 1, name: "JavaScript bot", updates: false });
+  send({ type: "hello", protocol: 1, name: "JavaScript bot", updates: false, program: true });
   send({ type: "join", id: "join", room, seat: seat === undefined ? null : Number(seat) });
 });
 

@@ -37,7 +37,7 @@ def main(address: str, room: str = "", seat: str | None = None) -> None:
         body = msgpack.packb(message)
         server.sendall(len(body).to_bytes(4, "big") + body)
 
-    send(type="hello", protocol=1, name="Python bot", updates=False)
+    send(type="hello", protocol=1, name="Python bot", updates=False, program=True)
     send(type="join", id="join", room=room, seat=int(seat) if seat else None)
     while header := stream.read(4):
         message = msgpack.unpackb(stream.read(int.from_bytes(header, "big")))

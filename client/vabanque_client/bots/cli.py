@@ -136,7 +136,13 @@ async def _run(
     trace = print_frame if args.trace else None
     trust = _trust(args.address, args.allow_unencrypted, name if args.register else "")
     session = Session(
-        args.address.address, name, trust=trust, password=args.password, updates=False, trace=trace
+        args.address.address,
+        name,
+        trust=trust,
+        password=args.password,
+        updates=False,
+        program=True,
+        trace=trace,
     )
     runner = BotRunner(session, new_policy, args.seed)
     with closing(session):

@@ -95,6 +95,7 @@ class Session:
         password: str = "",
         updates: bool = True,
         social: bool = False,
+        program: bool = False,
         link: str = "",
         start_anew: bool = True,
         trace: Trace | None = None,
@@ -110,6 +111,7 @@ class Session:
         self._password = password
         self._updates = updates
         self._social = social
+        self._program = program
         self._link = link
         self._uses_saved_token = not link
         self._start_anew = start_anew
@@ -237,6 +239,7 @@ class Session:
                     updates=self._updates,
                     link=self._link,
                     social=self._social,
+                    program=self._program,
                 )
                 connection.send(hello.encode())
                 while not isinstance(reply, Welcome | Error):

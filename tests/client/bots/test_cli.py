@@ -1,7 +1,10 @@
-"""What `vabanque-bot` says to flags that do not fit together."""
+"""`vabanque-bot` names flags that do not fit together, and says that it is a program."""
+
+import subprocess
 
 import pytest
 
+from tests.helpers.processes import command
 from vabanque_client.bots import cli
 
 INVITATION = "vabanque://127.0.0.1:1/KXQP#" + "5f" * 16
@@ -26,3 +29,15 @@ def test_a_wrong_flag_is_named_before_connecting(arguments, cause, capsys, monke
         cli.main(arguments)
     assert stopped.value.code == 2
     assert cause in capsys.readouterr().err
+
+
+def test_the_bot_says_that_it_is_a_program(server, connect):
+    ann = connect(server.port).hello()
+    code = ann.ask("create", game="vabanque", players=3)["room"]
+    words = [command("vabanque-bot"), server.address, "--room", code, "--strategy", "random"]
+    with subprocess.Popen(words, stdout=subprocess.DEVNULL) as bot:
+        try:
+            room = ann.until(lambda m: m["type"] == "room" and m["seats"][1].get("name"))
+        finally:
+            bot.kill()
+    assert [seat.get("program") for seat in room["seats"][:2]] == [None, True]
