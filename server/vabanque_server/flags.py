@@ -22,7 +22,8 @@ def parser() -> argparse.ArgumentParser:
         "vabanque-server", "Referees games for players and bots, over TCP."
     )
     add = parser.add_argument
-    add("--host", metavar="H", type=str.strip, help="the address to listen on (default: all)")
+    add("--name", type=_name, help="what players who look for a game see (default: the machine's)")
+    cli_args.add_password_flag(add, os.environ, "what players must give to connect")
     add(
         "--port",
         metavar="P",
@@ -30,33 +31,9 @@ def parser() -> argparse.ArgumentParser:
         default=DEFAULT_PORT,
         help="the TCP port; 0 picks a free one (default: %(default)s)",
     )
+    add("--host", metavar="H", type=str.strip, help="the address to listen on (default: all)")
     add_data_flag(add)
-    add("--in-memory", action="store_true", help="write no game to the disk, and so keep none")
-    cli_args.add_password_flag(add, os.environ, "what players must give to connect")
-    add("--name", type=_name, help="what players who look for a game see (default: the machine's)")
     add("--require-tls", action="store_true", help="refuse plain connections from other machines")
-    add(
-        "--tls-cert",
-        metavar="FILE",
-        type=typed_path,
-        help="a certificate in place of the server's own",
-    )
-    add("--tls-key", metavar="FILE", type=typed_path, help="its key, if that is in another file")
-    add("--fsync", action="store_true", help="wait for the disk, so that a power cut loses nothing")
-    add(
-        "--max-connections",
-        metavar="N",
-        type=whole(1, 1_000_000),
-        default=limits.CONNECTIONS,
-        help="players and watchers at once (default: %(default)s)",
-    )
-    add(
-        "--max-per-address",
-        metavar="N",
-        type=whole(1),
-        default=limits.CONNECTIONS_PER_ADDRESS,
-        help="connections from one other machine (default: %(default)s)",
-    )
     add(
         "--stand-in-after",
         metavar="SECONDS",
@@ -71,7 +48,15 @@ def parser() -> argparse.ArgumentParser:
         default=limits.GAME_DAYS,
         help="until a game without a move is abandoned (default: %(default)s)",
     )
-    add("--repair", action="store_true", help="first rebuild a damaged database, keeping a copy")
+
+    add = parser.add_argument_group("less often needed").add_argument
+    add(
+        "--tls-cert",
+        metavar="FILE",
+        type=typed_path,
+        help="a certificate in place of the server's own",
+    )
+    add("--tls-key", metavar="FILE", type=typed_path, help="its key, if that is in another file")
     add("--no-discovery", action="store_true", help="do not answer players who look for a server")
     add(
         "--discovery-port",
@@ -80,10 +65,28 @@ def parser() -> argparse.ArgumentParser:
         default=discovery.PORT,
         help="the UDP port for those answers (default: %(default)s)",
     )
+    add("--fsync", action="store_true", help="wait for the disk, so that a power cut loses nothing")
+    add("--repair", action="store_true", help="first rebuild a damaged database, keeping a copy")
+    add("--in-memory", action="store_true", help="write no game to the disk, and so keep none")
     add("--stop-with-stdin", action="store_true", help="stop when standard input closes")
+
     add = parser.add_argument_group(
         "limits; this machine is exempt from those for one address"
     ).add_argument
+    add(
+        "--max-connections",
+        metavar="N",
+        type=whole(1, 1_000_000),
+        default=limits.CONNECTIONS,
+        help="players and watchers at once (default: %(default)s)",
+    )
+    add(
+        "--max-per-address",
+        metavar="N",
+        type=whole(1),
+        default=limits.CONNECTIONS_PER_ADDRESS,
+        help="connections from one other machine (default: %(default)s)",
+    )
     for name, (in_all, for_one) in QUOTAS.items():
         flag, (total, share) = f"--max-{name.replace('_', '-')}", getattr(Settings(), name)
         add(flag, metavar="N", type=whole(1), default=total, help=f"{in_all} (default: {total})")
