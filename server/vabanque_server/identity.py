@@ -1,8 +1,8 @@
 """This module loads or creates the server's TLS certificate, by which clients know it."""
 
 import datetime
-import re
 import ssl
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
@@ -10,7 +10,7 @@ from vabanque_protocol.wire.endpoint import fingerprint
 
 from .storage.store import Store
 
-_FIRST_CERTIFICATE = re.compile(f"(?s){ssl.PEM_HEADER}.*?{ssl.PEM_FOOTER}")
+_FLIGHTS = 4  # enough for a handshake in which the server asks for another key share
 
 
 class BadCertificate(Exception):
@@ -39,23 +39,35 @@ def given_identity(certificate: Path, key: Path | None) -> Identity:
     context.minimum_version = ssl.TLSVersion.TLSv1_3
     context.num_tickets = 0  # nobody resumes a TLS session, and tickets cost time and memory
     try:
-        found = _FIRST_CERTIFICATE.search(certificate.read_text("latin-1"))
-        if found is None:
+        chain_pem, key_pem = certificate.read_bytes(), (key or certificate).read_bytes()
+        if ssl.PEM_HEADER.encode() not in chain_pem:
             # Windows exports DER or PKCS #12, and PowerShell's `>` writes UTF-16.
             raise BadCertificate(
                 f"{certificate} holds no certificate in PEM form. That is text with the line "
                 f"{ssl.PEM_HEADER}, saved as ASCII or UTF-8."
             )
-        (key or certificate).stat()
         context.load_cert_chain(certificate, key, _refuse_passphrase)
-    except ssl.SSLError:
-        raise BadCertificate(
-            f"{key or certificate} does not hold the key of the certificate in {certificate}. "
-            "Give both in PEM form, with --tls-cert and --tls-key."
-        ) from None
+        return Identity(context, fingerprint(_shake_hands(context)))
+    except ssl.SSLError as error:
+        from .net.certificate_faults import explain  # imports `cryptography`, which is slow
+
+        cause = explain(certificate, chain_pem, key or certificate, key_pem, error)
+        raise BadCertificate(cause) from None
     except OSError as error:
         raise BadCertificate(f"Cannot read {error.filename or key}: {error.strerror}.") from None
-    return Identity(context, fingerprint(ssl.PEM_cert_to_DER_cert(found[0])))
+
+
+def _shake_hands(context: ssl.SSLContext) -> bytes:
+    """Run a handshake in memory, and return the certificate that it shows. Raises `SSLError`."""
+    anyone = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    anyone.check_hostname, anyone.verify_mode = False, ssl.CERT_NONE
+    up, down = ssl.MemoryBIO(), ssl.MemoryBIO()
+    client, server = anyone.wrap_bio(down, up), context.wrap_bio(up, down, server_side=True)
+    for end in [client, server] * _FLIGHTS:
+        with suppress(ssl.SSLWantReadError):
+            end.do_handshake()
+    client.do_handshake()  # raises if it is still unfinished
+    return client.getpeercert(binary_form=True) or b""
 
 
 def _refuse_passphrase() -> NoReturn:
