@@ -58,6 +58,7 @@ GAMES_KEPT = Quota(1_000_000, 20_000)  # the per-address limit counts over a day
 
 ERRORS = Rate(100, 20)
 WRONG_PASSWORDS = Rate(10, 1)
+FIRST_TRIES = Rate(3, 1 / 60)  # a player's wrong passwords that have an allowance apart
 CHAT_LINES = Rate(20, 2)
 ROOM_PUSHES = Rate(100, 5)
 

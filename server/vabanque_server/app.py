@@ -107,7 +107,7 @@ class App:
         expire_members = partial(results.expire_members, players.has_seat)
         expire_members()
 
-        guesses = GuessLimiter(limiters.new(limits.WRONG_PASSWORDS))
+        guesses = GuessLimiter(limiters)
         screening = Screening(settings, players, members, sanctions, house_bots, guesses)
         tokens = RateQuota("new tokens", settings.tokens, limiters)
         self.admission = admission = Admission(
@@ -204,6 +204,7 @@ def fit_to_system(settings: Settings) -> Settings:
     """Raise the limit on open files, and lower the connection limits if it is still too low."""
     players, bots = settings.connections, settings.house_bots.total
     allowed = raise_descriptor_limit(players + bots + NEWCOMERS + _LINGERING.total + _OWN_FILES)
+    settings = attrs.evolve(settings, sockets=max(4, allowed - _OWN_FILES))
     spare = max(2, allowed - _OWN_FILES - min(allowed // 8, 200))
     if players + bots <= spare:
         return settings

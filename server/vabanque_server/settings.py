@@ -1,5 +1,6 @@
 """This module defines the server's settings."""
 
+import math
 import secrets
 
 from attrs import field, frozen
@@ -39,5 +40,6 @@ class Settings:
     tokens: Quota = limits.TOKENS_A_MINUTE
     members: Quota = limits.MEMBERS
     games: Quota = limits.GAMES_KEPT
+    sockets: float = math.inf  # the connections that the limit on open files has room for
     # What proves the host; see `HostAccess`.
     host_key: str = field(factory=lambda: secrets.token_bytes(32).hex(), repr=False)

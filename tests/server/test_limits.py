@@ -24,11 +24,11 @@ def test_a_hello_and_a_frame_must_come_in_time(stage):
 
 def test_connections_per_address_spare_loopback(new_stage):
     stage = new_stage(connections_per_address=2)
-    clients = [stage.connect("192.0.2.7") for _ in range(3)]
+    clients = [stage.guest(address="192.0.2.7") for _ in range(3)]
     assert [client.hung_up for client in clients] == [False, False, True]
     assert clients[2].seen[0]["code"] == "server_full"
     clients[0].close()
-    assert not any(stage.connect(address).hung_up for address in ["192.0.2.7", *[None] * 5])
+    assert not any(stage.guest(address=address).hung_up for address in ["192.0.2.7", *[None] * 5])
 
 
 def test_rooms_per_player_and_how_deserted_ones_make_way(stage):
@@ -163,7 +163,10 @@ def test_running_out_of_descriptors_is_survived(new_server, connect):
     server = new_server(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64)))
     ann = connect(server.port).hello()
     crowd = [connect(server.port) for _ in range(100)]
-    codes = [peer.hello("Crowd").welcome.get("code") for peer in crowd[:30]]
+    assert connect(server.port).hello(token=ann.token).token == ann.token
+    ann = connect(server.port).hello()
+    crowd += [connect(server.port).hello("Crowd") for _ in range(25)]
+    codes = [peer.welcome.get("code") for peer in crowd[100:]]
     assert (codes[0], codes[-1]) == (None, "server_full")
     assert ann.ask("create", game="vabanque", players=3)["type"] == "joined"
     for peer in crowd:

@@ -71,11 +71,13 @@ async def accept_from(
     while True:
         await trio.lowlevel.wait_readable(listener)
         await loop.wait_for_store()
-        for _ in range(_AT_ONCE):
+        for accepted in range(_AT_ONCE):
             try:
                 sock, peer = listener.accept()
             except OSError as error:
-                if error.errno in _OUT_OF_RESOURCES:
+                # Only at the first try is it known that someone waits.
+                is_short = error.errno in _OUT_OF_RESOURCES and not accepted
+                if is_short and not services.referee.free_descriptor():
                     if not warned:
                         log.warning("%s. Newcomers wait until someone leaves.", error.strerror)
                     warned = True

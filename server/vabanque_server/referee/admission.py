@@ -1,7 +1,6 @@
 """This module admits connections, greets and resumes players, and disconnects them."""
 
 import logging
-from collections import Counter
 
 from attrs import field, frozen
 
@@ -23,6 +22,7 @@ from ..rooms.house_bots import HouseBots
 from ..rooms.lobby import Lobby
 from ..rooms.seats import BotToken
 from ..settings import Settings
+from .newcomers import Newcomers
 from .screening import full, is_host_key
 
 log = logging.getLogger(__name__)
@@ -45,25 +45,35 @@ class Admission:
     _new_tokens: RateQuota
     _fingerprint: str
     clients: set[Client] = field(factory=set, init=False)
-    _by_address: Counter[str] = field(factory=Counter, init=False)
+    _newcomers: Newcomers = field(factory=Newcomers, init=False)
+    _players_at: dict[str, set[Client]] = field(factory=dict, init=False)
 
     def accept(self, client: Client) -> None:
-        """Count a new connection. Raises `Refusal`; the client must be released all the same."""
-        settings = self._settings
+        """Register a new connection. Past a limit, an older one without a `hello` makes way."""
+        settings, newcomers = self._settings, self._newcomers
         self.clients.add(client)
+        newcomers.add(client)
         client.last_sent = self._clock.now()
         client.deadline = client.last_sent + limits.HELLO_TIME
-        if client.address:
-            self._by_address[client.address] += 1
-            if self._by_address[client.address] > settings.connections_per_address:
-                raise full(f"{settings.connections_per_address} connections from one address")
-        if len(self.clients) > settings.connections + len(self._house_bots.tokens) + NEWCOMERS:
-            raise full(f"{settings.connections} connections")
+        most = settings.connections + len(self._house_bots.tokens) + NEWCOMERS
+        if client.address and newcomers.count(client.address) > settings.connections_per_address:
+            self.dismiss(newcomers.oldest_at(client.address), self._address_is_full())
+        elif len(self.clients) > settings.sockets:
+            self.free_descriptor()
+        elif len(self.clients) > most and (oldest := newcomers.first_to_go()):
+            self.dismiss(oldest, full(f"{settings.connections} connections"))
+
+    def free_descriptor(self) -> bool:
+        """Close a connection that has not said `hello`, at once. Tell whether there was one."""
+        if oldest := self._newcomers.first_to_go():
+            oldest.drop()
+        return oldest is not None
 
     def greet(self, client: Client, hello: Hello, request_id: RequestId | None) -> None:
         """Serve a `hello` that has passed the screening."""
         client.updates, client.social = hello.updates, hello.social
         if is_host_key(self._settings, hello.token):
+            self._newcomers.discard(client)
             client.is_host = True
             self._outbox.send(client, Welcome(PROTOCOL, HOST, hello.token, []).encode(request_id))
         elif bot_token := self._house_bots.tokens.get(hello.token):
@@ -97,6 +107,7 @@ class Admission:
         self._lobby.depart(client, (successor or client).address)
 
     def _greet_player(self, client: Client, hello: Hello, request_id: RequestId | None) -> None:
+        self._check_space_at_address(client, hello)
         token = hello.token
         if hello.link or not token:
             self._new_tokens.spend(client.address)
@@ -107,6 +118,9 @@ class Admission:
         older = player.client
         if not hello.link:
             _check_not_given_up(client, older)
+        self._newcomers.discard(client)
+        if client.address:
+            self._players_at.setdefault(client.address, set()).add(client)
         self._players.go_online(player, client, hello.name)
         self._players.mark(player, hello.program)
         log.info("%s connected from %s", isolate(player.name), client.address or "this machine")
@@ -125,7 +139,7 @@ class Admission:
         self, client: Client, token: BotToken, request_id: RequestId | None
     ) -> None:
         room, older = self._lobby.find(token.room), token.client
-        self._uncount(client)
+        self._newcomers.discard(client)
         client.bot_token, client.address, token.client = token.secret, token.address, client
         if older:
             self.dismiss(older, _replaced())
@@ -134,11 +148,25 @@ class Admission:
         self._outbox.send(client, welcome.encode(request_id))
         room.admit(client, None, seat, None)
 
+    def _check_space_at_address(self, client: Client, hello: Hello) -> None:
+        """Refuse a player past the address's limit, unless they replace a connection there."""
+        there = self._players_at.get(client.address or "", ())
+        if len(there) < self._settings.connections_per_address:
+            return
+        member = self._members.of_code(hello.link)
+        player = self._players.find(member.id if member else self._players.id_of(hello.token))
+        if player is None or player.client not in there:
+            raise self._address_is_full()
+
+    def _address_is_full(self) -> Refusal:
+        return full(f"{self._settings.connections_per_address} connections from one address")
+
     def _uncount(self, client: Client) -> None:
-        if client.address and not client.bot_token:
-            self._by_address[client.address] -= 1
-            if not self._by_address[client.address]:
-                del self._by_address[client.address]
+        self._newcomers.discard(client)
+        if client.address in self._players_at:
+            self._players_at[client.address].discard(client)
+            if not self._players_at[client.address]:
+                del self._players_at[client.address]
 
 
 def _check_not_given_up(client: Client, older: Client | None) -> None:

@@ -57,10 +57,10 @@ class Referee:
     _clean_ups: Sequence[Callable[[], None]]
 
     def connect(self, client: Client) -> None:
-        try:
-            self._admission.accept(client)
-        except Refusal as refusal:
-            self._refuse(client, refusal)
+        self._admission.accept(client)
+
+    def free_descriptor(self) -> bool:
+        return self._admission.free_descriptor()
 
     def disconnect(self, client: Client) -> None:
         try:

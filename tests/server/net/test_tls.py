@@ -81,6 +81,7 @@ def test_a_refusal_at_the_connection_reaches_every_kind_of_client(tmp_path, conn
     with server_thread(tmp_path / "data", connections_per_address=1) as port:
         connect(port).hello()
         silent, plain, encrypted = connect(port), connect(port), connect(port, tls=True)
+        connect(port)  # each has now had to make way for the next
         plain.send(type="hello", protocol=1, name="Ben")
         assert [peer.read()["code"] for peer in (silent, plain, encrypted)] == ["server_full"] * 3
 
