@@ -72,6 +72,6 @@ def _open_record(old: Release, path: Path) -> None:
     read = int(output_of(old, "python", "-c", _COUNT_MOVES, str(path)))
     expect(read == moves, f"`read_record` found {read} of {moves} moves")
     with Program(old, "vabanque", "--replay", str(path), "--plain") as person:
-        person.type(*["next"] * moves)
+        person.type(*["next"] * (2 * moves))  # payouts are steps too
         person.read_until(rf"\b{moves} of {moves}\b")
         person.finish()
