@@ -45,6 +45,14 @@ def add_club(data: Path) -> None:
             database.executemany(f"INSERT OR REPLACE INTO {table} VALUES ({marks})", rows)
 
 
+def seat_busy_member(data: Path) -> None:
+    """Put the busy member into the stored rooms too, of the games whose results name them."""
+    seat = "'$.seats[2].name', ?, '$.seats[2].player', ?"
+    with closing(sqlite3.connect(data / DATABASE)) as database, database:
+        update = f"UPDATE ended SET room = json_set(room, {seat}) WHERE rowid % 5 = 0"
+        database.execute(update, (BUSY, token_hash(token(0))))
+
+
 def _tables(games: list[tuple[int, str]]) -> Tables:
     names = {token_hash(token(number)): name(number) for number in range(MEMBERS)}
     busy, *others = names

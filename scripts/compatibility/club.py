@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from ..releases import Release
+from ..releases import TODAY, Release
 from .drivers import Message, Player, Program, Server, admin
 from .expectations import expect, expect_kept, expect_table_kept, read_table
 from .playing import (
@@ -90,9 +90,14 @@ def admin_commands(client: Release, host: Release) -> None:
             pass
         admin(client, "season")
         expect_kept(2, zoe.ask("standings", game="vabanque")["seasons"], "the seasons")
-        admin(client, "export", "games.csv")
+        # These two open the database themselves, which an older release must refuse.
+        for command, file in (("export", "games.csv"), ("backup", "copy.sqlite3")):
+            if client != TODAY:
+                with Program(client, "vabanque-admin", "--data", "data", command, file) as old:
+                    old.finish(status=1)
+                    expect("from a newer release" in old.errors(), f"`{command}` names no cause")
+            admin(TODAY, command, file)
         expect(room in {row["room"] for row in read_table("games.csv")}, "the export lacks a game")
-        admin(client, "backup", "copy.sqlite3")
         expect(Path("copy.sqlite3").stat().st_size, "the backup is empty")
         zoe = Player(server, "Laptop", link=admin(client, "link", "Zoë").split()[-1])
         expect_kept("Zoë", zoe.welcome["name"], "the linked device's name")

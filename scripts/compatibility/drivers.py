@@ -53,9 +53,13 @@ class Program:
         self._process.wait()
         with self._errors:
             if error:
-                self._errors.seek(0)
-                errors = self._errors.read().decode(errors="replace")
-                error.add_note(f"--- {self._name} wrote:\n{self.output[-600:]}{errors[-1200:]}")
+                output = f"{self.output[-600:]}{self.errors()[-1200:]}"
+                error.add_note(f"--- {self._name} wrote:\n{output}")
+
+    def errors(self) -> str:
+        """Return the standard error of a program that has ended."""
+        self._errors.seek(0)
+        return self._errors.read().decode(errors="replace")
 
     def type(self, *lines: str) -> None:
         print(*lines, sep="\n", file=self._process.stdin, flush=True)

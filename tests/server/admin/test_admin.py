@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import shutil
+import signal
 import socket
 import sqlite3
 import subprocess
@@ -12,7 +13,14 @@ from contextlib import closing
 
 import pytest
 
-from tests.helpers.processes import SAMPLES, ServerProcess, run, windows_only
+from tests.helpers.processes import (
+    SAMPLES,
+    ServerProcess,
+    linux_only,
+    posix_only,
+    run,
+    windows_only,
+)
 
 FACTS = json.loads((SAMPLES / "store-2.json").read_text())
 
@@ -155,3 +163,110 @@ def test_a_damaged_database_gives_no_backup(data, tmp_path):
         file.write(b"\xff" * 1024)
     assert "is damaged" in refusal(data, "backup", tmp_path / "backup")
     assert list(tmp_path.iterdir()) == [data]
+
+
+@pytest.fixture
+def linked(data, tmp_path):
+    """The database lies on another disk, under another name."""
+    (tmp_path / "disk").mkdir()
+    real = (data / "vabanque.sqlite3").rename(tmp_path / "disk" / "club.db")
+    (data / "vabanque.sqlite3").symlink_to(real)
+    return real
+
+
+def second_server(data):
+    where = ["--host", "127.0.0.1", "--no-discovery", "--port", 0]
+    done = run("vabanque-server", *where, "--data", data)
+    assert done.returncode == 1
+    return done.stderr
+
+
+@posix_only
+def test_a_linked_database_is_backed_up_with_its_log(data, linked, server, connect, tmp_path):
+    connect(server.port).hello("New").ask("register")
+    assert "server's own" in refusal(data, "backup", f"{linked}-journal")
+    server.kill()
+    admin(data, "backup", tmp_path / "backup")
+    with closing(sqlite3.connect(tmp_path / "backup")) as database:
+        assert ("New",) in database.execute("SELECT name FROM members").fetchall()
+    assert {path.stat().st_mode & 0o077 for path in linked.parent.iterdir()} == {0}
+
+
+@posix_only
+def test_a_deleted_lock_admits_no_second_server_and_hides_none(data, server):
+    assert "is forgotten" in admin(data, "forget", "Ann")  # which must not drop SQLite's locks
+    (data / "vabanque.lock").unlink()
+    assert "is running" in admin(data, "status")
+    assert "Another server" in second_server(data)
+    assert "Season 3 begins" in admin(data, "season")
+    server.restart()
+
+
+@posix_only
+@pytest.mark.parametrize("link", [os.symlink, os.link])
+def test_two_folders_cannot_share_a_database(data, server, tmp_path, link):
+    (tmp_path / "other").mkdir()
+    link(data / "vabanque.sqlite3", tmp_path / "other" / "vabanque.sqlite3")
+    assert "Another server" in second_server(tmp_path / "other")
+
+
+def test_a_reader_does_not_keep_the_server_from_restarting(data, server):
+    with closing(sqlite3.connect(data / "vabanque.sqlite3")) as reader:
+        reader.executescript("BEGIN; SELECT * FROM members")
+        server.restart()
+    assert "is running" in admin(data, "status")
+
+
+@posix_only
+@pytest.mark.parametrize("command", ["backup", "export"])
+@pytest.mark.parametrize("name", ["SIGKILL", "SIGTERM", "SIGHUP"])
+def test_a_command_that_is_cut_short_leaves_nothing(data, tmp_path, command, name):
+    script = (
+        "import os; from vabanque_server.admin.cli import main\n"
+        f"os.fsync = lambda _: os.killpg(0, {getattr(signal, name).value})\nmain()"
+    )
+    words = [sys.executable, "-c", script, "--data", data, command, tmp_path / "out"]
+    done = subprocess.run(words, capture_output=True, start_new_session=True)
+    assert (done.returncode != 0, done.stderr, list(tmp_path.iterdir())) == (True, b"", [data])
+    admin(data, command, tmp_path / "out")
+
+
+@linux_only
+@pytest.mark.parametrize("command", ["backup", "export"])
+def test_the_file_is_synced_and_then_its_folder(data, tmp_path, command):
+    first = (
+        "import os\nos.fsync = lambda fd: print(os.path.isdir(f'/proc/self/fd/{fd}'), "
+        f"os.path.exists({str(tmp_path / 'out')!r}), flush=True)"
+    )
+    assert "False False\nTrue True\n" in admin(data, command, tmp_path / "out", first=first)
+
+
+@linux_only
+@pytest.mark.parametrize("command", ["backup", "export"])
+def test_a_file_that_does_not_fit_is_not_left(data, tmp_path, command):
+    first = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (400, 400))"
+    words = [sys.executable, "-c", f"from vabanque_server.admin.cli import main; {first}; main()"]
+    done = subprocess.run([*words, "--data", data, command, tmp_path / "out"], capture_output=True)
+    assert (done.returncode, done.stderr[:12]) == (1, b"Cannot write")
+    assert list(tmp_path.iterdir()) == [data]
+
+
+@linux_only
+def test_commands_that_cannot_be_stored_change_nothing(data, server):
+    import resource
+
+    before = admin(data, "status")
+    unlimited = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (2000, unlimited[1]))
+    for words in (["season"], ["ban", "Ann"], ["forget", "Ann"], ["close", FACTS["playing"]]):
+        assert "Nothing was done" in refusal(data, *words)
+    assert admin(data, "status") == before
+
+
+def test_a_long_list_is_printed_whole(data, new_server):
+    with closing(sqlite3.connect(data / "vabanque.sqlite3")) as database, database:
+        rows = [(f"id{number}", f"M{number:03}") for number in range(600)]
+        database.executemany("INSERT INTO members VALUES (?, ?, NULL, 0, 1)", rows)
+    new_server()
+    names = [line.partition(":")[0] for line in admin(data, "members").splitlines()]
+    assert names == ["=1+1", "Ann", *(name for _, name in rows), "Zoë"]

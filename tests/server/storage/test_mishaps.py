@@ -134,3 +134,22 @@ def test_whichever_page_is_zeroed_play_goes_on_or_the_start_says_why_not(stage, 
         seat_all(table, "vabanque")
         assert play(table)["reason"] == "finished"
         stage.store.close()
+
+
+def test_a_failed_read_of_an_ended_game_is_tried_again(stage, monkeypatch):
+    code, guests = stage.table()
+    play(guests)
+    stage.store.write("UPDATE results SET result = NULL")  # as in version 1
+    stage.flush()
+    stage.restart()
+    sam = stage.guest("Sam")
+
+    def fail(_):
+        raise StoreError("disk I/O error")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(stage.store, "ended_game", fail)
+        assert "cannot be read" in sam.ask("get_record", room=code)["message"]
+        assert sam.ask("history")["games"] == []
+    assert [game["room"] for game in sam.ask("history")["games"]] == [code]
+    assert sam.ask("get_record", room=code)["type"] == "record"

@@ -259,6 +259,29 @@ def test_the_sample_of_schema_2_opens_whole(tmp_path, new_stage):
     stranger = stage.guest("Sam")
     assert stranger.ask("watch", room=facts["locked"])["code"] == "bad_password"
     assert stranger.ask("watch", room=facts["locked"], password="sesame")["type"] == "joined"
+    assert guests[0].all("joined")[-1]["rated"]
     assert play(guests)["reason"] == "finished"
     rows = stranger.ask("standings", game="riffifi")["rows"]
     assert [row["games"] for row in rows] == [2, 2, 2]
+
+
+def test_the_sample_of_schema_3_opens_whole(tmp_path, new_stage):
+    (tmp_path / "data").mkdir()
+    shutil.copy(SAMPLES / "store-3.sqlite3", tmp_path / "data" / "vabanque.sqlite3")
+    facts = json.loads((SAMPLES / "store-3.json").read_text())
+    stage = new_stage()
+    ann, ben, deep, kicked = (stage.guest("Any", token=token) for token in facts["tokens"].values())
+    assert (ann.welcome["fingerprint"], ann.welcome["rooms"]) == (
+        facts["fingerprint"],
+        [facts["playing"]],
+    )
+    assert only_fields_of(facts["push"], ann.push()) == facts["push"]
+    room = ann.all("room")[-1]
+    assert (room["rated"], room["paused_by"], room["seats"][2]["program"]) == (True, "Ben", True)
+    for request, reply in facts["replies"]:
+        assert only_fields_of(reply, ann.ask(**request)) == reply
+    assert kicked.ask("join", room=facts["playing"])["code"] == "not_allowed"
+    ann.ask("pause", room=facts["playing"], on=False)
+    assert play([ann, ben, deep, *stage.house_bots()])["reason"] == "finished"
+    games = {row["name"]: row["games"] for row in ann.ask("standings", game="riffifi")["rows"]}
+    assert [games[name] for name in facts["tokens"]] == [2, 2, 2, 1]
