@@ -69,17 +69,17 @@ def _entry(stint: Stint, room: SavedRoom, match: Match, is_alone: bool) -> Entry
         return evolve(entry, may_gain=is_starter and _was_present(moves))
 
     # The seat was taken from them.
+    if not is_starter:  # there may be any number of such substitutes, too many to rate
+        return evolve(entry, may_fall=False)
     entry = evolve(entry, may_fall=stint.seat not in match.outcome.winners)
     before = moves_of(stint.seat, match.moves[: stint.until])
     after = moves[len(before) :]
     has_successor = any(played.is_by_player for played in after)
     if not (stint.put_out or has_successor or _is_shut_out(stint, room)):  # they stayed away
-        return evolve(entry, may_gain=is_starter and _was_present(moves))
-    entry = evolve(entry, may_gain=is_starter and _was_present(before))
+        return evolve(entry, may_gain=_was_present(moves))
+    entry = evolve(entry, may_gain=_was_present(before))
     if not (has_expired or has_successor or len(after) > _MOST_AWAY * len(moves)):
         return entry
-    if not is_starter:  # there may be any number of substitutes, and playouts are costly
-        return evolve(entry, may_fall=False)
     if len(before) < 2:  # there is nothing to judge yet, and playouts would only add noise
         entry = evolve(entry, may_gain=False, may_fall=False)
     return evolve(entry, judged_at=stint.until)

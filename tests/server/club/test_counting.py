@@ -101,6 +101,17 @@ def test_a_slow_leader_is_judged_by_the_position_unless_they_could_come_back(sta
     assert change == 0 if then == "nothing" else change > 0
 
 
+def test_a_substitute_who_is_put_out_in_turn_does_not_fall(stage, trio):
+    code, ann, ben, cy = trio
+    play([ann, ben, cy], MOVES - 3, favouring(0))
+    for name, heir in zip(("Ben", "Pal"), stage.members("Pal", "Sub"), strict=True):
+        ann.ask("kick", room=code, name=name)
+        heir.ask("join", room=code)
+    play([ann, cy, heir], choose=favouring(0))
+    found = changes(ann, code)
+    assert found["Pal"] == 0 > found["Sub"]
+
+
 def test_putting_a_stronger_rival_out_at_the_start_earns_no_draw():
     setup, rng = Setup.of("riffifi", 3, {"rounds": 1}), Random(0)
     weak, strong = Entry("weak", (0,)), Entry("strong", (1,), judged_at=0)
