@@ -38,9 +38,9 @@ async def test_standings_history_and_a_game_s_end(server, connect, tmp_path, mon
     play(peers)
     async with terminals(tmp_path, server.address) as come:
         ann = await come("Ann")
-        await ann.types("standings", "Riffifi.* provisional.*1 to 2 of 3")
+        await ann.types("standings", "Riffifi.* Provisional.*1 to 2 of 3")
         await ann.types("next", "3 to 3 of 3")
-        await ann.types("", "Player.*place [23].*not met")
+        await ann.types("", "Player.*provisional.*not met")
         await ann.types("standings chess", "no game or season")
         await ann.types("create riffifi 3 rounds=1", "waiting")
         assert layout.shortcuts(ann.shell, typing=False)["c-f"].word == "bots"
@@ -58,7 +58,7 @@ async def test_standings_history_and_a_game_s_end(server, connect, tmp_path, mon
                 peer.ask("rematch", room=code)
         await ann.types(f"player {WIDE}", r"█.*against you: ahead \d")
         await ann.types(
-            "history", rf"your games ▶ {code} \d{{4}}-\d\d-\d\d \d\d:\d\d Riffifi won by"
+            "history", rf"your games ▶ {code} \d{{4}}-\d\d-\d\d \d\d:\d\d Riffifi rated won by"
         )
         await ann.types(f"save {tmp_path / 'kept.json'}", "Saved")
         for typed in ("all", "next", "next"):

@@ -106,7 +106,8 @@ def test_a_new_game_in_one_line():
     form = NewGame(False, "medium", lambda *args: started.append(args), print)
     form.start("5 Rounds = 2 RIFFIFI clock 30 last-cards-pay hard password=Sesame")
     options = {"last_cards_pay": True, "rounds": 2, "pass_hands": False}
-    assert started == [(Create("riffifi", 5, options, 30_000, "Sesame"), "hard")]
+    request = Create("riffifi", 5, options, 30_000, "Sesame", rated=False, creator_starts=True)
+    assert started == [(request, "hard")]
     with pytest.raises(UserError, match="players must be 3, 4 or 5"):
         form.start("6")
     form.handle_text("vabanque 6")

@@ -30,7 +30,8 @@ class Terminal:
         ).server
 
     def trace(self, direction, message):
-        if direction == "sent" and message["type"] not in ("hello", "create", "register", "who"):
+        others = ("hello", "create", "register", "set_rated", "who")
+        if direction == "sent" and message["type"] not in others:
             self.asked.append((message["type"], message.get("on")))
 
     async def shows(self, words):

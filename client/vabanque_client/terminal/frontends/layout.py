@@ -2,7 +2,7 @@
 
 from ..screens.base import Command
 from ..shell import Shell
-from ..styled_text import Line, columns, fit, line, paragraphs, shorten, wrap
+from ..styled_text import Line, columns, fit, line, paragraphs, shorten, text_of, wrap
 
 MIN_WIDTH, MIN_HEIGHT = 72, 22
 BELOW = 2  # rows for the typed line and the toolbar
@@ -34,13 +34,26 @@ def above_input(shell: Shell, width: int, height: int) -> list[Line]:
     corner = shorten(corner, width // 2 + 8)
     room_for = width - columns(corner) - 1
     title = fit(line(shorten(f" {screen.title()}", room_for - 1), "bar"), room_for, style="bar")
-    foot = [
-        row for text in (shell.message, shell.screen.prompt()) if text for row in wrap(text, width)
-    ][:5]
-    space = height - BELOW - 1 - len(foot)
-    body = screen.draw(width, space)[:space]
-    body += [[]] * (space - len(body))
+    body, foot = _body_and_foot(shell, shell.message, width, height)
+    if shell.message and _shows(body, shell.message):  # as a log does with an announcement
+        body, foot = _body_and_foot(shell, [], width, height)
     return [fit(row, width) for row in (title + line(f"{corner} ", "bar"), *body, *foot)]
+
+
+def _body_and_foot(
+    shell: Shell, message: Line, width: int, height: int
+) -> tuple[list[Line], list[Line]]:
+    foot = [row for text in (message, shell.screen.prompt()) if text for row in wrap(text, width)]
+    foot = foot[:5]
+    space = height - BELOW - 1 - len(foot)
+    body = shell.top.draw(width, space)[:space]
+    return body + [[]] * (space - len(body)), foot
+
+
+def _shows(rows: list[Line], message: Line) -> bool:
+    """Return whether the whole message begins one of these rows, however it is wrapped."""
+    wanted, *texts = ("".join(text_of(row).split()) for row in (message, *rows))
+    return any("".join(texts[first:]).startswith(wanted) for first in range(len(texts)))
 
 
 def toolbar(shell: Shell, width: int, typing: bool) -> Line:

@@ -7,7 +7,7 @@ from attrs import define, evolve, field
 
 from vabanque_protocol.text import fold, isolate, listing, quote
 from vabanque_protocol.wire.messages import HistoryReply, PlayerReply, StandingsReply
-from vabanque_protocol.wire.requests import GetPlayer, History, Standings
+from vabanque_protocol.wire.requests import GetPlayer, History
 
 from ..arguments import typed_name, typed_room
 from ..boards import BOARDS
@@ -20,6 +20,7 @@ from ..screens.lobby import LobbyScreen
 from ..settings import LEVELS
 from ..shell import Shell
 from ..state.server import ServerState
+from ..state.standings import StandingsTable
 
 
 @define(eq=False)
@@ -96,37 +97,34 @@ class ClubNavigator:
                     f"{quote(word)} is no game or season. Type standings, then {listing(BOARDS)}, "
                     "and for an earlier season its number.",
                 )
-        if game:
-            self._ask_standings(Standings(game, season))
+        tables = [StandingsTable(name, season) for name in ([game] if game else BOARDS)]
+        self._show_standings(0, *tables)
+
+    def _show_standings(self, start: int, table: StandingsTable, *others: StandingsTable) -> None:
+        """Read and show a page. An empty table gives way to the next, for a one-game club."""
+        if request := table.next_request(start + standings.PAGE):
+
+            def received(reply: StandingsReply) -> None:
+                table.add(request, reply)
+                self._show_standings(start, table, *others)
+
+            self._server.send(request, received)
+        elif others and not table.total:
+            self._show_standings(start, *others)
         else:
-            self._show_first_rated([Standings(game, season) for game in BOARDS])
+            self._show_standings_page(start, table)
 
-    def _show_first_rated(self, requests: list[Standings]) -> None:
-        """Show the first game that has ratings, so that a one-game club sees no empty table."""
-
-        def received(reply: StandingsReply) -> None:
-            if reply.total or len(requests) == 1:
-                self._show_standings(requests[0], reply)
-            else:
-                self._show_first_rated(requests[1:])
-
-        self._server.send(requests[0], received)
-
-    def _ask_standings(self, request: Standings) -> None:
-        self._server.send(request, partial(self._show_standings, request))
-
-    def _show_standings(self, request: Standings, reply: StandingsReply) -> None:
-        start, self._game = request.start, reply.game if reply.total else self._game
+    def _show_standings_page(self, start: int, table: StandingsTable) -> None:
+        self._game = table.game if table.total else self._game
 
         def page(at: int) -> Callable[[], None] | None:
-            wanted = Standings(reply.game, reply.season, at)
-            return self._action(self._ask_standings, wanted) if 0 <= at < reply.total else None
+            return self._action(self._show_standings, at, table) if 0 <= at < table.total else None
 
         links = self._links(standings.StandingsScreen)
         links = evolve(
             links, previous=page(start - standings.PAGE), next=page(start + standings.PAGE)
         )
-        self._shell.show(standings.StandingsScreen(links, reply, start, self._server.name))
+        self._shell.show(standings.StandingsScreen(links, table, start, self._server.name))
 
     def _history(self, typed: str) -> None:
         if not self._server.club.exists:

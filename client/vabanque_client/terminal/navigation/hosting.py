@@ -126,5 +126,5 @@ class HostCommands:
             raise UserError(str(failure).replace("`", "")) from None
         if word in ("status", "who", "link") or len(lines) > 1:
             self._shell.show_page(f"Host · {word}", [line(text) for text in lines])
-        else:
+        elif word != "announce":  # the host gets the announcement like everyone else
             self._shell.say(("Off the server: " if word == "kick" else "") + "".join(lines))

@@ -152,7 +152,12 @@ class ServerNavigator:
     def _new_game(self, typed: str, remember: bool = True) -> None:
         level, ratings = self._profile.settings.level, partial(own_ratings, self.server)
         form = NewGame(
-            self.server.solo, level, partial(self._create, remember), self._lobby, ratings
+            self.server.solo,
+            level,
+            partial(self._create, remember),
+            self._lobby,
+            ratings,
+            lambda: self.server.club.has_unrated,
         )
         if typed:
             form.start(typed)

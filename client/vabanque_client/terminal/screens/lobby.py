@@ -11,8 +11,9 @@ from vabanque_protocol.wire.requests import Join, LobbySay, Watch
 
 from ..arguments import chat_text, typed_room
 from ..boards import BOARDS, title_of
+from ..durations import format_duration
 from ..errors import UserError
-from ..state.room import RoomState
+from ..state.room import RoomState, rated_word
 from ..state.server import ServerState
 from ..styled_text import Line, cell, clip, line, paragraphs, wrap
 from .base import Command, Screen
@@ -21,15 +22,16 @@ from .people import online_line, own_ratings
 _REFRESH = 1.0
 
 
-def option_labels(game: str, options: dict[str, object], turn_ms: int) -> list[str]:
-    words = BOARDS[game].option_words if game in BOARDS else {}
-    said = [
+def option_labels(room: RoomInfo) -> list[str]:
+    options, words = room.options, BOARDS[room.game].option_words if room.game in BOARDS else {}
+    said = [] if room.rated is None else [rated_word(room.rated)]
+    said += [
         label.lower() if options[key] is True else f"{label.lower()}: {options[key]}"
         for key, label in words.items()
         if options.get(key)
     ]
-    if turn_ms:
-        said.append(f"{turn_ms / 1000:g} s a move")
+    if room.turn_ms:
+        said.append(f"{format_duration(room.turn_ms / 1000)} a move")
     return said
 
 
@@ -68,7 +70,7 @@ class LobbyScreen(Screen):
 
     def draw(self, width: int, height: int) -> list[Line]:
         rooms, at = self._rooms(), self.cursor_row
-        rows = ["Create a room", *(_summary(room, self._server.name) for room in rooms)]
+        rows = ["Create a room", *(self._summary(room) for room in rooms)]
         below = self._below(width, max(height // 3, height - len(rows) - 7))
         room_for = max(1, height - 2 - len(below))
         first = max(0, min(at, len(rooms)) - room_for + 1)
@@ -82,7 +84,7 @@ class LobbyScreen(Screen):
         return [*shown, [], *below]
 
     def describe(self) -> list[str]:
-        rooms = [" ".join(_summary(room, self._server.name).split()) for room in self._rooms()]
+        rooms = [" ".join(self._summary(room).split()) for room in self._rooms()]
         return [*rooms, self._footer(), self._tip, online_line(self._server, 500)]
 
     def content_key(self) -> object:
@@ -146,6 +148,10 @@ class LobbyScreen(Screen):
 
     def _rooms(self) -> list[RoomInfo]:
         return self._server.listed_rooms()
+
+    def _summary(self, room: RoomInfo) -> str:
+        known = self._server.rooms.get(room.room)
+        return _summary(room, self._server.name, bool(known and known.turn))
 
     def _verb(self, room: RoomInfo) -> str:
         if room.state == "ended":
@@ -218,14 +224,21 @@ class LobbyScreen(Screen):
         self._replay(typed_room(rest))
 
 
-def _summary(room: RoomInfo, own_name: str) -> str:
+def _summary(room: RoomInfo, own_name: str, my_turn: bool) -> str:
     title = title_of(room.game)
     seats = f"{sum(not seat.open for seat in room.seats)}/{room.players}"
-    notes = option_labels(room.game, room.options, room.turn_ms)
+    notes = option_labels(room)
     if room.locked:
         notes.insert(0, "locked")
     if held := [seat.held_for for seat in room.seats if seat.held_for]:
         notes.insert(0, "a seat is held for you" if own_name in held else f"{len(held)} held")
-    names = ", ".join(isolate(seat.name) for seat in room.seats if seat.name)
+    if room.paused_by:
+        notes.insert(0, f"paused by {isolate(room.paused_by)}")
+    names = ", ".join(
+        isolate(seat.name) + (" (program)" if seat.program else "")
+        for seat in room.seats
+        if seat.name
+    )
+    state = "YOUR TURN" if my_turn else room.state
     about = f"({', '.join(notes)}) " if notes else ""
-    return printable(f"{room.room:5} {title:9} {seats} {room.state:8} {about}{names}")
+    return printable(f"{room.room:5} {title:9} {seats} {state:9} {about}{names}")

@@ -11,13 +11,15 @@ from vabanque_protocol.text import fold, listing, quote
 from vabanque_protocol.wire.requests import Create
 
 from ..boards import BOARDS
+from ..durations import DAY, PART, format_duration, parse_duration
 from ..errors import UnknownWord, UserError, unknown_name
 from ..settings import LEVELS
+from ..state.club import NO_UNRATED
 from ..styled_text import Line, cell, line
 from .base import Command, Screen
 
-_CLOCKS = (0, 10, 20, 30, 60, 120, 300)
-_LONGEST_CLOCK = 24 * 3600
+_CLOCKS = (0, 10, 20, 30, 60, 120, 300, 3600, DAY)
+_CLOCK_WITH_UNITS = re.compile(rf"(?i)(?<!\S)clock[=\s]+(?P<time>(?:{PART}\s*)+)(?!\S)")
 _NO_BOTS = "none yet"
 _EXAMPLE = "riffifi 4 rounds=2 clock=30 bots=hard"
 
@@ -32,7 +34,9 @@ class NewGame(Screen):
         start: Callable[[Create, str | None], None],
         back: Callable[[], None],
         ratings: Callable[[], str] = str,
+        has_unrated: Callable[[], bool] = lambda: True,
     ) -> None:
+        self._has_unrated = has_unrated
         self._solo = solo
         self._start = start
         self._back = back
@@ -61,7 +65,7 @@ class NewGame(Screen):
                 line(f"  {'▶' if picked else ' '} ", "turn")
                 + cell(board.option_words.get(key, key.title()), 21)
                 + line(value, "selected" if picked else "strong")
-                + line("  type: password=WORD" if key == "password" else "", "faint")
+                + line(f"  {self._remark(key)}", "faint")
             )
         pitch = line(f"    {board.title}: {board.pitch}.")
         return [*rows, [], pitch, [], line(f"    {self._ratings()}", "faint")]
@@ -86,7 +90,7 @@ class NewGame(Screen):
         return [["start"] for _ in self._fields()]
 
     def completions(self) -> list[str]:
-        return [*GAMES, *LEVELS, *(f"{key}=" for key in list(self._fields())[1:])]
+        return [*GAMES, *LEVELS, "unrated", *(f"{key}=" for key in list(self._fields())[1:])]
 
     def help(self) -> list[tuple[str, str]]:
         return list(BOARDS[self._values["game"]].rules.items())
@@ -103,12 +107,20 @@ class NewGame(Screen):
         self.handle_text(typed)
         values = self._values
         game, players, options = self._setup()
-        request = Create(game.name, players, options, 1000 * values["clock"], values["password"])
+        request = Create(
+            game.name,
+            players,
+            options,
+            1000 * values["clock"],
+            values["password"],
+            rated=self._value("rated"),
+            creator_starts=True,
+        )
         self._start(request, values["bots"] if values["bots"] in LEVELS else None)
 
     def handle_text(self, typed: str) -> None:
         before = dict(self._values)
-        words = re.sub(r"\s*=\s*", "=", typed).split()
+        words = _words(typed)
         try:
             # The game first, since it decides which options there are.
             for word in sorted(_paired(words), key=lambda word: fold(word) not in GAMES):
@@ -127,18 +139,25 @@ class NewGame(Screen):
             **{key: board.option_values.get(key, (False, True)) for key in board.option_words},
             "clock": _CLOCKS,
             **({} if self._solo else {"password": [""]}),
+            **({"rated": (False, True)} if self._has_unrated() else {}),
         }
 
     def _value(self, key: str) -> Any:
         defaults = GAMES[self._values["game"]].default_options(self._values["players"])
-        return {**defaults, **self._values}[key]
+        rated = self._values["bots"] == _NO_BOTS  # a quick game against bots is not
+        return {**defaults, "rated": rated, **self._values}[key]
+
+    def _remark(self, key: str) -> str:
+        if key == "rated" and self._solo:
+            return "only an unrated game has hints"
+        return "type: password=WORD" if key == "password" else ""
 
     def _shown(self, key: str) -> str:
         value = self._value(key)
         if key == "game":
             return BOARDS[value].title
         if key == "clock":
-            return f"{value} seconds a move" if value else "none"
+            return f"{format_duration(value)} a move" if value else "none"
         if key == "password":
             return "set" if value else "none"
         if type(value) is bool:
@@ -155,7 +174,11 @@ class NewGame(Screen):
             else:
                 key = "players"
             value = cli_args.option(f"{key}={word}")[1]
+        if key == "unrated" and type(value) is bool:
+            key, value = "rated", not value
         fields = self._fields()
+        if key == "rated" and key not in fields:
+            raise UserError(NO_UNRATED)
         if key not in fields:
             advice = f"Type {listing(GAMES)}, or set {listing(fields)}."
             raise UnknownWord(key, f"{quote(word)} is no setting.", advice)
@@ -164,9 +187,9 @@ class NewGame(Screen):
             if len(value) > limits.PASSWORD_CHARACTERS:
                 raise UserError(f"A password has at most {limits.PASSWORD_CHARACTERS} characters.")
         elif key == "clock":
-            value = 0 if value in ("none", False) else value
-            if type(value) is not int or value > _LONGEST_CLOCK:
-                raise UserError(f"Give the clock in seconds, up to {_LONGEST_CLOCK}: clock=30")
+            value = 0 if value in ("none", False) else _seconds(str(value))
+        elif key == "rated" and type(value) is not bool:
+            raise UserError("rated must be yes or no.")
         elif value not in fields[key]:
             names = [choice for choice in fields[key] if isinstance(choice, str)]
             raise unknown_name(str(value), names, f"{key} must be {listing(fields[key])}.")
@@ -185,6 +208,24 @@ class NewGame(Screen):
             return Setup.of(values["game"], values["players"], options)
         except Refusal as refusal:
             raise UserError(refusal.message.replace("`", "").replace("options.", "")) from None
+
+
+def _seconds(typed: str) -> int:
+    seconds = parse_duration(typed)
+    if seconds is None or seconds > DAY:
+        raise UserError(
+            f"Give the clock in whole seconds or with units, up to {format_duration(DAY)}: "
+            "clock=30, clock=2m or clock=1h30m"
+        )
+    return seconds
+
+
+def _words(typed: str) -> list[str]:
+    """Split a line into words, keeping `rounds = 2`, `clock=1 h 30 min` and `rated no` whole."""
+    typed = re.sub(r"\s*=\s*", "=", typed)
+    typed = re.sub(r"(?i)(?<!\S)rated\s+(yes|no|on|off|true|false)(?!\S)", r"rated=\1", typed)
+    typed = _CLOCK_WITH_UNITS.sub(lambda found: f"clock={''.join(found['time'].split())} ", typed)
+    return typed.split()
 
 
 def _paired(words: list[str]) -> list[str]:

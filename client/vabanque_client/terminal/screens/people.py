@@ -23,7 +23,7 @@ def online_line(server: ServerState, width: int) -> str:
     for person in people.online:
         if person.name == server.name:
             continue
-        text = f"{isolate(person.name)} ({where(person)})"
+        text = f"{isolate(person.name)} ({'program, ' if person.program else ''}{where(person)})"
         width -= columns(text) + 2
         if named and width < 0:
             break
@@ -38,6 +38,7 @@ def who_page(who: WhoReply, server: ServerState, room: str | None) -> list[Line]
     for person in sorted(who.players, key=lambda person: not room or person.room != room):
         notes = [where(person)]
         notes += ["you"] if person.name == server.name else []
+        notes += ["program"] if person.program else []
         notes += [] if person.member else ["guest"]
         notes += ["ignored"] if person.name in server.people.ignored else []
         rows.append(line(isolate(person.name), "strong") + line(f": {', '.join(notes)}"))

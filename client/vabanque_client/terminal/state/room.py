@@ -12,6 +12,7 @@ from vabanque_protocol.wire.messages import (
     PastGame,
     Push,
     RoomInfo,
+    RoomStatus,
     SeatInfo,
     Watchers,
     YourTurn,
@@ -45,11 +46,15 @@ class RoomState:
         self.turn: YourTurn | None = None
         self.over: GameOver | None = None
         self.deadline: float | None = None
+        self.rated = joined.rated  # None if the server is too old to say
+        self.paused_by: str | None = None
+        self.starter: str | None = None  # the creator's name, while only they may add bots
         self.events: list[Event] = []
         self.log = Log()
         self.watchers = Watchers(self.code, [], 0)
         self.result: PastGame | None = None
         self.awaits_result = False
+        self.had_seat = False  # whether this player's seat was freed after the start
         self.kicked = False  # whether this player has been put out of the room
         self.echo = echo
         self.stop_at: Callable[[View], bool] | None = None  # pause at the first matching scene
@@ -58,6 +63,7 @@ class RoomState:
         self._paced = paced
         self._queued: deque[Scene] = deque()
         self._held_until = 0.0
+        self._clock_stopped_at = 0.0  # it has a meaning only during a pause
         self.set_seats(joined.seats)
 
     @property
@@ -88,30 +94,58 @@ class RoomState:
         """Describe the room as the lobby would. It counts as unlocked: `joined` does not say."""
         joined = self.joined
         setup = joined.game, joined.players, joined.options, joined.turn_ms
+        state: RoomStatus = "playing" if self.latest else "waiting"
         return RoomInfo(
-            self.code, *setup, "playing" if self.latest else "waiting", False, self.seats
+            self.code, *setup, state, False, self.seats, self.rated, paused_by=self.paused_by
         )
+
+    def seconds_left(self, now: float) -> float | None:
+        """Return the time on the clock, if there is one. It stands still during a pause."""
+        if self.deadline is None:
+            return None
+        return self.deadline - (self._clock_stopped_at if self.paused_by else now)
+
+    def pause_line(self) -> str:
+        if not self.paused_by:
+            return ""
+        advice = "Type resume to go on." if self.seated else "Any player may go on."
+        return f"Paused by {isolate(self.paused_by)}. {advice}"
+
+    def apply(self, info: RoomInfo, now: float) -> None:
+        """Apply a `room` push, and log what it changes."""
+        self.reseat(info.seats)
+        if info.rated != self.rated and info.rated is not None:
+            self.note(f"The game is now {rated_word(info.rated)}.", "strong")
+        if self.starter and not info.starter and self.seated and self.open_seats:
+            self.note("The room's creator has gone, so any player may type bots.")
+        self.rated, self.starter = info.rated, info.starter
+        if info.paused_by != self.paused_by:
+            left = self.seconds_left(now)
+            self.deadline = None if left is None else now + left
+            self.paused_by, self._clock_stopped_at = info.paused_by, now
+            self.note(self.pause_line() or "The pause is over.", "strong")
 
     def set_seats(self, seats: list[SeatInfo]) -> None:
         self.seats = seats
         self.roster.names = [_shown(seat.name or "(open)") for seat in seats]
         self.roster.notes = {
-            seat.seat: "away" if not seat.connected else "bot"
+            seat.seat: "away" if not seat.connected else "bot" if seat.bot else "program"
             for seat in seats
-            if seat.name and (seat.bot or not seat.connected)
+            if seat.name and (seat.bot or seat.program or not seat.connected)
         }
 
     def rejoin(self, joined: Joined) -> None:
         """Resume after a reconnection or a change of seat, keeping the log."""
         self.skip()
-        self.joined, self.roster.me = joined, joined.seat
+        self.had_seat |= self.playing and joined.seat is None
+        self.joined, self.roster.me, self.rated = joined, joined.seat, joined.rated
         self.turn, self._catching_up = None, True
         self.watchers = Watchers(self.code, [], 0)
         self.set_seats(joined.seats)
 
     def kick_out(self) -> None:
         self.skip()
-        self.kicked, self.turn, self.deadline = True, None, None
+        self.kicked, self.turn, self.deadline, self.paused_by = True, None, None, None
         self.watchers = Watchers(self.code, [], 0)
 
     def reseat(self, seats: list[SeatInfo]) -> None:
@@ -145,9 +179,9 @@ class RoomState:
         catching_up, self._catching_up = self._catching_up, False
         events = self._unseen(push.events) if catching_up else push.events
         self.turn = push if isinstance(push, YourTurn) else None
-        self.deadline = None
+        self.deadline, self._clock_stopped_at = None, now
         if isinstance(push, GameOver):
-            self.over = push
+            self.over, self.paused_by = push, None
             self.latest = Scene(push.view) if push.view else None
         else:
             known = {push.seat: push.private} if push.seat is not None and push.private else {}
@@ -203,6 +237,11 @@ class RoomState:
         for sentence in self.scene.words:
             self.note(sentence)
         return self.scene
+
+
+def rated_word(rated: bool | None) -> str:
+    """Return "rated" or "unrated", or nothing if the server did not say."""
+    return {True: "rated", False: "unrated", None: ""}[rated]
 
 
 def _shown(name: str) -> str:

@@ -47,7 +47,7 @@ from vabanque_protocol.wire.requests import (
 from ...net.session import NOT_ENCRYPTED, Answered, News, Offline, Refused, Session, TokenDropped
 from ..boards import BOARDS
 from ..errors import UserError
-from .club import HOW_TO_LINK, NO_CLUB, ClubState
+from .club import CANNOT_GAIN, HOW_TO_LINK, NO_CLUB, UNRATED_PROBE, ClubState
 from .lobby import LobbyState
 from .log import CHAT
 from .people import IgnoreList, People
@@ -172,7 +172,9 @@ class ServerState:
         self.send(GetRecord(code))
 
     def listed_rooms(self) -> list[RoomInfo]:
+        """List the lobby's rooms: those that wait for the player's move, their others, the rest."""
         own = [room for room in self.rooms.values() if room.roster.me is not None and not room.over]
+        own.sort(key=lambda room: room.turn is not None)
         return self.lobby.rooms([room.info() for room in reversed(own)])
 
     async def run(self) -> None:
@@ -215,7 +217,7 @@ class ServerState:
             case Joined():
                 self._enter(news)
             case RoomInfo() if room:
-                room.reseat(news.seats)
+                room.apply(news, trio.current_time())
             case Watchers() if room:
                 room.set_watchers(news, self.name)
             case WhoReply():
@@ -226,6 +228,10 @@ class ServerState:
                 room.note(f"{isolate(news.name)} says: {isolate(news.text)}", CHAT)
             case LobbyChat() | Invited() | Announcement():
                 self._show_broadcast(news)
+            case Notice(kind="paused" | "resumed"):
+                pass  # the `room` push tells of it, and also reaches whoever comes later
+            case Notice(kind="taken") if room and news.seat == room.roster.me:
+                self._took_over(room, news)
             case Notice() if room:
                 room.note_notice(news)
             case Update() | YourTurn() | GameOver() if room:
@@ -233,6 +239,15 @@ class ServerState:
                 if room.turn and self._display.shown_room != room.code:
                     say(f"It is your turn in room {room.code}.")
                 self.club.ask_result(room)
+                if self._display.shown_room is None:
+                    self._listener.listed()  # the turn decides the room's place in the lobby
+
+    def _took_over(self, room: RoomState, notice: Notice) -> None:
+        room.note(notice.message, "strong")
+        holders = [old.name for old in room.joined.former or [] if old.seat == notice.seat]
+        if room.rated and self.club.member and not room.had_seat and holders[:1] != [self.name]:
+            room.log.add(CANNOT_GAIN, "strong")
+            self._display.say(CANNOT_GAIN)
 
     def _welcome(self, welcome: Welcome) -> None:
         say = self._display.say
@@ -267,6 +282,8 @@ class ServerState:
         match request, error.code:
             case WatchLobby(), _:
                 self.lobby.watch_refused()  # as by an older server; polling will do
+            case _ if request is UNRATED_PROBE:
+                self.club.has_unrated = error.code != Code.UNKNOWN_TYPE
             case GetResult(), _:
                 if room := self.rooms.get(request.room):
                     room.awaits_result = False
@@ -307,12 +324,13 @@ class ServerState:
             self._display.say(f"Room {room.code}: {message}", problem=True)
 
     def _show_broadcast(self, news: LobbyChat | Invited | Announcement) -> None:
-        """Show a message from outside any room. In a room, only an announcement interrupts."""
+        """Show a message from outside any room. The lobby's chat stays out of a running game."""
         text = self.people.hear(news)
         room = self.rooms.get(self._display.shown_room or "")
         if isinstance(news, Announcement):
             if room:
-                room.log.add(text, CHAT)
+                room.log.add(text, "strong")
+            self._display.clear()  # an earlier error would keep its place
             self._display.say(text)
         elif isinstance(news, Invited):
             if room:
@@ -321,6 +339,8 @@ class ServerState:
                 self._display.say(text)
         elif not room:
             self._display.echo(text)
+        elif room.over or not room.latest:
+            room.note(f"In the lobby, {text}", CHAT)
 
     def _enter(self, joined: Joined) -> None:
         asked = None

@@ -11,6 +11,7 @@ from vabanque_protocol.wire.messages import PastGame
 from ...arguments import typed_room
 from ...boards import title_of
 from ...errors import UserError
+from ...state.room import rated_word
 from ...styled_text import Line, cell, line, shorten, wrap
 from ..base import Command
 from .listing import Listing
@@ -30,7 +31,8 @@ class GameListing(Listing):
 
     def item(self, index: int, width: int, picked: bool) -> list[Line]:
         game = self.games[index]
-        text = f"{game.room:5} {_date(game):16}  {title_of(game.game):8}  {_outcome(game)}"
+        rated = "" if game.rated is None else f"{rated_word(game.rated):9}"
+        text = f"{game.room:5} {_date(game):16}  {title_of(game.game):8}  {rated}{_outcome(game)}"
         rows = [cell(text, width, "selected" if picked else "")]
         if picked:
             return rows + [line("      ") + row for row in wrap(line(_scores(game, 24)), width - 6)]
@@ -38,7 +40,8 @@ class GameListing(Listing):
 
     def describe(self) -> list[str]:
         return [
-            f"{game.room}, {_date(game)}, {title_of(game.game)}: {_outcome(game)}. "
+            f"{game.room}, {_date(game)}, {title_of(game.game)}"
+            f"{'' if game.rated is None else ', ' + rated_word(game.rated)}: {_outcome(game)}. "
             f"{_scores(game, 48)}."
             for game in self.games
         ]

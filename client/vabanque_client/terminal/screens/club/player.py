@@ -22,7 +22,8 @@ class PlayerScreen(GameListing):
     def title(self) -> str:
         player = self._player
         label = bot_label(player.name) if player.bot else "(you)" if self._is_me else ""
-        return f"Player · {isolate(player.name)} {label}".strip()
+        mark = " (program)" if player.program else ""
+        return f"Player · {isolate(player.name)}{mark} {label}".strip()
 
     def heading(self, width: int) -> list[Line]:
         rows: list[Line] = [[]]
@@ -72,10 +73,10 @@ def chart(ratings: list[int], width: int) -> list[Line]:
 
 
 def _summary(rating: PlayerRating) -> str:
-    mark = " (provisional)" if rating.provisional else ""
+    place = " (provisional)" if rating.provisional else f", place {rating.place}"
     return (
-        f"{title_of(rating.game)}: {rating.rating}{mark}, "
-        f"place {rating.place}, {counted(rating.wins, 'win')} in {counted(rating.games, 'game')}."
+        f"{title_of(rating.game)}: {rating.rating}{place}, "
+        f"{counted(rating.wins, 'win')} in {counted(rating.games, 'game')}."
     )
 
 

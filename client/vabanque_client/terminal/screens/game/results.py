@@ -94,6 +94,8 @@ def room_results(room: RoomState, over: GameOver, width: int, spoken: bool = Fal
             )
     if len({rated.name for rated in beside}) < len(beside):
         notes.append("Bots of one level share one rating.")
+    if room.rated is False:
+        notes.append("This game was unrated, so no rating changes.")
     if result and result.series_wins:
         wins = sorted(enumerate(result.series_wins), key=lambda pair: -pair[1])
         tally = ", ".join(f"{room.roster.short(seat, 24)} {count}" for seat, count in wins)

@@ -24,7 +24,7 @@ class RoomPeopleCommands:
     _server: ServerState
 
     @property
-    def is_mine(self) -> bool:
+    def _is_mine(self) -> bool:
         return self._room.seated or bool(self._room.joined.creator)
 
     def offers(self) -> list[tuple[object, Command]]:
@@ -35,7 +35,7 @@ class RoomPeopleCommands:
         return [
             (True, Command("say TEXT", "chats", self._say, in_toolbar=company)),
             (
-                company and self.is_mine and not room.over,
+                company and self._is_mine and not room.over,
                 Command(
                     "invite NAME",
                     "asks someone who is on to come here",

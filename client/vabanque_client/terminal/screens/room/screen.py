@@ -5,12 +5,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from vabanque_protocol.games.base import Move
-from vabanque_protocol.text import fold, listing
+from vabanque_protocol.text import fold
 from vabanque_protocol.wire.requests import Join, MakeMove, Rematch
 
+from ...durations import format_countdown
 from ...errors import UnknownWord, UserError
 from ...settings import LEVELS
-from ...state.room import RoomState
+from ...state.club import CANNOT_GAIN
+from ...state.room import RoomState, rated_word
 from ...state.server import ServerState
 from ...styled_text import Line, line, read_aloud
 from ..base import Command, find_command
@@ -18,12 +20,13 @@ from ..game.base import GameScreen
 from ..game.results import room_results, with_log
 from ..review.overview import review_command
 from .people import RoomPeopleCommands
+from .table import TableCommands
 from .waiting import waiting
 
 _CONFIRM_TIME = 10
 _LOG_ROWS = 4
 _WHEN = {
-    "hint": "on your turn in solo play, and in a replay",
+    "hint": "on your turn in unrated solo play, and in a replay",
     **dict.fromkeys(["review", "replay"], "once the game is over"),
     "learn": "on the start screen",
     "back": "while you are not playing",
@@ -33,6 +36,9 @@ _WHEN = {
     "invite": "for the creator and the players of an unfinished room with people",
     "sit": "for a watcher, when a seat is open and not held for another",
     **dict.fromkeys(["bot", "bots"], "before the start, for the creator and the players"),
+    **dict.fromkeys(["rated", "unrated"], "for a waiting room's creator, until someone else sits"),
+    "pause": "for the players of a running game",
+    "resume": "for the players of a paused game",
 }
 
 
@@ -67,6 +73,7 @@ class RoomScreen(GameScreen):
         self._server = server
         self._actions = actions
         self._people = RoomPeopleCommands(room, server)
+        self._table = TableCommands(room, server, actions.level)
         self._may_leave_until = -math.inf
         self._clock_shown = ""
 
@@ -76,7 +83,8 @@ class RoomScreen(GameScreen):
     def title(self) -> str:
         room = self.room
         phase = room.board.heading(room.scene) if room.scene else "waiting"
-        return f"{room.board.title} · room {room.code} · {'ended' if room.ended else phase}"
+        parts = [room.board.title, f"room {room.code}", "ended" if room.ended else phase]
+        return " · ".join(filter(None, [*parts, rated_word(room.rated)]))
 
     def corner(self) -> str:
         room = self.room
@@ -89,9 +97,10 @@ class RoomScreen(GameScreen):
             parts.append(f"{room.watchers.total} watching")
         if self._server.session.unencrypted:
             parts.append("not encrypted")
-        if room.deadline is not None:
-            minutes, seconds = divmod(max(0, math.ceil(room.deadline - self._now())), 60)
-            parts.append(f"clock {minutes}:{seconds:02}")
+        if room.paused_by:
+            parts.append("paused")
+        if (left := room.seconds_left(self._now())) is not None:
+            parts.append(f"clock {format_countdown(left)}")
         return " · ".join(parts)
 
     def draw(self, width: int, height: int) -> list[Line]:
@@ -134,9 +143,15 @@ class RoomScreen(GameScreen):
             return line(f"Type review to tell luck from mistakes. Or {again}replay or lobby.")
         if room.scene is None:
             advice = " Type sit to take one." if self._can_sit else ""
-            if self._people.is_mine:
+            if self._table.may_add_bots:
                 advice = " Type bots to fill them."
+            elif who_decides := self._table.who_decides():
+                advice += f" {who_decides}"
             return line(f"The game starts when every seat is taken.{advice}")
+        if room.paused_by:
+            return line(room.pause_line(), "turn") + line(" It is your turn." * self.my_turn)
+        if self._can_sit and room.rated and self._server.club.member and not room.had_seat:
+            return self._turn_prompt(room.scene) + line(f" Type sit to play. {CANNOT_GAIN}")
         return self._turn_prompt(room.scene)
 
     def commands(self) -> list[Command]:
@@ -151,20 +166,16 @@ class RoomScreen(GameScreen):
 
     def _offers(self) -> list[tuple[object, Command]]:
         room, actions, code = self.room, self._actions, self.room.code
-        seated, waiting = room.seated, self._people.is_mine and not room.latest and not room.over
-        send = self._server.send
-        # One key must not give away a seat that is held for someone.
-        fill_key = None if any(seat.held_for for seat in room.seats) else "c-f"
+        seated, send = room.seated, self._server.send
         return [
             (room.lagging, self._skip_command()),
-            (waiting, Command("bots [LEVEL]", "fills the seats with bots", self._fill, fill_key)),
-            (waiting, Command("bot [LEVEL]", f"adds one bot: {listing(LEVELS)}", self._add_bot)),
+            *self._table.offers(),
             (
                 self._can_sit,
                 Command("sit", "takes an open seat", lambda _: send(Join(code)), in_toolbar=True),
             ),
             (
-                self._server.solo and room.turn,
+                self._server.solo and room.turn and not room.rated,
                 Command("hint", "asks the expert", lambda _: actions.hint(), "c-t"),
             ),
             (
@@ -194,7 +205,7 @@ class RoomScreen(GameScreen):
 
     def completions(self) -> list[str]:
         levels = [f"{verb} {level}" for verb in ("bots", "bot") for level in LEVELS]
-        return super().completions() if self.room.latest else levels
+        return levels if self._table.may_add_bots else super().completions()
 
     def known_words(self) -> list[str]:
         return [*super().known_words(), *_WHEN, *(command.word for _, command in self._offers())]
@@ -209,7 +220,7 @@ class RoomScreen(GameScreen):
             return True
         if room.latest is None:
             return room.over is not None or room.open_seats > 0
-        bot_to_move = any(room.seats[seat].bot for seat in room.latest.to_move)
+        bot_to_move = not room.paused_by and any(room.seats[n].bot for n in room.latest.to_move)
         moved = room.turn is None and room.roster.me in room.latest.to_move
         return not (room.playing and (moved or (bot_to_move and fold(typed) not in ("", "quit"))))
 
@@ -220,8 +231,17 @@ class RoomScreen(GameScreen):
         if room.kicked:
             cause = "You were kicked out of this room, so that does not work here."
             raise UnknownWord(typed.split()[0], cause, "")
+        if fold(typed).startswith("rated="):  # as the form takes it
+            typed = typed.replace("=", " ", 1)
+            if offered := find_command(self.commands(), typed):
+                offered[0].run(offered[1])
+                return
         found = find_command([command for _, command in self._offers()], typed)
         word = found[0].word if found else fold(typed).partition(" ")[0]
+        if word == "hint" and room.rated and room.playing:
+            raise UserError(f"This game is rated, so it has no hints. hint works {_WHEN[word]}.")
+        if cause := self._table.why_not(word):
+            raise UserError(cause)
         if found or word in _WHEN:
             when = _WHEN.get(word, "at another time")
             raise UserError(f"{word} works {when}. Type help for what works now.")
@@ -235,16 +255,15 @@ class RoomScreen(GameScreen):
     def _how_to_chat(self) -> str:
         return "" if self._server.solo else "To chat, type say TEXT."
 
-    def _fill(self, level: str) -> None:
-        self._server.add_bots(self.room, LEVELS[self._actions.level(level)], self.room.open_seats)
-
-    def _add_bot(self, level: str) -> None:
-        self._server.add_bots(self.room, LEVELS[self._actions.level(level)], 1)
-
     def _leave(self, _: str) -> None:
         if self.room.playing and self._now() > self._may_leave_until:
             self._may_leave_until = self._now() + _CONFIRM_TIME
-            raise UserError("A bot would keep your seat for good. Enter leave again to do that.")
+            cost = (
+                "This game is rated, so leaving counts as last place. " if self.room.rated else ""
+            )
+            raise UserError(
+                f"{cost}A bot would keep your seat for good. Enter leave again to do that."
+            )
         self._server.leave(self.room)
         if self._server.solo:
             self._actions.new_game()

@@ -12,10 +12,7 @@ from ..lobby import option_labels
 
 def waiting(room: RoomState, address: Address | None, key: str | None, width: int) -> list[Line]:
     joined, board = room.joined, room.board
-    about = [
-        f"{joined.players} players",
-        *option_labels(joined.game, joined.options, joined.turn_ms),
-    ]
+    about = [f"{joined.players} players", *option_labels(room.info())]
     rows = [[], line(f"  {board.title}: {board.pitch}."), line(f"  {', '.join(about)}."), []]
     for seat in room.seats:
         level = f"({LEVEL_OF.get(seat.bot, seat.bot)} bot)" if seat.bot else ""

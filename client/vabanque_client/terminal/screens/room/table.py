@@ -1,0 +1,94 @@
+"""This module has the commands that run a room's table: bots, rated or not, and pauses."""
+
+from collections.abc import Callable
+
+from attrs import define
+
+from vabanque_protocol import cli_args
+from vabanque_protocol.text import isolate, listing
+from vabanque_protocol.wire.requests import Pause, SetRated
+
+from ...errors import UserError
+from ...settings import LEVELS
+from ...state.club import NO_CLUB, NO_UNRATED
+from ...state.room import RoomState, rated_word
+from ...state.server import ServerState
+from ..base import Command
+
+
+@define(eq=False)
+class TableCommands:
+    """These are a room's commands `bots`, `bot`, `rated`, `unrated`, `pause` and `resume`."""
+
+    _room: RoomState
+    _server: ServerState
+    _level: Callable[[str], str]
+
+    @property
+    def may_add_bots(self) -> bool:
+        room = self._room
+        return self._is_waiting and bool(room.joined.creator or (room.seated and not room.starter))
+
+    def who_decides(self) -> str:
+        """Return a sentence that names the creator, if bots are their choice alone."""
+        room = self._room
+        if room.joined.creator or not (room.starter and self._is_waiting):
+            return ""
+        return f"{isolate(room.starter)} decides when bots fill the table."
+
+    def offers(self) -> list[tuple[object, Command]]:
+        """Pair each command with whether it is available now."""
+        room = self._room
+        is_current = room.rated is not None  # an older server has neither choice nor pause
+        has_company = any(s.name and not s.bot and s.seat != room.roster.me for s in room.seats)
+        may_rate = is_current and self._is_waiting and room.joined.creator and not has_company
+        may_pause = is_current and room.playing
+        # One key must not give away a seat that is held for someone.
+        fill_key = None if any(seat.held_for for seat in room.seats) else "c-f"
+        fill = Command("bots [LEVEL]", "fills the seats with bots", self._fill, fill_key)
+        add = Command("bot [LEVEL]", f"adds one bot: {listing(LEVELS)}", self._add_bot)
+        pause = Command("pause", "stops the clock and the bots", lambda _: self._pause(True))
+        resume = Command("resume", "ends the pause", lambda _: self._pause(False), in_toolbar=True)
+        return [
+            (self.may_add_bots, fill),
+            (self.may_add_bots, add),
+            (may_rate, self._rated_command(True, "has the game count for the ratings")),
+            (may_rate, self._rated_command(False, "has the game change no rating")),
+            (may_pause and not room.paused_by, pause),
+            (may_pause and room.paused_by, resume),
+        ]
+
+    def why_not(self, word: str) -> str:
+        """Return why one of these commands is unavailable, if the room has a particular cause."""
+        room = self._room
+        if word in ("bot", "bots"):
+            return self.who_decides()
+        if room.rated is None and word in ("rated", "unrated"):
+            return NO_UNRATED
+        if room.rated is None and word in ("pause", "resume"):
+            return NO_CLUB
+        return room.pause_line() if word == "pause" else ""
+
+    @property
+    def _is_waiting(self) -> bool:
+        return not self._room.latest and not self._room.over
+
+    def _rated_command(self, rated: bool, help: str) -> Command:
+        def run(typed: str) -> None:
+            agrees = cli_args.option(f"rated={typed.lstrip('= ') or 'yes'}")[1]
+            if type(agrees) is not bool:
+                raise UserError("Type rated or unrated.")
+            if (wanted := rated == agrees) == self._room.rated:
+                raise UserError(f"The game is {rated_word(wanted)} already.")
+            self._server.send(SetRated(self._room.code, wanted))
+
+        return Command(rated_word(rated), help, run, in_toolbar=rated != self._room.rated)
+
+    def _pause(self, on: bool) -> None:
+        self._server.send(Pause(self._room.code, on))
+
+    def _fill(self, level: str) -> None:
+        self._server.add_bots(self._room, LEVELS[self._level(level)], self._room.open_seats)
+
+    def _add_bot(self, level: str) -> None:
+        self._server.add_bots(self._room, LEVELS[self._level(level)], 1)
