@@ -8,6 +8,7 @@ from attrs import evolve
 from tests.client.terminal.test_durations import created
 from tests.helpers.clients import play
 from tests.helpers.people import port_to_host_on, terminals
+from tests.helpers.processes import run
 from tests.helpers.terminal import RoomUI, turns_of, ui_at
 from vabanque_client.terminal.frontends import layout
 from vabanque_protocol.games import Setup
@@ -97,7 +98,8 @@ async def test_leaving_and_taking_over_name_their_cost(server, tmp_path):
         await ann.types("kick Ben")
         await cy.types(f"watch {code}", "Type sit to play.*can cost you rating")
         await cy.types("sit", "takes over a freed seat")
-        assert (await cy.sees("not gain") and cy.text.count("can cost you rating")) == 1
+        await cy.sees("not gain")
+        assert cy.text.count("can cost you rating") == 1
 
 
 def test_the_clock_stands_still_in_a_pause_and_over_a_reconnect():
@@ -157,6 +159,13 @@ async def test_others_add_bots_only_once_the_creator_has_gone(server, tmp_path):
         await ann.types("leave")
         await ben.sees("Type bots to fill them")
         await ben.types("bots easy", "round 1")
+
+
+def test_the_plain_mode_says_at_once_who_decides(server, connect):
+    ann = connect(server.port).hello("Ann")
+    code = ann.ask("create", game="riffifi", players=3, creator_starts=True)["room"]
+    said = run("vabanque", server.address, "--name", "Ben", input=f"join {code}").stdout
+    assert ("Ann decides when bots" in said, "Type bots" in said) == (True, False)
 
 
 async def test_games_that_wait_for_your_move_are_marked_and_come_first(server, tmp_path):

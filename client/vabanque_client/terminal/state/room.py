@@ -49,6 +49,8 @@ class RoomState:
         self.rated = joined.rated  # None if the server is too old to say
         self.paused_by: str | None = None
         self.starter: str | None = None  # the creator's name, while only they may add bots
+        # Who may add bots comes in the `room` push, just after `joined`.
+        self.awaits_starter = joined.rated is not None and not joined.creator
         self.events: list[Event] = []
         self.log = Log()
         self.watchers = Watchers(self.code, [], 0)
@@ -118,7 +120,7 @@ class RoomState:
             self.note(f"The game is now {rated_word(info.rated)}.", "strong")
         if self.starter and not info.starter and self.seated and self.open_seats:
             self.note("The room's creator has gone, so any player may type bots.")
-        self.rated, self.starter = info.rated, info.starter
+        self.rated, self.starter, self.awaits_starter = info.rated, info.starter, False
         if info.paused_by != self.paused_by:
             left = self.seconds_left(now)
             self.deadline = None if left is None else now + left

@@ -130,7 +130,8 @@ class RoomScreen(GameScreen):
             return None
         if push := room.turn or room.over:
             return self, push.step
-        return None if room.latest or self._server.solo or not room.open_seats else self
+        is_waiting = room.open_seats and not (room.latest or room.awaits_starter)
+        return self if is_waiting and not self._server.solo else None
 
     def prompt(self) -> Line:
         room = self.room
@@ -219,7 +220,7 @@ class RoomScreen(GameScreen):
         if room.kicked:
             return True
         if room.latest is None:
-            return room.over is not None or room.open_seats > 0
+            return room.over is not None or (room.open_seats > 0 and not room.awaits_starter)
         bot_to_move = not room.paused_by and any(room.seats[n].bot for n in room.latest.to_move)
         moved = room.turn is None and room.roster.me in room.latest.to_move
         return not (room.playing and (moved or (bot_to_move and fold(typed) not in ("", "quit"))))

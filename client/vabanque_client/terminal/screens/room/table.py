@@ -27,7 +27,8 @@ class TableCommands:
     @property
     def may_add_bots(self) -> bool:
         room = self._room
-        return self._is_waiting and bool(room.joined.creator or (room.seated and not room.starter))
+        any_player_may = not (room.starter or room.awaits_starter)
+        return self._is_waiting and bool(room.joined.creator or (room.seated and any_player_may))
 
     def who_decides(self) -> str:
         """Return a sentence that names the creator, if bots are their choice alone."""
