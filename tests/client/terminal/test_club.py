@@ -136,6 +136,8 @@ async def test_the_host_s_words(tmp_path, monkeypatch):
         await ann.types("announce last round", "nnounce")
         await ben.sees("The host announces: last round")
         code = (await ben.types("create riffifi 3", r"room (\w+) · waiting"))[1]
+        await ann.types("members", "Host · members.*-Ben")
+        await ann.types("admin rooms", f"Host · rooms.*{code}")
         await ann.types(f"close {code.lower()}", f"Are you sure.*Room {code} ends")
         await ann.types("", f"Lobby.*{code}")
         await ann.types(f"close {code}", "Are you sure")

@@ -22,6 +22,8 @@ from ..styled_text import line
 _WORDS = {
     "status": "shows how the server is doing",
     "who": "lists who is on, where, and from which address",
+    "members": "lists the members",
+    "rooms": "lists the unfinished rooms",
     "kick NAME": "puts someone off the whole server for a minute",
     "mute NAME": "stops someone's chat",
     "ban NAME": "keeps someone and their address off the server",
@@ -55,6 +57,7 @@ class HostCommands:
                     usage, f"(host) {_WORDS[usage]}", special.get(word, partial(self._do, word))
                 )
                 for word, usage in _USAGE.items()
+                if word != "rooms"  # the lobby's own word; the host's is `admin rooms`
             ),
             Command("admin WORD", "(host) means the host's word: admin kick NAME", self._admin),
         ]
@@ -124,7 +127,7 @@ class HostCommands:
             lines = (await run_admin(self._data, word, argument)).splitlines()
         except AdminFailed as failure:
             raise UserError(str(failure).replace("`", "")) from None
-        if word in ("status", "who", "link") or len(lines) > 1:
+        if word in ("status", "who", "members", "rooms", "link") or len(lines) > 1:
             self._shell.show_page(f"Host · {word}", [line(text) for text in lines])
         elif word != "announce":  # the host gets the announcement like everyone else
             self._shell.say(("Off the server: " if word == "kick" else "") + "".join(lines))
