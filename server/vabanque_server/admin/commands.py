@@ -47,7 +47,8 @@ def run(folder: Path, command: str, argument: str) -> str:
     if command == "export":
         return _export(folder, typed_path(argument))
     if is_in_use(folder) or remote.answers(folder):  # the lock file may have been deleted
-        return remote.ask(folder, command, argument)
+        text = remote.ask(folder, command, argument)
+        return text + _note_on_copies(folder) if command == "forget" else text
     if command == "status":
         return _status_when_stopped(folder)
     raise AdminError(
@@ -69,6 +70,11 @@ def _check_folder(folder: Path) -> None:
             f"Cannot read the data folder {folder} ({error.strerror}). "
             "Run this as the server's user."
         ) from None
+
+
+def _note_on_copies(folder: Path) -> str:
+    copies = sorted(path.name for path in folder.glob(f"{DATABASE}.*"))
+    return f"\nSuch copies in {folder} are yours to delete: {', '.join(copies)}" if copies else ""
 
 
 def _status_when_stopped(folder: Path) -> str:

@@ -194,7 +194,8 @@ def test_a_linked_database_is_backed_up_with_its_log(data, linked, server, conne
 
 @posix_only
 def test_a_deleted_lock_admits_no_second_server_and_hides_none(data, server):
-    assert "is forgotten" in admin(data, "forget", "Ann")  # which must not drop SQLite's locks
+    forgotten = admin(data, "forget", "Ann")  # which must not drop SQLite's locks
+    assert forgotten.endswith("yours to delete: vabanque.sqlite3.version-2\n")
     (data / "vabanque.lock").unlink()
     assert "is running" in admin(data, "status")
     assert "Another server" in second_server(data)

@@ -66,10 +66,10 @@ def test_a_game_that_is_opened_meanwhile_loses_the_name_too(stage, guests):
     ask_to_forget(stage)
     step_by_step(stage)
     stage.app.scheduler.run_round()
-    ben.write(frame({"type": "rematch", "room": ended}))
+    ben.write(frame({"type": "join", "room": ended}))
     stage.flush()
-    assert len(ben.all("joined")) == 2
-    assert not is_in_folder(stage)
+    record = str(ben.ask("get_record", room=ended)["record"])
+    assert ("(forgotten)" in record, NAME in record) == (True, False)
 
 
 def test_what_was_deleted_earlier_or_cannot_be_read_goes_too(stage, guests):
