@@ -25,7 +25,7 @@ FLAGS = {
     "vabanque-server": """
         --host= --port= --data= --password= --fsync --max-connections= --max-per-address=
         --stand-in-after= --no-discovery --discovery-port= --stop-with-stdin --keep-days= --repair
-        --in-memory --name= --require-tls --tls-cert= --tls-key=
+        --no-web --web-name= --in-memory --name= --require-tls --tls-cert= --tls-key=
         --max-rooms= --max-rooms-per-address=
         --max-watchers= --max-watchers-per-address=
         --max-house-bots= --max-house-bots-per-address=

@@ -29,6 +29,7 @@ from .log import report_bug
 from .net.connection import ConnectionServices
 from .net.event_loop import EventLoop, Wakeup
 from .net.listener import EVERYWHERE, accept_from, raise_descriptor_limit
+from .net.site import Site
 from .quota import CountQuota, RateQuota
 from .rate_limit import Limiters
 from .referee.admin_lists import AdminLists
@@ -159,7 +160,7 @@ class App:
         )
         self._work.set()
 
-    async def serve(self, listeners: list[socket.socket]) -> None:
+    async def serve(self, listeners: list[socket.socket], site: Site | None = None) -> None:
         """Serve until cancelled. The caller closes the listeners."""
         loop = EventLoop(self.referee, self.scheduler, self._outbox, self._clock, self._work)
         own = own_address(listeners[0])
@@ -177,6 +178,7 @@ class App:
                 unsent,
                 lingering,
                 self._identity.context,
+                site,
                 nursery,
             )
             for listener in listeners:

@@ -10,6 +10,7 @@ import socket
 import sys
 import time
 from contextlib import ExitStack, closing, nullcontext, suppress
+from functools import partial
 from typing import NoReturn
 
 import trio
@@ -31,6 +32,7 @@ from .net.discovery import answer_probes, open_port
 from .net.event_loop import LONGEST_GAP
 from .net.interfaces import lan_addresses
 from .net.listener import EVERYWHERE, listen
+from .net.site import Site
 from .storage.database import DATABASE, repair_folder
 from .storage.errors import FolderError, FolderInUse, StoreError, damaged
 from .storage.store import Store
@@ -98,11 +100,16 @@ async def _run(args: argparse.Namespace, store: Store, listeners: list[socket.so
     gc.freeze()
     gc.set_threshold(10_000, 10, 10)
     address = Address(*listeners[0].getsockname()[:2])
+    name = args.name or socket.gethostname()[: flags.NAME_CHARACTERS]
+    site = None
+    if not args.no_web:
+        names, url = frozenset(args.web_name), partial(_page_url, address, args)
+        site = Site(name, names, bool(args.password), args.require_tls, url)
     udp = None if args.no_discovery else open_port(address, args.discovery_port)
 
     def answer() -> discovery.Answer:
         return discovery.Answer(
-            name=args.name or socket.gethostname()[: flags.NAME_CHARACTERS],
+            name=name,
             port=address.port,
             locked=bool(args.password),
             host=None if address.host == EVERYWHERE else address.host,
@@ -116,7 +123,7 @@ async def _run(args: argparse.Namespace, store: Store, listeners: list[socket.so
         trio.open_signal_receiver(*_STOP_SIGNALS) as signals,
     ):
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(app.serve, listeners)
+            nursery.start_soon(app.serve, listeners, site)
             if args.stop_with_stdin:
                 nursery.start_soon(_stop_with_stdin, nursery.cancel_scope)
             if udp:
@@ -133,13 +140,32 @@ async def _stop_with_stdin(scope: trio.CancelScope) -> None:
     scope.cancel()
 
 
-def _announce(address: Address, fingerprint: str, args: argparse.Namespace) -> None:
+def _public_addresses(address: Address) -> list[Address]:
     hosts = lan_addresses() if address.host == EVERYWHERE else [address.host]
-    first, *others = [Address(host, address.port) for host in hosts or ["127.0.0.1"]]
+    return [Address(host, address.port) for host in hosts or ["127.0.0.1"]]
+
+
+def _page_url(address: Address, args: argparse.Namespace) -> str:
+    """Return the page's address. A certificate is for a name, but any phone finds an IP address."""
+    if args.tls_cert and args.web_name:
+        return f"https://{args.web_name[0]}:{address.port}/"
+    scheme = "https" if args.tls_cert or args.require_tls else "http"
+    return f"{scheme}://{_public_addresses(address)[0]}/"
+
+
+def _announce(address: Address, fingerprint: str, args: argparse.Namespace) -> None:
+    first, *others = _public_addresses(address)
+    url = None if args.no_web else _page_url(address, args)
     if status.VARIABLE in os.environ:
-        _print(Status(port=address.port, lan_address=str(first), fingerprint=fingerprint).dumps())
+        _print(
+            Status(
+                port=address.port, lan_address=str(first), fingerprint=fingerprint, url=url
+            ).dumps()
+        )
         return
     lines = [f"vabanque-server {__version__} listening on {address}"]
+    if url:
+        lines.append(f"Phones open:   {url}")
     lines.append(f"Players type:  vabanque {first}")
     lines += [f"          or:  vabanque {other}" for other in others]
     lines.append(f"Invitation:    {invitation(first, fingerprint)}")

@@ -2,7 +2,10 @@
 
 import argparse
 import os
+import re
+from contextlib import suppress
 from typing import Any
+from urllib.parse import urlsplit
 
 from vabanque_protocol import DEFAULT_PORT, cli_args, limits
 from vabanque_protocol.cli_args import whole
@@ -57,6 +60,15 @@ def parser() -> argparse.ArgumentParser:
         help="a certificate in place of the server's own",
     )
     add("--tls-key", metavar="FILE", type=typed_path, help="its key, if that is in another file")
+    add("--no-web", action="store_true", help="serve no page and no WebSockets")
+    add(
+        "--web-name",
+        metavar="NAME",
+        type=_host_name,
+        action="append",
+        default=[],
+        help="a further name under which browsers reach this server; may be repeated",
+    )
     add("--no-discovery", action="store_true", help="do not answer players who look for a server")
     add(
         "--discovery-port",
@@ -100,6 +112,16 @@ def _name(typed: str) -> str:
         return str(line(NAME_CHARACTERS)("name", typed))
     except Refusal as refusal:
         raise argparse.ArgumentTypeError(refusal.message.replace("`name`", "it")) from None
+
+
+def _host_name(typed: str) -> str:
+    """Read a host name as a browser sends it. A whole address is cut down to that."""
+    with suppress(ValueError):
+        if name := urlsplit(typed.strip() if "//" in typed else f"//{typed.strip()}").hostname:
+            name = name.rstrip(".").encode("idna").decode()
+            if re.fullmatch(r"[\w.-]+", name):
+                return name
+    raise argparse.ArgumentTypeError(f"{typed!r} is not a host name, such as club.example.org")
 
 
 def read() -> argparse.Namespace:

@@ -61,10 +61,10 @@ def test_a_port_in_use_gets_a_sentence(server, tmp_path):
 
 
 def test_the_last_error_survives_unread_input_and_a_reset_ends_nothing(server, connect):
-    browser, rude, slow = (connect(server.port) for _ in range(3))
-    browser.socket.sendall(b"POST / HTTP/1.1\r\n" + b"x" * 200_000)
-    assert "HTTP" in browser.read()["message"]
-    assert browser.is_closed()
+    wrong, rude, slow = (connect(server.port) for _ in range(3))
+    wrong.socket.sendall(b'{"type": "' + b"x" * 200_000)
+    assert "JSON" in wrong.read()["message"]
+    assert wrong.is_closed()
     rude.hello().socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, b"\1\0\0\0\0\0\0\0")
     rude.close()
     for byte in frame({"type": "hello", "protocol": 1, "name": "Slow"}):

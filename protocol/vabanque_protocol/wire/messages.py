@@ -32,6 +32,7 @@ class SeatInfo:
     stand_in: bool | None = None
     held_for: str | None = None
     program: bool | None = None
+    browser: bool | None = None
 
 
 @value_class

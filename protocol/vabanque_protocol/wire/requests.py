@@ -225,6 +225,15 @@ class Pause(Request):
 
 
 @value_class
+class StandIn(Request):
+    """This request has a house bot play for an absent player, until they return."""
+
+    type = "stand_in"
+    room: RoomCode
+    seat: int
+
+
+@value_class
 class Register(Request):
     """This request makes the player a member under their current name."""
 
@@ -311,7 +320,7 @@ REQUESTS: dict[str, type[Request]] = {
     request.type: request
     for request in (
         *(Hello, Create, Join, Play, Watch, AddBot, MakeMove, Leave, Ping),
-        *(ListRooms, WatchLobby, Say, GetRecord, FreeSeat, Rematch, Kick, SetRated, Pause),
+        *(ListRooms, WatchLobby, Say, GetRecord, FreeSeat, Rematch, Kick, SetRated, Pause, StandIn),
         *(Register, Link, Standings, History, GetResult, GetPlayer, Who, LobbySay, Invite, Admin),
     )
 }

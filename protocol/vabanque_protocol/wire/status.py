@@ -26,6 +26,7 @@ class Status:
     port: int | None = None
     lan_address: str | None = None  # the address that other players connect to
     fingerprint: str | None = None
+    url: str | None = None  # the page's address, unless the server has no page
     failure: str | None = None  # a `Failure`, in place of the fields above
     message: str | None = None  # the failure, as a sentence for the host
 

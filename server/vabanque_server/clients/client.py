@@ -2,8 +2,22 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Protocol
 
+from vabanque_protocol.validation import Map
 from vabanque_protocol.wire.framing import FrameReader
+
+
+class MessageReader(Protocol):
+    """A message reader buffers a connection's input, in whichever framing that has."""
+
+    @property
+    def waiting(self) -> int:
+        """How much has come and is not read yet; 0 for nothing."""
+
+    def read(self) -> Map | None:
+        """Return the next message, or None until one has come. Raises `Refusal`."""
 
 
 class Client(ABC):
@@ -24,9 +38,11 @@ class Client(ABC):
         "is_postponed",
         "last_cost",
         "last_sent",
+        "messages",
         "player_id",
         "rooms",
         "social",
+        "transcode",
         "unreadable",
         "unsent",
         "updates",
@@ -37,6 +53,9 @@ class Client(ABC):
     def __init__(self, address: str | None) -> None:
         self.address = address  # who pays for it; None on loopback
         self.frames = FrameReader()
+        self.messages: MessageReader = self.frames
+        # For a WebSocket: converts each frame as it is queued, at the cost of whoever caused it.
+        self.transcode: Callable[[bytes], bytes] | None = None
         self.player_id: str | None = None
         self.bot_token: str | None = None  # in place of `player_id`, for a house bot
         self.is_host = False
@@ -57,6 +76,10 @@ class Client(ABC):
     @property
     def greeted(self) -> bool:
         return self.player_id is not None or self.bot_token is not None or self.is_host
+
+    @property
+    def is_websocket(self) -> bool:
+        return self.transcode is not None
 
     @property
     def is_encrypted(self) -> bool:

@@ -32,13 +32,13 @@ class Outbox:
             if not self.waiting:
                 self.wake()
             self.waiting[client] = None
-            client.unsent.append(data)
+            client.unsent.append(client.transcode(data) if client.transcode else data)
 
     def send_batched(self, client: Client, data: bytes) -> None:
         """Queue a frame that may wait for others. The caller must ask for the commit."""
         if not client.closed:
             self._batched[client] = None
-            client.unsent.append(data)
+            client.unsent.append(client.transcode(data) if client.transcode else data)
 
     def close(self, client: Client) -> None:
         if not client.closed:

@@ -34,6 +34,7 @@ class Player:
     rooms: dict[str, bool] = Factory(dict)
     address: str | None = None  # of their last connection
     is_program: bool = False
+    in_browser: bool = False  # so a disconnection may only mean that their phone is locked
 
 
 class KnownPlayer(NamedTuple):

@@ -15,12 +15,16 @@ from ..clock import Clock
 from ..log import report_bug
 from ..quota import CountQuota
 from ..referee.dispatch import Referee
-from .channel import Channel, Protocol
+from .channel import Channel
+from .site import Site
+from .websocket import as_websocket_frame
 
 # With a frame of the greatest size, this bounds the input that one connection holds.
 _READ_BYTES = 4096
 # Closing with input unread resets the peer, which could lose our last error: so we drain first.
 _LINGER = 2
+# A download, or anything else that was sent before the end, gets this long to be read.
+_DRAIN_TIME = 30
 # How long a refusal waits for the peer's first byte, which says whether to encrypt it.
 _FIRST_BYTE_TIME = 1
 
@@ -35,6 +39,7 @@ class ConnectionServices:
     unsent: UnsentBytes
     lingering: CountQuota
     tls: ssl.SSLContext
+    site: Site | None  # None serves no HTTP
     nursery: trio.Nursery
 
 
@@ -71,7 +76,7 @@ class Connection(Client):
         super().__init__(address)
         self._socket = sock
         self._services = services
-        self._channel = Channel(self.frames, services.tls)
+        self._channel = Channel(self.frames, services.tls, services.site, address is not None)
         self._state = State.OPEN
         self._backlog: bytearray | None = None
         self._is_queued = False  # with the scheduler; no more is read until that input is served
@@ -92,7 +97,7 @@ class Connection(Client):
             report_bug(error, "a connection")
             self._close()
         self._state = State.PEER_DONE if self._state is State.OPEN else State.BOTH_DONE
-        self._assume_frames()
+        self._stop_waiting()
         self._services.referee.disconnect(self)
 
     @property
@@ -100,8 +105,12 @@ class Connection(Client):
         return self._channel.tls is not None
 
     def work(self) -> bool:
-        referee = self._services.referee
-        if output := self._channel.parse():
+        referee, channel = self._services.referee, self._channel
+        if self.closed and not channel.is_settled:  # the channel needs our refusal, to word it
+            channel.waiting, self.unsent = channel.waiting + b"".join(self.unsent), []
+        if output := channel.parse():
+            if channel.websocket:
+                self.messages, self.transcode = channel.websocket, as_websocket_frame
             self._write(output)
             self._close_if_done()
         if referee.serve_next(self):
@@ -110,7 +119,7 @@ class Connection(Client):
             self._is_queued = False
             if self._served is not None:
                 self._served.set()
-            if self._channel.has_ended:
+            if channel.has_ended:
                 referee.disconnect(self)
         return False
 
@@ -140,7 +149,7 @@ class Connection(Client):
         self._state = State.SERVER_DONE if self._state is State.OPEN else State.BOTH_DONE
         clock, lingering = self._services.clock, self._services.lingering
         if self.deadline < clock.now():  # it has had its time for a first byte
-            self._assume_frames()
+            self._stop_waiting()
         else:
             self._close_if_done()
         if self._socket.fileno() < 0:
@@ -148,11 +157,11 @@ class Connection(Client):
         if lingering.allows(self.address):
             lingering.add(self.address)
             self._is_lingering = True
-            clock.call_at(clock.now() + _LINGER, self._close)
+            clock.call_at(clock.now() + (_DRAIN_TIME if self._backlog else _LINGER), self._close)
             if self._channel.waiting:
-                clock.call_at(clock.now() + _FIRST_BYTE_TIME, self._assume_frames)
+                clock.call_at(clock.now() + _FIRST_BYTE_TIME, self._stop_waiting)
         else:
-            self._assume_frames()
+            self._stop_waiting()
             self._close()
 
     def drop(self) -> None:
@@ -179,19 +188,17 @@ class Connection(Client):
             return True
         if not data:
             return False
-        # A closed client's input is discarded, but even a refusal needs the handshake.
-        if self.closed and self._channel.protocol is Protocol.FRAMES:
+        # A closed client's input is discarded, but a refusal must know how to be sent.
+        if self.closed and self._channel.is_settled:
             return True
-        if output := self._channel.feed(data):
-            self._write(output)
-            self._close_if_done()
+        self._channel.feed(data)
         if not self._is_queued:
             self._is_queued = True
             self._services.scheduler.submit(self)
         return True
 
-    def _assume_frames(self) -> None:
-        if output := self._channel.assume_frames():
+    def _stop_waiting(self) -> None:
+        if output := self._channel.stop_waiting():
             self._write(output)
         self._close_if_done()
 

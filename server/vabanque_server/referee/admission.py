@@ -123,6 +123,7 @@ class Admission:
             self._players_at.setdefault(client.address, set()).add(client)
         self._players.go_online(player, client, hello.name)
         self._players.mark(player, hello.program)
+        player.in_browser = client.is_websocket and not hello.program
         log.info("%s connected from %s", isolate(player.name), client.address or "this machine")
         is_member = self._members.find(player.id) is not None
         renamed = player.name != hello.name and not is_member

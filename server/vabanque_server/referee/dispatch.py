@@ -69,20 +69,22 @@ class Referee:
             report_bug(error, "a disconnection")
 
     def serve_next(self, client: Client) -> bool:
-        """Serve one frame from `client.frames`. Return false if no more can be waiting."""
+        """Serve one frame from `client.messages`. Return false if no more can be waiting."""
         if client.closed or client.is_postponed:
             return False
         try:
-            message = client.frames.read()
+            message = client.messages.read()
         except Refusal as refusal:
             self._refuse(client, refusal)
             return False
         if message is None:
-            if client.frames.waiting and client.deadline == math.inf:
+            if client.messages.waiting and client.deadline == math.inf:
                 client.deadline = self._clock.now() + limits.FRAME_TIME
+            elif client.greeted and not client.messages.waiting:  # it was a WebSocket's ping
+                client.deadline = math.inf
             return False
         self._serve(client, message)
-        return client.frames.waiting > 0 and not client.is_postponed
+        return client.messages.waiting > 0 and not client.is_postponed
 
     def flush(self) -> None:
         """Commit, and only then send. Raises `StoreError`, with all output still held."""
@@ -114,7 +116,7 @@ class Referee:
         """Send heartbeats past the outbox, so that clients wait while the store fails."""
         for client in list(self._admission.clients):
             if client.greeted and not client.closed:
-                client.deliver(_HEARTBEAT)
+                client.deliver(client.transcode(_HEARTBEAT) if client.transcode else _HEARTBEAT)
 
     def _serve(self, client: Client, message: Map) -> None:
         request_id = None
@@ -191,11 +193,10 @@ def _wrong_role(role: Role, request: Request) -> Refusal:
 
 
 def _too_slow(client: Client) -> Refusal:
-    if client.frames.waiting:
-        cause = (
-            f"A frame was not finished within {limits.FRAME_TIME} seconds. "
-            "Its 4-byte big-endian length must count the bytes after it, and no more."
-        )
+    if client.messages.waiting:
+        cause = f"A frame was not finished within {limits.FRAME_TIME} seconds."
+        if not client.is_websocket:
+            cause += " Its 4-byte big-endian length must count the bytes after it, and no more."
         return Refusal(Code.BAD_FRAME, cause, closes=True)
     cause = f"Send `hello` within {limits.HELLO_TIME} seconds of connecting."
     return Refusal(Code.HELLO_FIRST, cause, closes=True)

@@ -157,6 +157,24 @@ class RoomRequests:
         elif changes:
             room.end_pause(seat)
 
+    def stand_in(self, client: Client, request: requests.StandIn, request_id: Id) -> None:
+        room = self._lobby.find(request.room)
+        seat = room.seats.numbered(request.seat)
+        if not room.belongs_to(client.player_id):
+            raise Refusal(Code.NOT_SEATED, "Only a room's creator and its players may ask that.")
+        is_waited_for = seat is room.turns.mover and not room.ended and not room.timeouts.pause
+        if not (
+            is_waited_for and seat.player and (not seat.player.client or room.is_overdue(seat))
+        ):
+            raise Refusal(
+                Code.NOT_ALLOWED,
+                "A bot can stand in only for the player to move, if they are disconnected "
+                f"or have kept the table waiting for {limits.FREE_SEAT_AFTER // 60} minutes.",
+            )
+        self._outbox.send(client, Ok().encode(request_id))
+        if not seat.bot:
+            room.stand_in(seat)
+
     def leave(self, client: Client, request: requests.Leave, request_id: Id) -> None:
         room = self._lobby.find(request.room)
         self._outbox.send(client, Ok().encode(request_id))

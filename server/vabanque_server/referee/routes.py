@@ -64,6 +64,7 @@ def routes(
     add(requests.Kick, rooms.kick, "player")
     add(requests.SetRated, rooms.set_rated, "player")
     add(requests.Pause, rooms.pause, "player")
+    add(requests.StandIn, rooms.stand_in, "player")
     add(requests.Say, social.say, "player")
     add(requests.LobbySay, social.lobby_say, "player")
     add(requests.Invite, social.invite, "player")

@@ -243,6 +243,7 @@ class Lobby:
                 if not seat.player.name:
                     self._players.rename(seat.player, saved.name)
                     self._players.mark(seat.player, saved.is_program)
+                    seat.player.in_browser = saved.in_browser
         self.rooms[room.code] = room
         self._quota.opened(room)
         room.settle()

@@ -157,7 +157,8 @@ class Room:
         return self.timeouts.waited() if seat is self.turns.mover else 0
 
     def is_overdue(self, seat: Seat) -> bool:
-        return max(self.stalled_by(seat), self.timeouts.away_for(seat)) >= limits.FREE_SEAT_AFTER
+        away = 0 if seat.in_browser else self.timeouts.away_for(seat)  # a locked phone is normal
+        return max(self.stalled_by(seat), away) >= limits.FREE_SEAT_AFTER
 
     def belongs_to(self, player: str | None) -> bool:
         return self.config.creator == player or self.seats.of(player) is not None
@@ -289,13 +290,22 @@ class Room:
                 Code.STALE_STEP,
                 f"The game is at step {game.match.step}. A move repeats the `step` of its `turn`.",
             )
-        game.play(seat, move, False, client.bot_token is not None and self.seats[seat].has_stand_in)
+        mover = self.seats[seat]
+        game.play(seat, move, False, client.bot_token is not None and mover.has_stand_in)
         if request_id is not None:
             self._services.outbox.send(client, Ok().encode(request_id))
         if not self.turns.advance(game):
             self.end()
+        elif mover.player and mover.bot and client.player_id:  # moving takes the seat back
+            self._seating.sit(mover.player, mover)
+            self._seating.notice("back", mover)
+            self.settle()
         elif self.timeouts.pause:
             self.settle()
+
+    def stand_in(self, seat: Seat) -> None:
+        self._seating.replace_absent(seat)
+        self.settle()
 
     def pause(self, seat: Seat) -> None:
         seat.pauses += 1

@@ -65,6 +65,10 @@ class Seat:
         return bool(self.player and self.player.is_program)
 
     @property
+    def in_browser(self) -> bool:
+        return bool(self.player and self.player.in_browser)
+
+    @property
     def has_stand_in(self) -> bool:
         """Whether a house bot plays a seat in which a player began the game."""
         return self.bot is not None and not (self.starter or "").startswith(BOT_PREFIX)
@@ -72,7 +76,7 @@ class Seat:
     def saved(self) -> SavedSeat:
         name, player = (self.player.name, self.player.id) if self.player else (None, None)
         heir, heir_name = self.hold or (None, None)
-        marks = self.is_program or None, self.pauses or None
+        marks = self.is_program or None, self.pauses or None, self.in_browser or None
         return SavedSeat(name, player, self.bot, self.freed, self.starter, heir, heir_name, *marks)
 
     @classmethod
@@ -80,6 +84,7 @@ class Seat:
         player = None
         if saved.player:
             player = Player(saved.player, saved.name or "?", is_program=bool(saved.program))
+            player.in_browser = bool(saved.browser)
         hold = Hold(saved.held_for, saved.held_for_name or "?") if saved.held_for else None
         return cls(number, player, saved.bot, saved.freed, hold, saved.starter, saved.pauses or 0)
 
@@ -189,6 +194,7 @@ class Seats(list[Seat]):
                 stand_in=True if seat.player and seat.bot else None,
                 held_for=seat.hold.name if seat.hold else None,
                 program=seat.is_program or None,
+                browser=seat.in_browser or None,
             )
             for seat, name in zip(self, self.names(), strict=True)
         ]

@@ -145,7 +145,11 @@ class Timeouts:
         replaceable = situation.is_matchmaking or (situation.mover and not self._turn_ms)
         if seat.number not in self._away_since or seat.bot or not replaceable:
             return math.inf
-        return self._settings.stand_in_after - self.away_for(seat)
+        left = self._settings.stand_in_after - self.away_for(seat)
+        if seat.in_browser and situation.mover:  # only their own turn's time counts
+            waited = self.waited() if seat is situation.mover else 0
+            return max(left, limits.BROWSER_STAND_IN_AFTER - waited)
+        return left
 
     def _until_expiry(self, situation: Situation) -> float:
         """Return the seconds until the room expires. Coming back without a move gains no time."""

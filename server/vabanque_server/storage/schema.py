@@ -87,6 +87,7 @@ class SavedSeat:
     held_for_name: str | None = None
     program: bool | None = None
     pauses: int | None = None  # how many it has used
+    browser: bool | None = None
 
 
 @frozen

@@ -22,19 +22,24 @@ def frames():
 @pytest.fixture
 def channel(frames):
     store = Store(None)
-    yield Channel(frames, own_identity(store).context)
+    yield Channel(frames, own_identity(store).context, site=None, is_remote=False)
     store.close()
+
+
+def receive(channel, data):
+    channel.feed(data)
+    return channel.parse()
 
 
 def test_early_output_waits_for_the_first_byte(channel, frames):
     assert (channel.encode(REFUSAL), channel.protocol) == (b"", Protocol.UNKNOWN)
-    assert [channel.feed(bytes([byte])) for byte in PING] == [REFUSAL] + [b""] * (len(PING) - 1)
+    assert [receive(channel, bytes([byte])) for byte in PING] == [REFUSAL] + [b""] * (len(PING) - 1)
     assert (channel.parse(), frames.read()) == (b"", {"type": "ping"})
 
 
 def test_a_silent_peer_is_taken_for_a_plain_one(channel):
     channel.encode(REFUSAL)
-    assert (channel.assume_frames(), channel.assume_frames()) == (REFUSAL, b"")
+    assert (channel.stop_waiting(), channel.stop_waiting()) == (REFUSAL, b"")
 
 
 @pytest.mark.parametrize("piece", [1, 10_000])
@@ -44,13 +49,13 @@ def test_early_output_follows_the_handshake_encrypted(channel, frames, piece):
 
     def exchange():
         while data := outgoing.read(piece):
-            incoming.write(channel.feed(data) + channel.parse())
+            incoming.write(receive(channel, data))
 
     channel.encode(REFUSAL)
     with suppress(ssl.SSLWantReadError):
         peer.do_handshake()
     exchange()
-    assert (channel.protocol, channel.assume_frames()) == (Protocol.HANDSHAKE, b"")
+    assert (channel.protocol, channel.stop_waiting()) == (Protocol.HANDSHAKE, b"")
     peer.write(PING)
     exchange()
     assert (peer.read(), frames.read()) == (REFUSAL, {"type": "ping"})
