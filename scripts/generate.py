@@ -10,6 +10,7 @@ from pathlib import Path
 from random import Random
 from unittest import mock
 
+from scripts.web_files import web_files
 from vabanque_client.terminal.frontends import layout
 from vabanque_client.terminal.screens.room.screen import RoomActions, RoomScreen
 from vabanque_client.terminal.shell import Output, Shell
@@ -67,7 +68,7 @@ class Tap(Client):
     def hang_up(self) -> None:
         raise AssertionError("nobody is thrown out of a sample game")
 
-    def messages(self) -> list[Map]:
+    def received(self) -> list[Map]:
         return [unpack_map(data[4:]) for sender, data in self.log if sender == "server"]
 
 
@@ -105,7 +106,7 @@ def vectors() -> str:
 
 def screen() -> str:
     shell, room = Shell(mock.Mock(), Output(), False, float), None
-    for message in map(read_message, sample_game("vabanque", 4, {}, updates=True).messages()):
+    for message in map(read_message, sample_game("vabanque", 4, {}, updates=True).received()):
         if isinstance(message, Joined):
             room = RoomState(message, False, shell.echo)
         elif room and isinstance(message, RoomInfo):
@@ -127,5 +128,7 @@ def readme() -> str:
 
 
 if __name__ == "__main__":
+    for path, text in web_files().items():
+        path.write_text(text, encoding="utf-8", newline="\n")
     VECTORS.write_text(vectors(), encoding="utf-8", newline="\n")
     README.write_text(readme(), encoding="utf-8", newline="\n")

@@ -1,0 +1,241 @@
+/** This module joins the socket, the state and the screens, and follows the address bar. */
+
+/** @import { Message, Requests } from "./generated/messages.js" */
+
+import { button, field, form, h, redraw } from "./dom.js";
+import { GAMES } from "./generated/catalog.js";
+import { byId, chime, closeDialogs, openDialog, toast } from "./notices.js";
+import { RequestError, Socket } from "./socket.js";
+import { State } from "./state.js";
+
+/**
+ * A screen is what fills the page.
+ * @typedef {object} Screen
+ * @property {HTMLElement} element
+ * @property {() => void} update Brings it up to date with the state.
+ * @property {() => void} [close]
+ */
+/** @typedef {{name: string, url: string, locked: boolean}} Server What `/server.json` says. */
+
+/** The app is what every screen is given: the state, and the ways to act. */
+export class App {
+  state = new State();
+  socket = new Socket(
+    (message) => this.#receive(message),
+    () => this.changed(),
+  );
+  /** @type {Set<() => void>} Open dialogs that follow the state. */
+  #followers = new Set();
+  /** @type {{key: string, screen: Screen} | undefined} */
+  #shown;
+  #isDrawDue = false;
+  #route;
+
+  /**
+   * @param {Server} server
+   * @param {(app: App) => [key: string, build: () => Screen]} route Says which screen is due.
+   */
+  constructor(server, route) {
+    this.server = server;
+    this.#route = route;
+    addEventListener("popstate", () => this.#arrive());
+  }
+
+  /** The code in the address bar, or "" in the lobby. */
+  get code() {
+    return location.pathname.replaceAll("/", "").toUpperCase();
+  }
+
+  get room() {
+    return this.state.rooms.get(this.code);
+  }
+
+  /**
+   * Go to a room, or with "" to the lobby.
+   * @param {string} code
+   * @param {"join" | "watch"} [how] The history keeps this, so that a reload takes no seat.
+   */
+  go(code, how = "join") {
+    history[code === this.code ? "replaceState" : "pushState"](how, "", `/${code}`);
+    this.#arrive();
+  }
+
+  /**
+   * Send a request, and show its refusal if any. Return the reply, or else nothing.
+   * @template {keyof Requests} T
+   * @param {T} type
+   * @param {Requests[T]} fields
+   */
+  async ask(type, fields) {
+    try {
+      return await this.socket.ask(type, fields);
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      if (error.code !== "stale_step") toast(error.message);
+    }
+  }
+
+  /**
+   * Ask to sit in a room or to watch it. A full one is watched, and a locked one asks first.
+   * @param {string} room
+   * @param {"join" | "watch"} how
+   * @param {string} [password]
+   * @returns {Promise<void>}
+   */
+  async enter(room, how, password) {
+    try {
+      await this.socket.ask(how, { room, password });
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      if (error.code === "offline" || room !== this.code) return;
+      if (error.code === "bad_password") return this.#askPassword(room, how, password);
+      toast(error.message);
+      if (error.code === "room_full") return this.enter(room, "watch", password);
+      this.state.rooms.delete(room);
+      this.#backToLobby();
+    }
+  }
+
+  /** @param {string} room */
+  async leave(room) {
+    if (!(await this.ask("leave", { room }))) return;
+    this.state.rooms.delete(room);
+    this.#backToLobby();
+  }
+
+  /**
+   * Keep a dialog's content up to date until it closes.
+   * @param {HTMLDialogElement} dialog
+   * @param {() => void} update
+   */
+  follow(dialog, update) {
+    this.#followers.add(update);
+    dialog.addEventListener("close", () => this.#followers.delete(update));
+    update();
+    this.changed();
+  }
+
+  /** Redraw in the next frame. The title changes at once, since a hidden tab gets no frames. */
+  changed() {
+    const isMyTurn = [...this.state.rooms.values()].some((room) => room.turn);
+    document.title = isMyTurn ? "● Your turn · Vabanque" : "Vabanque";
+    if (this.#isDrawDue) return;
+    this.#isDrawDue = true;
+    requestAnimationFrame(() => {
+      this.#isDrawDue = false;
+      this.#draw();
+    });
+  }
+
+  #draw() {
+    const [key, build] = this.#route(this);
+    if (this.#shown?.key !== key) {
+      this.#shown?.screen.close?.();
+      this.#shown = { key, screen: build() };
+      byId("screen").replaceChildren(this.#shown.screen.element);
+      const first =
+        byId("screen").querySelector("[autofocus]") ?? byId("screen").querySelector("h1");
+      if (first instanceof HTMLElement) first.focus();
+    }
+    for (const update of this.#followers) update();
+    this.#shown.screen.update();
+    const { status, refusal } = this.socket;
+    redraw(byId("connection"), [status, refusal], () => [
+      status === "off" && h("p", {}, refusal?.message ?? "No connection. Trying again…"),
+    ]);
+  }
+
+  /** @param {Message} message */
+  #receive(message) {
+    const hadTurn = "room" in message && this.state.rooms.get(message.room ?? "")?.turn;
+    this.state.apply(message);
+    if (message.type === "welcome") this.#resume(message.rooms, message.renamed);
+    if (message.type === "turn" && !(hadTurn && hadTurn.step === message.step)) chime();
+    if (message.type === "announcement") toast(`The host: ${message.text}`);
+    if (message.type === "notice" && message.room === this.code) {
+      if (message.seat !== this.room?.seat || message.kind === "freed") toast(message.message);
+    }
+    if (message.type === "invited") {
+      const title = GAMES[message.game]?.title;
+      toast(`${message.name} invites you to ${title}.`, ["Join", () => this.go(message.room)]);
+    }
+    if (message.type === "error") {
+      toast(message.message);
+      if (message.room === this.code && !this.room) this.#backToLobby();
+    }
+    if (message.type === "room" && this.state.rooms.get(message.room)?.seat === undefined) {
+      const isHeld = message.seats.some((seat) => seat.held_for === this.state.name);
+      if (isHeld && message.room === this.code) this.enter(message.room, "join");
+    }
+    this.changed();
+  }
+
+  /**
+   * Catch up after connecting. The server itself sends the rooms in which the player sits.
+   * @param {string[]} seated
+   * @param {boolean} renamed
+   */
+  #resume(seated, renamed) {
+    const { code, room, state } = this;
+    if (renamed && !state.rooms.size) toast(`That name is taken, so you are ${state.name}.`);
+    for (const other of state.rooms.keys()) {
+      if (other !== code && !seated.includes(other)) state.rooms.delete(other);
+    }
+    if (code && !seated.includes(code)) this.enter(code, room ? "watch" : this.#how);
+    this.ask("watch_lobby", {});
+  }
+
+  /** @returns {"join" | "watch"} */
+  get #how() {
+    return history.state === "watch" ? "watch" : "join";
+  }
+
+  #arrive() {
+    closeDialogs();
+    for (const room of this.state.rooms.values()) {
+      if (room.code === this.code || (room.seat !== undefined && !room.ending)) continue;
+      this.state.rooms.delete(room.code);
+      this.ask("leave", { room: room.code });
+    }
+    if (this.code && !this.room && this.socket.status === "on") this.enter(this.code, this.#how);
+    this.changed();
+  }
+
+  #backToLobby() {
+    history.replaceState(null, "", "/");
+    this.#arrive();
+  }
+
+  /**
+   * @param {string} room
+   * @param {"join" | "watch"} how
+   * @param {string | undefined} tried
+   */
+  #askPassword(room, how, tried) {
+    const input = h("input", {
+      type: "password",
+      required: true,
+      autofocus: true,
+      autocomplete: "off",
+    });
+    const dialog = openDialog(
+      `Room ${room} is locked`,
+      form(
+        () => dialog.close(input.value),
+        {},
+        field("Room password", input),
+        tried && h("p", { class: "problem", role: "alert" }, "That is not this room's password."),
+        h(
+          "div",
+          { class: "actions" },
+          button("Cancel", () => dialog.close()),
+          h("button", { class: "primary" }, "Enter"),
+        ),
+      ),
+    );
+    dialog.addEventListener("close", () => {
+      if (dialog.returnValue) this.enter(room, how, dialog.returnValue);
+      else if (room === this.code && !this.room) this.#backToLobby();
+    });
+  }
+}

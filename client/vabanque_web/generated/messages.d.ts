@@ -1,0 +1,282 @@
+// Written by scripts/generate.py. Do not edit.
+export interface Welcome {
+  type: "welcome";
+  protocol: number;
+  name: string;
+  token: string;
+  rooms: Array<string>;
+  renamed: boolean;
+  fingerprint?: string | undefined;
+  member: boolean;
+}
+export interface SeatInfo {
+  seat: number;
+  open: boolean;
+  connected: boolean;
+  name?: string | undefined;
+  bot?: string | undefined;
+  stand_in?: boolean | undefined;
+  held_for?: string | undefined;
+  program?: boolean | undefined;
+  browser?: boolean | undefined;
+}
+export interface FormerHolder {
+  seat: number;
+  name: string;
+  until: number;
+}
+export interface Joined {
+  type: "joined";
+  room: string;
+  game: string;
+  players: number;
+  options: Record<string, any>;
+  turn_ms: number;
+  seats: Array<SeatInfo>;
+  seat?: number | undefined;
+  creator?: boolean | undefined;
+  former?: Array<FormerHolder> | undefined;
+  rated?: boolean | undefined;
+}
+export interface Ok {
+  type: "ok";
+}
+export interface Pong {
+  type: "pong";
+}
+export interface Error {
+  type: "error";
+  code: string;
+  message: string;
+  room?: string | undefined;
+  step?: number | undefined;
+}
+export interface RoomInfo {
+  type: "room";
+  room: string;
+  game: string;
+  players: number;
+  options: Record<string, any>;
+  turn_ms: number;
+  state: "waiting" | "playing" | "paused" | "ended";
+  locked: boolean;
+  seats: Array<SeatInfo>;
+  rated?: boolean | undefined;
+  creator_starts?: boolean | undefined;
+  paused_by?: string | undefined;
+  starter?: string | undefined;
+}
+export interface RoomList {
+  type: "room_list";
+  rooms: Array<RoomInfo>;
+  total: number;
+}
+export interface RecordReply {
+  type: "record";
+  room: string;
+  record: Record<string, any>;
+}
+export interface Update {
+  type: "update";
+  room: string;
+  game: string;
+  step: number;
+  to_move: Array<number>;
+  events: Array<Record<string, any>>;
+  view: Record<string, any>;
+  ms_left?: number | undefined;
+  seat?: number | undefined;
+  private?: Record<string, any> | undefined;
+}
+export interface YourTurn {
+  type: "turn";
+  room: string;
+  game: string;
+  step: number;
+  to_move: Array<number>;
+  events: Array<Record<string, any>>;
+  view: Record<string, any>;
+  seat: number;
+  private: Record<string, any>;
+  legal: Array<Record<string, any>>;
+  ms_left?: number | undefined;
+}
+export interface GameOver {
+  type: "game_over";
+  room: string;
+  game: string;
+  step: number;
+  reason: string;
+  events: Array<Record<string, any>>;
+  winners: Array<number>;
+  view?: Record<string, any> | undefined;
+  scores?: Array<number> | undefined;
+  seat?: number | undefined;
+}
+export interface Person {
+  name: string;
+  member: boolean;
+  room?: string | undefined;
+  watching?: boolean | undefined;
+  program?: boolean | undefined;
+}
+export interface LobbyChange {
+  type: "lobby";
+  rooms: Array<RoomInfo>;
+  gone: Array<string>;
+  total: number;
+  players?: Array<Person> | undefined;
+  online?: number | undefined;
+}
+export interface Chat {
+  type: "chat";
+  room: string;
+  name: string;
+  text: string;
+  seat?: number | undefined;
+}
+export interface Notice {
+  type: "notice";
+  room: string;
+  kind: "left" | "stand_in" | "back" | "freed" | "taken" | "rematch" | "paused" | "resumed";
+  seat: number;
+  message: string;
+}
+export interface Heartbeat {
+  type: "heartbeat";
+}
+export interface LinkCode {
+  type: "link_code";
+  code: string;
+  ms_left: number;
+}
+export interface StandingsRow {
+  name: string;
+  rating: number;
+  games: number;
+  wins: number;
+  provisional: boolean;
+  bot?: boolean | undefined;
+  program?: boolean | undefined;
+}
+export interface StandingsReply {
+  type: "standings";
+  game: string;
+  season: number;
+  seasons: number;
+  total: number;
+  rows: Array<StandingsRow>;
+}
+export interface RatingChange {
+  seat: number;
+  name: string;
+  rating: number;
+  change: number;
+}
+export interface PastGame {
+  room: string;
+  game: string;
+  names: Array<string>;
+  reason: string;
+  locked: boolean;
+  ended?: string | undefined;
+  scores?: Array<number> | undefined;
+  winners?: Array<number> | undefined;
+  ratings?: Array<RatingChange> | undefined;
+  series_games?: number | undefined;
+  series_wins?: Array<number> | undefined;
+  rated?: boolean | undefined;
+}
+export interface HistoryReply {
+  type: "history";
+  games: Array<PastGame>;
+  more: boolean;
+}
+export interface ResultReply {
+  type: "result";
+  result: PastGame;
+}
+export interface PlayerRating {
+  game: string;
+  rating: number;
+  place: number;
+  games: number;
+  wins: number;
+  provisional: boolean;
+  chart: Array<number>;
+}
+export interface PlayerReply {
+  type: "player";
+  name: string;
+  member: boolean;
+  ratings: Array<PlayerRating>;
+  games: Array<PastGame>;
+  ahead: number;
+  level: number;
+  behind: number;
+  bot?: boolean | undefined;
+  program?: boolean | undefined;
+}
+export interface WhoReply {
+  type: "who";
+  players: Array<Person>;
+  total: number;
+}
+export interface AdminReply {
+  type: "admin_result";
+  text: string;
+  next?: string | undefined;
+}
+export interface LobbyChat {
+  type: "lobby_chat";
+  name: string;
+  text: string;
+}
+export interface Invited {
+  type: "invited";
+  room: string;
+  game: string;
+  name: string;
+}
+export interface Announcement {
+  type: "announcement";
+  text: string;
+}
+export interface Watchers {
+  type: "watchers";
+  room: string;
+  names: Array<string>;
+  total: number;
+}
+export type Message = Welcome | Joined | Ok | Pong | Error | RoomList | RecordReply | Update | YourTurn | GameOver | RoomInfo | LobbyChange | Chat | Notice | Heartbeat | LinkCode | StandingsReply | HistoryReply | ResultReply | PlayerReply | WhoReply | AdminReply | LobbyChat | Invited | Announcement | Watchers;
+export interface Requests {
+  hello: { name: string; protocol?: number; token?: string; password?: string; updates?: boolean; link?: string; social?: boolean; program?: boolean; };
+  create: { game: string; players: number; options?: Record<string, any>; turn_ms?: number; password?: string; sit?: boolean; rated?: boolean; creator_starts?: boolean; pausable?: boolean; };
+  join: { room: string; seat?: number | undefined; password?: string; };
+  play: { game: string; players: number; options?: Record<string, any>; };
+  watch: { room: string; password?: string; };
+  add_bot: { room: string; strategy?: string | undefined; seat?: number | undefined; };
+  move: { room: string; step: number; move: Record<string, any>; };
+  leave: { room: string; };
+  ping: {  };
+  list_rooms: { ended?: boolean; };
+  watch_lobby: { on?: boolean; };
+  say: { room: string; text: string; };
+  get_record: { room: string; password?: string; };
+  free_seat: { room: string; seat: number; to?: string | undefined; };
+  rematch: { room: string; };
+  kick: { room: string; name: string; };
+  set_rated: { room: string; rated: boolean; };
+  pause: { room: string; on?: boolean; };
+  stand_in: { room: string; seat: number; };
+  register: {  };
+  link: {  };
+  standings: { game: string; season?: number | undefined; start?: number; provisional?: boolean | undefined; };
+  history: { name?: string | undefined; before?: string | undefined; };
+  get_result: { room: string; };
+  get_player: { name: string; };
+  who: {  };
+  lobby_say: { text: string; };
+  invite: { room: string; name: string; };
+  admin: { command: string; argument?: string; };
+}

@@ -1,0 +1,33 @@
+/** This module starts the page, and says which screen belongs to which state. */
+
+/** @import { Screen } from "./app.js" */
+
+import { App } from "./app.js";
+import { recall } from "./saved.js";
+import { entryScreen, replacedScreen, waitScreen } from "./screens/entry.js";
+import { lobbyScreen } from "./screens/lobby.js";
+import { waitingScreen } from "./screens/waiting.js";
+import { tableScreen } from "./table/screen.js";
+
+/**
+ * @param {App} app
+ * @returns {[key: string, build: () => Screen]}
+ */
+function route(app) {
+  const { room, socket } = app;
+  if (socket.status === "replaced") return ["replaced", () => replacedScreen(app)];
+  if (socket.status === "idle" || socket.status === "refused")
+    return ["entry", () => entryScreen(app)];
+  if (!app.state.name || (app.code && !room)) return ["wait", waitScreen];
+  if (!room) return ["lobby", () => lobbyScreen(app)];
+  if (!room.push?.view) return [`waiting ${room.code}`, () => waitingScreen(app, room)];
+  return [`table ${room.code} ${room.seat}`, () => tableScreen(app, room)];
+}
+
+const fallback = { name: location.hostname, url: `${location.origin}/`, locked: false };
+const server = await fetch("/server.json")
+  .then((response) => response.json())
+  .catch(() => fallback);
+const app = new App(server, route);
+if (recall("name")) app.socket.start();
+app.changed();

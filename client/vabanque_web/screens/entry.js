@@ -1,0 +1,88 @@
+/** This module has the screens before the lobby: asking for a name, and waiting for the server. */
+
+/** @import { App, Screen } from "../app.js" */
+
+import { button, field, form, h } from "../dom.js";
+import { MOST } from "../generated/catalog.js";
+import { keep, recall } from "../saved.js";
+
+const logo = () => h("img", { src: "/static/icon.svg", alt: "", class: "logo" });
+
+/**
+ * Build a card in the middle of the page.
+ * @param {import("../dom.js").Child[]} children
+ * @returns {Screen}
+ */
+function card(...children) {
+  return { element: h("section", { class: "entry" }, logo(), children), update() {} };
+}
+
+/** @param {App} app */
+export function entryScreen(app) {
+  const { refusal } = app.socket;
+  const isLocked = app.server.locked || refusal?.code === "bad_password";
+  const name = nameInput();
+  const password = h("input", {
+    type: "password",
+    required: true,
+    autocomplete: "current-password",
+  });
+  (name.value && isLocked ? password : name).autofocus = true;
+  const submit = () => {
+    keep("name", name.value);
+    keep("password", password.value);
+    app.socket.start();
+  };
+  return card(
+    h("h1", { tabindex: -1 }, "Vabanque"),
+    h(
+      "p",
+      {},
+      app.code
+        ? `Take a seat in room ${app.code}.`
+        : `Two games of hidden cards, at ${app.server.name}.`,
+    ),
+    form(
+      submit,
+      {},
+      field("Name", name),
+      isLocked && field("Server password", password),
+      refusal &&
+        h("p", { class: "problem", role: "alert" }, refusal.message.replace("`name`", "A name")),
+      h("button", { class: "primary" }, app.code ? "Sit down" : "Come in"),
+    ),
+    encryptionNote(),
+  );
+}
+
+export function nameInput() {
+  const typing = {
+    autocomplete: "nickname",
+    autocapitalize: "words",
+    enterkeyhint: "go",
+    spellcheck: "false",
+  };
+  return h("input", {
+    value: recall("name"),
+    required: true,
+    maxlength: MOST.name,
+    dir: "auto",
+    ...typing,
+  });
+}
+
+export function encryptionNote() {
+  const note = "This connection is not encrypted: others on this network could read it.";
+  return location.protocol === "http:" && h("p", { class: "faint" }, note);
+}
+
+/** @param {App} app */
+export function replacedScreen(app) {
+  return card(
+    h("h1", { tabindex: -1 }, "You are playing elsewhere"),
+    h("p", {}, "Another tab or device has taken over. Your games go on there."),
+    button("Play here", () => app.socket.start(), { class: "primary" }),
+  );
+}
+
+export const waitScreen = () => card(h("h1", { class: "faint", tabindex: -1 }, "Connecting…"));

@@ -1,0 +1,161 @@
+/** This module is the form for a new game, against bots or with friends. */
+
+/** @import { App } from "../app.js" */
+
+import { field, form, h, redraw } from "../dom.js";
+import { GAMES, LEVELS } from "../generated/catalog.js";
+import { openDialog } from "../notices.js";
+import { duration, toggle } from "./parts.js";
+
+const CLOCKS = [10, 20, 30, 60, 120, 300, 3600, 86400].map((seconds) => 1000 * seconds);
+export const USUAL_LEVEL = "medium";
+
+/**
+ * Open the form. Given a game, it is a quick one against bots, which is unrated by default.
+ * @param {App} app
+ * @param {string} [quickGame]
+ */
+export function openNewRoom(app, quickGame) {
+  const choice = {
+    game: quickGame ?? Object.keys(GAMES)[0],
+    players: 4,
+    turn_ms: 0,
+    rated: !quickGame,
+  };
+  let level = USUAL_LEVEL;
+  /** @type {Record<string, number | boolean>} Only those that the player has set. */
+  let options = {};
+  const password = h("input", { autocomplete: "off", autocapitalize: "none", placeholder: "None" });
+  const [basics, more] = [h("div", { class: "stack" }), h("div", { class: "stack" })];
+
+  function draw() {
+    const { defaults, labels, values } = GAMES[choice.game];
+    const sizes = Object.keys(defaults).map(Number);
+    choice.players = Math.min(Math.max(choice.players, sizes[0]), sizes[sizes.length - 1]);
+    const filled = { ...defaults[choice.players], ...options };
+    /** @param {Partial<typeof choice>} change */
+    const set = (change) => {
+      if (change.game) options = {};
+      Object.assign(choice, change);
+      draw();
+    };
+    redraw(basics, choice.game, () => [
+      !quickGame &&
+        segments(
+          "Game",
+          Object.entries(GAMES).map(([name, game]) => [name, game.title]),
+          choice.game,
+          (game) => set({ game }),
+        ),
+      segments(
+        "Players",
+        sizes.map((size) => [size, `${size}`]),
+        choice.players,
+        (players) => set({ players }),
+      ),
+      quickGame &&
+        segments(
+          "Bots",
+          Object.keys(LEVELS).map((name) => [name, name]),
+          level,
+          (name) => (level = name),
+        ),
+      toggle("Rated, for members", choice.rated, (rated) => set({ rated })),
+    ]);
+    redraw(more, [choice.game, choice.players], () => [
+      Object.entries(labels).map(([key, label]) => {
+        /** @param {number | boolean} value */
+        const change = (value) => (options[key] = value);
+        if (!values[key]) return toggle(label, !!filled[key], change);
+        return select(
+          label,
+          values[key].map((value) => [value, `${value}`]),
+          Number(filled[key]),
+          change,
+        );
+      }),
+      select(
+        "Time for a move",
+        [
+          [0, "No clock"],
+          ...CLOCKS.map((ms) => /** @type {[number, string]} */ ([ms, duration(ms)])),
+        ],
+        choice.turn_ms,
+        (turn_ms) => set({ turn_ms }),
+      ),
+      !quickGame && field("Password", password),
+    ]);
+  }
+
+  async function create() {
+    start.disabled = true;
+    const joined = await app.ask("create", {
+      ...choice,
+      options,
+      password: password.value,
+      creator_starts: true,
+    });
+    start.disabled = false;
+    if (!joined) return;
+    if (quickGame) fillWithBots(app, joined.room, choice.players - 1, level);
+    app.go(joined.room);
+  }
+
+  const start = h(
+    "button",
+    { class: "primary", autofocus: true },
+    quickGame ? "Start" : "Create room",
+  );
+  draw();
+  openDialog(
+    quickGame ? `${GAMES[quickGame].title} against bots` : "New room",
+    form(create, {}, basics, h("details", {}, h("summary", {}, "More options"), more), start),
+  );
+}
+
+/**
+ * @param {App} app
+ * @param {string} room
+ * @param {number} count
+ * @param {string} level
+ */
+export async function fillWithBots(app, room, count, level) {
+  for (let added = 0; added < count; added++) {
+    if (!(await app.ask("add_bot", { room, strategy: LEVELS[level] }))) return;
+  }
+}
+
+/**
+ * Build a row of radio buttons.
+ * @template T
+ * @param {string} legend
+ * @param {[value: T, label: string][]} choices
+ * @param {T} chosen
+ * @param {(value: T) => unknown} change
+ */
+export function segments(legend, choices, chosen, change) {
+  const radios = choices.map(([value, label]) => {
+    const attributes = {
+      type: "radio",
+      name: legend,
+      "data-key": `${legend} ${label}`,
+      checked: value === chosen,
+    };
+    return h("label", {}, h("input", { ...attributes, onchange: () => change(value) }), label);
+  });
+  return h("fieldset", { class: "segments" }, h("legend", {}, legend), radios);
+}
+
+/**
+ * @param {string} label
+ * @param {[value: number, label: string][]} choices
+ * @param {number} chosen
+ * @param {(value: number) => unknown} change
+ */
+function select(label, choices, chosen, change) {
+  const items = choices.map(([value, text]) =>
+    h("option", { value, selected: value === chosen }, text),
+  );
+  const control = h("select", { onchange: (event) => change(Number(event.target.value)) }, items);
+  return field(label, control);
+}

@@ -1,0 +1,98 @@
+/** This module has the small parts that several screens show. */
+
+/** @import { App } from "../app.js" */
+
+import { h } from "../dom.js";
+import { GAMES } from "../generated/catalog.js";
+import { openDialog } from "../notices.js";
+import { keep, recall } from "../saved.js";
+
+/**
+ * Build the QR code and the address of a room, or with "" of the server.
+ * @param {App} app
+ * @param {string} code
+ */
+export function invitation(app, code) {
+  const url = app.server.url + code;
+  return h(
+    "figure",
+    { class: "invitation" },
+    h("img", { src: `/qr${code && `/${code}`}.svg`, alt: `QR code for ${url}` }),
+    h(
+      "figcaption",
+      {},
+      h("span", {}, "Scan this on the same Wi-Fi, or open"),
+      h("b", {}, url),
+      url.startsWith("http:") &&
+        h("small", {}, "Type the http:// too, and go on if the browser warns."),
+    ),
+  );
+}
+
+/**
+ * Describe a room's settings, a few words each.
+ * @param {{game: string, players: number, options: Record<string, any>, turn_ms: number, rated?: boolean}} room
+ */
+export function roomFacts({ game, players, options, turn_ms, rated }) {
+  const { defaults, labels } = GAMES[game] ?? {};
+  const changed = Object.entries(options).filter(
+    ([key, value]) => value !== defaults?.[players][key],
+  );
+  return [
+    rated ? "rated" : "unrated",
+    ...(turn_ms ? [`${duration(turn_ms)} a move`] : []),
+    ...changed.map(
+      ([key, value]) => `${value === true ? "" : `${value} `}${labels?.[key].toLowerCase()}`,
+    ),
+  ];
+}
+
+/**
+ * Say a length of time in its two largest units, such as "1 min 30 s".
+ * @param {number} ms
+ */
+export function duration(ms) {
+  const s = Math.ceil(ms / 1000);
+  const counts = { d: s / 86400, h: (s / 3600) % 24, min: (s / 60) % 60, s: s % 60 };
+  const parts = Object.entries(counts).filter(([, count]) => count >= 1);
+  return (
+    parts
+      .slice(0, 2)
+      .map(([unit, count]) => `${Math.floor(count)} ${unit}`)
+      .join(" ") || "0 s"
+  );
+}
+
+/**
+ * @param {string} label
+ * @param {boolean} checked
+ * @param {(checked: boolean) => unknown} change
+ */
+export function toggle(label, checked, change) {
+  /** @param {{target: HTMLInputElement}} event */
+  const onchange = (event) => change(event.target.checked);
+  const input = h("input", {
+    type: "checkbox",
+    role: "switch",
+    "data-key": label,
+    checked,
+    onchange,
+  });
+  return h("label", { class: "toggle" }, h("span", {}, label), input);
+}
+
+export function soundSwitch() {
+  return toggle("Sound and buzz on your turn", !recall("muted"), (on) =>
+    keep("muted", on ? "" : "yes"),
+  );
+}
+
+/** @param {string} game */
+export function openRules(game) {
+  const { title, rules } = GAMES[game];
+  const sections = Object.entries(rules).flatMap(([heading, text]) => [
+    h("h3", {}, heading),
+    h("p", {}, text),
+  ]);
+  openDialog(`How to play ${title}`, sections);
+}
