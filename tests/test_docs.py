@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 
@@ -113,6 +114,23 @@ def test_the_protocols_bot_takes_the_seat_that_it_is_given(server, connect):
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as bot:
         scores = ann.play_to_the_end()["scores"]
         assert bot.communicate(timeout=60)[0] == f"scores: {scores}\n"
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
+def test_the_protocols_websocket_bot_plays_with_no_library(server, connect, tmp_path):
+    (tmp_path / "bot.mjs").write_text(blocks(PROTOCOL, "js")[0])
+    is_built_in = subprocess.run(["node", "-e", "WebSocket"], capture_output=True).returncode == 0
+    flags = [] if is_built_in else ["--experimental-websocket"]
+    start = ["node", *flags, tmp_path / "bot.mjs", server.address]
+    ann = connect(server.port).hello()
+    code = ann.ask("play", game="vabanque", players=3)["room"]
+    commands = [[*start, code, "2"], start]
+    bots = []
+    for arguments in commands:
+        bots.append(subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True))
+        ann.until(lambda m: sum("name" in seat for seat in m.get("seats", ())) > len(bots))
+    scores = json.dumps(ann.play_to_the_end()["scores"]).replace(" ", "")
+    assert {bot.communicate(timeout=60)[0] for bot in bots} == {f"scores: {scores}\n"}
 
 
 def test_the_protocols_bot_takes_an_invitation(server):
