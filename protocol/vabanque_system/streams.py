@@ -38,6 +38,16 @@ def is_terminal(stream: TextIO) -> bool:
     return stream.isatty()
 
 
+def has_unicode() -> bool:
+    """Return whether standard output can show more than ASCII."""
+    locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LANG"))), "")
+    return (
+        "utf" in (sys.stdout.encoding or "").lower()
+        and locale not in ("C", "POSIX")
+        and not os.environ.get("TERM", "").startswith("vt")
+    )
+
+
 def read() -> bytes:
     """Block until standard input has data, and return it undecoded. Return b"" at end of file."""
     with suppress(OSError):

@@ -3,6 +3,7 @@
 import argparse
 import errno
 import gc
+import ipaddress
 import logging
 import os
 import signal
@@ -13,6 +14,7 @@ from contextlib import ExitStack, closing, nullcontext, suppress
 from functools import partial
 from typing import NoReturn
 
+import attrs
 import trio
 
 from vabanque_protocol import __version__, limits
@@ -20,7 +22,7 @@ from vabanque_protocol.wire import discovery, status
 from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.endpoint import invitation
 from vabanque_protocol.wire.status import Failure, Status
-from vabanque_system import streams
+from vabanque_system import qr, streams
 
 from . import flags
 from .app import App, fit_to_system, own_address
@@ -93,13 +95,14 @@ async def _run(args: argparse.Namespace, store: Store, listeners: list[socket.so
         identity = given_identity(args.tls_cert, args.tls_key)
     else:
         identity = own_identity(store)
-    settings = fit_to_system(flags.settings(args))
+    address = Address(*listeners[0].getsockname()[:2])
+    page_url = None if args.no_web else _page_url(address, args)
+    settings = fit_to_system(attrs.evolve(flags.settings(args), page_url=page_url))
     app = App(store, clock, settings, identity)
     access = HostAccess(str(own_address(listeners[0])), identity.fingerprint, settings.host_key)
     # Connections are many and long-lived, so frequent full collections would find nothing.
     gc.freeze()
     gc.set_threshold(10_000, 10, 10)
-    address = Address(*listeners[0].getsockname()[:2])
     name = args.name or socket.gethostname()[: flags.NAME_CHARACTERS]
     site = None
     if not args.no_web:
@@ -128,7 +131,7 @@ async def _run(args: argparse.Namespace, store: Store, listeners: list[socket.so
                 nursery.start_soon(_stop_with_stdin, nursery.cancel_scope)
             if udp:
                 nursery.start_soon(answer_probes, udp, answer)
-            _announce(address, identity.fingerprint, args)
+            _announce(address, identity.fingerprint, page_url, args)
             await anext(signals)
             nursery.cancel_scope.cancel()
     log.info("Stopped." if args.in_memory else "Stopped. Unfinished games go on at the next start.")
@@ -153,9 +156,10 @@ def _page_url(address: Address, args: argparse.Namespace) -> str:
     return f"{scheme}://{_public_addresses(address)[0]}/"
 
 
-def _announce(address: Address, fingerprint: str, args: argparse.Namespace) -> None:
+def _announce(
+    address: Address, fingerprint: str, url: str | None, args: argparse.Namespace
+) -> None:
     first, *others = _public_addresses(address)
-    url = None if args.no_web else _page_url(address, args)
     if status.VARIABLE in os.environ:
         _print(
             Status(
@@ -164,8 +168,11 @@ def _announce(address: Address, fingerprint: str, args: argparse.Namespace) -> N
         )
         return
     lines = [f"vabanque-server {__version__} listening on {address}"]
-    if url:
-        lines.append(f"Phones open:   {url}")
+    if url and ipaddress.ip_address(first.host).is_loopback:
+        lines.append(f"Browsers open: {url}")
+    elif url:
+        code = qr.printable_rows(url, streams.has_unicode())
+        lines += [*code, f"Phones open:   {url}{'  (the QR code above)' if code else ''}"]
     lines.append(f"Players type:  vabanque {first}")
     lines += [f"          or:  vabanque {other}" for other in others]
     lines.append(f"Invitation:    {invitation(first, fingerprint)}")

@@ -32,6 +32,7 @@ class Settings:
     stand_in_after: float = limits.STAND_IN_AFTER
     keep_days: int = limits.GAME_DAYS
     require_tls: bool = False
+    page_url: str | None = None
     rooms: Quota = limits.ROOMS
     watchers: Quota = limits.WATCHERS
     house_bots: Quota = limits.HOUSE_BOTS

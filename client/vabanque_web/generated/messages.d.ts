@@ -8,6 +8,7 @@ export interface Welcome {
   renamed: boolean;
   fingerprint?: string | undefined;
   member: boolean;
+  url?: string | undefined;
 }
 export interface SeatInfo {
   seat: number;

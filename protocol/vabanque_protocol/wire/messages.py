@@ -67,6 +67,7 @@ class Welcome(Message):
     renamed: bool = False
     fingerprint: str | None = None
     member: bool = False
+    url: str | None = None
 
 
 @value_class

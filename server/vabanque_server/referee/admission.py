@@ -129,7 +129,14 @@ class Admission:
         renamed = player.name != hello.name and not is_member
         codes = [code for code, sits in player.rooms.items() if sits]
         welcome = Welcome(
-            PROTOCOL, player.name, token, codes, renamed, self._fingerprint, is_member
+            PROTOCOL,
+            player.name,
+            token,
+            codes,
+            renamed,
+            self._fingerprint,
+            is_member,
+            self._settings.page_url,
         )
         self._outbox.send(client, welcome.encode(request_id))
         self._lobby.resume(client, codes)
