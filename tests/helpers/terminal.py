@@ -52,7 +52,7 @@ class RoomUI:
         nursery = SimpleNamespace(cancel_scope=trio.CancelScope())  # all that `quit` needs
         self.shell = Shell(nursery, Output(), paced, lambda: self.time)
         self.room = RoomState(joined, paced, self.shell.echo)
-        server = SimpleNamespace(
+        self.server = server = SimpleNamespace(
             send=self.sent.append,
             leave=lambda _: None,
             send_and_say=lambda request, _: self.sent.append(request),
@@ -60,6 +60,7 @@ class RoomUI:
             club=ClubState(None, solo=False),
             name="Ann",
             solo=False,
+            page=None,
             public_address=Address("192.168.100.200", 17531),
             session=SimpleNamespace(online=True, unencrypted=False, fingerprint="5f" * 32),
         )

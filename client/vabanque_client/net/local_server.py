@@ -1,5 +1,6 @@
 """This module runs a server as a subprocess that exits with this one, and its admin commands."""
 
+import json
 import os
 import subprocess
 import sys
@@ -13,7 +14,8 @@ from vabanque_protocol.errors import Refusal
 from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.status import VARIABLE, Failure, Status
 
-PRIVATE = ("--host", "127.0.0.1", "--port", "0", "--no-discovery")
+PRIVATE = ("--host", "127.0.0.1", "--port", "0", "--no-discovery", "--no-web")
+_ACCESS_FILE = "vabanque.admin"  # a server keeps it in its data folder while it runs
 
 
 class ServerFailed(Exception):
@@ -45,6 +47,14 @@ async def run_admin(data: Path, command: str, argument: str) -> str:
         lines = done.stderr.decode(errors="replace").splitlines()
         raise AdminFailed(lines[-1] if lines else "vabanque-admin was stopped.")
     return done.stdout.decode(errors="replace")
+
+
+def running_address(data: Path) -> Address | None:
+    """Return the address of the server that last ran on a data folder, unless it has stopped."""
+    try:
+        return Address.parse(json.loads((data / _ACCESS_FILE).read_bytes())["address"])
+    except (OSError, ValueError, LookupError, TypeError):
+        return None
 
 
 class LocalServer:
@@ -82,6 +92,7 @@ class LocalServer:
                 raise ServerFailed((log.read().splitlines() or ["The server did not start."])[-1])
         self.address = Address("127.0.0.1", status.port)
         self.fingerprint = status.fingerprint
+        self.url = status.url
         self.lan_address = Address.parse(status.lan_address)
 
     @property

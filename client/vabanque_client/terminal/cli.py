@@ -19,7 +19,6 @@ from vabanque_protocol.text import listing, printable
 from vabanque_system import streams
 
 from ..data_folder import home
-from . import theme
 from .arguments import check_name, link_code
 from .boards import BOARDS
 from .errors import UserError
@@ -47,8 +46,9 @@ def parser() -> argparse.ArgumentParser:
         metavar="HOST[:PORT]",
         nargs="?",
         type=cli_args.endpoint,
-        help="go straight to this server's lobby, or to an invitation's room",
+        help="go straight to this server's lobby, or to the room of an invitation or URL",
     )
+    add("--web", action="store_true", help="play in the browser; without a HOST, start a server")
     add("--name", type=_name, help="your name at the table (it is remembered)")
     add("--link", metavar="CODE", type=_link, help="come in as the member who got this link code")
     cli_args.add_password_flag(add, os.environ, "the password of the server that you join or host")
@@ -79,8 +79,14 @@ def main() -> None:
         command.error("--seat goes with a saved game: vabanque --review FILE --seat NAME")
     if args.link and not args.address:
         command.error("--link goes with the server's address: vabanque HOST --link CODE")
+    if args.web and (saved or args.link):
+        command.error("--web goes without --replay, --review and --link.")
     args.plain |= not _can_read_keys()
+    args.unicode = streams.has_unicode() and not args.ascii
     try:
+        if args.web:
+            _play_in_browser(args)
+            return
         record = open_record(saved) if saved else None
         if record and args.seat is not None:
             args.seat = _seat(RecordedGame(record, args.name or ""), args.seat)
@@ -110,6 +116,15 @@ def main() -> None:
         sys.exit(130)
 
 
+def _play_in_browser(args: argparse.Namespace) -> None:
+    from . import web  # the terminal should not wait for its imports
+
+    if args.address:
+        web.visit(args.address, args.unicode)
+    else:
+        web.host(args.password, args.unicode)
+
+
 def _seat(game: RecordedGame, typed: str) -> int:
     """Find the seat that `--seat` means. A number counts from 0, even if it is also a name."""
     with suppress(argparse.ArgumentTypeError):
@@ -123,7 +138,7 @@ def _can_read_keys() -> bool:
 
 
 async def _run(args: argparse.Namespace, record: Record | None) -> None:
-    unicode = theme.has_unicode() and not args.ascii
+    unicode = args.unicode
     if reads_keys := _can_read_keys():  # importing prompt_toolkit is slow
         from .frontends.full_screen import FullScreen, FullScreenOutput
         from .frontends.plain_editor import PlainEditor
@@ -139,6 +154,7 @@ async def _run(args: argparse.Namespace, record: Record | None) -> None:
     try:
         async with trio.open_nursery() as nursery:
             shell = Shell(nursery, output, not (args.plain or args.fast), trio.current_time)
+            shell.unicode = unicode
             shell.piped = not streams.is_terminal(sys.stdin)
             frontend: PlainReader | PlainEditor | FullScreen
             if not isinstance(output, PlainOutput):

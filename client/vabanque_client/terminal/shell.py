@@ -67,6 +67,7 @@ class Shell:
         self.message: Line = []
         self.failure = ""  # printed after the terminal is restored
         self.jobs = 0
+        self.unicode = True  # whether the front end shows more than ASCII
         self.piped = False  # whether a script gives the lines, rather than a person
         self.server_commands: Callable[[], list[Command]] = list  # for all of a server's screens
         # A hook that wraps quitting by key or command, so that it can ask for confirmation first.

@@ -1,11 +1,9 @@
 """This module defines the colours, and the stand-ins for terminals without Unicode.
 
-No style sets a background or tells anything that the words do not; the colours are mid-tones,
-which read on light and dark alike.
+No style tells anything that the words do not, and only a QR code's sets a background. The colours
+are mid-tones, which read on light and dark alike.
 """
 
-import os
-import sys
 import unicodedata
 from functools import cache
 
@@ -18,6 +16,7 @@ STYLES = {
     "faint": "#808080",
     "turn": "bold #008700",
     "problem": "bold #d70000",
+    "qr": "#ffffff bg:#000000",
     "chat": "#0087af",
     "completion-toolbar": "noinherit",
     "completion-toolbar.arrow": "noinherit bold",
@@ -37,15 +36,6 @@ STYLES = {
 }
 
 _ASCII = str.maketrans("╭╮╰╯─│╔╗╚╝═║●▮▶×·…←→↑↓‹›▁▂▃▄▅▆▇█", "++++-|####=#@#>x-~<>^v<>__..::##")
-
-
-def has_unicode() -> bool:
-    locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LANG"))), "")
-    return (
-        "utf" in (sys.stdout.encoding or "").lower()
-        and locale not in ("C", "POSIX")
-        and not os.environ.get("TERM", "").startswith("vt")
-    )
 
 
 def to_ascii(text: str) -> str:

@@ -8,10 +8,11 @@ import trio
 from attrs import define, field
 
 from vabanque_protocol.text import printable
-from vabanque_system import streams
+from vabanque_system import qr, streams
 
 from .. import theme
 from ..screens.base import Command, Screen
+from ..screens.qr_code import QrPage
 from ..shell import LONGEST_LINE, Output, Shell
 from ..styled_text import text_of
 from .escapes import without_keys
@@ -31,6 +32,8 @@ class PlainOutput(Output):
         self._change.set()
         if shell.page:
             page, shell.page = shell.page, None
+            if isinstance(page, QrPage):
+                self._print_code(page.url)
             self._print(*page.describe())
         content_key = shell.screen.content_key()
         if content_key is not None and content_key != self._content_key:
@@ -57,6 +60,11 @@ class PlainOutput(Output):
         with self.typed_line.hidden():
             print(bell)
             self._print(heading, *screen.describe(), text_of(screen.prompt()))
+
+    def _print_code(self, url: str) -> None:
+        rows = qr.printable_rows(url, self._unicode) or ["A QR code cannot be drawn here."]
+        with self.typed_line.hidden():
+            print(*rows, sep="\n", flush=True)
 
     def _print(self, *lines: str) -> None:
         with self.typed_line.hidden():

@@ -15,14 +15,14 @@ from ..settings import Profile
 
 # Each solo game that runs at once on this machine needs a data folder of its own.
 _SOLO_FOLDERS = [f"solo-{number}" for number in range(1, 9)]
-_HOST_FOLDER = "server"
+HOST_FOLDER = "server"
 _CHECK_EVERY = 0.2
 _MAX_RESTARTS, _RESTART_WINDOW = 5, 30
 
 
 def is_newcomer(profile: Profile) -> bool:
     """Return whether the player has neither run a server nor visited one."""
-    folders = (profile.folder / name for name in (_SOLO_FOLDERS[0], _HOST_FOLDER))
+    folders = (profile.folder / name for name in (_SOLO_FOLDERS[0], HOST_FOLDER))
     return not profile.settings.servers and not any(folder.exists() for folder in folders)
 
 
@@ -31,10 +31,11 @@ class OwnServer:
 
     def __init__(self, profile: Profile, folder: str, *flags: str, password: str = "") -> None:
         """Start the server and block until it listens, or raise `ServerFailed`."""
-        self.hosted = profile.folder / folder if folder == _HOST_FOLDER else None
+        self.hosted = profile.folder / folder if folder == HOST_FOLDER else None
         self._launch = partial(LocalServer, profile.folder / folder, *flags, password=password)
         self._process = process = self._launch()
         self._stopped = False
+        self.url = process.url
         self.public_address = process.lan_address if self.hosted else None
         label, name = "" if self.hosted else folder, profile.settings.name
         self.trust = Trust.of_own(process.address, process.fingerprint, profile.known, name, label)
@@ -59,7 +60,7 @@ class OwnServer:
         if not (port.isdecimal() and len(port) <= 5 and 0 < int(port) < 2**16):
             raise UserError("Type host, or host and a port from 1 to 65535.")
         try:
-            return cls(profile, _HOST_FOLDER, "--port", port, password=password)
+            return cls(profile, HOST_FOLDER, "--port", port, password=password)
         except ServerFailed as failure:
             if failure.reason == Failure.PORT_IN_USE:
                 advice = "Stop what uses it, or type: host 7600."

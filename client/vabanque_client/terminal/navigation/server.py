@@ -13,11 +13,13 @@ from vabanque_protocol.wire.messages import RecordReply
 from vabanque_protocol.wire.requests import Create, GetRecord, Join, Request, Watch
 
 from ...net.session import Session
+from ..errors import UserError
 from ..records import save_record
 from ..screens.base import Command
 from ..screens.lobby import LobbyScreen
 from ..screens.new_game import NewGame
 from ..screens.people import own_ratings
+from ..screens.qr_code import QrPage, page_line, reaches_phones
 from ..screens.questions import Ask
 from ..screens.room.screen import RoomActions, RoomScreen
 from ..settings import LEVELS, Profile
@@ -82,6 +84,9 @@ class ServerNavigator:
         if isinstance(self._shell.screen, RECORDED_SCREENS) or not self._welcomed:
             return []
         commands = [*self._people.commands(), *self._club.commands()]
+        if not self.server.solo:
+            shows = "shows a QR code with which phones come here"
+            commands.append(Command("qr", shows, lambda _: self._show_qr_code()))
         commands += self._host.commands() if self._host else []
         return list({command.word: command for command in commands}.values())
 
@@ -136,8 +141,17 @@ class ServerNavigator:
             self._show_chat,
             self._leave,
             self._tip,
+            self._shell.unicode,
         )
         self._shell.show(self._lobby_screen)
+
+    def _show_qr_code(self) -> None:
+        shell, page, room = self._shell, self.server.page, self._shell.shown_room or ""
+        if page is None:
+            raise UserError("This server has no page for browsers, so there is no QR code.")
+        if not reaches_phones(page):
+            raise UserError(f"No phone can reach this server. {page_line(page, room)}")
+        shell.page = QrPage(page.url(room), shell.unicode, lambda: shell.show(shell.screen))
 
     def _show_chat(self) -> None:
         said = list(self.server.people.log) or [line("Nothing has been said since you came.")]
@@ -181,7 +195,7 @@ class ServerNavigator:
             hint=lambda: shell.spawn(partial(give_hint, room, shell.say)),
             level=self._profile.choose_level,
         )
-        shell.show(RoomScreen(room, self.server, actions, shell.now, self._tip))
+        shell.show(RoomScreen(room, self.server, actions, shell.now, self._tip, shell.unicode))
 
     def _replay(self, code: str) -> None:
         self._open(code, RecordNavigator.replay)

@@ -1,5 +1,6 @@
 """This module defines the lobby's screen."""
 
+import re
 from collections.abc import Callable
 
 import trio
@@ -18,6 +19,7 @@ from ..state.server import ServerState
 from ..styled_text import Line, cell, clip, line, paragraphs, wrap
 from .base import Command, Screen
 from .people import online_line, own_ratings
+from .qr_code import beside_code, page_line, reaches_phones
 
 _REFRESH = 1.0
 
@@ -46,6 +48,7 @@ class LobbyScreen(Screen):
     _show_log: Callable[[], None]
     _back: Callable[[], None]
     _tip: str
+    _unicode: bool = True
     _refreshed: float = field(factory=trio.current_time, init=False)
     _picked: str = field(default="", init=False)  # a code, since rows move under the cursor
     _lists_requested: int = field(default=0, init=False)
@@ -69,9 +72,19 @@ class LobbyScreen(Screen):
         return f"not encrypted · {name}" if server.session.unencrypted else name
 
     def draw(self, width: int, height: int) -> list[Line]:
+        """Draw the lobby. A QR code takes the space of the rooms while there are none."""
+        page, is_empty = self._server.page, not (self._rooms() or self._server.lobby.history)
+        if page and reaches_phones(page) and is_empty and self._unicode:
+            rows = beside_code(page.url(), lambda left: self._draw(left, height, True), width)
+            if 0 < len(rows) < height:
+                return [[], *rows]
+        return self._draw(width, height, False)
+
+    def _draw(self, width: int, height: int, has_code: bool) -> list[Line]:
         rooms, at = self._rooms(), self.cursor_row
         rows = ["Create a room", *(self._summary(room) for room in rooms)]
-        below = self._below(width, max(height // 3, height - len(rows) - 7))
+        spare = height - len(rows) - (8 if self._server.page else 7)
+        below = self._below(width, height // 3 if has_code else max(height // 3, spare), has_code)
         room_for = max(1, height - 2 - len(below))
         first = max(0, min(at, len(rooms)) - room_for + 1)
         shown: list[Line] = [[]]
@@ -85,7 +98,13 @@ class LobbyScreen(Screen):
 
     def describe(self) -> list[str]:
         rooms = [" ".join(self._summary(room).split()) for room in self._rooms()]
-        return [*rooms, self._footer(), self._tip, online_line(self._server, 500)]
+        return [
+            *rooms,
+            self._footer(),
+            self._for_browsers(),
+            self._tip,
+            online_line(self._server, 500),
+        ]
 
     def content_key(self) -> object:
         return None if self._server.lobby.listing is None else (self, self._lists_requested)
@@ -160,10 +179,14 @@ class LobbyScreen(Screen):
         mine = known is not None and known.roster.me is not None
         return "join" if mine or any(map(self._server.may_take, room.seats)) else "watch"
 
-    def _below(self, width: int, chat_rows: int) -> list[Line]:
+    def _below(self, width: int, chat_rows: int, has_code: bool) -> list[Line]:
         """Draw the footer, who is on, and the latest chat."""
         width = min(width - 4, 120)
-        rows = paragraphs([self._footer()], width, "faint")
+        footer = self._footer()
+        # Beside a code, each sentence gets a row, so that no command is wrapped.
+        rows = paragraphs(re.split(r"(?<=\.) ", footer) if has_code else [footer], width, "faint")
+        if self._server.page:
+            rows += paragraphs([self._for_browsers(has_code)], width)
         if self._tip:
             rows += paragraphs([self._tip], width)
         if online := online_line(self._server, 2 * width - 40):
@@ -194,6 +217,13 @@ class LobbyScreen(Screen):
         return none + (
             f"Others come by typing: vabanque {address.short}" if address else own_ratings(server)
         )
+
+    def _for_browsers(self, has_code: bool = False) -> str:
+        page = self._server.page
+        if page is None:
+            return ""
+        offers_code = reaches_phones(page) and not has_code
+        return page_line(page) + ("  Type qr for its QR code." if offers_code else "")
 
     def _list(self, history: bool) -> None:
         self._lists_requested += 1

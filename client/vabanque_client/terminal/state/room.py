@@ -89,6 +89,11 @@ class RoomState:
         return self.roster.me is not None and not self.kicked
 
     @property
+    def has_stand_in(self) -> bool:
+        """Whether a house bot plays in this player's seat, as others may ask for a slow player."""
+        return self.playing and any(s.stand_in for s in self.seats if s.seat == self.roster.me)
+
+    @property
     def open_seats(self) -> int:
         return sum(seat.open for seat in self.seats)
 
@@ -131,7 +136,7 @@ class RoomState:
         self.seats = seats
         self.roster.names = [_shown(seat.name or "(open)") for seat in seats]
         self.roster.notes = {
-            seat.seat: "away" if not seat.connected else "bot" if seat.bot else "program"
+            seat.seat: _note(seat)
             for seat in seats
             if seat.name and (seat.bot or seat.program or not seat.connected)
         }
@@ -158,7 +163,8 @@ class RoomState:
             elif new.open and not old.open and not self.latest:
                 self.note(f"{name} gets up.")
             elif old.name == new.name and old.connected != new.connected and not is_own:
-                self.note(f"{name} is {'connected again' if new.connected else 'disconnected'}.")
+                gone = "asleep" if new.browser else "disconnected"
+                self.note(f"{name} is {'connected again' if new.connected else gone}.")
             if new.held_for and new.held_for != old.held_for:
                 self.note(f"Seat {new.seat + 1} is held for {isolate(new.held_for)}.")
         self.set_seats(seats)
@@ -239,6 +245,17 @@ class RoomState:
         for sentence in self.scene.words:
             self.note(sentence)
         return self.scene
+
+
+def is_asleep(seat: SeatInfo) -> bool:
+    """Return whether a seat's browser is disconnected, which mostly means a locked phone."""
+    return bool(seat.browser) and not seat.connected
+
+
+def _note(seat: SeatInfo) -> str:
+    if not seat.connected:
+        return "asleep" if is_asleep(seat) else "away"
+    return "bot" if seat.bot else "program"
 
 
 def rated_word(rated: bool | None) -> str:

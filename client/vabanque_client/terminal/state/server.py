@@ -10,6 +10,7 @@ from attrs import frozen
 from vabanque_protocol.errors import Code
 from vabanque_protocol.text import isolate
 from vabanque_protocol.wire.address import Address
+from vabanque_protocol.wire.endpoint import PageAddress
 from vabanque_protocol.wire.messages import (
     Announcement,
     Chat,
@@ -44,6 +45,7 @@ from vabanque_protocol.wire.requests import (
     Who,
 )
 
+from ...net.page import page_to_share
 from ...net.session import NOT_ENCRYPTED, Answered, News, Offline, Refused, Session, TokenDropped
 from ..boards import BOARDS
 from ..errors import UserError
@@ -102,6 +104,7 @@ class ServerState:
     ) -> None:
         self.session = session
         self.public_address = public_address  # what others type; None in solo play
+        self.page: PageAddress | None = None  # where browsers come in, if they can
         self.name = session.name
         self.club = ClubState(session, self.solo)
         self.people = People(ignored)
@@ -252,6 +255,7 @@ class ServerState:
     def _welcome(self, welcome: Welcome) -> None:
         say = self._display.say
         self.name = welcome.name
+        self.page = page_to_share(welcome.url, self.session.address)
         self.club.connected(welcome)
         self.session.send(
             Who(), partial(self._found_club, welcome.renamed and not self._was_offline)

@@ -37,6 +37,7 @@ _WHEN = {
     "sit": "for a watcher, when a seat is open and not held for another",
     **dict.fromkeys(["bot", "bots"], "before the start, for the creator and the players"),
     **dict.fromkeys(["rated", "unrated"], "for a waiting room's creator, until someone else sits"),
+    "standin": "for the creator and the players, when the table waits for someone asleep",
     "pause": "for the players of a running game",
     "resume": "for the players of a paused game",
 }
@@ -65,10 +66,12 @@ class RoomScreen(GameScreen):
         actions: RoomActions,
         now: Callable[[], float],
         tip: str = "",
+        unicode: bool = True,
     ) -> None:
         """Set up the screen. `tip` is a line to show while the room waits for players."""
         super().__init__(room, now)
         self._tip = tip
+        self._unicode = unicode
         self.room_code = room.code
         self._server = server
         self._actions = actions
@@ -110,10 +113,7 @@ class RoomScreen(GameScreen):
         elif room.scene:
             top = self._draw_board(room.scene, width, height)
         else:
-            address = None if room.kicked else self._server.public_address
-            top = waiting(room, address, self._server.session.fingerprint, width)
-            if self._tip:
-                top += [line(f"  {self._tip}"), []]
+            top = waiting(room, self._server, self._tip, width, height, with_code=self._unicode)
         if (room.ended or not room.scene) and len(top) > height - _LOG_ROWS:
             top = [row for row in top if row]
         return with_log(top, room.log, width, height)
@@ -151,6 +151,14 @@ class RoomScreen(GameScreen):
             return line(f"The game starts when every seat is taken.{advice}")
         if room.paused_by:
             return line(room.pause_line(), "turn") + line(" It is your turn." * self.my_turn)
+        if room.has_stand_in:
+            advice = " A bot plays for you. Type sit to take your seat back."
+            return self._turn_prompt(room.scene) + line(advice, "strong")
+        if (sleeper := self._table.sleeper) and not room.lagging:
+            advice = (
+                f" {room.roster.names[sleeper.seat]} is asleep. Wait, or type standin for a bot."
+            )
+            return self._turn_prompt(room.scene) + line(advice)
         if self._can_sit and room.rated and self._server.club.member and not room.had_seat:
             return self._turn_prompt(room.scene) + line(f" Type sit to play. {CANNOT_GAIN}")
         return self._turn_prompt(room.scene)
@@ -174,6 +182,10 @@ class RoomScreen(GameScreen):
             (
                 self._can_sit,
                 Command("sit", "takes an open seat", lambda _: send(Join(code)), in_toolbar=True),
+            ),
+            (
+                room.has_stand_in,
+                Command("sit", "takes your seat back", lambda _: send(Join(code)), in_toolbar=True),
             ),
             (
                 self._server.solo and room.turn and not room.rated,

@@ -1,4 +1,4 @@
-"""This module has the commands that run a room's table: bots, rated or not, and pauses."""
+"""This module has the commands that run a room's table: bots, rated or not, pauses, stand-ins."""
 
 from collections.abc import Callable
 
@@ -6,19 +6,20 @@ from attrs import define
 
 from vabanque_protocol import cli_args
 from vabanque_protocol.text import isolate, listing
-from vabanque_protocol.wire.requests import Pause, SetRated
+from vabanque_protocol.wire.messages import SeatInfo
+from vabanque_protocol.wire.requests import Pause, SetRated, StandIn
 
 from ...errors import UserError
 from ...settings import LEVELS
 from ...state.club import NO_CLUB, NO_UNRATED
-from ...state.room import RoomState, rated_word
+from ...state.room import RoomState, is_asleep, rated_word
 from ...state.server import ServerState
 from ..base import Command
 
 
 @define(eq=False)
 class TableCommands:
-    """These are a room's commands `bots`, `bot`, `rated`, `unrated`, `pause` and `resume`."""
+    """These are the commands `bots`, `bot`, `rated`, `unrated`, `pause`, `resume` and `standin`."""
 
     _room: RoomState
     _server: ServerState
@@ -29,6 +30,20 @@ class TableCommands:
         room = self._room
         any_player_may = not (room.starter or room.awaits_starter)
         return self._is_waiting and bool(room.joined.creator or (room.seated and any_player_may))
+
+    @property
+    def sleeper(self) -> SeatInfo | None:
+        """The seat whose sleeping browser holds up the table, if this player may ask for a bot."""
+        room = self._room
+        if (
+            not room.latest
+            or room.over
+            or room.paused_by
+            or not (room.seated or room.joined.creator)
+        ):
+            return None
+        movers = (room.seats[number] for number in room.latest.to_move)
+        return next((seat for seat in movers if is_asleep(seat) and not seat.bot), None)
 
     def who_decides(self) -> str:
         """Return a sentence that names the creator, if bots are their choice alone."""
@@ -50,7 +65,9 @@ class TableCommands:
         add = Command("bot [LEVEL]", f"adds one bot: {listing(LEVELS)}", self._add_bot)
         pause = Command("pause", "stops the clock and the bots", lambda _: self._pause(True))
         resume = Command("resume", "ends the pause", lambda _: self._pause(False), in_toolbar=True)
+        stands_in = "has a bot play for someone asleep, until they are back"
         return [
+            (self.sleeper, Command("standin", stands_in, self._stand_in, in_toolbar=True)),
             (self.may_add_bots, fill),
             (self.may_add_bots, add),
             (may_rate, self._rated_command(True, "has the game count for the ratings")),
@@ -84,6 +101,10 @@ class TableCommands:
             self._server.send(SetRated(self._room.code, wanted))
 
         return Command(rated_word(rated), help, run, in_toolbar=rated != self._room.rated)
+
+    def _stand_in(self, _: str) -> None:
+        assert self.sleeper
+        self._server.send(StandIn(self._room.code, self.sleeper.seat))
 
     def _pause(self, on: bool) -> None:
         self._server.send(Pause(self._room.code, on))
