@@ -3,9 +3,14 @@
 It needs no test library, so it also suits a bare installation on another system.
 """
 
+import json
 import os
+import re
 from functools import partial
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+from websockets.sync.client import connect
 
 from vabanque_system import streams
 
@@ -45,6 +50,38 @@ def club() -> None:
         expect("Zoë" in _column("games.csv", "name"), "the export lacks the player")
         server.finish()
     expect("Ended games: 1" in admin(TODAY, "status"), "the stopped server's folder lacks the game")
+
+
+def page() -> None:
+    fetch = build_opener(ProxyHandler({})).open
+    with Server(TODAY) as server:
+        with fetch(server.read_until(r"http://\S+/")[0]) as response:
+            module = re.findall(r'type="module" src="([^"]+)"', response.read().decode())
+        expect(module, "the page names no module")
+        with fetch(f"http://{server.address}{module[0]}") as response:
+            kind = response.headers.get_content_type()
+            expect(kind == "text/javascript" and response.read(), f"the module came as {kind}")
+        _move_over_websocket(server.address)
+        server.finish()
+
+
+def _move_over_websocket(address: str) -> None:
+    with connect(f"ws://{address}/ws", proxy=None) as socket:
+
+        def send(kind: str, **fields: object) -> None:
+            socket.send(json.dumps({"type": kind, **fields}))
+
+        send("hello", protocol=1, name="Zoë")
+        send("create", game="riffifi", players=3)
+        while (message := json.loads(socket.recv(drivers.TIME_LIMIT))).get("id") != "move":
+            expect(message["type"] != "error", f"the server sent {message}")
+            if message["type"] == "joined":
+                for _ in range(2):
+                    send("add_bot", room=message["room"], strategy="random")
+            elif message["type"] == "turn":
+                room, step = message["room"], message["step"]
+                send("move", id="move", room=room, step=step, move=message["legal"][0])
+        expect(message["type"] == "ok", f"the move was answered with {message}")
 
 
 def league() -> None:
@@ -87,6 +124,7 @@ if __name__ == "__main__":
             "vabanque-bot": partial(clients.bot_command, TODAY, TODAY),
             "a server, killed in mid-game": partial(folders.data_folder, TODAY, TODAY),
             "vabanque --plain over TLS, the expert, and vabanque-admin": club,
+            "the page, and a move over a WebSocket": page,
             "a league of a class, a program and the expert": league,
             "the package, and vabanque --review": package,
         }
