@@ -151,3 +151,32 @@ export function portrait(seat) {
     path(brim, "cloth"),
   ]);
 }
+
+/** Draw the table's planks. Sines stand in for chance, so that the grain is the same every time. */
+export function planks() {
+  const parts = [0, 1, 2, 3, 4, 5, 6].flatMap((plank) => {
+    const [top, joint, knot] = [
+      plank * 100,
+      120 + ((plank * 370) % 760),
+      (plank * 610 + 90) % 1000,
+    ];
+    const grain = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12].map((line) => {
+      const y = top + line * 7.7 + 3 * Math.sin(line * 5 + plank);
+      const swerve = 60 / (line - 6.5 + Math.sign(line - 6.5) * 4);
+      const drift = 5 * Math.sin(line * 2 + plank * 3);
+      return `M-200 ${y + drift}L${knot - 150} ${y}c90 0 100 ${swerve} 150 ${swerve}s60 ${-swerve} 150 ${-swerve}L1200 ${y - drift}`;
+    });
+    const nails = [-14, 14].map((x) => `M${joint + x} ${top + 22}h0m0 56h0`);
+    return [
+      svg("rect", { y: top, width: 1000, height: 100, opacity: ((plank * 3) % 5) / 22 }),
+      path(grain.join(""), "grain"),
+      svg("ellipse", { cx: knot, cy: top + 50, rx: 24, ry: 7, opacity: 0.25 }),
+      path(`M0 ${top + 2.5}h1000`, "edge"),
+      path(`M0 ${top}h1000M${joint} ${top}v100`, "gap"),
+      path(nails.join(""), "nails"),
+    ];
+  });
+  const element = picture("planks", "0 0 1000 700", parts);
+  element.setAttribute("preserveAspectRatio", "xMidYMid slice");
+  return element;
+}

@@ -23,7 +23,7 @@ export class Hand {
     tabindex: -1,
     onkeydown: (event) => this.#onKey(event),
   });
-  element = h("div", { class: "riffifi-hand" }, this.#open, this.#own);
+  element = h("div", { class: "riffifi held" }, this.#open, this.#own);
   /** @type {Map<string, HTMLButtonElement>} By the card's name. */
   #buttons = new Map();
   #roster;
@@ -34,7 +34,8 @@ export class Hand {
    * @param {Choice} choice
    */
   constructor(roster, choice) {
-    [this.#roster, this.#choice] = [roster, choice];
+    this.#roster = roster;
+    this.#choice = choice;
     this.element.dataset.players = String(roster.names.length);
   }
 

@@ -52,7 +52,8 @@ export class Story {
       words = [];
     }
     this.#view = settled.view;
-    const last = scenes.pop() ?? settled;
+    // The last round's score gets its time before the game's results cover it.
+    const last = (scenes.at(-1)?.event?.kind !== "score" && scenes.pop()) || settled;
     const { toMove, known } = settled;
     scenes.push({ ...last, view: settled.view, toMove, known, words: [...last.words, ...words] });
     for (let index = scenes.length - 1; index > 0; index--) {
