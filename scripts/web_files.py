@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from types import NoneType, UnionType
@@ -29,11 +30,22 @@ WEB = Path(__file__).parent.parent / "client" / "vabanque_web"
 
 _NOTICE = "// Written by scripts/generate.py. Do not edit.\n"
 _SCALARS = {int: "number", str: "string", bool: "boolean", Any: "any", NoneType: "undefined"}
+# The rules give the terminal's commands as examples, as in "on any table: chip A."
+_TYPED_EXAMPLES = re.compile(r": \w+ [A-L\d](?:, \w+ [A-L\d])*(?=\.)")
 
 
 def web_files() -> dict[Path, str]:
     files = {WEB / "generated/catalog.js": _catalog(), WEB / "generated/messages.d.ts": _messages()}
+    files[WEB / "generated/rules.json"] = _rules()
     return files | {WEB / f"generated/{game}.d.ts": _game_types(game) for game in GAMES}
+
+
+def _rules() -> str:
+    rules = {
+        name: {heading: _TYPED_EXAMPLES.sub("", text) for heading, text in board.rules.items()}
+        for name, board in BOARDS.items()
+    }
+    return json.dumps(rules, indent=2, ensure_ascii=False) + "\n"
 
 
 def _catalog() -> str:
@@ -41,7 +53,6 @@ def _catalog() -> str:
         name: {
             "title": board.title,
             "pitch": board.pitch,
-            "rules": board.rules,
             "defaults": {
                 size: GAMES[name].default_options(size) for size in GAMES[name].player_counts
             },
@@ -50,13 +61,13 @@ def _catalog() -> str:
         }
         for name, board in BOARDS.items()
     }
-    most = {"name": limits.NAME_CHARACTERS, "chat": limits.CHAT_CHARACTERS}
+    most = {"name": limits.NAME_CHARACTERS, "chat": limits.CHAT_CHARACTERS, "wait": limits.FREE_SEAT_AFTER}
     return _NOTICE + "".join(
         f"/** @type {{{kind}}} */\nexport const {name} = {json.dumps(value, ensure_ascii=False)};\n"
         for name, kind, value in [
             ("GAMES", 'Record<string, import("../games/contract.js").CatalogEntry>', games),
             ("LEVELS", "Record<string, string>", LEVELS),
-            ("MOST", "{name: number, chat: number}", most),
+            ("MOST", "{name: number, chat: number, wait: number}", most),
         ]
     )
 

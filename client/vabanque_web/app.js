@@ -3,8 +3,8 @@
 /** @import { Message, Requests } from "./generated/messages.js" */
 
 import { button, field, form, h, redraw } from "./dom.js";
-import { GAMES } from "./generated/catalog.js";
-import { byId, chime, closeDialogs, openDialog, toast } from "./notices.js";
+import { tellNews } from "./news.js";
+import { byId, clearNotices, openDialog, tell, toast } from "./notices.js";
 import { RequestError, Socket } from "./socket.js";
 import { State } from "./state.js";
 
@@ -15,7 +15,13 @@ import { State } from "./state.js";
  * @property {() => void} update Brings it up to date with the state.
  * @property {() => void} [close]
  */
-/** @typedef {{name: string, url: string, locked: boolean}} Server What `/server.json` says. */
+/** @typedef {{name: string, url: string, locked: boolean, page: string}} Server */
+
+/** @returns {Promise<Server | undefined>} */
+export const askServer = () =>
+  fetch("/server.json")
+    .then((response) => response.json())
+    .catch(() => undefined);
 
 /** The app is what every screen is given: the state, and the ways to act. */
 export class App {
@@ -89,10 +95,10 @@ export class App {
       if (!(error instanceof RequestError)) throw error;
       if (error.code === "offline" || room !== this.code) return;
       if (error.code === "bad_password") return this.#askPassword(room, how, password);
-      toast(error.message);
-      if (error.code === "room_full") return this.enter(room, "watch", password);
-      this.state.rooms.delete(room);
-      this.#backToLobby();
+      if (error.code !== "room_full") return this.#turnAway(room, error.message);
+      history.replaceState("watch", "");
+      toast("No seat is open for you, so you are watching.");
+      return this.enter(room, "watch", password);
     }
   }
 
@@ -139,35 +145,44 @@ export class App {
     }
     for (const update of this.#followers) update();
     this.#shown.screen.update();
-    const { status, refusal } = this.socket;
-    redraw(byId("connection"), [status, refusal], () => [
-      status === "off" && h("p", {}, refusal?.message ?? "No connection. Trying again…"),
-    ]);
+    const { trouble } = this.socket;
+    redraw(byId("connection"), trouble, () => [trouble && h("p", {}, trouble)]);
   }
 
   /** @param {Message} message */
   #receive(message) {
-    const hadTurn = "room" in message && this.state.rooms.get(message.room ?? "")?.turn;
+    tellNews(this, message);
     this.state.apply(message);
     if (message.type === "welcome") this.#resume(message.rooms, message.renamed);
-    if (message.type === "turn" && !(hadTurn && hadTurn.step === message.step)) chime();
-    if (message.type === "announcement") toast(`The host: ${message.text}`);
-    if (message.type === "notice" && message.room === this.code) {
-      if (message.seat !== this.room?.seat || message.kind === "freed") toast(message.message);
-    }
-    if (message.type === "invited") {
-      const title = GAMES[message.game]?.title;
-      toast(`${message.name} invites you to ${title}.`, ["Join", () => this.go(message.room)]);
-    }
-    if (message.type === "error") {
-      toast(message.message);
-      if (message.room === this.code && !this.room) this.#backToLobby();
-    }
-    if (message.type === "room" && this.state.rooms.get(message.room)?.seat === undefined) {
-      const isHeld = message.seats.some((seat) => seat.held_for === this.state.name);
-      if (isHeld && message.room === this.code) this.enter(message.room, "join");
-    }
+    if (message.type === "error" && message.room) this.#turnAway(message.room, message.message);
+    if (message.type === "room" || message.type === "lobby") this.#takeHeldSeat();
     this.changed();
+  }
+
+  /** Sit down if the room in the address bar holds a seat for the player, as after a lost token. */
+  #takeHeldSeat() {
+    const { code, room, state } = this;
+    if (room?.seat !== undefined || !state.holdsSeat(room ?? state.listed.get(code))) return;
+    clearNotices();
+    this.enter(code, "join");
+  }
+
+  /**
+   * Say why the player cannot be in a room, and take them out of it.
+   * @param {string} room
+   * @param {string} reason
+   */
+  #turnAway(room, reason) {
+    this.state.rooms.delete(room);
+    if (room === this.code) this.#backToLobby();
+    tell(`Room ${room}`, reason);
+  }
+
+  /** Reload if the server has been upgraded, or old code would meet new files. */
+  async #followUpgrade() {
+    const server = (await askServer()) ?? this.server;
+    if (server.page !== this.server.page) location.reload();
+    this.server = server;
   }
 
   /**
@@ -183,6 +198,7 @@ export class App {
     }
     if (code && !seated.includes(code)) this.enter(code, room ? "watch" : this.#how);
     this.ask("watch_lobby", {});
+    this.#followUpgrade();
   }
 
   /** @returns {"join" | "watch"} */
@@ -191,11 +207,11 @@ export class App {
   }
 
   #arrive() {
-    closeDialogs();
+    clearNotices();
     for (const room of this.state.rooms.values()) {
       if (room.code === this.code || (room.seat !== undefined && !room.ending)) continue;
       this.state.rooms.delete(room.code);
-      this.ask("leave", { room: room.code });
+      this.socket.ask("leave", { room: room.code }).catch(() => {}); // or it ends with the socket
     }
     if (this.code && !this.room && this.socket.status === "on") this.enter(this.code, this.#how);
     this.changed();
@@ -218,6 +234,7 @@ export class App {
       autofocus: true,
       autocomplete: "off",
     });
+    const hint = "Lost your seat here? Keep this open while the room's creator gives it back.";
     const dialog = openDialog(
       `Room ${room} is locked`,
       form(
@@ -232,8 +249,10 @@ export class App {
           h("button", { class: "primary" }, "Enter"),
         ),
       ),
+      h("p", { class: "faint" }, hint),
     );
     dialog.addEventListener("close", () => {
+      if (this.state.holdsSeat(this.state.listed.get(room))) return;
       if (dialog.returnValue) this.enter(room, how, dialog.returnValue);
       else if (room === this.code && !this.room) this.#backToLobby();
     });

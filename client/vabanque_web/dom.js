@@ -113,15 +113,18 @@ export function form(submit, attributes, ...children) {
   return h("form", { onsubmit, ...attributes }, ...children);
 }
 
+/** @type {Record<string, Promise<unknown>>} */
+const styles = {};
+
 /**
  * Load a style sheet once, and wait for it.
- * @param {URL} url
+ * @param {string} href
  */
-export function loadStyle(url) {
-  if (document.querySelector(`link[href="${url}"]`)) return Promise.resolve();
-  return new Promise((onload, onerror) => {
-    document.head.append(h("link", { rel: "stylesheet", href: url.href, onload, onerror }));
+export function loadStyle(href) {
+  styles[href] ??= new Promise((onload, onerror) => {
+    document.head.append(h("link", { rel: "stylesheet", href, onload, onerror }));
   });
+  return styles[href];
 }
 
 export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;

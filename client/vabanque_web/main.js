@@ -2,12 +2,12 @@
 
 /** @import { Screen } from "./app.js" */
 
-import { App } from "./app.js";
+import { App, askServer } from "./app.js";
 import { recall } from "./saved.js";
-import { entryScreen, replacedScreen, waitScreen } from "./screens/entry.js";
+import { closedScreen, entryScreen, replacedScreen, waitScreen } from "./screens/entry.js";
 import { lobbyScreen } from "./screens/lobby.js";
 import { waitingScreen } from "./screens/waiting.js";
-import { tableScreen } from "./table/screen.js";
+import { tableScreen } from "./table/load.js";
 
 /**
  * @param {App} app
@@ -17,17 +17,16 @@ function route(app) {
   const { room, socket } = app;
   if (socket.status === "replaced") return ["replaced", () => replacedScreen(app)];
   if (socket.status === "idle" || socket.status === "refused")
-    return ["entry", () => entryScreen(app)];
+    return [`entry ${socket.refusal?.message}`, () => entryScreen(app)];
   if (!app.state.name || (app.code && !room)) return ["wait", waitScreen];
   if (!room) return ["lobby", () => lobbyScreen(app)];
-  if (!room.push?.view) return [`waiting ${room.code}`, () => waitingScreen(app, room)];
-  return [`table ${room.code} ${room.seat}`, () => tableScreen(app, room)];
+  if (room.push?.view) return [`table ${room.code} ${room.seat}`, () => tableScreen(app, room)];
+  if (room.ending) return ["closed", () => closedScreen(app)];
+  if (!room.seats.some((seat) => seat.open)) return ["wait", waitScreen];
+  return [`waiting ${room.code}`, () => waitingScreen(app, room)];
 }
 
-const fallback = { name: location.hostname, url: `${location.origin}/`, locked: false };
-const server = await fetch("/server.json")
-  .then((response) => response.json())
-  .catch(() => fallback);
-const app = new App(server, route);
+const fallback = { name: location.hostname, url: `${location.origin}/`, locked: false, page: "" };
+const app = new App((await askServer()) ?? fallback, route);
 if (recall("name")) app.socket.start();
 app.changed();

@@ -12,16 +12,25 @@ const ANNOUNCED_KEPT = 20;
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
+export const topDialog = () => [...document.querySelectorAll("dialog[open]")].at(-1);
+
 /**
- * Show a sentence for a while, with a button if there is something to do about it.
+ * Find a live region. An open dialog has its own, since it makes the rest of the page inert.
+ * @param {string} name
+ */
+const region = (name) =>
+  /** @type {Element} */ ((topDialog() ?? document.body).querySelector(`:scope > .${name}`));
+
+/**
+ * Show a sentence for a while or until it is tapped, with a button if there is something to do.
  * @param {string} text
  * @param {[label: string, action: () => unknown]} [offer]
  */
 export function toast(text, offer) {
   const element = h("p", { class: "toast" }, h("span", {}, text));
-  if (offer) element.append(button(offer[0], () => [element.remove(), offer[1]()]));
-  const toasts = document.querySelector("dialog[open] .toasts") ?? byId("toasts");
-  toasts.replaceChildren(...[...toasts.children].slice(-1), element);
+  element.onclick = () => element.remove();
+  if (offer) element.append(button(...offer));
+  region("toasts").replaceChildren(element);
   setTimeout(() => element.remove(), offer ? 4 * TOAST_MS : TOAST_MS);
 }
 
@@ -30,7 +39,7 @@ export function toast(text, offer) {
  * @param {string} text
  */
 export function announce(text) {
-  const log = byId("announcer");
+  const log = region("announcer");
   log.append(h("p", {}, text));
   if (log.childElementCount > ANNOUNCED_KEPT) log.firstElementChild?.remove();
 }
@@ -52,6 +61,7 @@ export function openDialog(title, ...children) {
     },
     h("header", {}, h("h2", {}, title), close),
     h("div", { class: "toasts", role: "status" }),
+    h("div", { class: "announcer unseen", role: "log" }),
     h("div", { class: "body", tabindex: 0 }, ...children),
   );
   document.body.append(dialog);
@@ -75,15 +85,27 @@ export function confirmFirst(title, consequence, action) {
   );
 }
 
-export function closeDialogs() {
+/**
+ * Say something that must not be missed. It stays until the player closes it.
+ * @param {string} title
+ * @param {string} text
+ */
+export function tell(title, text) {
+  const close = button("OK", () => dialog.close(), { class: "primary", autofocus: true });
+  const dialog = openDialog(title, h("p", { role: "alert" }, text), close);
+}
+
+/** Close every dialog and toast. */
+export function clearNotices() {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  region("toasts").replaceChildren();
 }
 
 /** @type {AudioContext | undefined} */
 let audio;
 
 // A browser allows sound only after a touch or a key, and a phone's sleep suspends it again.
-for (const gesture of ["pointerup", "keydown"]) {
+for (const gesture of ["click", "keydown"]) {
   addEventListener(gesture, () => {
     audio ??= new AudioContext();
     audio.resume().catch(() => {});

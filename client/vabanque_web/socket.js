@@ -12,7 +12,15 @@ const PONG_MS = 5000;
 const PONG_ON_WAKING_MS = 1500;
 const LONGEST_RETRY_MS = 3000;
 // Trying again cannot help with these, until the player does something.
-const FINAL = ["bad_password", "bad_request", "banned", "tls_required", "unsupported_protocol"];
+const FINAL = [
+  "bad_password",
+  "bad_request",
+  "banned",
+  "removed",
+  "replaced",
+  "tls_required",
+  "unsupported_protocol",
+];
 
 /** A request was refused, or could not be sent. The message is for the player. */
 export class RequestError extends Error {
@@ -54,8 +62,13 @@ export class Socket {
     this.#onStatus = onStatus;
     const wake = () => document.hidden || this.#wake();
     document.addEventListener("visibilitychange", wake);
-    addEventListener("pageshow", wake);
-    addEventListener("online", wake);
+    document.addEventListener("resume", wake);
+    for (const event of ["pageshow", "online", "offline"]) addEventListener(event, wake);
+  }
+
+  /** Why the page is off, while it keeps trying. */
+  get trouble() {
+    return this.status === "off" ? (this.refusal?.message ?? "No connection. Trying again…") : "";
   }
 
   /** Connect as the saved player, and take over from any other tab. */
@@ -121,13 +134,15 @@ export class Socket {
       keep("token", ""); // another server is at this address now
       return this.#connect();
     }
+    if (!FINAL.includes(refusal.code)) return this.#retry(refusal);
     this.refusal = refusal;
-    if (refusal.code !== "replaced" && !FINAL.includes(refusal.code)) return this.#retry();
     this.#abandon();
     this.#setStatus(refusal.code === "replaced" ? "replaced" : "refused");
   }
 
-  #retry() {
+  /** @param {Refusal} [refusal] */
+  #retry(refusal) {
+    this.refusal = refusal;
     this.#abandon();
     this.#setStatus("off");
     const wait = Math.min(250 * 2 ** this.#failures++, LONGEST_RETRY_MS);

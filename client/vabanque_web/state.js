@@ -29,11 +29,13 @@ export class Room {
   /** @type {string[]} */
   watchers = [];
   chat = new Chat();
-  rematchAsked = false;
+  /** The latest notice that someone wants a rematch. */
+  rematchNews = "";
   #eventCount = 0;
   #isCatchingUp = true;
   #msLeft = 0;
   #clockReadAt = 0;
+  #waitingSince = 0;
 
   /** @param {Joined} joined */
   constructor(joined) {
@@ -73,6 +75,11 @@ export class Room {
     return Math.max(0, this.#msLeft - passed);
   }
 
+  /** How long the table has waited for this move, as far as the page has seen. */
+  get msWaited() {
+    return Date.now() - this.#waitingSince;
+  }
+
   /** @param {Joined} joined */
   rejoin(joined) {
     [this.joined, this.seats, this.#isCatchingUp] = [joined, joined.seats, true];
@@ -81,6 +88,7 @@ export class Room {
   /** @param {RoomInfo} info */
   setInfo(info) {
     this.#setClock(this.msLeft); // a pause stops it here, and its end starts it from here
+    if (this.info?.paused_by) this.#waitingSince = Date.now();
     [this.info, this.seats] = [info, info.seats];
   }
 
@@ -89,6 +97,7 @@ export class Room {
     const events = this.#isCatchingUp ? push.events.slice(this.#eventCount) : push.events;
     this.#isCatchingUp = false;
     this.#eventCount += events.length;
+    if (push.step !== this.push?.step) this.#waitingSince = Date.now();
     this.pushes.push({ ...push, events });
     this.#setClock("ms_left" in push ? push.ms_left : 0);
   }
@@ -111,6 +120,14 @@ export class State {
   people = [];
   online = 0;
   chat = new Chat();
+
+  /**
+   * Return whether a room has a seat that is held for the player.
+   * @param {{seats: {held_for?: string}[]}} [room]
+   */
+  holdsSeat(room) {
+    return !!room?.seats.some((seat) => seat.held_for === this.name);
+  }
 
   /** @param {Message} message */
   apply(message) {
@@ -136,7 +153,7 @@ export class State {
         break;
       case "notice":
         room?.chat.add({ text: message.message });
-        if (room && message.kind === "rematch") room.rematchAsked = true;
+        if (room && message.kind === "rematch") room.rematchNews = message.message;
         break;
       case "watchers":
         if (room) room.watchers = message.names;

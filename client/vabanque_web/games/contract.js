@@ -1,9 +1,7 @@
-/** This module defines what a game's folder gives the page, and loads that on first need. */
+/** This module defines what a game's folder gives the page. It holds types alone. */
 
 /** @import { Choice } from "../table/choice.js" */
 /** @import { Roster } from "./roster.js" */
-
-import { loadStyle } from "../dom.js";
 
 /** @typedef {Record<string, string | number>} Move A move, or a part of one. */
 
@@ -51,17 +49,9 @@ import { loadStyle } from "../dom.js";
  * @typedef {object} CatalogEntry
  * @property {string} title
  * @property {string} pitch
- * @property {Record<string, string>} rules By heading.
  * @property {Record<string, Record<string, number | boolean>>} defaults The options, by table size.
  * @property {Record<string, string>} labels Of the options.
  * @property {Record<string, number[]>} values Of those options that are numbers.
  */
 
-/**
- * @param {string} name
- * @returns {Promise<Game>}
- */
-export async function loadGame(name) {
-  const style = loadStyle(new URL(`./${name}/board.css`, import.meta.url));
-  return (await Promise.all([import(`./${name}/game.js`), style]))[0];
-}
+export {};

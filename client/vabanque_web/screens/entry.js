@@ -47,12 +47,20 @@ export function entryScreen(app) {
       {},
       field("Name", name),
       isLocked && field("Server password", password),
-      refusal &&
-        h("p", { class: "problem", role: "alert" }, refusal.message.replace("`name`", "A name")),
+      refusal && h("p", { class: "problem", role: "alert" }, explain(refusal)),
       h("button", { class: "primary" }, app.code ? "Sit down" : "Come in"),
     ),
     encryptionNote(),
   );
+}
+
+/**
+ * Word a refusal. The server's own advice on encryption is meant for the terminal.
+ * @param {{code: string, message: string}} refusal
+ */
+function explain({ code, message }) {
+  if (code !== "tls_required") return message.replace("`name`", "A name");
+  return `This server takes only encrypted connections. Open https://${location.host}/ instead.`;
 }
 
 export function nameInput() {
@@ -85,4 +93,13 @@ export function replacedScreen(app) {
   );
 }
 
-export const waitScreen = () => card(h("h1", { class: "faint", tabindex: -1 }, "Connecting…"));
+/** @param {App} app */
+export function closedScreen(app) {
+  return card(
+    h("h1", { tabindex: -1 }, "This room has closed"),
+    h("p", {}, "The server's host closed it, or its game did not start in time."),
+    button("To the lobby", () => app.go(""), { class: "primary" }),
+  );
+}
+
+export const waitScreen = () => card(h("h1", { class: "faint", tabindex: -1 }, "One moment…"));

@@ -8,10 +8,12 @@ import { GAMES } from "../generated/catalog.js";
 import { iconButton } from "../icons.js";
 import { openDialog } from "../notices.js";
 import { keep } from "../saved.js";
-import { chatButton } from "./chat.js";
+import { headingWithChat } from "./chat.js";
 import { encryptionNote, nameInput } from "./entry.js";
 import { openNewRoom } from "./new-room.js";
 import { invitation, roomFacts, soundSwitch } from "./parts.js";
+
+/** @typedef {[RoomInfo, "Your turn" | "Your seat" | "Open" | "Join" | "Watch"]} Row */
 
 /**
  * @param {App} app
@@ -19,21 +21,35 @@ import { invitation, roomFacts, soundSwitch } from "./parts.js";
  */
 export function lobbyScreen(app) {
   const { state } = app;
-  const [mine, others, people] = [
-    h("section"),
-    h("ul", { class: "rows" }),
-    h("ul", { class: "tags" }),
-  ];
+  const [mine, underWay] = [h("section"), h("section")];
+  const [waiting, people] = [h("ul", { class: "rows" }), h("ul", { class: "tags" })];
   const online = h("h2");
-  const chat = chatButton(app, state.chat, (text) => app.ask("lobby_say", { text }));
+  const chat = headingWithChat(app, h("h1", { tabindex: -1 }, "Vabanque"), state.chat, (text) =>
+    app.ask("lobby_say", { text }),
+  );
   const code = h("input", {
     required: true,
-    pattern: "[A-Za-z ]{4,20}",
+    pattern: " *([A-Za-z] *){4,16}",
+    title: "A code has four letters or more.",
     autocapitalize: "characters",
     autocomplete: "off",
     spellcheck: "false",
     class: "code",
   });
+  const goToCode = () => app.go(code.value.replaceAll(" ", "").toUpperCase());
+  const friends = h(
+    "section",
+    {},
+    h("h2", {}, "Play with friends"),
+    waiting,
+    form(
+      goToCode,
+      { class: "inline" },
+      field("Room code", code),
+      h("button", {}, "Go"),
+      button("New room", () => openNewRoom(app), { class: "primary" }),
+    ),
+  );
   const element = h(
     "div",
     { class: "page" },
@@ -41,8 +57,7 @@ export function lobbyScreen(app) {
       "header",
       { class: "bar" },
       h("img", { src: "/static/icon.svg", alt: "", class: "logo" }),
-      h("h1", { tabindex: -1 }, "Vabanque"),
-      chat.element,
+      chat.elements,
       iconButton("share", "Invite friends", () =>
         openDialog("Invite friends", invitation(app, "")),
       ),
@@ -51,23 +66,12 @@ export function lobbyScreen(app) {
     h(
       "div",
       { class: "columns" },
-      h("div", {}, mine, h("section", {}, h("h2", {}, "Play against bots"), gameTiles(app))),
+      h("div", {}, mine, friends),
       h(
         "div",
         {},
-        h(
-          "section",
-          {},
-          h("h2", {}, "Play with friends"),
-          others,
-          button("New room", () => openNewRoom(app), { class: "primary wide" }),
-          form(
-            () => app.go(code.value.replaceAll(" ", "").toUpperCase()),
-            { class: "inline" },
-            field("Room code", code),
-            h("button", {}, "Go"),
-          ),
-        ),
+        h("section", {}, h("h2", {}, "Play against bots"), gameTiles(app)),
+        underWay,
         h("section", {}, online, people),
       ),
     ),
@@ -75,30 +79,24 @@ export function lobbyScreen(app) {
 
   function update() {
     chat.update();
-    const seated = [...state.rooms.values()].filter((room) => room.info && !room.ending);
+    const seated = [...state.rooms.values()].filter((room) => !room.ending);
     seated.sort((one, other) => Number(!one.turn) - Number(!other.turn));
-    const rows = seated.map(
-      (room) => /** @type {[RoomInfo, boolean]} */ ([room.info, !!room.turn]),
+    /** @type {Row[]} */
+    const own = seated.flatMap(({ info, turn }) =>
+      info ? [[info, turn ? "Your turn" : "Open"]] : [],
     );
-    mine.hidden = !rows.length;
-    redraw(mine, rows, () => [
-      h("h2", {}, "Your games"),
-      h(
-        "ul",
-        { class: "rows" },
-        rows.map(([info, isMyTurn]) => roomRow(app, info, isMyTurn ? "Your turn" : "Open")),
-      ),
-    ]);
-    const listed = [...state.listed.values()]
-      .filter((info) => !state.rooms.has(info.room))
-      .reverse();
-    listed.sort(
-      (one, other) => Number(one.state !== "waiting") - Number(other.state !== "waiting"),
-    );
-    redraw(others, listed, () => [
-      listed.map((info) => roomRow(app, info, info.state === "waiting" ? "Join" : "Watch")),
-      !listed.length &&
-        h("li", { class: "faint" }, "No room is open. Make one, and pass its code on."),
+    const [open, full] = /** @type {Row[][]} */ ([[], []]);
+    for (const info of [...state.listed.values()].reverse()) {
+      if (state.rooms.has(info.room)) continue;
+      if (state.holdsSeat(info)) own.push([info, "Your seat"]);
+      else if (info.state === "waiting") open.push([info, "Join"]);
+      else full.push([info, "Watch"]);
+    }
+    drawSection(app, mine, "Your games", own);
+    drawSection(app, underWay, "Games under way", full);
+    redraw(waiting, open, () => [
+      open.map((row) => roomRow(app, row)),
+      !open.length && h("li", { class: "faint" }, "No room is open. Make one for your friends."),
     ]);
     setText(online, `Who is on (${state.online})`);
     redraw(people, [state.people, state.name], () =>
@@ -132,10 +130,27 @@ function gameTiles(app) {
 
 /**
  * @param {App} app
- * @param {RoomInfo} info
- * @param {"Your turn" | "Open" | "Join" | "Watch"} action
+ * @param {HTMLElement} section
+ * @param {string} heading
+ * @param {Row[]} rows
  */
-function roomRow(app, info, action) {
+function drawSection(app, section, heading, rows) {
+  section.hidden = !rows.length;
+  redraw(section, rows, () => [
+    h("h2", {}, heading),
+    h(
+      "ul",
+      { class: "rows" },
+      rows.map((row) => roomRow(app, row)),
+    ),
+  ]);
+}
+
+/**
+ * @param {App} app
+ * @param {Row} row
+ */
+function roomRow(app, [info, action]) {
   const names = info.seats.flatMap((seat) => (seat.name ? [seat.name] : []));
   const count = info.state === "waiting" ? `${names.length} of ${info.players}` : "under way";
   const onclick = () => app.go(info.room, action === "Watch" ? "watch" : "join");
@@ -158,10 +173,10 @@ function roomRow(app, info, action) {
         h(
           "small",
           {},
-          [count, ...roomFacts(info), info.locked && "locked"].filter(Boolean).join(" · "),
+          [count, info.locked && "locked", ...roomFacts(info)].filter(Boolean).join(" · "),
         ),
       ),
-      h("em", { class: action === "Your turn" ? "badge lit" : "badge" }, action),
+      h("em", { class: /Your|Join/.test(action) ? "badge lit" : "badge" }, action),
     ),
   );
 }

@@ -53,13 +53,7 @@ export function openNewRoom(app, quickGame) {
         choice.players,
         (players) => set({ players }),
       ),
-      quickGame &&
-        segments(
-          "Bots",
-          Object.keys(LEVELS).map((name) => [name, name]),
-          level,
-          (name) => (level = name),
-        ),
+      quickGame && levelChoice(level, (name) => (level = name)),
       toggle("Rated, for members", choice.rated, (rated) => set({ rated })),
     ]);
     redraw(more, [choice.game, choice.players], () => [
@@ -97,8 +91,8 @@ export function openNewRoom(app, quickGame) {
     });
     start.disabled = false;
     if (!joined) return;
-    if (quickGame) fillWithBots(app, joined.room, choice.players - 1, level);
     app.go(joined.room);
+    if (quickGame) seatBots(app, joined.room, joined.seats.slice(1), level);
   }
 
   const start = h(
@@ -109,20 +103,41 @@ export function openNewRoom(app, quickGame) {
   draw();
   openDialog(
     quickGame ? `${GAMES[quickGame].title} against bots` : "New room",
-    form(create, {}, basics, h("details", {}, h("summary", {}, "More options"), more), start),
+    form(
+      create,
+      {},
+      basics,
+      h("details", {}, h("summary", {}, "More options"), more),
+      h("div", { class: "footer" }, start),
+    ),
   );
 }
 
 /**
+ * Put bots in open seats, also in those that are held for someone who has not come.
  * @param {App} app
  * @param {string} room
- * @param {number} count
+ * @param {import("../generated/messages.js").SeatInfo[]} seats
  * @param {string} level
  */
-export async function fillWithBots(app, room, count, level) {
-  for (let added = 0; added < count; added++) {
-    if (!(await app.ask("add_bot", { room, strategy: LEVELS[level] }))) return;
+export function seatBots(app, room, seats, level) {
+  for (const { seat, held_for } of seats) {
+    if (held_for) app.ask("free_seat", { room, seat });
+    app.ask("add_bot", { room, seat, strategy: LEVELS[level] });
   }
+}
+
+/**
+ * @param {string} level
+ * @param {(level: string) => unknown} change
+ */
+export function levelChoice(level, change) {
+  return segments(
+    "Bots",
+    Object.keys(LEVELS).map((name) => [name, name]),
+    level,
+    change,
+  );
 }
 
 /**
@@ -133,7 +148,7 @@ export async function fillWithBots(app, room, count, level) {
  * @param {T} chosen
  * @param {(value: T) => unknown} change
  */
-export function segments(legend, choices, chosen, change) {
+function segments(legend, choices, chosen, change) {
   const radios = choices.map(([value, label]) => {
     const attributes = {
       type: "radio",

@@ -2,9 +2,10 @@
 
 /** @import { App } from "../app.js" */
 
-import { h } from "../dom.js";
+import { h, setText } from "../dom.js";
 import { GAMES } from "../generated/catalog.js";
-import { openDialog } from "../notices.js";
+import { iconButton } from "../icons.js";
+import { openDialog, toast } from "../notices.js";
 import { keep, recall } from "../saved.js";
 
 /**
@@ -21,7 +22,8 @@ export function invitation(app, code) {
     h(
       "figcaption",
       {},
-      h("span", {}, "Scan this on the same Wi-Fi, or open"),
+      code && h("strong", { class: "code" }, code),
+      h("span", {}, "Scan on the same Wi-Fi, or open"),
       h("b", {}, url),
       url.startsWith("http:") &&
         h("small", {}, "Type the http:// too, and go on if the browser warns."),
@@ -81,6 +83,21 @@ export function toggle(label, checked, change) {
   return h("label", { class: "toggle" }, h("span", {}, label), input);
 }
 
+/**
+ * Build the button that leads to the lobby. It counts the other games that wait for the player.
+ * @param {App} app
+ */
+export function backButton(app) {
+  const element = iconButton("back", "Lobby", () => app.go(""));
+  const dot = h("b", { class: "count", "aria-hidden": "true" });
+  element.append(dot);
+  function update() {
+    const waiting = [...app.state.rooms.values()].filter((room) => room.turn && room !== app.room);
+    setText(dot, waiting.length ? String(waiting.length) : "");
+  }
+  return { element, update };
+}
+
 export function soundSwitch() {
   return toggle("Sound and buzz on your turn", !recall("muted"), (on) =>
     keep("muted", on ? "" : "yes"),
@@ -88,11 +105,15 @@ export function soundSwitch() {
 }
 
 /** @param {string} game */
-export function openRules(game) {
-  const { title, rules } = GAMES[game];
-  const sections = Object.entries(rules).flatMap(([heading, text]) => [
+export async function openRules(game) {
+  const all = await fetch("/static/generated/rules.json").then(
+    (response) => response.json(),
+    () => toast("The rules did not load. Try again when the connection is back."),
+  );
+  if (!all) return;
+  const sections = Object.entries(all[game]).flatMap(([heading, text]) => [
     h("h3", {}, heading),
     h("p", {}, text),
   ]);
-  openDialog(`How to play ${title}`, sections);
+  openDialog(`How to play ${GAMES[game].title}`, sections);
 }

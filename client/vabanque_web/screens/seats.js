@@ -7,7 +7,9 @@
 import { button, h } from "../dom.js";
 import { LEVELS } from "../generated/catalog.js";
 import { seatMark } from "../icons.js";
-import { confirmFirst } from "../notices.js";
+import { clearNotices, confirmFirst } from "../notices.js";
+
+const HEIRS_SHOWN = 8;
 
 /**
  * Say in a word or two what is special about a seat, or return "".
@@ -21,6 +23,23 @@ export function seatNote(seat) {
     return `${Object.keys(LEVELS).find((level) => LEVELS[level] === seat.bot) ?? seat.bot} bot`;
   if (!seat.connected) return seat.browser ? "asleep" : "away";
   return seat.program ? "program" : "";
+}
+
+/** @param {SeatInfo} seat */
+export const isAway = (seat) => !seat.open && !seat.connected && (!seat.bot || !!seat.stand_in);
+
+/**
+ * List whom the creator may give a seat to: the watchers, then the latest to come to the lobby.
+ * Someone who has lost their token is one of these, under any name.
+ * @param {App} app
+ * @param {Room} room
+ */
+export function heirs({ state }, room) {
+  if (!room.joined.creator || room.ending) return [];
+  const idle = state.people.filter((person) => !person.room && !person.program);
+  const names = new Set([...idle.map(({ name }) => name), ...room.watchers].reverse());
+  for (const { name = "" } of [state, ...room.seats]) names.delete(name);
+  return [...names].slice(0, HEIRS_SHOWN);
 }
 
 /**
@@ -37,6 +56,7 @@ export function seatList(app, room) {
       seatMark(seat.seat),
       h("span", {}, name, note && h("small", {}, note)),
       seatActions(app, room, seat),
+      isAway(seat) && giveButtons(app, room, seat.seat),
     );
   });
   const watchers = room.watchers.map((name) =>
@@ -81,7 +101,23 @@ function seatActions(app, room, seat) {
  * @param {Room} room
  * @param {number} seat
  */
-function sitDown(app, room, seat) {
+function giveButtons(app, room, seat) {
+  const buttons = heirs(app, room).map((to) =>
+    button(
+      `Give to ${to}`,
+      async () => (await app.ask("free_seat", { room: room.code, seat, to })) && clearNotices(),
+      { "data-key": `${seat} ${to}` },
+    ),
+  );
+  return buttons.length > 0 && h("div", { class: "tags" }, buttons);
+}
+
+/**
+ * @param {App} app
+ * @param {Room} room
+ * @param {number} seat
+ */
+export function sitDown(app, room, seat) {
   const sit = () => app.ask("join", { room: room.code, seat });
   if (!(room.push && room.rated && app.state.member)) return sit();
   confirmFirst(

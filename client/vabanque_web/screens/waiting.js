@@ -3,14 +3,15 @@
 /** @import { App, Screen } from "../app.js" */
 /** @import { Room } from "../state.js" */
 
-import { button, h, redraw } from "../dom.js";
-import { GAMES, LEVELS } from "../generated/catalog.js";
+import { button, h, redraw, setText } from "../dom.js";
+import { GAMES } from "../generated/catalog.js";
 import { iconButton } from "../icons.js";
 import { toast } from "../notices.js";
-import { chatButton } from "./chat.js";
-import { fillWithBots, segments, USUAL_LEVEL } from "./new-room.js";
-import { invitation, openRules, roomFacts, toggle } from "./parts.js";
-import { leaveButton, seatList } from "./seats.js";
+import { loadTable } from "../table/load.js";
+import { headingWithChat } from "./chat.js";
+import { levelChoice, seatBots, USUAL_LEVEL } from "./new-room.js";
+import { backButton, invitation, openRules, roomFacts, toggle } from "./parts.js";
+import { heirs, leaveButton, seatList } from "./seats.js";
 
 /**
  * @param {App} app
@@ -19,75 +20,73 @@ import { leaveButton, seatList } from "./seats.js";
  */
 export function waitingScreen(app, room) {
   const { code, joined } = room;
-  const chat = chatButton(app, room.chat, (text) => app.ask("say", { room: code, text }));
-  const [seats, guests] = [h("section"), h("section")];
+  const heading = h("h1", { tabindex: -1 }, GAMES[joined.game].title);
+  const chat = headingWithChat(app, heading, room.chat, (text) =>
+    app.ask("say", { room: code, text }),
+  );
+  const back = backButton(app);
+  const [seats, guests, start] = [
+    h("div", { class: "stack" }),
+    h("section"),
+    h("div", { class: "footer" }),
+  ];
+  const count = h("h2", { "aria-live": "polite" });
   let level = USUAL_LEVEL;
   const element = h(
     "div",
-    { class: "page" },
+    { class: "page waiting" },
     h(
       "header",
       { class: "bar" },
-      iconButton("back", "Lobby", () => app.go("")),
-      h("h1", { tabindex: -1 }, GAMES[joined.game].title, " ", h("span", { class: "code" }, code)),
-      chat.element,
+      back.element,
+      chat.elements,
       iconButton("rules", "Rules", () => openRules(joined.game)),
     ),
     h(
       "div",
       { class: "columns" },
-      seats,
-      h("div", {}, invitation(app, code), guests, leaveButton(app, room)),
+      invitation(app, code),
+      h("section", {}, count, seats, guests, leaveButton(app, room), start),
     ),
   );
-
-  /** @param {number} empty */
-  function botControls(empty) {
-    if (room.info?.starter && !room.joined.creator) {
-      return [
-        h(
-          "p",
-          { class: "faint" },
-          `The game starts when the table is full, or when ${room.info.starter} adds bots.`,
-        ),
-      ];
-    }
-    const levels = Object.keys(LEVELS).map(
-      (name) => /** @type {[string, string]} */ ([name, name]),
-    );
-    return [
-      segments("Bots", levels, level, (name) => (level = name)),
-      h(
-        "div",
-        { class: "actions" },
-        empty > 1 && button("Add a bot", () => fillWithBots(app, code, 1, level)),
-        button("Start with bots", () => fillWithBots(app, code, empty, level), {
-          class: "primary",
-        }),
-      ),
-    ];
-  }
+  loadTable(joined.game).catch(() => {}); // so that the game starts at once; its screen tells of a failure
 
   function update() {
     chat.update();
-    const empty = room.seats.filter((seat) => seat.open).length;
-    const belongs = !room.ending && (room.seat !== undefined || room.joined.creator);
+    back.update();
+    const empty = room.seats.filter((seat) => seat.open);
+    const { creator } = room.joined;
+    const belongs = room.seat !== undefined || creator;
+    const starter = !creator && room.info?.starter;
     const isAlone = room.seats.every((seat) => seat.open || seat.bot || seat.seat === room.seat);
-    redraw(seats, [room.seats, room.seat, room.watchers, room.info, room.ending], () => [
-      h(
-        "h2",
-        { role: "status" },
-        room.ending ? "This room has closed" : `Waiting for ${empty} more`,
-      ),
+    setText(count, `Waiting for ${empty.length} more`);
+    redraw(seats, [room.seats, room.seat, room.watchers, room.info, heirs(app, room)], () => [
       h("p", { class: "faint" }, roomFacts({ ...joined, rated: room.rated }).join(" · ")),
       seatList(app, room),
-      belongs && botControls(empty),
-      belongs &&
-        room.joined.creator &&
+      belongs && !starter && levelChoice(level, (name) => (level = name)),
+      creator &&
         isAlone &&
         toggle("Rated, for members", !!room.rated, (rated) =>
           app.ask("set_rated", { room: code, rated }),
         ),
+    ]);
+    start.hidden = !belongs;
+    redraw(start, [empty, starter], () => [
+      starter
+        ? h(
+            "p",
+            { class: "faint" },
+            `The game starts when the table is full, or when ${starter} adds bots.`,
+          )
+        : h(
+            "div",
+            { class: "actions" },
+            empty.length > 1 &&
+              button("Add a bot", () => seatBots(app, code, empty.slice(-1), level)),
+            button("Start with bots", () => seatBots(app, code, empty, level), {
+              class: "primary",
+            }),
+          ),
     ]);
     const idle = belongs
       ? app.state.people.filter((person) => !person.room && person.name !== app.state.name)

@@ -5,15 +5,17 @@
 /** @import { PastGame } from "../generated/messages.js" */
 /** @import { Room } from "../state.js" */
 
-import { button, h, redraw } from "../dom.js";
+import { button, h, loadStyle, redraw } from "../dom.js";
 import { seatMark } from "../icons.js";
-import { announce, openDialog } from "../notices.js";
+import { announce, openDialog, topDialog } from "../notices.js";
 
-/** An ending opens the results once, and gives the buttons that stay below the board. */
+await loadStyle("/static/table/ending.css");
+
+/** An ending opens the results once, and has the buttons that stay below the board. */
 export class Ending {
+  element = h("div", { class: "actions" });
   /** @type {PastGame | undefined} */
   #result;
-  #hasOpened = false;
 
   /**
    * @param {App} app
@@ -26,110 +28,120 @@ export class Ending {
     this.room = room;
     this.game = game;
     this.story = story;
-  }
-
-  get buttons() {
-    return h(
-      "div",
-      { class: "actions" },
-      button("Results", () => this.#open()),
-      this.#rematchButton(),
-    );
-  }
-
-  update() {
-    if (this.#hasOpened) return;
-    this.#hasOpened = true;
     announce(this.#headline());
-    if (!document.querySelector("dialog[open]")) this.#open();
-    this.app.socket.ask("get_result", { room: this.room.code }).then(
+    if (!topDialog()) this.#open();
+    app.socket.ask("get_result", { room: room.code }).then(
       ({ result }) => {
         this.#result = result;
-        this.app.changed();
+        app.changed();
       },
       () => {}, // the scores are here already, and only the ratings are missed
     );
   }
 
+  update() {
+    redraw(this.element, [this.room.rematchNews, this.#rematchCode], () => [
+      button("Results", () => this.#open()),
+      this.#nextButton(),
+    ]);
+  }
+
+  /** The rematch's room, which a notice names only in its sentence. */
+  get #rematchCode() {
+    const words = this.room.rematchNews.match(/[A-Z]{4,}/g) ?? [];
+    return words.reverse().find((word) => this.app.state.listed.has(word));
+  }
+
   #open() {
     const { app, room } = this;
-    const scores = h("div", { class: "stack" });
-    const actions = h(
-      "div",
-      { class: "actions" },
-      button("Lobby", () => app.go("")),
-      this.#rematchButton(),
+    const [scores, actions] = [h("ol", { class: "scores" }), h("div", { class: "actions" })];
+    const news = h("p", { role: "status" });
+    const closed = "The server's host closed it, or nobody moved for too long.";
+    const dialog = openDialog(
+      this.#headline(),
+      room.ending?.reason === "abandoned" && h("p", {}, closed),
+      scores,
+      h("div", { class: "footer" }, news, actions),
     );
-    const dialog = openDialog(this.#headline(), scores, actions);
     dialog.classList.add("ending");
-    app.follow(dialog, () =>
-      redraw(scores, [this.#result, room.rematchAsked], () => [
-        h(
-          "div",
-          { class: "scrolls", tabindex: 0, role: "group", "aria-label": "Scores by round" },
-          this.#scoreTable(),
-        ),
-        room.rematchAsked && h("p", { role: "status" }, "Someone wants a rematch."),
-      ]),
-    );
+    app.follow(dialog, () => {
+      redraw(scores, this.#result, () => this.#rows());
+      redraw(news, room.rematchNews, () => [room.rematchNews]);
+      redraw(actions, [room.rematchNews, this.#rematchCode], () => [
+        button("See the board", () => dialog.close()),
+        this.#nextButton(),
+      ]);
+    });
   }
 
   #headline() {
     const { ending, seats, seat } = this.room;
     if (!ending?.winners.length) return "The game was abandoned";
-    const names = ending.winners.map((winner) => (winner === seat ? "You" : seats[winner].name));
-    if (names.length > 1)
-      return `${new Intl.ListFormat("en").format(names.map(String))} share the win`;
+    const names = ending.winners.map((winner) =>
+      winner === seat ? "You" : `${seats[winner].name}`,
+    );
+    if (names.length > 1) return `${new Intl.ListFormat("en").format(names)} share the win`;
     return ending.winners[0] === seat ? "You win!" : `${names[0]} wins`;
   }
 
-  #scoreTable() {
+  /** Build a row for each player, best first, with a bar that has a piece for each round. */
+  #rows() {
     const { ending, seats } = this.room;
-    const [scores, rounds] = [ending?.scores ?? [], this.story.wonByRound];
-    const ratings = this.#result?.ratings ?? [];
-    const order = seats.map(({ seat }) => seat).sort((one, other) => scores[other] - scores[one]);
-    const headings = ["Player", "Total", ...rounds.map((_, index) => `Round ${index + 1}`)];
-    const rows = order.map((seat) => {
-      const rating = ratings.find((change) => change.seat === seat);
-      const change =
-        rating && `${rating.rating} (${rating.change < 0 ? "−" : "+"}${Math.abs(rating.change)})`;
+    const scores = ending?.scores ?? [];
+    const format = this.game.formatScore;
+    const ranked = [...seats].sort((one, other) => scores[other.seat] - scores[one.seat]);
+    return ranked.map(({ seat, name }) => {
+      const rounds = this.story.wonByRound.map((won) => won[seat]);
+      const pieces = rounds.filter(Boolean).map((won) => {
+        const piece = h("i");
+        piece.style.width = `${(100 * won) / Math.max(...scores)}%`;
+        return piece;
+      });
       return h(
-        "tr",
-        { class: ending?.winners.includes(seat) && "winner" },
+        "li",
+        { class: ending?.winners.includes(seat) && "winner", "data-seat": seat },
+        h("span", { class: "place" }, 1 + scores.filter((score) => score > scores[seat]).length),
         h(
-          "th",
-          { scope: "row" },
+          "span",
+          { class: "who" },
           seatMark(seat),
-          h("bdi", {}, seats[seat].name),
-          change && h("small", {}, change),
+          h("bdi", {}, name),
+          h("small", {}, this.#facts(seat)),
         ),
-        [scores[seat], ...rounds.map((won) => won[seat])].map((score) =>
-          h("td", {}, this.game.formatScore(score)),
-        ),
+        h("b", {}, format(scores[seat])),
+        h("span", { class: "pieces" }, pieces),
+        rounds.length > 0 &&
+          h("small", {}, `By round: ${rounds.map((won) => format(won)).join(" + ")}`),
       );
     });
-    return h(
-      "table",
-      {},
-      h(
-        "thead",
-        {},
-        h(
-          "tr",
-          {},
-          headings.map((text) => h("th", { scope: "col" }, text)),
-        ),
-      ),
-      h("tbody", {}, rows),
-    );
   }
 
-  #rematchButton() {
+  /** @param {number} seat */
+  #facts(seat) {
+    const { ratings, series_games, series_wins } = this.#result ?? {};
+    const rated = ratings?.find((each) => each.seat === seat);
+    const facts = [
+      seat === this.room.seat && "you",
+      rated && `rating ${rated.rating} (${rated.change < 0 ? "−" : "+"}${Math.abs(rated.change)})`,
+      series_wins && `won ${series_wins[seat]} of ${series_games}`,
+    ];
+    return facts.filter(Boolean).join(" · ");
+  }
+
+  #nextButton() {
     const { app, room } = this;
+    const look = { class: "primary", "data-key": "next" };
     const rematch = async () => {
       const joined = await app.ask("rematch", { room: room.code });
       if (joined) app.go(joined.room);
     };
-    return room.seat !== undefined && button("Rematch", rematch, { class: "primary" });
+    if (room.seat !== undefined)
+      return button(room.rematchNews ? "Join the rematch" : "Rematch", rematch, look);
+    const code = this.#rematchCode;
+    return button(
+      code ? "Watch the rematch" : "To the lobby",
+      () => app.go(code ?? "", "watch"),
+      look,
+    );
   }
 }

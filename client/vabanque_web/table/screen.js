@@ -1,58 +1,34 @@
 /** This module is a game under way: the board, whose turn it is, and choosing a move. */
 
-/** @import { App, Screen } from "../app.js" */
+/** @import { App } from "../app.js" */
 /** @import { Game, Scene } from "../games/contract.js" */
 /** @import { Push, Room } from "../state.js" */
 
 import { button, h, prefersStillness, redraw, setText } from "../dom.js";
-import { loadGame } from "../games/contract.js";
 import { Roster } from "../games/roster.js";
 import { iconButton } from "../icons.js";
-import { announce, openDialog } from "../notices.js";
-import { chatButton } from "../screens/chat.js";
-import { duration, openRules } from "../screens/parts.js";
+import { announce, openDialog, toast } from "../notices.js";
+import { headingWithChat } from "../screens/chat.js";
+import { backButton, duration, openRules } from "../screens/parts.js";
 import { seatNote } from "../screens/seats.js";
 import { Choice } from "./choice.js";
-import { Ending } from "./ending.js";
-import { openMenu, whatIsDue } from "./menu.js";
+import { openMenu } from "./menu.js";
+import { dueNote } from "./note.js";
 import { Playback } from "./playback.js";
 
 const LINES_SHOWN = 30;
 const LINES_ANNOUNCED = 12;
-
-/**
- * Show a room's game, as soon as that game's files have come.
- * @param {App} app
- * @param {Room} room
- * @returns {Screen}
- */
-export function tableScreen(app, room) {
-  const element = h("div", { class: "table", "data-game": room.joined.game });
-  /** @type {Table | undefined} */
-  let table;
-  let isClosed = false;
-  loadGame(room.joined.game).then(
-    (game) => {
-      if (!isClosed) table = new Table(app, room, game, element);
-      app.changed();
-    },
-    // A browser remembers a module that failed to load, so only a reload tries again.
-    () => element.append(button("The board did not load. Try again", () => location.reload())),
-  );
-  const close = () => {
-    isClosed = true;
-    table?.close();
-  };
-  return { element, update: () => table?.update(), close };
-}
+const CHOSEN = '[data-pick][aria-pressed="true"]';
+/** @type {Record<string, number>} */
+const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
 /** A table follows one room's pushes, and keeps the elements around its board up to date. */
-class Table {
+export class Table {
   #heading = h("h1", { tabindex: -1 });
   #clock = h("span", { class: "clock", role: "timer" });
   #turn = h("strong");
   #goal = h("span");
-  #due = h("div", { class: "due", role: "status" });
+  #note = h("div", { class: "note", role: "status" });
   #log = h("span");
   #confirm = h("button", {
     type: "button",
@@ -61,13 +37,18 @@ class Table {
     onclick: () => this.#move(),
   });
   #skip = button("Skip", () => this.#playback.skip(), { class: "skip" });
-  #last = h("div", { class: "last" });
+  #last = h("div", { class: "last" }, this.#confirm, this.#note);
+  /** @type {Promise<unknown> | undefined} */
+  #endingLoads;
+  /** @type {import("./ending.js").Ending | undefined} */
+  #ending;
   #choice = new Choice(() => {
     this.#playback.skip(); // a pick is about the live position
     this.update();
   });
   #playback;
   #pushesSeen = 0;
+  #eventsSeen = 0;
   /** @type {Push | undefined} The turn whose move is on its way to the server. */
   #answered;
   /** @type {Push | undefined} */
@@ -89,22 +70,25 @@ class Table {
     );
     this.story = game.createStory(this.roster, room.joined.options);
     this.board = game.createBoard(this.roster, room.joined.options, this.#choice);
-    this.ending = new Ending(app, room, game, this.story);
-    this.chat = chatButton(app, room.chat, (text) => app.ask("say", { room: room.code, text }));
+    this.element = element;
+    this.back = backButton(app);
+    this.chat = headingWithChat(app, this.#heading, room.chat, (text) =>
+      app.ask("say", { room: room.code, text }),
+    );
     this.#playback = new Playback(() => app.changed());
-    this.ticking = setInterval(() => this.#drawClock(), 250);
+    this.ticking = setInterval(() => [this.#drawClock(), this.#drawNote()], 250);
+    element.addEventListener("keydown", (event) => this.#onKey(event));
     element.append(
       h(
         "header",
         { class: "bar" },
-        iconButton("back", "Lobby", () => app.go("")),
-        this.#heading,
-        this.chat.element,
+        this.back.element,
+        this.chat.elements,
         iconButton("rules", "Rules", () => openRules(room.joined.game)),
         iconButton("menu", "Players and settings", () => openMenu(app, room)),
       ),
       h("p", { class: "status" }, this.#turn, this.#clock, this.#goal),
-      h("div", { class: "surface" }, this.board.surface, this.#due),
+      h("div", { class: "surface" }, this.board.surface),
       h(
         "div",
         { class: "story" },
@@ -142,10 +126,12 @@ class Table {
     this.#follow();
     const { scene, isBehind, isFlowing, log } = this.#playback;
     if (!scene) return;
-    const turn = app.socket.status === "on" && room.turn !== this.#answered ? room.turn : undefined;
+    const mayMove = app.socket.status === "on" && !room.info?.paused_by;
+    const turn = mayMove && room.turn !== this.#answered ? room.turn : undefined;
     if (turn !== this.#turnShown) this.#beginTurn(turn);
     this.board.draw(scene, isFlowing && !prefersStillness());
     this.chat.update();
+    this.back.update();
     setText(this.#heading, game.heading(scene));
     setText(this.#goal, game.goal(scene));
     setText(this.#turn, this.#whoseTurn(scene));
@@ -153,17 +139,9 @@ class Table {
     this.#drawClock();
     this.#skip.hidden = !isBehind;
     redraw(this.#log, log.length, () => log.slice(-LINES_SHOWN).map((line) => h("span", {}, line)));
-    redraw(
-      this.#due,
-      [room.seats, room.info?.paused_by, room.watchers, room.mover?.seat, !room.ending],
-      () => whatIsDue(app, room),
-    );
-    const isOver = !!room.ending && !isBehind;
-    if (isOver) this.ending.update();
-    redraw(this.#last, isOver, () => [
-      isOver ? this.ending.buttons : room.seat !== undefined && this.#confirm,
-    ]);
+    if (room.ending && !isBehind) this.#drawEnding();
     this.#drawConfirm();
+    this.#drawNote();
   }
 
   /** Turn the pushes that are new into scenes. */
@@ -178,13 +156,37 @@ class Table {
         words: [],
         hold: 0,
       };
-      const scenes = this.story.scenes(push.events, settled);
+      const scenes = this.#scenesOf(push.events, settled);
       const words = scenes.flatMap((scene) => scene.words).slice(-LINES_ANNOUNCED);
       if (words.length && (this.#pushesSeen || push === this.room.push)) announce(words.join(" "));
       this.#playback.add(scenes);
       this.live = scenes.at(-1) ?? settled;
     }
     this.#pushesSeen = this.room.pushes.length;
+  }
+
+  /**
+   * Tell events under the names of those who held the seats at the time.
+   * @param {unknown[]} events
+   * @param {Scene} settled
+   * @returns {Scene[]}
+   */
+  #scenesOf(events, settled) {
+    const { roster, story } = this;
+    const former = (this.room.joined.former ?? []).filter(({ until }) => until > this.#eventsSeen);
+    if (!former.length || !events.length) {
+      this.#eventsSeen += events.length;
+      return story.scenes(events, settled);
+    }
+    const count = Math.min(...former.map(({ until }) => until - this.#eventsSeen), events.length);
+    const { names, me } = roster;
+    roster.names = names.map((name, seat) => former.find((old) => old.seat === seat)?.name ?? name);
+    if (me !== undefined && roster.names[me] !== names[me]) roster.me = undefined;
+    const known = roster.me === undefined ? {} : settled.known;
+    const earlier = story.scenes(events.slice(0, count), { ...settled, known });
+    Object.assign(roster, { names, me });
+    this.#eventsSeen += count;
+    return [...earlier, ...this.#scenesOf(events.slice(count), settled)];
   }
 
   /** @param {Push | undefined} turn */
@@ -198,6 +200,7 @@ class Table {
   #whoseTurn(scene) {
     if (this.#turnShown) return "Your turn";
     if (this.room.ending) return "Game over";
+    if (this.room.info?.paused_by) return "Paused";
     const seat = scene.toMove[0] ?? this.room.mover?.seat ?? 0;
     return `${this.roster.whose(seat, true)} turn`;
   }
@@ -205,11 +208,56 @@ class Table {
   #drawConfirm() {
     const { move } = this.#choice;
     const live = /** @type {Scene} */ (this.live);
-    let label = "Wait for your turn";
+    let label = this.room.ending ? "The results are coming" : "Wait for your turn";
     if (this.#turnShown)
       label = move ? this.game.describeMove(move, live) : this.game.prompt(live, this.#choice);
     setText(this.#confirm, label);
     this.#confirm.disabled = !move;
+  }
+
+  #drawNote() {
+    const note = dueNote(this.app, this.room, (seat) => this.roster.name(seat));
+    const offers = Object.entries(note?.offers ?? {});
+    redraw(this.#note, [note?.text, offers, this.room.mover?.seat], () => [
+      note && h("span", {}, note.text),
+      offers.map(([label, action]) => button(label, action)),
+    ]);
+    this.#note.classList.toggle("alarm", !!note?.isAlarm);
+    this.#confirm.hidden = !!(note || this.#ending) || this.room.seat === undefined;
+    if (this.#ending) this.#ending.element.hidden = !!note;
+  }
+
+  #drawEnding() {
+    this.#ending?.update();
+    this.#endingLoads ??= import("./ending.js").then(
+      ({ Ending }) => {
+        if (!this.element.isConnected) return;
+        this.#ending = new Ending(this.app, this.room, this.game, this.story);
+        this.#last.append(this.#ending.element);
+        this.app.changed();
+      },
+      () => toast("The results did not load.", ["Try again", () => location.reload()]),
+    );
+  }
+
+  /**
+   * Let the arrows step through the picks, and Enter on a chosen one lead to the confirming button.
+   * @param {KeyboardEvent} event
+   */
+  #onKey(event) {
+    const { key, target, altKey, metaKey } = event;
+    if (event.defaultPrevented || altKey || metaKey) return;
+    const picks = /** @type {HTMLElement[]} */ ([
+      ...this.element.querySelectorAll('[data-pick][aria-disabled="false"]'),
+    ]);
+    const here = /** @type {HTMLElement} */ (target);
+    const isChosen = key === "Enter" && this.#choice.move && here.matches(CHOSEN);
+    const next = ARROWS[key]
+      ? picks.at((picks.indexOf(here) + ARROWS[key]) % picks.length)
+      : isChosen && this.#confirm;
+    if (!next) return;
+    event.preventDefault();
+    next.focus();
   }
 
   #drawClock() {
@@ -222,9 +270,7 @@ class Table {
     const [{ move }, { turn, code }] = [this.#choice, this.room];
     if (!move || !turn) return;
     // The button is about to be disabled, and a keyboard would lose its place.
-    const picked = this.board.surface
-      .closest(".table")
-      ?.querySelector('[data-pick][aria-pressed="true"]');
+    const picked = this.element.querySelector(CHOSEN);
     if (picked instanceof HTMLElement && this.#confirm.matches(":focus-visible")) picked.focus();
     this.#answered = turn;
     this.update();

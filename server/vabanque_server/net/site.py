@@ -92,7 +92,7 @@ class Site:
         if _PAGE.fullmatch(path):
             file = _static("/static/index.html")
         elif path == "/server.json":
-            facts = {"name": self.name, "url": self._url(host, is_encrypted)}
+            facts = {"name": self.name, "url": self._url(host, is_encrypted), "page": _page_hash()}
             file = _File.of(".json", json.dumps(facts | {"locked": self.has_password}).encode())
         elif found := _QR_CODE.fullmatch(path):
             file = _qr_code(self._url(host, is_encrypted) + (found["code"] or "/")[1:])
@@ -188,6 +188,13 @@ def _static_paths() -> dict[str, Traversable]:
 @cache
 def _static(path: str) -> _File:
     return _File.of(PurePath(path).suffix, _static_paths()[path].read_bytes())
+
+
+@cache
+def _page_hash() -> str:
+    """Hash all of the page's files, so that an open page can tell when they have changed."""
+    etags = "".join(_static(path).etag for path in sorted(_static_paths()))
+    return hashlib.sha256(etags.encode()).hexdigest()[:12]
 
 
 @lru_cache(64)
