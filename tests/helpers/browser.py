@@ -1,10 +1,45 @@
 """One browser's page, driven as a player would."""
 
+import os
+import shutil
+
+import pytest
+
 from tests.helpers.processes import ROOT
 
 HOST = "table.test"
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 PICKS = '[data-pick]:not([aria-disabled="true"])'
+CHROMIUM = next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
+
+_SMALL_TARGETS = """(within) => [...within.querySelectorAll("button, input, select, summary")]
+  .map((control) => [control.outerHTML.slice(0, 99), control.getBoundingClientRect()])
+  .filter(([, box]) => box.width && Math.min(box.width, box.height) < 43.9)
+  .map(([html, box]) => `${box.width} x ${box.height} ${html}`)"""
+_HIDDEN_CONTROLS = """() => [...document.querySelectorAll("[data-pick], [data-confirm]")]
+  .filter((control) => control.checkVisibility({visibilityProperty: true}))
+  .filter((control) => {
+    const box = control.getBoundingClientRect();
+    const covers = [...document.querySelectorAll(".toast, .bubble, .note, #connection p")]
+      .map((cover) => cover.getBoundingClientRect())
+      .filter((it) => it.height && it.bottom > box.top && it.top < box.bottom)
+      .filter((it) => it.right > box.left && it.left < box.right);
+    return covers.length || box.bottom > innerHeight || box.right > innerWidth;
+  }).map((control) => control.outerHTML.slice(0, 99))"""
+
+
+def need(is_there, what):
+    """Skips the test for want of something. Under `.ci/run`, which installs it all, it fails."""
+    if not is_there:
+        (pytest.fail if os.environ.get("VABANQUE_NEEDS_BROWSER") else pytest.skip)(f"needs {what}")
+
+
+def launch(playwright):
+    # 127.0.0.1 itself is a secure context, which would hide what plain http lacks.
+    rules = f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND"
+    return playwright.chromium.launch(executable_path=CHROMIUM, args=[rules])
 
 
 class Phone:
@@ -33,11 +68,13 @@ class Phone:
         self.page.keyboard.press("Enter")
         return self
 
+    @property
+    def front(self):
+        """The topmost dialog, or else the whole page."""
+        return self.page.locator("body, dialog[open]").last
+
     def press(self, label):
-        """Presses a button, of the topmost dialog if one is open."""
-        dialogs = self.page.locator("dialog[open]")
-        within = dialogs.last if dialogs.count() else self.page
-        within.get_by_role("button", name=label).first.click()
+        self.front.get_by_role("button", name=label).first.click()
 
     def see(self, text):
         self.page.get_by_text(text).locator("visible=true").first.wait_for()
@@ -49,9 +86,18 @@ class Phone:
             self.page.locator(PICKS).last.click()
         self.page.locator("[data-confirm]").click()
 
+    def small_targets(self):
+        return self.front.evaluate(_SMALL_TARGETS)
+
+    def hidden_controls(self):
+        """The picks and the confirming button, where they are covered or need scrolling."""
+        return self.page.evaluate(_HIDDEN_CONTROLS)
+
     def serious_violations(self):
         """What axe-core finds serious or worse."""
-        self.page.evaluate(AXE.read_text(encoding="utf-8"))
+        need(AXE.exists(), "axe-core: run `npm install`")
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE.read_text(encoding="utf-8"))
         found = self.page.evaluate("axe.run()")["violations"]
         return [
             (rule["id"], [node["target"] for node in rule["nodes"]])

@@ -1,25 +1,20 @@
 """Real Chromium, on an insecure origin as a phone on a LAN has it."""
 
-import shutil
+from importlib.util import find_spec
 
 import pytest
 
-from tests.helpers.browser import HOST, Phone
-
-# 127.0.0.1 itself is a secure context, which would hide what plain http lacks.
-_FLAGS = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND"]
+from tests.helpers.browser import CHROMIUM, HOST, Phone, launch, need
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    program = next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
-    if program is None:
-        pytest.skip("needs Chromium on the PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program, args=_FLAGS)
+    """It ends with the module, since Playwright's event loop would be in other tests' way."""
+    need(CHROMIUM and find_spec("playwright"), "Playwright, and Chromium on the PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield launch(playwright)
 
 
 @pytest.fixture
