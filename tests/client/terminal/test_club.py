@@ -176,4 +176,4 @@ def test_a_registered_bot_keeps_its_name_and_stops_at_a_taken_one(server, connec
             players = ann.ask("who")["players"]
             ann.ask("kick", room=code, name=players[-1]["name"])
             assert b"kicked you out" in bot.communicate(timeout=30)[1]
-        assert players[-1] == {"name": "Deep", "member": True, "room": code}
+        assert players[-1] == {"name": "Deep", "member": True, "room": code, "program": True}
