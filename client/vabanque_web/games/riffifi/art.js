@@ -19,11 +19,11 @@ const LOOT = {
     "M2.9 17h18.2l-.6 3.5h-17zM12 10.5l1.8 2.3L12 15l-1.8-2.2z",
     "M12 4v5l-3 5.5-1-2.5zM2.2 8.3l3.3 3-1.6 4.5z",
   ],
-  // a sapphire drop
+  // a sapphire
   blue: [
-    "M12 1c3 4.5 8 8.5 8 14a8 8 0 0 1-16 0C4 9.5 9 5.5 12 1z",
-    "M12 1c3 4.5 8 8.5 8 14a8 8 0 0 1-13.5 5.8C16 21 18.5 13 12 1z",
-    "M10.5 7C8 10.5 5.5 13 7 17.5c2.5-1.5 2-6 3.5-10.5z",
+    "M12 .5 20.5 13l-1 6.5L12 23.5l-7.5-4-1-6.5z",
+    "M12 .5 20.5 13l-1 6.5L12 23.5V19l4-2.5v-3L12 7z",
+    "M12 .5V7l-4 6.5-4.5-.5zM8 16.5l4 2.5-7.5.5z",
   ],
   // a copper coin
   orange: [
@@ -151,6 +151,31 @@ export function portrait(seat) {
     path(brim, "cloth"),
   ]);
 }
+
+export const lantern = () =>
+  picture("lantern", "0 0 40 84", [
+    path("M9 22C3-5 37-5 31 22", "wire"),
+    path("M13 25Q1 47 11 66h18q10-19-2-41z", "glass"),
+    path("M20 37c2 8 7 12 6 19a6 6 0 0 1-12 0c0-7 5-10 6-19z", "flame"),
+    path("M20 49q5 9 0 12-5-3 0-12z", "eyes"),
+    path("M9 25C-3 38 0 56 7 68M31 25c12 13 9 31 2 43M9 35q11 4 22 0", "wire"),
+    path("M16 11h8l1 6q7 2 8 9H7q1-7 8-9zM8 65h24l1 6 5 5v5q-18 4-36 0v-5l5-5z", "brass"),
+    path("M10 24q1-4 6-5v5zM10 67h4l-2 12-6-1v-2l4-4z", "shine"),
+  ]);
+
+export const swagBag = () =>
+  picture("swag", "0 0 64 70", [
+    path(
+      "M25 19 17 5l9 3 6-6 6 6 10-3-9 14C55 28 64 46 60 60 56 71 8 71 4 60 0 46 9 28 25 19z",
+      "burlap",
+    ),
+    path(
+      "M39 19C55 28 64 46 60 60 57 68 30 70 16 67c30-1 44-16 23-48zM26 8l4 10h-2zM38 8l-2 10h-2z",
+      "shadow",
+    ),
+    path("M23 20q9 3 18 0m-4 2q7 3 7 11m-7-11q1 6-1 10", "wire"),
+    svg("path", { d: MASK + EYES, class: "stencil", transform: "translate(12 37)rotate(-5)" }),
+  ]);
 
 /** Draw the table's planks. Sines stand in for chance, so that the grain is the same every time. */
 export function planks() {

@@ -5,7 +5,7 @@
 /** @import { RiffifiScene } from "./story.js" */
 
 import { h, redraw } from "../../dom.js";
-import { planks } from "./art.js";
+import { lantern, planks, swagBag } from "./art.js";
 import { Hand } from "./hand.js";
 import { Lane } from "./lane.js";
 import { dropIn, flyIn, tossLoot, turnDown } from "./motion.js";
@@ -53,6 +53,8 @@ export class Board {
       h(
         "div",
         { class: "lanes" },
+        lantern(),
+        swagBag(),
         h("div", { class: "legend", "aria-hidden": "true" }, legend),
         this.#lanes.map((lane) => lane.element),
       ),
@@ -97,7 +99,8 @@ export class Board {
    */
   #origin({ event }) {
     if (event?.kind !== "play") return undefined;
-    return this.#held.boxOf(event) ?? this.#robbers[event.seat].fan.getBoundingClientRect();
+    const held = event.seat === this.#roster.me ? this.#held.boxOf(event) : undefined;
+    return held ?? this.#robbers[event.seat].fan.getBoundingClientRect();
   }
 
   /**

@@ -18,7 +18,7 @@ export const createBoard = (roster, options, choice) =>
 export const heading = ({ view }) => `Round ${view.round} of ${view.rounds}`;
 
 /** @type {Game["goal"]} */
-export const goal = () => "Most points wins. Each chip you keep to the round's end is a point.";
+export const goal = () => "Most points wins. Each chip kept is a point.";
 
 /** @type {Game["prompt"]} */
 export const prompt = ({ known, toMove }) =>

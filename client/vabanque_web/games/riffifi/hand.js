@@ -10,6 +10,7 @@ import { seatMark } from "../../icons.js";
 import { cardFace } from "./art.js";
 import { cardName } from "./pieces.js";
 
+const MOST_IN_LINE = 7;
 /** @type {Record<string, number>} */
 const KEY_STEPS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
@@ -49,9 +50,10 @@ export class Hand {
   }
 
   /** @param {RiffifiScene} scene */
-  draw({ known }) {
+  draw({ known, toMove, event }) {
     const { me, names } = this.#roster;
     this.#own.hidden = me === undefined;
+    this.#own.classList.toggle("spent", !known[me ?? -1] && !toMove.length && !event);
     if (me !== undefined) this.#drawOwn(this.#held(known[me]?.hand ?? []));
     const others = Object.entries(known).filter(([seat]) => Number(seat) !== me);
     redraw(this.#open, [others, names], () =>
@@ -87,6 +89,8 @@ export class Hand {
       const there = this.#own.children[index] ?? null;
       if (there !== button) this.#own.insertBefore(button, there);
     }
+    const perLine = cards.length > MOST_IN_LINE ? Math.ceil(cards.length / 2) : cards.length;
+    this.#own.style.setProperty("--per-line", String(perLine || 1));
     if (hadFocus && this.#placeOf(document.activeElement) < 0) this.#focus(place);
   }
 

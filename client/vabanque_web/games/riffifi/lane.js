@@ -5,7 +5,7 @@
 /** @import { Colour } from "./pieces.js" */
 /** @import { RiffifiScene } from "./story.js" */
 
-import { h, redraw } from "../../dom.js";
+import { h, redraw, setText } from "../../dom.js";
 import { seatMark } from "../../icons.js";
 import { cardBack, cardFace, chip, heap } from "./art.js";
 import { faceUp, VALUES } from "./pieces.js";
@@ -52,8 +52,8 @@ export class Lane {
     );
     redraw(this.stock, supply, () => [supply > 0 && heap(colour, supply), h("b", {}, supply)]);
     redraw(this.up, card, () => (card ? [cardFace(card), seatMark(card.seat)] : []));
-    this.down.hidden = played.length === (card ? 1 : 0);
-    this.#stamp.textContent = beaten?.colour === colour ? `${beaten.value} out` : "";
+    this.spot.classList.toggle("used", played.length > (card ? 1 : 0));
+    setText(this.#stamp, beaten?.colour === colour && !aimed ? `${beaten.value} out` : "");
     const stolen = Math.max(0, haul - supply);
     redraw(this.#claim, [card, haul, stolen, this.#roster.names], () =>
       card ? this.#claimOf(card.seat, haul, stolen) : [],

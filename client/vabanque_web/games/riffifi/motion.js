@@ -59,10 +59,11 @@ export function turnDown(lane, card, from) {
   const duration = 1150;
   passing(lane.spot, "turning", cardFace(card), (piece) => {
     if (from) flyIn(/** @type {Element} */ (piece.firstElementChild), from);
-    const aside = "translate(-45%, -8%) rotate(-14deg)";
+    const aside = "translate(-36%, -8%) rotate(-14deg)";
+    const start = from ? aside : "translate(0) rotate(0)";
     const frames = [
-      { transform: from ? `${aside} scaleX(1)` : "translate(0) rotate(0) scaleX(1)" },
-      { transform: from ? `${aside} scaleX(1)` : "translate(0) rotate(0) scaleX(1)", offset: 0.2 },
+      { transform: `${start} scaleX(1)` },
+      { transform: `${start} scaleX(1)`, offset: 0.2 },
       { transform: `${aside} scaleX(1)`, offset: 0.4 },
       { transform: `${aside} scaleX(1)`, offset: 0.65 },
       { transform: `${aside} scaleX(0)`, offset: 0.78 },
@@ -70,7 +71,7 @@ export function turnDown(lane, card, from) {
     ];
     return piece.animate(frames, duration);
   });
-  const aside = "translate(-36%, -4%) scale(1.15)";
+  const aside = "translate(-41%, -22%) rotate(-5deg) scale(1.4)";
   lane.down.animate(
     [
       { transform: `${aside} scaleX(0)` },

@@ -5,7 +5,7 @@
 /** @import { Colour } from "./pieces.js" */
 /** @import { RiffifiScene } from "./story.js" */
 
-import { h, redraw } from "../../dom.js";
+import { h, redraw, setText } from "../../dom.js";
 import { seatMark } from "../../icons.js";
 import { cardBack, chip, heap, portrait } from "./art.js";
 import { COLOURS, counted, faceUp } from "./pieces.js";
@@ -58,7 +58,8 @@ export class Robber {
       ),
     ]);
     redraw(this.fan, cards, () => (cards ? [...fanOf(cards), h("b", {}, cards)] : []));
-    this.#note.textContent = roster.notes[seat] ?? "";
+    const hasWon = isOver && !scene.event && points === Math.max(...view.points);
+    setText(this.#note, hasWon ? "winner" : (roster.notes[seat] ?? ""));
     for (const [index, colour] of COLOURS.entries()) {
       const due = faceUp(view, colour)?.seat === seat ? hauls[index] : 0;
       const [count, change] = [view.loot[seat][colour], this.#change(scene, colour)];
@@ -69,9 +70,9 @@ export class Robber {
         change < 0 && h("i", { class: "loss" }, `−${-change}`),
       ]);
     }
-    const isFinal = isOver && !scene.event;
+
     this.element.classList.toggle("moving", scene.toMove.includes(seat));
-    this.element.classList.toggle("victor", isFinal && points === Math.max(...view.points));
+    this.element.classList.toggle("victor", hasWon);
     this.element.setAttribute("aria-label", this.#describe(scene));
   }
 
@@ -91,7 +92,7 @@ export class Robber {
     const loot = heldBy(view, seat).map(([colour, count]) => `${count} ${colour}`);
     const facts = [
       seat === roster.me ? "You" : roster.name(seat),
-      roster.notes[seat],
+      this.#note.textContent,
       toMove.includes(seat) && "to move",
       !hidden?.includes("points") && counted(view.points[seat], "point"),
       counted(view.hand_sizes[seat], "card"),
