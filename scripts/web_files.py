@@ -61,7 +61,11 @@ def _catalog() -> str:
         }
         for name, board in BOARDS.items()
     }
-    most = {"name": limits.NAME_CHARACTERS, "chat": limits.CHAT_CHARACTERS, "wait": limits.FREE_SEAT_AFTER}
+    most = {
+        "name": limits.NAME_CHARACTERS,
+        "chat": limits.CHAT_CHARACTERS,
+        "wait": limits.FREE_SEAT_AFTER,
+    }
     return _NOTICE + "".join(
         f"/** @type {{{kind}}} */\nexport const {name} = {json.dumps(value, ensure_ascii=False)};\n"
         for name, kind, value in [

@@ -137,6 +137,7 @@ export class App {
     const [key, build] = this.#route(this);
     if (this.#shown?.key !== key) {
       this.#shown?.screen.close?.();
+      if (this.socket.hasStopped) clearNotices();
       this.#shown = { key, screen: build() };
       byId("screen").replaceChildren(this.#shown.screen.element);
       const first =

@@ -66,6 +66,11 @@ export class Socket {
     for (const event of ["pageshow", "online", "offline"]) addEventListener(event, wake);
   }
 
+  /** Whether only the player can bring the page back on. */
+  get hasStopped() {
+    return this.status === "replaced" || this.status === "refused";
+  }
+
   /** Why the page is off, while it keeps trying. */
   get trouble() {
     return this.status === "off" ? (this.refusal?.message ?? "No connection. Trying again…") : "";

@@ -1,6 +1,7 @@
 """One browser's page, driven as a player would."""
 
 import os
+import re
 import shutil
 
 import pytest
@@ -85,6 +86,11 @@ class Phone:
         if not self.page.locator("[data-confirm]").is_enabled():
             self.page.locator(PICKS).last.click()
         self.page.locator("[data-confirm]").click()
+
+    def final_scores(self):
+        self.see("By round")
+        texts = self.page.locator(".scores b").all_inner_texts()
+        return [int(re.sub(r"\D", "", text)) for text in texts]
 
     def small_targets(self):
         return self.front.evaluate(_SMALL_TARGETS)

@@ -39,6 +39,7 @@ export function headingWithChat(app, heading, chat, say) {
       setTimeout(() => bubble.remove(), BUBBLE_MS);
       announce(`${line.name} says: ${line.text}`);
     }
+    if (!chat.unread) title.querySelector(".bubble")?.remove();
     last = line;
   }
   return { elements: [title, icon], update };

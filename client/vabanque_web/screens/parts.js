@@ -20,14 +20,13 @@ export function invitation(app, code) {
     { class: "invitation" },
     h("img", { src: `/qr${code && `/${code}`}.svg`, alt: `QR code for ${url}` }),
     h(
-      "figcaption",
+      "p",
       {},
       code && h("strong", { class: "code" }, code),
-      h("span", {}, "Scan on the same Wi-Fi, or open"),
-      h("b", {}, url),
-      url.startsWith("http:") &&
-        h("small", {}, "Type the http:// too, and go on if the browser warns."),
+      "Scan on the same network, or type the address.",
+      url.startsWith("http:") && h("small", {}, "Type http:// too. Go on if the browser warns."),
     ),
+    h("figcaption", {}, url),
   );
 }
 
@@ -43,9 +42,10 @@ export function roomFacts({ game, players, options, turn_ms, rated }) {
   return [
     rated ? "rated" : "unrated",
     ...(turn_ms ? [`${duration(turn_ms)} a move`] : []),
-    ...changed.map(
-      ([key, value]) => `${value === true ? "" : `${value} `}${labels?.[key].toLowerCase()}`,
-    ),
+    ...changed.map(([key, value]) => {
+      const label = (labels?.[key] ?? key).toLowerCase();
+      return value === true ? label : `${value} ${value === 1 ? label.replace(/s$/, "") : label}`;
+    }),
   ];
 }
 

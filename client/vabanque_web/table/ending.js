@@ -88,7 +88,6 @@ export class Ending {
   #rows() {
     const { ending, seats } = this.room;
     const scores = ending?.scores ?? [];
-    const format = this.game.formatScore;
     const ranked = [...seats].sort((one, other) => scores[other.seat] - scores[one.seat]);
     return ranked.map(({ seat, name }) => {
       const rounds = this.story.wonByRound.map((won) => won[seat]);
@@ -108,10 +107,10 @@ export class Ending {
           h("bdi", {}, name),
           h("small", {}, this.#facts(seat)),
         ),
-        h("b", {}, format(scores[seat])),
+        h("b", {}, this.game.formatScore(scores[seat])),
         h("span", { class: "pieces" }, pieces),
         rounds.length > 0 &&
-          h("small", {}, `By round: ${rounds.map((won) => format(won)).join(" + ")}`),
+          h("small", {}, `By round: ${rounds.map((won) => won.toLocaleString("en")).join(" + ")}`),
       );
     });
   }

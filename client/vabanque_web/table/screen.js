@@ -76,7 +76,10 @@ export class Table {
       app.ask("say", { room: room.code, text }),
     );
     this.#playback = new Playback(() => app.changed());
-    this.ticking = setInterval(() => [this.#drawClock(), this.#drawNote()], 250);
+    this.ticking = [
+      setInterval(() => this.#drawClock(), 250),
+      setInterval(() => app.changed(), 5000), // a note falls due when a move takes long
+    ];
     element.addEventListener("keydown", (event) => this.#onKey(event));
     element.append(
       h(
@@ -113,7 +116,7 @@ export class Table {
   }
 
   close() {
-    clearInterval(this.ticking);
+    this.ticking.forEach(clearInterval);
     this.#playback.stop();
   }
 

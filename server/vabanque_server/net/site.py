@@ -25,6 +25,7 @@ WEBSOCKET_PATH = "/ws"
 _HOST = re.compile(r"(?:\[(?P<six>[0-9a-f:.]+)\]|(?P<name>[\w.-]+?)\.?)(?::[0-9]{1,5})?", re.ASCII)
 _PAGE = re.compile(r"/(?:[A-Za-z]{4,16}/?)?")
 _QR_CODE = re.compile(r"/qr(?P<code>/[A-Z]{4,16})?\.svg")
+_JSDOC = re.compile(rb"(?ms)^ */\*\*.*?\*/")
 _TYPES = {
     ".html": "text/html; charset=utf-8",
     ".css": "text/css; charset=utf-8",
@@ -187,7 +188,10 @@ def _static_paths() -> dict[str, Traversable]:
 
 @cache
 def _static(path: str) -> _File:
-    return _File.of(PurePath(path).suffix, _static_paths()[path].read_bytes())
+    content = _static_paths()[path].read_bytes()
+    if path.endswith(".js"):  # a quarter of it is JSDoc, which no phone needs; line numbers stay
+        content = _JSDOC.sub(lambda comment: b"\n" * comment[0].count(b"\n"), content)
+    return _File.of(PurePath(path).suffix, content)
 
 
 @cache
