@@ -14,7 +14,7 @@ import { CHIPS_PER_COLOUR, COLOURS, cardName, chips, dealt } from "./pieces.js";
  */
 /** @typedef {Scene<RiffifiView, RiffifiPrivate> & Moment} RiffifiScene */
 
-const HOLDS = { round: 0.8, play: 0.7, knockOut: 1.4, collect: 1.1, score: 4 };
+const HOLDS = { round: 0.8, play: 0.6, knockOut: 1.3, collect: 1, score: 4 };
 
 /** A story rebuilds the views between two pushes, so that each event has a scene of its own. */
 export class Story {
