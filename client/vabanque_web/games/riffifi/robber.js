@@ -14,7 +14,7 @@ import { COLOURS, counted, faceUp } from "./pieces.js";
 export class Robber {
   #plate = h("div", { class: "plate" });
   fan = h("div", { class: "fan" });
-  #note = h("span", { class: "note" });
+  #note = h("span", { class: "remark" });
   stashes = COLOURS.map((colour) => h("div", { class: "stash", "data-colour": colour }));
   #roster;
 
