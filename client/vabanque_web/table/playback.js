@@ -3,7 +3,7 @@
 /** @import { Scene } from "../games/contract.js" */
 
 // With more than this waiting, as after a sleep, only the last of them are worth watching.
-const MOST_SECONDS_BEHIND = 20;
+const MOST_SECONDS_BEHIND = 45;
 
 /** A playback is the queue of scenes between the server's pushes and the board. */
 export class Playback {
