@@ -64,7 +64,7 @@ export function pile(values) {
           "g",
           { "data-chip": value },
           path("M-9-3v3a9 4 0 0 0 18 0v-3z", "v-edge"),
-          path("M-9-1.5a9 4 0 0 0 18 0", level % 2 ? "v-spots v-turned" : "v-spots"),
+          path("M-7.9.4a9 4 0 0 0 15.8 0", level % 2 ? "v-spots v-turned" : "v-spots"),
           svg("ellipse", { cy: -3, rx: 9, ry: 4 }),
           svg("ellipse", { cy: -3, rx: 6, ry: 2.5, class: "v-inlay" }),
         ),

@@ -134,7 +134,12 @@ export class Board {
   #openTables() {
     if (!this.#scene) return;
     const picked = this.#tables.findIndex(({ element }) => element.ariaPressed === "true");
-    openTables(tableFacts(this.#scene, this.roster.me), this.roster, picked);
+    openTables(
+      tableFacts(this.#scene, this.roster.me),
+      this.roster,
+      picked,
+      this.#scene.lastPayout,
+    );
   }
 
   #openPayout() {

@@ -4,7 +4,7 @@
 /** @import { Facts, Laid } from "./facts.js" */
 /** @import { Payout } from "./story.js" */
 
-import { h } from "../../dom.js";
+import { button, h } from "../../dom.js";
 import { seatMark } from "../../icons.js";
 import { openDialog } from "../../notices.js";
 import { card, pawn } from "./art.js";
@@ -45,12 +45,14 @@ function entry({ table, chips, cards, pawns }, roster, outcome = []) {
  * @param {Facts[]} facts
  * @param {Roster} roster
  * @param {number} first The table to scroll to.
+ * @param {Payout} [last]
  */
-export function openTables(facts, roster, first) {
+export function openTables(facts, roster, first, last) {
   const entries = facts.map((table) => entry(table, roster));
   const note =
     "A face-down card may be a raise or a cheat, so a table may pay more, or pay another.";
-  openDialog("Every table in full", h("p", { class: "faint" }, note), ...entries);
+  const back = last ? [button("Last payout", () => openPayout(last, roster))] : [];
+  openDialog("Every table in full", ...back, h("p", { class: "faint" }, note), ...entries);
   entries[first]?.scrollIntoView({ block: "nearest" });
 }
 

@@ -1,5 +1,6 @@
 /** This module lays the tables out in a ring, clockwise from the top left. */
 
+import { svg } from "../../dom.js";
 import { emblem } from "./art.js";
 
 /**
@@ -8,7 +9,7 @@ import { emblem } from "./art.js";
  * @type {Record<number, {size: number[], apart: number, sides: number[]}>}
  */
 const PLANS = {
-  7: { size: [27, 100 / 3], apart: 31, sides: [3, 1, 2] },
+  7: { size: [27, 28], apart: 31, sides: [3, 1, 2] },
   9: { size: [25, 25], apart: 30, sides: [3, 2, 2] },
   10: { size: [25, 25], apart: 30, sides: [3, 2, 3] },
   12: { size: [25, 25], apart: 25, sides: [4, 2, 4] },
@@ -25,7 +26,7 @@ function setVariables(element, values) {
 }
 
 /**
- * Put the tables on the floor, with an arrow from each to the next.
+ * Put the tables on the floor, with a carpet and an arrow from each to the next.
  * @param {HTMLElement} floor
  * @param {HTMLElement[]} tables
  */
@@ -39,7 +40,7 @@ export function layOut(floor, tables) {
   const row = (count, y) =>
     Array.from({ length: count }, (_, i) => [50 + (i - (count - 1) / 2) * apart, y]);
   const column = (/** @type {number} */ x) =>
-    Array.from({ length: side }, (_, i) => [x, (i + 1.5) * h]);
+    Array.from({ length: side }, (_, i) => [x, 50 + (i - (side - 1) / 2) * h]);
   const places = [
     ...row(top, h / 2),
     ...column(100 - w / 2),
@@ -47,6 +48,9 @@ export function layOut(floor, tables) {
     ...column(w / 2).reverse(),
   ];
   setVariables(floor, { w, h });
+  const carpet = [0, 1].map(() => svg("polygon", { points: places.join(" ") }));
+  const box = { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": "true" };
+  floor.prepend(svg("svg", { class: "v-carpet", ...box }, carpet));
   for (const [index, [x, y]] of places.entries()) {
     const [nextX, nextY] = places[(index + 1) % places.length];
     const arrow = emblem("arrow");
@@ -55,7 +59,7 @@ export function layOut(floor, tables) {
       x: (x + nextX) / 2,
       y: (y + nextY) / 2,
       angle: Math.atan2(nextY - y, nextX - x),
-      outward: Math.sign(nextY - y),
+      outward: side > 1 && Math.abs(nextX - x) < w / 2 ? Math.sign(nextY - y) : 0,
     });
     floor.append(tables[index], arrow);
   }
