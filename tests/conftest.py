@@ -86,8 +86,8 @@ def connect_either_way(request, connect):
 def connect():
     peers = []
 
-    def open_peer(port, tls=False):
-        peers.append(Peer(port, tls))
+    def open_peer(port, tls=False, kind=Peer):
+        peers.append(kind(port, tls))
         return peers[-1]
 
     yield open_peer

@@ -4,6 +4,7 @@ With atheris: `uv run --with atheris python -m tests.fuzzing TARGET -max_total_t
 """
 
 import json
+import ssl
 import sys
 import tempfile
 from contextlib import suppress
@@ -17,7 +18,10 @@ if __name__ == "__main__":
 
     with atheris.instrument_imports(include=["vabanque_protocol", "vabanque_client"]):
         import vabanque_client.terminal.navigation.server  # noqa: F401
+    with atheris.instrument_imports(include=["vabanque_server", "websockets"]):
+        import vabanque_server.net.channel  # noqa: F401
 
+from tests.helpers.processes import SITE
 from tests.helpers.terminal import RoomUI, turns_of
 from vabanque_client.arena import commands
 from vabanque_client.arena.entrant_lists import parse_list
@@ -38,6 +42,9 @@ from vabanque_protocol.wire.endpoint import PIN_DIGITS, Endpoint
 from vabanque_protocol.wire.framing import FrameReader, frame, unpack_map
 from vabanque_protocol.wire.messages import Error, read_message
 from vabanque_protocol.wire.requests import Create, MakeMove, Play, read_id, read_request
+from vabanque_server.net.channel import Channel
+from vabanque_server.net.websocket import read_json
+from vabanque_server.net.websocket_output import as_websocket_frame
 
 SAMPLES = Path(__file__).parent / "samples"
 REQUESTS = [
@@ -58,6 +65,13 @@ REQUESTS = [
     {"type": "server", "name": "den", "port": 7531, "locked": False},
     {"type": "server", "name": "d", "port": 1, "locked": True, "online": 3, "fingerprint": "5f"},
 ]
+HEAD = b"GET %s HTTP/1.1\r\nHost: [::1]:7531\r\nOrigin: http://[::1]:7531\r\n%s\r\n"
+UPGRADE = HEAD % (
+    b"/ws",
+    b"Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+    b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n",
+)
+TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
 SETUPS = [Setup.of("vabanque", 3, {}), Setup.of("riffifi", 3, {"rounds": 1})]
 DEALS = [setup.game.shuffle(3, setup.options, Random(0)) for setup in SETUPS]
 TURNS = [turn for setup in SETUPS for turn in turns_of(setup, steps=(0, 12, 21))]
@@ -89,6 +103,35 @@ def messages(data):
         except Refusal as refusal:
             assert not has_control(refusal.message)
             assert len(Error(refusal.code, refusal.message).encode()) < 1000
+
+
+def json_messages(data):
+    """Whatever passes as JSON passes as a frame too, and can be sent as JSON again."""
+    try:
+        message = read_json(data)
+    except Refusal:
+        return
+    assert unpack_map(msgpack.packb(message)) == message
+    assert as_websocket_frame(frame(message))[0] == 0x81
+    messages(msgpack.packb(message))
+
+
+def http(data):
+    channel, output = Channel(FrameReader(), TLS, SITE, is_remote=True), b""
+    for start in range(0, len(data), 23):
+        channel.feed(data[start : start + 23])
+        output += channel.parse()
+        with suppress(Refusal):
+            while channel.websocket and (message := channel.websocket.read()) is not None:
+                assert type(message) is dict
+        if channel.has_ended:
+            break
+    assert channel.tls or output[:10] in (b"", *(b"HTTP/1.1 %d" % kind for kind in range(1, 5)))
+    channel.close()
+
+
+def websocket(data):
+    http(UPGRADE + data)
 
 
 def typed(data):
@@ -139,6 +182,19 @@ LINES = ["chip A", "raise c", "walk 2", "Red4", "say hi", "free Ben", "riffifi 4
 SEEDS = {
     frames: [frame(request) * 2 for request in REQUESTS],
     messages: [msgpack.packb(request) for request in REQUESTS],
+    json_messages: [json.dumps(request).encode() for request in REQUESTS],
+    http: [
+        UPGRADE,
+        HEAD
+        % (b"/static/index.html?a", b'Accept-Encoding: gzip;q=0.5\r\nIf-None-Match: W/"a"\r\n'),
+        HEAD % (b"/qr/KXQP.svg", b""),
+        HEAD % (b"/server.json", b"Content-Length: 0\r\n"),
+    ],
+    websocket: [
+        # With masks of zeros: fragments round a ping, a long message, and a closing frame.
+        b'\x01\x84\0\0\0\0{"a"\x89\x81\0\0\0\0x\x80\x83\0\0\0\0:1}',
+        b"\x81\xfe\0\x80\0\0\0\0" + b"{}".center(128) + b"\x88\x83\0\0\0\0\x03\xe8a",
+    ],
     typed: [
         line.encode() for line in [*LINES, "rules riffifi", "free 2 to Cy", "invite Di", "quit"]
     ],

@@ -1,9 +1,13 @@
-"""A plain-socket client, and ways to seat and play any client."""
+"""A plain-socket client, a WebSocket one, and ways to seat and play any client."""
 
+import json
 import socket
 import ssl
 
 import msgpack
+from websockets.client import ClientProtocol
+from websockets.frames import Frame, Opcode
+from websockets.uri import parse_uri
 
 PUSHES = ("update", "turn", "game_over")
 
@@ -90,6 +94,53 @@ class Peer(Talker):
     def close(self):
         self.file.close()
         self.socket.close()
+
+
+class WebPeer(Peer):
+    """A client of JSON over a WebSocket. Its handshake goes out with its first bytes."""
+
+    def __init__(self, port, tls=False):
+        super().__init__(port, tls)
+        self.protocol = ClientProtocol(parse_uri(f"ws://127.0.0.1:{port}/ws"), max_size=None)
+        self.protocol.send_request(self.protocol.connect())
+        self.handshake = b"".join(self.protocol.data_to_send())
+        self.frames = []
+        self.piece = 2**20  # the bytes in one write
+
+    def write(self, data):
+        data, self.handshake = self.handshake + data, b""
+        write_in_pieces(self.socket, data, self.piece)
+
+    def send(self, **message):
+        self.write(masked(json.dumps(message).encode()))
+
+    def read_frame(self):
+        while not self.frames:
+            if not (data := self.file.read1()):
+                raise EOFError
+            self.protocol.receive_data(data)
+            assert not (self.protocol.handshake_exc or self.protocol.parser_exc)
+            self.frames += [e for e in self.protocol.events_received() if isinstance(e, Frame)]
+        return self.frames.pop(0)
+
+    def read(self):
+        frame = self.read_frame()
+        assert frame.opcode is Opcode.TEXT
+        self.raw.append(bytes(frame.data))
+        self.seen.append(json.loads(frame.data))
+        return self.seen[-1]
+
+    def is_closed(self):
+        return self.read_frame().opcode is Opcode.CLOSE and super().is_closed()
+
+
+def masked(data, opcode=Opcode.TEXT, fin=True):
+    return Frame(opcode, data, fin).serialize(mask=True)
+
+
+def write_in_pieces(sock, data, piece):
+    for start in range(0, len(data), piece):
+        sock.sendall(data[start : start + piece])
 
 
 def seat_all(talkers, game, **fields):

@@ -17,6 +17,7 @@ from vabanque_server.app import App
 from vabanque_server.clock import Clock
 from vabanque_server.identity import own_identity
 from vabanque_server.net.listener import listen
+from vabanque_server.net.site import Site
 from vabanque_server.settings import Settings
 from vabanque_server.storage.store import Store
 
@@ -25,6 +26,7 @@ if sys.platform != "linux":
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "tests" / "samples"
+SITE = Site("Den", frozenset({"club.example"}), False, False, lambda: "http://192.0.2.9:7531/")
 _TIMEOUT = 100
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
@@ -127,7 +129,7 @@ class ServerProcess:
 
 
 @contextmanager
-def server_thread(data, rng=None, **settings):
+def server_thread(data, rng=None, site=None, **settings):
     """The real service on real sockets, in this process, so that a test can choose the deals."""
     ready, state = threading.Event(), {}
 
@@ -140,7 +142,7 @@ def server_thread(data, rng=None, **settings):
             token = trio.lowlevel.current_trio_token()
             state.update(port=listener.getsockname()[1], scope=scope, token=token)
             ready.set()
-            await app.serve([listener])
+            await app.serve([listener], site)
         store.close()
 
     thread = threading.Thread(target=trio.run, args=(main,))

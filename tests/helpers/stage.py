@@ -97,6 +97,12 @@ class Stage:
     def guest(self, name="Ann", address=None, **fields):
         return self.connect(address).hello(name, **fields)
 
+    def browser(self, name="Ann", **fields):
+        """A guest whom the referee takes for a WebSocket, though it keeps its frames."""
+        guest = self.connect()
+        guest.transcode = bytes
+        return guest.hello(name, **fields)
+
     def table(self, game="vabanque", players=3, **fields):
         """A full room: its code and its guests."""
         guests = [self.guest(name) for name in ("Ann", "Ben", "Cy", "Di", "Ed", "Flo")[:players]]

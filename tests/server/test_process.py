@@ -140,7 +140,7 @@ def test_a_real_clock_runs_out(server, connect):
 def test_no_move_that_was_told_is_lost_to_a_kill():
     import kills  # a benchmark, which does not load on Windows
 
-    tally = kills.run(kills=6, tables=10, seed=1, tls=True)
+    tally = kills.run(kills=6, tables=10, seed=1, tls=True, web=True)
     assert (tally.moves_lost, tally.unfinished) == (0, 0)
     assert tally.moves_told >= 104 * tally.games >= 1040
 

@@ -1,11 +1,12 @@
 """Two games that differ only in what a seat cannot see send that seat the same bytes."""
 
+from functools import partial
 from random import Random
 
 import pytest
 
-from tests.helpers.clients import play, seat_all
-from tests.helpers.processes import server_thread
+from tests.helpers.clients import Peer, WebPeer, play, seat_all
+from tests.helpers.processes import SITE, server_thread
 from vabanque_protocol.games.riffifi.cards import DECK, Card
 
 
@@ -95,13 +96,14 @@ def riffifi(twin):
     return StackedDeck(deck, seed=twin), 24, choose
 
 
+@pytest.mark.parametrize("kind", [Peer, WebPeer])
 @pytest.mark.parametrize("game", [vabanque, riffifi])
-def test_twin_games_send_the_same_bytes(game, tmp_path, connect_either_way):
-    results = []
+def test_twin_games_send_the_same_bytes(game, kind, tmp_path, connect_either_way):
+    results, connect = [], partial(connect_either_way, kind=kind)
     for twin in (0, 1):
         rng, moves, choose = game(twin)
-        with server_thread(tmp_path / str(twin), rng) as port:
-            results.append(heard(port, connect_either_way, game.__name__, moves, choose))
+        with server_thread(tmp_path / str(twin), rng, SITE) as port:
+            results.append(heard(port, connect, game.__name__, moves, choose))
     (outsiders, insider), (twin_outsiders, twin_insider) = results
     assert insider != twin_insider
     assert outsiders == twin_outsiders

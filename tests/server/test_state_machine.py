@@ -122,6 +122,12 @@ class Server(RuleBasedStateMachine):
     def pause(self, person, room, on):
         self.ask(person, "pause", room, on=on)
 
+    @rule(person=people, room=rooms, seat=seats, sleeper=people)
+    def ask_for_a_stand_in(self, person, room, seat, sleeper):
+        self.disconnect(sleeper)
+        for number in (seat, (seat + 1) % 3):
+            self.ask(person, "stand_in", room, seat=number)
+
     @rule(person=people, room=rooms, rated=st.booleans())
     def set_rated(self, person, room, rated):
         self.ask(person, "set_rated", room, rated=rated)
@@ -174,11 +180,12 @@ class Server(RuleBasedStateMachine):
 
     @rule(person=people)
     def resume(self, person):
-        self.guests[person] = self.stage.guest(f"P{person}", token=self.guests[person].token)
+        connect = self.stage.guest if person % 2 else self.stage.browser
+        self.guests[person] = connect(f"P{person}", token=self.guests[person].token)
         assert self.guests[person].welcome["type"] == "welcome"
         self.online.add(person)
 
-    @rule(seconds=st.sampled_from([1.1, 31, 125]))
+    @rule(seconds=st.sampled_from([1.1, 31, 125, 301]))
     def wait(self, seconds):
         self.stage.wait(seconds)
 

@@ -34,7 +34,8 @@ export function dueNote(app, room, nameOf) {
   /** @type {Note["offers"]} */
   const giving = heir ? { "Give seat": () => openMenu(app, room) } : {};
   const isSlow = room.msWaited > 1000 * MOST.wait;
-  if ((isPlayer || room.joined.creator) && !mover.bot && (isSlow || !mover.connected)) {
+  const mayAsk = !room.joined.turn_ms && (isPlayer || room.joined.creator);
+  if (mayAsk && !mover.bot && (isSlow || !mover.connected)) {
     const away = mover.browser ? "'s phone is asleep" : " is away";
     const standIn = () => app.ask("stand_in", { room: code, seat: mover.seat });
     return {

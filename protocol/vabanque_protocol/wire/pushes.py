@@ -14,6 +14,9 @@ from ..validation import Map
 from .framing import array_header, entries, map_header, pack
 
 R = TypeVar("R")
+# This builds a push in another encoding. It is given packed fields without a map's header: the
+# type, the public fields, the seat's own, `legal` and `events`. The seat's parts may be empty.
+Splice = Callable[[bytes, bytes, bytes, bytes, bytes], bytes]
 
 _UPDATE, _TURN, _GAME_OVER = (entries({"type": kind}) for kind in ("update", "turn", "game_over"))
 _EVENTS = pack("events")
@@ -32,10 +35,13 @@ _LEGAL_CACHED = 256
 class Receiver:
     """A receiver tracks a connection's seat in a room (None for a watcher) and the events sent."""
 
-    __slots__ = ("seat", "told", "wants_updates")
+    __slots__ = ("seat", "splice", "told", "wants_updates")
 
-    def __init__(self, seat: int | None, wants_updates: bool = True) -> None:
+    def __init__(
+        self, seat: int | None, wants_updates: bool = True, splice: Splice | None = None
+    ) -> None:
         self.seat = seat
+        self.splice = splice
         self.wants_updates = wants_updates
         self.told = 0  # the number of events sent
 
@@ -77,26 +83,33 @@ class Pushes:
         live = None if ended else self._match
         if live:
             self._pack_private(live)
-        seat_update = map_header(public_fields + _PRIVATE_FIELDS) + _UPDATE + public
         count, told, events = len(self._offsets) - 1, -1, b""
         for key, receiver in receivers.items():
-            seat, deliver = receiver.seat, send
+            seat, deliver, legal = receiver.seat, send, b""
             if not live:
-                head = _game_over(public, public_fields, seat)
+                kind = _GAME_OVER
+                own, more = (b"", 0) if seat is None else (entries({"seat": seat}), _SEAT_FIELDS)
             elif seat is not None and seat in live.to_move:
-                secrets = self._private[seat] + _legal_entry(live.game.legal(live.position, seat))
-                head = map_header(public_fields + _TURN_FIELDS) + _TURN + public + secrets
+                kind, own, more = _TURN, self._private[seat], _TURN_FIELDS
+                legal = _legal_entry(live.game.legal(live.position, seat))
             elif not receiver.wants_updates:
                 continue
             elif seat is None:  # a watcher gets no secrets
-                head, deliver = map_header(public_fields) + _UPDATE + public, send_update
+                kind, own, more, deliver = _UPDATE, b"", 0, send_update
             else:
-                head, deliver = seat_update + self._private[seat], send_update
+                kind, own, more = _UPDATE, self._private[seat], _PRIVATE_FIELDS
+                deliver = send_update
             if receiver.told != told:  # most receivers need the same events as the previous one
                 told = receiver.told
                 events = _EVENTS + array_header(count - told) + self._history[self._offsets[told] :]
             receiver.told = count
-            deliver(key, (len(head) + len(events)).to_bytes(4) + head + events)
+            if receiver.splice:
+                deliver(key, receiver.splice(kind, public, own, legal, events))
+            else:
+                body = b"".join(
+                    (map_header(public_fields + more), kind, public, own, legal, events)
+                )
+                deliver(key, len(body).to_bytes(4) + body)
 
     def _pack_private(self, match: Match) -> None:
         before = self._own_cards
@@ -118,12 +131,6 @@ def _shared_fields(match: Match | None, ended: bool, ms_left: int | None) -> Map
     if ms_left is not None:
         fields["ms_left"] = ms_left
     return fields
-
-
-def _game_over(public: bytes, public_fields: int, seat: int | None) -> bytes:
-    if seat is None:
-        return map_header(public_fields) + _GAME_OVER + public
-    return map_header(public_fields + _SEAT_FIELDS) + _GAME_OVER + public + entries({"seat": seat})
 
 
 def _legal_entry(legal: Sequence[Move]) -> bytes:

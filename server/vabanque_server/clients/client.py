@@ -7,6 +7,7 @@ from typing import Protocol
 
 from vabanque_protocol.validation import Map
 from vabanque_protocol.wire.framing import FrameReader
+from vabanque_protocol.wire.pushes import Splice
 
 
 class MessageReader(Protocol):
@@ -42,6 +43,7 @@ class Client(ABC):
         "player_id",
         "rooms",
         "social",
+        "splice",
         "transcode",
         "unreadable",
         "unsent",
@@ -56,6 +58,7 @@ class Client(ABC):
         self.messages: MessageReader = self.frames
         # For a WebSocket: converts each frame as it is queued, at the cost of whoever caused it.
         self.transcode: Callable[[bytes], bytes] | None = None
+        self.splice: Splice | None = None  # a quicker way to convert a live game's pushes
         self.player_id: str | None = None
         self.bot_token: str | None = None  # in place of `player_id`, for a house bot
         self.is_host = False

@@ -5,6 +5,7 @@ import ssl
 from enum import Enum, auto
 from http import HTTPStatus
 
+from websockets.exceptions import SecurityError
 from websockets.http11 import Request, Response
 from websockets.server import ServerProtocol
 
@@ -14,7 +15,8 @@ from vabanque_protocol.wire.framing import FrameReader, frame
 
 from .site import WEBSOCKET_PATH, Site, path_of, sentence
 from .tls import FIRST_BYTE, Tls
-from .websocket import SILENT, WebSocket, as_websocket_frame
+from .websocket import SILENT, WebSocket
+from .websocket_output import as_websocket_frame
 
 # A frame begins with 0. A wrong length may begin with a capital, but hardly with four.
 _HTTP_METHOD = re.compile(rb"[A-Z]{3}[A-Z ]")
@@ -151,14 +153,13 @@ class Channel:
         assert self._site
         end = _HEAD_ENDS.search(self._input, 0, limits.REQUEST_BYTES)
         if end is None:
-            if len(self._input) < limits.REQUEST_BYTES:
-                return b""
-            status = HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE
-            return self._answer(sentence(status, "The request is too long. Clear your cookies."))
+            return b"" if len(self._input) < limits.REQUEST_BYTES else self._answer(_too_long())
         http = ServerProtocol(logger=SILENT)
         http.receive_data(self._input[: end.end()])
         self._input = self._input[end.end() :]
         request = next(iter(http.events_received()), None)
+        if isinstance(http.handshake_exc, SecurityError):  # one line, or the number of lines
+            return self._answer(_too_long())
         if not isinstance(request, Request):
             advice = "This server takes only GET requests in HTTP/1, without a body"
             return self._answer(sentence(HTTPStatus.BAD_REQUEST, f"{advice}."))
@@ -197,3 +198,8 @@ class Channel:
         error = reader.read()
         assert error
         return error
+
+
+def _too_long() -> Response:
+    status = HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE
+    return sentence(status, "The request is too long. Clear your cookies.")

@@ -17,7 +17,7 @@ from ..quota import CountQuota
 from ..referee.dispatch import Referee
 from .channel import Channel
 from .site import Site
-from .websocket import as_websocket_frame
+from .websocket_output import as_websocket_frame, splice_push
 
 # With a frame of the greatest size, this bounds the input that one connection holds.
 _READ_BYTES = 4096
@@ -111,6 +111,7 @@ class Connection(Client):
         if output := channel.parse():
             if channel.websocket:
                 self.messages, self.transcode = channel.websocket, as_websocket_frame
+                self.splice = splice_push
             self._write(output)
             self._close_if_done()
         if referee.serve_next(self):
@@ -170,10 +171,15 @@ class Connection(Client):
         self._close()
         self._services.referee.disconnect(self)
 
+    @property
+    def _discards_input(self) -> bool:
+        """Whether the client is closed, and no refusal still needs to learn how to be sent."""
+        return self.closed and self._channel.is_settled
+
     async def _read(self) -> None:
         while self._socket.fileno() >= 0:
             await trio.lowlevel.wait_readable(self._socket)
-            while self._is_queued and not self.closed:
+            while self._is_queued and not self._discards_input:
                 self._served = trio.Event()
                 await self._served.wait()
                 self._served = None
@@ -188,8 +194,7 @@ class Connection(Client):
             return True
         if not data:
             return False
-        # A closed client's input is discarded, but a refusal must know how to be sent.
-        if self.closed and self._channel.is_settled:
+        if self._discards_input:
             return True
         self._channel.feed(data)
         if not self._is_queued:

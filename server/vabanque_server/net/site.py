@@ -24,8 +24,9 @@ WEBSOCKET_PATH = "/ws"
 
 _HOST = re.compile(r"(?:\[(?P<six>[0-9a-f:.]+)\]|(?P<name>[\w.-]+?)\.?)(?::[0-9]{1,5})?", re.ASCII)
 _PAGE = re.compile(r"/(?:[A-Za-z]{4,16}/?)?")
-_QR_CODE = re.compile(r"/qr(?P<code>/[A-Z]{4,16})?\.svg")
 _JSDOC = re.compile(rb"(?ms)^ */\*\*.*?\*/")
+_QR_CODE = re.compile(r"/qr(?P<code>/[A-Za-z]{4,16})?\.svg")
+_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(?![.0-9]*[1-9]))")  # a weight of 0 forbids it
 _TYPES = {
     ".html": "text/html; charset=utf-8",
     ".css": "text/css; charset=utf-8",
@@ -96,7 +97,7 @@ class Site:
             facts = {"name": self.name, "url": self._url(host, is_encrypted), "page": _page_hash()}
             file = _File.of(".json", json.dumps(facts | {"locked": self.has_password}).encode())
         elif found := _QR_CODE.fullmatch(path):
-            file = _qr_code(self._url(host, is_encrypted) + (found["code"] or "/")[1:])
+            file = _qr_code(self._url(host, is_encrypted) + (found["code"] or "/")[1:].upper())
         elif path in _static_paths():
             file = _static(path)
         else:
@@ -137,7 +138,7 @@ def _response(status: HTTPStatus, suffix: str, body: bytes) -> Response:
 
 
 def _serve(file: _File, request: Request) -> Response:
-    is_gzipped = "gzip" in _one(request, "Accept-Encoding")
+    is_gzipped = _GZIP.search(_one(request, "Accept-Encoding")) is not None
     is_known = file.etag.lower() in _one(request, "If-None-Match")
     status = HTTPStatus.NOT_MODIFIED if is_known else HTTPStatus.OK
     response = _response(status, file.suffix, file.gzipped if is_gzipped else file.plain)

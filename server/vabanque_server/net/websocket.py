@@ -3,7 +3,6 @@
 import logging
 from typing import Any
 
-import msgpack
 import orjson
 from websockets.frames import CloseCode, Frame, Opcode
 from websockets.protocol import Protocol, Side, State
@@ -87,11 +86,6 @@ class WebSocket:
                 self._messages.append(text)
 
 
-def as_websocket_frame(frame: bytes) -> bytes:
-    """Convert one of the protocol's frames to a WebSocket frame with the same message as JSON."""
-    return Frame(Opcode.TEXT, orjson.dumps(msgpack.unpackb(frame[4:]))).serialize(mask=False)
-
-
 def read_json(text: bytes) -> Map:
     """Parse one JSON object within the limits of a frame, or raise `Refusal`."""
     try:
@@ -100,7 +94,12 @@ def read_json(text: bytes) -> Map:
         raise _bad_frame("The message is not JSON in UTF-8.") from None
     if type(value) is not dict:
         raise _bad_frame("The message holds a JSON value that is not an object.")
-    _check_limits(value, limits.REQUEST_DEPTH)
+    # A move is too short, and has too few brackets, to need the slow check.
+    if (
+        len(text) > limits.REQUEST_ITEMS
+        or text.count(b"{") + text.count(b"[") > limits.REQUEST_DEPTH
+    ):
+        _check_limits(value, limits.REQUEST_DEPTH)
     return value
 
 

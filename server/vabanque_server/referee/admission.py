@@ -29,6 +29,8 @@ log = logging.getLogger(__name__)
 
 # Past the limit a connection is still heard out, since it may be a house bot or a resume.
 NEWCOMERS = 1000
+# However low an address's limit is, it may have this many: each browser loads six files at once.
+_PAGE_REQUESTS = 32
 
 
 @frozen
@@ -56,7 +58,8 @@ class Admission:
         client.last_sent = self._clock.now()
         client.deadline = client.last_sent + limits.HELLO_TIME
         most = settings.connections + len(self._house_bots.tokens) + NEWCOMERS
-        if client.address and newcomers.count(client.address) > settings.connections_per_address:
+        share = max(settings.connections_per_address, _PAGE_REQUESTS if settings.page_url else 0)
+        if client.address and newcomers.count(client.address) > share:
             self.dismiss(newcomers.oldest_at(client.address), self._address_is_full())
         elif len(self.clients) > settings.sockets:
             self.free_descriptor()

@@ -162,6 +162,8 @@ class RoomRequests:
         seat = room.seats.numbered(request.seat)
         if not room.belongs_to(client.player_id):
             raise Refusal(Code.NOT_SEATED, "Only a room's creator and its players may ask that.")
+        if room.config.turn_ms:  # or an entrant of the arena could have a rival's seat played
+            raise Refusal(Code.NOT_ALLOWED, "This game has a clock, which moves for late players.")
         is_waited_for = seat is room.turns.mover and not room.ended and not room.timeouts.pause
         if not (
             is_waited_for and seat.player and (not seat.player.client or room.is_overdue(seat))

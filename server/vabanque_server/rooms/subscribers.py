@@ -41,7 +41,7 @@ class Subscribers:
 
     def add(self, client: Client, seat: int | None, name: str) -> None:
         self.remove(client)
-        self.clients[client] = Receiver(seat, client.updates)
+        self.clients[client] = Receiver(seat, client.updates, client.splice)
         if seat is None:
             self._watchers.add(client.address)
             self.watcher_names[client] = name
