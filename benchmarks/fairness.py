@@ -1,13 +1,14 @@
 """This benchmark times honest games as another address floods the server with each request type.
 
-It needs Linux, and takes 7 minutes. It runs in a network namespace of its own, so none of its
+It needs Linux, and takes 9 minutes. It runs in a network namespace of its own, so none of its
 traffic can leave.
 
 - Each scenario has a new server, with its default flags and 1 GiB of address space.
 - From one address, 50 games play at full speed, beside a room whose one-second clock nobody
   answers. That room shows how late a time-out comes.
 - From another address, a greedy client uses 256 connections for six seconds. It sends one kind of
-  request or TLS handshake in its costliest form: see support/greedy_scripts.py.
+  request or TLS handshake in its costliest form: see support/greedy_scripts.py. Or it is a slow,
+  huge, endless or unread client of HTTP or WebSockets: see support/greedy_web.py.
 
 It exits 1 if a scenario misses a target, which the last column then names.
 """
@@ -31,10 +32,12 @@ sys.path.append(str(Path(__file__).parents[1]))  # for `scripts`
 
 from scripts.releases import install_baseline
 from support import archive, club_data, greedy
-from support.greedy_scripts import NEED_A_CLUB, NEED_ENDED_GAMES, SCRIPTS
+from support.greedy_scripts import FRAME_SCRIPTS, NEED_A_CLUB, NEED_ENDED_GAMES
+from support.greedy_web import WEB_SCRIPTS
 from support.honest import Honest
 from support.rig import Server, allow_many_sockets
 
+SCRIPTS = FRAME_SCRIPTS | WEB_SCRIPTS
 HONEST_ADDRESS, GREEDY_ADDRESS = "192.0.2.1", "192.0.2.2"
 MEMORY_CAP = 2**30
 ENDED_GAMES = 2048
@@ -201,17 +204,19 @@ def main() -> None:
         metavar="NAME",
         help="of these scenarios: %(choices)s",
     )
+    parser.add_argument("--web", action="store_true", help="only those of HTTP and WebSockets")
     parser.add_argument("--seconds", type=float, default=6, help="for each scenario (default: 6)")
     parser.add_argument("--inside", type=Path, help=argparse.SUPPRESS)
     args = parser.parse_args()
     if not 2 <= args.seconds <= 60:
         parser.error("--seconds must be from 2, for a time-out to be due, to 60.")
+    names = [name for name in args.only if name in WEB_SCRIPTS or not args.web]
     allow_many_sockets()
     if not args.inside:
-        sys.exit(run_in_namespace(args.only))
+        sys.exit(run_in_namespace(names))
     print_row(*COLUMNS)
     print("|---" * len(COLUMNS) + "|", flush=True)
-    results = [run_scenario(name, args.seconds, args.inside) for name in args.only]
+    results = [run_scenario(name, args.seconds, args.inside) for name in names]
     sys.exit(0 if all(results) else 1)
 
 

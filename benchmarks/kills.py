@@ -14,7 +14,16 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import NamedTuple
 
-from support.rig import Client, Message, Server, close_all, drive, open_table, running_server
+from support.rig import (
+    Browser,
+    Client,
+    Message,
+    Server,
+    close_all,
+    drive,
+    open_table,
+    running_server,
+)
 
 PUSHES = ("update", "turn", "game_over")
 
@@ -57,7 +66,7 @@ class Witness:
             self.sent[client.room, message["step"]] = client.answer(message)
 
     def resume(self, server: Server, old: Client) -> Client:
-        client = Client(server.port, old.welcome["token"], tls=old.tls)
+        client = type(old)(server.port, old.welcome["token"], tls=old.tls)
         client.room = old.room
         client.ask(type="join", room=old.room)
         return client
@@ -82,8 +91,13 @@ class Witness:
         reader.socket.close()
 
 
-def run(kills: int, tables: int, seed: int, tls: bool = False) -> Tally:
-    """Play through `kills` kills. With `tls`, two seats of each table are encrypted."""
+def run(kills: int, tables: int, seed: int, tls: bool = False, web: bool = False) -> Tally:
+    """Play through `kills` kills.
+
+    With `tls`, the first two seats of each table are encrypted. With `web`, every other seat is a
+    WebSocket.
+    """
+    kinds = [Client, Browser] if web else [Client]
     rng, witness = random.Random(seed), Witness()
     clients: list[Client] = []
     rooms: set[str] = set()
@@ -91,7 +105,7 @@ def run(kills: int, tables: int, seed: int, tls: bool = False) -> Tally:
         for _ in range(kills):
             while len(clients) < 4 * tables:
                 game = rng.choice(["vabanque", "riffifi"])
-                clients += open_table(server.port, game, encrypted=2 if tls else 0)
+                clients += open_table(server.port, game, encrypted=2 if tls else 0, kinds=kinds)
                 rooms.add(clients[-1].room)
             killer = threading.Timer(rng.uniform(0, 0.004 * tables), server.kill)
             killer.start()
@@ -126,7 +140,8 @@ if __name__ == "__main__":
     parser.add_argument("--tables", type=int, default=50, help="four-player games at once")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--tls", action="store_true", help="for half of the players")
+    parser.add_argument("--web", action="store_true", help="WebSockets for half of the players")
     args = parser.parse_args()
-    tally = run(args.kills, args.tables, args.seed, args.tls)
+    tally = run(args.kills, args.tables, args.seed, args.tls, args.web)
     print(f"{args.kills} kills: {tally}")
     raise SystemExit(tally.moves_lost > 0 or tally.unfinished > 0)

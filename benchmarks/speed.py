@@ -7,7 +7,8 @@ COMMIT` installs that commit there instead, which needs git and uv.
 - Four-player games run at once, with a connection for each seat. A separate driver process makes
   random legal moves, with no pause.
 - Our server has its default flags. It stores every move, and sends every seat its whole `update`.
-  boardgame.io stores nothing, and does not encrypt.
+  boardgame.io stores nothing, and does not encrypt. It speaks JSON over WebSockets, so our own
+  WebSockets are the like of it.
 - Under this load our server holds `update`s back for 50 to 100 ms, and sends them with the next
   `turn`. That makes about one `send` call a move, in place of four.
 - CPU is the server's user and system time. It leaves out the seating, and a first wave of games to
@@ -41,6 +42,7 @@ sys.path.append(str(Path(__file__).parents[1]))  # for `scripts`
 from scripts.releases import BASELINE, install_baseline
 from support.rig import (
     COMMANDS,
+    Browser,
     Client,
     Message,
     allow_many_sockets,
@@ -72,6 +74,7 @@ def ours(
     watchers: int = 0,
     commands: Path = COMMANDS,
     tls: bool = False,
+    kind: type[Client] = Client,
 ) -> Run:
     """Measure our server as the peer's driver does: warmed up, and without the seating."""
     cpu, received, moves = 0.0, 0, 0
@@ -95,7 +98,7 @@ def ours(
             clients = [
                 c
                 for _ in range(tables)
-                for c in open_table(server.port, game, watchers, encrypted=encrypted)
+                for c in open_table(server.port, game, watchers, encrypted=encrypted, kinds=[kind])
             ]
             time.sleep(0.1)
             before = server.cpu(), sum(client.received for client in clients)
@@ -134,12 +137,12 @@ def peers_run(folder: Path) -> Run:
     return Run(*(figures[key] for key in keys))
 
 
-def idle_kib(tls: bool, connections: int = 5000) -> float:
+def idle_kib(kind: type[Client], tls: bool, connections: int = 5000) -> float:
     with running_server() as server:
-        Client(server.port, tls=tls).socket.close()
+        kind(server.port, tls=tls).socket.close()
         time.sleep(1)
         before = server.memory()
-        clients = [Client(server.port, tls=tls) for _ in range(connections)]
+        clients = [kind(server.port, tls=tls) for _ in range(connections)]
         time.sleep(1)
         grown = server.memory() - before
         close_all(clients)
@@ -195,18 +198,21 @@ def report(name: str, runs: Sequence[Run]) -> float:
 
 def report_idle() -> None:
     with ProcessPoolExecutor(2) as pool:  # at once, since load does not change memory
-        plain, encrypted = pool.map(idle_kib, [False, True])
+        kinds, ways = [Client, Client, Browser, Browser], [False, True] * 2
+        plain, encrypted, browser, https = pool.map(idle_kib, kinds, ways)
     print(f"Memory per idle connection, at 5,000: {plain:.1f} KiB")
     print(f"The same, encrypted: {encrypted:.1f} KiB")
+    print(f"A WebSocket: {browser:.1f} KiB, or {https:.1f} encrypted")
 
 
 def compare_cpu(
-    name: str, theirs: Callable[[], Run], runs: int, tables: int = TABLES, tls_too: bool = False
+    name: str, theirs: Callable[[], Run], runs: int, tables: int = TABLES, all_ways: bool = False
 ) -> None:
     """Print the CPU time a move of our server and of another, and the ratio of their medians."""
     sides = {"The working tree": lambda: ours("vabanque", tables)}
-    if tls_too:
+    if all_ways:
         sides["The working tree, encrypted"] = lambda: ours("vabanque", tables, tls=True)
+        sides["The working tree, WebSockets"] = lambda: ours("vabanque", tables, kind=Browser)
     rounds = [[side().cpu_us for side in (*sides.values(), theirs)] for _ in range(runs)]
     *mine, other = zip(*rounds, strict=True)
     print(f"| Vabanque, {tables} games | CPU a move, µs |")
@@ -220,17 +226,19 @@ def compare_cpu(
 
 
 def measure_all(peer_folder: Path | None, runs: int) -> None:
-    mine, many, encrypted, theirs = [], [], [], []
+    mine, many, encrypted, browsers, theirs = [], [], [], [], []
     for _ in range(runs):
         mine.append(ours("vabanque", 50))
         many.append(ours("vabanque", 500, 1))
         encrypted.append(ours("vabanque", 50, tls=True))
+        browsers.append(ours("vabanque", 50, kind=Browser))
         if peer_folder:
             theirs.append(peers_run(peer_folder))
     print("| Load | CPU a move, µs | p99 to the next turn, ms | Bytes a move, each |")
     print("|---|---|---|---|")
     at_50 = report("Vabanque, 50 games", mine)
     encrypted_at_50 = report("The same, encrypted", encrypted)
+    browsers_at_50 = report("The same, over WebSockets", browsers)
     if peer_folder:
         peers_cpu = report("boardgame.io, the same, not encrypted", theirs)
     at_500 = report("Vabanque, 500 games", many)
@@ -243,6 +251,7 @@ def measure_all(peer_folder: Path | None, runs: int) -> None:
         print(f"boardgame.io's, at 2,000: {idle} KiB")
         print(f"Moves per CPU second: {peers_cpu / at_50:.2f} times boardgame.io's")
         print(f"The same, with ours encrypted: {peers_cpu / encrypted_at_50:.2f} times")
+        print(f"The same, with ours over WebSockets: {peers_cpu / browsers_at_50:.2f} times")
     for game in GAMES:
         print(f"Random four-player playouts of {game}, rules alone: {playouts(game):,.0f} a second")
     load = paced_load()
@@ -287,7 +296,7 @@ def main() -> None:
             compare_cpu(commit, lambda: ours("vabanque", tables, commands=old), args.runs, tables)
         elif args.quick == "peer":
             install_peer(folder)
-            compare_cpu("boardgame.io", lambda: peers_run(folder), args.runs, tls_too=True)
+            compare_cpu("boardgame.io", lambda: peers_run(folder), args.runs, all_ways=True)
         elif args.quick == "idle":
             report_idle()
         elif args.no_peer:

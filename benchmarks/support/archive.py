@@ -10,7 +10,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from support.rig import Server, close_all, drive, open_table, play_at_once
+from support.rig import Client, Server, close_all, drive, open_table, play_at_once
 
 CODE_LETTERS = "CFGHJKLMPQRSTWXZ"
 
@@ -25,7 +25,7 @@ class Ended(NamedTuple):
 def play(data: Path, commands: Path, game: str, count: int, **options: int) -> list[Ended]:
     server = Server(str(data), commands=commands)
     try:
-        tables = [open_table(server.port, game, 0, **options) for _ in range(count)]
+        tables = [open_table(server.port, game, 0, kinds=[Client], **options) for _ in range(count)]
         clients = [client for table in tables for client in table]
         drive(clients, play_at_once)
         close_all(clients)

@@ -27,6 +27,7 @@ T = TypeVar("T")
 Steps = Generator[None, None, T]  # yields to wait for the next round
 Script = Callable[["Line"], Steps[None]]  # when it returns, or is dropped, it starts anew
 
+_LONGEST_TEXT = 64  # that a script waits for
 _ID = "#"
 _REPLY = msgpack.packb({"id": _ID})[1:]
 _ERROR = msgpack.packb({"type": "error"})[1:]
@@ -78,6 +79,7 @@ class Line:
         self.token: str | None = None
         self._selector = selector
         self._socket: socket.socket
+        self._unread: bytes
 
     def encrypt(self) -> Steps[None]:
         """Switch to TLS. The handshake takes place as the first request is sent."""
@@ -91,6 +93,12 @@ class Line:
         """Wait for any bytes, such as an answer that is not a frame."""
         while not self._unread:
             yield
+
+    def await_text(self, text: bytes) -> Steps[None]:
+        """Wait for some text, on a line whose `has_frames` is False."""
+        while text not in self._unread:
+            yield
+        self._unread = b""
 
     def hello(self, name: str = "Greedy", **fields: object) -> Steps[None]:
         """Say hello. A refusal raises `ConnectionRefusedError`, which restarts the script."""
@@ -120,6 +128,7 @@ class Line:
 
     def open(self, script: Script) -> None:
         self.turns: deque[bytes] = deque(maxlen=256)
+        self.has_frames = True
         self._replies: list[bytes] = []
         self._unsent = bytearray()
         self._unread = b""
@@ -174,6 +183,9 @@ class Line:
         if not (data := self._socket.recv(2**20)):
             raise ConnectionResetError
         self.crowd.tally.received += len(data)
+        if not self.has_frames:
+            self._unread = self._unread[-_LONGEST_TEXT:] + data
+            return
         data, start = self._unread + data, 0
         while (end := start + 4 + int.from_bytes(data[start : start + 4])) <= len(data):
             self._sort(data[start + 4 : end])

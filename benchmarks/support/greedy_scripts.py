@@ -395,7 +395,7 @@ NEED_ENDED_GAMES: list[Script] = [
     history_replayed,
     *NEED_A_CLUB,
 ]
-SCRIPTS: dict[str, Script] = {
+FRAME_SCRIPTS: dict[str, Script] = {
     script.__name__: script
     for script in [
         idle,

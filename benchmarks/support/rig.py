@@ -10,12 +10,15 @@ import subprocess
 import sysconfig
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import msgpack
+import orjson
+
+from support import web
 
 Message = dict[str, Any]
 
@@ -105,7 +108,11 @@ class Client:
         self.received = 0
         self.room = ""
         self._buffer = b""
+        self._open()
         self.welcome = self.ask(type="hello", protocol=1, name=f"p{id(self)}", token=token, **hello)
+
+    def _open(self) -> None:
+        """Do what must come before `hello`, which for frames is nothing."""
 
     def send(self, **message: object) -> None:
         body = msgpack.packb(message)
@@ -139,11 +146,42 @@ class Client:
         return move
 
 
+class Browser(Client):
+    """This client speaks JSON over a WebSocket."""
+
+    def _open(self) -> None:
+        self.socket.sendall(web.UPGRADE)
+        while not self._buffer.endswith(b"\r\n\r\n"):
+            self.fill()
+        self._buffer = b""
+
+    def send(self, **message: object) -> None:
+        self.socket.sendall(web.text(**message))
+
+    def buffered(self) -> Iterator[Message]:
+        while True:
+            start, end = web.payload_span(data := self._buffer)
+            if end > len(data):
+                return
+            self._buffer = data[end:]
+            if data[0] == web.TEXT:
+                yield orjson.loads(data[start:end])
+
+
 def open_table(
-    port: int, game: str, watchers: int = 0, *, encrypted: int = 0, **options: object
+    port: int,
+    game: str,
+    watchers: int = 0,
+    *,
+    encrypted: int = 0,
+    kinds: Sequence[type[Client]] = (Client,),
+    **options: object,
 ) -> list[Client]:
-    """Start a game of four, and return its clients. The first `encrypted` use TLS."""
-    clients = [Client(port, tls=index < encrypted) for index in range(4 + watchers)]
+    """Start a game of four, and return its clients.
+
+    The first `encrypted` use TLS. They take their classes from `kinds` in turn.
+    """
+    clients = [kinds[n % len(kinds)](port, tls=n < encrypted) for n in range(4 + watchers)]
     room = clients[0].ask(type="create", game=game, players=4, options=options)["room"]
     for index, client in enumerate(clients):
         client.room = room
