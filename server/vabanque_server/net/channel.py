@@ -46,6 +46,7 @@ class Channel:
         "_frames",
         "_input",
         "_is_remote",
+        "_searched",
         "_site",
         "protocol",
         "tls",
@@ -61,6 +62,7 @@ class Channel:
         self.websocket: WebSocket | None = None
         self.waiting = b""  # the frame of that refusal
         self._input = b""
+        self._searched = 0  # how much of a request is known to hold no end of its head
         self._frames = frames
         self._context = context
         self._site = site
@@ -151,8 +153,9 @@ class Channel:
     def _read_request(self) -> bytes:
         """Answer the HTTP request once its head is whole, or open a WebSocket for it."""
         assert self._site
-        end = _HEAD_ENDS.search(self._input, 0, limits.REQUEST_BYTES)
+        end = _HEAD_ENDS.search(self._input, self._searched, limits.REQUEST_BYTES)
         if end is None:
+            self._searched = len(self._input) - 2
             return b"" if len(self._input) < limits.REQUEST_BYTES else self._answer(_too_long())
         http = ServerProtocol(logger=SILENT)
         http.receive_data(self._input[: end.end()])

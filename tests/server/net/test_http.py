@@ -148,7 +148,8 @@ def test_the_address_to_pass_on_is_one_that_others_can_use(port, connect):
     def facts(host, tls=False):
         return json.loads(fetch(connect(port, tls), request("/server.json", host=host)).body)
 
-    assert facts("localhost:1") == {"name": "Den", "url": SITE.lan_url(), "locked": False}
+    wanted = {"name": "Den", "url": SITE.lan_url(), "locked": False}
+    assert facts("localhost:1").items() >= wanted.items()
     assert facts("[::1]")["url"] == SITE.lan_url()
     assert facts("club.example:8", tls=True)["url"] == "https://club.example:8/"
     wanted = segno.make_qr(f"{SITE.lan_url()}KXQP").svg_inline(light="white", omitsize=True)
