@@ -114,11 +114,11 @@ def test_a_keyboard_keeps_its_place_into_the_next_round(sit):
     for held in [8, 7, 6, 5, 4, 3, 2, 1]:
         page.wait_for_function(f"() => document.querySelectorAll('{PICKS}').length === {held}")
         assert page.locator("[data-pick]:focus").count() == 1
-        page.keyboard.press("End")
+        page.keyboard.press("ArrowRight")
         page.keyboard.press("Enter")
         if held == 4:
             assert phone.serious_violations() == []
-        page.keyboard.press("Tab")
+        page.keyboard.press("Enter")  # to the confirming button
         page.keyboard.press("Enter")
         peers[0].expect("turn", "update")
         play(peers)
@@ -152,15 +152,18 @@ def test_only_and_all_legal_cards_are_offered_whatever_scene_is_on_show(draw):
 def test_a_catch_up_passes_through_every_view_and_adds_up_each_round(draw):
     setup = Setup.of("riffifi", 4, {"rounds": 2, "last_cards_pay": True})
     told = pushes(setup, 1, None)
-    whole = catch_up(told, len(told))
-    scenes = draw(setup, None, whole)[0]["scenes"]
+    (whole,) = catch_up(told, len(told))
+    # Where a seat has changed hands, the events come in parts that all have the last view.
+    cut = len(catch_up(told, 9)[0]["events"])
+    parts = [{**whole, "events": part} for part in (whole["events"][:cut], whole["events"][cut:])]
+    scenes = [scene for drawn in draw(setup, None, parts) for scene in drawn["scenes"]]
 
     def ordered(view):
         return {**view, "face_up": sorted(view["face_up"], key=lambda card: card["seat"])}
 
     rebuilt = iter(ordered(scene["view"]) for scene in scenes)
-    assert all(push["settled"]["view"] in rebuilt for push in told)
-    scores = [event["points"] for event in whole[0]["events"] if event["kind"] == "score"]
+    assert all(push["settled"]["view"] in rebuilt for push in told[:8] + told[9:])
+    scores = [event["points"] for event in whole["events"] if event["kind"] == "score"]
     assert [scene["sums"] for scene in scenes if scene["sums"]] == [
         [f"= {won}" for won in points] for points in scores
     ]

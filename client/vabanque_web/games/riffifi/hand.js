@@ -11,8 +11,6 @@ import { cardFace } from "./art.js";
 import { cardName } from "./pieces.js";
 
 const MOST_IN_LINE = 7;
-/** @type {Record<string, number>} */
-const KEY_STEPS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
 /** A hand keeps one button for each card, for as long as the player holds that card. */
 export class Hand {
@@ -22,7 +20,6 @@ export class Hand {
     role: "group",
     "aria-label": "Your hand",
     tabindex: -1,
-    onkeydown: (event) => this.#onKey(event),
   });
   element = h("div", { class: "riffifi held" }, this.#open, this.#own);
   /** @type {Map<string, HTMLButtonElement>} By the card's name. */
@@ -91,29 +88,16 @@ export class Hand {
     }
     const perLine = cards.length > MOST_IN_LINE ? Math.ceil(cards.length / 2) : cards.length;
     this.#own.style.setProperty("--per-line", String(perLine || 1));
-    if (hadFocus && this.#placeOf(document.activeElement) < 0) this.#focus(place);
+    if (hadFocus && this.#placeOf(document.activeElement) < 0) {
+      // The next card takes over the focus, or else the empty hand keeps it until the next deal.
+      const heir = this.cards[Math.max(0, place)] ?? this.cards.at(-1) ?? this.#own;
+      heir.focus({ preventScroll: true });
+    }
   }
 
   /** @param {unknown} element */
   #placeOf(element) {
     return this.cards.indexOf(/** @type {HTMLButtonElement} */ (element));
-  }
-
-  /**
-   * Focus the card nearest to a place, or the empty hand.
-   * @param {number} place
-   */
-  #focus(place) {
-    const { cards } = this;
-    const nearest = cards[Math.max(0, Math.min(place, cards.length - 1))];
-    (nearest ?? this.#own).focus({ preventScroll: true });
-  }
-
-  /** @param {KeyboardEvent} event */
-  #onKey(event) {
-    if (!(event.key in KEY_STEPS) || event.altKey || event.metaKey) return;
-    event.preventDefault();
-    this.#focus(this.#placeOf(event.target) + KEY_STEPS[event.key]);
   }
 
   /**

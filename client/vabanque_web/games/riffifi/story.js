@@ -51,7 +51,7 @@ export class Story {
       scenes.push({ ...settled, view, toMove: actors(event), words, hold, event, beaten });
       words = [];
     }
-    this.#view = settled.view;
+    this.#view = view;
     // The last round's score gets its time before the game's results cover it.
     const last = (scenes.at(-1)?.event?.kind !== "score" && scenes.pop()) || settled;
     const { toMove, known } = settled;
