@@ -55,7 +55,7 @@ export function pile(values) {
   const stacks = kinds.map((value, index) => {
     const [x, y] = STACKS[kinds.length - 1][index];
     const count = values.filter((other) => other === value).length;
-    const rise = Math.min(3.4, (y - 5) / count);
+    const rise = Math.min(3.4, (y - 9) / count);
     const chips = Array.from({ length: count }, (_, level) =>
       svg(
         "g",

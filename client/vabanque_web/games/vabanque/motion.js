@@ -55,7 +55,10 @@ export function walk(pawn, tables) {
   pawn?.animate(hops, STEP_MS * (tables.length - 1));
 }
 
-/** @param {Element} within Its face-up cards are turned over, one after another. */
+/**
+ * Turn over the face-up cards in an element, one after another.
+ * @param {Element} within
+ */
 export function turnOver(within) {
   const cards = within.querySelectorAll("[data-card]");
   for (const [index, card] of cards.entries()) {

@@ -45,6 +45,7 @@ export function cardRow(cards, room) {
 
 /** A table is a button that shows its letter, its pay, and the pieces on it. */
 export class Table {
+  #label = h("span", { class: "unseen" });
   #pays = h("b");
   #pile = h("span", { class: "v-chips" });
   #pawns = h("span", { class: "v-pawns" });
@@ -57,13 +58,13 @@ export class Table {
    */
   constructor(table, roster) {
     this.roster = roster;
-    this.element = h(
-      "button",
-      { type: "button", class: "v-table" },
+    const parts = [
       h("span", { class: "v-letter" }, LETTERS[table]),
       h("span", { class: "v-pays" }, h("i", {}, "pays "), this.#pays),
       ...[this.#pile, this.#pawns, this.cards, this.#reach, emblem("tick")],
-    );
+    ];
+    for (const part of parts) part.setAttribute("aria-hidden", "true"); // the label says it all
+    this.element = h("button", { type: "button", class: "v-table" }, this.#label, parts);
   }
 
   /**
@@ -76,7 +77,8 @@ export class Table {
     const { table, chips, raises, cards, pawns, steps } = facts;
     const { me = -1 } = roster;
     const isTurned = view.turned === table;
-    element.ariaLabel = element.title = spoken(facts, roster);
+    element.title = spoken(facts, roster);
+    setText(this.#label, element.title);
     element.classList.toggle("v-far", view.phase === "payout" && !isTurned);
     element.classList.toggle("v-lit", isTurned);
     element.classList.toggle("v-bare", !chips && plan?.action !== "chip");
