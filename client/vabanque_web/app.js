@@ -34,6 +34,10 @@ export class App {
   #followers = new Set();
   /** @type {{key: string, screen: Screen} | undefined} */
   #shown;
+  /** @type {HTMLDialogElement | undefined} It asks for a room's password. */
+  #lock;
+  /** @type {Map<string, string | undefined>} By room. A watcher needs it again after a sleep. */
+  #passwords = new Map();
   #isDrawDue = false;
   #route;
 
@@ -88,9 +92,11 @@ export class App {
    * @param {string} [password]
    * @returns {Promise<void>}
    */
-  async enter(room, how, password) {
+  async enter(room, how, password = this.#passwords.get(room)) {
     try {
       await this.socket.ask(how, { room, password });
+      this.#passwords.set(room, password);
+      this.#lock?.remove(); // as when a seat was given back meanwhile
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
       if (error.code === "offline" || room !== this.code) return;
@@ -124,7 +130,7 @@ export class App {
   /** Redraw in the next frame. The title changes at once, since a hidden tab gets no frames. */
   changed() {
     const isMyTurn = [...this.state.rooms.values()].some((room) => room.turn);
-    document.title = isMyTurn ? "● Your turn · Vabanque" : "Vabanque";
+    document.title = isMyTurn && !this.socket.hasStopped ? "● Your turn · Vabanque" : "Vabanque";
     if (this.#isDrawDue) return;
     this.#isDrawDue = true;
     requestAnimationFrame(() => {
@@ -137,7 +143,10 @@ export class App {
     const [key, build] = this.#route(this);
     if (this.#shown?.key !== key) {
       this.#shown?.screen.close?.();
-      if (this.socket.hasStopped) clearNotices();
+      if (this.socket.hasStopped) {
+        this.#lock?.remove(); // closing it would give up the room
+        clearNotices();
+      }
       this.#shown = { key, screen: build() };
       byId("screen").replaceChildren(this.#shown.screen.element);
       const first =
@@ -164,7 +173,6 @@ export class App {
   #takeHeldSeat() {
     const { code, room, state } = this;
     if (room?.seat !== undefined || !state.holdsSeat(room ?? state.listed.get(code))) return;
-    clearNotices();
     this.enter(code, "join");
   }
 
@@ -229,6 +237,7 @@ export class App {
    * @param {string | undefined} tried
    */
   #askPassword(room, how, tried) {
+    this.#lock?.remove();
     const input = h("input", {
       type: "password",
       required: true,
@@ -252,10 +261,11 @@ export class App {
       ),
       h("p", { class: "faint" }, hint),
     );
+    this.#lock = dialog;
     dialog.addEventListener("close", () => {
-      if (this.state.holdsSeat(this.state.listed.get(room))) return;
-      if (dialog.returnValue) this.enter(room, how, dialog.returnValue);
-      else if (room === this.code && !this.room) this.#backToLobby();
+      if (dialog.returnValue) return this.enter(room, how, dialog.returnValue);
+      this.state.rooms.delete(room);
+      if (room === this.code) this.#backToLobby();
     });
   }
 }

@@ -6,10 +6,17 @@ import re
 import pytest
 
 from tests.helpers.browser import HOST, PICKS
-from tests.helpers.clients import play
+from tests.helpers.clients import play, seat_all
 from tests.helpers.processes import run
 
 slow = pytest.mark.slow
+DOUBLE_TAP = """async (button) => {
+  const {right, top} = button.getBoundingClientRect();
+  button.click();
+  await new Promise((resolve) => setTimeout(resolve, 400));
+  document.elementFromPoint(right - 20, top + 20).click();
+  await new Promise((resolve) => setTimeout(resolve, 400));
+}"""
 MARKUP = "<img src=x onerror=a()>"
 
 
@@ -172,6 +179,8 @@ def test_the_creator_gives_a_lost_seat_back_in_two_taps(server, connect, new_pho
     peers[0].close()
     zoe = new_phone(server).enter("Zoe", code)
     zoe.see("is locked" if password else "You are watching")
+    zoe.page.reload()
+    zoe.see("is locked" if password else "You are watching")
     host.press("Give seat")
     host.press("Give to Zoe")
     moves(zoe, peers[1:])
@@ -205,6 +214,30 @@ def test_passwords_wrong_right_and_changed(new_server, connect, new_phone):
     ann.see("Ask its host")
     types("Server password", "two")
     ann.see("Waiting for 1 more")
+
+
+@slow
+def test_a_watcher_gives_a_password_once(server, connect, new_phone):
+    peers = [connect(server.port).hello(name) for name in ("Ben", "Cy", "Di")]
+    code = seat_all(peers, "riffifi", password="sesame")
+    ann = new_phone(server).enter("Ann", code)
+    ann.page.get_by_label("Room password").fill("sesame")
+    ann.press("Enter")
+    ann.page.locator(".note", has_text="You are watching").wait_for()
+    server.restart()
+    ann.see("You are watching. If a seat was yours")
+    assert ann.page.locator("dialog").count() == 0
+
+
+@slow
+def test_a_double_tap_sets_no_bot_on_the_next_player(table):
+    ann, (host, cy), _ = table()
+    cy.close()
+    ann.page.locator(PICKS).first.click()
+    ann.page.locator("[data-confirm]").evaluate(DOUBLE_TAP)
+    assert host.all("notice") == []
+    ann.press("Let a bot play")
+    host.until(lambda message: message.get("kind") == "stand_in")
 
 
 @slow

@@ -158,7 +158,13 @@ function segments(legend, choices, chosen, change) {
     };
     return h("label", {}, h("input", { ...attributes, onchange: () => change(value) }), label);
   });
-  return h("fieldset", { class: "segments" }, h("legend", {}, legend), radios);
+  // WebKit leaves a gap below a fieldset that is a flex box.
+  return h(
+    "div",
+    { class: "field", role: "radiogroup", "aria-label": legend },
+    h("span", {}, legend),
+    h("div", { class: "segments" }, radios),
+  );
 }
 
 /**

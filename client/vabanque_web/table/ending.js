@@ -118,7 +118,7 @@ export class Ending {
   /** @param {number} seat */
   #facts(seat) {
     const { ratings, series_games, series_wins } = this.#result ?? {};
-    const rated = ratings?.find((each) => each.seat === seat);
+    const rated = !this.room.seats[seat].bot && ratings?.find((each) => each.seat === seat);
     const facts = [
       seat === this.room.seat && "you",
       rated && `rating ${rated.rating} (${rated.change < 0 ? "−" : "+"}${Math.abs(rated.change)})`,

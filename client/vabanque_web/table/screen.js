@@ -16,6 +16,7 @@ import { openMenu } from "./menu.js";
 import { dueNote } from "./note.js";
 import { Playback } from "./playback.js";
 
+const DOUBLE_TAP_MS = 700;
 const LINES_SHOWN = 30;
 const LINES_ANNOUNCED = 12;
 const CHOSEN = '[data-pick][aria-pressed="true"]';
@@ -49,6 +50,8 @@ export class Table {
   #playback;
   #pushesSeen = 0;
   #eventsSeen = 0;
+  /** A double tap on the confirming button must not hit a note's button in its place. */
+  #hasJustMoved = false;
   /** @type {Push | undefined} The turn whose move is on its way to the server. */
   #answered;
   /** @type {Push | undefined} */
@@ -219,7 +222,9 @@ export class Table {
   }
 
   #drawNote() {
-    const note = dueNote(this.app, this.room, (seat) => this.roster.name(seat));
+    const note = this.#hasJustMoved
+      ? undefined
+      : dueNote(this.app, this.room, (seat) => this.roster.name(seat));
     const offers = Object.entries(note?.offers ?? {});
     redraw(this.#note, [note?.text, offers, this.room.mover?.seat], () => [
       note && h("span", {}, note.text),
@@ -276,6 +281,11 @@ export class Table {
     const picked = this.element.querySelector(CHOSEN);
     if (picked instanceof HTMLElement && this.#confirm.matches(":focus-visible")) picked.focus();
     this.#answered = turn;
+    this.#hasJustMoved = true;
+    setTimeout(() => {
+      this.#hasJustMoved = false;
+      this.app.changed();
+    }, DOUBLE_TAP_MS);
     this.update();
     if (!(await this.app.ask("move", { room: code, step: turn.step, move })))
       this.#answered = undefined;
