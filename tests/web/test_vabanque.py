@@ -13,7 +13,7 @@ LETTERS = "ABCDEFGHIJKL"
 # Draws a seat's pushes on a board of its own, tries every pick, and notes what each scene shows.
 _REPLAY = """async ([names, me, pushes, animate]) => {
   const [game, {Roster}, {Choice}] = await Promise.all(
-    ["games/vabanque/game", "games/roster", "table/choice"].map((it) => import(`/static/${it}.js`)));
+    ["games/vabanque/game", "games/roster", "table/choice"].map((m) => import(`/static/${m}.js`)));
   const [roster, choice] = [new Roster(names, me), new Choice(() => {})];
   const [story, board] = [game.createStory(roster, {}), game.createBoard(roster, {}, choice)];
   document.body.replaceChildren(board.surface, board.hand);
