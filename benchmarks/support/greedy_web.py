@@ -11,7 +11,7 @@ from support import greedy_scripts, web
 from support.greedy import Line, Script, Steps
 
 _DONE = web.text(type="ping", id="done")
-_PINGS = web.masked(web.PING) * 2000
+_PINGS = web.masked(web.PING) * 680  # what the server reads at once
 
 
 @cache
@@ -109,7 +109,7 @@ def ws_hello(line: Line) -> Steps[None]:
 
 def ws_huge(line: Line) -> Steps[None]:
     """Send messages just under 16 KiB, with an object to build for every three bytes."""
-    return _flood(line, [web.text(type="ping", padding=[[{}] * 256] * 21)] * 8)
+    return _flood(line, [web.text(type="ping", padding=[[{}] * 256] * 21)] * 2)
 
 
 def ws_slow(line: Line) -> Steps[None]:
