@@ -101,6 +101,7 @@ def sit(server, connect, new_phone):
 def test_a_full_hand_fits_every_screen(sit, players, cards):
     phone, _ = sit(players, reduced_motion="reduce")
     assert phone.page.locator(PICKS).count() == cards
+    assert phone.page.locator(".spot").first.bounding_box()["height"] >= 40  # a face-up card
     phone.page.locator(PICKS).last.click()
     for width, height in SIZES:
         phone.page.set_viewport_size({"width": width, "height": height})
