@@ -185,6 +185,15 @@ def test_a_refusal_at_the_door_is_a_503_or_a_message(from_afar, connect_either_w
         assert (refused.status, refused.body.decode()) == (503, f"{error['message']}\n")
 
 
+def test_a_refused_request_that_is_followed_by_its_end_still_gets_http(from_afar, connect):
+    with server_thread(None, site=SITE, connections_per_address=0) as port:
+        for _ in range(20):
+            peer = connect(port)
+            peer.socket.sendall(request())
+            peer.socket.shutdown(socket.SHUT_WR)
+            assert fetch(peer, b"").status == 503
+
+
 def test_a_low_limit_lets_the_page_load_and_holds_for_players(from_afar, connect):
     with server_thread(None, site=SITE, connections_per_address=1, page_url="x") as port:
         assert connect(port, kind=WebPeer).hello().token
