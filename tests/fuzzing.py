@@ -34,14 +34,17 @@ from vabanque_client.terminal.state.recorded import RecordedGame
 from vabanque_protocol.errors import Refusal
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.match import Match
-from vabanque_protocol.games.record import BadRecord, load_record
+from vabanque_protocol.games.record import BadRecord, load_record, read_record
 from vabanque_protocol.text import has_control
+from vabanque_protocol.validation import unstructure
 from vabanque_protocol.wire import discovery
 from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.endpoint import PIN_DIGITS, Endpoint
 from vabanque_protocol.wire.framing import FrameReader, frame, unpack_map
 from vabanque_protocol.wire.messages import Error, read_message
+from vabanque_protocol.wire.replay import replay_of
 from vabanque_protocol.wire.requests import Create, MakeMove, Play, read_id, read_request
+from vabanque_server.advice.uploads import KeptRecord
 from vabanque_server.net.channel import Channel
 from vabanque_server.net.websocket import read_json
 from vabanque_server.net.websocket_output import as_websocket_frame
@@ -163,6 +166,18 @@ def records(data):
         Replay(RecordedGame(load_record(decode(data))), None).draw(80, 20)
 
 
+def uploads(data):
+    try:
+        record = KeptRecord.parse(data.decode(errors="replace")).record
+    except Refusal as refusal:
+        assert not has_control(refusal.message)
+        assert len(Error(refusal.code, refusal.message).encode()) < 1000
+    else:
+        assert not has_control("".join(record.names))
+        replay_of(record).encode()
+        read_record(msgpack.unpackb(msgpack.packb(unstructure(record))))  # as a review's child does
+
+
 def entrant_lists(data):
     with suppress(commands.BadEntrant, NotText):
         for listed in parse_list(decode(data), lambda text: text.endswith("greedy")):
@@ -210,6 +225,7 @@ SEEDS = {
     ],
     records: [short_record(path) for path in sorted(SAMPLES.glob("record-*.json"))],
 }
+SEEDS[uploads] = SEEDS[records]
 
 if __name__ == "__main__":
     target = globals()[sys.argv.pop(1)]

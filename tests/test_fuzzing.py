@@ -35,5 +35,5 @@ def test_only_our_own_errors_come_out(target):
         target(scrambled(seed, rng))
         if target is fuzzing.messages:
             target(msgpack.packb(with_an_odd_value(msgpack.unpackb(seed), rng)))
-        elif target in (fuzzing.records, fuzzing.json_messages):
+        elif target in (fuzzing.records, fuzzing.uploads, fuzzing.json_messages):
             target(json.dumps(with_an_odd_value(json.loads(seed), rng)).encode())

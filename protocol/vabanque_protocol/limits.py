@@ -45,6 +45,11 @@ STANDINGS_ROWS = 100
 HISTORY_GAMES = 20
 LINKED_DEVICES = 20
 PROVISIONAL_GAMES = 5
+REPLAY_STEPS = 40
+RECORD_BYTES = 256 * 1024
+RECORD_NAME_CHARACTERS = 64
+ADVICE_PER_CONNECTION = 16  # waiting hints, and as many reviews
+CERTAIN = 10_000  # a chance of 100%, since the server sends no floats
 
 # Each per-address limit leaves room for a class of 300 behind one address.
 ROOMS = Quota(50_000, 1_000)
@@ -55,6 +60,9 @@ CHAT_A_MINUTE = Quota(30_000, 1_200)
 TOKENS_A_MINUTE = Quota(120_000, 6_000)
 MEMBERS = Quota(20_000, 400)  # the per-address limit counts over `MEMBER_DAYS`
 GAMES_KEPT = Quota(1_000_000, 20_000)  # the per-address limit counts over a day
+ADVICE_WAITING = Quota(1_000, 400)  # hints, and as many reviews
+
+UPLOADS = Quota(200, 50)  # saved records that are open
 
 ERRORS = Rate(100, 20)
 WRONG_PASSWORDS = Rate(10, 1)

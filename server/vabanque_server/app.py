@@ -14,6 +14,9 @@ from vabanque_protocol import limits
 from vabanque_protocol.limits import Quota
 from vabanque_protocol.wire.address import Address
 
+from .advice.adviser import Adviser
+from .advice.uploads import Uploads
+from .advice_process import AdviceProcess
 from .bot_process import BotProcess
 from .clients.background import ThreadQueue
 from .clients.members import Members
@@ -35,6 +38,7 @@ from .rate_limit import Limiters
 from .referee.admin_lists import AdminLists
 from .referee.admin_requests import AdminRequests
 from .referee.admission import NEWCOMERS, Admission
+from .referee.advice_requests import AdviceRequests
 from .referee.club_requests import ClubRequests
 from .referee.dispatch import Referee
 from .referee.forgetting import Forgetting
@@ -125,11 +129,15 @@ class App:
         locks = RoomLocks(guesses, background)
         chat_by_player = limiters.new(limits.CHAT_LINES)
         chat = RateQuota("lines of chat", settings.chat, limiters)
-        forgetting = Forgetting(store, club, clock, scheduler, sanctions, history, lobby)
+        self._advice_news, uploads = Wakeup(), Uploads()
+        self.adviser = adviser = Adviser(outbox, self._advice_news.set)
+        forgetting = Forgetting(store, club, clock, scheduler, sanctions, history, lobby, adviser)
         forgetting.resume()
+        rooms = RoomRequests(outbox, players, house_bots, lobby, locks, watchers)
         self.routes = routes(
             admission,
-            RoomRequests(outbox, players, house_bots, lobby, locks, watchers),
+            rooms,
+            AdviceRequests(outbox, lobby, rooms, adviser, uploads),
             SocialRequests(outbox, players, sanctions, lobby, chat_by_player, chat),
             ClubRequests(outbox, players, members, lobby, club, history),
             AdminRequests(
@@ -156,7 +164,13 @@ class App:
             outbox,
             scheduler,
             limiters.new(limits.ERRORS),
-            (limiters.sweep, background.drop_closed, expire_members),
+            (
+                limiters.sweep,
+                background.drop_closed,
+                expire_members,
+                adviser.sweep,
+                uploads.drop_closed,
+            ),
         )
         self._work.set()
 
@@ -168,6 +182,7 @@ class App:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(loop.run)
             nursery.start_soon(bots.run)
+            nursery.start_soon(AdviceProcess(self.adviser, self._advice_news.wait).run)
             nursery.start_soon(self._work_in_background)
             unsent = UnsentBytes(self._settings.unsent_mib)
             lingering = CountQuota("closing connections", _LINGERING)

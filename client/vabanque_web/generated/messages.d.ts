@@ -51,6 +51,7 @@ export interface Error {
   message: string;
   room?: string | undefined;
   step?: number | undefined;
+  seat?: number | undefined;
 }
 export interface RoomInfo {
   type: "room";
@@ -228,6 +229,67 @@ export interface AdminReply {
   text: string;
   next?: string | undefined;
 }
+export interface ReplayStep {
+  step: number;
+  to_move: Array<number>;
+  events: Array<Record<string, any>>;
+  view: Record<string, any>;
+  private: Array<Record<string, any>>;
+  move?: Record<string, any> | undefined;
+  timeout?: boolean | undefined;
+  stand_in?: boolean | undefined;
+}
+export interface ReplayReply {
+  type: "replay";
+  game: string;
+  players: number;
+  options: Record<string, any>;
+  names: Array<string>;
+  reason: string;
+  scores: Array<number>;
+  winners: Array<number>;
+  start: number;
+  total: number;
+  steps: Array<ReplayStep>;
+  forfeits?: Array<Record<string, any>> | undefined;
+  room?: string | undefined;
+}
+export interface HintPush {
+  type: "hint";
+  room: string;
+  step: number;
+  move: Record<string, any>;
+  text: string;
+  chance: number;
+}
+export interface MoveReview {
+  step: number;
+  played: Record<string, any>;
+  best: Record<string, any>;
+  loss: number;
+  level_loss: number;
+  chance: number;
+  reason: string;
+}
+export interface ReviewPush {
+  type: "review";
+  seat: number;
+  moves: Array<MoveReview>;
+  start: number;
+  result: number;
+  skipped: Array<number>;
+  worst: Array<number>;
+  summary?: Array<string> | undefined;
+  room?: string | undefined;
+}
+export interface ReviewProgress {
+  type: "review_progress";
+  seat: number;
+  done: number;
+  total: number;
+  place: number;
+  room?: string | undefined;
+}
 export interface LobbyChat {
   type: "lobby_chat";
   name: string;
@@ -249,7 +311,7 @@ export interface Watchers {
   names: Array<string>;
   total: number;
 }
-export type Message = Welcome | Joined | Ok | Pong | Error | RoomList | RecordReply | Update | YourTurn | GameOver | RoomInfo | LobbyChange | Chat | Notice | Heartbeat | LinkCode | StandingsReply | HistoryReply | ResultReply | PlayerReply | WhoReply | AdminReply | LobbyChat | Invited | Announcement | Watchers;
+export type Message = Welcome | Joined | Ok | Pong | Error | RoomList | RecordReply | Update | YourTurn | GameOver | RoomInfo | LobbyChange | Chat | Notice | Heartbeat | LinkCode | StandingsReply | HistoryReply | ResultReply | PlayerReply | WhoReply | AdminReply | ReplayReply | HintPush | ReviewPush | ReviewProgress | LobbyChat | Invited | Announcement | Watchers;
 export interface Requests {
   hello: { name: string; protocol?: number; token?: string; password?: string; updates?: boolean; link?: string; social?: boolean; program?: boolean; };
   create: { game: string; players: number; options?: Record<string, any>; turn_ms?: number; password?: string; sit?: boolean; rated?: boolean; creator_starts?: boolean; pausable?: boolean; };
@@ -270,6 +332,10 @@ export interface Requests {
   set_rated: { room: string; rated: boolean; };
   pause: { room: string; on?: boolean; };
   stand_in: { room: string; seat: number; };
+  hint: { room: string; step: number; };
+  review: { seat: number; room?: string | undefined; password?: string; };
+  get_replay: { room?: string | undefined; password?: string; start?: number; };
+  replay_record: { text: string; piece?: number; more?: boolean; };
   register: {  };
   link: {  };
   standings: { game: string; season?: number | undefined; start?: number; provisional?: boolean | undefined; };

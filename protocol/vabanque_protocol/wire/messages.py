@@ -117,6 +117,7 @@ class Error(Message):
     message: str
     room: str | None = None
     step: int | None = None
+    seat: int | None = None
 
 
 @value_class
@@ -204,6 +205,91 @@ class RecordReply(Message):
     type = "record"
     room: str
     record: Map
+
+
+@value_class
+class ReplayStep:
+    """This is a position of an ended game, the events that led to it, and the move made in it."""
+
+    step: int
+    to_move: list[int]
+    events: list[Map]
+    view: Map
+    private: list[Map]
+    move: Map | None = None
+    timeout: bool | None = None
+    stand_in: bool | None = None
+
+
+@value_class
+class ReplayReply(Message):
+    """This reply to `get_replay` holds an ended game's facts, and a page of its steps."""
+
+    type = "replay"
+    game: str
+    players: int
+    options: Map
+    names: list[str]
+    reason: str
+    scores: list[int]
+    winners: list[int]
+    start: int
+    total: int
+    steps: list[ReplayStep]
+    forfeits: list[Map] | None = None
+    room: str | None = None
+
+
+@value_class
+class HintPush(Message):
+    """This push carries the hint that a player asked for."""
+
+    type = "hint"
+    room: str
+    step: int
+    move: Map
+    text: str
+    chance: int
+
+
+@value_class
+class MoveReview:
+    """This is the judgement of one move. Its chances are in units of 1 / `limits.CERTAIN`."""
+
+    step: int
+    played: Map
+    best: Map
+    loss: int
+    level_loss: int
+    chance: int
+    reason: str
+
+
+@value_class
+class ReviewPush(Message):
+    """This push carries the review that a player asked for."""
+
+    type = "review"
+    seat: int
+    moves: list[MoveReview]
+    start: int
+    result: int
+    skipped: list[int]
+    worst: list[int]
+    summary: list[str] | None = None
+    room: str | None = None
+
+
+@value_class
+class ReviewProgress(Message):
+    """This push says how far a review has come, or its place in the queue."""
+
+    type = "review_progress"
+    seat: int
+    done: int
+    total: int
+    place: int
+    room: str | None = None
 
 
 @value_class
@@ -426,6 +512,7 @@ MESSAGES: dict[str, type[Message]] = {
         *(Welcome, Joined, Ok, Pong, Error, RoomList, RecordReply),
         *(Update, YourTurn, GameOver, RoomInfo, LobbyChange, Chat, Notice, Heartbeat),
         *(LinkCode, StandingsReply, HistoryReply, ResultReply, PlayerReply, WhoReply, AdminReply),
+        *(ReplayReply, HintPush, ReviewPush, ReviewProgress),
         *(LobbyChat, Invited, Announcement, Watchers),
     )
 }

@@ -180,6 +180,45 @@ class GetRecord(Request):
 
 
 @value_class
+class GetHint(Request):
+    """This request asks for the expert's move in the player's own turn."""
+
+    type = "hint"
+    room: RoomCode
+    step: int
+
+
+@value_class
+class GetReview(Request):
+    """This request asks for a review of one seat, in an ended game or else the uploaded record."""
+
+    type = "review"
+    seat: int
+    room: RoomCode | None = None
+    password: Secret = field(default="", repr=False)
+
+
+@value_class
+class GetReplay(Request):
+    """This request asks for a page of the steps of an ended game, or else the uploaded record."""
+
+    type = "get_replay"
+    room: RoomCode | None = None
+    password: Secret = field(default="", repr=False)
+    start: int = 0
+
+
+@value_class
+class ReplayRecord(Request):
+    """This request uploads a piece of a saved record's text."""
+
+    type = "replay_record"
+    text: str = field(repr=False)
+    piece: int = 0
+    more: bool = False
+
+
+@value_class
 class FreeSeat(Request):
     """This request takes a seat from its player, so that someone else can have it."""
 
@@ -321,6 +360,7 @@ REQUESTS: dict[str, type[Request]] = {
     for request in (
         *(Hello, Create, Join, Play, Watch, AddBot, MakeMove, Leave, Ping),
         *(ListRooms, WatchLobby, Say, GetRecord, FreeSeat, Rematch, Kick, SetRated, Pause, StandIn),
+        *(GetHint, GetReview, GetReplay, ReplayRecord),
         *(Register, Link, Standings, History, GetResult, GetPlayer, Who, LobbySay, Invite, Admin),
     )
 }

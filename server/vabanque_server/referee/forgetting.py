@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from attrs import Factory, define
 
+from ..advice.adviser import Adviser
 from ..clients.names import FORGOTTEN
 from ..clients.sanctions import Sanctions
 from ..clients.scheduler import Scheduler
@@ -55,6 +56,7 @@ class Forgetting:
     _sanctions: Sanctions
     _history: GameHistory
     _lobby: Lobby
+    _adviser: Adviser
     jobs: list[Job] = Factory(list)
 
     def resume(self) -> None:
@@ -119,6 +121,7 @@ class Forgetting:
         # Meanwhile someone may have opened an ended game, or a rematch of it.
         yield self._room_eraser(player, done)
         self._history.clear()
+        self._adviser.clear_cache()
         self._lobby.listing.load_ended()
         yield from erase_unused_bytes(self._store)
 

@@ -199,14 +199,18 @@ class RoomRequests:
             self._outbox.send(client, Ok().encode(request_id))
 
     def get_record(self, client: Client, request: requests.GetRecord, request_id: Id) -> None:
-        room = self._unlock(client, request.room, request.password)
+        record = unstructure(self.record_of(client, request.room, request.password))
+        self._outbox.send(client, RecordReply(request.room, record).encode(request_id))
+
+    def record_of(self, client: Client, code: str, password: str) -> Record:
+        """Return an ended game's record, if the client may see it. Raises `Postponed` too."""
+        room = self._unlock(client, code, password)
         room.prepare_game(client)
         game = room.find_game() if room.ended else None
         if game is None:
             cause = "This room never started" if room.ended else "This game has not ended"
             raise Refusal(Code.NOT_FINISHED, f"{cause}. A record exists from a game's end on.")
-        record = Record.of(room.config.setup, game.match, room.seats.names())
-        self._outbox.send(client, RecordReply(room.code, unstructure(record)).encode(request_id))
+        return Record.of(room.config.setup, game.match, room.seats.names())
 
     def free_seat(self, client: Client, request: requests.FreeSeat, request_id: Id) -> None:
         player, room = self._players.of(client), self._lobby.find(request.room)

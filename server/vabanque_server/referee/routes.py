@@ -10,6 +10,7 @@ from vabanque_protocol.wire.requests import Request
 from ..clients.client import Client
 from .admin_requests import AdminRequests
 from .admission import Admission
+from .advice_requests import AdviceRequests
 from .club_requests import ClubRequests
 from .room_requests import RoomRequests
 from .social_requests import SocialRequests
@@ -38,6 +39,7 @@ def role_of(client: Client) -> Role:
 def routes(
     admission: Admission,
     rooms: RoomRequests,
+    advice: AdviceRequests,
     social: SocialRequests,
     club: ClubRequests,
     admin: AdminRequests,
@@ -65,6 +67,10 @@ def routes(
     add(requests.SetRated, rooms.set_rated, "player")
     add(requests.Pause, rooms.pause, "player")
     add(requests.StandIn, rooms.stand_in, "player")
+    add(requests.GetHint, advice.hint, "player")
+    add(requests.GetReview, advice.review, "player")
+    add(requests.GetReplay, advice.get_replay, "player")
+    add(requests.ReplayRecord, advice.replay_record, "player")
     add(requests.Say, social.say, "player")
     add(requests.LobbySay, social.lobby_say, "player")
     add(requests.Invite, social.invite, "player")

@@ -150,5 +150,6 @@ def test_a_house_bot_may_only_move_and_ping(stage, kind):
         protocol=1,
         command="who",
         rated=True,
+        step=0,
     )
     assert reply["code"] == "not_allowed"

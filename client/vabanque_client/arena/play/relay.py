@@ -120,7 +120,7 @@ class Relay:
         elif kind == "leave" and is_ours and not self.saw_game_over:
             self._disqualify(Fault(FaultKind.LEFT, "it left the game"))
             return None
-        elif kind in ("create", "play", "add_bot", "free_seat"):
+        elif kind in ("create", "play", "add_bot", "free_seat", "hint", "review"):
             self._disqualify(
                 Fault(
                     FaultKind.BAD_REQUEST,
