@@ -4,7 +4,7 @@ One player sits with three house experts, and asks for a hint at every fifth tur
 players move as fast as the experts do. That is timed for 10 seconds on an idle server, and then
 while the server works out 12 reviews that were asked at once. All clients have one address.
 
-It also gives the server's CPU time for the costliest page of the longest game's replay.
+It also gives the server's CPU time for the first and last pages of the longest game's replay.
 """
 
 import json

@@ -12,6 +12,7 @@ A report has its job's `kind`, and one of these. Without a `kind` it is a heartb
 """
 
 import logging
+import math
 import os
 import sys
 import threading
@@ -103,7 +104,7 @@ def review_push(review: Review, room: str | None = None) -> ReviewPush:
             step=move.step,
             played=dict(move.played),
             best=dict(move.best),
-            loss=_in_units(move.loss),
+            loss=math.ceil(move.loss * limits.CERTAIN),  # no mistake may round to 0
             level_loss=_in_units(move.level_loss),
             chance=_in_units(move.chance),
             reason=move.reason,

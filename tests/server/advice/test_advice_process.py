@@ -34,6 +34,10 @@ def patch_child(tmp_path, monkeypatch):
     return patch
 
 
+def on_the_wire(value):
+    return pytest.approx(10_000 * value, abs=1) if type(value) is float else value
+
+
 def test_a_hint_and_a_review_are_those_of_the_public_api(server, connect):
     ann = connect(server.port).hello()
     code = against_bots(ann, "riffifi", options={"rounds": 1})
@@ -55,7 +59,7 @@ def test_a_hint_and_a_review_are_those_of_the_public_api(server, connect):
     assert review["result"] == round(10_000 * expected.result)
     assert review["worst"][:3] == [move.step for move in expected.worst()]
     assert review["moves"] == [
-        {k: round(10_000 * v) if type(v) is float else v for k, v in attrs.asdict(move).items()}
+        {name: on_the_wire(value) for name, value in attrs.asdict(move).items()}
         for move in expected.moves
     ]
     progress = [(m["done"], m["total"]) for m in ann.all("review_progress") if m["total"]]
