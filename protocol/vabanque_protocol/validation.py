@@ -181,8 +181,8 @@ def _check_for(hint: Any) -> Check:
     if origin is Literal:
         return string
     if origin is Annotated:
-        first, then = _check_for(arguments[0]), arguments[1]
-        return lambda name, value: then(name, first(name, value))
+        kind, first, then = arguments[0], _check_for(arguments[0]), arguments[1]
+        return lambda name, value: then(name, value if type(value) is kind else first(name, value))
     if origin in (Union, UnionType):
         (present,) = (argument for argument in arguments if argument is not NoneType)
         return _check_for(present)

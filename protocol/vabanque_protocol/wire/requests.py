@@ -369,6 +369,10 @@ REQUESTS: dict[str, type[Request]] = {
 def read_request(message: Mapping[str, Any]) -> Request:
     """Parse a frame's map into a request, or raise `Refusal`."""
     kind = message.get("type")
+    if kind == "move":  # nearly every request is a good move, and this halves its cost
+        room, step, move = message.get("room"), message.get("step"), message.get("move")
+        if type(room) is str and type(step) is int and type(move) is dict:
+            return MakeMove(room_code(room), step, move)
     if type(kind) is not str:
         raise wrong("type", 'a string such as "ping"', kind)
     if kind not in REQUESTS:

@@ -45,9 +45,11 @@ class Channel:
         "_context",
         "_frames",
         "_input",
+        "_is_open",
         "_is_remote",
         "_searched",
         "_site",
+        "has_ended",
         "protocol",
         "tls",
         "waiting",
@@ -58,6 +60,8 @@ class Channel:
         self, frames: FrameReader, context: ssl.SSLContext, site: Site | None, is_remote: bool
     ) -> None:
         self.protocol = Protocol.UNKNOWN
+        self.has_ended = False  # a layer will carry no more input, though the socket may be open
+        self._is_open = False  # for FRAMES and WEBSOCKET; every move asks, and an enum is slow
         self.tls: Tls | None = None
         self.websocket: WebSocket | None = None
         self.waiting = b""  # the frame of that refusal
@@ -71,20 +75,15 @@ class Channel:
     @property
     def is_settled(self) -> bool:
         """Whether it is known how to send to the peer."""
-        return self.protocol in (Protocol.FRAMES, Protocol.WEBSOCKET, Protocol.ANSWERED)
-
-    @property
-    def has_ended(self) -> bool:
-        """Whether a layer will carry no more input, though the socket may still be open."""
-        if self.protocol is Protocol.ANSWERED or (self.tls is not None and self.tls.ended):
-            return True
-        return self.websocket is not None and self.websocket.ended
+        return self._is_open or self.protocol is Protocol.ANSWERED
 
     def feed(self, data: bytes) -> None:
         """Buffer bytes from the socket. The costly work on them is left to `parse`."""
         if self.tls:
             self.tls.feed(data)
-        elif self.protocol is Protocol.FRAMES:
+        elif self.websocket:
+            self._input += data
+        elif self._is_open:
             self._frames.feed(data)
         elif self.protocol is Protocol.UNKNOWN and not self._input and data[0] == FIRST_BYTE:
             self.protocol, self.tls = Protocol.HANDSHAKE, Tls(self._context)
@@ -98,25 +97,33 @@ class Channel:
         if tls and tls.has_input:
             self._input += tls.decrypt()
             output = tls.take_output()
-            if self.protocol is Protocol.HANDSHAKE and (tls.ready or tls.ended):
+            self.has_ended |= tls.ended
+            if (
+                not self._is_open
+                and self.protocol is Protocol.HANDSHAKE
+                and (tls.ready or tls.ended)
+            ):
                 self.protocol = Protocol.UNKNOWN
         if not self._input:
             return output
-        if self.protocol is Protocol.UNKNOWN:
-            output += self._detect_protocol()
-        if self.protocol is Protocol.HTTP:
-            output += self._read_request()
-        if self.websocket:
+        if not self._is_open:
+            if self.protocol is Protocol.UNKNOWN:
+                output += self._detect_protocol()
+            if self.protocol is Protocol.HTTP:
+                output += self._read_request()
+        if websocket := self.websocket:
             data, self._input = self._input, b""
-            output += self._encrypt(self.websocket.receive(data))
-        elif self.protocol is Protocol.FRAMES:
+            if pongs := websocket.receive(data):
+                output += self._encrypt(pongs)
+            self.has_ended |= websocket.ended
+        elif self._is_open:
             self._frames.feed(self._input)
             self._input = b""
         return output
 
     def encode(self, frames: bytes) -> bytes:
         """Pass output down the chain. For a WebSocket it is in that protocol's frames already."""
-        if self.protocol is Protocol.FRAMES or self.websocket:
+        if self._is_open:
             return self.tls.encrypt(frames) if self.tls else frames
         if self.protocol is not Protocol.ANSWERED:
             self.waiting += frames
@@ -148,6 +155,7 @@ class Channel:
 
     def _use_frames(self) -> bytes:
         self.protocol, waiting, self.waiting = Protocol.FRAMES, self.waiting, b""
+        self._is_open = True
         return self._encrypt(waiting)
 
     def _read_request(self) -> bytes:
@@ -180,12 +188,14 @@ class Channel:
 
     def _open_websocket(self, response: Response) -> bytes:
         self.protocol, self.websocket = Protocol.WEBSOCKET, WebSocket()
+        self._is_open = True
         # A page cannot read a failed handshake, so a refusal follows it as a message.
         refusal = as_websocket_frame(frame(self._take_refusal())) if self.waiting else b""
         return self._encrypt(response.serialize() + refusal)
 
     def _answer(self, response: Response) -> bytes:
         self.protocol, self._input, self.waiting = Protocol.ANSWERED, b"", b""
+        self.has_ended = True
         return self._encrypt(response.serialize())
 
     def _refusal_as_response(self) -> Response:

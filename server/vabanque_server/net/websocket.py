@@ -14,24 +14,22 @@ from vabanque_protocol.validation import Map
 # The library would log a line for every connection.
 SILENT = logging.Logger(__name__, logging.CRITICAL)
 
+_OPEN, _TEXT = State.OPEN, (Opcode.TEXT, Opcode.CONT)  # looking a member up is slow
 _SHAPE = "Each WebSocket message is text that holds one JSON object."
 
 
 class WebSocket:
     """This is the server's side of an open WebSocket. The referee reads it as it does frames."""
 
-    __slots__ = ("_farewell", "_fragments", "_messages", "_protocol", "_unparsed")
+    __slots__ = ("_farewell", "_fragments", "_messages", "_protocol", "_unparsed", "ended")
 
     def __init__(self) -> None:
         self._protocol = Protocol(Side.SERVER, max_size=limits.REQUEST_BYTES, logger=SILENT)
+        self.ended = False
         self._messages: list[bytes | Refusal] = []
         self._fragments: bytes | None = None
         self._unparsed = 0  # the bytes of a frame that has come only in part
         self._farewell = b""  # the library's closing frame, kept until our last message is sent
-
-    @property
-    def ended(self) -> bool:
-        return self._protocol.state is not State.OPEN
 
     @property
     def waiting(self) -> int:
@@ -49,8 +47,9 @@ class WebSocket:
             assert isinstance(frame, Frame)
             self._take(frame)
         output = b"".join(protocol.data_to_send())
-        if not self.ended:
+        if protocol.state is _OPEN:
             return output
+        self.ended = True
         self._farewell, self._unparsed, self._fragments = output, 0, None
         if protocol.close_sent and protocol.close_sent.code == CloseCode.MESSAGE_TOO_BIG:
             self._messages.append(_bad_frame(f"The most is {limits.REQUEST_BYTES} bytes."))
@@ -70,6 +69,7 @@ class WebSocket:
     def close(self) -> bytes:
         """Return the closing frame, the first time."""
         if not self.ended:
+            self.ended = True
             self._protocol.send_close(CloseCode.NORMAL_CLOSURE)
         farewell, self._farewell = self._farewell, b""
         return farewell + b"".join(self._protocol.data_to_send())
@@ -77,13 +77,13 @@ class WebSocket:
     def _take(self, frame: Frame) -> None:
         size = len(frame.data)
         self._unparsed -= size + (6 if size < 126 else 8)  # with its header and mask
-        if frame.opcode is Opcode.BINARY:
-            self._messages.append(_bad_frame("This message is binary."))
-        elif frame.opcode is Opcode.TEXT or frame.opcode is Opcode.CONT:
+        if frame.opcode in _TEXT:
             text = (self._fragments or b"") + frame.data
             self._fragments = None if frame.fin else text
             if frame.fin:
                 self._messages.append(text)
+        elif frame.opcode is Opcode.BINARY:
+            self._messages.append(_bad_frame("This message is binary."))
 
 
 def read_json(text: bytes) -> Map:

@@ -30,8 +30,19 @@ def as_websocket_frame(frame: bytes) -> bytes:
 
 def splice_push(kind: bytes, public: bytes, own: bytes, legal: bytes, events: bytes) -> bytes:
     """Build a push from its packed parts. This is a `Splice`."""
-    parts = _lasting(kind)[1:], _passing(public), _lasting(own), _lasting(legal), _passing(events)
-    return _with_header(b"{%b%b%b%b%b}" % parts)
+    start, end = _own(kind, own, legal)
+    return _with_header(start + _shared(public, events) + end)
+
+
+@lru_cache(4)  # it changes with each move
+def _shared(public: bytes, events: bytes) -> bytes:
+    return _members(public + events)
+
+
+@lru_cache(4096)  # hands and legal moves are small, and come again
+def _own(kind: bytes, own: bytes, legal: bytes) -> tuple[bytes, bytes]:
+    """Return the JSON before the shared part, and that after it."""
+    return b"{" + _members(kind)[1:], _members(own) + _legal(legal) + b"}"
 
 
 @lru_cache(4)  # a room or the lobby is sent the same frame, one client after the other
@@ -39,16 +50,15 @@ def _convert_frame(frame: bytes) -> bytes:
     return _with_header(orjson.dumps(msgpack.unpackb(frame[4:], use_list=False)))
 
 
-def _convert_fields(packed: bytes) -> bytes:
+def _members(packed: bytes) -> bytes:
     """Convert packed keys and values to members of a JSON object, with a comma before each."""
     stream = _unpacker.stream
     stream.feed(packed)
-    fields = {key: stream.unpack() for key in stream}
+    fields = dict(zip(stream, stream, strict=True))
     return b"," + orjson.dumps(fields)[1:-1] if fields else b""
 
 
-_passing = lru_cache(8)(_convert_fields)  # for what changes with each move
-_lasting = lru_cache(2048)(_convert_fields)  # for hands and legal moves, which are small
+_legal = lru_cache(512)(_members)
 
 
 def _with_header(text: bytes) -> bytes:

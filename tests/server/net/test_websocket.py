@@ -128,7 +128,8 @@ def test_spliced_pushes_are_the_very_frames_as_json(game):
         pushes.add_events(history[pushes.event_count :])
         pushes.send(receivers, not match.to_move, 500, sent.__setitem__, sent.__setitem__)
         for seat in (0, 1, None):
-            assert sent[seat, splice_push] == as_websocket_frame(sent[seat, None])
+            spliced, whole = sent[seat, splice_push], as_websocket_frame(sent[seat, None])
+            assert (spliced[:4], json.loads(spliced[4:])) == (whole[:4], json.loads(whole[4:]))
     assert b'"game_over"' in sent[0, splice_push]
 
 
