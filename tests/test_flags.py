@@ -26,7 +26,7 @@ FLAGS = {
         --host= --port= --data= --password= --fsync --max-connections= --max-per-address=
         --stand-in-after= --no-discovery --discovery-port= --stop-with-stdin --keep-days= --repair
         --no-web --web-name= --in-memory --name= --require-tls --tls-cert= --tls-key=
-        --max-rooms= --max-rooms-per-address=
+        --max-tournaments= --max-tournaments-per-address= --max-rooms= --max-rooms-per-address=
         --max-watchers= --max-watchers-per-address=
         --max-house-bots= --max-house-bots-per-address=
         --max-unsent-mib= --max-unsent-mib-per-address=

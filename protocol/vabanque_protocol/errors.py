@@ -20,6 +20,7 @@ class Code(StrEnum):
     BAD_REQUEST = auto()
     NO_SUCH_ROOM = auto()
     NO_SUCH_PLAYER = auto()
+    NO_SUCH_TOURNAMENT = auto()
     KICKED = auto()
     ROOM_FULL = auto()
     SEAT_TAKEN = auto()

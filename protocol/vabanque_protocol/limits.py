@@ -50,11 +50,18 @@ RECORD_BYTES = 256 * 1024
 RECORD_NAME_CHARACTERS = 64
 ADVICE_PER_CONNECTION = 16  # waiting hints, and as many reviews
 CERTAIN = 10_000  # a chance of 100%, since the server sends no floats
+ENTRANTS = 300
+TOURNAMENT_ROUNDS = 20
+TOURNAMENTS_FOLLOWED = 20
+TOURNAMENTS_LISTED = 50
+TITLE_CHARACTERS = 40
 
 # Each per-address limit leaves room for a class of 300 behind one address.
 ROOMS = Quota(50_000, 1_000)
 WATCHERS = Quota(100_000, 2_000)
 HOUSE_BOTS = Quota(2_000, 1_500)
+TOURNAMENTS = Quota(500, 20)
+SCREENS = Quota(500, 50)
 UNSENT_MIB = Quota(96, 32)
 CHAT_A_MINUTE = Quota(30_000, 1_200)
 TOKENS_A_MINUTE = Quota(120_000, 6_000)
@@ -69,6 +76,7 @@ WRONG_PASSWORDS = Rate(10, 1)
 FIRST_TRIES = Rate(3, 1 / 60)  # a player's wrong passwords that have an allowance apart
 CHAT_LINES = Rate(20, 2)
 ROOM_PUSHES = Rate(100, 5)
+TOURNAMENT_PUSHES = Rate(20, 2)
 
 HELLO_TIME = 10
 FRAME_TIME = 10
@@ -90,6 +98,7 @@ HOUSE_BOT_TIME = 20
 NO_HOUSE_BOT_TIME = 1
 EMPTY_ROOM_LIFE = 10 * 60
 WAITING_ROOM_LIFE = DAY
+TOURNAMENT_LIFE = 14 * DAY  # between two rounds
 GAME_DAYS = 30
 MEMBER_DAYS = 30
 LINK_TIME = 10 * 60

@@ -47,6 +47,7 @@ from .referee.room_requests import RoomRequests
 from .referee.routes import routes
 from .referee.screening import Screening
 from .referee.social_requests import SocialRequests
+from .referee.tournament_requests import TournamentRequests
 from .rooms.archive import Archive
 from .rooms.history import GameHistory
 from .rooms.house_bots import HouseBots
@@ -57,6 +58,12 @@ from .settings import Settings
 from .storage.calendar import Calendar
 from .storage.club import ClubStore
 from .storage.store import Store
+from .storage.tournaments import TournamentStore
+from .tournaments.feed import TournamentFeed
+from .tournaments.organising import Organising
+from .tournaments.registry import Tournaments
+from .tournaments.rounds import Rounds
+from .tournaments.tournament import Tournament
 
 log = logging.getLogger(__name__)
 
@@ -102,6 +109,7 @@ class App:
             house_bots=house_bots,
             calendar=calendar,
             archive=archive,
+            players=players,
             members=members,
             results=results,
             watchers=watchers,
@@ -111,6 +119,21 @@ class App:
         self.lobby = lobby = Lobby(services, players, members, scheduler, room_quota)
         expire_members = partial(results.expire_members, players.has_seat)
         expire_members()
+
+        unfinished: dict[str, Tournament] = {}
+        pushes = limiters.new(limits.TOURNAMENT_PUSHES)
+        feed = TournamentFeed(
+            unfinished, players, lobby, clock, calendar, outbox, scheduler, pushes
+        )
+        quota = CountQuota("unfinished tournaments", settings.tournaments)
+        self.tournaments = tournaments = Tournaments(
+            unfinished, feed, TournamentStore(store), quota, players, lobby, clock, outbox
+        )
+        lobby.table_listener = rounds = Rounds(
+            tournaments, lobby, players, house_bots, scheduler, clock, calendar, rng
+        )
+        rounds.restore()
+        organising = Organising(tournaments, rounds, lobby)
 
         guesses = GuessLimiter(limiters)
         screening = Screening(settings, players, members, sanctions, house_bots, guesses)
@@ -123,6 +146,8 @@ class App:
             members,
             house_bots,
             lobby,
+            tournaments,
+            CountQuota("screens", limits.SCREENS),
             tokens,
             identity.fingerprint,
         )
@@ -133,13 +158,16 @@ class App:
         self.adviser = adviser = Adviser(outbox, self._advice_news.set)
         forgetting = Forgetting(store, club, clock, scheduler, sanctions, history, lobby, adviser)
         forgetting.resume()
-        rooms = RoomRequests(outbox, players, house_bots, lobby, locks, watchers)
+        rooms = RoomRequests(outbox, players, house_bots, lobby, locks, watchers, organising)
         self.routes = routes(
             admission,
             rooms,
             AdviceRequests(outbox, lobby, rooms, adviser, uploads),
-            SocialRequests(outbox, players, sanctions, lobby, chat_by_player, chat),
+            SocialRequests(outbox, players, sanctions, lobby, tournaments, chat_by_player, chat),
             ClubRequests(outbox, players, members, lobby, club, history),
+            TournamentRequests(
+                outbox, players, calendar, locks, tournaments, rounds, organising, rng
+            ),
             AdminRequests(
                 outbox,
                 store,
@@ -149,6 +177,8 @@ class App:
                 sanctions,
                 results,
                 lobby,
+                tournaments,
+                organising,
                 admission,
                 AdminLists(calendar, club, players, members, lobby),
                 forgetting,

@@ -12,6 +12,7 @@ from vabanque_protocol.limits import Quota
 # The words say what each of the two counts.
 QUOTAS = {
     "rooms": ("unfinished rooms", "rooms"),
+    "tournaments": ("unfinished tournaments", "tournaments"),
     "watchers": ("watchers, counted in each room that they watch", "watchers"),
     "house_bots": ("house bots", "house bots"),
     "unsent_mib": ("MiB of output that clients have not read", "MiB"),
@@ -34,6 +35,7 @@ class Settings:
     require_tls: bool = False
     page_url: str | None = None
     rooms: Quota = limits.ROOMS
+    tournaments: Quota = limits.TOURNAMENTS
     watchers: Quota = limits.WATCHERS
     house_bots: Quota = limits.HOUSE_BOTS
     unsent_mib: Quota = limits.UNSENT_MIB

@@ -38,6 +38,7 @@ export interface Joined {
   creator?: boolean | undefined;
   former?: Array<FormerHolder> | undefined;
   rated?: boolean | undefined;
+  tournament?: string | undefined;
 }
 export interface Ok {
   type: "ok";
@@ -66,6 +67,7 @@ export interface RoomInfo {
   rated?: boolean | undefined;
   creator_starts?: boolean | undefined;
   paused_by?: string | undefined;
+  tournament?: string | undefined;
   starter?: string | undefined;
 }
 export interface RoomList {
@@ -311,9 +313,66 @@ export interface Watchers {
   names: Array<string>;
   total: number;
 }
-export type Message = Welcome | Joined | Ok | Pong | Error | RoomList | RecordReply | Update | YourTurn | GameOver | RoomInfo | LobbyChange | Chat | Notice | Heartbeat | LinkCode | StandingsReply | HistoryReply | ResultReply | PlayerReply | WhoReply | AdminReply | ReplayReply | HintPush | ReviewPush | ReviewProgress | LobbyChat | Invited | Announcement | Watchers;
+export interface TableInfo {
+  room: string;
+  names: Array<string>;
+  points?: Array<number> | undefined;
+}
+export interface TournamentRow {
+  name: string;
+  points: number;
+  games: number;
+  place: number;
+  wins: number;
+  out?: boolean | undefined;
+  away?: boolean | undefined;
+  program?: boolean | undefined;
+}
+export interface TournamentInfo {
+  type: "tournament";
+  tournament: string;
+  game: string;
+  rounds: number;
+  state: "waiting" | "playing" | "ended";
+  round: number;
+  tables: Array<TableInfo>;
+  standings: Array<TournamentRow>;
+  players: number;
+  final: boolean;
+  options: Record<string, any>;
+  turn_ms: number;
+  break_ms: number;
+  rated: boolean;
+  locked: boolean;
+  organiser: string;
+  paused: boolean;
+  name?: string | undefined;
+  ms_left?: number | undefined;
+}
+export interface TournamentSummary {
+  tournament: string;
+  game: string;
+  rounds: number;
+  state: "waiting" | "playing" | "ended";
+  round: number;
+  entrants: number;
+  locked: boolean;
+  name?: string | undefined;
+  ended?: string | undefined;
+}
+export interface TournamentList {
+  type: "tournament_list";
+  tournaments: Array<TournamentSummary>;
+}
+export interface TournamentInvitation {
+  type: "tournament_invited";
+  tournament: string;
+  game: string;
+  name: string;
+}
+export type Message = Welcome | Joined | Ok | Pong | Error | RoomList | RecordReply | Update | YourTurn | GameOver | RoomInfo | LobbyChange | Chat | Notice | Heartbeat | LinkCode | StandingsReply | HistoryReply | ResultReply | PlayerReply | WhoReply | AdminReply | ReplayReply | HintPush | ReviewPush | ReviewProgress | LobbyChat | Invited | Announcement | Watchers | TournamentInfo | TournamentList | TournamentInvitation;
 export interface Requests {
-  hello: { name: string; protocol?: number; token?: string; password?: string; updates?: boolean; link?: string; social?: boolean; program?: boolean; };
+  hello: { name: string; protocol?: number; token?: string; password?: string; updates?: boolean; link?: string; social?: boolean; program?: boolean; tournaments?: boolean; screen?: boolean; };
   create: { game: string; players: number; options?: Record<string, any>; turn_ms?: number; password?: string; sit?: boolean; rated?: boolean; creator_starts?: boolean; pausable?: boolean; };
   join: { room: string; seat?: number | undefined; password?: string; };
   play: { game: string; players: number; options?: Record<string, any>; };
@@ -344,6 +403,18 @@ export interface Requests {
   get_player: { name: string; };
   who: {  };
   lobby_say: { text: string; };
-  invite: { room: string; name: string; };
+  invite: { name: string; room?: string | undefined; tournament?: string | undefined; };
   admin: { command: string; argument?: string; };
+  create_tournament: { game: string; rounds: number; players?: number; final?: boolean; name?: string | undefined; options?: Record<string, any>; turn_ms?: number; rated?: boolean; break_ms?: number; password?: string; };
+  join_tournament: { tournament: string; password?: string; };
+  leave_tournament: { tournament: string; };
+  watch_tournament: { tournament: string; password?: string; on?: boolean; };
+  list_tournaments: { ended?: boolean; watch?: boolean; };
+  start_round: { tournament: string; };
+  add_round: { tournament: string; };
+  finish_tournament: { tournament: string; };
+  pause_tournament: { tournament: string; on?: boolean; };
+  remove_entrant: { tournament: string; name: string; };
+  give_place: { tournament: string; name: string; to: string; };
+  finish_game: { room: string; };
 }

@@ -11,6 +11,7 @@ from .value import value_class
 
 # A later server may send other values, so a client must not take these lists as complete.
 RoomStatus = Literal["waiting", "playing", "paused", "ended"]
+TournamentStatus = Literal["waiting", "playing", "ended"]
 NoticeKind = Literal["left", "stand_in", "back", "freed", "taken", "rematch", "paused", "resumed"]
 
 
@@ -85,6 +86,7 @@ class Joined(Message):
     creator: bool | None = None
     former: list[FormerHolder] | None = None
     rated: bool | None = None  # absent from releases before 1.2
+    tournament: str | None = None
 
 
 @value_class
@@ -136,6 +138,7 @@ class RoomInfo(Message):
     rated: bool | None = None
     creator_starts: bool | None = None
     paused_by: str | None = None
+    tournament: str | None = None
     starter: str | None = None
 
     def packed(self) -> bytes:
@@ -504,6 +507,87 @@ class Watchers(Message):
     total: int
 
 
+@value_class
+class TableInfo:
+    """A table is one game of a tournament's round. It has `points` once it has ended."""
+
+    room: str
+    names: list[str]
+    points: list[int] | None = None
+
+
+@value_class
+class TournamentRow:
+    """A row is one entrant's place in a tournament's standings."""
+
+    name: str
+    points: int
+    games: int
+    place: int
+    wins: int
+    out: bool | None = None
+    away: bool | None = None
+    program: bool | None = None
+
+
+@value_class
+class TournamentInfo(Message):
+    """This message gives a tournament's settings, its last round and its standings."""
+
+    type = "tournament"
+    tournament: str
+    game: str
+    rounds: int
+    state: TournamentStatus
+    round: int
+    tables: list[TableInfo]
+    standings: list[TournamentRow]
+    players: int
+    final: bool
+    options: Map
+    turn_ms: int
+    break_ms: int
+    rated: bool
+    locked: bool
+    organiser: str
+    paused: bool
+    name: str | None = None
+    ms_left: int | None = None
+
+
+@value_class
+class TournamentSummary:
+    """A summary is a tournament as the lists show it. It names no player."""
+
+    tournament: str
+    game: str
+    rounds: int
+    state: TournamentStatus
+    round: int
+    entrants: int
+    locked: bool
+    name: str | None = None
+    ended: str | None = None
+
+
+@value_class
+class TournamentList(Message):
+    """This message lists tournaments, newest first."""
+
+    type = "tournament_list"
+    tournaments: list[TournamentSummary]
+
+
+@value_class
+class TournamentInvitation(Message):
+    """This push says that `name` asks you to a tournament."""
+
+    type = "tournament_invited"
+    tournament: str
+    game: str
+    name: str
+
+
 Push = Update | YourTurn | GameOver
 
 MESSAGES: dict[str, type[Message]] = {
@@ -514,6 +598,7 @@ MESSAGES: dict[str, type[Message]] = {
         *(LinkCode, StandingsReply, HistoryReply, ResultReply, PlayerReply, WhoReply, AdminReply),
         *(ReplayReply, HintPush, ReviewPush, ReviewProgress),
         *(LobbyChat, Invited, Announcement, Watchers),
+        *(TournamentInfo, TournamentList, TournamentInvitation),
     )
 }
 

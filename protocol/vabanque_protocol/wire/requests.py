@@ -63,6 +63,8 @@ class Hello(Request):
     link: Secret = field(default="", repr=False)
     social: bool = False
     program: bool = False
+    tournaments: bool = False
+    screen: bool = False
 
 
 @value_class
@@ -342,8 +344,122 @@ class Invite(Request):
     """This request invites an online player to a room."""
 
     type = "invite"
-    room: RoomCode
     name: Name
+    room: RoomCode | None = None
+    tournament: RoomCode | None = None
+
+
+@value_class
+class CreateTournament(Request):
+    """This request opens a tournament, with its sender as the organiser."""
+
+    type = "create_tournament"
+    game: str
+    rounds: Annotated[int, lambda name, value: between(name, value, 1, limits.TOURNAMENT_ROUNDS)]
+    players: int = 4
+    final: bool = False
+    name: Annotated[str, line(limits.TITLE_CHARACTERS)] | None = None
+    options: Map = Factory(dict)
+    turn_ms: Annotated[int, _clock] = 0
+    rated: bool = True
+    break_ms: Annotated[int, lambda name, value: between(name, value, 0, 1000 * limits.DAY)] = 0
+    password: Secret = field(default="", repr=False)
+
+
+@value_class
+class JoinTournament(Request):
+    """This request enters a tournament, from its next round on."""
+
+    type = "join_tournament"
+    tournament: RoomCode
+    password: Secret = field(default="", repr=False)
+
+
+@value_class
+class LeaveTournament(Request):
+    """This request sits out of a tournament's further rounds."""
+
+    type = "leave_tournament"
+    tournament: RoomCode
+
+
+@value_class
+class WatchTournament(Request):
+    """This request starts or stops following a tournament."""
+
+    type = "watch_tournament"
+    tournament: RoomCode
+    password: Secret = field(default="", repr=False)
+    on: bool = True
+
+
+@value_class
+class ListTournaments(Request):
+    """This request asks for the unfinished tournaments, or the last ended."""
+
+    type = "list_tournaments"
+    ended: bool = False
+    watch: bool = False
+
+
+@value_class
+class StartRound(Request):
+    """This request seats a tournament's next round, and starts its games."""
+
+    type = "start_round"
+    tournament: RoomCode
+
+
+@value_class
+class AddRound(Request):
+    """This request gives a tournament one round more."""
+
+    type = "add_round"
+    tournament: RoomCode
+
+
+@value_class
+class FinishTournament(Request):
+    """This request makes the last round that was started the final one."""
+
+    type = "finish_tournament"
+    tournament: RoomCode
+
+
+@value_class
+class PauseTournament(Request):
+    """This request pauses all tables or holds a break, or goes on."""
+
+    type = "pause_tournament"
+    tournament: RoomCode
+    on: bool = True
+
+
+@value_class
+class RemoveEntrant(Request):
+    """This request puts a player out of a tournament for good."""
+
+    type = "remove_entrant"
+    tournament: RoomCode
+    name: Name
+
+
+@value_class
+class GivePlace(Request):
+    """This request gives an entrant's points and seat to their new token."""
+
+    type = "give_place"
+    tournament: RoomCode
+    name: Name
+    to: Name
+
+
+@value_class
+class FinishGame(Request):
+    """This request has house bots play a tournament's game to its end."""
+
+    type = "finish_game"
+    room: RoomCode
 
 
 @value_class
@@ -362,6 +478,16 @@ REQUESTS: dict[str, type[Request]] = {
         *(ListRooms, WatchLobby, Say, GetRecord, FreeSeat, Rematch, Kick, SetRated, Pause, StandIn),
         *(GetHint, GetReview, GetReplay, ReplayRecord),
         *(Register, Link, Standings, History, GetResult, GetPlayer, Who, LobbySay, Invite, Admin),
+        *(CreateTournament, JoinTournament, LeaveTournament, WatchTournament, ListTournaments),
+        *(
+            StartRound,
+            AddRound,
+            FinishTournament,
+            PauseTournament,
+            RemoveEntrant,
+            GivePlace,
+            FinishGame,
+        ),
     )
 }
 

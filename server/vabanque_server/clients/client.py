@@ -37,13 +37,16 @@ class Client(ABC):
         "hashed",
         "is_host",
         "is_postponed",
+        "is_screen",
         "last_cost",
         "last_sent",
         "messages",
         "player_id",
+        "prepared",
         "rooms",
         "social",
         "splice",
+        "tournaments",
         "transcode",
         "unreadable",
         "unsent",
@@ -62,6 +65,8 @@ class Client(ABC):
         self.player_id: str | None = None
         self.bot_token: str | None = None  # in place of `player_id`, for a house bot
         self.is_host = False
+        self.is_screen = False  # it only watches, and is nobody
+        self.tournaments = False  # whether it has asked for invitations to those
         self.updates = True
         self.social = False  # whether it has asked for lobby chat and the like
         self.rooms: set[str] = set()  # the codes of those that it is subscribed to
@@ -73,12 +78,18 @@ class Client(ABC):
         self.is_postponed = False  # a request waits for slow work, and the later ones behind it
         self.hashed: str | None = None  # the password hash that it waited for
         self.unreadable: tuple[str, ...] = ()  # the games that its postponed request failed to read
+        self.prepared: object = None  # whatever else it waited for
         self.was_served = False
         self.used = self.last_cost = 0.0  # the scheduler's measures of the time that it takes
 
     @property
     def greeted(self) -> bool:
-        return self.player_id is not None or self.bot_token is not None or self.is_host
+        return (
+            self.player_id is not None
+            or self.bot_token is not None
+            or self.is_host
+            or self.is_screen
+        )
 
     @property
     def is_websocket(self) -> bool:

@@ -32,6 +32,7 @@ class Player:
     client: Client | None = None
     # The unfinished rooms that they sit in or created, oldest first: true where they sit.
     rooms: dict[str, bool] = Factory(dict)
+    tournaments: set[str] = Factory(set)  # the unfinished ones that they organise or have entered
     address: str | None = None  # of their last connection
     is_program: bool = False
     in_browser: bool = False  # so a disconnection may only mean that their phone is locked
@@ -55,7 +56,7 @@ def token_hash(token: str) -> str:
 
 
 class Players:
-    """This registry holds the players who are online or in an unfinished room."""
+    """This registry holds the players who are online, or in an unfinished room or tournament."""
 
     def __init__(self, store: Store, members: Members) -> None:
         self.online: dict[str, Player] = {}  # by id, longest on first
@@ -145,7 +146,7 @@ class Players:
         self._by_name.update(dict.fromkeys(name_keys(player.name), player))
 
     def forget_if_idle(self, player: Player) -> None:
-        if player.client is None and not player.rooms:
+        if player.client is None and not player.rooms and not player.tournaments:
             self._release_name(player)
             self._by_id.pop(player.id, None)
 
@@ -186,7 +187,11 @@ class Players:
 
     def _holder(self, key: str) -> Player | None:
         player = self._by_name.get(key)
-        return player if player and (player.client or any(player.rooms.values())) else None
+        return (
+            player
+            if player and (player.client or player.tournaments or any(player.rooms.values()))
+            else None
+        )
 
     def _is_held(self, key: str) -> bool:
         return key in reserved_keys() or bool(self._members.holder(key) or self._holder(key))

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from vabanque_protocol import __version__, limits
 from vabanque_protocol.errors import Code, Refusal, bad_request
-from vabanque_protocol.text import isolate, listing, quote
+from vabanque_protocol.text import counted, isolate, listing, quote
 from vabanque_protocol.validation import RequestId, line, one_of
 from vabanque_protocol.wire.messages import AdminReply, Announcement, Chat, Error
 from vabanque_protocol.wire.requests import Admin, room_code
@@ -24,6 +24,8 @@ from ..storage.club import ClubStore
 from ..storage.errors import StoreError
 from ..storage.reader import Summary
 from ..storage.store import Store
+from ..tournaments.organising import Organising
+from ..tournaments.registry import Tournaments
 from .admin_lists import AdminLists
 from .admission import Admission
 from .forgetting import Forgetting, Job
@@ -31,7 +33,9 @@ from .forgetting import Forgetting, Job
 log = logging.getLogger(__name__)
 
 # The commands that write, and the free bytes without which each is refused.
-_NEEDED_BYTES = dict.fromkeys(("kick", "mute", "ban", "pardon", "close", "season"), 128 * 1024)
+_NEEDED_BYTES = dict.fromkeys(
+    ("kick", "mute", "ban", "pardon", "close", "season", "handover"), 128 * 1024
+)
 _NEEDED_BYTES["forget"] = 1024 * 1024
 
 
@@ -47,6 +51,8 @@ class AdminRequests:
     _sanctions: Sanctions
     _results: Results
     _lobby: Lobby
+    _tournaments: Tournaments
+    _organising: Organising
     _admission: Admission
     _lists: AdminLists
     _forgetting: Forgetting
@@ -61,6 +67,8 @@ class AdminRequests:
             "pardon": self._pardon,
             "announce": self._announce,
             "close": self._close,
+            "tournaments": self._list_tournaments,
+            "handover": self._handover,
             "link": self._link,
             "season": self._season,
         }
@@ -153,7 +161,35 @@ class AdminRequests:
                     self._outbox.send(player.client, Chat(code, HOST, text).encode())
         return _done(f"Announced: {isolate(text)}")
 
+    def _list_tournaments(self, _: str) -> str:
+        lines = []
+        for code, tournament in self._tournaments.unfinished.items():
+            saved = tournament.saved
+            title = f"{isolate(saved.title)}, " if saved.title else ""
+            away = "" if saved.organiser in self._players.online else " (away)"
+            lines.append(
+                f"{code}: {title}{saved.game}, {tournament.state}, "
+                f"round {tournament.round} of {saved.rounds}, "
+                f"{counted(len(saved.entrants), 'entrant')}, "
+                f"organised by {isolate(saved.organiser_name)}{away}"
+            )
+        return "\n".join(lines[-limits.PLAYERS_LISTED :]) or "There are no unfinished tournaments."
+
+    def _handover(self, typed: str) -> str:
+        code, _, name = typed.strip().partition(" ")
+        tournament = self._tournaments.find(room_code(code))
+        if tournament.state == "ended":
+            raise bad_request(f"Tournament {tournament.code} has ended already.")
+        if not name.strip():
+            raise bad_request("The name is missing. Type: handover CODE NAME")
+        heir = self._players.online_named(name.strip())
+        self._organising.hand_over(tournament, heir)
+        return _done(f"{isolate(heir.name)} now organises tournament {tournament.code}.")
+
     def _close(self, code: str) -> str:
+        if tournament := self._tournaments.unfinished.get(room_code(code)):
+            self._organising.close(tournament)
+            return _done(f"Tournament {tournament.code} is closed.")
         room = self._lobby.find(room_code(code))
         if room.ended:
             raise bad_request(f"Room {room.code} has ended already.")
@@ -191,6 +227,7 @@ class AdminRequests:
     def _erase(self, member: Member) -> Job:
         self._sanctions.note_removal(member.id)
         self._remove(member.id, removed())
+        self._tournaments.forget(member.id, FORGOTTEN)
         self._members.remove(member)
         self._players.forget(member.id)
         self._sanctions.forget_name(member.id)
@@ -217,6 +254,7 @@ class AdminRequests:
     def _remove(self, identity: str, why: Refusal) -> None:
         self._lobby.release_holds(identity)
         if player := self._players.find(identity):
+            self._organising.sit_out_everywhere(player)
             if player.client:
                 self._admission.dismiss(player.client, why)
             for room in self._lobby.rooms_of(player):

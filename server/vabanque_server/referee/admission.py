@@ -17,11 +17,12 @@ from ..clients.names import HOST
 from ..clients.outbox import Outbox
 from ..clients.players import Players, token_hash
 from ..clock import Clock
-from ..quota import RateQuota
+from ..quota import CountQuota, RateQuota
 from ..rooms.house_bots import HouseBots
 from ..rooms.lobby import Lobby
 from ..rooms.seats import BotToken
 from ..settings import Settings
+from ..tournaments.registry import Tournaments
 from .newcomers import Newcomers
 from .screening import full, is_host_key
 
@@ -44,6 +45,8 @@ class Admission:
     _members: Members
     _house_bots: HouseBots
     _lobby: Lobby
+    _tournaments: Tournaments
+    _screens: CountQuota
     _new_tokens: RateQuota
     _fingerprint: str
     clients: set[Client] = field(factory=set, init=False)
@@ -75,6 +78,7 @@ class Admission:
     def greet(self, client: Client, hello: Hello, request_id: RequestId | None) -> None:
         """Serve a `hello` that has passed the screening."""
         client.updates, client.social = hello.updates, hello.social
+        client.tournaments = hello.tournaments
         if is_host_key(self._settings, hello.token):
             self._newcomers.discard(client)
             client.is_host = True
@@ -82,6 +86,12 @@ class Admission:
         elif bot_token := self._house_bots.tokens.get(hello.token):
             _check_not_given_up(client, bot_token.client)
             self._greet_house_bot(client, bot_token, request_id)
+        elif hello.screen:
+            self._screens.check(client.address)
+            self._screens.add(client.address)
+            self._newcomers.discard(client)
+            client.is_screen = True
+            self._outbox.send(client, Welcome(PROTOCOL, hello.name, "", []).encode(request_id))
         else:
             self._greet_player(client, hello, request_id)
 
@@ -99,6 +109,9 @@ class Admission:
             return
         self.clients.remove(client)
         self._uncount(client)
+        self._tournaments.depart(client)
+        if client.is_screen:
+            self._screens.remove(client.address)
         player = self._players.find(client.player_id)
         if player and player.client is client:
             log.info("%s disconnected", isolate(player.name))
@@ -143,6 +156,7 @@ class Admission:
         )
         self._outbox.send(client, welcome.encode(request_id))
         self._lobby.resume(client, codes)
+        self._tournaments.resume(client, player)
         if older:
             self.dismiss(older, _replaced(), client)
 

@@ -152,7 +152,7 @@ class Referee:
         if not client.closed:
             self._serve(client, message)
         if not client.is_postponed:
-            client.hashed = None
+            client.hashed = client.prepared = None
             client.unreadable = ()
             client.resume_requests()
 
@@ -187,6 +187,8 @@ def _wrong_role(role: Role, request: Request) -> Refusal:
         return Refusal(Code.NOT_ALLOWED, "A house bot's token is for moves at its seat alone.")
     if isinstance(request, Hello):
         return bad_request('`type` is "hello", but that is sent once on a connection.')
+    if role == "screen":
+        return Refusal(Code.NOT_ALLOWED, "A screen only watches. Say `hello` without `screen`.")
     if role == "host":
         return Refusal(Code.NOT_ALLOWED, "The host's key is for `admin` alone.")
     return Refusal(Code.NOT_ALLOWED, "Only the host may do that, with vabanque-admin.")

@@ -29,6 +29,7 @@ from ..rooms.lobby import Lobby
 from ..rooms.room import Room
 from ..rooms.seats import Hold
 from ..storage.schema import NOBODY
+from ..tournaments.organising import Organising
 from .freeing import check_may_free
 from .passwords import RoomLocks
 
@@ -50,6 +51,7 @@ class RoomRequests:
     _lobby: Lobby
     _locks: RoomLocks
     _watchers: CountQuota
+    _organising: Organising
 
     def move(self, client: Client, request: requests.MakeMove, request_id: Id) -> None:
         self._lobby.find(request.room).move(client, request.step, request.move, request_id)
@@ -81,6 +83,10 @@ class RoomRequests:
         seat = room.seats.of(client.player_id)
         if not seat and not room.ended:
             seat = room.seats.pick(request.seat, client.player_id)
+            if room.config.tournament and not seat.hold:
+                raise Refusal(
+                    Code.ROOM_FULL, "A tournament's organiser gives out its seats. You can watch."
+                )
             self._make_space_for_room(client, room)
         room.admit(client, self._players.of(client), seat, request_id)
 
@@ -97,8 +103,9 @@ class RoomRequests:
         seat = room.seats.of(client.player_id)
         if not seat and not room.ended and client not in room.subscribers.clients:
             self._watchers.check(client.address)
-        self._make_space_for_room(client, room)
-        room.admit(client, self._players.of(client), seat, request_id)
+        if not client.is_screen:
+            self._make_space_for_room(client, room)
+        room.admit(client, self._players.find(client.player_id), seat, request_id)
 
     def add_bot(self, client: Client, request: requests.AddBot, request_id: Id) -> None:
         room = self._lobby.find(request.room)
@@ -127,8 +134,10 @@ class RoomRequests:
             raise Refusal(
                 Code.NOT_ALLOWED, "Only the room's creator may choose whether it is rated."
             )
-        if room.state != "waiting" or any(
-            s.player and s.player.id != client.player_id for s in room.seats
+        if (
+            room.state != "waiting"
+            or room.config.tournament
+            or any(s.player and s.player.id != client.player_id for s in room.seats)
         ):
             cause = "Whether a game is rated is fixed once it starts, or someone else has a seat"
             raise Refusal(Code.NOT_ALLOWED, f"{cause}. Create another room.")
@@ -138,31 +147,30 @@ class RoomRequests:
 
     def pause(self, client: Client, request: requests.Pause, request_id: Id) -> None:
         room = self._lobby.find(request.room)
-        seat = room.seats.of(client.player_id)
-        if seat is None:
+        seat = None if room.config.tournament else room.seats.of(client.player_id)
+        if room.config.tournament:
+            self._organising.table_of(client, room.code)
+        elif seat is None:
             raise Refusal(Code.NOT_SEATED, "Only a game's players may pause it, or end its pause.")
         if room.config.creator is None or not room.config.pausable:
             raise Refusal(Code.NOT_ALLOWED, "This room has no pauses. One that you create has.")
         if room.state in ("waiting", "ended"):
             when = "is over" if room.ended else "has not begun"
             raise Refusal(Code.NOT_ALLOWED, f"The game {when}, so there is nothing to pause.")
-        changes = request.on != (room.timeouts.pause is not None)
-        if changes and request.on and seat.pauses >= limits.PAUSES:
+        if seat and request.on and not room.timeouts.pause and seat.pauses >= limits.PAUSES:
             raise Refusal(
                 Code.NOT_ALLOWED, f"You have used your {limits.PAUSES} pauses in this game."
             )
         self._outbox.send(client, Ok().encode(request_id))
-        if changes and request.on:
-            room.pause(seat)
-        elif changes:
-            room.end_pause(seat)
+        room.set_pause(request.on, seat)
 
     def stand_in(self, client: Client, request: requests.StandIn, request_id: Id) -> None:
         room = self._lobby.find(request.room)
         seat = room.seats.numbered(request.seat)
         if not room.belongs_to(client.player_id):
             raise Refusal(Code.NOT_SEATED, "Only a room's creator and its players may ask that.")
-        if room.config.turn_ms:  # or an entrant of the arena could have a rival's seat played
+        # Or an entrant of the arena could have a rival's seat played.
+        if room.config.turn_ms and not room.config.tournament:
             raise Refusal(Code.NOT_ALLOWED, "This game has a clock, which moves for late players.")
         is_waited_for = seat is room.turns.mover and not room.ended and not room.timeouts.pause
         if not (
@@ -180,6 +188,8 @@ class RoomRequests:
     def leave(self, client: Client, request: requests.Leave, request_id: Id) -> None:
         room = self._lobby.find(request.room)
         self._outbox.send(client, Ok().encode(request_id))
+        if not room.ended and room.seats.of(client.player_id):
+            self._organising.left_table(room, client.player_id)
         room.leave(client)
 
     def list_rooms(self, client: Client, request: requests.ListRooms, request_id: Id) -> None:
@@ -218,6 +228,16 @@ class RoomRequests:
         creator = self._players.find(room.config.creator)
         check_may_free(room, seat, player, creator, hands_on=request.to is not None)
         hold = None
+        if room.config.tournament and request.to:
+            self._organising.table_of(client, room.code)
+            give = self._organising.prepare_giving_seat(
+                room, seat, self._players.online_named(request.to)
+            )
+            self._outbox.send(client, Ok().encode(request_id))
+            give()
+            return
+        if room.config.tournament and seat.player:  # nobody else may take it
+            hold = Hold(seat.player.id, seat.player.name)
         if request.to:
             heir = self._named(request.to)
             if heir.id in room.access.kicked or room.seats.of(heir.id):
@@ -265,7 +285,11 @@ class RoomRequests:
         bots = {seat.number: seat.bot for seat in last.seats if seat.bot and not seat.player}
         self._house_bots.usage.check(client.address, len(bots))
         config = attrs.evolve(
-            last.config, creator=client.player_id, rematch_of=last.code, address=client.address
+            last.config,
+            creator=client.player_id,
+            rematch_of=last.code,
+            address=client.address,
+            tournament=None,
         )
         room = self._lobby.open(config)
         for number, strategy in bots.items():

@@ -14,10 +14,11 @@ from .advice_requests import AdviceRequests
 from .club_requests import ClubRequests
 from .room_requests import RoomRequests
 from .social_requests import SocialRequests
+from .tournament_requests import TournamentRequests
 
 R = TypeVar("R", bound=Request)
 
-Role = Literal["newcomer", "player", "house bot", "host"]
+Role = Literal["newcomer", "player", "house bot", "host", "screen"]
 Handler = Callable[[Client, R, RequestId | None], None]
 
 
@@ -31,6 +32,8 @@ class Route(NamedTuple):
 def role_of(client: Client) -> Role:
     if client.player_id:
         return "player"
+    if client.is_screen:
+        return "screen"
     if client.is_host:
         return "host"
     return "house bot" if client.bot_token else "newcomer"
@@ -42,6 +45,7 @@ def routes(
     advice: AdviceRequests,
     social: SocialRequests,
     club: ClubRequests,
+    tournaments: TournamentRequests,
     admin: AdminRequests,
 ) -> dict[type[Request], Route]:
     table: dict[type[Request], Route] = {}
@@ -50,16 +54,16 @@ def routes(
         table[kind] = Route(handler, roles)
 
     add(requests.Hello, admission.greet, "newcomer")
-    add(requests.Ping, admission.ping, "player", "house bot", "host")
+    add(requests.Ping, admission.ping, "player", "house bot", "host", "screen")
     add(requests.MakeMove, rooms.move, "player", "house bot")
     add(requests.Create, rooms.create, "player")
     add(requests.Join, rooms.join, "player")
     add(requests.Play, rooms.play, "player")
-    add(requests.Watch, rooms.watch, "player")
+    add(requests.Watch, rooms.watch, "player", "screen")
     add(requests.AddBot, rooms.add_bot, "player")
-    add(requests.Leave, rooms.leave, "player")
+    add(requests.Leave, rooms.leave, "player", "screen")
     add(requests.ListRooms, rooms.list_rooms, "player")
-    add(requests.WatchLobby, rooms.watch_lobby, "player")
+    add(requests.WatchLobby, rooms.watch_lobby, "player", "screen")
     add(requests.GetRecord, rooms.get_record, "player")
     add(requests.FreeSeat, rooms.free_seat, "player")
     add(requests.Rematch, rooms.rematch, "player")
@@ -81,5 +85,17 @@ def routes(
     add(requests.History, club.history, "player")
     add(requests.GetResult, club.get_result, "player")
     add(requests.GetPlayer, club.get_player, "player")
+    add(requests.CreateTournament, tournaments.create, "player")
+    add(requests.JoinTournament, tournaments.join, "player")
+    add(requests.LeaveTournament, tournaments.leave, "player")
+    add(requests.WatchTournament, tournaments.watch, "player", "screen")
+    add(requests.ListTournaments, tournaments.list, "player", "screen")
+    add(requests.StartRound, tournaments.start_round, "player")
+    add(requests.AddRound, tournaments.add_round, "player")
+    add(requests.FinishTournament, tournaments.finish, "player")
+    add(requests.PauseTournament, tournaments.pause, "player")
+    add(requests.RemoveEntrant, tournaments.remove, "player")
+    add(requests.GivePlace, tournaments.give_place, "player")
+    add(requests.FinishGame, tournaments.finish_game, "player")
     add(requests.Admin, admin.admin, "host")
     return table

@@ -7,9 +7,16 @@ from attrs import frozen
 from vabanque_protocol import limits
 from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.text import isolate
-from vabanque_protocol.validation import RequestId
+from vabanque_protocol.validation import RequestId, string
 from vabanque_protocol.wire import requests
-from vabanque_protocol.wire.messages import Chat, Invited, LobbyChat, Ok, WhoReply
+from vabanque_protocol.wire.messages import (
+    Chat,
+    Invited,
+    LobbyChat,
+    Ok,
+    TournamentInvitation,
+    WhoReply,
+)
 
 from ..clients.client import Client
 from ..clients.outbox import Outbox
@@ -18,6 +25,7 @@ from ..clients.sanctions import Sanctions
 from ..quota import RateQuota
 from ..rate_limit import Limiter
 from ..rooms.lobby import Lobby
+from ..tournaments.registry import Tournaments
 
 Id = RequestId | None
 
@@ -30,6 +38,7 @@ class SocialRequests:
     _players: Players
     _sanctions: Sanctions
     _lobby: Lobby
+    _tournaments: Tournaments
     _chat_by_player: Limiter
     _chat: RateQuota
 
@@ -49,7 +58,10 @@ class SocialRequests:
                 self._outbox.send(player.client, data)
 
     def invite(self, client: Client, request: requests.Invite, request_id: Id) -> None:
-        room = self._lobby.find(request.room)
+        if request.tournament is not None:
+            self._invite_to_tournament(client, request.tournament, request.name, request_id)
+            return
+        room = self._lobby.find(string("room", request.room))
         if room.ended or not room.belongs_to(client.player_id):
             raise Refusal(Code.NOT_SEATED, "You can invite only to an unfinished room of yours.")
         guest = self._players.online_named(request.name)
@@ -69,6 +81,26 @@ class SocialRequests:
     def who(self, client: Client, _: requests.Who, request_id: Id) -> None:
         reply = WhoReply(self._lobby.people(limits.PLAYERS_LISTED), len(self._players.online))
         self._outbox.send(client, reply.encode(request_id))
+
+    def _invite_to_tournament(self, client: Client, code: str, name: str, request_id: Id) -> None:
+        tournament, player = self._tournaments.find(code), self._players.of(client)
+        if code not in player.tournaments:
+            raise Refusal(
+                Code.NOT_SEATED, "You can invite only to an unfinished tournament of yours."
+            )
+        guest = self._players.online_named(name)
+        if not (guest.client and guest.client.tournaments):
+            cause = f"The program of {isolate(guest.name)} shows no invitations to tournaments"
+            raise Refusal(Code.NOT_ALLOWED, f"{cause}. Tell them its code, {code}.")
+        if guest.id in tournament.saved.removed:
+            raise Refusal(
+                Code.NOT_ALLOWED, f"{isolate(guest.name)} was removed from this tournament."
+            )
+        self._allow_chat(client, code, request_id)
+        tournament.invitations.invite(guest.id)
+        self._outbox.send(
+            guest.client, TournamentInvitation(code, tournament.saved.game, player.name).encode()
+        )
 
     def _allow_chat(self, client: Client, text: str, request_id: Id) -> None:
         """Count one line of chat and reply `ok`, or raise `Refusal`."""

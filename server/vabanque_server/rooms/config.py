@@ -26,6 +26,7 @@ class RoomConfig:
     rated: bool = True
     creator_starts: bool = False
     pausable: bool = True
+    tournament: str | None = None  # its code; its organiser is the creator
 
     def info(
         self, code: str, state: RoomStatus, seats: Seats, paused_by: str | None = None
@@ -44,6 +45,7 @@ class RoomConfig:
             self.rated,
             self.creator_starts or None,
             paused_by,
+            tournament=self.tournament,
         )
 
     def joined(self, code: str, seats: Seats, seat: int | None, player: str | None) -> Joined:
@@ -60,6 +62,7 @@ class RoomConfig:
             creator=True if player and player == self.creator else None,
             former=former or None,
             rated=self.rated,
+            tournament=self.tournament,
         )
 
     def saved(
@@ -86,6 +89,7 @@ class RoomConfig:
             stints=list(seats.stints.values()),
             pause=timeouts.pause,
             progress=timeouts.progress,
+            tournament=self.tournament,
         )
 
     @classmethod
@@ -101,4 +105,5 @@ class RoomConfig:
             saved.rated,
             saved.creator_starts,
             saved.pausable,
+            saved.tournament,
         )

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Hashable
 from contextlib import suppress
 from functools import partial
+from typing import Protocol
 
 import attrs
 
@@ -37,6 +38,13 @@ log = logging.getLogger(__name__)
 _LETTERS = "CFGHJKLMPQRSTWXZ"
 
 
+class TableListener(Protocol):
+    """A table listener follows the rooms that belong to tournaments."""
+
+    def room_changed(self, room: Room) -> None: ...
+    def room_ended(self, room: Room, is_void: bool) -> None: ...
+
+
 class Lobby:
     """The lobby is the registry of all rooms. It alone turns a code into a room."""
 
@@ -50,6 +58,8 @@ class Lobby:
     ) -> None:
         self.rooms: dict[str, Room] = {}  # the unfinished, and ended ones that someone looks at
         self.rematches: dict[str, Room] = {}  # by the code of the game before
+        self.tournament_codes: set[str] = set()  # which share the rooms' stock
+        self.table_listener: TableListener | None = None
         self.listing = RoomListing(services.store)
         self.feed = LobbyFeed(
             self.listing, self._people_to_push, services.clock, services.outbox, scheduler
@@ -74,11 +84,23 @@ class Lobby:
         """Make sure that the address may open a room, or raise `Refusal`."""
         self._quota.make_space(address)
 
+    def check_space(self, address: str | None, count: int) -> None:
+        """Raise `Refusal` unless the address may open this many rooms."""
+        self._quota.make_space(address, count)
+
+    def attend(self, room: Room, is_attended: bool) -> None:
+        """Keep a tournament's game running though nobody is in the room, or stop doing so."""
+        room.is_attended = is_attended
+        self._scheduler.defer(room.config.address, room.attend)
+
+    def is_on(self, player: str) -> bool:
+        return player in self._players.online
+
     def open(self, config: RoomConfig) -> Room:
         """Open an empty room, or raise `Refusal`. The caller must then admit someone."""
         self.make_space(config.address)
         seats = Seats.empty(config.setup.players)
-        room = Room(self._new_code(), config, seats, self._services, self)
+        room = Room(self.new_code(), config, seats, self._services, self)
         self.rooms[room.code] = room
         self._quota.opened(room)
         return room
@@ -91,6 +113,10 @@ class Lobby:
             room = self._room_of(code, saved) if saved else None
         except (StoreError, Refusal):
             raise unreadable() from None
+        if room is None and code in self.tournament_codes:
+            raise Refusal(
+                Code.NO_SUCH_ROOM, f"{code} is a tournament, which an older client cannot join."
+            )
         if room is None:
             raise Refusal(Code.NO_SUCH_ROOM, f"No room has the code {quote(code)}. Check the list.")
         room.archive()
@@ -166,8 +192,10 @@ class Lobby:
         self._quota.changed(room)
         self.listing.put(info, room.config.address)
         self.feed.note_change()
+        if room.config.tournament and self.table_listener:
+            self.table_listener.room_changed(room)
 
-    def room_ended(self, room: Room) -> None:
+    def room_ended(self, room: Room, is_void: bool) -> None:
         self._index(room, set())
         del self._players_in[room.code]
         self._quota.ended(room)
@@ -175,6 +203,8 @@ class Lobby:
         if room.is_kept:
             self.listing.ended.appendleft(room.info().packed())
         self.feed.note_change()
+        if room.config.tournament and self.table_listener:
+            self.table_listener.room_ended(room, is_void)
         self.ended_room_changed(room)
 
     def ended_room_changed(self, room: Room) -> None:
@@ -212,14 +242,18 @@ class Lobby:
         if room.config.rematch_of:
             _enter(self.rematches, room.config.rematch_of, room, not room.ended)
 
-    def _new_code(self) -> str:
+    def new_code(self) -> str:
         # Long enough that at most a quarter are taken, so the first try nearly always does.
         taken, length = self._store.games_kept + len(self.rooms), 4
         while 4 * taken > len(_LETTERS) ** length:
             length += 1
         while True:
             code = "".join(secrets.choice(_LETTERS) for _ in range(length))
-            if code not in self.rooms and not self._store.has_room(code):
+            if (
+                code not in self.rooms
+                and code not in self.tournament_codes
+                and not self._store.has_code(code)
+            ):
                 return code
 
     def _room_of(self, code: str, saved: SavedRoom) -> Room:

@@ -10,7 +10,7 @@ from typing import Protocol
 
 import attrs
 
-from vabanque_protocol import limits
+from vabanque_protocol import DEFAULT_STRATEGY, limits
 from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.games.base import Move
 from vabanque_protocol.games.match import Match
@@ -21,7 +21,7 @@ from vabanque_protocol.wire.messages import Error, Ok, RoomInfo, RoomStatus
 from ..clients.client import Client
 from ..clients.members import Members
 from ..clients.outbox import Outbox
-from ..clients.players import Player
+from ..clients.players import Player, Players
 from ..clock import Clock
 from ..club.results import Results
 from ..log import report_bug
@@ -56,6 +56,7 @@ class RoomServices:
     house_bots: HouseBots
     calendar: Calendar
     archive: Archive
+    players: Players
     members: Members
     results: Results
     watchers: CountQuota
@@ -66,7 +67,7 @@ class RoomListener(Protocol):
     """A listener is told of a room's changes, to keep its indexes. The lobby is one."""
 
     def room_changed(self, room: "Room", info: RoomInfo) -> None: ...
-    def room_ended(self, room: "Room") -> None: ...
+    def room_ended(self, room: "Room", is_void: bool) -> None: ...
     def ended_room_changed(self, room: "Room") -> None: ...
     def client_saw_end(self, client: Client, code: str) -> None: ...
 
@@ -88,6 +89,7 @@ class Room:
         self.ended = False
         self.access = Access()
         self.holds_for_rematch = False
+        self.is_attended = False
         self.subscribers = Subscribers(services.outbox, services.watchers)
         self.announcer = Announcer(code, self.subscribers, services.outbox, services.room_pushes)
         store, clock, outbox = services.store, services.clock, services.outbox
@@ -133,12 +135,10 @@ class Room:
     @property
     def is_deserted(self) -> bool:
         """Whether nobody is here, and nobody has a seat to come back to."""
-        return self.timeouts.is_idle and not self.seats.await_people
+        return self.timeouts.is_idle and not self.seats.await_people and not self.config.tournament
 
     def info(self) -> RoomInfo:
-        pause = None if self.ended else self.timeouts.pause
-        paused_by = self.seats.name(self.seats[pause.seat]) if pause else None
-        info = self.config.info(self.code, self.state, self.seats, paused_by)
+        info = self.config.info(self.code, self.state, self.seats, self._paused_by())
         if info.creator_starts and info.state == "waiting":
             return attrs.evolve(info, starter=self._name_here(self.config.creator))
         return info
@@ -161,7 +161,9 @@ class Room:
         return max(self.stalled_by(seat), away) >= limits.FREE_SEAT_AFTER
 
     def belongs_to(self, player: str | None) -> bool:
-        return self.config.creator == player or self.seats.of(player) is not None
+        return (player is not None and self.config.creator == player) or self.seats.of(
+            player
+        ) is not None
 
     def restore_people(self, saved: SavedRoom) -> None:
         self.access = Access(saved.kicked or ())
@@ -195,7 +197,7 @@ class Room:
     ) -> None:
         """Subscribe a client, to a seat or as a watcher, and send it the current position.
 
-        The seat must be open or the client's own. A house bot comes without a player.
+        The seat must be open or the client's own. A house bot or a screen comes without a player.
         """
         shown = self.find_game()
         news = None
@@ -211,9 +213,9 @@ class Room:
         self._services.outbox.send(client, joined.encode(request_id))
         if self.ended:
             self._listener.client_saw_end(client, self.code)
-        elif player is None:
+        elif client.bot_token:
             self.turns.house_bot_came(seat)
-        elif self.timeouts.is_idle and not self.timeouts.pause:
+        elif player and self.timeouts.is_idle and not self.timeouts.pause:
             self.turns.begin_turn()
         if shown or self.ended:
             self.turns.push(shown, only=client)
@@ -307,14 +309,26 @@ class Room:
         self._seating.replace_absent(seat)
         self.settle()
 
-    def pause(self, seat: Seat) -> None:
-        seat.pauses += 1
-        self.timeouts.begin_pause(seat.number)
-        self._seating.notice("paused", seat)
+    def set_pause(self, on: bool, seat: Seat | None) -> None:
+        """Pause the game or end its pause, for a player or else for a tournament's organiser."""
+        if on and not self.timeouts.pause:
+            if seat:
+                seat.pauses += 1
+            self.timeouts.begin_pause(seat.number if seat else None)
+            self.announcer.notice("paused", seat.number if seat else 0, self._paused_by() or "")
+        elif not on and self.timeouts.pause:
+            self._end_pause()
         self.settle()
 
-    def end_pause(self, seat: Seat) -> None:
-        self._end_pause(seat)
+    def attend(self) -> None:
+        """Settle after a change of `is_attended`."""
+        if (
+            self.is_attended
+            and not self.ended
+            and self.timeouts.is_idle
+            and not self.timeouts.pause
+        ):
+            self.turns.begin_turn()
         self.settle()
 
     def end(self, is_void: bool = False) -> None:
@@ -338,9 +352,9 @@ class Room:
         for client in list(self.subscribers.clients):
             self._listener.client_saw_end(client, self.code)
         self.seats[:] = Seats.restored(saved)  # copies, which keep no player in memory
-        self._listener.room_ended(self)
+        self._listener.room_ended(self, is_void)
 
-    def settle(self, newcomer: Client | None = None) -> None:
+    def settle(self, newcomer: Client | None = None, may_start: bool = True) -> None:
         """Bring everything that depends on who is here up to date."""
         if self.ended:
             self._listener.ended_room_changed(self)
@@ -348,16 +362,22 @@ class Room:
         if self.is_matchmaking and not any(seat.player for seat in self.seats):
             for seat in self.seats:  # its last player's bots go too
                 seat.bot = None
-        starts = self.match is None and not any(seat.is_empty for seat in self.seats)
+        if self.config.tournament:  # someone may go between the seating and the deal
+            for seat in filter(lambda seat: seat.is_empty, self.seats):
+                self.add_bot(seat, DEFAULT_STRATEGY)
+        starts = may_start and self.match is None and not any(seat.is_empty for seat in self.seats)
         if starts:
             self._start()
-        if self.match and self.config.rated:
+        if self.match:
             self._note_who_is_shown()
         pause = self.timeouts.pause
-        if pause and (not self.seats[pause.seat].player or self.timeouts.until_pause_ends() <= 0):
-            self._end_pause(self.seats[pause.seat])
+        if pause and (
+            self.timeouts.until_pause_ends() <= 0
+            or (pause.seat is not None and not self.seats[pause.seat].player)
+        ):
+            self._end_pause()
         situation = self._situation()
-        self.timeouts.update(situation, self.subscribers.has_people)
+        self.timeouts.update(situation, self.is_attended or self.subscribers.has_people)
         self._update_house_bots()
         self.turns.set_alarm(self.timeouts.until_next(situation))
         if (saved := self._to_save()) != self._saved:
@@ -381,18 +401,28 @@ class Room:
     def _note_who_is_shown(self) -> None:
         for seat in self.seats:
             player = seat.player
-            if (
-                player
-                and player.client in self.subscribers.clients
-                and self._services.members.find(player.id)
-            ):
-                self._seating.note_shown(player, seat)
+            if player and player.client in self.subscribers.clients:
+                if self.config.tournament:
+                    seat.came = True
+                if self.config.rated and self._services.members.find(player.id):
+                    self._seating.note_shown(player, seat)
 
-    def _end_pause(self, seat: Seat) -> None:
+    def _paused_by(self) -> str | None:
+        pause = self.timeouts.pause
+        if pause is None or self.ended:
+            return None
+        if pause.seat is not None:
+            return self.seats.name(self.seats[pause.seat])
+        organiser = self._services.players.find(self.config.creator)
+        return (organiser and organiser.name) or "The organiser"
+
+    def _end_pause(self) -> None:
+        assert self.timeouts.pause
+        seat = self.timeouts.pause.seat
         self.timeouts.end_pause()
         if (mover := self.turns.mover) and mover.bot:  # it was disconnected, and must think anew
             self.turns.begin_turn()
-        self._seating.notice("resumed", seat)
+        self.announcer.notice("resumed", seat or 0, "")
 
     def _unsubscribe(self, client: Client) -> None:
         self.subscribers.remove(client)
@@ -435,7 +465,12 @@ class Room:
     def _situation(self) -> Situation:
         step = self.match.step if self.match else 0
         return Situation(
-            self.seats, self.turns.mover, step, self.is_matchmaking, self.holds_for_rematch
+            self.seats,
+            self.turns.mover,
+            step,
+            self.is_matchmaking,
+            self.holds_for_rematch,
+            self.config.tournament is not None,
         )
 
     def _to_save(self) -> SavedRoom:

@@ -18,7 +18,7 @@ class RoomQuota:
         self._store = store
         self._deserted: dict[str | None, dict[str, Room]] = {}
 
-    def make_space(self, address: str | None) -> None:
+    def make_space(self, address: str | None, count: int = 1) -> None:
         """End a deserted room if a limit is reached. Raise `Refusal` if that is not enough."""
         if address and not self._games_today.allows(address):
             raise address_at_limit(self._games.per_address, "ended games kept in a day")
@@ -30,7 +30,7 @@ class RoomQuota:
                 deserted = next(iter(self._deserted.values()), None)
             if deserted:
                 next(iter(deserted.values())).end()
-        self._rooms.check(address)
+        self._rooms.check(address, count)
 
     def opened(self, room: Room) -> None:
         self._rooms.add(room.config.address)

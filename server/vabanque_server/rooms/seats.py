@@ -49,6 +49,7 @@ class Seat:
     hold: Hold | None = None
     starter: str | None = None  # who began the game in it; see `SavedSeat`
     pauses: int = 0  # by the seat, so that changing its player brings no more
+    came: bool | None = None  # in a tournament: true once a player was here, and false if they left
     bot_is_counted: bool = False  # among the server's house bots
     token: BotToken | None = None  # of its house bot, while the game runs
 
@@ -76,7 +77,7 @@ class Seat:
     def saved(self) -> SavedSeat:
         name, player = (self.player.name, self.player.id) if self.player else (None, None)
         heir, heir_name = self.hold or (None, None)
-        marks = self.is_program or None, self.pauses or None, self.in_browser or None
+        marks = self.is_program or None, self.pauses or None, self.in_browser or None, self.came
         return SavedSeat(name, player, self.bot, self.freed, self.starter, heir, heir_name, *marks)
 
     @classmethod
@@ -86,7 +87,16 @@ class Seat:
             player = Player(saved.player, saved.name or "?", is_program=bool(saved.program))
             player.in_browser = bool(saved.browser)
         hold = Hold(saved.held_for, saved.held_for_name or "?") if saved.held_for else None
-        return cls(number, player, saved.bot, saved.freed, hold, saved.starter, saved.pauses or 0)
+        return cls(
+            number,
+            player,
+            saved.bot,
+            saved.freed,
+            hold,
+            saved.starter,
+            saved.pauses or 0,
+            saved.came,
+        )
 
 
 class Seats(list[Seat]):

@@ -21,7 +21,7 @@ _NOTICES: dict[NoticeKind, str] = {
     "freed": "{other} freed the seat of {name}.",
     "taken": "{name} takes over a freed seat.",
     "rematch": "{name} wants a rematch, in room {other}.",
-    "paused": "{name} has paused the game. Any player may go on with it.",
+    "paused": "{name} has paused the game.",
     "resumed": "The pause is over.",
 }
 
@@ -37,20 +37,21 @@ class Subscribers:
 
     @property
     def has_people(self) -> bool:
-        return any(client.bot_token is None for client in self.clients)
+        return any(client.player_id is not None for client in self.clients)
 
     def add(self, client: Client, seat: int | None, name: str) -> None:
         self.remove(client)
         self.clients[client] = Receiver(seat, client.updates, client.splice)
         if seat is None:
             self._watchers.add(client.address)
-            self.watcher_names[client] = name
+            if not client.is_screen:
+                self.watcher_names[client] = name
 
     def remove(self, client: Client) -> None:
         subscriber = self.clients.pop(client, None)
         if subscriber and subscriber.seat is None:
             self._watchers.remove(client.address)
-            del self.watcher_names[client]
+            self.watcher_names.pop(client, None)
 
     def tell(self, message: Message, only_social: bool = False) -> None:
         data = message.encode()

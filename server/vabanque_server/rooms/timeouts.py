@@ -23,6 +23,7 @@ class Situation(NamedTuple):
     step: int
     is_matchmaking: bool
     holds_for_rematch: bool
+    in_tournament: bool  # where others wait for the game, so that bots stand in under a clock too
 
 
 class Timeouts:
@@ -50,9 +51,9 @@ class Timeouts:
         if saved.paused_at is not None:  # version 1 wrote a Unix time, which is in the future
             self.idle_since = min(saved.paused_at, int(self._calendar.now()))
 
-    def begin_pause(self, seat: int) -> None:
+    def begin_pause(self, seat: int | None) -> None:
         until = math.ceil(self._calendar.now() + limits.PAUSE_TIME)
-        self.pause = SavedPause(seat, until, math.ceil(1000 * self.waited()))
+        self.pause = SavedPause(until, math.ceil(1000 * self.waited()), seat)
 
     def end_pause(self) -> None:
         self._turn_began, self.pause = self._clock.now() - self.waited(), None
@@ -142,13 +143,17 @@ class Timeouts:
         return [seat for seat in situation.seats if self._until_missed(situation, seat) <= 0]
 
     def _until_missed(self, situation: Situation, seat: Seat) -> float:
-        replaceable = situation.is_matchmaking or (situation.mover and not self._turn_ms)
+        replaceable = situation.is_matchmaking or (
+            situation.mover and (situation.in_tournament or not self._turn_ms)
+        )
         if seat.number not in self._away_since or seat.bot or not replaceable:
             return math.inf
         left = self._settings.stand_in_after - self.away_for(seat)
         if seat.in_browser and situation.mover:  # only their own turn's time counts
             waited = self.waited() if seat is situation.mover else 0
-            return max(left, limits.BROWSER_STAND_IN_AFTER - waited)
+            return max(
+                left, min(limits.BROWSER_STAND_IN_AFTER, self._turn_ms / 1000 or math.inf) - waited
+            )
         return left
 
     def _until_expiry(self, situation: Situation) -> float:

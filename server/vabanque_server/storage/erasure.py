@@ -8,6 +8,7 @@ from .club import ClubStore
 from .errors import StoreError, reading
 from .schema import GameResult, SavedRoom
 from .store import Store
+from .tournaments import SavedTournament
 
 # A step is called until it returns false. After a `StoreError` it can be called again.
 Step = Callable[[], bool]
@@ -32,6 +33,14 @@ def erase_rows(store: Store, club: ClubStore, player: str, name: str) -> Iterato
             return GameResult.loads(text).without(player, name).dumps()
         return None  # a replay gives it again
 
+    def tournament_without(text: str) -> str:
+        with suppress(StoreError):
+            saved = SavedTournament.loads(text)
+            saved.erase(player, name)
+            return saved.dumps()
+        return _ANY_NAME.sub(rf"\g<1>{name}", text)
+
+    yield _rewriter(store, "tournaments", "tournament", player, tournament_without)
     yield _rewriter(store, "rooms", "room", player, room_without)
     yield _rewriter(store, "ended", "room", player, room_without)
     yield _rewriter(store, "results", "result", player, result_without)

@@ -23,6 +23,7 @@ _CONTENTS = {
     "ended": "ended games",
     "rooms": "unfinished games",
     "moves": "unfinished games",
+    "tournaments": "tournaments",
     "players": "tokens",
     "members": "members",
     "member_tokens": "tokens",

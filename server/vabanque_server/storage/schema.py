@@ -70,6 +70,10 @@ MIGRATIONS = [
     CREATE INDEX standings ON ratings (season, game, rating DESC, player, games);
     CREATE INDEX meetings_by_other ON meetings (other);
     CREATE INDEX tokens_by_member ON member_tokens (member);
+    CREATE TABLE tournaments (
+        code TEXT NOT NULL UNIQUE, ended INTEGER, summary TEXT NOT NULL, tournament TEXT NOT NULL
+    );
+    CREATE INDEX tournaments_by_end ON tournaments (ended);
     """,
 ]
 
@@ -88,6 +92,7 @@ class SavedSeat:
     program: bool | None = None
     pauses: int | None = None  # how many it has used
     browser: bool | None = None
+    came: bool | None = None
 
 
 @frozen
@@ -113,11 +118,11 @@ class Stint:
 
 @frozen
 class SavedPause:
-    """A pause was asked for by one seat's player, and has frozen the turn's clock."""
+    """A pause has frozen the turn's clock, at the request of one seat's player."""
 
-    seat: int
     until: int  # by the `Calendar`
     waited_ms: int  # of the turn under way
+    seat: int | None = None  # none for a tournament's organiser
 
 
 @frozen
@@ -151,6 +156,7 @@ class SavedRoom:
     stints: list[Stint] | None = None  # none before version 3
     pause: SavedPause | None = None
     progress: Progress | None = None
+    tournament: str | None = None
 
     def without(self, player: str, name: str) -> "SavedRoom":
         """Return a copy with `name` in place of one player, and without their id."""
@@ -190,7 +196,9 @@ class SavedRoom:
             raise ValueError("the seats do not fit the players")
         if any(seat.bot not in (None, *STRATEGIES) for seat in room.seats):
             raise ValueError("no such house bot")
-        seats = [stint.seat for stint in room.stints or []] + [room.pause.seat if room.pause else 0]
+        seats = [stint.seat for stint in room.stints or []] + [
+            (room.pause and room.pause.seat) or 0
+        ]
         if not all(0 <= seat < room.players for seat in seats):
             raise ValueError("no such seat")
         return room

@@ -214,9 +214,11 @@ class Store:
     def has_player(self, identity: str) -> bool:
         return bool(self.rows("SELECT 1 FROM players WHERE id = ?", identity))
 
-    def has_room(self, code: str) -> bool:
-        query = "SELECT 1 FROM rooms WHERE code = ? UNION ALL SELECT 1 FROM ended WHERE code = ?"
-        return bool(self.rows(query, code, code))
+    def has_code(self, code: str) -> bool:
+        queries = (
+            f"SELECT 1 FROM {table} WHERE code = ?" for table in ("rooms", "ended", "tournaments")
+        )
+        return bool(self.rows(" UNION ALL ".join(queries), code, code, code))
 
     def unfinished_rooms(self) -> Iterator[tuple[str, Callable[[], StoredGame]]]:
         """Yield each code, oldest first, with a loader, so that one room fails alone."""

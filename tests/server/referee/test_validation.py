@@ -151,5 +151,8 @@ def test_a_house_bot_may_only_move_and_ping(stage, kind):
         command="who",
         rated=True,
         step=0,
+        tournament=code,
+        rounds=1,
+        to="Ann",
     )
     assert reply["code"] == "not_allowed"

@@ -61,7 +61,7 @@ class RoomPeopleCommands:
         name = typed_name(typed, "invite")
         if name_key(name) == name_key(self._server.name):
             raise UserError("You are here already. Type who for the others.")
-        self._server.send_and_say(Invite(self._room.code, name), f"{isolate(name)} is invited.")
+        self._server.send_and_say(Invite(name, self._room.code), f"{isolate(name)} is invited.")
 
     def _kick(self, typed: str) -> None:
         self._server.club.require()

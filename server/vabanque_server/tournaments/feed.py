@@ -1,0 +1,112 @@
+"""This module tells clients of the tournaments that they follow, and of the list of all."""
+
+import itertools
+import math
+from collections.abc import Iterable
+from functools import partial
+
+from attrs import Factory, define
+
+from vabanque_protocol import limits
+from vabanque_protocol.wire.messages import TournamentInfo, TournamentList, TournamentRow
+
+from ..clients.client import Client
+from ..clients.outbox import Outbox
+from ..clients.players import Players
+from ..clients.scheduler import Scheduler
+from ..clock import Clock
+from ..rate_limit import Limiter
+from ..rooms.lobby import Lobby
+from ..storage.calendar import Calendar
+from .standings import standings
+from .tournament import Tournament
+
+_SENT_AT_ONCE = 20  # a push of 300 standings is long, and a browser's copy must be converted
+
+
+@define(eq=False)
+class TournamentFeed:
+    """The feed builds the `tournament` push. Changes that come fast are told together."""
+
+    _unfinished: dict[str, Tournament]
+    _players: Players
+    _lobby: Lobby
+    _clock: Clock
+    _calendar: Calendar
+    _outbox: Outbox
+    _scheduler: Scheduler
+    _limiter: Limiter
+    list_watchers: set[Client] = Factory(set)
+    _listed: TournamentList | None = None
+    _is_list_due: bool = False
+
+    def info(self, tournament: Tournament) -> TournamentInfo:
+        saved, rows = tournament.saved, []
+        for place, total in enumerate(standings(saved), 1):
+            entrant = saved.entrants[total.entrant]
+            player = self._players.find(entrant.player)
+            is_away = saved.ended is None and entrant.player not in self._players.online
+            marks = entrant.is_out or None, is_away or None, (player and player.is_program) or None
+            rows.append(
+                TournamentRow(entrant.name, total.points, total.games, place, total.wins, *marks)
+            )
+        due = saved.next_round_at
+        return TournamentInfo(
+            tournament=tournament.code,
+            game=saved.game,
+            rounds=saved.rounds,
+            state=tournament.state,
+            round=tournament.round,
+            tables=list(map(tournament.table_info, tournament.tables)),
+            standings=rows,
+            players=saved.players,
+            final=saved.final,
+            options=saved.options,
+            turn_ms=saved.turn_ms,
+            break_ms=saved.break_ms,
+            rated=saved.rated,
+            locked=saved.lock is not None,
+            organiser=saved.organiser_name,
+            paused=self.is_paused(tournament),
+            name=saved.title,
+            ms_left=None if due is None else max(0, math.ceil(1000 * (due - self._calendar.now()))),
+        )
+
+    def is_paused(self, tournament: Tournament) -> bool:
+        rooms = (self._lobby.rooms.get(table.room) for table in tournament.unfinished_tables())
+        return any(room and room.timeouts.pause for room in rooms)
+
+    def listing(self) -> TournamentList:
+        newest = itertools.islice(reversed(self._unfinished.values()), limits.TOURNAMENTS_LISTED)
+        return TournamentList([tournament.summary() for tournament in newest])
+
+    def note_change(self, tournament: Tournament) -> None:
+        if not tournament.is_push_due:
+            tournament.is_push_due = True
+            publish, address = partial(self._publish, tournament), tournament.payer
+            if self._limiter.spend(tournament.code):
+                self._scheduler.defer(address, publish)
+            else:
+                self._clock.call_at(self._clock.now() + limits.LOBBY_INTERVAL, publish, address)
+        if self.list_watchers and not self._is_list_due:
+            self._is_list_due = True
+            self._clock.call_at(self._clock.now() + limits.LOBBY_INTERVAL, self._publish_list)
+
+    def _publish(self, tournament: Tournament) -> None:
+        tournament.is_push_due = False
+        self._send(tournament.followers, self.info(tournament).encode(), tournament.payer)
+
+    def _publish_list(self) -> None:
+        before, self._listed, self._is_list_due = self._listed, self.listing(), False
+        if self._listed != before:
+            self._send(self.list_watchers, self._listed.encode(), None)
+
+    def _send(self, clients: Iterable[Client], data: bytes, payer: str | None) -> None:
+        def send(some: list[Client]) -> None:
+            for client in some:
+                self._outbox.send(client, data)
+
+        everyone = list(clients)
+        send(everyone[:_SENT_AT_ONCE])
+        for start in range(_SENT_AT_ONCE, len(everyone), _SENT_AT_ONCE):
+            self._scheduler.defer(payer, partial(send, everyone[start : start + _SENT_AT_ONCE]))
