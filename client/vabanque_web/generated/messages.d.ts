@@ -145,6 +145,7 @@ export interface Notice {
   kind: "left" | "stand_in" | "back" | "freed" | "taken" | "rematch" | "paused" | "resumed";
   seat: number;
   message: string;
+  rematch?: string | undefined;
 }
 export interface Heartbeat {
   type: "heartbeat";

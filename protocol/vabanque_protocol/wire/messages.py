@@ -199,6 +199,7 @@ class Notice(Message):
     kind: NoticeKind
     seat: int
     message: str
+    rematch: str | None = None  # the new room's code
 
 
 @value_class

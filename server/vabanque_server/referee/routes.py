@@ -83,7 +83,7 @@ def routes(
     add(requests.Link, club.link, "player")
     add(requests.Standings, club.standings, "player")
     add(requests.History, club.history, "player")
-    add(requests.GetResult, club.get_result, "player")
+    add(requests.GetResult, club.get_result, "player", "screen")
     add(requests.GetPlayer, club.get_player, "player")
     add(requests.CreateTournament, tournaments.create, "player")
     add(requests.JoinTournament, tournaments.join, "player")

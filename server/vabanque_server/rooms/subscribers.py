@@ -109,7 +109,8 @@ class Announcer:
         """Push a notice. Only rematches are rate-limited, since only they can be repeated."""
         if kind != "rematch" or self._limiter.spend((self._code, kind)):
             message = _NOTICES[kind].format(name=isolate(name), other=isolate(other))
-            self._subscribers.tell(Notice(self._code, kind, seat, message))
+            rematch = other if kind == "rematch" else None
+            self._subscribers.tell(Notice(self._code, kind, seat, message, rematch))
 
     def _list_watchers(self) -> Watchers:
         names = self._subscribers.watcher_names.values()
