@@ -2,9 +2,13 @@
 
 from itertools import islice
 
+from attrs import evolve
+
+from .. import limits
 from ..games.base import Event
 from ..games.match import Match
-from ..games.record import Record
+from ..games.record import Forfeit, Record
+from ..text import printable, tidy
 from ..validation import unstructure
 from .messages import ReplayReply, ReplayStep
 
@@ -25,6 +29,20 @@ def replay_of(record: Record, start: int = 0, count: int | None = None) -> Repla
         steps=[_step(record, match, events) for match, events in positions],
         forfeits=[unstructure(forfeit) for forfeit in record.forfeits or []] or None,
     )
+
+
+def with_printable_text(record: Record) -> Record:
+    """Return a saved record with its names and its forfeits' reasons made short and printable."""
+    names = [_line(name, limits.RECORD_NAME_CHARACTERS) for name in record.names]
+    forfeits = [
+        Forfeit(forfeit.seat, _line(forfeit.reason, limits.CHAT_CHARACTERS))
+        for forfeit in record.forfeits or []
+    ]
+    return evolve(record, names=names, forfeits=forfeits or None)
+
+
+def _line(text: str, most: int) -> str:
+    return printable(tidy(text[:most]))
 
 
 def _step(record: Record, match: Match, events: list[Event]) -> ReplayStep:

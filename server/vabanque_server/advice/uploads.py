@@ -7,8 +7,8 @@ from attrs import Factory, define, evolve
 
 from vabanque_protocol import limits
 from vabanque_protocol.errors import Code, Refusal, bad_request
-from vabanque_protocol.games.record import BadRecord, Forfeit, Record, load_record
-from vabanque_protocol.text import printable, tidy
+from vabanque_protocol.games.record import BadRecord, Record, load_record
+from vabanque_protocol.wire.replay import with_printable_text
 from vabanque_protocol.wire.requests import ReplayRecord
 
 from ..clients.client import Client
@@ -34,12 +34,7 @@ class KeptRecord(NamedTuple):
             deals = _packed_deals(record)
         except BadRecord as error:
             raise bad_request(f"This cannot be replayed: {error}") from None
-        names = [_line(name, limits.RECORD_NAME_CHARACTERS) for name in record.names]
-        forfeits = [
-            Forfeit(forfeit.seat, _line(forfeit.reason, limits.CHAT_CHARACTERS))
-            for forfeit in record.forfeits or []
-        ]
-        return cls(evolve(record, names=names, forfeits=forfeits or None, deals=[]), deals)
+        return cls(evolve(with_printable_text(record), deals=[]), deals)
 
     @property
     def record(self) -> Record:
@@ -113,7 +108,3 @@ def _packed_deals(record: Record) -> bytes:
     if not 0 < len(deals) <= _DEALS_BYTES:
         raise BadRecord("it is damaged. `deals` holds something other than cards.")
     return deals
-
-
-def _line(text: str, most: int) -> str:
-    return printable(tidy(text[:most]))
