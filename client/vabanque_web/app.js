@@ -5,7 +5,7 @@
 import { button, field, form, h, redraw } from "./dom.js";
 import { tellNews } from "./news.js";
 import { byId, clearNotices, openDialog, tell, toast } from "./notices.js";
-import { RequestError, Socket } from "./socket.js";
+import { isAboutAdvice, RequestError, Socket } from "./socket.js";
 import { State } from "./state.js";
 
 /**
@@ -37,7 +37,9 @@ export class App {
   /** @type {HTMLDialogElement | undefined} It asks for a room's password. */
   #lock;
   /** @type {Map<string, string | undefined>} By room. A watcher needs it again after a sleep. */
-  #passwords = new Map();
+  passwords = new Map();
+  /** @type {Set<(message: Message) => void>} Each hears every message. */
+  listeners = new Set();
   #isDrawDue = false;
   #route;
 
@@ -92,10 +94,10 @@ export class App {
    * @param {string} [password]
    * @returns {Promise<void>}
    */
-  async enter(room, how, password = this.#passwords.get(room)) {
+  async enter(room, how, password = this.passwords.get(room)) {
     try {
       await this.socket.ask(how, { room, password });
-      this.#passwords.set(room, password);
+      this.passwords.set(room, password);
       this.#lock?.remove(); // as when a seat was given back meanwhile
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
@@ -164,7 +166,10 @@ export class App {
     tellNews(this, message);
     this.state.apply(message);
     if (message.type === "welcome") this.#resume(message.rooms, message.renamed);
-    if (message.type === "error" && message.room) this.#turnAway(message.room, message.message);
+    for (const listener of this.listeners) listener(message);
+    if (message.type === "error" && message.room && !isAboutAdvice(message)) {
+      this.#turnAway(message.room, message.message);
+    }
     if (message.type === "room" || message.type === "lobby") this.#takeHeldSeat();
     this.changed();
   }

@@ -4,6 +4,10 @@ import { h, svg } from "./dom.js";
 
 const ICONS = {
   back: "M15 5l-7 7 7 7",
+  next: "M9 5l7 7-7 7",
+  play: "M8 5l11 7-11 7z",
+  pause: "M7 5h2v14H7zM15 5h2v14h-2z",
+  eye: "M2 12c5-9 15-9 20 0-5 9-15 9-20 0zM12 10a2 2 0 1 0 .01 0",
   close: "M6 6l12 12M18 6L6 18",
   chat: "M4 5h16v11h-9l-4 4v-4H4z",
   rules: "M8.5 9a3.5 3.5 0 1 1 5.5 2.9c-1.3.9-2 1.5-2 3.1M12 19v.01",

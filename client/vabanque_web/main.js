@@ -27,6 +27,6 @@ function route(app) {
 }
 
 const fallback = { name: location.hostname, url: `${location.origin}/`, locked: false, page: "" };
-const app = new App((await askServer()) ?? fallback, route);
+export const app = new App((await askServer()) ?? fallback, route);
 if (recall("name")) app.socket.start();
 app.changed();

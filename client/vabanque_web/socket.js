@@ -34,6 +34,9 @@ export class RequestError extends Error {
   }
 }
 
+/** @param {Refusal} error One that came unasked. It may end just a hint or a review. */
+export const isAboutAdvice = (error) => "step" in error || "seat" in error;
+
 const offline = () => new RequestError("offline", "There is no connection just now.");
 
 /** A socket says `hello`, matches replies to requests, and reconnects for as long as it takes. */
@@ -119,7 +122,9 @@ export class Socket {
   #receive(message) {
     const asker = this.#waiting.get(message.id ?? 0);
     this.#waiting.delete(message.id ?? 0);
-    if (message.type === "error" && !asker && !message.room) return this.#refused(message);
+    if (message.type === "error" && !asker && !message.room && !isAboutAdvice(message)) {
+      return this.#refused(message);
+    }
     this.#after(PING_EVERY_MS, () => this.#ping(PONG_MS));
     if (message.type === "error" && asker) {
       return asker.reject(new RequestError(message.code, message.message));

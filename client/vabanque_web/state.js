@@ -69,6 +69,13 @@ export class Room {
     return this.info?.rated ?? this.joined.rated;
   }
 
+  /** Whether the game is unrated, and all rivals have been house bots throughout. */
+  get hasHints() {
+    const rivals = this.seats.filter(({ seat }) => seat !== this.seat);
+    const areBots = rivals.every(({ bot, stand_in, open }) => bot && !stand_in && !open);
+    return areBots && !this.rated && !this.joined.former?.length;
+  }
+
   get msLeft() {
     if (!this.joined.turn_ms || !this.mover) return undefined;
     const passed = this.info?.paused_by ? 0 : Date.now() - this.#clockReadAt;

@@ -19,6 +19,8 @@ from vabanque_protocol.text import listing, printable
 from vabanque_system import streams
 
 from ..data_folder import home
+from ..files import write_atomically
+from ..review.api import review_with_progress
 from .arguments import check_name, link_code
 from .boards import BOARDS
 from .errors import UserError
@@ -60,6 +62,12 @@ def parser() -> argparse.ArgumentParser:
         metavar="NAME",
         help="with --review: whose play, by name or by number (0 is the first seat)",
     )
+    add(
+        "--html",
+        metavar="OUT",
+        type=Path,
+        help="with --replay or --review: write it as one HTML file, which needs no server",
+    )
     add("--plain", action="store_true", help="line by line, for screen readers and pipes")
     add("--ascii", action="store_true", help="draw without Unicode")
     add("--fast", action="store_true", help="show other players' moves at once")
@@ -77,6 +85,8 @@ def main() -> None:
         command.error(f"--{'replay' if args.replay else 'review'} goes without an address.")
     if args.seat is not None and not args.review:
         command.error("--seat goes with a saved game: vabanque --review FILE --seat NAME")
+    if args.html and not saved:
+        command.error("--html goes with a saved game: vabanque --replay FILE --html OUT")
     if args.link and not args.address:
         command.error("--link goes with the server's address: vabanque HOST --link CODE")
     if args.web and (saved or args.link):
@@ -92,7 +102,9 @@ def main() -> None:
             args.seat = _seat(RecordedGame(record, args.name or ""), args.seat)
         if record and args.review:
             require_expert(record.game)
-        if _can_read_keys():
+        if record and args.html:
+            _write_html(args, record)
+        elif _can_read_keys():
             from .frontends.guest import run_as_guest
 
             run_as_guest(partial(_run, args, record))
@@ -123,6 +135,27 @@ def _play_in_browser(args: argparse.Namespace) -> None:
         web.visit(args.address, args.unicode)
     else:
         web.host(args.password, args.unicode)
+
+
+def _write_html(args: argparse.Namespace, record: Record) -> None:
+    from ..review.replay_page import ShownGame, replay_page  # the terminal should not wait for it
+
+    saved, game = args.replay or args.review, RecordedGame(record)
+    seats = range(record.players) if args.seat is None else [args.seat]
+    try:
+        if args.html.is_dir():
+            raise UserError(f"{args.html} is a folder. Give --html a file's name.")
+        if args.html.exists() and args.html.samefile(saved):
+            raise UserError(f"{args.html} is the record itself. Give --html another name.")
+        reviews = [
+            review_with_progress(game.positions, seat, names=game.names)
+            for seat in (seats if args.review else [])
+        ]
+        title = f"{game.board.title}: {listing(game.names, 'and')}"
+        write_atomically(args.html, replay_page([ShownGame(record, reviews, args.seat)], title))
+    except OSError as error:
+        raise UserError(f"Cannot write {args.html}: {error.strerror}.") from None
+    print(printable(f"Wrote {args.html}. Open it in a browser."))
 
 
 def _seat(game: RecordedGame, typed: str) -> int:

@@ -1,4 +1,4 @@
-/** This module shows how a game ended: the winners, the scores by round, and a rematch. */
+/** This module shows how a game ended: the winners, the scores by round, and what to do next. */
 
 /** @import { App } from "../app.js" */
 /** @import { Game, Story } from "../games/contract.js" */
@@ -6,8 +6,8 @@
 /** @import { Room } from "../state.js" */
 
 import { button, h, loadStyle, redraw } from "../dom.js";
-import { seatMark } from "../icons.js";
-import { announce, openDialog, topDialog } from "../notices.js";
+import { iconButton, seatMark } from "../icons.js";
+import { announce, openDialog, toast, topDialog } from "../notices.js";
 
 await loadStyle("/static/table/ending.css");
 
@@ -42,6 +42,7 @@ export class Ending {
   update() {
     redraw(this.element, [this.room.rematchNews, this.#rematchCode], () => [
       button("Results", () => this.#open()),
+      button("Review", () => this.#lookBack("review")),
       this.#nextButton(),
     ]);
   }
@@ -61,7 +62,7 @@ export class Ending {
       this.#headline(),
       room.ending?.reason === "abandoned" && h("p", {}, closed),
       scores,
-      h("div", { class: "footer" }, news, actions),
+      h("div", { class: "footer" }, news, this.#waysBack(), actions),
     );
     dialog.classList.add("ending");
     app.follow(dialog, () => {
@@ -72,6 +73,29 @@ export class Ending {
         this.#nextButton(),
       ]);
     });
+  }
+
+  /** Build the buttons that lead back through the game, or pass it on. */
+  #waysBack() {
+    const { ending, seat } = this.room;
+    const hasLost =
+      seat !== undefined && !!ending?.winners.length && !ending.winners.includes(seat);
+    return h(
+      "div",
+      { class: "actions" },
+      button(hasLost ? "Why did I lose?" : "Review", () => this.#lookBack("review")),
+      button("Replay", () => this.#lookBack("replay")),
+      iconButton("share", "Share or save", () => this.#lookBack("share")),
+    );
+  }
+
+  /** @param {"review" | "replay" | "share"} way */
+  async #lookBack(way) {
+    const replay = await import("../replay/open.js").catch(() =>
+      toast("The replay did not load.", ["Try again", () => location.reload()]),
+    );
+    if (way === "share") replay?.openShare(this.app, this.room.code);
+    else replay?.openEndedGame(this.app, this.room, way);
   }
 
   #headline() {

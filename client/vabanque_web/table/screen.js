@@ -38,6 +38,8 @@ export class Table {
     onclick: () => this.#move(),
   });
   #skip = button("Skip", () => this.#playback.skip(), { class: "skip" });
+  #hint = button("Hint", () => this.#giveHint(), { class: "skip" });
+  #advice = h("p", { class: "advice", role: "status" });
   #last = h("div", { class: "last" }, this.#confirm, this.#note);
   /** @type {Promise<unknown> | undefined} */
   #endingLoads;
@@ -108,7 +110,9 @@ export class Table {
           },
           this.#log,
         ),
+        this.#advice,
         this.#skip,
+        this.#hint,
       ),
       h("div", { class: "hand" }, this.board.hand),
       this.#last,
@@ -144,6 +148,7 @@ export class Table {
     this.#turn.classList.toggle("lit", !!turn);
     this.#drawClock();
     this.#skip.hidden = !isBehind;
+    this.#hint.hidden = !turn || !room.hasHints;
     redraw(this.#log, log.length, () => log.slice(-LINES_SHOWN).map((line) => h("span", {}, line)));
     if (room.ending && !isBehind) this.#drawEnding();
     this.#drawConfirm();
@@ -198,6 +203,7 @@ export class Table {
   /** @param {Push | undefined} turn */
   #beginTurn(turn) {
     this.#turnShown = turn;
+    this.#advice.replaceChildren();
     this.#choice.reset(turn?.type === "turn" ? turn.legal : []);
     if (turn && this.live) announce(`Your turn. ${this.game.prompt(this.live, this.#choice)}.`);
   }
@@ -290,6 +296,19 @@ export class Table {
     if (!(await this.app.ask("move", { room: code, step: turn.step, move })))
       this.#answered = undefined;
     this.app.changed();
+  }
+
+  async #giveHint() {
+    const { app, game, live } = this;
+    const turn = this.#turnShown;
+    const hints = await import("./hint.js").catch(() =>
+      toast("The hint did not load.", ["Try again", () => location.reload()]),
+    );
+    if (!hints || !turn || !live || turn !== this.#turnShown) return;
+    const move = await hints.showHint(app, turn, this.#advice, (it) => game.describeMove(it, live));
+    if (!move) return;
+    this.#choice.pick(move);
+    if (document.activeElement === this.#hint) this.#confirm.focus();
   }
 
   #openLog() {

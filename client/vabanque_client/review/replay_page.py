@@ -1,0 +1,121 @@
+"""This module builds one HTML file that replays games, with no server and no network.
+
+The file holds the page's own modules, as an import map of `data:` URLs.
+"""
+
+import base64
+import gzip
+import hashlib
+import html
+import json
+import posixpath
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from importlib import resources
+
+from attrs import frozen
+
+from vabanque_protocol.games.record import Record
+from vabanque_protocol.text import printable
+from vabanque_protocol.validation import Map, unstructure
+from vabanque_protocol.wire.replay import replay_of, with_printable_text
+
+from .api import Review
+from .process import review_push
+
+_ENTRY = "replay/standalone.js"
+_PREFIX = "vabanque/"  # a module in a `data:` URL has no folder, so its imports must be bare names
+_IMPORT = re.compile(r'(?m)^((?:import |export |\} ).*?from )"(\.[^"]+)";$')
+_JSDOC = re.compile(r"(?ms)^ */\*\*.*?\*/")
+_PAGE = """\
+<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; \
+script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; base-uri 'none'; form-action 'none'">
+<meta name="viewport" content="width=device-width, initial-scale=1, viewport-fit=cover">
+<meta name="color-scheme" content="dark">
+<title>{title}</title>
+<style nonce="{nonce}">{styles}</style>
+<script type="importmap" nonce="{nonce}">{imports}</script>
+<script type="module" nonce="{nonce}">import "{entry}";</script>
+</head>
+<body>
+<main id="screen"><noscript>This replay needs JavaScript.</noscript></main>
+<script type="text/plain" id="games">{games}</script>
+</body>
+</html>
+"""
+
+
+@frozen
+class ShownGame:
+    """This is one game of a replay page, with any reviews that go with it."""
+
+    record: Record
+    reviews: Sequence[Review] = ()
+    seat: int | None = None  # the reader's own
+    label: str = ""  # its line in the list, if the page has several games
+
+
+def replay_page(games: Sequence[ShownGame], title: str) -> str:
+    """Return the HTML of a page that replays one game, or lists several to choose from."""
+    entries = [_entry(game, number) for number, game in enumerate(games, 1)]
+    packed = _base64(gzip.compress(json.dumps(entries).encode(), mtime=0))
+    folders = sorted({f"games/{game.record.game}" for game in games})
+    boards = [f"{folder}/board.css" for folder in folders]
+    styles = ["page.css", "table/table.css", *boards, "replay/viewer.css"]
+    modules = _modules([_ENTRY, *(f"{folder}/game.js" for folder in folders)])
+    title = html.escape(printable(title))
+    return _PAGE.format(
+        # Imported modules inherit a nonce, but not a hash. This one depends on all users' text.
+        nonce=hashlib.sha256(f"{title}{packed}".encode()).hexdigest(),
+        title=title,
+        styles="".join(map(_read, styles)),
+        imports=json.dumps({"imports": modules}),
+        entry=_PREFIX + _ENTRY,
+        games=packed,
+    )
+
+
+def _entry(game: ShownGame, number: int) -> Map:
+    return {
+        "replay": unstructure(replay_of(with_printable_text(game.record))),
+        "reviews": [unstructure(review_push(review)) for review in game.reviews],
+        "seat": game.seat,
+        "label": printable(game.label) or f"Game {number}",
+    }
+
+
+def _modules(roots: Iterable[str]) -> dict[str, str]:
+    """Return the `data:` URLs of these modules and of all that they import, by bare name."""
+    urls, due = {}, list(roots)
+    while due:
+        path = due.pop()
+        if _PREFIX + path not in urls:
+            urls[_PREFIX + path], imported = _module(path)
+            due += imported
+    return urls
+
+
+@cache
+def _module(path: str) -> tuple[str, list[str]]:
+    """Return a module's `data:` URL, and the paths that it imports."""
+    imported = []
+
+    def rename(found: re.Match[str]) -> str:
+        imported.append(posixpath.normpath(posixpath.join(posixpath.dirname(path), found[2])))
+        return f'{found[1]}"{_PREFIX}{imported[-1]}";'
+
+    source = _IMPORT.sub(rename, _JSDOC.sub("", _read(path)))
+    return f"data:text/javascript;base64,{_base64(source.encode())}", imported
+
+
+def _read(path: str) -> str:
+    return resources.files("vabanque_web").joinpath(*path.split("/")).read_text(encoding="utf-8")
+
+
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()

@@ -1,0 +1,161 @@
+/** This module is a seat's review: its summary, its chart, and the list of its costliest moves. */
+
+/** @import { Child } from "../dom.js" */
+/** @import { MoveReview, ReviewProgress, ReviewPush } from "../generated/messages.js" */
+/** @import { Timeline } from "./timeline.js" */
+/** @import { Source } from "./viewer.js" */
+
+import { button, h, redraw, setText } from "../dom.js";
+import { seatMark } from "../icons.js";
+import { chart, NUMBERED } from "./chart.js";
+import { percent } from "./timeline.js";
+
+/**
+ * Return a review's mistakes, the costliest first.
+ * @param {ReviewPush} review
+ */
+export const mistakesOf = ({ worst, moves }) =>
+  worst.flatMap((step) => moves.filter((move) => move.step === step));
+
+/** @param {ReviewProgress | undefined} progress */
+function progressText(progress) {
+  if (progress?.place) return `Waiting for the expert: number ${progress.place} in the queue.`;
+  if (!progress?.total) return "The expert is starting.";
+  return `The expert has judged ${progress.done} of ${progress.total} moves.`;
+}
+
+/** A review page shows one seat's review, and lets the reader choose another seat. */
+export class ReviewPage {
+  #heading = h("h1", { tabindex: -1 });
+  #seats = h("div", { class: "seat-tabs", role: "group", "aria-label": "Whose play" });
+  #news = h("p", { role: "status" });
+  #bar = h("progress", { "aria-label": "Moves judged" });
+  #again = button("Try again", () => this.choose(this.seat));
+  #waiting = h("section", { class: "working" }, this.#news, this.#bar, this.#again);
+  #body = h("div", { class: "columns" });
+  #showsAll = false;
+  seat = 0;
+
+  /**
+   * @param {Timeline} timeline
+   * @param {Source} source
+   * @param {Child} back
+   * @param {Child[]} tools
+   * @param {(review: ReviewPush, rank: number) => void} openMistake
+   */
+  constructor(timeline, source, back, tools, openMistake) {
+    this.timeline = timeline;
+    this.source = source;
+    this.openMistake = openMistake;
+    this.element = h(
+      "div",
+      { class: "page review" },
+      h("header", { class: "bar" }, back, this.#heading, tools),
+      this.#seats,
+      this.#waiting,
+      this.#body,
+    );
+  }
+
+  /** The seats that can be reviewed, the reader's own first. */
+  get seats() {
+    const { reviewable, seat: own } = this.source;
+    return [...reviewable].sort((one, other) => Number(other === own) - Number(one === own));
+  }
+
+  /** @param {number} seat */
+  choose(seat) {
+    [this.seat, this.#showsAll] = [seat, false];
+    this.source.ask?.(seat);
+    this.update();
+  }
+
+  update() {
+    const { seat, source } = this;
+    const { review, progress, problem } = source.reviews.get(seat) ?? {};
+    const whose = seat === source.seat ? "your" : `${this.timeline.names[seat]}'s`;
+    setText(this.#heading, `Review of ${whose} play`);
+    redraw(this.#seats, seat, () => this.seats.map((each) => this.#tab(each)));
+    this.#waiting.classList.toggle("unseen", !!review);
+    setText(this.#news, review ? "The review is ready." : (problem ?? progressText(progress)));
+    this.#bar.hidden = !!(review || problem);
+    this.#again.hidden = !problem;
+    if (progress?.total) this.#bar.value = progress.done / progress.total;
+    else this.#bar.removeAttribute("value");
+    redraw(this.#body, [review?.seat, this.#showsAll], () => (review ? this.#parts(review) : []));
+  }
+
+  /** @param {number} seat */
+  #tab(seat) {
+    const attributes = {
+      type: "button",
+      "data-key": seat + 1,
+      "aria-pressed": String(seat === this.seat),
+      onclick: () => this.choose(seat),
+    };
+    const name = seat === this.source.seat ? "You" : this.timeline.names[seat];
+    return h("button", attributes, seatMark(seat), h("bdi", {}, name));
+  }
+
+  /** @param {ReviewPush} review */
+  #parts(review) {
+    const { timeline } = this;
+    const [lead, ...rest] = review.summary ?? [];
+    const name = timeline.names[review.seat];
+    const mistakes = mistakesOf(review);
+    const shown = this.#showsAll ? mistakes : mistakes.slice(0, NUMBERED);
+    const toggleAll = () => {
+      this.#showsAll = !this.#showsAll;
+      this.update();
+    };
+    const more = this.#showsAll ? "Show fewer" : `Show all ${mistakes.length}`;
+    const summary = h(
+      "section",
+      { class: "verdict" },
+      lead && h("p", { class: "lead" }, lead),
+      rest.length > 0 && h("p", {}, rest.join(" ")),
+      review.seat !== this.source.seat && h("small", {}, "Here “you” is ", h("bdi", {}, name), "."),
+    );
+    const chances = h(
+      "section",
+      {},
+      h("h2", {}, "Chance of winning"),
+      h("small", {}, "The expert's estimate, by what you knew then."),
+      chart(review, timeline),
+    );
+    const costliest = h(
+      "section",
+      {},
+      h("h2", {}, "The moves that cost most"),
+      !mistakes.length && h("p", {}, "No move was clearly worse than another."),
+      h(
+        "div",
+        { class: "rows" },
+        shown.map((move, rank) => this.#row(review, move, rank)),
+      ),
+      mistakes.length > NUMBERED && button(more, toggleAll, { "data-key": "more" }),
+    );
+    return [h("div", {}, summary, chances), h("div", {}, costliest)];
+  }
+
+  /**
+   * @param {ReviewPush} review
+   * @param {MoveReview} move
+   * @param {number} rank
+   */
+  #row(review, { step, played, best, loss, reason }, rank) {
+    const { game, frames } = this.timeline;
+    const { scene } = frames[this.timeline.indexOf(step)];
+    return h(
+      "button",
+      { type: "button", class: "costly", onclick: () => this.openMistake(review, rank) },
+      h("b", { class: "rank" }, rank + 1),
+      h("small", {}, `Round ${scene.view.round}, move ${step + 1}`),
+      h("em", {}, `cost ${percent(loss)}`),
+      h("span", { class: "played" }, h("i", {}, "Chosen "), game.describeMove(played, scene)),
+      h("span", { class: "better" }, h("i", {}, "Better "), game.describeMove(best, scene)),
+      h("span", { class: "why" }, reason),
+      h("span", { class: "link" }, "See it on the board"),
+    );
+  }
+}
