@@ -1,6 +1,6 @@
-"""This benchmark measures whether reviews can be believed: errors, marks, chances and time.
+"""This benchmark measures whether reviews and hints can be believed, and how long they take.
 
-The seeds begin at 2,000,000, which tuning did not use. A figure after ± is two standard errors,
+The seeds begin at 3,000,000, which tuning did not use. A figure after ± is two standard errors,
 over games.
 
 `errors` plays games at a table of one of each bot, and reviews each seat. An error is the mean of
@@ -11,30 +11,54 @@ lose.
 `chances` plays games of four experts without search. It takes 12 choices from the second half of
 each, and groups those that were given a chance within 5 points of 10%, 30% and 60%. Beyond the
 round in play, a chance takes all players as equal. Among unequal players it flatters the weaker.
+
+`hints` plays games at every table size, with one seat that follows the hints against `steady`. It
+times each hint, and finds the sentence that fills most of a game's reasons, with its numbers,
+names, colours and tables masked.
 """
 
 import argparse
 import os
+import re
 import time
+from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from random import Random
 from statistics import fmean, median, stdev
+from typing import Any
 
 import numpy as np
-from attrs import evolve
 
 import vabanque
-from vabanque import HouseBot, Record, Review
+from vabanque import HouseBot, Move, Record, Review, Turn
+from vabanque_client.bots.strategies import prepare
 from vabanque_client.bots.strategies.expert import one_thread
 from vabanque_client.review.api import SAMPLES
-from vabanque_client.review.verdicts import chance_after, coach_for
+from vabanque_client.review.judgement import chance_after, coach_for
 from vabanque_protocol.games import GAMES
+from vabanque_protocol.games.riffifi.cards import COLOURS
 
-FIRST_SEED = 2_000_000  # tuning used lower ones
+FIRST_SEED = 3_000_000  # tuning used lower ones
 BOTS = ("random", "greedy", "steady", "expert")
 GIVEN = (0.1, 0.3, 0.6)  # each with the positions within 5 points of it
 POSITIONS = 12  # of each game
+NAMES = ("Ann", "Ben", "Cleo", "Dev", "Eve", "Fay")
+PARTICULARS = re.compile(
+    rf"\b({'|'.join(NAMES)}|[A-L]|a|\d+(,\d+)*|(?i:{'|'.join(COLOURS)})s?"
+    r"|(?i:one|two|three|four|five|six|seven|eight|nine)( rivals)?)\b"
+)
+
+
+def commonest(reasons: list[str]) -> tuple[float, str]:
+    """Return the masked sentence that most of these reasons hold, after its share of them."""
+    counts = Counter[str]()
+    for reason in reasons:
+        masked = re.sub(r"#((,| or| and)? #)+", "#", PARTICULARS.sub("#", reason))
+        masked = masked.replace("By contrast, ", "").replace("chips", "chip").lower()
+        counts.update(set(masked.removesuffix(".").split(". ")))
+    ((sentence, count),) = counts.most_common(1)
+    return count / len(reasons), sentence
 
 
 def reviewed(game: str, number: int) -> list[tuple[Review, float]]:
@@ -64,9 +88,9 @@ def errors(pool: ProcessPoolExecutor, game: str, games: int) -> None:
         )
 
 
-def chance_at(record: Record, step: int, rng: Random) -> tuple[float, float]:
+def chance_at(record: Record, step: int) -> tuple[float, float]:
     """Return the chance that a review gives one move, and its seat's final share of the win."""
-    turn = evolve(record.turn(step), rng=rng)
+    turn = record.turn(step)
     with one_thread():
         chance = chance_after(coach_for(turn, record.names), record.moves[step], SAMPLES)
     return chance, (turn.seat in record.winners) / len(record.winners)
@@ -78,9 +102,7 @@ def chances(game: str, bot: str, number: int) -> list[tuple[float, float]]:
     played = vabanque.play(game, [HouseBot(bot, think_ms=0)] * 4, seed=seed)
     record, rng = vabanque.load_record(played.record), Random(seed)
     steps = [step for step in range(len(record.moves)) if len(record.position(step).legal) > 1]
-    return [
-        chance_at(record, step, rng) for step in rng.sample(steps[len(steps) // 2 :], POSITIONS)
-    ]
+    return [chance_at(record, step) for step in rng.sample(steps[len(steps) // 2 :], POSITIONS)]
 
 
 def calibration(pool: ProcessPoolExecutor, game: str, bot: str, games: int) -> None:
@@ -97,13 +119,48 @@ def calibration(pool: ProcessPoolExecutor, game: str, bot: str, games: int) -> N
         )
 
 
+class Follower:
+    """This bot plays each hint, and keeps its reason and the CPU seconds that it took."""
+
+    def __init__(self) -> None:
+        self.reasons: list[str] = []
+        self.seconds: list[float] = []
+
+    def move(self, turn: Turn[Any, Any]) -> Move:
+        began = time.process_time()
+        found = vabanque.hint(turn, NAMES)
+        self.seconds.append(time.process_time() - began)
+        self.reasons.append(found.reason)
+        return found.move
+
+
+def followed(game: str, number: int) -> Follower:
+    sizes, follower = GAMES[game].player_counts, Follower()
+    prepare("expert")
+    rivals = ["steady"] * (sizes[number % len(sizes)] - 1)
+    vabanque.play(game, [follower, *rivals], seed=FIRST_SEED + number)
+    return follower
+
+
+def hints(pool: ProcessPoolExecutor, game: str, games: int) -> None:
+    followers = list(pool.map(partial(followed, game), range(games)))
+    seconds = [each for follower in followers for each in follower.seconds]
+    shares = sorted(commonest(follower.reasons) for follower in followers)
+    print(
+        f"{game}: {len(seconds)} hints take {median(seconds):.2f} s, {max(seconds):.2f} at most; "
+        f"the commonest sentence fills {median(share for share, _ in shares):.0%} of a game's, "
+        f"{shares[-1][0]:.0%} at most: {shares[-1][1]}",
+        flush=True,
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("trial", choices=("errors", "chances"))
+    parser.add_argument("trial", choices=("errors", "chances", "hints"))
     parser.add_argument("--game", choices=GAMES, action="append")
-    parser.add_argument("--games", type=int, help="default: 16 for errors, 500 for chances")
+    parser.add_argument("--games", type=int, help="default: 500 for chances, else 16")
     parser.add_argument("--bot", choices=BOTS, default="expert", help="in all seats, for chances")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     args = parser.parse_args()
@@ -111,6 +168,8 @@ def main() -> None:
         for game in args.game or GAMES:
             if args.trial == "errors":
                 errors(pool, game, args.games or 16)
+            elif args.trial == "hints":
+                hints(pool, game, args.games or 16)
             else:
                 calibration(pool, game, args.bot, args.games or 500)
 

@@ -108,7 +108,7 @@ def league() -> None:
 def package() -> None:
     output_of(TODAY, "python", "-c", _SCRIPT)
     review = output_of(TODAY, "vabanque", "--review", "game.json", "--seat", "0", "--plain")
-    expect("an even start of 33%" in review, f"the review reads: {review}")
+    expect("began at 33%" in review, f"the review reads: {review}")
 
 
 def _column(path: str, name: str) -> list[str]:

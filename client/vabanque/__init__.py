@@ -8,6 +8,7 @@ from vabanque_client.bots.evaluation import Evaluation, evaluate
 from vabanque_client.bots.offline import BotError, HouseBot, Result, play
 from vabanque_client.bots.records import Record, load_record
 from vabanque_client.review.api import Review, ReviewedMove, review
+from vabanque_client.review.hints import Hint, hint
 from vabanque_protocol import __version__
 from vabanque_protocol.games.base import Event, Move
 
@@ -16,6 +17,7 @@ __all__ = [
     "BotError",
     "Evaluation",
     "Event",
+    "Hint",
     "HouseBot",
     "Move",
     "Position",
@@ -28,6 +30,7 @@ __all__ = [
     "VabanqueTurn",
     "__version__",
     "evaluate",
+    "hint",
     "load_record",
     "play",
     "review",

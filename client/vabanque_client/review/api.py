@@ -1,17 +1,20 @@
 """This module reviews one seat's play in a recorded game."""
 
 from collections.abc import Callable, Sequence
+from typing import Literal
 
-from attrs import Factory, evolve, frozen
+from attrs import Factory, frozen
 
 from vabanque_protocol.games.base import Move
 
-from ..bots.api import turn_rng
 from ..bots.arguments import check_integer, check_seed, wrong
 from ..bots.records import Record, steps_made_for
+from .wording import summarize
 
 SAMPLES = 128
 _MOST_SAMPLES = 100_000
+
+Ending = Literal["played", "abandoned", "forfeited"]
 
 
 @frozen(kw_only=True)
@@ -22,15 +25,19 @@ class ReviewedMove:
     """`record.turn(step)` is what the seat knew."""
     played: Move
     best: Move
-    """`played` itself, unless another move is clearly better."""
+    """`played` itself, unless the hint's move, or one that it calls fine, is clearly better."""
     loss: float
-    """How much more `best` would have given."""
+    """How much more `best` would have given. It is above 0 for every mistake."""
     level_loss: float
     """What the score that it gave away is worth in a level game. Noise can put it below 0."""
     chance: float
     """The chance of winning after `played`."""
     reason: str
     """Why `best` is better, if it is."""
+    points: float = 0.0
+    """The score that a mistake gave away by the round's end, against the rivals' mean."""
+    points_text: str = ""
+    """`points` in words, if they alone make it a mistake, since the seat was far behind."""
 
 
 @frozen(kw_only=True)
@@ -46,6 +53,13 @@ class Review:
     """The seat's share of the win. For an abandoned game it is the last estimate."""
     skipped: list[int] = Factory(list)
     """The steps at which a stand-in or the referee moved for the seat. They count as luck."""
+    ending: Ending = "played"
+    """It is "forfeited" if the seat's score would have won, but for its forfeit."""
+
+    @property
+    def summary(self) -> list[str]:
+        """The result, the play and the luck, in sentences for a newcomer."""
+        return summarize(self)
 
     @property
     def error(self) -> float:
@@ -65,7 +79,8 @@ class Review:
     def worst(self, count: int = 3) -> list[ReviewedMove]:
         """Return the mistakes that cost most, the worst first."""
         mistakes = [move for move in self.moves if move.loss]
-        return sorted(mistakes, key=lambda move: -move.loss)[: check_integer("count", count, 0)]
+        mistakes.sort(key=lambda move: (-move.loss, -move.points))
+        return mistakes[: check_integer("count", count, 0)]
 
 
 def review(
@@ -98,20 +113,23 @@ def review_with_progress(
     skipped = steps_made_for(record, seat)
     steps, moves = [step for step in _choices(record, seat) if step not in skipped], []
     for step in steps:
-        turn = evolve(record.turn(step), rng=turn_rng(checked, seat, step))
         played = dict(record.moves[step])
-        verdict = judge(turn, played, names or record.names, samples)
+        verdict = judge(record.turn(step), played, names or record.names, samples, checked)
         moves.append(ReviewedMove(step=step, played=played, **verdict._asdict()))
         if progress:
             progress(len(moves), len(steps))
     start = 1 / record.players
+    ending: Ending = "abandoned"
     if by_scores := record.position(len(record.moves)).winners:
         # A rival's forfeit is luck. The seat's own is not, so it does not count here.
         winners = record.winners if seat in record.winners else by_scores
         result = (seat in winners) / len(winners)
+        ending = "forfeited" if result and seat not in record.winners else "played"
     else:
         result = moves[-1].chance if moves else start
-    return Review(seat=seat, moves=moves, start=start, result=result, skipped=skipped)
+    return Review(
+        seat=seat, moves=moves, start=start, result=result, skipped=skipped, ending=ending
+    )
 
 
 def _choices(record: Record, seat: int) -> list[int]:

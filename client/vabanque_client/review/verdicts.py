@@ -1,4 +1,4 @@
-"""This module judges and explains one move. It uses only its turn, so hindsight cannot count."""
+"""This module gives the verdict on one move. It uses only its turn, so hindsight cannot count."""
 
 import math
 from collections.abc import Sequence
@@ -9,23 +9,22 @@ import numpy as np
 from vabanque_protocol.games.base import Move
 
 from ..bots.api import Turn
-from ..bots.strategies import expert_of
-from ..bots.strategies.budget import LARGEST_BATCH, Budget
-from ..bots.strategies.coach import Coach, Remark
-from ..bots.strategies.expert import candidates, one_thread, weigh
-from ..bots.strategies.model import softmax
-from ..bots.strategies.playouts import Playouts
+from ..bots.arguments import Seed
+from ..bots.strategies.coach import Coach
+from ..bots.strategies.expert import one_thread
 from ..engine.layout import Array
+from .judgement import chance_after, coach_for, estimate, is_liked, is_varied, rank
+from .reasons import why_better
 
-_SEARCH = 4  # playouts for choosing the best move, for each sample that measures it
-_USUAL_LENGTH = 20  # moves to a round's end. Nearer to it, playouts are cheap and more are made
-_FEWEST, _MOST = 0.25, 6  # times the samples, for one move
 _ERRORS = 2.5  # a mistake is beyond this many standard errors,
 _LEAST_LOSS = 0.01  # and costs this much
-# The policy looks beyond the round, as the playouts do not. So a move that it makes this often,
-# against its favourite, must cost much more.
-_LIKED, _LEAST_IF_LIKED = 0.2, 0.1
+# The policy looks beyond the round, as the playouts do not. So a move that it likes must cost more.
+_LEAST_IF_LIKED = 0.1
 _PRIOR_SPREAD = 0.1  # one more sample is assumed this far off, so a few alike prove nothing
+_FAR_BEHIND = 0.4  # of an even chance. Below that, a move is also judged by its points,
+_LEAST_LEVEL_LOSS = 0.02  # which must be worth this much in a level game
+_TOKEN_LOSS = 0.0001  # of such a mistake, since programs tell a mistake by its loss above 0
+_OPEN = 1.0, 3.0  # standard errors. In between, half of the samples do not settle a verdict
 
 
 class MoveVerdict(NamedTuple):
@@ -36,107 +35,71 @@ class MoveVerdict(NamedTuple):
     loss: float = 0.0
     level_loss: float = 0.0
     reason: str = ""
+    points: float = 0.0
+    points_text: str = ""
 
 
-class Estimates(NamedTuple):
-    """These are the results of playouts at the round's end, as [moves, imagined positions]."""
+class _Gap(NamedTuple):
+    """A gap is how much better the best move did than the played one, by imagined position."""
 
     chances: Array
-    leads: Array  # in score, over the mean of the rivals
+    leads: Array
+    is_far_behind: bool  # even after the best move
 
 
-def coach_for(turn: Turn[Any, Any], names: Sequence[str]) -> Coach:
-    expert = expert_of(turn.game)
-    return expert.coach(Playouts(expert.model, turn), names)
-
-
-def judge(turn: Turn[Any, Any], played: Move, names: Sequence[str], samples: int) -> MoveVerdict:
+def judge(
+    turn: Turn[Any, Any], played: Move, names: Sequence[str], samples: int, seed: Seed = 0
+) -> MoveVerdict:
+    """Judge a move against the hint. `samples` and `seed` only measure how much worse it is."""
     with one_thread():
         coach = coach_for(turn, names)
-        playouts, moves = coach.playouts, coach.alternatives(played)
-        actions = np.array([playouts.root.moves.index(move) for move in moves])
-        own = moves.index(played)
-        best = int(weigh(playouts, actions, Budget(samples=_SEARCH * samples)).scores.argmax())
-        chance = chance_after(coach, played, samples)
-        odds = softmax(playouts.logits[actions])
-        is_liked = odds[own] >= _LIKED * odds.max()
-        if best == own or (is_liked and coach.is_hidden(played)):
+        chance = chance_after(coach, played, samples, seed)
+        if is_varied(coach, played):  # the ranking would call it fine
             return MoveVerdict(played, chance)
-        # New samples, since those that chose the best move flatter it.
-        found = estimate(coach, actions[[own, best]], samples)
-        losses, leads = (after[1] - after[0] for after in found)
-        lead = float(leads.mean())
-        least = _LEAST_IF_LIKED if is_liked else _LEAST_LOSS
+        best, _, worse = rank(coach, coach.kind(played))
+        if played not in worse:
+            return MoveVerdict(played, chance)
+        gap = _measure(coach, played, best, samples, seed)
+        points = float(gap.leads.mean())
         # A gamble that the true scores call for is no error.
-        level_loss = 0.0 if clear_loss(-losses, _LEAST_LOSS) else coach.level_worth(lead)
-        if not (loss := clear_loss(losses, least)):
+        level_loss = 0.0 if clear_loss(-gap.chances, _LEAST_LOSS) else coach.level_worth * points
+        if not (loss := _loss(coach, gap, is_liked(coach, played))):
             return MoveVerdict(played, chance, level_loss=level_loss)
-        flaws, merits = coach.remarks(played), coach.remarks(moves[best])
-    reason = contrast(flaws, merits, coach.gain(moves[best], lead))
-    return MoveVerdict(moves[best], min(chance, 1 - loss), loss, level_loss, reason)
+        reason = why_better(coach, best, played, points)
+    points_text = coach.amount(points) if loss == _TOKEN_LOSS else ""
+    return MoveVerdict(best, min(chance, 1 - loss), loss, level_loss, reason, points, points_text)
 
 
-def recommend(
-    turn: Turn[Any, Any], names: Sequence[str], budget: Budget, samples: int
-) -> tuple[Move, str, float]:
-    """Return the expert's move, its reason and the chance of winning after it."""
-    with one_thread():
-        coach = coach_for(turn, names)
-        move = candidates(coach.playouts, budget)[0].move
-        chance, remarks = chance_after(coach, move, samples), coach.remarks(move)
-    return move, "It is the only move." if len(turn.legal) == 1 else praise(remarks), chance
+def _measure(coach: Coach, played: Move, best: Move, samples: int, seed: Seed) -> _Gap:
+    """Play both moves out in new positions, since those that chose the best move flatter it."""
+    coach.playouts.reseed(f"gap {seed!s}")
+    halves = []
+    for _ in range(2):
+        halves.append(estimate(coach, [played, best], samples // 2))
+        chances, leads = np.concatenate(halves, axis=2)
+        is_far_behind = chances[1].mean() < _FAR_BEHIND / coach.turn.players
+        gap = _Gap(chances[1] - chances[0], leads[1] - leads[0], is_far_behind)
+        losses = coach.level_worth * gap.leads if is_far_behind else gap.chances
+        if not _OPEN[0] < losses.mean() / _standard_error(losses) < _OPEN[1]:
+            break
+    return gap
 
 
-def chance_after(coach: Coach, move: Move, samples: int) -> float:
-    """Estimate the chance of winning after a move, if the seat plays on as it has so far."""
-    actions = np.array([coach.playouts.root.moves.index(move)])
-    # One chance needs fewer samples than a small difference between two does.
-    return float(estimate(coach, actions, samples // 2, by_habit=True).chances.mean())
-
-
-def estimate(coach: Coach, actions: Array, samples: int, by_habit: bool = False) -> Estimates:
-    playouts = coach.playouts
-    root, seat = playouts.root, playouts.seat
-    weight = playouts.model.importance(root) * _USUAL_LENGTH / (root.round_end - root.step)
-    left = max(2, round(samples * min(max(weight, _FEWEST), _MOST)))
-    parts = []
-    while left:
-        count = min(left, LARGEST_BATCH // len(actions))
-        ended = playouts.to_round_end(actions, count, by_habit)
-        scores = ended.scores()
-        chances = ended.shares() if ended.is_over else coach.chances(ended)
-        leads = scores[:, seat] - np.delete(scores, seat, axis=1).mean(axis=1)
-        parts.append(np.reshape([chances[:, seat], leads], (2, -1, count)))
-        left -= count
-    return Estimates(*np.concatenate(parts, axis=2))
+def _loss(coach: Coach, gap: _Gap, is_liked: bool) -> float:
+    if loss := clear_loss(gap.chances, _LEAST_IF_LIKED if is_liked else _LEAST_LOSS):
+        return loss
+    if not gap.is_far_behind or gap.chances.mean() < -_TOKEN_LOSS:  # a long shot may cost points
+        return 0.0
+    least = _LEAST_IF_LIKED if is_liked else _LEAST_LEVEL_LOSS
+    return _TOKEN_LOSS if clear_loss(coach.level_worth * gap.leads, least) else 0.0
 
 
 def clear_loss(losses: Array, least: float) -> float:
     """Return the mean loss, or 0 if it is small or may be noise."""
-    count, mean = len(losses), float(losses.mean())
-    variance = (((losses - mean) ** 2).sum() + _PRIOR_SPREAD**2) / (count - 1)
-    return mean if mean > max(least, _ERRORS * math.sqrt(variance / count)) else 0.0
+    mean = float(losses.mean())
+    return mean if mean > max(least, _ERRORS * _standard_error(losses)) else 0.0
 
 
-def contrast(played: Sequence[Remark], better: Sequence[Remark], gain: str) -> str:
-    """Name the played move's worst flaw and the better move's best merit, where they differ.
-
-    Where one of them is missing, the sentence `gain` says what the playouts found.
-    """
-    flaws = [r for r in played if r.worth < min(0, _worth(better, r.topic))]
-    merits = [r for r in better if r.worth > max(0, _worth(played, r.topic))]
-    said = [*_by_weight(flaws)[:1], *_by_weight(merits)[:1], gain]
-    return " ".join(said[:2])
-
-
-def praise(remarks: Sequence[Remark]) -> str:
-    merits = _by_weight([remark for remark in remarks if remark.worth > 0])
-    return " ".join(merits[:2]) or "Nothing stands out here, and no other move does better."
-
-
-def _worth(remarks: Sequence[Remark], topic: str) -> float:
-    return sum(remark.worth for remark in remarks if remark.topic == topic)
-
-
-def _by_weight(remarks: Sequence[Remark]) -> list[str]:
-    return [remark.text for remark in sorted(remarks, key=lambda remark: -abs(remark.worth))]
+def _standard_error(losses: Array) -> float:
+    count = len(losses)
+    return math.sqrt((count * losses.var() + _PRIOR_SPREAD**2) / (count - 1) / count)

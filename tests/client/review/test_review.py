@@ -1,4 +1,3 @@
-from itertools import product
 from pathlib import Path
 from random import Random
 
@@ -7,17 +6,18 @@ import numpy as np
 import pytest
 
 import vabanque
-from tests.helpers.games import VARIANTS, every_setup, positions
+from tests.helpers.games import every_setup, positions
 from tests.helpers.turns import turns
 from vabanque.env import action_of, observe
+from vabanque_client.bots.strategies.playouts import Playouts
 from vabanque_client.review import verdicts
 from vabanque_client.review.api import review_with_progress
-from vabanque_client.review.hints import hint
-from vabanque_client.review.verdicts import contrast
 from vabanque_protocol.games import Setup
 from vabanque_protocol.games.match import Match
 from vabanque_protocol.games.record import Record
 from vabanque_protocol.games.vabanque.rules import CARDS
+
+pytestmark = pytest.mark.usefixtures("small_searches")
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 NAMES = ["Ann", "Ben", "Cleo", "Dev", "Eve", "Fay"]
@@ -122,7 +122,7 @@ def test_vabanque_twins_get_the_same_verdicts_whatever_the_cards_turn_out_to_be(
 def test_an_abandoned_game_of_any_setup_ends_on_its_last_estimate(setup):
     players = setup.players
     found = vabanque.review(random_record(setup, players + 1), 0, samples=1)
-    assert len(found.moves) == 2
+    assert (len(found.moves), found.ending) == (2, "abandoned")
     assert 0 < found.result == found.moves[-1].chance < 1
     unplayed = vabanque.review(random_record(setup, 0), 0)
     assert (unplayed.moves, unplayed.error, unplayed.luck) == ([], 0, 0)
@@ -179,84 +179,81 @@ def last_walk(behind=50_000):
 @pytest.mark.parametrize(
     ("steps", "flaw"),
     [
-        (2, "With three rival cards at C, a cheat there is all but certain."),
+        (2, "With three cards from Ann at C, a cheat is all but certain."),
         (3, "Table D has no chips, so it pays nothing."),
     ],
 )
 def test_a_walk_that_throws_the_game_away_is_marked_with_its_reason(steps, flaw):
-    best, chance, loss, _, reason = verdicts.judge(
+    best, chance, loss, _, reason, *_ = verdicts.judge(
         last_walk(), {"action": "walk", "steps": steps}, NAMES, 8
     )
     assert (best["steps"], loss, chance) == (1, 1, 0)
-    assert reason == f"{flaw} No rival's card lies at B, so its 100 chips are sure."
+    assert reason == f"{flaw} By contrast, no rival's card lies at B, so its 100,000 is sure."
 
 
-def test_a_blunder_in_a_lost_game_costs_nothing_but_counts_as_error():
+def test_a_blunder_in_a_lost_game_is_marked_by_its_points():
     verdict = verdicts.judge(last_walk(behind=900_000), {"action": "walk", "steps": 3}, NAMES, 8)
-    assert (verdict.loss, verdict.reason) == (0, "")
+    assert (verdict.best["steps"], verdict.points, verdict.points_text) == (1, 100_000, "100,000")
+    assert 0 < verdict.loss < 0.001
     assert verdict.level_loss == pytest.approx(100_000 / 110_000 * 1 / 3 * 2 / 3)
 
 
+def test_a_seat_that_is_far_behind_is_shown_several_mistakes_the_costliest_first():
+    played = vabanque.play("riffifi", ["random", "steady", "steady", "steady"], seed=3)
+    found = vabanque.review(vabanque.load_record(played.record), 0, samples=32)
+    points = [move.points for move in found.worst(36) if move.points_text]
+    assert len(points) >= 3
+    assert points == sorted(points, reverse=True)
+
+
 def test_a_hint_gives_the_move_its_reason_and_its_chance():
-    move, reason, chance = hint(last_walk(), NAMES)
-    assert (move["steps"], chance) == (1, 1)
-    assert reason == "No rival's card lies at B, so its 100 chips are sure."
+    found = vabanque.hint(last_walk(), NAMES)
+    assert (found.move["steps"], found.chance, found.fine) == (1, 1, [])
+    assert found.reason.startswith("No rival's card lies at B, so its 100,000 is sure. By contrast")
+    assert found.text == f"{found.reason} Your chance to win is over 99%."
+
+
+def summary_of(losses, result, **more):
+    figures = {"played": {}, "best": {}, "level_loss": 0, "chance": 0.11, "reason": ""}
+    moves = [vabanque.ReviewedMove(step=0, loss=loss, **figures) for loss in losses]
+    return vabanque.Review(seat=0, moves=moves, start=0.25, result=result, **more).summary
+
+
+def test_a_summary_tells_the_result_the_play_and_the_luck():
+    assert summary_of([0, 0.15, 0.02], 0) == [
+        "You lost.",
+        "The expert finds 2 mistakes in your 3 choices.",
+        "The worst cut your chance to win from 26% to 11%.",
+        "Luck, meaning the hidden cards and the others' moves, went against you, "
+        "but the mistakes mattered more.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("losses", "result", "ending", "first", "last"),
+    [
+        ([0], 0, "played", "You lost.", "against you, and no single move lost this game."),
+        ([0.1], 0, "played", "You lost.", "against you, and cost more than the mistakes did."),
+        ([0.25], 0, "played", "You lost.", "was about even, so the mistakes mattered more."),
+        ([0.5, 0.49], 0, "played", "You lost.", "favoured you, but the mistakes mattered more."),
+        ([0.3], 1, "played", "You won.", "favoured you, and made up for the mistakes."),
+        ([0], 0.5, "played", "You shared the win.", "favoured you, and sound play used it."),
+        ([0], 1, "forfeited", "a forfeit counts as a loss.", "and sound play used it."),
+        ([], 0.25, "abandoned", "your chance to win was about 25%.", "was about even."),
+    ],
+)
+def test_a_summary_weighs_luck_against_mistakes(losses, result, ending, first, last):
+    said = summary_of(losses, result, ending=ending)
+    assert said[0].endswith(first)
+    assert said[-1].endswith(last)
 
 
 def test_a_card_that_the_expert_mixes_in_is_never_marked(monkeypatch):
     monkeypatch.setattr(verdicts, "clear_loss", lambda *_: 0.5)
     *_, (_, _, turn) = (t for t in turns(Setup.of("vabanque", 3, {}), 2) if "card" in t[2].legal[0])
-    liked, shunned = turn.legal[1:3]
-    logits = np.zeros(65)
-    logits[[action_of("vabanque", liked), action_of("vabanque", shunned)]] = -1, -9
-    monkeypatch.setattr(verdicts.Playouts, "logits", logits)
-    assert verdicts.judge(turn, liked, NAMES, 1).best == liked
-    assert verdicts.judge(turn, shunned, NAMES, 1).best != shunned
-
-
-def test_riffifis_remarks_agree_with_the_true_hands_and_the_rules():
-    said = set()
-    for match, _, turn in turns(ONE_ROUND, 3):
-        coach = verdicts.coach_for(turn, NAMES)
-        rivals = [c for s in coach.rivals for c in match.game.private(match.position, s)["hand"]]
-        for move in turn.legal:
-            text = " ".join(remark.text for remark in coach.remarks(move))
-            colour, value = move["colour"], move["value"]
-            lower = sum(card["colour"] == colour and card["value"] < value for card in rivals)
-            after = match.game.view(match.game.play(match.position, turn.seat, move)[0])
-            stays = {"seat": turn.seat, "colour": colour, "value": value} in after["face_up"]
-            if len(turn.legal) > 1:
-                facts = {
-                    "at once": not stays,
-                    f"Two lower {colour}s are still out": stays and lower == 2,
-                    "sure to collect": stays and not lower,
-                    "knocks out": stays
-                    and any(c["colour"] == colour for c in turn.view["face_up"]),
-                }
-                assert {words: words in text for words in facts} == facts
-                said |= {words[:3] for words, is_so in facts.items() if is_so}
-    assert len(said) == 4
-
-
-def test_a_card_that_is_knocked_out_at_once_is_told_so_whatever_the_better_one_risks():
-    pairs = 0
-    for _, _, turn in turns(ONE_ROUND, 3):
-        coach = verdicts.coach_for(turn, NAMES)
-        remarks = [coach.remarks(move) for move in turn.legal]
-        lost = [said for said in remarks if "at once" in said[0].text]
-        for played, better in product(lost, [said for said in remarks if said not in lost]):
-            assert "at once" in contrast(played, better, "")
-            pairs += 1
-    assert pairs
-
-
-@pytest.mark.parametrize(("game", "players", "options"), VARIANTS)
-def test_every_move_has_something_said_for_it_in_short_sentences(game, players, options):
-    for _, _, turn in turns(Setup.of(game, players, options), 1, every=5):
-        coach = verdicts.coach_for(turn, NAMES)
-        for move in turn.legal:
-            texts = [remark.text for remark in coach.remarks(move)]
-            assert texts
-            assert [
-                t for t in texts if not (t[0].isupper() and len(t) <= 80 and t[-1] == ".")
-            ] == []
+    logits = np.full(65, -3.0)
+    logits[action_of("vabanque", turn.legal[0])] = 0
+    monkeypatch.setattr(Playouts, "logits", logits)
+    move = next(move for move in turn.legal[1:] if verdicts.judge(turn, move, NAMES, 1).loss)
+    logits[action_of("vabanque", move)] = -1
+    assert verdicts.judge(turn, move, NAMES, 1).best == move

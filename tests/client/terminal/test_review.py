@@ -12,7 +12,7 @@ from attrs import evolve
 from tests.helpers.games import SIZES, positions
 from tests.helpers.processes import SAMPLES, run
 from tests.helpers.terminal import NAMES, ui_at
-from vabanque_client.review import api
+from vabanque_client.review import api, judgement
 from vabanque_client.review.api import Review, ReviewedMove
 from vabanque_client.terminal import cli, theme
 from vabanque_client.terminal.errors import UserError
@@ -20,7 +20,6 @@ from vabanque_client.terminal.frontends import layout
 from vabanque_client.terminal.navigation import hints, recorded
 from vabanque_client.terminal.navigation.recorded import RecordNavigator
 from vabanque_client.terminal.records import open_record
-from vabanque_client.terminal.screens.review.words import ReviewWords
 from vabanque_client.terminal.shell import Output, Shell
 from vabanque_client.terminal.state.recorded import RecordedGame
 from vabanque_client.terminal.styled_text import text_of
@@ -104,6 +103,7 @@ async def replaying(record, own_name=""):
 @pytest.fixture(autouse=True)
 def few_samples(monkeypatch):
     monkeypatch.setattr(api, "SAMPLES", 4)
+    monkeypatch.setattr(judgement, "_WORK", 2000)
 
 
 @pytest.mark.parametrize(("name", "players"), SIZES)
@@ -114,11 +114,11 @@ def test_every_screen_of_a_review_fits_the_smallest_window(name, players):
     ui.navigator.review_seat(0)
     text = ui.enter()
     assert re.search(r"1 Round .* cost 13% 2 Round .* cost 12% 3 Round .* cost 11% Type", text)
-    assert "cost 90% in 12 mistakes" in text
+    assert "12 mistakes in" in text
     assert "(↓ for 9 more, marked x)" in text
     ui.shell.screen.arrow(-1, 0)
     assert "(↑ for the worst)" in ui.enter()
-    assert "That makes 0%" in text
+    assert "lost. The expert finds" in text
     assert all(f"round {number} " in text for number in set(game.rounds))
     assert all(theme.to_ascii(row).count("?") <= 2 * row.count("龍") for row in ui.rows())
     for number, move in enumerate(reversed(review.moves), start=1):
@@ -147,14 +147,15 @@ def test_the_chart_drops_by_a_mistakes_cost_above_its_number():
     assert list(map(share, columns)) == pytest.approx([1 / 3, 0.4, 0.9, 0.1, 1], abs=0.03)
 
 
-def test_the_figures_add_up_as_they_are_shown():
-    game = RecordedGame(RIFFIFI, "cy")
-    words = ReviewWords(game, made_up(game, 2, [0.044, 0.043, 0.042], result=1.0))
-    assert list(words.costs.values()) == [5, 4, 4]
-    assert words.balance() == (
-        "From an even start of 33%, your own play cost 13% in 3 mistakes. "
-        "Luck, which includes the others' play, added 80%. That makes 100%: a win."
-    )
+def test_a_mistake_from_far_behind_shows_its_points_and_the_summary_names_the_seat():
+    game = RecordedGame(RIFFIFI)
+    review, ui = made_up(game, 2, [0.0001]), UI(game)
+    review.moves[0] = evolve(review.moves[0], points=3.2, points_text="3 points")
+    ui.navigator.review_seat(2)
+    text = ui.enter()
+    assert "Cy lost. The expert finds 1 mistake in Cy's 1 choice. It gave away about 3" in text
+    assert "cost 3 points" in text
+    assert "from far behind. Better by about 3 points: " in ui.enter("1")
 
 
 def test_a_mistakes_board_is_the_same_whatever_the_rivals_hid():
@@ -297,7 +298,7 @@ def test_the_command_line_prints_a_review_or_says_why_not(tmp_path):
     result = run("vabanque", "--review", path, "--seat", "1", "--plain", input="")
     assert (result.returncode, result.stderr) == (0, "")
     assert "expert's estimates, by what Ben knew" in result.stdout
-    assert re.search(r"In round 1 it was (\d+)%\.\n.*That makes \1% when", result.stdout)
+    assert re.search(r"In round 1 it was (\d+)%\.\n.*abandoned.* about \1%", result.stdout)
     refused = run("vabanque", "--review", path, "--seat", "4", input="")
     assert refused.stderr.endswith("its number: Ann (0), Ben (1), Cy (2) or Di (3).\n")
     assert run("vabanque", "--review", path, "--seat", "bEN", input="").stdout == result.stdout

@@ -1,7 +1,7 @@
 """This module defines the interface through which hints and reviews explain a game's moves."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from vabanque_protocol.games.base import Move
@@ -10,11 +10,13 @@ from ...engine.base import Engine
 from ...engine.layout import Array
 from .playouts import Playouts
 
-_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven")
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+
+Argument = tuple[str, float, str]  # the fields of a `Remark`
 
 
 class Remark(NamedTuple):
-    """A remark is one true sentence about a move."""
+    """A remark is one true clause about a move. It never begins with a player's name."""
 
     topic: str
     worth: float  # roughly, in the game's score: above 0 it speaks for the move, below against
@@ -28,7 +30,9 @@ class Coach(ABC):
         self.playouts = playouts
         self.turn = turn = playouts.turn
         self.names = names
-        self.rivals = [seat for seat in range(turn.players) if seat != turn.seat]
+        self.rivals = [(turn.seat + left) % turn.players for left in range(1, turn.players)]
+        root = playouts.root  # its order of moves does not depend on how the turn was made
+        self.moves = [dict(root.moves[action]) for action in root.mask()[0].nonzero()[0]]
 
     @abstractmethod
     def chances(self, engine: Engine) -> Array:
@@ -39,22 +43,42 @@ class Coach(ABC):
     def spread(self) -> float:
         """The lead that multiplies the odds of winning by e, in a level game."""
 
-    def level_worth(self, lead: float) -> float:
-        """Convert extra lead into the chance of winning that it adds in a level game."""
+    @property
+    def level_worth(self) -> float:
+        """The chance of winning that one point of lead adds in a level game."""
         share = 1 / self.turn.players
-        return lead / self.spread * share * (1 - share)
+        return share * (1 - share) / self.spread
+
+    @property
+    @abstractmethod
+    def effort(self) -> float:
+        """The work that a search of this turn gets, beside its importance. 1 is usual."""
 
     @abstractmethod
+    def arguments(self, move: Move) -> Iterator[Argument]:
+        """Yield what speaks for and against a move. At least one speaks for it."""
+
     def remarks(self, move: Move) -> list[Remark]:
-        """List the arguments for and against a move."""
+        return [Remark(*argument) for argument in self.arguments(move)]
 
     @abstractmethod
-    def gain(self, move: Move, lead: float) -> str:
-        """Return a sentence that says how much the better move gains by the round's end."""
+    def name(self, move: Move) -> str:
+        """Name a move as the subject of a sentence, as in "red 4" or "walking to C"."""
 
-    def alternatives(self, played: Move) -> list[Move]:
-        """Return the moves that the played move is compared with, itself included."""
-        return self.turn.legal
+    @abstractmethod
+    def amount(self, points: float) -> str:
+        """Write a rounded score with its unit."""
+
+    def kind(self, move: Move) -> str:
+        """Return a move's kind. Moves are compared only within one, and any kind may come first."""
+        return ""
+
+    @property
+    def kinds(self) -> list[str]:
+        return list(dict.fromkeys(map(self.kind, self.moves)))
+
+    def moves_of(self, kind: str) -> list[Move]:
+        return [move for move in self.moves if self.kind(move) == kind]
 
     def is_hidden(self, move: Move) -> bool:
         """Return whether rivals must guess at the move, so that good players vary it."""

@@ -44,7 +44,8 @@ def candidates(playouts: Playouts, budget: Budget) -> list[Candidate]:
     model, root = playouts.model, playouts.root
     luck = root.rng.random((2, 1))
     actions = np.flatnonzero(model.choices(root.seen(), root.mask(), luck[0]))
-    scores, chances, samples = weigh(playouts, actions, budget if len(actions) > 1 else Budget(0))
+    budget = budget if len(actions) > 1 else Budget(0)
+    scores, chances, samples, _ = weigh(playouts, actions, budget)
     temperature = model.temperature if samples.any() else model.bare_temperature
     chosen = int(draw(softmax(scores / temperature), luck[1, 0]))
     if samples.any():

@@ -1,12 +1,14 @@
 """This module runs Monte Carlo playouts, in which the network plays on from each candidate move."""
 
+import hashlib
+from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from vabanque_protocol.games import GAMES, Setup
-from vabanque_protocol.games.base import Knowledge
+from vabanque_protocol.games.base import Knowledge, Move
 
 from ...engine import ENGINES
 from ...engine.base import Engine, is_forced
@@ -17,6 +19,7 @@ from .model import Model, draw, logits_of, sigmoid, softmax
 from .network import Forward
 
 _weights = cache(network.load)
+_FIXED_COST = 3  # what a move costs beside the network's items, counted in items
 
 
 class Values(NamedTuple):
@@ -38,7 +41,23 @@ class Playouts:
         rng = np.random.default_rng(turn.rng.getrandbits(128))
         self.model, self.turn, self.seat = model, turn, turn.seat
         self.root = ENGINES[turn.game].known_to(setup, known, rng)
-        self.forward = Forward(_weights(model.weights), model.inputs(self.root.seen()))
+        inputs = model.inputs(self.root.seen())
+        self.forward, self._items = Forward(_weights(model.weights), inputs), inputs.items.shape[1]
+
+    def reseed(self, purpose: str) -> None:
+        """Draw from now on from a stream that depends only on `purpose` and what the seat knows."""
+        known = b"".join(part.tobytes() for part in self.root.seen())
+        digest = hashlib.sha256(known + ascii(purpose).encode()).digest()
+        self.root.rng = np.random.default_rng(int.from_bytes(digest))
+
+    @property
+    def cost(self) -> int:
+        """Roughly the work of one playout to the horizon: its moves, times the size of each."""
+        moves = max(self.model.horizon(self.root) - self.root.step, self.turn.players)
+        return int(moves * (self._items + _FIXED_COST))
+
+    def actions_of(self, moves: Sequence[Move]) -> Array:
+        return np.array([self.root.moves.index(move) for move in moves])
 
     @cached_property
     def logits(self) -> Array:

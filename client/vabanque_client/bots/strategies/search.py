@@ -17,11 +17,12 @@ _FLOOR = 12  # no logit counts as further behind, so that playouts can overrule 
 
 
 class SearchResult(NamedTuple):
-    """This holds the search's findings, with one entry for each action."""
+    """This holds the search's findings. All but `alive` have one entry for each action."""
 
     scores: Array  # logits, or -inf for an action that was dropped
     chances: Array  # of winning
     samples: Array  # the imagined positions in which it was tried
+    alive: Array  # the indexes of the actions that the playouts could not tell from the best
 
 
 def search(
@@ -33,8 +34,8 @@ def search(
 
     Every action is tried in the `first` positions.
     """
-    result = SearchResult(logits, np.zeros(len(logits)), np.zeros(len(logits), int))
     prior, alive = np.maximum(logits, logits.max() - _FLOOR), np.arange(len(logits))
+    result = SearchResult(logits, np.zeros(len(logits)), np.zeros(len(logits), int), alive)
     payoffs = chances = np.zeros((len(logits), 0))
     for playouts in budget.batches(first=first * len(logits)):
         if playouts < len(alive):
@@ -56,4 +57,4 @@ def search(
         alive, payoffs, chances = alive[kept], payoffs[kept], chances[kept]
         if len(alive) == 1:
             break
-    return result
+    return result._replace(alive=alive)

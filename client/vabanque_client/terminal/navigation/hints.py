@@ -5,13 +5,16 @@ from typing import Any
 
 import trio
 
+from vabanque_protocol.text import listing
+
 from ...bots.api import Turn, turn_of
 from ...bots.strategies import strategies_of
 from ...review.hints import hint
+from ...review.wording import chance_in_words
 from ..boards import title_of
 from ..boards.base import Board
 from ..errors import UserError
-from ..screens.review.words import names_in_reasons, percent
+from ..screens.review.words import names_in_reasons
 from ..state.recorded import RecordedGame
 from ..state.room import RoomState
 
@@ -48,6 +51,7 @@ async def _advice(turn: Turn[Any, Any], board: Board) -> str:
     found = await trio.to_thread.run_sync(
         hint, turn, names_in_reasons(board), abandon_on_cancel=True
     )
-    share = percent(found.chance)
-    chance = {0: "Under 1%", 100: "Over 99%"}.get(share, f"About {share}%")
-    return f"{board.command(found.move)}. {found.reason} {chance} to win."
+    # `found.text` names no commands, and may be too long for the smallest window.
+    fine = f" Fine too: {listing(map(board.command, found.fine))}." if found.fine else ""
+    chance = chance_in_words(found.chance).capitalize()
+    return f"{board.command(found.move)}. {found.reason}{fine} {chance} to win."

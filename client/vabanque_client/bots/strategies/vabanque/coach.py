@@ -1,35 +1,38 @@
 """This module explains Vabanque's moves for hints and reviews."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from vabanque_protocol.games.base import Move
-from vabanque_protocol.games.vabanque.rules import CHIP_PAYS, LETTERS, reach
+from vabanque_protocol.games.vabanque.rules import CHIP_PAYS, LETTERS, ROUNDS, reach
+from vabanque_protocol.text import listing
 
 from ....engine.base import Engine
 from ....engine.layout import Array
 from ....engine.vabanque.fields import CHEAT, SMALLEST_CHIP
-from ..coach import Coach, Remark, sentence, spelled_out
+from ..coach import Argument, Coach, spelled_out
 from ..model import softmax
 
 # Before rounds 2, 3 and 4, in what the richest table pays. Fitted to the winners of the expert's
 # games against itself.
 _SCORE_SPREAD = (5.0, 2.15, 1.1)
-_RISKY = 0.35  # from this chance of a cheat on, it speaks against a table
+_EFFORT, _MOST_EFFORT = 2.5, 5
+_NOTABLE = 0.15  # from this chance of a cheat on, it speaks against a table,
+_RISKY = 0.35  # and from this one on, the table is a gamble
 _POSITIONS = 400  # imagined positions, for estimating that chance
-
-_Found = Iterator[tuple[str, float, str]]
 
 
 class _Table(NamedTuple):
     """This holds the facts that the seat knows or guesses about one table."""
 
+    index: int
     letter: str
-    chips: int
+    pays: int  # before any raise
     is_near: bool  # to its own pawn
-    visitors: int  # the rivals who can reach it
-    cards: int  # of rivals
+    visitors: list[int]  # the rivals who can reach it
+    drawn: list[int]  # those of them who can reach no richer table
+    cards: list[int]  # the owner of each rival's card there
     risk: float  # that one of those is a cheat
     own: list[str]  # its own cards there
 
@@ -44,34 +47,44 @@ class VabanqueCoach(Coach):
         top = common["chips"].max(axis=1, keepdims=True) * float(SMALLEST_CHIP * CHIP_PAYS)
         return softmax(engine.scores() / (top * _SCORE_SPREAD[self.turn.view["round"] - 1]))
 
-    def alternatives(self, played: Move) -> list[Move]:
+    @property
+    def effort(self) -> float:
+        # A hint searches each card in hand, so they share a limit.
+        weight = len(self.kinds) * self.playouts.model.importance(self.playouts.root)
+        return min(_EFFORT, _MOST_EFFORT / max(weight, 1))
+
+    def kind(self, move: Move) -> str:
         """Compare a card only with itself at other tables, since any order of cards is sound."""
-        return [move for move in self.turn.legal if move.get("card") == played.get("card")]
+        return str(move.get("card", ""))
 
     def is_hidden(self, move: Move) -> bool:
         return "card" in move
 
-    def gain(self, move: Move, lead: float) -> str:
-        table = f"Table {LETTERS[self._table_of(move)]}"
-        if lead < CHIP_PAYS:
-            return f"{table} does more against the rivals who matter for the win."
-        return f"{table} does about {round(lead, -3):,.0f} better against your rivals this round."
-
-    def remarks(self, move: Move) -> list[Remark]:
+    def name(self, move: Move) -> str:
+        letter = LETTERS[self._table_of(move)]
+        if move["action"] == "walk":
+            return f"walking to {letter}" if move["steps"] else f"staying at {letter}"
         if move["action"] == "start":
-            return [Remark("start", 1, "No table has chips yet, so the start matters little.")]
-        table = self._look_at(self._table_of(move))
-        speak = {
+            return f"starting at {letter}"
+        return f"a {move.get('card', 'chip')} at {letter}"
+
+    def amount(self, points: float) -> str:
+        return f"{max(CHIP_PAYS, round(points, -3)):,.0f}"
+
+    def arguments(self, move: Move) -> Iterator[Argument]:
+        argue = {
+            "start": self._start,
             "chip": self._chip,
             "raise": self._raise,
             "cheat": self._cheat,
             "bluff": self._bluff,
             "walk": self._walk,
         }[move.get("card", move["action"])]
-        return [Remark(topic, worth, sentence(text)) for topic, worth, text in speak(table)]
+        return argue(self._look_at(self._table_of(move)))
 
     @cached_property
     def _imagined(self) -> Engine:
+        self.playouts.reseed("cheats")
         return self.playouts.imagine(_POSITIONS)
 
     def _near(self, seat: int) -> tuple[int, ...]:
@@ -80,123 +93,260 @@ class VabanqueCoach(Coach):
     def _table_of(self, move: Move) -> int:
         return self._near(self.turn.seat)[move["steps"]] if "steps" in move else int(move["table"])
 
+    def _pays(self, table: int) -> int:
+        return int(self.turn.view["chips"][table] * CHIP_PAYS)
+
+    def _richest(self, seat: int) -> int:
+        """Return the table with the most chips in a seat's reach."""
+        return max(self._near(seat), key=self._pays)
+
     def _look_at(self, table: int) -> _Table:
-        view, seat = self.turn.view, self.turn.seat
+        view, seat, pays = self.turn.view, self.turn.seat, self._pays(table)
         cheats = self._imagined.state.secret["laid"][self.rivals, :, CHEAT, table]
+        has_pawns = view["phase"] != "start"
+        visitors = [rival for rival in self.rivals if has_pawns and table in self._near(rival)]
         return _Table(
+            table,
             LETTERS[table],
-            view["chips"][table],
-            is_near=table in self._near(seat),
-            visitors=sum(table in self._near(rival) for rival in self.rivals),
-            cards=sum(card["table"] == table and card["seat"] != seat for card in view["cards"]),
+            pays,
+            is_near=has_pawns and table in self._near(seat),
+            visitors=visitors,
+            drawn=[rival for rival in visitors if 0 < pays == self._pays(self._richest(rival))],
+            cards=[c["seat"] for c in view["cards"] if c["table"] == table and c["seat"] != seat],
             risk=float(cheats.any(axis=0).mean()),
             own=[card["card"] for card in self.turn.private["laid"] if card["table"] == table],
         )
 
-    def _chip(self, table: _Table) -> _Found:
-        letter, rivals = table.letter, spelled_out(table.visitors, "rival")
-        if not table.is_near:
-            yield "reach", -1 - table.visitors, f"you cannot reach {letter}, and {rivals} can"
+    def _who(self, seats: Sequence[int]) -> str:
+        """Name one or two rivals, and count more."""
+        if len(seats) > 2:
+            return spelled_out(len(seats), "rival")
+        return listing((self.names[seat] for seat in sorted(seats)), "and")
+
+    def _start(self, table: _Table) -> Iterator[Argument]:
+        last = LETTERS[reach(table.index, len(self.turn.view["chips"]))[-1]]
+        text = f"from {table.letter} you can reach {table.letter} to {last}"
+        yield "start", 1, f"{text}, and no table has chips yet"
+
+    def _chip(self, table: _Table) -> Iterator[Argument]:
+        at, who, count = table.letter, self._who(table.visitors), len(table.visitors)
+        after = table.pays + self.turn.view["chip_value"] * CHIP_PAYS
+        if table.is_near:
+            yield from self._sharing(table, after)
+            yield from self._building(table, after)
+        elif count:
+            yield "reach", -2 - count, f"you cannot reach {at}, so a chip there is a gift to {who}"
+            yield from self._baiting(table, after)
+        else:
+            yield "reach", -2, f"no pawn can reach {at} this round, not even yours"
+            yield "idle", 0.1, f"no rival can reach {at}, so a chip there pays them nothing yet"
+
+    def _sharing(self, table: _Table, after: int) -> Iterator[Argument]:
+        at, who, count = table.letter, self._who(table.visitors), len(table.visitors)
+        absent = [rival for rival in self.rivals if rival not in table.visitors]
+        if not count:
+            yield "reach", 3, f"only you can reach {at}, and a chip makes it pay {after:,}"
+        elif absent:
+            text = f"you can walk to {at} for its {after:,}, and {self._who(absent)} cannot"
+            yield "reach", 2 * len(absent) / len(self.rivals), text
+            if count == 1:
+                yield "share", -0.3, f"a chip at {at} would help {who} as much as you"
+            else:
+                yield (
+                    "share",
+                    -0.3 * count,
+                    f"you would share {at} with {who}, who can reach it too",
+                )
+        else:
+            yield "share", -0.3 * count, f"every rival can reach {at}, so you gain nothing on them"
+            text = f"every pawn can reach {at}, so its {after:,} makes good bait for your cheat"
+            yield "bait", 0.6, text
+
+    def _baiting(self, table: _Table, after: int) -> Iterator[Argument]:
+        """Argue for a chip that only rivals can reach."""
+        at, who, own = table.letter, self._who(table.visitors), self._richest(self.turn.seat)
+        yield "bait", 0.3, f"a chip at {at} may lure {who} there, for you to cheat"
+        yield "loot", 0.25, f"with this chip, a cheat at {at} wins {after:,} if a rival stops there"
+        if drawn := [
+            rival for rival in table.visitors if after >= self._pays(self._richest(rival))
+        ]:
+            text = f"at {after:,}, {at} is the best table for {self._who(drawn)}"
+            yield "drawn", 0.4, f"{text}, so you know where to cheat"
+        if self._pays(own) and (near := [r for r in table.visitors if own in self._near(r)]):
+            text = f"chips at {at} may draw {self._who(near)} away from {LETTERS[own]}"
+            yield "decoy", 0.3, f"{text}, your best table"
+
+    def _building(self, table: _Table, after: int) -> Iterator[Argument]:
+        at, richest = table.letter, self._richest(self.turn.seat)
+        top, most = LETTERS[richest], self._pays(richest)
+        if not most:
+            yield "build", 1, f"no table in your reach has chips, so {at} gives you one to walk to"
+        elif table.pays == most:
+            yield (
+                "build",
+                1,
+                f"no table in your reach pays more than {at}, and it grows to {after:,}",
+            )
+            yield "target", -0.4, f"another chip at {at} makes its {after:,} a target for cheats"
+        elif after > most:
+            yield (
+                "build",
+                1,
+                f"a chip lifts {at} past {top}, to the best in your reach at {after:,}",
+            )
+        else:
+            text = f"a chip at {at} gives you a second table beside {top}, so rivals must guess"
+            yield "choice", 0.8, text
+            if 2 * after <= most:
+                text = f"even with a chip, {at} pays only {after:,}, against {most:,} at {top}"
+                yield "poor", after / most - 1, text
+
+    def _raise(self, table: _Table) -> Iterator[Argument]:
+        at, pays, who = table.letter, table.pays, self._who(table.visitors)
+        if not pays:
+            yield "chips", -self._top, f"table {at} has no chips, so a raise there adds nothing"
+        elif "cheat" in table.own and table.visitors:
+            text = f"a raise adds {pays:,} for each pawn that your cheat catches at {at}"
+            yield "cheat", pays * len(table.visitors), text
+        elif not table.is_near:
+            yield "reach", -pays, f"you cannot reach {at}, so your pawn would miss a raise there"
+        if pays and table.is_near:
             if table.visitors:
-                text = f"chips at {letter} may lure {rivals} there, for you to cheat"
-                yield "bait", 0.1 * table.visitors, text
-        elif table.visitors == len(self.rivals):
-            yield "reach", -1, f"every rival can reach {letter} too"
-            yield "near", 0.1, f"you can reach {letter}, and can cheat the rivals who come too"
-        else:
-            others = f"only {rivals}" if table.visitors else rivals
-            worth = len(self.rivals) - table.visitors
-            yield "reach", worth, f"you can reach {letter}, and {others} can"
-
-    def _raise(self, table: _Table) -> _Found:
-        letter, chips = table.letter, table.chips
-        if not chips:
-            yield "chips", -self._most(), f"table {letter} has no chips to raise"
-        elif "cheat" in table.own:
-            text = f"a raise adds to what your cheat at {letter} takes"
-            yield "cheat", chips * table.visitors, text
-        if chips and table.is_near:
-            text = f"you can reach {letter}, and a raise pays its {chips} chips again"
-            yield "chips", chips, text
-            yield from self._poor(table)
+                yield "near", pays, f"you can reach {at}, where a raise adds {pays:,}"
+                text = f"a raise at {at} could pay {who} as well as you"
+                yield "share", -0.2 * pays * len(table.visitors), text
+            else:
+                yield (
+                    "alone",
+                    2 * pays,
+                    f"only your pawn can reach {at}, where a raise adds {pays:,}",
+                )
             yield from self._danger(table)
-        elif "cheat" not in table.own:
-            text = f"you cannot reach {letter}, so only a cheat could earn you this raise"
-            yield "reach", -1 - chips, text
-        if "cheat" not in table.own:
-            yield "hide", 0.1, f"rivals cannot tell a raise at {letter} from a cheat"
-
-    def _cheat(self, table: _Table) -> _Found:
-        yield from self._traffic(table, "a cheat there takes nothing")
-        if table.chips and table.visitors:
-            rivals = spelled_out(table.visitors, "rival")
-            text = f"{rivals} can reach {table.letter}, where your cheat would steal"
-            yield "loot", table.chips * table.visitors, f"{text} what {table.chips} chips pay"
-            if table.cards > 1:
-                cards = spelled_out(table.cards, "card")
-                text = f"{cards} at {table.letter} already scare pawns away"
-                yield "crowd", -0.2 * table.chips * table.cards, text
-
-    def _bluff(self, table: _Table) -> _Found:
-        yield from self._traffic(table, "a bluff there scares nobody")
-        if "cheat" in table.own:
-            text = f"a bluff at {table.letter} scares rivals off your own cheat"
-            yield "cheat", -table.chips, text
-        elif table.chips and table.visitors:
-            rivals = spelled_out(table.visitors, "rival")
-            text = f"a bluff at {table.letter} may scare {rivals} off its {table.chips} chips"
-            yield "loot", table.chips * table.visitors, text
+        if pays:
+            yield from self._poor(table)
+        if table.visitors:
+            yield "hide", 1, f"a raise at {at} looks just like a cheat, and may keep {who} away"
         else:
-            text = f"a bluff at {table.letter} is out of the way, and scares nobody off your cheat"
-            yield "hide", 0.1, text
+            yield "hide", 1, f"no rival can reach {at}, so no rival's pawn shares a raise there"
 
-    def _walk(self, table: _Table) -> _Found:
-        letter, chips = table.letter, table.chips
-        if not chips:
-            yield "chips", -self._most(), f"table {letter} has no chips, so it pays nothing"
-            text = f"no rival can gain by cheating you at {letter}, which has no chips"
-            yield "starve", 0.1, text
+    def _cheat(self, table: _Table) -> Iterator[Argument]:
+        at, pays, who = table.letter, table.pays, self._who(table.visitors)
+        yield from self._traffic(
+            table, "a cheat there catches nobody", "a cheat there takes nothing"
+        )
+        if not (pays and table.visitors):
+            yield "hide", 1, f"rivals cannot tell a cheat at {at} from a raise"
+            return
+        text = f"a cheat at {at}, which {who} can reach, takes {pays:,} for each pawn there"
+        yield "loot", pays * len(table.visitors), text
+        if table.drawn:
+            text = f"table {at} is the richest that {self._who(table.drawn)} can reach"
+            yield "drawn", 1.5 * pays * len(table.drawn), f"{text}, so it suits a cheat"
+        if "raise" in table.own:
+            text = (
+                f"with your raise, a cheat at {at} takes {2 * pays:,} from a rival who stops there"
+            )
+            yield "raise", 2 * pays * len(table.visitors), text
+        if len(table.cards) > 1:
+            cards = spelled_out(len(table.cards), "card")
+            text = f"{cards} at {at} may already scare pawns away from a cheat there"
+            yield "crowd", -0.2 * pays * len(table.cards), text
+
+    def _bluff(self, table: _Table) -> Iterator[Argument]:
+        at, pays, who = table.letter, table.pays, self._who(table.visitors)
+        yield from self._traffic(
+            table, "a bluff there scares nobody", "a bluff there guards nothing"
+        )
+        if not (pays and table.visitors):
+            yield "hide", 1, f"a bluff at {at} is out of the way, so it {self._spares(table)}"
+        elif "cheat" in table.own:
+            yield "cheat", -pays, f"a bluff at {at} may scare {who} off your own cheat"
+            yield "hide", 1, f"a second card at {at} keeps {who} guessing at which is your cheat"
+        else:
+            text = f"a bluff at {at} may scare {who} off its {pays:,}"
+            yield "loot", pays * len(table.visitors), text
+            if "raise" in table.own:
+                text = f"a bluff beside your raise at {at} may keep {who} from sharing it"
+                yield "raise", 2 * pays * len(table.visitors), text
+
+    def _spares(self, table: _Table) -> str:
+        """Say where a bluff at this table does no harm."""
+        for card in self.turn.private["laid"]:
+            if card["card"] == "cheat" and card["table"] != table.index:
+                return f"scares nobody off your cheat at {LETTERS[card['table']]}"
+        return "scares no rival off any chips"
+
+    def _walk(self, table: _Table) -> Iterator[Argument]:
+        at, pays = table.letter, table.pays
+        yield from self._next_round(table)
+        if not pays:
+            yield "chips", -self._top, f"table {at} has no chips, so it pays nothing"
+            yield "starve", 1, f"no rival can gain by cheating you at {at}, which has no chips"
             return
         yield from self._poor(table)
         yield from self._danger(table)
         if "raise" in table.own:
-            text = f"your own raise lies at {letter}, and pays its {chips} chips again"
-            yield "raise", chips, text
+            yield "raise", pays, f"your own raise lifts {at} from {pays:,} to {2 * pays:,} at least"
         if not table.cards:
-            text = f"no rival's card lies at {letter}, so its {chips} chips are sure"
-            yield "risk", 1.1 * chips, text
+            yield "safe", 1.1 * pays, f"no rival's card lies at {at}, so its {pays:,} is sure"
         elif table.risk < _RISKY:
-            text = f"{letter} has {chips} chips, and a cheat there is {_likely(table.risk)}"
-            yield "risk", chips * (1 - table.risk), text
-        elif chips == self._most():
-            yield "chips", 0.5 * chips, f"{letter} has {chips} chips, the most in your reach"
+            text = f"table {at} pays {pays:,} or more, and a cheat there is {_likely(table.risk)}"
+            yield "safe", pays * (1 - table.risk), text
+        elif pays == self._pays(self._richest(self.turn.seat)):
+            text = f"table {at} pays {pays:,}, the most in your reach, unless a cheat lies there"
+            yield "most", 0.5 * pays, text
         else:
-            yield "chips", 0.1, f"the {chips} chips at {letter} are worth the risk of a cheat"
+            yield (
+                "gamble",
+                1,
+                f"table {at} is a gamble, but pays {pays:,} unless a cheat lies there",
+            )
 
-    def _traffic(self, table: _Table, so: str) -> _Found:
-        top = max(self.turn.view["chips"])
+    def _next_round(self, table: _Table) -> Iterator[Argument]:
+        chips = self.turn.view["chips"]
+        if self.turn.view["round"] == ROUNDS:
+            return
+        richest = max(reach(table.index, len(chips)), key=self._pays)
+        at, top, most = table.letter, LETTERS[richest], self._pays(richest)
+        if most < self._top:
+            text = f"from {at}, the {self._top:,} at {LETTERS[chips.index(max(chips))]}"
+            yield "next", (most - self._top) / 4, f"{text} is out of your reach next round"
+        elif richest != table.index:
+            yield "next", 2, f"from {at} you can reach the {most:,} at {top} next round"
+
+    def _traffic(self, table: _Table, unvisited: str, empty: str) -> Iterator[Argument]:
+        at, pays = table.letter, table.pays
         if not table.visitors:
-            yield "loot", -top, f"no rival can reach {table.letter}, so {so}"
-        elif not table.chips:
-            yield "loot", -top, f"table {table.letter} has no chips, so {so}"
-        elif 2 * table.chips < top:
-            text = f"with only {table.chips} chips, {table.letter} draws few rivals"
-            yield "poor", (table.chips - top) / 2, text
+            yield "draw", -self._top, f"no rival can reach {at}, so {unvisited}"
+        elif not pays:
+            yield "draw", -self._top, f"table {at} has no chips, so {empty}"
+        elif not table.drawn:
+            rival = table.visitors[0]
+            richest = self._richest(rival)
+            name, most, top = self.names[rival], self._pays(richest), LETTERS[richest]
+            if 3 * pays < most:
+                text = f"table {at} offers {name} only {pays:,}, against {most:,} at {top}"
+            else:
+                text = f"the {most:,} at {top} may tempt {name} more than the {pays:,} at {at}"
+            yield "draw", (pays - self._top) / 2, text
 
-    def _poor(self, table: _Table) -> _Found:
-        if 1.5 * table.chips < (most := self._most()):
-            text = f"table {table.letter} has only {table.chips} chips"
-            yield "poor", (table.chips - most) / 2, text
+    def _poor(self, table: _Table) -> Iterator[Argument]:
+        richest = self._richest(self.turn.seat)
+        if 1.5 * table.pays < (most := self._pays(richest)):
+            text = f"the chips at {table.letter} pay only {table.pays:,}"
+            yield "chips", (table.pays - most) / 2, text
 
-    def _danger(self, table: _Table) -> _Found:
-        if table.risk >= _RISKY:
-            cards = spelled_out(table.cards, "rival card")
-            text = f"with {cards} at {table.letter}, a cheat there is {_likely(table.risk)}"
-            yield "risk", -2 * table.chips * table.risk, text
+    def _danger(self, table: _Table) -> Iterator[Argument]:
+        if table.risk >= _NOTABLE:
+            who = self._who(list(set(table.cards)))
+            cards = "a card" if len(table.cards) == 1 else spelled_out(len(table.cards), "card")
+            text = f"with {cards} from {who} at {table.letter}, a cheat is {_likely(table.risk)}"
+            yield "risk", -2 * table.pays * table.risk, text
 
-    def _most(self) -> int:
-        """Return the most chips at any table in the seat's reach."""
-        return int(max(self.turn.view["chips"][table] for table in self._near(self.turn.seat)))
+    @property
+    def _top(self) -> int:
+        """What the richest table of all pays."""
+        return int(max(self.turn.view["chips"]) * CHIP_PAYS)
 
 
 def _likely(chance: float) -> str:

@@ -51,18 +51,18 @@ class Overview(Screen):
     def draw(self, width: int, height: int) -> list[Line]:
         words, width = self.words, min(width - 2, _WIDEST)
         top = [line(f"Chance of winning, by what {words.who} knew at each move", "strong")]
-        balance = paragraphs([f"{words.balance()} {words.not_judged()}"], width)
+        summary = paragraphs([f"{words.summary()} {words.not_judged()}"], width)
         listed = self._list(width, with_reasons=height >= _TALL)
-        spare = height - len(top) - ROWS_BELOW - len(balance) - len(listed)
+        spare = height - len(top) - ROWS_BELOW - len(summary) - len(listed)
         bars = max((rows for rows in _CHART_ROWS if rows <= spare - 2), default=_CHART_ROWS[0])
         gap: list[Line] = [[]] if spare - bars >= 2 else []
         drawn = chart(words.review, words.mistakes, words.game.rounds, width, bars)
-        return [line(" ") + row for row in (*top, *drawn, *gap, *balance, *gap, *listed)]
+        return [line(" ") + row for row in (*top, *drawn, *gap, *summary, *gap, *listed)]
 
     def describe(self) -> list[str]:
         words = self.words
         moves = [
-            f"{number}. {words.when(move)}, cost {words.costs[move.step]}%. "
+            f"{number}. {words.when(move)}, cost {words.cost(move)}. "
             f"{words.verdict(move)} {move.reason}"
             for number, move in enumerate(words.mistakes, start=1)
         ]
@@ -70,13 +70,9 @@ class Overview(Screen):
         return [
             words.estimates(),
             *words.describe_chart(),
-            words.balance(),
+            words.summary(),
             words.not_judged(),
-            *(
-                [words.who_is_you(), f"{self._heading()}:", *worst]
-                if worst
-                else [words.no_mistake()]
-            ),
+            *([words.who_is_you(), f"{self._heading()}:", *worst] if worst else []),
             *(["Smaller mistakes:", *rest] if rest else []),
         ]
 
@@ -120,7 +116,7 @@ class Overview(Screen):
     def _list(self, width: int, with_reasons: bool) -> list[Line]:
         words, mistakes = self.words, self.words.mistakes
         if not mistakes:
-            return paragraphs([words.no_mistake()], width, "strong")
+            return []
         chosen, command = int(self.selected) - 1, words.game.board.command
         first, more = max(0, chosen + 1 - NUMBERED), len(mistakes) - NUMBERED
         others = " (↑ for the worst)" if first else f" (↓ for {more} more, marked x)"
@@ -128,7 +124,7 @@ class Overview(Screen):
         for place, move in enumerate(mistakes[first : first + NUMBERED], start=first):
             text = (
                 f"{place + 1:>2}  {words.when(move):19} {command(move.played):9} "
-                f"better: {command(move.best):9} cost {words.costs[move.step]:>2}% "
+                f"better: {command(move.best):9} cost {words.cost(move):>3} "
             )
             picked = place == chosen
             rows.append(line("▶ " if picked else "  ", "turn") + line(text, "selected" * picked))

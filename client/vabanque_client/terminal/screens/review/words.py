@@ -3,6 +3,7 @@
 from vabanque_protocol.text import counted, listing
 
 from ....review.api import Review, ReviewedMove
+from ....review.wording import summarize
 from ...boards.base import Board
 from ...state.recorded import RecordedGame
 
@@ -15,14 +16,13 @@ HELP = [
     ("Review", METHOD),
     (
         "Mistakes",
-        "A mistake is a move that was clearly worse than another. Its cost is the chance of "
-        "winning that it gave away: from 30% to 20% is a cost of 10%. Luck can give a chance "
-        "back, to be lost again, so the costs can add up to over 100%.",
+        "A mistake is a move that was clearly worse than the hint's. Its cost is the chance of "
+        "winning that it gave away: from 30% to 20% is a cost of 10%. Far behind, little chance "
+        "is left to lose, so there the cost is the score that it gave away.",
     ),
     (
         "Luck",
-        "All else that moved the chance: the cards, and what the others did. The even start, "
-        "less the mistakes, plus or less the luck, is the result.",
+        "All else that moved the chance of winning: the hidden cards, and what the others did.",
     ),
 ]
 
@@ -31,15 +31,6 @@ _NAME_WIDTH = 16
 
 def percent(share: float) -> int:
     return round(100 * share)
-
-
-def _percents(shares: list[float]) -> list[int]:
-    """Round shares to percentages that add up to their rounded sum."""
-    whole = [int(100 * share) for share in shares]
-    nearest_up = sorted(range(len(shares)), key=lambda at: whole[at] - 100 * shares[at])
-    for at in nearest_up[: percent(sum(shares)) - sum(whole)]:
-        whole[at] += 1
-    return whole
 
 
 def names_in_reasons(board: Board) -> list[str]:
@@ -57,8 +48,6 @@ class ReviewWords:
         self.game = game
         self.review = review
         self.mistakes = review.worst(len(review.moves))
-        costs = _percents([move.loss for move in self.mistakes])
-        self.costs = {move.step: cost for move, cost in zip(self.mistakes, costs, strict=True)}
         self.name = names_in_reasons(game.board)[review.seat]
         self.is_own = review.seat == game.own_seat
         self.who = "you" if self.is_own else self.name
@@ -84,25 +73,8 @@ class ReviewWords:
             said.append(f"In round {number} {span} {chances[-1]}%.")
         return said
 
-    def balance(self) -> str:
-        """Sum up play and luck. Luck takes the rounding error, so that the figures add up."""
-        start, result = percent(self.review.start), percent(self.review.result)
-        error = sum(self.costs.values())
-        luck = result - start + error
-        mistakes = counted(len(self.mistakes), "mistake")
-        play = f"cost {error}% in {mistakes}" if self.mistakes else "cost nothing"
-        fortune = f"{'added' if luck > 0 else 'cost'} {abs(luck)}%" if luck else "came out even"
-        return (
-            f"From an even start of {start}%, {self.whose} own play {play}. "
-            f"Luck, which includes the others' play, {fortune}. "
-            f"That makes {result}%{self._ending()}."
-        )
-
-    def no_mistake(self) -> str:
-        if not self.review.moves:
-            return f"{self._who_first} had no choice to make, so there is no move to judge."
-        choices = counted(len(self.review.moves), "choice")
-        return f"No move stands out: the expert finds no clear mistake in {self.whose} {choices}."
+    def summary(self) -> str:
+        return " ".join(summarize(self.review, "" if self.is_own else self.name))
 
     def not_judged(self) -> str:
         """Say how many moves were made for the seat, and by whom."""
@@ -118,19 +90,18 @@ class ReviewWords:
     def when(self, move: ReviewedMove) -> str:
         return f"Round {self.game.rounds[move.step]}, move {move.step + 1}"
 
-    def verdict(self, move: ReviewedMove) -> str:
-        command, after = self.game.board.command, percent(move.chance)
-        return (
-            f"{self._who_first} played {command(move.played)} ({after}% to win). "
-            f"Better: {command(move.best)} ({min(100, after + self.costs[move.step])}%)."
-        )
+    def cost(self, move: ReviewedMove) -> str:
+        return move.points_text or f"{percent(move.loss)}%"
 
-    def _ending(self) -> str:
-        record, seat = self.game.record, self.review.seat
-        if record.reason == "abandoned":
-            return " when the game was abandoned"
-        if seat in self.game.forfeits:
-            return " by the scores, and a forfeit counts as a loss"
-        if seat not in record.winners:
-            return ": a loss"
-        return ": a win" if len(record.winners) == 1 else ": a shared win"
+    def verdict(self, move: ReviewedMove) -> str:
+        played, best = map(self.game.board.command, (move.played, move.best))
+        if move.points_text:
+            return (
+                f"{self._who_first} played {played}, from far behind. "
+                f"Better by about {move.points_text}: {best}."
+            )
+        after = percent(move.chance)
+        return (
+            f"{self._who_first} played {played} ({after}% to win). "
+            f"Better: {best} ({min(100, after + percent(move.loss))}%)."
+        )
