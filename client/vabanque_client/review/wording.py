@@ -19,7 +19,8 @@ def chance_in_words(chance: float) -> str:
 def summarize(review: "Review", name: str = "") -> list[str]:
     """Tell the result, the play and the luck. Without a `name`, the seat is called "you"."""
     who, whose = (name, f"{name}'s") if name else ("you", "your")
-    return [_result(review, name or "You", whose), *_play(review, who, whose), _luck(review, who)]
+    subject = name or "You"
+    return [_result(review, subject, whose), *_play(review, subject, whose), _luck(review, who)]
 
 
 def _result(review: "Review", who: str, whose: str) -> str:
@@ -28,12 +29,14 @@ def _result(review: "Review", who: str, whose: str) -> str:
         return f"The game was abandoned when {whose} chance to win was {chance}."
     if review.ending == "forfeited":
         return f"{who} had the best score, but a forfeit counts as a loss."
-    return f"{who} {({0.0: 'lost', 1.0: 'won'}).get(review.result, 'shared the win')}."
+    if 0 < review.result < 1:
+        return f"{who} shared the win."
+    return f"{who} {'won' if review.result else 'lost'}."
 
 
 def _play(review: "Review", who: str, whose: str) -> list[str]:
     if not review.moves:
-        return [f"There was no choice for {who} to make, so there is no move to judge."]
+        return [f"{who} had no choice to make, so there is no move to judge."]
     mistakes, choices = review.worst(len(review.moves)), counted(len(review.moves), "choice")
     if not mistakes:
         return [f"The expert finds no clear mistake in {whose} {choices}."]

@@ -200,7 +200,7 @@ def test_a_blunder_in_a_lost_game_is_marked_by_its_points():
 
 def test_a_seat_that_is_far_behind_is_shown_several_mistakes_the_costliest_first():
     played = vabanque.play("riffifi", ["random", "steady", "steady", "steady"], seed=3)
-    found = vabanque.review(vabanque.load_record(played.record), 0, samples=32)
+    found = vabanque.review(vabanque.load_record(played.record), 0, samples=64)
     points = [move.points for move in found.worst(36) if move.points_text]
     assert len(points) >= 3
     assert points == sorted(points, reverse=True)

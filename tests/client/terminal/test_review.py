@@ -220,8 +220,8 @@ async def test_leaving_stops_a_review_and_a_finished_one_is_kept(monkeypatch):
         so_far = len(told)
     assert len(told) <= so_far + 1 < 6
     async with replaying(record, "Ben") as ui:
-        assert "your own play" in await ui.settled("review")
-        assert "your own play" in ui.enter("back", "review")
+        assert "Luck, meaning" in await ui.settled("review")
+        assert "Luck, meaning" in ui.enter("back", "review")
         ui.enter("back", "back")
         assert ui.left
 
@@ -230,11 +230,15 @@ async def test_leaving_stops_a_review_and_a_finished_one_is_kept(monkeypatch):
     ("record", "seat", "sentence"),
     [
         (record_of(Setup.of("vabanque", 3, {}), 0), 1, "Ann had no choice to make"),
-        (record_of(Setup.of("riffifi", 5, {}), 7), 2, "% when the game was abandoned"),
+        (
+            record_of(Setup.of("riffifi", 5, {}), 7),
+            2,
+            "abandoned when Ben's chance to win was about",
+        ),
         (
             open_record(SAMPLES / "record-2-riffifi.json"),
             3,
-            "That makes 100% by the scores, and a forfeit",
+            "Cy had the best score, but a forfeit counts",
         ),
     ],
 )
@@ -344,4 +348,4 @@ def test_a_watcher_gets_no_review_of_a_live_game_and_is_asked_whose_at_its_end(s
     ann.play_to_the_end()
     asked = [f"watch {code}", "review", "ann"]
     ended = run("vabanque", server.address, "--name", "Wes", input="\n".join(asked)).stdout
-    assert re.search("(?s)Whose play.*Ann's own play", ended)
+    assert re.search("(?s)Whose play.*in Ann's \\d+ choices", ended)
