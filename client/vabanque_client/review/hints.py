@@ -10,8 +10,7 @@ from vabanque_protocol.text import listing
 
 from ..bots.api import Turn
 from ..bots.arguments import wrong
-from .api import SAMPLES
-from .wording import chance_in_words
+from .api import SAMPLES, chance_in_words
 
 _MOST_FINE = 3
 

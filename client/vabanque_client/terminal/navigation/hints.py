@@ -9,8 +9,8 @@ from vabanque_protocol.text import listing
 
 from ...bots.api import Turn, turn_of
 from ...bots.strategies import strategies_of
+from ...review.api import chance_in_words
 from ...review.hints import hint
-from ...review.wording import chance_in_words
 from ..boards import title_of
 from ..boards.base import Board
 from ..errors import UserError

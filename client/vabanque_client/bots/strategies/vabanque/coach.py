@@ -152,11 +152,8 @@ class VabanqueCoach(Coach):
             if count == 1:
                 yield "share", -0.3, f"a chip at {at} would help {who} as much as you"
             else:
-                yield (
-                    "share",
-                    -0.3 * count,
-                    f"you would share {at} with {who}, who can reach it too",
-                )
+                text = f"you would share {at} with {who}, who can reach it too"
+                yield "share", -0.3 * count, text
         else:
             yield "share", -0.3 * count, f"every rival can reach {at}, so you gain nothing on them"
             text = f"every pawn can reach {at}, so its {after:,} makes good bait for your cheat"
@@ -167,9 +164,8 @@ class VabanqueCoach(Coach):
         at, who, own = table.letter, self._who(table.visitors), self._richest(self.turn.seat)
         yield "bait", 0.3, f"a chip at {at} may lure {who} there, for you to cheat"
         yield "loot", 0.25, f"with this chip, a cheat at {at} wins {after:,} if a rival stops there"
-        if drawn := [
-            rival for rival in table.visitors if after >= self._pays(self._richest(rival))
-        ]:
+        drawn = [rival for rival in table.visitors if after >= self._pays(self._richest(rival))]
+        if drawn:
             text = f"at {after:,}, {at} is the best table for {self._who(drawn)}"
             yield "drawn", 0.4, f"{text}, so you know where to cheat"
         if self._pays(own) and (near := [r for r in table.visitors if own in self._near(r)]):
@@ -182,18 +178,12 @@ class VabanqueCoach(Coach):
         if not most:
             yield "build", 1, f"no table in your reach has chips, so {at} gives you one to walk to"
         elif table.pays == most:
-            yield (
-                "build",
-                1,
-                f"no table in your reach pays more than {at}, and it grows to {after:,}",
-            )
+            text = f"no table in your reach pays more than {at}, and it grows to {after:,}"
+            yield "build", 1, text
             yield "target", -0.4, f"another chip at {at} makes its {after:,} a target for cheats"
         elif after > most:
-            yield (
-                "build",
-                1,
-                f"a chip lifts {at} past {top}, to the best in your reach at {after:,}",
-            )
+            text = f"a chip lifts {at} past {top}, to the best in your reach at {after:,}"
+            yield "build", 1, text
         else:
             text = f"a chip at {at} gives you a second table beside {top}, so rivals must guess"
             yield "choice", 0.8, text
@@ -216,11 +206,8 @@ class VabanqueCoach(Coach):
                 text = f"a raise at {at} could pay {who} as well as you"
                 yield "share", -0.2 * pays * len(table.visitors), text
             else:
-                yield (
-                    "alone",
-                    2 * pays,
-                    f"only your pawn can reach {at}, where a raise adds {pays:,}",
-                )
+                text = f"only your pawn can reach {at}, where a raise adds {pays:,}"
+                yield "alone", 2 * pays, text
             yield from self._danger(table)
         if pays:
             yield from self._poor(table)
@@ -296,11 +283,8 @@ class VabanqueCoach(Coach):
             text = f"table {at} pays {pays:,}, the most in your reach, unless a cheat lies there"
             yield "most", 0.5 * pays, text
         else:
-            yield (
-                "gamble",
-                1,
-                f"table {at} is a gamble, but pays {pays:,} unless a cheat lies there",
-            )
+            text = f"table {at} is a gamble, but pays {pays:,} unless a cheat lies there"
+            yield "gamble", 1, text
 
     def _next_round(self, table: _Table) -> Iterator[Argument]:
         chips = self.turn.view["chips"]

@@ -2,8 +2,7 @@
 
 from vabanque_protocol.text import counted, listing
 
-from ....review.api import Review, ReviewedMove
-from ....review.wording import summarize
+from ....review.api import Review, ReviewedMove, summarize
 from ...boards.base import Board
 from ...state.recorded import RecordedGame
 
