@@ -151,6 +151,7 @@ export interface LinkCode {
   type: "link_code";
   code: string;
   ms_left: number;
+  qr?: Array<string> | undefined;
 }
 export interface StandingsRow {
   name: string;
@@ -337,7 +338,7 @@ export interface Requests {
   get_replay: { room?: string | undefined; password?: string; start?: number; };
   replay_record: { text: string; piece?: number; more?: boolean; };
   register: {  };
-  link: {  };
+  link: { qr_prefix?: string; };
   standings: { game: string; season?: number | undefined; start?: number; provisional?: boolean | undefined; };
   history: { name?: string | undefined; before?: string | undefined; };
   get_result: { room: string; };

@@ -348,6 +348,7 @@ class LinkCode(Message):
     type = "link_code"
     code: str = field(repr=False)
     ms_left: int
+    qr: list[str] | None = field(default=None, repr=False)
 
 
 @value_class

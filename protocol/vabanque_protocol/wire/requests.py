@@ -25,6 +25,12 @@ def _short(name: str, value: str) -> str:
     return value
 
 
+def _qr_text(name: str, value: str) -> str:
+    if len(value) > limits.QR_PREFIX_CHARACTERS or not value.isascii():
+        raise bad_request(f"`{name}` must be up to {limits.QR_PREFIX_CHARACTERS} ASCII characters.")
+    return value
+
+
 def _clock(name: str, value: int) -> int:
     if value and not limits.SHORTEST_TURN_MS <= value <= limits.INTEGER:
         wanted = f"0 for no clock, or {limits.SHORTEST_TURN_MS} to {limits.INTEGER}"
@@ -284,6 +290,7 @@ class Link(Request):
     """This request asks for a code with which another device signs in as the same member."""
 
     type = "link"
+    qr_prefix: Annotated[str, _qr_text] = ""
 
 
 @value_class

@@ -2,6 +2,7 @@
 
 import logging
 
+import segno
 from attrs import frozen
 
 from vabanque_protocol import STRATEGIES, limits
@@ -29,6 +30,11 @@ _CHART_POINTS = 30
 _LAST_GAMES = 5
 
 
+def _qr_rows(text: str) -> list[str]:
+    # Any mask is valid, and trying all eight is most of the work, during which no move is served.
+    return ["".join(map(str, row)) for row in segno.make_qr(text, mask=2).matrix]
+
+
 @frozen
 class ClubRequests:
     """These handlers register members, link devices, and read results, never a game under way."""
@@ -49,12 +55,14 @@ class ClubRequests:
             self._lobby.note_new_member(player)
         self._outbox.send(client, messages.Ok().encode(request_id))
 
-    def link(self, client: Client, _: requests.Link, request_id: Id) -> None:
+    def link(self, client: Client, request: requests.Link, request_id: Id) -> None:
         member = self._members.find(client.player_id)
         if member is None:
             raise Refusal(Code.NOT_ALLOWED, "Only a member can link a device. `register` first.")
         self._members.check_devices(member)
-        reply = messages.LinkCode(self._members.new_code(member), 1000 * limits.LINK_TIME)
+        code = self._members.new_code(member)
+        qr = _qr_rows(request.qr_prefix + code) if request.qr_prefix else None
+        reply = messages.LinkCode(code, 1000 * limits.LINK_TIME, qr)
         self._outbox.send(client, reply.encode(request_id))
 
     def standings(self, client: Client, request: requests.Standings, request_id: Id) -> None:

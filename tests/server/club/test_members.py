@@ -1,4 +1,5 @@
 import pytest
+import segno
 
 from tests.helpers.clients import play, seat_all
 from vabanque_protocol.limits import DAY
@@ -31,6 +32,17 @@ def test_a_link_code_brings_a_second_device_to_the_same_seat_once(stage):
     assert phone.token != ann.token
     for token in (ann.token, phone.token):
         assert stage.guest(token=token).welcome["rooms"] == [code]
+
+
+def test_a_link_code_comes_with_its_qr_code_if_asked(stage):
+    (ann,) = stage.members("Ann")
+    assert "qr" not in ann.ask("link")
+    reply = ann.ask("link", qr_prefix="http://192.0.2.9:7531/#link=")
+    wanted = segno.make_qr(f"http://192.0.2.9:7531/#link={reply['code']}", mask=2).matrix
+    assert [bytearray(map(int, row)) for row in reply["qr"]] == list(wanted)
+    for prefix in ("x" * 129, "é", 7):
+        assert "`qr_prefix` must be" in ann.ask("link", qr_prefix=prefix)["message"]
+    assert stage.guest(link=reply["code"]).welcome["name"] == "Ann"
 
 
 def test_a_code_is_good_for_minutes_and_the_host_can_issue_one(stage):
