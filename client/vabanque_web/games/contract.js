@@ -39,6 +39,7 @@
  * @property {(roster: Roster, options: any, choice: Choice) => Board} createBoard
  * @property {(scene: Scene) => string} heading Such as "Round 2 of 4 · cards".
  * @property {(scene: Scene) => string} goal
+ * @property {string} interlude What happens in the scenes in which nobody is to move.
  * @property {(scene: Scene, choice: Choice) => string} prompt What is still to be chosen.
  * @property {(move: Move, scene: Scene) => string} describeMove Such as "Lay cheat at F".
  * @property {(score: number) => string} formatScore

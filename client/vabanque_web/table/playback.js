@@ -44,6 +44,12 @@ export class Playback {
     this.#onChange();
   }
 
+  /** Jump to the live position, and let the next scene follow it without a wait. */
+  hurry() {
+    this.skip();
+    this.stop();
+  }
+
   stop() {
     clearTimeout(this.#timer);
     this.#timer = 0;

@@ -30,7 +30,7 @@ export class Table {
   #turn = h("strong");
   #goal = h("span");
   #note = h("div", { class: "note", role: "status" });
-  #log = h("span");
+  #log = h("span", { class: "newest-first" });
   #confirm = h("button", {
     type: "button",
     class: "primary",
@@ -40,7 +40,7 @@ export class Table {
   #skip = button("Skip", () => this.#playback.skip(), { class: "skip" });
   #hint = button("Hint", () => this.#giveHint(), { class: "skip" });
   #advice = h("p", { class: "advice", role: "status" });
-  #last = h("div", { class: "last" }, this.#confirm, this.#note);
+  #last = h("div", { class: "last" }, this.#confirm, this.#note, this.#skip);
   /** @type {Promise<unknown> | undefined} */
   #endingLoads;
   /** @type {import("./ending.js").Ending | undefined} */
@@ -111,7 +111,6 @@ export class Table {
           this.#log,
         ),
         this.#advice,
-        this.#skip,
         this.#hint,
       ),
       h("div", { class: "hand" }, this.board.hand),
@@ -134,7 +133,7 @@ export class Table {
       seat.bot && !seat.stand_in && !seat.open ? "" : seatNote(seat),
     );
     this.#follow();
-    const { scene, isBehind, isFlowing, log } = this.#playback;
+    const { scene, isBehind, isFlowing } = this.#playback;
     if (!scene) return;
     const mayMove = app.socket.status === "on" && !room.info?.paused_by;
     const turn = mayMove && room.turn !== this.#answered ? room.turn : undefined;
@@ -144,12 +143,12 @@ export class Table {
     this.back.update();
     setText(this.#heading, game.heading(scene));
     setText(this.#goal, game.goal(scene));
-    setText(this.#turn, this.#whoseTurn(scene));
+    const status = this.#status(scene);
+    redraw(this.#turn, status, () => status.map((words) => h("span", {}, words)));
     this.#turn.classList.toggle("lit", !!turn);
     this.#drawClock();
-    this.#skip.hidden = !isBehind;
     this.#hint.hidden = !turn || !room.hasHints;
-    redraw(this.#log, log.length, () => log.slice(-LINES_SHOWN).map((line) => h("span", {}, line)));
+    this.#drawLog();
     if (room.ending && !isBehind) this.#drawEnding();
     this.#drawConfirm();
     this.#drawNote();
@@ -208,13 +207,27 @@ export class Table {
     if (turn && this.live) announce(`Your turn. ${this.game.prompt(this.live, this.#choice)}.`);
   }
 
-  /** @param {Scene} scene */
-  #whoseTurn(scene) {
-    if (this.#turnShown) return "Your turn";
-    if (this.room.ending) return "Game over";
-    if (this.room.info?.paused_by) return "Paused";
-    const seat = scene.toMove[0] ?? this.room.mover?.seat ?? 0;
-    return `${this.roster.whose(seat, true)} turn`;
+  /**
+   * Say what is going on. A name is a part of its own, so that it alone is cut short.
+   * @param {Scene} scene
+   */
+  #status(scene) {
+    const { game, room, roster } = this;
+    if (room.info?.paused_by && !room.ending) return ["Paused"];
+    if (this.#playback.isBehind && !scene.toMove.length) {
+      return [this.#turnShown ? `${game.interlude}, then you` : game.interlude];
+    }
+    if (room.ending) return ["Game over"];
+    const seat = scene.toMove[0] ?? room.mover?.seat ?? 0;
+    return this.#turnShown || seat === roster.me ? ["Your turn"] : [roster.name(seat), "'s turn"];
+  }
+
+  #drawLog() {
+    const { log } = this.#playback;
+    const lines = log.slice(-LINES_SHOWN).reverse();
+    redraw(this.#log, log.length, () => lines.map((line) => h("span", {}, line)));
+    const newest = this.#log.firstElementChild;
+    if (newest && newest.scrollHeight > newest.clientHeight) newest.classList.add("long");
   }
 
   #drawConfirm() {
@@ -236,6 +249,7 @@ export class Table {
       note && h("span", {}, note.text),
       offers.map(([label, action]) => button(label, action)),
     ]);
+    this.#skip.hidden = !this.#playback.isBehind || this.#hasJustMoved || offers.length > 0;
     this.#note.classList.toggle("alarm", !!note?.isAlarm);
     this.#confirm.hidden = !!(note || this.#ending) || this.room.seat === undefined;
     if (this.#ending) this.#ending.element.hidden = !!note;
@@ -287,6 +301,7 @@ export class Table {
     const picked = this.element.querySelector(CHOSEN);
     if (picked instanceof HTMLElement && this.#confirm.matches(":focus-visible")) picked.focus();
     this.#answered = turn;
+    this.#playback.hurry();
     this.#hasJustMoved = true;
     setTimeout(() => {
       this.#hasJustMoved = false;

@@ -20,6 +20,8 @@ export const heading = ({ view }) => `Round ${view.round} of ${view.rounds}`;
 /** @type {Game["goal"]} */
 export const goal = () => "Most points wins. Each chip kept is a point.";
 
+export const interlude = "Scoring";
+
 /** @type {Game["prompt"]} */
 export const prompt = ({ known, toMove }) =>
   known[toMove[0]]?.hand.length === 1 ? "Choose your last card" : "Choose a card to play";

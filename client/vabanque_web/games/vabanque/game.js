@@ -20,6 +20,8 @@ export const heading = ({ view }) => `Round ${view.round} of ${ROUNDS} · ${view
 /** @type {Game["goal"]} */
 export const goal = () => `Goal: be richest after ${ROUNDS} rounds.`;
 
+export const interlude = "Payout";
+
 export const formatScore = money;
 
 /** @type {Game["prompt"]} */
