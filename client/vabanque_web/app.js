@@ -68,7 +68,28 @@ export class App {
    * @param {"join" | "watch"} [how] The history keeps this, so that a reload takes no seat.
    */
   go(code, how = "join") {
-    history[code === this.code ? "replaceState" : "pushState"](how, "", `/${code}`);
+    this.#open(`/${code}`, how, code === this.code && !location.hash);
+  }
+
+  /**
+   * Go to a page that is no room. Its fields become the address's fragment, less the empty ones.
+   * @param {Record<string, string | number | null | undefined>} fields
+   */
+  visit(fields) {
+    const given = Object.entries(fields).flatMap(([key, value]) =>
+      value ? [[key, `${value}`]] : [],
+    );
+    const hash = `#${new URLSearchParams(given)}`;
+    this.#open(`/${hash}`, null, !this.code && hash === location.hash);
+  }
+
+  /**
+   * @param {string} address
+   * @param {string | null} how
+   * @param {boolean} isHere
+   */
+  #open(address, how, isHere) {
+    history[isHere ? "replaceState" : "pushState"](how, "", address);
     this.#arrive();
   }
 

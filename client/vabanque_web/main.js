@@ -3,6 +3,7 @@
 /** @import { Screen } from "./app.js" */
 
 import { App, askServer } from "./app.js";
+import { clubScreen, fragment, takeLinkCode } from "./club/entrance.js";
 import { recall } from "./saved.js";
 import { closedScreen, entryScreen, replacedScreen, waitScreen } from "./screens/entry.js";
 import { lobbyScreen } from "./screens/lobby.js";
@@ -15,10 +16,13 @@ import { tableScreen } from "./table/load.js";
  */
 function route(app) {
   const { room, socket } = app;
+  const club = !app.code && fragment().get("club");
+  if (club === "link") return ["link", () => clubScreen(app, import("./club/link.js"))];
   if (socket.status === "replaced") return ["replaced", () => replacedScreen(app)];
   if (socket.status === "idle" || socket.status === "refused")
     return [`entry ${socket.refusal?.message}`, () => entryScreen(app)];
   if (!app.state.name || (app.code && !room)) return ["wait", waitScreen];
+  if (club) return ["club", () => clubScreen(app, import("./club/pages.js"))];
   if (!room) return ["lobby", () => lobbyScreen(app)];
   if (room.push?.view) return [`table ${room.code} ${room.seat}`, () => tableScreen(app, room)];
   if (room.ending) return ["closed", () => closedScreen(app)];
@@ -26,6 +30,8 @@ function route(app) {
   return [`waiting ${room.code}`, () => waitingScreen(app, room)];
 }
 
+takeLinkCode();
+addEventListener("popstate", takeLinkCode); // a scanner may reuse an open tab
 const fallback = { name: location.hostname, url: `${location.origin}/`, locked: false, page: "" };
 export const app = new App((await askServer()) ?? fallback, route);
 if (recall("name")) app.socket.start();

@@ -37,6 +37,9 @@ export class RequestError extends Error {
 /** @param {Refusal} error One that came unasked. It may end just a hint or a review. */
 export const isAboutAdvice = (error) => "step" in error || "seat" in error;
 
+export const openSocket = () =>
+  new WebSocket(`${location.protocol.replace("http", "ws")}//${location.host}/ws`);
+
 const offline = () => new RequestError("offline", "There is no connection just now.");
 
 /** A socket says `hello`, matches replies to requests, and reconnects for as long as it takes. */
@@ -107,7 +110,7 @@ export class Socket {
     this.#abandon();
     // A tab that slept through `replaced` must not take the seat back by itself.
     if (recall("tab") !== this.#tab) return this.#setStatus("replaced");
-    const socket = new WebSocket(`${location.protocol.replace("http", "ws")}//${location.host}/ws`);
+    const socket = openSocket();
     this.#socket = socket;
     socket.onopen = () => {
       const [name, token, password] = [recall("name"), recall("token"), recall("password")];

@@ -2,6 +2,7 @@
 
 /** @import { App, Screen } from "../app.js" */
 
+import { fragment, linkButton } from "../club/entrance.js";
 import { button, field, form, h } from "../dom.js";
 import { MOST } from "../generated/catalog.js";
 import { keep, recall } from "../saved.js";
@@ -13,7 +14,7 @@ const logo = () => h("img", { src: "/static/icon.svg", alt: "", class: "logo" })
  * @param {import("../dom.js").Child[]} children
  * @returns {Screen}
  */
-function card(...children) {
+export function card(...children) {
   return { element: h("section", { class: "entry" }, logo(), children), update() {} };
 }
 
@@ -50,6 +51,7 @@ export function entryScreen(app) {
       refusal && h("p", { class: "problem", role: "alert" }, explain(refusal)),
       h("button", { class: "primary" }, app.code ? "Sit down" : "Come in"),
     ),
+    linkButton(app),
     encryptionNote(),
   );
 }
@@ -58,7 +60,7 @@ export function entryScreen(app) {
  * Word a refusal. The server's own advice on encryption is meant for the terminal.
  * @param {{code: string, message: string}} refusal
  */
-function explain({ code, message }) {
+export function explain({ code, message }) {
   if (code !== "tls_required") return message.replace("`name`", "A name");
   return `This server takes only encrypted connections. Open https://${location.host}/ instead.`;
 }
@@ -86,10 +88,15 @@ export function encryptionNote() {
 
 /** @param {App} app */
 export function replacedScreen(app) {
+  const takeOver = () => {
+    if (fragment().get("club") === "device") app.go(""); // its code has been used
+    app.socket.start();
+  };
   return card(
     h("h1", { tabindex: -1 }, "You are playing elsewhere"),
     h("p", {}, "Another tab or device has taken over. Your games go on there."),
-    button("Play here", () => app.socket.start(), { class: "primary" }),
+    app.state.member && h("p", { class: "faint" }, "A member is on from one device at a time."),
+    button("Play here", takeOver, { class: "primary" }),
   );
 }
 

@@ -3,6 +3,7 @@
 /** @import { App, Screen } from "../app.js" */
 /** @import { RoomInfo } from "../generated/messages.js" */
 
+import { clubSection, linkButton, playerButton } from "../club/entrance.js";
 import { button, field, form, h, redraw, setText } from "../dom.js";
 import { GAMES } from "../generated/catalog.js";
 import { iconButton } from "../icons.js";
@@ -21,7 +22,7 @@ import { invitation, roomFacts, soundSwitch } from "./parts.js";
  */
 export function lobbyScreen(app) {
   const { state } = app;
-  const [mine, underWay] = [h("section"), h("section")];
+  const [mine, underWay, club] = [h("section"), h("section"), h("section")];
   const [waiting, people] = [h("ul", { class: "rows" }), h("ul", { class: "tags" })];
   const online = h("h2");
   const chat = headingWithChat(app, h("h1", { tabindex: -1 }, "Vabanque"), state.chat, (text) =>
@@ -52,7 +53,7 @@ export function lobbyScreen(app) {
   );
   const element = h(
     "div",
-    { class: "page" },
+    { class: "page lobby" },
     h(
       "header",
       { class: "bar" },
@@ -67,13 +68,8 @@ export function lobbyScreen(app) {
       "div",
       { class: "columns" },
       h("div", {}, mine, friends),
-      h(
-        "div",
-        {},
-        h("section", {}, h("h2", {}, "Play against bots"), gameTiles(app)),
-        underWay,
-        h("section", {}, online, people),
-      ),
+      h("div", {}, h("section", {}, h("h2", {}, "Play against bots"), gameTiles(app)), underWay),
+      h("div", {}, club, h("section", {}, online, people)),
     ),
   );
 
@@ -98,16 +94,13 @@ export function lobbyScreen(app) {
       open.map((row) => roomRow(app, row)),
       !open.length && h("li", { class: "faint" }, "No room is open. Make one for your friends."),
     ]);
+    redraw(club, [state.name, state.member], () => clubSection(app));
     setText(online, `Who is on (${state.online})`);
     redraw(people, [state.people, state.name], () =>
       state.people.map(({ name, program, room }) => {
         const notes = [name === state.name && "you", program && "program", room].filter(Boolean);
-        return h(
-          "li",
-          {},
-          h("bdi", {}, name),
-          notes.length > 0 && h("small", {}, notes.join(" · ")),
-        );
+        const note = notes.length > 0 && h("small", {}, notes.join(" · "));
+        return h("li", {}, playerButton(app, { name }, h("bdi", {}, name), note));
       }),
     );
   }
@@ -191,9 +184,11 @@ function openSettings(app) {
   };
   const dialog = openDialog(
     "Settings",
-    !app.state.member &&
-      form(rename, { class: "inline" }, field("Name", name), h("button", {}, "Change")),
+    app.state.member
+      ? h("p", {}, "You are ", h("bdi", {}, app.state.name), ". A member's name cannot be changed.")
+      : form(rename, { class: "inline" }, field("Name", name), h("button", {}, "Change")),
     soundSwitch(),
+    linkButton(app),
     encryptionNote(),
   );
 }

@@ -4,6 +4,7 @@
 /** @import { SeatInfo } from "../generated/messages.js" */
 /** @import { Room } from "../state.js" */
 
+import { playerButton } from "../club/entrance.js";
 import { button, h } from "../dom.js";
 import { LEVELS } from "../generated/catalog.js";
 import { seatMark } from "../icons.js";
@@ -49,12 +50,15 @@ export function heirs({ state }, room) {
 export function seatList(app, room) {
   const seats = room.seats.map((seat) => {
     const note = seat.seat === room.seat ? "you" : seatNote(seat);
-    const name = seat.name ? h("bdi", {}, seat.name) : h("span", { class: "faint" }, "Empty seat");
+    const words = [h("bdi", {}, seat.name), note && h("small", {}, note)];
+    const player = seat.stand_in ? { name: seat.name } : seat;
     return h(
       "li",
       {},
       seatMark(seat.seat),
-      h("span", {}, name, note && h("small", {}, note)),
+      seat.name
+        ? h("span", {}, playerButton(app, player, ...words))
+        : h("span", { class: "faint" }, "Empty seat", words),
       seatActions(app, room, seat),
       isAway(seat) && giveButtons(app, room, seat.seat),
     );
@@ -63,7 +67,7 @@ export function seatList(app, room) {
     h(
       "li",
       {},
-      h("span", {}, h("bdi", {}, name), h("small", {}, "watching")),
+      h("span", {}, playerButton(app, { name }, h("bdi", {}, name), h("small", {}, "watching"))),
       name !== app.state.name && kickButton(app, room, name),
     ),
   );

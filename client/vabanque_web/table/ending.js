@@ -5,6 +5,7 @@
 /** @import { PastGame } from "../generated/messages.js" */
 /** @import { Room } from "../state.js" */
 
+import { memberOffer, playerButton } from "../club/entrance.js";
 import { button, h, loadStyle, redraw } from "../dom.js";
 import { iconButton, seatMark } from "../icons.js";
 import { announce, openDialog, toast, topDialog } from "../notices.js";
@@ -53,20 +54,29 @@ export class Ending {
     return words.reverse().find((word) => this.app.state.listed.has(word));
   }
 
+  get #missesRating() {
+    return this.room.rated && this.room.seat !== undefined && !this.app.state.member;
+  }
+
   #open() {
     const { app, room } = this;
     const [scores, actions] = [h("ol", { class: "scores" }), h("div", { class: "actions" })];
     const news = h("p", { role: "status" });
+    const offer = h("div");
     const closed = "The server's host closed it, or nobody moved for too long.";
     const dialog = openDialog(
       this.#headline(),
       room.ending?.reason === "abandoned" && h("p", {}, closed),
       scores,
+      this.#missesRating && offer,
       h("div", { class: "footer" }, news, this.#waysBack(), actions),
     );
     dialog.classList.add("ending");
     app.follow(dialog, () => {
       redraw(scores, this.#result, () => this.#rows());
+      redraw(offer, app.state.member, () => [
+        memberOffer(app, "Members get a rating for games like this one."),
+      ]);
       redraw(news, room.rematchNews, () => [room.rematchNews]);
       redraw(actions, [room.rematchNews, this.#rematchCode], () => [
         button("See the board", () => dialog.close()),
@@ -113,7 +123,7 @@ export class Ending {
     const { ending, seats } = this.room;
     const scores = ending?.scores ?? [];
     const ranked = [...seats].sort((one, other) => scores[other.seat] - scores[one.seat]);
-    return ranked.map(({ seat, name }) => {
+    return ranked.map(({ seat, name, bot, stand_in }) => {
       const rounds = this.story.wonByRound.map((won) => won[seat]);
       const pieces = rounds.filter(Boolean).map((won) => {
         const piece = h("i");
@@ -128,7 +138,7 @@ export class Ending {
           "span",
           { class: "who" },
           seatMark(seat),
-          h("bdi", {}, name),
+          playerButton(this.app, stand_in ? { name } : { name, bot }, h("bdi", {}, name)),
           h("small", {}, this.#facts(seat)),
         ),
         h("b", {}, this.game.formatScore(scores[seat])),
@@ -145,6 +155,7 @@ export class Ending {
     const rated = !this.room.seats[seat].bot && ratings?.find((each) => each.seat === seat);
     const facts = [
       seat === this.room.seat && "you",
+      seat === this.room.seat && this.#missesRating && "only members get a rating",
       rated && `rating ${rated.rating} (${rated.change < 0 ? "−" : "+"}${Math.abs(rated.change)})`,
       series_wins && `won ${series_wins[seat]} of ${series_games}`,
     ];
