@@ -108,6 +108,8 @@ def review_push(review: Review, room: str | None = None) -> ReviewPush:
             level_loss=_in_units(move.level_loss),
             chance=_in_units(move.chance),
             reason=move.reason,
+            points=round(10 * move.points),
+            points_text=move.points_text,
         )
         for move in review.moves
     ]
@@ -118,6 +120,7 @@ def review_push(review: Review, room: str | None = None) -> ReviewPush:
         result=_in_units(review.result),
         skipped=review.skipped,
         worst=[move.step for move in review.worst(len(moves))],
+        summary=review.summary,
         room=room,
     )
 
@@ -126,8 +129,9 @@ def _hint(task: Map) -> HintPush:
     push = structure(YourTurn, msgpack.unpackb(task["turn"][4:]))
     _require_expert(push.game)
     joined = Joined(push.room, push.game, task["players"], task["options"], turn_ms=0)
-    found = hint(turn_of(joined, push, without_marks(push.events), seed=0), task["names"])
-    return HintPush(push.room, push.step, dict(found.move), found.reason, _in_units(found.chance))
+    found = hint(turn_of(joined, push, without_marks(push.events)), task["names"])
+    chance, fine = _in_units(found.chance), [dict(move) for move in found.fine]
+    return HintPush(push.room, push.step, dict(found.move), found.text, chance, fine)
 
 
 def _require_expert(game: str) -> None:

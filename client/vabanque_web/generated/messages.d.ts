@@ -262,6 +262,7 @@ export interface HintPush {
   move: Record<string, any>;
   text: string;
   chance: number;
+  fine: Array<Record<string, any>>;
 }
 export interface MoveReview {
   step: number;
@@ -271,6 +272,8 @@ export interface MoveReview {
   level_loss: number;
   chance: number;
   reason: string;
+  points: number;
+  points_text: string;
 }
 export interface ReviewPush {
   type: "review";
@@ -280,7 +283,7 @@ export interface ReviewPush {
   result: number;
   skipped: Array<number>;
   worst: Array<number>;
-  summary?: Array<string> | undefined;
+  summary: Array<string>;
   room?: string | undefined;
 }
 export interface ReviewProgress {

@@ -250,6 +250,7 @@ class HintPush(Message):
     move: Map
     text: str
     chance: int
+    fine: list[Map]
 
 
 @value_class
@@ -263,6 +264,8 @@ class MoveReview:
     level_loss: int
     chance: int
     reason: str
+    points: int  # in tenths of the game's score
+    points_text: str
 
 
 @value_class
@@ -276,7 +279,7 @@ class ReviewPush(Message):
     result: int
     skipped: list[int]
     worst: list[int]
-    summary: list[str] | None = None
+    summary: list[str]
     room: str | None = None
 
 

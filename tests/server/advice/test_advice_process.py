@@ -10,9 +10,6 @@ import pytest
 import vabanque
 from tests.helpers.advice import against_bots, random_record, upload
 from tests.helpers.processes import ends, linux_only, server_thread
-from vabanque_client.bots.api import turn_rng
-from vabanque_client.review.api import review_with_progress
-from vabanque_client.review.hints import hint
 from vabanque_server.advice_process import AdviceProcess
 
 SHORT = random_record(moves=7, rounds=1).dumps()
@@ -34,8 +31,9 @@ def patch_child(tmp_path, monkeypatch):
     return patch
 
 
-def on_the_wire(value):
-    return pytest.approx(10_000 * value, abs=1) if type(value) is float else value
+def on_the_wire(name, value):
+    units = 10 if name == "points" else 10_000
+    return pytest.approx(units * value, abs=1) if type(value) is float else value
 
 
 def test_a_hint_and_a_review_are_those_of_the_public_api(server, connect):
@@ -48,18 +46,21 @@ def test_a_hint_and_a_review_are_those_of_the_public_api(server, connect):
     ann.move(turn)
     ann.play_to_the_end()
     record = vabanque.load_record(json.dumps(ann.ask("get_record", room=code)["record"]))
-    known = attrs.evolve(record.turn(turn["step"]), rng=turn_rng(0, 0, turn["step"]))
-    assert hinted["move"] in turn["legal"]
+    own = vabanque.hint(record.turn(turn["step"]), record.names)
+    assert (hinted["move"], hinted["fine"], hinted["text"]) == (own.move, own.fine, own.text)
     assert (hinted["room"], hinted["step"]) == (code, turn["step"])
-    assert hinted["chance"] == pytest.approx(10_000 * hint(known, record.names).chance, abs=3000)
+    assert hinted["chance"] == round(10_000 * own.chance)
 
     assert ann.ask("review", room=code, seat=1)["type"] == "ok"
-    expected, review = review_with_progress(record, 1), ann.expect("review", "error")
+    expected, review = vabanque.review(record, 1), ann.expect("review", "error")
     assert (review["room"], review["seat"], review["start"]) == (code, 1, 3333)
-    assert review["result"] == round(10_000 * expected.result)
+    assert (review["result"], review["summary"]) == (
+        round(10_000 * expected.result),
+        expected.summary,
+    )
     assert review["worst"][:3] == [move.step for move in expected.worst()]
     assert review["moves"] == [
-        {name: on_the_wire(value) for name, value in attrs.asdict(move).items()}
+        {name: on_the_wire(name, value) for name, value in attrs.asdict(move).items()}
         for move in expected.moves
     ]
     progress = [(m["done"], m["total"]) for m in ann.all("review_progress") if m["total"]]
