@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.helpers.lessons import shown_too_early
 from tests.helpers.processes import run
 from vabanque_client.terminal.boards import BOARDS
 from vabanque_client.terminal.frontends import layout
@@ -17,14 +18,14 @@ from vabanque_protocol.wire.address import Address
 FACTS = {
     "vabanque": {
         "The casino": ("Bo's at C and Cy's at E", "C: 0 in chips; pawns: Bo", "pawns: Cy; walk 4"),
-        "Chips": ("four chips of 5", "Table B: 0 in chips; walk 1."),
+        "Chips": ("four chips worth 5", "Table B: 0 in chips; walk 1."),
         "Chips belong to nobody": ("holds 10", "Cy puts 5 on table B", "B: 10 in"),
         "Your reach": ("F and G are too far", "F: 10 in chips. Table G: 0 in chips."),
         "Your last chip": ("B holds 20", "B: 20 in"),
         "The raise": ("three cards", "raise, cheat, bluff in hand"),
         "The cheat": ("Bo has put 15 and a card on D", "D: 15 in chips; cards: Bo's card;"),
         "The bluff": ("F, which holds 15", "F: 15 in chips; cards: Cy's card."),
-        "The walk": ("a card at B", "B: 25 in chips; cards: your raise, Bo's card; walk 1."),
+        "The walk": ("Bo's card at B", "B: 25 in chips; cards: your raise, Bo's card; walk 1."),
         "Your bluff scares": (
             "to G, which holds only 5",
             "G: 5 in chips; pawns: Cy",
@@ -36,29 +37,27 @@ FACTS = {
             "holds 25, doubled by a raise: 50,000. You get 50,000.",
         ),
         "Your cheat steals": ("30,000 go to you", "takes Bo's share. You get 30,000.", "Bo 0,"),
-        "What the bluff cost Cy": (
-            "F would have paid 30,000",
-            "F: 15 in chips; cards: Cy's raise, your bluff.",
-            "Cy gets 5,000.",
-        ),
         "The next round": ("You lead with 80,000", "money: you 80,000, Cy 5,000, Bo 0."),
         "Crowded tables": ("each is paid in full",),
     },
     "riffifi": {
-        "Chips and cards": ("12 chips", "Supply: 12 red, 12 yellow, 12 blue, 12 orange, 12 green"),
+        "The robbery": ("12 chips", "Supply: 12 red, 12 yellow, 12 blue, 12 orange, 12 green"),
         "Play a card": ("a high one", "Your hand: red 1 3 7,"),
-        "You collect": ("took 7 red", "You take 7 red from the supply."),
-        "Knocked out": ("Bo's yellow 3", "Bo's yellow 3 knocks out your yellow 8."),
-        "Knock one out": ("Cy's blue 5", "Cy: 0 points; face up: blue 5;"),
+        "Your loot": ("collected 7 red", "You take 7 red from the supply."),
+        "The risk": ("your yellow 8", "yellow 4 8,"),
+        "Knock one out": (
+            "Cy's blue 5",
+            "Bo's yellow 3 knocks out your yellow 8.",
+            "Cy: 0 points; face up: blue 5;",
+        ),
         "When the supply runs out": (
-            "only 4 blue, and Bo has 6",
+            "only 4 blue left, and Bo has 6",
             "Your blue 2 knocks out Cy's blue 5.",
             "Supply: 5 red, 9 yellow, 4 blue,",
             "face up: orange 6; loot: 3 yellow, 6 blue.",
         ),
-        "Taken from a rival": ("3 from Bo", "You take 7 blue: 4 from the supply, 3 from Bo."),
-        "A safe card": ("Cy has all 12 green", "yellow 6; loot: 12 green.", "green 1 2 3."),
-        "Guard your chips": (
+        "A safe card": ("3 from Bo", "4 from the supply, 3 from Bo.", "green 1 2 3."),
+        "Guard your loot": (
             "4 of your 7",
             "You take 3 green from Cy.",
             "Supply: 3 yellow, 6 orange.",
@@ -104,28 +103,38 @@ def test_what_each_step_says_is_on_the_screen_and_true(game, paced, tmp_path):
         assert [fact for fact in facts if fact not in shown] == []
         assert step.text in learner.text
         assert len(paragraphs([step.text], 72)) <= 3
-        assert learner.text.count("Goal: ") == 1
+        assert learner.text.count("Goal: ") == bool(topics)  # the first step states it
         assert list(room.scene.known) == [0]
         topics.append(step.topic)
     assert topics == list(FACTS[game])
     assert f"1 Play {BOARDS[game].title} against easy bots" in learner.text
 
 
-@pytest.mark.parametrize(("word", "topic"), [("walk", "Your reach"), ("cheat", "The raise")])
-def test_the_board_shows_no_word_before_the_step_that_explains_it(word, topic, tmp_path):
-    learner = Learner(tmp_path)
-    for screen, step in learner.steps("vabanque"):
-        for shown in (learner.text, " ".join(screen.describe())):
-            assert (word in shown.replace(step.text, "")) == (step.topic == topic)
-        if step.topic == topic:
-            break
+@pytest.mark.parametrize("window", [(72, 22), (140, 50), "plain"])
+@pytest.mark.parametrize("game", BOARDS)
+def test_no_term_is_shown_before_the_step_that_explains_it(game, window, tmp_path):
+    learner, screens = Learner(tmp_path, paced=window != "plain"), []
+    shell = learner.shell
+    shell.enter(f"learn {game}")
+    while isinstance(screen := shell.screen, LessonScreen):
+        if window == "plain":
+            log = map(text_of, screen.room.log)
+            screens.append(" ".join([*log, screen.title(), *screen.describe()]))
+        else:
+            shown = " ".join(map(text_of, layout.above_input(shell, *window)))
+            screens.append(" ".join([shown, *screen.completions()]))
+        learner.time += 100
+        if not screen.tick():
+            shell.enter(screen.step.move)
+    assert shown_too_early(game, screens) == {}
 
 
 @pytest.mark.parametrize("game", BOARDS)
 def test_any_other_line_gets_a_sentence_and_changes_nothing(game, tmp_path):
     learner = Learner(tmp_path)
     for screen, step in learner.steps(game):
-        others = {*screen.completions(), "chip z", "red 9", "walk 0", "what?"} - {step.move}
+        legal = map(screen.room.board.command, screen.room.turn.legal)
+        others = {*legal, "chip z", "red 9", "walk 0", "what?"} - {step.move}
         for typed in others | ({"next"} if step.move else set()):
             learner.shell.enter(typed)
             assert learner.shell.message
@@ -144,13 +153,16 @@ def test_a_lesson_can_be_left_at_every_step(game, tmp_path):
         assert "Play against bots now" in learner.text
 
 
-def test_the_offer_is_for_a_first_visit_and_moves_no_number(tmp_path):
+def test_the_lesson_comes_first_on_a_first_visit_and_moves_no_number(tmp_path):
     first = Learner(tmp_path)
-    assert "First time? Type learn, or 6," in first.text
-    assert first.shell.screen.selected == "1"
+    assert "▶ 6 Learn to play 1 Play against bots now 2 Host" in first.text
+    assert first.shell.screen.selected == "6"
+    first.shell.enter("4")
+    assert first.shell.screen.title() == "Address"
     Profile(tmp_path, pytest.fail).save(visited=Address("club", 7531))
     text = Learner(tmp_path).text
     assert "First time" not in text
+    assert "▶ 1 Play against bots now" in text
     assert "4 Type an address 5 Go back to club 6 Change your name" in text
     assert "7 Learn to play" in text
 

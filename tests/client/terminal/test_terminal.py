@@ -39,7 +39,7 @@ def is_given_back(window):
 def test_a_newcomer_plays_vabanque_against_bots_to_the_replay(window, tmp_path):
     ann = window("--fast")
     ann.wait_for("Play against bots now")
-    ann.enter("")
+    ann.enter("1")
     ann.wait_for("Bots +medium")
     ann.enter("")
     ann.wait_for("Your turn")

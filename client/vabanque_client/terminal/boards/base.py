@@ -28,7 +28,7 @@ class GameScene(Generic[V, S]):
     words: Sequence[str] = ()
     recap: Sequence[str] = ()  # stays in view, where the log would scroll it away
     hold: float = 0.0  # seconds that a person needs to follow it
-    hidden: Collection[str] = ()  # parts of the board that a lesson has yet to explain
+    hidden: Collection[str] = ()  # the terms that a lesson has yet to explain
 
 
 @define

@@ -8,6 +8,7 @@ from attrs import define
 from vabanque_protocol.text import fold, isolate, listing
 
 from ..boards import BOARDS
+from ..boards.lesson import CLOSING_WORDS
 from ..errors import unknown_name
 from ..screens.base import Command
 from ..screens.game.lesson import LessonScreen
@@ -62,7 +63,7 @@ class LessonNavigator:
             Command("menu", "Go to the start screen", lambda _: self._back()),
         ]
         intro = [
-            f"You know enough {board.title} for a real game, where every move is your choice.",
+            CLOSING_WORDS.format(title=board.title),
             "",
             "There, hint suggests a move and says why, and ? gives the rules.",
         ]

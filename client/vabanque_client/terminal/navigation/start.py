@@ -52,9 +52,10 @@ class StartNavigator:
         ]
         games = [f"{board.title}: {board.pitch}." for board in BOARDS.values()]
         intro = ["Board games of hidden cards. You need not know their rules.", "", *games]
-        if is_newcomer(self._profile):
-            intro += ["", f"First time? Type learn, or {len(items)}, for a short guided game."]
-        self._shell.show(Menu("Vabanque", intro, items, other=self._ask_address))
+        first = len(items) if is_newcomer(self._profile) else None
+        if first:
+            intro += ["", "First time? Press Enter, or type learn, for a short guided game."]
+        self._shell.show(Menu("Vabanque", intro, items, other=self._ask_address, first=first))
 
     def _item(self, address: Address, words: str) -> Command:
         return Command(str(address), words, lambda _: self.connector.go_to(Endpoint(address)))

@@ -17,6 +17,7 @@ class Menu(Screen):
     _items: list[Command]
     _back: Callable[[], None] | None = None
     _other: Callable[[str], None] | None = None
+    _first: int | None = None  # the number of an item that stands above the rest, and keeps it
 
     def arrow_hint(self) -> str:
         return "↑↓ choose · Enter go"
@@ -26,10 +27,13 @@ class Menu(Screen):
 
     def draw(self, width: int, height: int) -> list[Line]:
         rows = [[], *indented(self._intro, width), []]
-        for number, item in enumerate(self._items, start=1):
+        for number in self._numbers():
+            item = self._items[number - 1]
             picked = height > 0 and self.selected == str(number)
             rows.append(line(f"  {'▶' if picked else ' '} ", "turn"))
             rows[-1] += line(f" {number}  {item.help} ", "selected" if picked else "")
+            if number == self._first:
+                rows.append([])
         return rows
 
     def prompt(self) -> Line:
@@ -41,7 +45,7 @@ class Menu(Screen):
         return named + ([Command("back", "goes back", lambda _: back(), "escape")] if back else [])
 
     def choices(self) -> list[list[str]]:
-        return [[str(number + 1)] for number in range(len(self._items))]
+        return [[str(number)] for number in self._numbers()]
 
     def handle_text(self, typed: str) -> None:
         if [typed.strip()] in self.choices():
@@ -50,3 +54,6 @@ class Menu(Screen):
             self._other(typed)
         else:
             super().handle_text(typed)
+
+    def _numbers(self) -> list[int]:
+        return sorted(range(1, len(self._items) + 1), key=lambda number: number != self._first)

@@ -33,12 +33,12 @@ def draw(
     else:
         left = _hand(scene, roster, step, chosen)
     gap: list[Line] = [[]] if height >= _TALL else []
-    played = _played(scene.view, step)
+    played = [] if "played" in scene.hidden else _played(scene.view, step)
     panel = 9 + HIGHEST * step
     return [
         *_players(scene, roster, min(width, 124)),
         *gap,
-        line(f"  {goal(scene.view)}", "faint"),
+        [] if "goal" in scene.hidden else line(f"  {goal(scene.view)}", "faint"),
         *gap,
         *beside((left, min(width, 124) - panel), (played, panel)),
     ]
@@ -48,12 +48,12 @@ def describe(scene: RiffifiScene, roster: Roster) -> list[str]:
     view = scene.view
     up = {card["seat"]: name(card) for card in view["face_up"]}
     lines = [f"Supply: {_chips(view['supply'])}."]
-    lines += [
-        f"{roster.names[seat]}: {points} points; face up: {up.get(seat, 'none')}; "
-        f"loot: {_chips(view['loot'][seat])}."
-        for seat, points in enumerate(view["points"])
-    ]
-    lines.append(f"Played this round: {_by_colour(view['played'])}.")
+    for seat, points in enumerate(view["points"]):
+        facts = {"face up": up.get(seat, "none"), "loot": _chips(view["loot"][seat])}
+        told = "".join(f"; {term}: {facts[term]}" for term in facts if term not in scene.hidden)
+        lines.append(f"{roster.names[seat]}: {points} points{told}.")
+    if "played" not in scene.hidden:
+        lines.append(f"Played this round: {_by_colour(view['played'])}.")
     for seat, own in scene.known.items():
         lines.append(f"{roster.whose(seat, first=True)} hand: {_by_colour(own['hand'])}.")
     return lines
@@ -80,8 +80,9 @@ def _players(scene: RiffifiScene, roster: Roster, width: int) -> list[Line]:
     def chips(counts: Mapping[str, int | str]) -> Line:
         return [part for c in COLOURS for part in line(f"{counts[c] or '·':>{column}}", c)]
 
+    first = "" if "face up" in scene.hidden else "face up"
     rows = [
-        line(f"{'':{name_width + 2}} face up ", "faint")
+        line(f"{'':{name_width + 2}} {first:8}", "faint")
         + chips({colour: colour for colour in COLOURS})
         + line("  chips  points", "faint")
     ]

@@ -21,69 +21,73 @@ _DEAL = [
 
 _STEPS = [
     Step(
-        "Chips and cards",
-        "There are five colours. Each has 12 chips, now in the supply, and cards from 1 to 8. "
-        "Your hand is secret. You play its cards to take chips, and each chip that you hold "
-        "at a round's end is a point.",
+        "The robbery",
+        "You, Bo and Cy rob the supply: five heaps of 12 chips, one for each colour. Each chip "
+        "that you hold when a round ends is a point. Most points wins.",
+        teaches=["supply", "chip", "point"],
     ),
     Step(
         "Play a card",
-        "On your turn you lay one card face up. If it still lies there at your next turn, you "
-        "take its value in chips of its colour. Try a high one.",
+        "On your turn, play one card face up. If it is still there at your next turn, you "
+        "collect that many chips of its colour. Try a high one.",
         "red 7",
+        "your red 7",
         ["blue 6", "green 4"],
+        teaches=["face up", "collect"],
     ),
     Step(
-        "You collect",
-        "Your red 7 stayed face up, so you took 7 red chips from the supply. That happens by "
-        "itself as your turn begins. Now try for even more.",
+        "Your loot",
+        "Your red 7 stayed face up, so you collected 7 red chips from the supply. They are your "
+        "loot, and lie beside your name.",
+        teaches=["loot"],
+    ),
+    Step(
+        "The risk",
+        "Only one card of a colour can lie face up. When two meet, the lower knocks out the "
+        "higher, which collects nothing. Risk your yellow 8, and watch.",
         "yellow 8",
+        "your yellow 8",
         ["yellow 3", "blue 5"],
-    ),
-    Step(
-        "Knocked out",
-        "Bo's yellow 3 knocked out your yellow 8, so you got nothing. Only one card of a colour "
-        "can lie face up: the higher is turned down, whichever came first. High cards win "
-        "more, and low cards are safer.",
+        teaches=["knock out"],
     ),
     Step(
         "Knock one out",
-        "You can do the same. Cy's blue 5 lies face up, and is about to take 5 chips. Knock it "
-        "out with a lower blue.",
+        "Bo's yellow 3 knocked out your 8, so you got nothing. Now you do it. Cy's blue 5 is "
+        "about to collect 5 chips. Knock it out with a lower blue.",
         "blue 2",
+        "your blue 2",
         ["orange 6", "green 8"],
     ),
     Step(
         "When the supply runs out",
-        "Cy got nothing, and your blue 2 took 2. Now the supply has only 4 blue, and Bo has 6. "
-        "What the supply cannot pay comes from the rival with most of that colour. Ask for 7.",
+        "The supply has only 4 blue left, and Bo has 6. What the supply lacks, you steal from "
+        "the rival with most of that colour. Go for 7.",
         "blue 7",
+        "your blue 7",
         ["red 5", "yellow 6"],
-    ),
-    Step(
-        "Taken from a rival",
-        "You took 7 blue: 4 from the supply, and 3 from Bo. So a chip is not yours for good "
-        "until the round ends.",
+        teaches=["steal"],
     ),
     Step(
         "A safe card",
-        "A card is safe once every lower one of its colour is played, or in your own hand. You "
-        "hold green 1 and 2, so nobody can knock out your green 3. And Cy has all 12 green.",
+        "You stole 3 from Bo. A card is safe when all lower ones of its colour are played or in "
+        "your hand. You hold green 1 and 2, so your 3 is safe.",
         "green 3",
+        "your green 3",
         ["red 4", "orange 7"],
+        teaches=["safe", "played"],
     ),
     Step(
-        "Guard your chips",
-        "That took 3 green from Cy. But see Bo's red 4: the supply has no red left, so it "
-        "would take 4 of your 7. Knock it out.",
+        "Guard your loot",
+        "That stole 3 green from Cy. But look out: the supply has no red left, so Bo's red 4 "
+        "would steal 4 of your 7. Knock it out.",
         "red 1",
+        "your red 1",
         ["orange 2", "yellow 5"],
     ),
     Step(
         "The round's end",
-        "You kept your red, and hold 20 chips. Play goes on until the hands are empty; your "
-        "last card has no next turn, so it can only spoil. Then each chip is a point. A longer "
-        "game deals anew for each round.",
+        "You hold 20 chips. They become points when all hands are empty. Your last card has no "
+        "next turn, so it collects nothing, but it can knock one out.",
     ),
 ]
 

@@ -57,7 +57,8 @@ class VabanqueBoard(GameBoard[ShownView, VabanquePrivate, VabanqueEvent, Vabanqu
         return f"{drawing.GOAL}."
 
     def heading(self, scene: VabanqueScene) -> str:
-        return f"round {scene.view['round']} of {ROUNDS} · {scene.view['phase']}"
+        count, phase = f"round {scene.view['round']} of {ROUNDS}", scene.view["phase"]
+        return count if phase.removesuffix("s") in scene.hidden else f"{count} · {phase}"
 
     def draw(
         self, scene: VabanqueScene, width: int, height: int, chosen: VabanqueMove | None

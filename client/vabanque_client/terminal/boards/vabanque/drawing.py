@@ -18,10 +18,10 @@ _NAME_WIDTHS = (24, 12, 6, 3)
 _RECAP_ROWS, _NOTE_ROWS = 3, 4
 GOAL = f"Goal: be richest after {rules.ROUNDS} rounds"
 _LEGEND = {
-    "chips": "After each letter: its chips",
-    "pawns": "● pawn",
-    "cards": "▮ card",
-    "reach": "walk 2: two steps away",
+    "chip": "After each letter: its chips",
+    "pawn": "● pawn",
+    "card": "▮ card",
+    "walk": "walk 2: two steps away",
 }
 
 
@@ -57,7 +57,9 @@ def draw(
 
     inside = _players(scene, roster, 2 * wide)
     below = [line(f"{GOAL}.", "faint")]
-    if len(inside) < 2 * tall:
+    if "goal" in scene.hidden:
+        below = []
+    elif len(inside) < 2 * tall:
         inside, below = [line(GOAL.center(2 * wide), "faint"), *inside], []
     players = centred(inside, 2 * tall), 2 * wide
     left = boxes[top + right + bottom :][::-1]
@@ -85,7 +87,7 @@ def describe(scene: VabanqueScene, roster: Roster) -> list[str]:
     money = ", ".join(f"{roster.who(seat)} {view['money'][seat]:,}" for seat in view["order"])
     lines = [f"Order and money: {money}."]
     for table, chips in enumerate(view["chips"]):
-        parts = [f"Table {LETTERS[table]}: {chips} in chips"]
+        parts = [] if "chip" in scene.hidden else [f"{chips} in chips"]
         if pawns := [roster.who(seat) for seat, at in enumerate(view["pawns"]) if at == table]:
             parts.append(f"pawns: {', '.join(pawns)}")
         if cards := _cards(scene, table):
@@ -93,14 +95,14 @@ def describe(scene: VabanqueScene, roster: Roster) -> list[str]:
             parts.append(f"cards: {', '.join(owners)}")
         if table in steps:
             parts.append(f"walk {steps[table]}")
-        lines.append("; ".join(parts) + ".")
+        lines.append(f"Table {LETTERS[table]}: {'; '.join(parts) or 'empty'}.")
     if own := _own_cards(scene, roster):
         lines.append(own)
     return lines
 
 
 def _shown_reach(scene: VabanqueScene, roster: Roster) -> dict[int, int]:
-    return {} if "reach" in scene.hidden else reach(scene.view, roster.me)
+    return {} if "walk" in scene.hidden else reach(scene.view, roster.me)
 
 
 def _recap(sentences: Sequence[str], width: int, height: int) -> Line:
@@ -209,10 +211,11 @@ def _card_counts(names: Sequence[str], width: int) -> str:
 
 def _players(scene: VabanqueScene, roster: Roster, width: int) -> list[Line]:
     view, rows, name_width = scene.view, [], min(width - 22, 32)
+    has_chips = "chip" not in scene.hidden
     for seat in view["order"]:
         label = roster.label(seat)
         name = f"{roster.short(seat, name_width - len(label) - 1)} {label}"
-        left = view["chips_left"][seat] if view["phase"] == "chips" else 0
+        left = view["chips_left"][seat] if view["phase"] == "chips" and has_chips else 0
         rows.append(
             line(" ▶ " if seat in scene.to_move else "   ", "turn")
             + cell(name, name_width, f"seat{seat}")
@@ -224,10 +227,10 @@ def _players(scene: VabanqueScene, roster: Roster, width: int) -> list[Line]:
 
 
 def _own_cards(scene: VabanqueScene, roster: Roster) -> str:
-    if roster.me is None or roster.me not in scene.known or "cards" in scene.hidden:
+    if roster.me is None or roster.me not in scene.known or "card" in scene.hidden:
         return ""
     own = scene.known[roster.me]
     cards = [f"{card['card']} at {LETTERS[card['table']]}" for card in own["laid"]]
-    if own["hand"]:
-        cards.append(f"{', '.join(own['hand'])} in hand")
+    if held := [card for card in own["hand"] if card not in scene.hidden]:
+        cards.append(f"{', '.join(held)} in hand")
     return f"Your cards: {'; '.join(cards)}."

@@ -38,6 +38,7 @@ class LessonScreen(GameScreen):
             Setup.of(game, len(names), lesson.options), lesson.deals, [], names, 0, shell
         )
         super().__init__(self._offline.room, shell.now)
+        self._lesson = lesson
         self._steps = lesson.steps
         self._shell = shell
         self._finished = finished
@@ -97,7 +98,10 @@ class LessonScreen(GameScreen):
         ]
 
     def completions(self) -> list[str]:
-        return super().completions() if self.step.move else []
+        return [self.step.move] if self.my_turn else []
+
+    def choices(self) -> list[list[str]]:
+        return [[self.step.move]] if self.my_turn else []
 
     def handle_text(self, typed: str) -> None:
         if self.step.move and not typed.strip():
@@ -112,8 +116,8 @@ class LessonScreen(GameScreen):
     @property
     def _scene(self) -> Scene:
         assert self.room.scene
-        later = self._steps[self._at + 1 :]
-        return evolve(self.room.scene, hidden=[step.explains for step in later if step.explains])
+        told = self._at if self._caught_up else self._at - 1
+        return evolve(self.room.scene, hidden=self._lesson.hidden_at(told))
 
     @property
     def _caught_up(self) -> bool:
@@ -147,8 +151,8 @@ class LessonScreen(GameScreen):
             self._finished()
             return
         self._at += 1
-        room.stop_at = self.step.at
-        for typed in [done.move, *done.replies] if done.move else []:
+        room.stop_at = self.step.stops_at
+        for typed in done.moves:
             legal = {room.board.command(move): move for move in self._offline.turn().legal}
             self._offline.play(legal[typed])
         if not self._shell.paced:
