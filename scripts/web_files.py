@@ -19,6 +19,7 @@ from typing import (
 
 import attrs
 
+from scripts.web_lessons import lesson_json
 from vabanque_client.terminal.boards import BOARDS
 from vabanque_client.terminal.settings import LEVELS
 from vabanque_protocol import limits
@@ -37,6 +38,7 @@ _TYPED_EXAMPLES = re.compile(r": \w+ [A-L\d](?:, \w+ [A-L\d])*(?=\.)")
 def web_files() -> dict[Path, str]:
     files = {WEB / "generated/catalog.js": _catalog(), WEB / "generated/messages.d.ts": _messages()}
     files[WEB / "generated/rules.json"] = _rules()
+    files |= {WEB / f"generated/{game}-lesson.json": lesson_json(game) for game in BOARDS}
     return files | {WEB / f"generated/{game}.d.ts": _game_types(game) for game in GAMES}
 
 

@@ -5,6 +5,7 @@
 
 import { GAMES } from "./generated/catalog.js";
 import { chime, toast, topDialog } from "./notices.js";
+import { keep } from "./saved.js";
 
 // The table shows these for as long as they hold.
 const SHOWN_AT_THE_TABLE = ["paused", "rematch"];
@@ -34,6 +35,7 @@ export function tellNews(app, message) {
       if (!isHere) toast(`${title} has started in room ${code}.`, open);
       break;
     case "game_over":
+      if (room?.seat !== undefined) keep(`knows ${room.joined.game}`, "yes"); // so no lesson is urged
       if (room && !isHere) toast(`${title} has ended in room ${code}.`, open);
       break;
     case "notice":

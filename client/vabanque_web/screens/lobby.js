@@ -12,7 +12,7 @@ import { keep } from "../saved.js";
 import { headingWithChat } from "./chat.js";
 import { encryptionNote, nameInput } from "./entry.js";
 import { openNewRoom } from "./new-room.js";
-import { invitation, roomFacts, soundSwitch } from "./parts.js";
+import { invitation, learn, lessonOffer, roomFacts, soundSwitch } from "./parts.js";
 
 /** @typedef {[RoomInfo, "Your turn" | "Your seat" | "Open" | "Join" | "Watch"]} Row */
 
@@ -25,6 +25,9 @@ export function lobbyScreen(app) {
   const [mine, underWay, club] = [h("section"), h("section"), h("section")];
   const [waiting, people] = [h("ul", { class: "rows" }), h("ul", { class: "tags" })];
   const online = h("h2");
+  const offer = lessonOffer(app);
+  const lessons = button("Learn to play", () => learn(app));
+  const tiles = gameTiles((game) => openNewRoom(app, game));
   const chat = headingWithChat(app, h("h1", { tabindex: -1 }, "Vabanque"), state.chat, (text) =>
     app.ask("lobby_say", { text }),
   );
@@ -64,17 +67,20 @@ export function lobbyScreen(app) {
       ),
       iconButton("menu", "Settings", () => openSettings(app)),
     ),
+    offer.element,
     h(
       "div",
       { class: "columns" },
       h("div", {}, mine, friends),
-      h("div", {}, h("section", {}, h("h2", {}, "Play against bots"), gameTiles(app)), underWay),
+      h("div", {}, h("section", {}, h("h2", {}, "Play against bots"), tiles, lessons), underWay),
       h("div", {}, club, h("section", {}, online, people)),
     ),
   );
 
   function update() {
     chat.update();
+    offer.update();
+    lessons.hidden = !offer.element.hidden;
     const seated = [...state.rooms.values()].filter((room) => !room.ending);
     seated.sort((one, other) => Number(!one.turn) - Number(!other.turn));
     /** @type {Row[]} */
@@ -107,12 +113,12 @@ export function lobbyScreen(app) {
   return { element, update };
 }
 
-/** @param {App} app */
-function gameTiles(app) {
+/** @param {(game: string) => unknown} choose */
+export function gameTiles(choose) {
   const tiles = Object.entries(GAMES).map(([name, game]) =>
     h(
       "button",
-      { type: "button", class: "tile", onclick: () => openNewRoom(app, name) },
+      { type: "button", class: "tile", onclick: () => choose(name) },
       h("img", { src: `/static/games/${name}/cover.svg`, alt: "" }),
       h("strong", {}, game.title),
       h("span", {}, game.pitch),

@@ -2,7 +2,7 @@
 
 /** @import { App } from "../app.js" */
 
-import { h, setText } from "../dom.js";
+import { button, h, setText } from "../dom.js";
 import { GAMES } from "../generated/catalog.js";
 import { iconButton } from "../icons.js";
 import { openDialog, toast } from "../notices.js";
@@ -104,8 +104,42 @@ export function soundSwitch() {
   );
 }
 
-/** @param {string} game */
-export async function openRules(game) {
+/**
+ * Open a game's lesson, or with no game the choice of one. Its code loads only now.
+ * @param {App} app
+ * @param {string} [game]
+ */
+export const learn = (app, game) =>
+  import("../lessons/open.js")
+    .then(({ openLesson }) => openLesson(app, game))
+    .catch(() => toast("The lesson did not load.", ["Try again", () => location.reload()]));
+
+/**
+ * Build the offer of a lesson, which shows until the player knows the game, or else any game.
+ * @param {App} app
+ * @param {string} [game]
+ */
+export function lessonOffer(app, game) {
+  const element = h(
+    "button",
+    { type: "button", class: "row offer", onclick: () => learn(app, game) },
+    h(
+      "span",
+      {},
+      `First time${game ? ` at ${GAMES[game].title}` : " here"}?`,
+      h("small", {}, game ? "A short lesson while you wait" : "A lesson takes about 3 minutes"),
+    ),
+    h("em", { class: "badge lit" }, "Learn"),
+  );
+  const games = game ? [game] : Object.keys(GAMES);
+  return { element, update: () => (element.hidden = games.some((it) => recall(`knows ${it}`))) };
+}
+
+/**
+ * @param {App} app
+ * @param {string} game
+ */
+export async function openRules(app, game) {
   const all = await fetch("/static/generated/rules.json").then(
     (response) => response.json(),
     () => toast("The rules did not load. Try again when the connection is back."),
@@ -115,5 +149,7 @@ export async function openRules(game) {
     h("h3", {}, heading),
     h("p", {}, text),
   ]);
-  openDialog(`How to play ${GAMES[game].title}`, sections);
+  const lesson = button("Learn on the board", () => learn(app, game), { class: "primary" });
+  const dialog = openDialog(`How to play ${GAMES[game].title}`, lesson, sections);
+  app.follow(dialog, () => (lesson.hidden = !!app.room?.mover)); // it never covers a live board
 }

@@ -10,7 +10,7 @@ import { toast } from "../notices.js";
 import { loadTable } from "../table/load.js";
 import { headingWithChat } from "./chat.js";
 import { levelChoice, seatBots, USUAL_LEVEL } from "./new-room.js";
-import { backButton, invitation, openRules, roomFacts, toggle } from "./parts.js";
+import { backButton, invitation, lessonOffer, openRules, roomFacts, toggle } from "./parts.js";
 import { heirs, leaveButton, seatList } from "./seats.js";
 
 /**
@@ -25,6 +25,7 @@ export function waitingScreen(app, room) {
     app.ask("say", { room: code, text }),
   );
   const back = backButton(app);
+  const offer = lessonOffer(app, joined.game);
   const [seats, guests, start] = [
     h("div", { class: "stack" }),
     h("section"),
@@ -40,8 +41,9 @@ export function waitingScreen(app, room) {
       { class: "bar" },
       back.element,
       chat.elements,
-      iconButton("rules", "Rules", () => openRules(joined.game)),
+      iconButton("rules", "Rules", () => openRules(app, joined.game)),
     ),
+    offer.element,
     h(
       "div",
       { class: "columns" },
@@ -54,6 +56,7 @@ export function waitingScreen(app, room) {
   function update() {
     chat.update();
     back.update();
+    offer.update();
     const empty = room.seats.filter((seat) => seat.open);
     const { creator } = room.joined;
     const belongs = room.seat !== undefined || creator;

@@ -92,7 +92,7 @@ export class Table {
         { class: "bar" },
         this.back.element,
         this.chat.elements,
-        iconButton("rules", "Rules", () => openRules(room.joined.game)),
+        iconButton("rules", "Rules", () => openRules(app, room.joined.game)),
         iconButton("menu", "Players and settings", () => openMenu(app, room)),
       ),
       h("p", { class: "status" }, this.#turn, this.#clock, this.#goal),

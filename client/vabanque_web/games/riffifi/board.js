@@ -89,7 +89,7 @@ export class Board {
     redraw(this.#ledger, [score, this.#roster.names], () =>
       score ? ledger(view, score, this.#roster) : [],
     );
-    this.surface.dataset.untaught = scene.hidden?.join(" ") ?? "";
+    this.surface.dataset.untaught = scene.hidden?.join() ?? "";
     if (isNew && animate) this.#animate(scene, origin);
   }
 

@@ -63,8 +63,12 @@ export class Lane {
     );
     this.element.classList.toggle("aimed", !!aimed);
     this.element.classList.toggle("doomed", !!aimed && !!card && aimed < card.value);
-    const past = hidden?.includes("played") ? "" : ` Played: ${played.join(", ") || "none"}.`;
-    this.element.setAttribute("aria-label", this.#describe(view, haul) + past);
+    const sentences = [
+      `${supply} ${colour} in the supply.`,
+      !hidden?.includes("face up") && this.#describeCard(view, haul),
+      !hidden?.includes("played") && `Played: ${played.join(", ") || "none"}.`,
+    ];
+    this.element.setAttribute("aria-label", sentences.filter(Boolean).join(" "));
   }
 
   /**
@@ -84,11 +88,10 @@ export class Lane {
    * @param {RiffifiView} view
    * @param {number} haul
    */
-  #describe(view, haul) {
+  #describeCard(view, haul) {
     const card = faceUp(view, this.colour);
-    const lying = card
+    return card
       ? `${this.#roster.whose(card.seat, true)} ${card.value} is face up, and will take ${haul || "nothing"}.`
       : "No card is face up.";
-    return `${view.supply[this.colour]} ${this.colour} in the supply. ${lying}`;
   }
 }

@@ -94,10 +94,11 @@ export class Robber {
       seat === roster.me ? "You" : roster.name(seat),
       this.#note.textContent,
       toMove.includes(seat) && "to move",
-      !hidden?.includes("points") && counted(view.points[seat], "point"),
+      counted(view.points[seat], "point"),
       counted(view.hand_sizes[seat], "card"),
     ];
-    return `${facts.filter(Boolean).join(", ")}. Loot: ${loot.join(", ") || "none"}.`;
+    const held = hidden?.includes("loot") ? "" : ` Loot: ${loot.join(", ") || "none"}.`;
+    return `${facts.filter(Boolean).join(", ")}.${held}`;
   }
 }
 

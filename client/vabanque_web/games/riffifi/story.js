@@ -10,7 +10,7 @@ import { CHIPS_PER_COLOUR, COLOURS, cardName, chips, dealt } from "./pieces.js";
  * @typedef {object} Moment
  * @property {RoundEvent | PlayEvent | CollectEvent | ScoreEvent} [event] What has just happened.
  * @property {KnockOutEvent} [beaten] The card that this play turned down.
- * @property {string[]} [hidden] What a lesson has yet to explain: "played" or "points".
+ * @property {string[]} [hidden] The terms that a lesson has yet to explain, such as "loot".
  */
 /** @typedef {Scene<RiffifiView, RiffifiPrivate> & Moment} RiffifiScene */
 

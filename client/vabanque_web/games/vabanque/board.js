@@ -28,6 +28,7 @@ export class Board {
     this.#floor,
   );
   #payoutButton = tool("crown", "Payout", () => this.#openPayout());
+  #tablesButton = tool("lens", "Tables", () => this.#openTables());
   /** @type {Table[]} */
   #tables = [];
   /** @type {CasinoScene | undefined} */
@@ -44,7 +45,7 @@ export class Board {
     this.choice = choice;
     this.#centre = new Centre(roster);
     this.#floor.append(this.#centre.element);
-    const tools = [this.#payoutButton, tool("lens", "Tables", () => this.#openTables())];
+    const tools = [this.#payoutButton, this.#tablesButton];
     this.#payoutButton.ariaLabel = "Last payout";
     this.#hand = new Hand(roster, choice, tools);
     this.hand = this.#hand.element;
@@ -79,6 +80,7 @@ export class Board {
     this.#centre.draw(scene, facts);
     this.#hand.draw(scene);
     this.#payoutButton.hidden = !scene.lastPayout || scene.view.phase === "payout";
+    this.#tablesButton.hidden = !!scene.hidden?.length; // its list names every term
     if (!animate || !before || before === scene) return;
     if (scene.view.phase === "payout") this.#animatePayout(before, scene);
     this.#animateMoves(before, scene);

@@ -108,10 +108,10 @@ export class Centre {
    * @param {number} seat
    * @param {number} rank
    */
-  #drawRow({ view, toMove, payees }, seat, rank) {
+  #drawRow({ view, toMove, payees, hidden }, seat, rank) {
     const { element, who, purse, place } = this.rows[seat];
     const [name, note] = [this.roster.names[seat], this.roster.notes[seat]];
-    const left = view.phase === "chips" ? view.chips_left[seat] : 0;
+    const left = view.phase === "chips" && !hidden?.includes("chip") ? view.chips_left[seat] : 0;
     const sign = toMove.includes(seat) ? "arrow" : view.phase === "over" && !rank && "crown";
     element.classList.toggle("v-now", !!sign || payees?.at(-1)?.seat === seat);
     element.ariaCurrent = String(toMove.includes(seat));

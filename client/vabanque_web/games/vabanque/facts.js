@@ -46,7 +46,8 @@ function mayStillWalk({ view: { phase, order }, toMove }, seat) {
  */
 export function tableFacts(scene, me) {
   const { view, known, hidden } = scene;
-  const showsReach = me !== undefined && mayStillWalk(scene, me) && !hidden?.includes("reach");
+  const showsReach = me !== undefined && mayStillWalk(scene, me);
+  const reach = hidden?.includes("walk") ? 0 : MAX_STEPS;
   const laidSoFar = view.money.map(() => 0);
   const laid = view.cards.map(({ seat, table, card }) => {
     const own = known[seat]?.laid[laidSoFar[seat]++]?.card;
@@ -57,7 +58,7 @@ export function tableFacts(scene, me) {
     const raises = raisesIn(cards);
     const pawns = [...view.pawns.keys()].filter((seat) => view.pawns[seat] === table);
     const away = showsReach ? stepsTo(scene, me, table) : Infinity;
-    const steps = away <= MAX_STEPS ? away : undefined;
+    const steps = away <= reach ? away : undefined;
     return { table, chips, raises, pays: chips * (raises + 1) * CHIP_PAYS, cards, pawns, steps };
   });
 }
@@ -66,12 +67,14 @@ export function tableFacts(scene, me) {
  * Describe a table in full, for a screen reader.
  * @param {Facts} facts
  * @param {Roster} roster
+ * @param {string[]} [hidden]
  */
-export function spoken({ table, chips, raises, pays, cards, pawns, steps }, roster) {
+export function spoken({ table, chips, raises, pays, cards, pawns, steps }, roster, hidden) {
   const owners = cards.map(({ seat, card }) => `${roster.whose(seat)} ${card ?? "card"}`);
   const raised = raises ? ` with ${counted(raises, "raise")}` : "";
+  const worth = hidden?.includes("chip") ? "" : `: ${chips} in chips, pays ${money(pays)}${raised}`;
   const parts = [
-    `Table ${LETTERS[table]}: ${chips} in chips, pays ${money(pays)}${raised}`,
+    `Table ${LETTERS[table]}${worth}`,
     pawns.length && `pawns: ${listing(pawns.map((seat) => roster.who(seat)))}`,
     cards.length && `cards: ${owners.join(", ")}`,
     steps && `${counted(steps, "step")} away`,

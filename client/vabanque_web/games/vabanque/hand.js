@@ -36,17 +36,17 @@ export class Hand {
   /** @param {CasinoScene} scene */
   draw({ view, known, hidden }) {
     const { me = -1 } = this.roster;
-    const isDue = ["cards", "walk", "payout"].includes(view.phase) && !hidden?.includes("cards");
+    const isDue = ["cards", "walk", "payout"].includes(view.phase);
     // The player's turn may have come while earlier moves are still being shown.
     const showsCards = isDue || this.choice.legal[0]?.action === "card";
     for (const { name, effect, note, button } of this.#cards) {
       const laid = known[me]?.laid.find(({ card }) => card === name);
-      button.hidden = !showsCards;
+      button.hidden = !showsCards || !!hidden?.includes(name);
       button.classList.toggle("v-laid", !!laid);
       setText(note, laid ? `at ${LETTERS[laid.table]}` : effect);
       this.choice.bind(button, { card: name });
     }
-    this.#tray.hidden = showsCards;
+    this.#tray.hidden = showsCards || !!hidden?.includes("chip");
     const left = view.chips_left[me] ?? 0;
     redraw(this.#tray, [view.phase, left, view.chip_value], () => {
       if (view.phase === "start" && me >= 0) return [pawn(me), h("span", {}, "This is your pawn")];

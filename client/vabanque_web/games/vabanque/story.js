@@ -27,7 +27,7 @@ import { gets, LETTERS, payees, turnedUp, worth } from "./words.js";
  * @property {number[][]} stacks The values of the chips on each table.
  * @property {Payout} [lastPayout]
  * @property {Payee[]} [payees] Those paid so far by the table just turned, once its sum is told.
- * @property {string[]} [hidden] The parts that a lesson has yet to explain: "reach", "cards".
+ * @property {string[]} [hidden] The terms that a lesson has yet to explain, such as "chip".
  */
 
 /** @typedef {Scene<View, VabanquePrivate> & Extras} CasinoScene */

@@ -72,12 +72,12 @@ export class Table {
    * @param {Facts} facts
    * @param {Move} [plan] What the player means to do here. Its piece is drawn as a ghost.
    */
-  draw({ view, stacks, payees }, facts, plan) {
+  draw({ view, stacks, payees, hidden }, facts, plan) {
     const { element, roster } = this;
     const { table, chips, raises, cards, pawns, steps } = facts;
     const { me = -1 } = roster;
     const isTurned = view.turned === table;
-    element.title = spoken(facts, roster);
+    element.title = spoken(facts, roster, hidden);
     setText(this.#label, element.title);
     element.classList.toggle("v-far", view.phase === "payout" && !isTurned);
     element.classList.toggle("v-lit", isTurned);
