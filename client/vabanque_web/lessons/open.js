@@ -20,7 +20,7 @@ import { Lesson } from "./lesson.js";
 export async function openLesson(app, name) {
   if (!name) {
     openDialog(
-      "Which game do you want to learn?",
+      "Learn which game?",
       gameTiles((game) => learn(app, game)),
     );
     return;
@@ -40,6 +40,7 @@ export async function openLesson(app, name) {
     leave: () => dialog.close(),
     onward: () => onward(app, name, script),
   });
+  /** @type {HTMLDialogElement} */
   const dialog = h(
     "dialog",
     { class: "lesson", "aria-label": "Lesson", onclose: () => [lesson.stop(), dialog.remove()] },

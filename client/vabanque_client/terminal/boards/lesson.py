@@ -18,7 +18,7 @@ class Step:
     """A step of a lesson explains one idea, and asks for a move or else to be read."""
 
     topic: str
-    text: str  # at most four rows on a phone, which is about 165 characters
+    text: str  # at most four rows on a phone, which is about 150 characters
     move: str = ""
     tap: str = ""  # the same move in the page, worded to follow "Tap"
     replies: Sequence[str] = ()  # the others' moves after it

@@ -28,8 +28,8 @@ _STEPS = [
     ),
     Step(
         "Play a card",
-        "On your turn, play one card face up. If it is still there at your next turn, you "
-        "collect that many chips of its colour. Try a high one.",
+        "On your turn, play one card face up. If it is still there at your next turn, you collect "
+        "chips of its colour: 7 for a 7. Try a high one.",
         "red 7",
         "your red 7",
         ["blue 6", "green 4"],
@@ -37,14 +37,14 @@ _STEPS = [
     ),
     Step(
         "Your loot",
-        "Your red 7 stayed face up, so you collected 7 red chips from the supply. They are your "
-        "loot, and lie beside your name.",
+        "Your red 7 stayed face up, so you collected 7 red chips. They are your loot, beside your "
+        "name. Bo now hopes for 6 blue, and Cy for 4 green.",
         teaches=["loot"],
     ),
     Step(
         "The risk",
         "Only one card of a colour can lie face up. When two meet, the lower knocks out the "
-        "higher, which collects nothing. Risk your yellow 8, and watch.",
+        "higher, whichever came first. Risk your yellow 8, and watch.",
         "yellow 8",
         "your yellow 8",
         ["yellow 3", "blue 5"],
@@ -86,7 +86,7 @@ _STEPS = [
     ),
     Step(
         "The round's end",
-        "You hold 20 chips. They become points when all hands are empty. Your last card has no "
+        "You hold 20 chips. When all hands are empty, they become points. Your last card has no "
         "next turn, so it collects nothing, but it can knock one out.",
     ),
 ]

@@ -7,8 +7,8 @@ from ..lesson import Lesson, Step
 _STEPS = [
     Step(
         "The casino",
-        "Be the richest after 4 rounds. When a round ends, the table where your pawn stands pays "
-        "you. Your pawn is at table A, Bo's at C and Cy's at E.",
+        "Beat Bo and Cy: be the richest after 4 rounds. When a round ends, the table where your "
+        "pawn stands pays you. Yours is at A, Bo's at C and Cy's at E.",
         teaches=["pawn"],
     ),
     Step(
@@ -22,8 +22,8 @@ _STEPS = [
     ),
     Step(
         "Chips belong to nobody",
-        "Cy chose B too, so it holds 10. A table pays 1,000 times its chips to whoever stands "
-        "there, no matter who put them down. Add another.",
+        "Cy chose B too, so it holds 10 and will pay 10,000. That goes to whoever stands there, "
+        "no matter who put the chips down. Add another.",
         "chip B",
         "table B",
         ["chip F", "chip F"],
@@ -46,8 +46,8 @@ _STEPS = [
     ),
     Step(
         "The raise",
-        "Now you each lay three cards face down, one a turn. One is the raise: it makes a table "
-        "pay once more. Lay it at B, where you mean to go.",
+        "Now you each lay three cards face down. Only you see yours. The raise makes a table pay "
+        "once more: lay it at B, where you mean to go.",
         "raise B",
         "your raise, then table B",
         ["raise D", "raise F"],
@@ -55,8 +55,8 @@ _STEPS = [
     ),
     Step(
         "The cheat",
-        "A cheat steals the pay of every rival who stops at its table. You need not be there. "
-        "Bo has put 15 and a card on D, so lay your trap there.",
+        "A cheat steals the pay of every rival who stops at its table. You need not be there. Bo "
+        "has put 15 and a card on D, and surely means to go there.",
         "cheat D",
         "your cheat, then table D",
         ["bluff B", "bluff C"],
