@@ -5,7 +5,7 @@
 import { button, field, form, h, redraw } from "./dom.js";
 import { tellNews } from "./news.js";
 import { byId, clearNotices, openDialog, tell, toast } from "./notices.js";
-import { RequestError, Socket } from "./socket.js";
+import { isAboutAdvice, RequestError, Socket } from "./socket.js";
 import { State } from "./state.js";
 
 /**
@@ -37,7 +37,9 @@ export class App {
   /** @type {HTMLDialogElement | undefined} It asks for a room's password. */
   #lock;
   /** @type {Map<string, string | undefined>} By room. A watcher needs it again after a sleep. */
-  #passwords = new Map();
+  passwords = new Map();
+  /** @type {Set<(message: Message) => void>} Each hears every message. */
+  listeners = new Set();
   #isDrawDue = false;
   #route;
 
@@ -66,7 +68,28 @@ export class App {
    * @param {"join" | "watch"} [how] The history keeps this, so that a reload takes no seat.
    */
   go(code, how = "join") {
-    history[code === this.code ? "replaceState" : "pushState"](how, "", `/${code}`);
+    this.#open(`/${code}`, how, code === this.code && !location.hash);
+  }
+
+  /**
+   * Go to a page that is no room. Its fields become the address's fragment, less the empty ones.
+   * @param {Record<string, string | number | null | undefined>} fields
+   */
+  visit(fields) {
+    const given = Object.entries(fields).flatMap(([key, value]) =>
+      value ? [[key, `${value}`]] : [],
+    );
+    const hash = `#${new URLSearchParams(given)}`;
+    this.#open(`/${hash}`, null, !this.code && hash === location.hash);
+  }
+
+  /**
+   * @param {string} address
+   * @param {string | null} how
+   * @param {boolean} isHere
+   */
+  #open(address, how, isHere) {
+    history[isHere ? "replaceState" : "pushState"](how, "", address);
     this.#arrive();
   }
 
@@ -92,10 +115,10 @@ export class App {
    * @param {string} [password]
    * @returns {Promise<void>}
    */
-  async enter(room, how, password = this.#passwords.get(room)) {
+  async enter(room, how, password = this.passwords.get(room)) {
     try {
       await this.socket.ask(how, { room, password });
-      this.#passwords.set(room, password);
+      this.passwords.set(room, password);
       this.#lock?.remove(); // as when a seat was given back meanwhile
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
@@ -164,7 +187,10 @@ export class App {
     tellNews(this, message);
     this.state.apply(message);
     if (message.type === "welcome") this.#resume(message.rooms, message.renamed);
-    if (message.type === "error" && message.room) this.#turnAway(message.room, message.message);
+    for (const listener of this.listeners) listener(message);
+    if (message.type === "error" && message.room && !isAboutAdvice(message)) {
+      this.#turnAway(message.room, message.message);
+    }
     if (message.type === "room" || message.type === "lobby") this.#takeHeldSeat();
     this.changed();
   }

@@ -154,6 +154,7 @@ export interface LinkCode {
   type: "link_code";
   code: string;
   ms_left: number;
+  qr?: Array<string> | undefined;
 }
 export interface StandingsRow {
   name: string;
@@ -264,6 +265,7 @@ export interface HintPush {
   move: Record<string, any>;
   text: string;
   chance: number;
+  fine: Array<Record<string, any>>;
 }
 export interface MoveReview {
   step: number;
@@ -273,6 +275,8 @@ export interface MoveReview {
   level_loss: number;
   chance: number;
   reason: string;
+  points: number;
+  points_text: string;
 }
 export interface ReviewPush {
   type: "review";
@@ -282,7 +286,7 @@ export interface ReviewPush {
   result: number;
   skipped: Array<number>;
   worst: Array<number>;
-  summary?: Array<string> | undefined;
+  summary: Array<string>;
   room?: string | undefined;
 }
 export interface ReviewProgress {
@@ -397,7 +401,7 @@ export interface Requests {
   get_replay: { room?: string | undefined; password?: string; start?: number; };
   replay_record: { text: string; piece?: number; more?: boolean; };
   register: {  };
-  link: {  };
+  link: { qr_prefix?: string; };
   standings: { game: string; season?: number | undefined; start?: number; provisional?: boolean | undefined; };
   history: { name?: string | undefined; before?: string | undefined; };
   get_result: { room: string; };

@@ -3,6 +3,7 @@
 /** @import { App, Screen } from "../app.js" */
 /** @import { RoomInfo } from "../generated/messages.js" */
 
+import { clubSection, linkButton, playerButton } from "../club/entrance.js";
 import { button, field, form, h, redraw, setText } from "../dom.js";
 import { GAMES } from "../generated/catalog.js";
 import { iconButton } from "../icons.js";
@@ -11,7 +12,7 @@ import { keep } from "../saved.js";
 import { headingWithChat } from "./chat.js";
 import { encryptionNote, nameInput } from "./entry.js";
 import { openNewRoom } from "./new-room.js";
-import { invitation, roomFacts, soundSwitch } from "./parts.js";
+import { invitation, learn, lessonOffer, roomFacts, soundSwitch } from "./parts.js";
 
 /** @typedef {[RoomInfo, "Your turn" | "Your seat" | "Open" | "Join" | "Watch"]} Row */
 
@@ -21,9 +22,12 @@ import { invitation, roomFacts, soundSwitch } from "./parts.js";
  */
 export function lobbyScreen(app) {
   const { state } = app;
-  const [mine, underWay] = [h("section"), h("section")];
+  const [mine, underWay, club] = [h("section"), h("section"), h("section")];
   const [waiting, people] = [h("ul", { class: "rows" }), h("ul", { class: "tags" })];
   const online = h("h2");
+  const offer = lessonOffer(app);
+  const lessons = button("Learn to play", () => learn(app));
+  const tiles = gameTiles((game) => openNewRoom(app, game));
   const chat = headingWithChat(app, h("h1", { tabindex: -1 }, "Vabanque"), state.chat, (text) =>
     app.ask("lobby_say", { text }),
   );
@@ -52,7 +56,7 @@ export function lobbyScreen(app) {
   );
   const element = h(
     "div",
-    { class: "page" },
+    { class: "page lobby" },
     h(
       "header",
       { class: "bar" },
@@ -63,22 +67,20 @@ export function lobbyScreen(app) {
       ),
       iconButton("menu", "Settings", () => openSettings(app)),
     ),
+    offer.element,
     h(
       "div",
       { class: "columns" },
       h("div", {}, mine, friends),
-      h(
-        "div",
-        {},
-        h("section", {}, h("h2", {}, "Play against bots"), gameTiles(app)),
-        underWay,
-        h("section", {}, online, people),
-      ),
+      h("div", {}, h("section", {}, h("h2", {}, "Play against bots"), tiles, lessons), underWay),
+      h("div", {}, club, h("section", {}, online, people)),
     ),
   );
 
   function update() {
     chat.update();
+    offer.update();
+    lessons.hidden = !offer.element.hidden;
     const seated = [...state.rooms.values()].filter((room) => !room.ending);
     seated.sort((one, other) => Number(!one.turn) - Number(!other.turn));
     /** @type {Row[]} */
@@ -98,28 +100,25 @@ export function lobbyScreen(app) {
       open.map((row) => roomRow(app, row)),
       !open.length && h("li", { class: "faint" }, "No room is open. Make one for your friends."),
     ]);
+    redraw(club, [state.name, state.member], () => clubSection(app));
     setText(online, `Who is on (${state.online})`);
     redraw(people, [state.people, state.name], () =>
       state.people.map(({ name, program, room }) => {
         const notes = [name === state.name && "you", program && "program", room].filter(Boolean);
-        return h(
-          "li",
-          {},
-          h("bdi", {}, name),
-          notes.length > 0 && h("small", {}, notes.join(" · ")),
-        );
+        const note = notes.length > 0 && h("small", {}, notes.join(" · "));
+        return h("li", {}, playerButton(app, { name }, h("bdi", {}, name), note));
       }),
     );
   }
   return { element, update };
 }
 
-/** @param {App} app */
-function gameTiles(app) {
+/** @param {(game: string) => unknown} choose */
+export function gameTiles(choose) {
   const tiles = Object.entries(GAMES).map(([name, game]) =>
     h(
       "button",
-      { type: "button", class: "tile", onclick: () => openNewRoom(app, name) },
+      { type: "button", class: "tile", onclick: () => choose(name) },
       h("img", { src: `/static/games/${name}/cover.svg`, alt: "" }),
       h("strong", {}, game.title),
       h("span", {}, game.pitch),
@@ -191,9 +190,11 @@ function openSettings(app) {
   };
   const dialog = openDialog(
     "Settings",
-    !app.state.member &&
-      form(rename, { class: "inline" }, field("Name", name), h("button", {}, "Change")),
+    app.state.member
+      ? h("p", {}, "You are ", h("bdi", {}, app.state.name), ". A member's name cannot be changed.")
+      : form(rename, { class: "inline" }, field("Name", name), h("button", {}, "Change")),
     soundSwitch(),
+    linkButton(app),
     encryptionNote(),
   );
 }

@@ -1,13 +1,14 @@
-/** This module shows how a game ended: the winners, the scores by round, and a rematch. */
+/** This module shows how a game ended: the winners, the scores by round, and what to do next. */
 
 /** @import { App } from "../app.js" */
 /** @import { Game, Story } from "../games/contract.js" */
 /** @import { PastGame } from "../generated/messages.js" */
 /** @import { Room } from "../state.js" */
 
+import { memberOffer, playerButton } from "../club/entrance.js";
 import { button, h, loadStyle, redraw } from "../dom.js";
-import { seatMark } from "../icons.js";
-import { announce, openDialog, topDialog } from "../notices.js";
+import { iconButton, seatMark } from "../icons.js";
+import { announce, openDialog, toast, topDialog } from "../notices.js";
 
 await loadStyle("/static/table/ending.css");
 
@@ -42,6 +43,7 @@ export class Ending {
   update() {
     redraw(this.element, [this.room.rematchNews, this.#rematchCode], () => [
       button("Results", () => this.#open()),
+      button("Review", () => this.#lookBack("review")),
       this.#nextButton(),
     ]);
   }
@@ -52,26 +54,58 @@ export class Ending {
     return words.reverse().find((word) => this.app.state.listed.has(word));
   }
 
+  get #missesRating() {
+    return this.room.rated && this.room.seat !== undefined && !this.app.state.member;
+  }
+
   #open() {
     const { app, room } = this;
     const [scores, actions] = [h("ol", { class: "scores" }), h("div", { class: "actions" })];
     const news = h("p", { role: "status" });
+    const offer = h("div");
     const closed = "The server's host closed it, or nobody moved for too long.";
     const dialog = openDialog(
       this.#headline(),
       room.ending?.reason === "abandoned" && h("p", {}, closed),
       scores,
-      h("div", { class: "footer" }, news, actions),
+      this.#missesRating && offer,
+      h("div", { class: "footer" }, news, this.#waysBack(), actions),
     );
     dialog.classList.add("ending");
     app.follow(dialog, () => {
       redraw(scores, this.#result, () => this.#rows());
+      redraw(offer, app.state.member, () => [
+        memberOffer(app, "Members get a rating for games like this one."),
+      ]);
       redraw(news, room.rematchNews, () => [room.rematchNews]);
       redraw(actions, [room.rematchNews, this.#rematchCode], () => [
         button("See the board", () => dialog.close()),
         this.#nextButton(),
       ]);
     });
+  }
+
+  /** Build the buttons that lead back through the game, or pass it on. */
+  #waysBack() {
+    const { ending, seat } = this.room;
+    const hasLost =
+      seat !== undefined && !!ending?.winners.length && !ending.winners.includes(seat);
+    return h(
+      "div",
+      { class: "actions" },
+      button(hasLost ? "Why did I lose?" : "Review", () => this.#lookBack("review")),
+      button("Replay", () => this.#lookBack("replay")),
+      iconButton("share", "Share or save", () => this.#lookBack("share")),
+    );
+  }
+
+  /** @param {"review" | "replay" | "share"} way */
+  async #lookBack(way) {
+    const replay = await import("../replay/open.js").catch(() =>
+      toast("The replay did not load.", ["Try again", () => location.reload()]),
+    );
+    if (way === "share") replay?.openShare(this.app, this.room.code);
+    else replay?.openEndedGame(this.app, this.room, way);
   }
 
   #headline() {
@@ -89,7 +123,7 @@ export class Ending {
     const { ending, seats } = this.room;
     const scores = ending?.scores ?? [];
     const ranked = [...seats].sort((one, other) => scores[other.seat] - scores[one.seat]);
-    return ranked.map(({ seat, name }) => {
+    return ranked.map(({ seat, name, bot, stand_in }) => {
       const rounds = this.story.wonByRound.map((won) => won[seat]);
       const pieces = rounds.filter(Boolean).map((won) => {
         const piece = h("i");
@@ -104,7 +138,7 @@ export class Ending {
           "span",
           { class: "who" },
           seatMark(seat),
-          h("bdi", {}, name),
+          playerButton(this.app, stand_in ? { name } : { name, bot }, h("bdi", {}, name)),
           h("small", {}, this.#facts(seat)),
         ),
         h("b", {}, this.game.formatScore(scores[seat])),
@@ -121,6 +155,7 @@ export class Ending {
     const rated = !this.room.seats[seat].bot && ratings?.find((each) => each.seat === seat);
     const facts = [
       seat === this.room.seat && "you",
+      seat === this.room.seat && this.#missesRating && "only members get a rating",
       rated && `rating ${rated.rating} (${rated.change < 0 ? "−" : "+"}${Math.abs(rated.change)})`,
       series_wins && `won ${series_wins[seat]} of ${series_games}`,
     ];

@@ -30,7 +30,7 @@ export class Table {
   #turn = h("strong");
   #goal = h("span");
   #note = h("div", { class: "note", role: "status" });
-  #log = h("span");
+  #log = h("span", { class: "newest-first" });
   #confirm = h("button", {
     type: "button",
     class: "primary",
@@ -38,7 +38,9 @@ export class Table {
     onclick: () => this.#move(),
   });
   #skip = button("Skip", () => this.#playback.skip(), { class: "skip" });
-  #last = h("div", { class: "last" }, this.#confirm, this.#note);
+  #hint = button("Hint", () => this.#giveHint(), { class: "skip" });
+  #advice = h("p", { class: "advice", role: "status" });
+  #last = h("div", { class: "last" }, this.#confirm, this.#note, this.#skip);
   /** @type {Promise<unknown> | undefined} */
   #endingLoads;
   /** @type {import("./ending.js").Ending | undefined} */
@@ -90,7 +92,7 @@ export class Table {
         { class: "bar" },
         this.back.element,
         this.chat.elements,
-        iconButton("rules", "Rules", () => openRules(room.joined.game)),
+        iconButton("rules", "Rules", () => openRules(app, room.joined.game)),
         iconButton("menu", "Players and settings", () => openMenu(app, room)),
       ),
       h("p", { class: "status" }, this.#turn, this.#clock, this.#goal),
@@ -108,7 +110,8 @@ export class Table {
           },
           this.#log,
         ),
-        this.#skip,
+        this.#advice,
+        this.#hint,
       ),
       h("div", { class: "hand" }, this.board.hand),
       this.#last,
@@ -130,7 +133,7 @@ export class Table {
       seat.bot && !seat.stand_in && !seat.open ? "" : seatNote(seat),
     );
     this.#follow();
-    const { scene, isBehind, isFlowing, log } = this.#playback;
+    const { scene, isBehind, isFlowing } = this.#playback;
     if (!scene) return;
     const mayMove = app.socket.status === "on" && !room.info?.paused_by;
     const turn = mayMove && room.turn !== this.#answered ? room.turn : undefined;
@@ -140,11 +143,12 @@ export class Table {
     this.back.update();
     setText(this.#heading, game.heading(scene));
     setText(this.#goal, game.goal(scene));
-    setText(this.#turn, this.#whoseTurn(scene));
+    const status = this.#status(scene);
+    redraw(this.#turn, status, () => status.map((words) => h("span", {}, words)));
     this.#turn.classList.toggle("lit", !!turn);
     this.#drawClock();
-    this.#skip.hidden = !isBehind;
-    redraw(this.#log, log.length, () => log.slice(-LINES_SHOWN).map((line) => h("span", {}, line)));
+    this.#hint.hidden = !turn || !room.hasHints;
+    this.#drawLog();
     if (room.ending && !isBehind) this.#drawEnding();
     this.#drawConfirm();
     this.#drawNote();
@@ -198,17 +202,32 @@ export class Table {
   /** @param {Push | undefined} turn */
   #beginTurn(turn) {
     this.#turnShown = turn;
+    this.#advice.replaceChildren();
     this.#choice.reset(turn?.type === "turn" ? turn.legal : []);
     if (turn && this.live) announce(`Your turn. ${this.game.prompt(this.live, this.#choice)}.`);
   }
 
-  /** @param {Scene} scene */
-  #whoseTurn(scene) {
-    if (this.#turnShown) return "Your turn";
-    if (this.room.ending) return "Game over";
-    if (this.room.info?.paused_by) return "Paused";
-    const seat = scene.toMove[0] ?? this.room.mover?.seat ?? 0;
-    return `${this.roster.whose(seat, true)} turn`;
+  /**
+   * Say what is going on. A name is a part of its own, so that it alone is cut short.
+   * @param {Scene} scene
+   */
+  #status(scene) {
+    const { game, room, roster } = this;
+    if (room.info?.paused_by && !room.ending) return ["Paused"];
+    if (this.#playback.isBehind && !scene.toMove.length) {
+      return [this.#turnShown ? `${game.interlude}, then you` : game.interlude];
+    }
+    if (room.ending) return ["Game over"];
+    const seat = scene.toMove[0] ?? room.mover?.seat ?? 0;
+    return this.#turnShown || seat === roster.me ? ["Your turn"] : [roster.name(seat), "'s turn"];
+  }
+
+  #drawLog() {
+    const { log } = this.#playback;
+    const lines = log.slice(-LINES_SHOWN).reverse();
+    redraw(this.#log, log.length, () => lines.map((line) => h("span", {}, line)));
+    const newest = this.#log.firstElementChild;
+    if (newest && newest.scrollHeight > newest.clientHeight) newest.classList.add("long");
   }
 
   #drawConfirm() {
@@ -230,6 +249,7 @@ export class Table {
       note && h("span", {}, note.text),
       offers.map(([label, action]) => button(label, action)),
     ]);
+    this.#skip.hidden = !this.#playback.isBehind || this.#hasJustMoved || offers.length > 0;
     this.#note.classList.toggle("alarm", !!note?.isAlarm);
     this.#confirm.hidden = !!(note || this.#ending) || this.room.seat === undefined;
     if (this.#ending) this.#ending.element.hidden = !!note;
@@ -281,6 +301,7 @@ export class Table {
     const picked = this.element.querySelector(CHOSEN);
     if (picked instanceof HTMLElement && this.#confirm.matches(":focus-visible")) picked.focus();
     this.#answered = turn;
+    this.#playback.hurry();
     this.#hasJustMoved = true;
     setTimeout(() => {
       this.#hasJustMoved = false;
@@ -290,6 +311,19 @@ export class Table {
     if (!(await this.app.ask("move", { room: code, step: turn.step, move })))
       this.#answered = undefined;
     this.app.changed();
+  }
+
+  async #giveHint() {
+    const { app, game, live } = this;
+    const turn = this.#turnShown;
+    const hints = await import("./hint.js").catch(() =>
+      toast("The hint did not load.", ["Try again", () => location.reload()]),
+    );
+    if (!hints || !turn || !live || turn !== this.#turnShown) return;
+    const move = await hints.showHint(app, turn, this.#advice, (it) => game.describeMove(it, live));
+    if (!move) return;
+    this.#choice.pick(move);
+    if (document.activeElement === this.#hint) this.#confirm.focus();
   }
 
   #openLog() {

@@ -254,6 +254,7 @@ class HintPush(Message):
     move: Map
     text: str
     chance: int
+    fine: list[Map]
 
 
 @value_class
@@ -267,6 +268,8 @@ class MoveReview:
     level_loss: int
     chance: int
     reason: str
+    points: int  # in tenths of the game's score
+    points_text: str
 
 
 @value_class
@@ -280,7 +283,7 @@ class ReviewPush(Message):
     result: int
     skipped: list[int]
     worst: list[int]
-    summary: list[str] | None = None
+    summary: list[str]
     room: str | None = None
 
 
@@ -352,6 +355,7 @@ class LinkCode(Message):
     type = "link_code"
     code: str = field(repr=False)
     ms_left: int
+    qr: list[str] | None = field(default=None, repr=False)
 
 
 @value_class
