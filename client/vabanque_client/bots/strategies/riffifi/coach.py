@@ -219,7 +219,13 @@ class RiffifiCoach(Coach):
             thieves = card.these(card.higher[-2:])
             text = f"if {name} collects now, {thieves} may take chips back when the supply runs out"
             yield "early", -0.8 * len(card.higher), text
-        yield "wait", -0.5, f"{name} can wait, since no rival has a lower {colour} to stop it"
+        if not card.higher:
+            text = f"{name} loses nothing by waiting, as the rivals are out of {colour}"
+        elif card.value == 1:
+            text = f"{name} can never be knocked out, so there is no hurry to play it"
+        else:
+            text = f"{name} can wait, since no rival has a lower {colour} to stop it"
+        yield "wait", -0.5, text
 
     def _ending(self, card: _Card) -> Iterator[Argument]:
         """Argue over the last two cards, of which only the first can collect."""
