@@ -207,6 +207,18 @@ def test_a_code_replaces_a_player_only_if_it_is_right_and_they_agree(server, con
     phone.page.get_by_role("heading", name="Ann").wait_for()
 
 
+def test_your_own_move_does_not_wait_for_the_scene_before_it(server, connect, new_phone):
+    peers = members(server, connect, "Ben", "Cy")
+    code = peers[0].ask("create", game="vabanque", players=3)["room"]
+    peers[1].ask("join", room=code)
+    ann = new_phone(server, size=(320, 560)).enter("Ann", code)
+    ann.page.locator("[data-confirm]").wait_for()
+    ann.page.evaluate("() => { window.setTimeout = () => 1; }")  # no scene's time is ever up
+    play(peers)
+    ann.move()
+    ann.page.locator(".log").get_by_text("You put").wait_for()
+
+
 @slow
 def test_a_round_is_told_whole_and_a_guest_hears_of_ratings_at_the_end(server, connect, new_phone):
     peers = members(server, connect, "W" * 24, "M" * 24)

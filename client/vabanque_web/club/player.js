@@ -87,7 +87,7 @@ function ratingCard(rating) {
 function noRating(app, { member, bot }, isYou) {
   if (!member && !bot) return !isYou && emptyState("No rating", "Only members are rated.");
   const advice = "A rating and its chart start with the season's first rated game, from 1500.";
-  return emptyState("No rating yet", advice, isYou && playButton(app));
+  return emptyState("No rating this season", advice, isYou && playButton(app));
 }
 
 /**

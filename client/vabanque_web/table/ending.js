@@ -155,7 +155,7 @@ export class Ending {
     const rated = !this.room.seats[seat].bot && ratings?.find((each) => each.seat === seat);
     const facts = [
       seat === this.room.seat && "you",
-      seat === this.room.seat && this.#missesRating && "only members get a rating",
+      seat === this.room.seat && this.#missesRating && "no rating as a guest",
       rated && `rating ${rated.rating} (${rated.change < 0 ? "−" : "+"}${Math.abs(rated.change)})`,
       series_wins && `won ${series_wins[seat]} of ${series_games}`,
     ];
