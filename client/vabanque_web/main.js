@@ -33,6 +33,6 @@ function route(app) {
 takeLinkCode();
 addEventListener("popstate", takeLinkCode); // a scanner may reuse an open tab
 const fallback = { name: location.hostname, url: `${location.origin}/`, locked: false, page: "" };
-export const app = new App((await askServer()) ?? fallback, route);
+const app = new App((await askServer()) ?? fallback, route);
 if (recall("name")) app.socket.start();
 app.changed();

@@ -19,11 +19,6 @@ slow = pytest.mark.slow
 MARKUP = "</script><img src=x>"
 RIFFIFI, VABANQUE = (SAMPLES / f"record-1-{game}.json" for game in ("riffifi", "vabanque"))
 FORFEITED = SAMPLES / "record-2-riffifi.json"
-OPEN_RECORD = """async (bytes) => {
-  const [{ app }, { openRecordFile }] =
-    await Promise.all([import("/static/main.js"), import("/static/replay/open.js")]);
-  await openRecordFile(app, new File([new Uint8Array(bytes)], "game.json"));
-}"""
 
 
 @pytest.fixture
@@ -43,6 +38,11 @@ def open_file(new_phone, tmp_path):
 
 def place(phone):
     return phone.front.get_by_role("slider").get_attribute("aria-valuetext")
+
+
+def choose_file(phone, data):
+    file = {"name": "game.json", "mimeType": "application/json", "buffer": data}
+    phone.page.locator("input[type=file]").set_input_files(file)
 
 
 def is_usable(phone):
@@ -71,6 +71,17 @@ def test_the_command_writes_a_file_that_replays_alone_and_names_stay_text(open_f
     ann.see(f"Ben 2 wins with {max(record['scores'])} points.")
     assert ann.page.locator("img").count() == 0
     assert [url for url in ann.requests if not url.startswith(("file:", "data:"))] == []
+
+
+@slow
+def test_the_command_adds_a_review_to_the_file(open_file, tmp_path):
+    out = tmp_path / "game.html"
+    assert run("vabanque", "--review", RIFFIFI, "--seat", "Ben", "--html", out).returncode == 0
+    ben = open_file(out.read_text("utf-8"))
+    ben.press("Review")
+    ben.see("Review of your play")
+    assert ben.page.locator(".seat-tabs .mark").get_attribute("data-seat") == "1"
+    assert is_usable(ben)
 
 
 def test_the_file_runs_no_script_but_its_own(open_file):
@@ -134,6 +145,7 @@ def test_a_mistake_shows_both_moves_and_no_secret_of_a_rival(open_file):
     ann = open_file(replay_page([ShownGame(record, [other, review], turn.seat)], "A game"))
     ann.press("Review")
     ann.see("Review of your play")
+    assert " ".join(ann.page.locator(".verdict p").all_inner_texts()) == " ".join(review.summary)
     assert "Round 1: from 27% to 20%, with 1 mistake." in ann.page.locator("details").text_content()
     assert ann.page.locator(".chances .drop").count() == 1
     ann.press("cost 7%")
@@ -156,7 +168,7 @@ def test_a_mistake_shows_both_moves_and_no_secret_of_a_rival(open_file):
 
 
 @pytest.mark.parametrize("game", ["Vabanque", pytest.param("Riffifi", marks=slow)])
-def test_a_hint_says_why_and_one_tap_plays_it(server, new_phone, game):
+def test_a_hint_says_why_and_one_press_plays_it(server, new_phone, game):
     ann, frames = new_phone(server), []
     ann.page.on("websocket", lambda socket: socket.on("framesent", lambda it: frames.append(it)))
     ann.page.on(
@@ -164,14 +176,14 @@ def test_a_hint_says_why_and_one_tap_plays_it(server, new_phone, game):
     )
     ann.enter("Ann").press(game)
     ann.press("Start")
-    ann.press("Hint")
+    ann.page.get_by_role("button", name="Hint").press("Enter")
     ann.page.locator("[data-confirm]:enabled").wait_for()
     [hint] = [it for it in map(json.loads, frames) if it["type"] == "hint" and "text" in it]
     advice = ann.page.locator(".advice")
     assert hint["text"] in advice.inner_text()
     assert advice.evaluate("(it) => it.scrollHeight <= it.clientHeight")
     assert ann.hidden_controls() == ann.small_targets() == []
-    ann.page.locator("[data-confirm]").click()
+    ann.page.keyboard.press("Enter")
     ann.page.locator(".advice:empty").wait_for(state="attached")
     assert [it["move"] for it in map(json.loads, frames) if it["type"] == "move"] == [hint["move"]]
 
@@ -223,7 +235,7 @@ def test_a_stranger_gets_a_locked_game_and_its_review_outlasts_a_restart(
 @slow
 def test_a_saved_record_opens_and_a_wrong_file_gets_a_sentence(server, new_phone):
     ann, text = new_phone(server).enter("Cy"), FORFEITED.read_text("utf-8")
-    ann.see("Play with friends")
+    ann.press("History")
     for data, sentence in [
         (b"", "not JSON"),
         (bytes(range(256)) * 20, "not JSON"),
@@ -231,12 +243,42 @@ def test_a_saved_record_opens_and_a_wrong_file_gets_a_sentence(server, new_phone
         (text[:3000].encode(), "cut short"),
         (text.replace("[18, ", "[99, ").encode(), "damaged"),
     ]:
-        ann.page.evaluate(OPEN_RECORD, list(data))
-        assert sentence in ann.front.inner_text()
+        choose_file(ann, data)
+        ann.see(sentence)
         ann.press("OK")
-    ann.page.evaluate(OPEN_RECORD, list(text.encode("utf-16")))
+    choose_file(ann, text.encode("utf-16"))
     ann.see("The start")
     server.restart()  # the new one has not been sent the record
     ann.press("Review")
     ann.see("Review of your play")
     ann.see("Chance of winning")
+
+
+def test_a_review_shows_its_place_in_the_queue_and_its_failure_loses_nothing(server, new_phone):
+    ann, asked = new_phone(server), []
+
+    def keep_reviews_back(page_side):
+        server_side = page_side.connect_to_server()
+
+        def forward(text):
+            if (request := json.loads(text))["type"] != "review":
+                return server_side.send(text)
+            asked.append(page_side)
+            progress = {"type": "review_progress", "seat": 0, "done": 0, "total": 0, "place": 3}
+            page_side.send(json.dumps({"type": "ok", "id": request["id"]}))
+            return page_side.send(json.dumps(progress))
+
+        page_side.on_message(forward)
+
+    ann.page.route_web_socket("**/ws", keep_reviews_back)
+    ann.enter("Ann").press("History")
+    choose_file(ann, RIFFIFI.read_bytes())
+    ann.see("The start")
+    ann.press("Review")
+    ann.see("number 3 in the queue")
+    failure = {"type": "error", "code": "internal_error", "message": "It failed.", "seat": 0}
+    asked[0].send(json.dumps(failure))
+    ann.see("It failed.")
+    ann.press("Try again")
+    ann.see("number 3 in the queue")
+    assert asked == [asked[0]] * 2  # on the same connection

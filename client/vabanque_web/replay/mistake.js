@@ -28,7 +28,7 @@ import { percent } from "./timeline.js";
 export function mistakeView(timeline, review, rank, ways) {
   const { game, replay, names } = timeline;
   const mistakes = mistakesOf(review);
-  const { step, played, best, chance, loss, reason } = mistakes[rank];
+  const { step, played, best, chance, loss, reason, points_text } = mistakes[rank];
   const roster = new Roster(names, review.seat);
   const scene = timeline.seenBy(roster, step);
   const choice = new Choice(() => board.draw(scene, false));
@@ -42,12 +42,13 @@ export function mistakeView(timeline, review, rank, ways) {
       { type: "button", class: kind, onclick: () => show(move) },
       h("i", {}, label),
       " ",
-      game.describeMove(move, scene).split(" · ")[0], // the board shows what follows from it
+      timeline.nameOf(move, step),
     );
-  const options = [
-    option("played", `Chosen · ${percent(chance)} to win`, played),
-    option("better", `Better · ${percent(chance + loss)} to win`, best),
-  ];
+  // From far behind, both chances are about 0, and only the score tells the moves apart.
+  const [before, after] = points_text
+    ? ["Chosen", `Better by ${points_text}`]
+    : [`Chosen · ${percent(chance)} to win`, `Better · ${percent(chance + loss)} to win`];
+  const options = [option("played", before, played), option("better", after, best)];
   const element = h(
     "div",
     { class: "table mistake", "data-game": replay.game },

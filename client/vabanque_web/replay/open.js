@@ -88,6 +88,7 @@ async function open(app, remote, title, { first, seatIn, share }) {
     reviewable: [...replay.names.keys()],
     reviews: remote.reviews,
     ask: (/** @type {number} */ seat) => remote.review(seat),
+    trouble: () => app.socket.trouble,
     share,
   };
   const { viewer, dialog } = openViewer(source, game);

@@ -77,7 +77,8 @@ export class ReviewPage {
     setText(this.#heading, `Review of ${whose} play`);
     redraw(this.#seats, seat, () => this.seats.map((each) => this.#tab(each)));
     this.#waiting.classList.toggle("unseen", !!review);
-    setText(this.#news, review ? "The review is ready." : (problem ?? progressText(progress)));
+    const news = source.trouble?.() || problem || progressText(progress);
+    setText(this.#news, review ? "The review is ready." : news);
     this.#bar.hidden = !!(review || problem);
     this.#again.hidden = !problem;
     if (progress?.total) this.#bar.value = progress.done / progress.total;
@@ -100,8 +101,9 @@ export class ReviewPage {
   /** @param {ReviewPush} review */
   #parts(review) {
     const { timeline } = this;
-    const [lead, ...rest] = review.summary ?? [];
+    const [lead, ...rest] = review.summary;
     const name = timeline.names[review.seat];
+    const skipped = review.skipped.length;
     const mistakes = mistakesOf(review);
     const shown = this.#showsAll ? mistakes : mistakes.slice(0, NUMBERED);
     const toggleAll = () => {
@@ -112,9 +114,16 @@ export class ReviewPage {
     const summary = h(
       "section",
       { class: "verdict" },
-      lead && h("p", { class: "lead" }, lead),
-      rest.length > 0 && h("p", {}, rest.join(" ")),
-      review.seat !== this.source.seat && h("small", {}, "Here “you” is ", h("bdi", {}, name), "."),
+      review.seat !== this.source.seat &&
+        h("small", {}, "The expert speaks to ", h("bdi", {}, name), ":"),
+      h("p", { class: "lead" }, lead),
+      h("p", {}, rest.join(" ")),
+      skipped > 0 &&
+        h(
+          "small",
+          {},
+          `Moves by a stand-in or the referee count as luck. There ${skipped > 1 ? "were" : "was"} ${skipped}.`,
+        ),
     );
     const chances = h(
       "section",
@@ -143,17 +152,16 @@ export class ReviewPage {
    * @param {MoveReview} move
    * @param {number} rank
    */
-  #row(review, { step, played, best, loss, reason }, rank) {
-    const { game, frames } = this.timeline;
-    const { scene } = frames[this.timeline.indexOf(step)];
+  #row(review, { step, played, best, loss, reason, points_text }, rank) {
+    const { timeline } = this;
     return h(
       "button",
       { type: "button", class: "costly", onclick: () => this.openMistake(review, rank) },
       h("b", { class: "rank" }, rank + 1),
-      h("small", {}, `Round ${scene.view.round}, move ${step + 1}`),
-      h("em", {}, `cost ${percent(loss)}`),
-      h("span", { class: "played" }, h("i", {}, "Chosen "), game.describeMove(played, scene)),
-      h("span", { class: "better" }, h("i", {}, "Better "), game.describeMove(best, scene)),
+      h("small", {}, `Round ${timeline.roundAt(step)}, move ${step + 1}`),
+      h("em", {}, `cost ${points_text || percent(loss)}`),
+      h("span", { class: "played" }, h("i", {}, "Chosen "), timeline.nameOf(played, step)),
+      h("span", { class: "better" }, h("i", {}, "Better "), timeline.nameOf(best, step)),
       h("span", { class: "why" }, reason),
       h("span", { class: "link" }, "See it on the board"),
     );

@@ -30,7 +30,11 @@ export function openShare(app, room) {
     "Pass this game on",
     h("p", {}, "Whoever opens this address gets the result, the replay and the reviews."),
     invitation(app, room),
-    button("Save the record", () => saveRecord(app, room), { class: "primary" }),
-    h("p", { class: "faint" }, "The file opens in this page, and with vabanque --replay FILE."),
+    h("p", { class: "faint" }, "A saved record opens under History, and with vabanque --replay."),
+    h(
+      "div",
+      { class: "footer" },
+      button("Save the record", () => saveRecord(app, room), { class: "primary" }),
+    ),
   );
 }

@@ -1,6 +1,6 @@
 /** This module turns an ended game's steps into the frames of a replay. It touches no element. */
 
-/** @import { Game, Scene } from "../games/contract.js" */
+/** @import { Game, Move, Scene } from "../games/contract.js" */
 /** @import { ReplayReply, ReplayStep } from "../generated/messages.js" */
 
 import { Roster } from "../games/roster.js";
@@ -75,6 +75,15 @@ export class Timeline {
   /** @param {number} step */
   roundAt(step) {
     return /** @type {number} */ (this.replay.steps[step].view.round);
+  }
+
+  /**
+   * Name a step's move, without what the game adds about its effect.
+   * @param {Move} move
+   * @param {number} step
+   */
+  nameOf(move, step) {
+    return this.game.describeMove(move, this.frames[this.indexOf(step)].scene).split(" · ")[0];
   }
 
   /**

@@ -21,6 +21,7 @@ import { Timeline } from "./timeline.js";
  * @property {number[]} reviewable The seats that have a review, or can get one.
  * @property {Map<number, ReviewState>} reviews By seat.
  * @property {(seat: number) => void} [ask] Has a review worked out.
+ * @property {() => string} [trouble] Says why the server is out of reach, if it is.
  * @property {() => void} [share]
  */
 

@@ -44,11 +44,11 @@ function ask(app, { room, step }) {
  * @param {(move: Move) => string} describe
  */
 export async function showHint(app, turn, place, describe) {
-  const waiting = h("span", {}, "The expert is thinking…");
-  place.replaceChildren(waiting);
+  const words = h("span", {}, "The expert is thinking…");
+  place.replaceChildren(words);
   const hint = await ask(app, turn);
-  if (!waiting.isConnected) return undefined;
-  if (hint) waiting.replaceWith(h("b", { class: "unseen" }, `${describe(hint.move)}. `), hint.text);
-  else waiting.remove();
+  if (!words.isConnected) return undefined;
+  if (hint) words.replaceChildren(h("b", {}, `${describe(hint.move)}. `), hint.text);
+  else words.remove();
   return hint?.move;
 }
