@@ -207,14 +207,17 @@ def test_a_code_replaces_a_player_only_if_it_is_right_and_they_agree(server, con
     phone.page.get_by_role("heading", name="Ann").wait_for()
 
 
+@slow
 def test_your_own_move_does_not_wait_for_the_scene_before_it(server, connect, new_phone):
     peers = members(server, connect, "Ben", "Cy")
     code = peers[0].ask("create", game="vabanque", players=3)["room"]
+    ann = new_phone(server).enter("Ann", code)
+    ann.see("Waiting for 1 more")
     peers[1].ask("join", room=code)
-    ann = new_phone(server, size=(320, 560)).enter("Ann", code)
     ann.page.locator("[data-confirm]").wait_for()
     ann.page.evaluate("() => { window.setTimeout = () => 1; }")  # no scene's time is ever up
     play(peers)
+    ann.page.locator(".log").get_by_text("Ben puts").wait_for()
     ann.move()
     ann.page.locator(".log").get_by_text("You put").wait_for()
 
