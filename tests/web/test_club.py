@@ -208,6 +208,21 @@ def test_a_code_replaces_a_player_only_if_it_is_right_and_they_agree(server, con
 
 
 @slow
+def test_your_own_move_does_not_wait_for_the_scene_before_it(server, connect, new_phone):
+    peers = members(server, connect, "Ben", "Cy")
+    code = peers[0].ask("create", game="vabanque", players=3)["room"]
+    ann = new_phone(server).enter("Ann", code)
+    ann.see("Waiting for 1 more")
+    peers[1].ask("join", room=code)
+    ann.page.locator("[data-confirm]").wait_for()
+    ann.page.evaluate("() => { window.setTimeout = () => 1; }")  # no scene's time is ever up
+    play(peers)
+    ann.page.locator(".log").get_by_text("Ben puts").wait_for()
+    ann.move()
+    ann.page.locator(".log").get_by_text("You put").wait_for()
+
+
+@slow
 def test_a_round_is_told_whole_and_a_guest_hears_of_ratings_at_the_end(server, connect, new_phone):
     peers = members(server, connect, "W" * 24, "M" * 24)
     code = peers[0].ask("create", game="riffifi", players=3, options={"rounds": 1})["room"]
