@@ -1,6 +1,6 @@
 /** This module keeps the player's token and choices in the browser, where it allows that. */
 
-/** @typedef {"name" | "token" | "password" | "muted" | "tab" | `lesson ${string}` | `knows ${string}`} Key */
+/** @typedef {`screen.${string}` | "name" | "token" | "password" | "muted" | "tab" | `lesson ${string}` | `knows ${string}`} Key */
 
 /** Some private windows refuse storage. The page then works until it is closed. */
 const inMemory = new Map();

@@ -52,6 +52,8 @@ export class Socket {
   #socket;
   /** @type {Map<number, {resolve: (reply: any) => void, reject: (error: Error) => void}>} */
   #waiting = new Map();
+  /** @type {(() => object) | undefined} The fields of `hello` for a big screen, which is nobody. */
+  asScreen;
   #lastId = 0;
   #failures = 0;
   #timer = 0;
@@ -84,7 +86,7 @@ export class Socket {
 
   /** Connect as the saved player, and take over from any other tab. */
   start() {
-    keep("tab", this.#tab);
+    if (!this.asScreen) keep("tab", this.#tab);
     this.refusal = undefined;
     this.#setStatus("connecting");
     this.#connect();
@@ -109,10 +111,11 @@ export class Socket {
   #connect() {
     this.#abandon();
     // A tab that slept through `replaced` must not take the seat back by itself.
-    if (recall("tab") !== this.#tab) return this.#setStatus("replaced");
+    if (!this.asScreen && recall("tab") !== this.#tab) return this.#setStatus("replaced");
     const socket = openSocket();
     this.#socket = socket;
     socket.onopen = () => {
+      if (this.asScreen) return this.#send({ type: "hello", protocol: 1, ...this.asScreen() });
       const [name, token, password] = [recall("name"), recall("token"), recall("password")];
       this.#send({ type: "hello", protocol: 1, name, token, password, social: true });
     };
@@ -133,7 +136,7 @@ export class Socket {
       return asker.reject(new RequestError(message.code, message.message));
     }
     if (message.type === "welcome") {
-      keep("token", message.token);
+      if (!this.asScreen) keep("token", message.token);
       [this.#failures, this.refusal] = [0, undefined];
       this.#setStatus("on");
     }

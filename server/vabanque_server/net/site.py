@@ -24,6 +24,7 @@ WEBSOCKET_PATH = "/ws"
 
 _HOST = re.compile(r"(?:\[(?P<six>[0-9a-f:.]+)\]|(?P<name>[\w.-]+?)\.?)(?::[0-9]{1,5})?", re.ASCII)
 _PAGE = re.compile(r"/(?:[A-Za-z]{4,16}/?)?")
+_SCREEN = re.compile(r"(?i)/screen(?:/[\w%-]{0,64}/?)?", re.ASCII)  # it explains a wrong code
 _JSDOC = re.compile(rb"(?ms)^ */\*\*.*?\*/")
 _QR_CODE = re.compile(r"/qr(?P<code>/[A-Za-z]{4,16})?\.svg")
 _GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(?![.0-9]*[1-9]))")  # a weight of 0 forbids it
@@ -91,7 +92,9 @@ class Site:
     def respond(self, request: Request, is_encrypted: bool) -> Response:
         """Answer a request that was not refused."""
         path, host = path_of(request), _one(request, "Host")
-        if _PAGE.fullmatch(path):
+        if _SCREEN.fullmatch(path):
+            file = _static("/static/screen/index.html")
+        elif _PAGE.fullmatch(path):
             file = _static("/static/index.html")
         elif path == "/server.json":
             facts = {"name": self.name, "url": self._url(host, is_encrypted), "page": _page_hash()}

@@ -53,6 +53,13 @@ def test_the_page_comes_whole_and_once(port, connect_either_way, path, piece, ex
     assert "default-src 'none'" in page.headers["Content-Security-Policy"]
 
 
+@pytest.mark.parametrize("path", ["/screen", "/Screen/", "/screen/kxqp", "/screen/K1/?from=tv"])
+def test_the_big_screen_has_a_page_of_its_own(port, connect, path):
+    page = fetch(connect(port), request(path))
+    assert (page.status, page.body) == (200, (PAGE / "screen" / "index.html").read_bytes())
+    assert "default-src 'none'" in page.headers["Content-Security-Policy"]
+
+
 def test_head_gzip_and_a_known_file(port, connect_either_way):
     def get(*headers, **more):
         return fetch(connect_either_way(port), request("/static/icon.svg", *headers, **more))
@@ -77,6 +84,7 @@ def test_head_gzip_and_a_known_file(port, connect_either_way):
         *("/static/../__init__.py", "/static/__init__.py", "/static/%2e%2e/index.html"),
         *("/static//app.js", "/static/..\\app.js", "/static/app.js%00", "//etc/passwd", "/a.ico"),
         *("/static/generated/messages.d.ts", "/qr/K.svg", f"/qr/{'K' * 999}.svg", "*"),
+        *("/screen/KXQP/more", "/screen/../app.js"),
     ],
 )
 def test_only_the_pages_own_files_are_served(port, connect, path):
