@@ -52,8 +52,8 @@ from .rooms.archive import Archive
 from .rooms.history import GameHistory
 from .rooms.house_bots import HouseBots
 from .rooms.lobby import Lobby
-from .rooms.room import RoomServices
 from .rooms.room_quota import RoomQuota
+from .rooms.services import RoomServices
 from .settings import Settings
 from .storage.calendar import Calendar
 from .storage.club import ClubStore
@@ -133,7 +133,7 @@ class App:
             tournaments, lobby, players, house_bots, scheduler, clock, calendar, rng
         )
         rounds.restore()
-        organising = Organising(tournaments, rounds, lobby)
+        organising = Organising(tournaments, rounds, lobby, players, members)
 
         guesses = GuessLimiter(limiters)
         screening = Screening(settings, players, members, sanctions, house_bots, guesses)
@@ -166,7 +166,7 @@ class App:
             SocialRequests(outbox, players, sanctions, lobby, tournaments, chat_by_player, chat),
             ClubRequests(outbox, players, members, lobby, club, history),
             TournamentRequests(
-                outbox, players, calendar, locks, tournaments, rounds, organising, rng
+                outbox, players, calendar, locks, lobby, tournaments, rounds, organising, rng
             ),
             AdminRequests(
                 outbox,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from tests.helpers.clients import PUSHES
 from tests.helpers.stage import Stage
@@ -17,7 +17,9 @@ rooms = st.integers(0, 2)
 seats = st.integers(0, 2)
 games = st.sampled_from([{"game": "vabanque"}, {"game": "riffifi", "options": {"rounds": 1}}])
 REPLIES = {"welcome", "joined", "ok", "pong", "error", "room_list", "record", "link_code"}
-REPLIES |= {"standings", "history", "result", "player", "who"}
+REPLIES |= {"standings", "history", "result", "player", "who", "tournament"}
+ENTERING = ["join_tournament", "leave_tournament", "watch_tournament", "invite"]
+ORGANISING = ["add_round", "finish_tournament", "pause_tournament", "remove_entrant", "give_place"]
 CLUB = [
     "register",
     "standings",
@@ -51,6 +53,8 @@ class Server(RuleBasedStateMachine):
         self.online = {0, 1, 2, 3}
         self.bots, self.codes, self.checked, self.steps = [], [], {}, {}
         self.seat_told = {}  # by client and room, from `joined`
+        self.tournament, self.organiser, self.totals = None, 0, {}
+        self.screen = self.stage.guest("TV", screen=True)
 
     def ask(self, person, kind, room=None, **fields):
         if person not in self.online:
@@ -70,6 +74,7 @@ class Server(RuleBasedStateMachine):
         assert reply.get("code") != "internal_error"
         if kind == "leave":
             self.seat_told.pop((guest, code), None)
+        return reply
 
     @initialize(game=games, turn_ms=st.sampled_from([0, 1000]), comers=st.sampled_from([2, 1]))
     def begin(self, game, turn_ms, comers):
@@ -132,6 +137,52 @@ class Server(RuleBasedStateMachine):
     def set_rated(self, person, room, rated):
         self.ask(person, "set_rated", room, rated=rated)
 
+    @rule(person=people, comers=st.sets(people, min_size=1), break_ms=st.sampled_from([0, 30_000]))
+    def open_a_tournament(self, person, comers, break_ms):
+        fields = {"game": "riffifi", "options": {"rounds": 1}, "rounds": 2, "final": True}
+        reply = self.ask(person, "create_tournament", players=3, break_ms=break_ms, **fields)
+        self.tournament, self.organiser = reply.get("tournament", self.tournament), person
+        for comer in sorted(comers):
+            self.ask(comer, "join_tournament", tournament=self.tournament)
+        self.start_round()
+
+    @precondition(lambda self: self.tournament)
+    @rule()
+    def start_round(self):
+        self.ask(self.organiser, "start_round", tournament=self.tournament)
+        for table in self.screen.ask("watch_tournament", tournament=self.tournament).get(
+            "tables", ()
+        ):
+            self.screen.ask("watch", room=table["room"])
+            if table["room"] not in self.codes:
+                self.codes.append(table["room"])
+
+    @precondition(lambda self: self.tournament)
+    @rule(person=people, other=people, kind=st.sampled_from(ENTERING), on=st.booleans())
+    def come_or_go(self, person, other, kind, on):
+        self.ask(person, kind, tournament=self.tournament, name=f"P{other}", on=on)
+
+    @precondition(lambda self: self.tournament)
+    @rule(
+        person=people,
+        other=people,
+        kind=st.sampled_from([*ORGANISING, "finish_game"]),
+        on=st.booleans(),
+    )
+    def organise(self, person, other, kind, on):
+        if kind == "give_place":
+            self.disconnect(person)
+        fields = {"name": f"P{person}", "to": f"P{other}", "on": on}
+        self.ask(self.organiser, kind, 0, tournament=self.tournament, **fields)
+
+    @precondition(lambda self: self.tournament)
+    @rule(person=people, closes=st.booleans())
+    def hand_over_or_close(self, person, closes):
+        if closes:
+            self.stage.host("close", self.tournament)
+        elif "text" in self.stage.host("handover", f"{self.tournament} P{person}"):
+            self.organiser = person
+
     @rule(person=people)
     def link_a_device(self, person):
         self.ask(person, "register")
@@ -193,9 +244,10 @@ class Server(RuleBasedStateMachine):
     def restart(self):
         self.stage.restart()
         self.online, self.bots = set(), []
+        self.screen = self.stage.guest("TV", screen=True)
 
     def clients(self):
-        return [*(self.guests[person] for person in sorted(self.online)), *self.bots]
+        return [*(self.guests[person] for person in sorted(self.online)), *self.bots, self.screen]
 
     @invariant()
     def no_secret_leaks(self):
@@ -204,6 +256,20 @@ class Server(RuleBasedStateMachine):
             for message in news:
                 self.check(guest, message)
         assert not self.errors.buffer
+
+    @invariant()
+    def tournaments_are_stored_and_lose_no_points(self):
+        tournaments = self.stage.app.tournaments
+        under_way = set()
+        for code, tournament in tournaments.unfinished.items():
+            assert tournaments.store.find(code).dumps() == tournament.saved.dumps()
+            under_way |= {table.room for table in tournament.unfinished_tables()}
+            rows = tournaments.feed.info(tournament).standings
+            total = sum(row.points for row in rows), sum(row.games for row in rows)
+            assert total >= self.totals.get(code, total)
+            self.totals[code] = total
+        rooms = self.stage.rooms.values()
+        assert under_way == {r.code for r in rooms if r.config.tournament and not r.ended}
 
     def check(self, guest, message):
         where = guest, message.get("room")
@@ -233,7 +299,9 @@ class Server(RuleBasedStateMachine):
             for client in self.clients():
                 client.close()
             self.stage.wait(2 * 24 * 3600 + 1)
-            assert not self.stage.rooms
+            if self.stage.app.tournaments.unfinished:
+                self.stage.wait(14 * 24 * 3600 + 1)
+            assert not (self.stage.rooms or self.stage.app.tournaments.unfinished)
             for code in self.codes:
                 watcher = self.stage.guest()
                 if watcher.ask("watch", room=code).get("code") == "no_such_room":

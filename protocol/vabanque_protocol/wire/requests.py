@@ -348,7 +348,7 @@ class LobbySay(Request):
 
 @value_class
 class Invite(Request):
-    """This request invites an online player to a room."""
+    """This request invites an online player to a room, or else to a tournament."""
 
     type = "invite"
     name: Name
@@ -486,15 +486,8 @@ REQUESTS: dict[str, type[Request]] = {
         *(GetHint, GetReview, GetReplay, ReplayRecord),
         *(Register, Link, Standings, History, GetResult, GetPlayer, Who, LobbySay, Invite, Admin),
         *(CreateTournament, JoinTournament, LeaveTournament, WatchTournament, ListTournaments),
-        *(
-            StartRound,
-            AddRound,
-            FinishTournament,
-            PauseTournament,
-            RemoveEntrant,
-            GivePlace,
-            FinishGame,
-        ),
+        *(StartRound, AddRound, FinishTournament, PauseTournament),
+        *(RemoveEntrant, GivePlace, FinishGame),
     )
 }
 

@@ -18,7 +18,7 @@ _INTERRUPTED = 130
 
 
 def parser() -> argparse.ArgumentParser:
-    lines = [f"  {f'{name} {argument}':17} {words}" for name, (argument, words) in COMMANDS.items()]
+    lines = [f"  {f'{name} {argument}':27} {words}" for name, (argument, words) in COMMANDS.items()]
     parser = cli_args.new_parser(
         "vabanque-admin",
         "Runs a host's command on the server that uses a data folder.",

@@ -1,7 +1,7 @@
 """This module lists the host's commands, and sends each to the server or to the data folder."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from vabanque_protocol.text import counted, listing
 
@@ -37,6 +37,7 @@ COMMANDS = {
     "forget": Command("NAME", "remove a member, and their name from the games"),
     "season": Command("", "start a new season of ratings"),
     "export": Command("FILE.csv", "write every ended game's result to a new file"),
+    "export-tournaments": Command("FILE.csv", "write ended tournaments' standings to a new file"),
     "backup": Command("FILE", "copy the database to a new file"),
 }
 
@@ -47,7 +48,9 @@ def run(folder: Path, command: str, argument: str) -> str:
     if command == "backup":
         return _backup(folder, typed_path(argument))
     if command == "export":
-        return _export(folder, typed_path(argument))
+        return _export(folder, typed_path(argument), "game")
+    if command == "export-tournaments":
+        return _export(folder, typed_path(argument), "tournament")
     if is_in_use(folder) or remote.answers(folder):  # the lock file may have been deleted
         text = remote.ask(folder, command, argument)
         return text + _note_on_copies(folder) if command == "forget" else text
@@ -90,12 +93,13 @@ def _backup(folder: Path, target: Path) -> str:
     return f"The backup is in {target}. Keep it private: it holds the server's key."
 
 
-def _export(folder: Path, target: Path) -> str:
-    from .export import write_csv  # its imports would slow every other command
+def _export(folder: Path, target: Path, what: Literal["game", "tournament"]) -> str:
+    from . import export  # its imports would slow every other command
 
+    write = export.write_games if what == "game" else export.write_tournaments
     with new_file(target, folder) as draft, read_folder(folder) as reader:
-        written, unreadable = write_csv(reader, draft)
-    text = f"Wrote {counted(written, 'game')} to {target}."
+        written, unreadable = write(reader, draft)
+    text = f"Wrote {counted(written, what)} to {target}."
     if unreadable:
         examples = listing(unreadable[:5], "and")
         text += f" Left out {len(unreadable):,} that cannot be read, such as {examples}."

@@ -1,6 +1,6 @@
 """This module holds output back until what it reports has been stored."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from vabanque_protocol import limits
 
@@ -33,6 +33,17 @@ class Outbox:
                 self.wake()
             self.waiting[client] = None
             client.unsent.append(client.transcode(data) if client.transcode else data)
+
+    def send_to_all(self, clients: Iterable[Client], data: bytes) -> None:
+        """Queue one frame for many clients, and convert it only once for their WebSockets."""
+        converted: dict[object, bytes] = {None: data}
+        for client in clients:
+            if client.transcode and client.transcode not in converted:
+                converted[client.transcode] = client.transcode(data)
+            if not client.closed:
+                self.waiting[client] = None
+                client.unsent.append(converted[client.transcode])
+        self.wake()
 
     def send_batched(self, client: Client, data: bytes) -> None:
         """Queue a frame that may wait for others. The caller must ask for the commit."""

@@ -137,9 +137,9 @@ class AdminRequests:
             return _done(
                 f"{isolate(known.name)} is banned, until a pardon. No address is known to ban."
             )
-        for player in list(self._players.online.values()):
-            if player.client and player.address == known.address:
-                self._admission.dismiss(player.client, banned(is_in_person=False))
+        for client in list(self._admission.clients):
+            if client.address == known.address and (client.player_id or client.is_screen):
+                self._admission.dismiss(client, banned(is_in_person=False))
         whom = f"{isolate(known.name)} and the address {known.address}"
         return _done(f"{whom} are banned, until a pardon.")
 

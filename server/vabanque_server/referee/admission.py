@@ -87,11 +87,7 @@ class Admission:
             _check_not_given_up(client, bot_token.client)
             self._greet_house_bot(client, bot_token, request_id)
         elif hello.screen:
-            self._screens.check(client.address)
-            self._screens.add(client.address)
-            self._newcomers.discard(client)
-            client.is_screen = True
-            self._outbox.send(client, Welcome(PROTOCOL, hello.name, "", []).encode(request_id))
+            self._greet_screen(client, hello, request_id)
         else:
             self._greet_player(client, hello, request_id)
 
@@ -159,6 +155,16 @@ class Admission:
         self._tournaments.resume(client, player)
         if older:
             self.dismiss(older, _replaced(), client)
+
+    def _greet_screen(self, client: Client, hello: Hello, request_id: RequestId | None) -> None:
+        self._screens.check(client.address)
+        self._screens.add(client.address)
+        self._newcomers.discard(client)
+        client.is_screen = True
+        welcome = Welcome(
+            PROTOCOL, hello.name, "", [], fingerprint=self._fingerprint, url=self._settings.page_url
+        )
+        self._outbox.send(client, welcome.encode(request_id))
 
     def _greet_house_bot(
         self, client: Client, token: BotToken, request_id: RequestId | None

@@ -12,6 +12,7 @@ from vabanque_protocol.text import isolate
 from vabanque_protocol.validation import RequestId, unstructure
 from vabanque_protocol.wire import requests
 from vabanque_protocol.wire.messages import (
+    Notice,
     Ok,
     RecordReply,
     RoomList,
@@ -103,9 +104,11 @@ class RoomRequests:
         seat = room.seats.of(client.player_id)
         if not seat and not room.ended and client not in room.subscribers.clients:
             self._watchers.check(client.address)
-        if not client.is_screen:
+        if client.is_screen:
+            self._show_on_screen(client, room, request_id)
+        else:
             self._make_space_for_room(client, room)
-        room.admit(client, self._players.find(client.player_id), seat, request_id)
+            room.admit(client, self._players.of(client), seat, request_id)
 
     def add_bot(self, client: Client, request: requests.AddBot, request_id: Id) -> None:
         room = self._lobby.find(request.room)
@@ -149,7 +152,7 @@ class RoomRequests:
         room = self._lobby.find(request.room)
         seat = None if room.config.tournament else room.seats.of(client.player_id)
         if room.config.tournament:
-            self._organising.table_of(client, room.code)
+            self._organising.check_organises(client, room)
         elif seat is None:
             raise Refusal(Code.NOT_SEATED, "Only a game's players may pause it, or end its pause.")
         if room.config.creator is None or not room.config.pausable:
@@ -227,17 +230,12 @@ class RoomRequests:
         seat = room.seats.numbered(request.seat)
         creator = self._players.find(room.config.creator)
         check_may_free(room, seat, player, creator, hands_on=request.to is not None)
-        hold = None
-        if room.config.tournament and request.to:
-            self._organising.table_of(client, room.code)
-            give = self._organising.prepare_giving_seat(
-                room, seat, self._players.online_named(request.to)
-            )
+        if room.config.tournament:
+            free = self._organising.check_may_free(client, room, seat, request.to)
             self._outbox.send(client, Ok().encode(request_id))
-            give()
+            free()
             return
-        if room.config.tournament and seat.player:  # nobody else may take it
-            hold = Hold(seat.player.id, seat.player.name)
+        hold = None
         if request.to:
             heir = self._named(request.to)
             if heir.id in room.access.kicked or room.seats.of(heir.id):
@@ -256,6 +254,7 @@ class RoomRequests:
         known = self._named(request.name)
         if known.id == player.id:
             raise Refusal(Code.NOT_ALLOWED, "You cannot kick yourself. `leave` instead.")
+        self._organising.check_may_kick(room, known.id)
         log.info("%s: %s kicked %s", room.code, isolate(player.name), isolate(known.name))
         self._outbox.send(client, Ok().encode(request_id))
         self._lobby.kick(room, known.id, player.name)
@@ -280,6 +279,17 @@ class RoomRequests:
         room.admit(client, player, seat, request_id)
         if is_news:
             last.announcer.notice("rematch", old_seat.number, player.name, room.code)
+
+    def _show_on_screen(self, screen: Client, room: Room, request_id: Id) -> None:
+        others = screen.rooms - {screen.ended_room, room.code}
+        if not room.ended and len(others) >= limits.ROOMS_PER_PLAYER:
+            cause = f"A screen may watch {limits.ROOMS_PER_PLAYER} rooms"
+            raise Refusal(Code.RATE_LIMITED, f"{cause}. `leave` one first.")
+        room.admit(screen, None, None, request_id)
+        if rematch := self._lobby.rematches.get(room.code):  # it may have missed the notice
+            message = f"The rematch is in room {rematch.code}."
+            notice = Notice(room.code, "rematch", 0, message, rematch.code)
+            self._outbox.send(screen, notice.encode())
 
     def _open_rematch(self, last: Room, client: Client) -> Room:
         bots = {seat.number: seat.bot for seat in last.seats if seat.bot and not seat.player}
@@ -314,6 +324,8 @@ class RoomRequests:
             return room
         holds = [seat.hold.id for seat in room.seats if seat.hold]
         if player in room.access.invited or player in holds:
+            return room
+        if self._organising.lets_into(client, room):
             return room
         if password and self._locks.opens(client, lock, password):
             return room

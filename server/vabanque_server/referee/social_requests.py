@@ -84,7 +84,7 @@ class SocialRequests:
 
     def _invite_to_tournament(self, client: Client, code: str, name: str, request_id: Id) -> None:
         tournament, player = self._tournaments.find(code), self._players.of(client)
-        if code not in player.tournaments:
+        if code not in player.tournaments or player.id in tournament.saved.removed:
             raise Refusal(
                 Code.NOT_SEATED, "You can invite only to an unfinished tournament of yours."
             )

@@ -1,6 +1,7 @@
 """This module handles the requests of a tournament's organiser, entrants and watchers."""
 
 import logging
+from functools import partial
 from random import Random
 
 import attrs
@@ -16,7 +17,8 @@ from vabanque_protocol.wire.messages import Ok, TournamentList
 from ..clients.background import Postponed, Retry
 from ..clients.client import Client
 from ..clients.outbox import Outbox
-from ..clients.players import Players
+from ..clients.players import Player, Players
+from ..rooms.lobby import Lobby
 from ..storage.calendar import Calendar
 from ..storage.tournaments import Entrant, SavedTournament
 from ..tournaments.organising import Organising
@@ -38,16 +40,16 @@ class TournamentRequests:
     _players: Players
     _calendar: Calendar
     _locks: RoomLocks
+    _lobby: Lobby
     _tournaments: Tournaments
     _rounds: Rounds
     _organising: Organising
     _rng: Random
 
     def create(self, client: Client, request: requests.CreateTournament, request_id: Id) -> None:
-        player, setup = (
-            self._players.of(client),
-            Setup.of(request.game, request.players, request.options),
-        )
+        player = self._players.of(client)
+        setup = Setup.of(request.game, request.players, request.options)
+        given = [key for key, value in request.options.items() if value is not None]
         self._tournaments.quota.check(client.address)
         self._check_space(client, None)
         saved = SavedTournament(
@@ -55,11 +57,7 @@ class TournamentRequests:
             rounds=request.rounds,
             players=setup.players,
             final=request.final,
-            options={
-                key: setup.options[key]
-                for key, given in request.options.items()
-                if given is not None
-            },
+            options={key: setup.options[key] for key in given},
             turn_ms=request.turn_ms,
             rated=request.rated,
             break_ms=request.break_ms,
@@ -77,30 +75,24 @@ class TournamentRequests:
         self._reply_and_follow(client, tournament, request_id)
 
     def join(self, client: Client, request: requests.JoinTournament, request_id: Id) -> None:
-        player, tournament = (
-            self._players.of(client),
-            self._unlock(client, request.tournament, request.password),
-        )
-        saved, entrant = tournament.saved, tournament.entrant(player.id)
-        if player.id in saved.removed:
+        player = self._players.of(client)
+        tournament = self._unlock(client, request.tournament, request.password)
+        if player.id in tournament.saved.removed:
             raise Refusal(Code.NOT_ALLOWED, "The organiser has removed you from this tournament.")
-        if tournament.round >= saved.rounds or tournament.state == "ended":
-            if entrant is None:
-                raise Refusal(
-                    Code.NOT_ALLOWED, "This tournament has no round to come. You can watch."
-                )
-        elif entrant is None and len(saved.entrants) >= limits.ENTRANTS:
-            raise Refusal(
-                Code.ROOM_FULL, f"A tournament takes {limits.ENTRANTS} players. You can watch."
-            )
-        if tournament.state != "ended":
-            self._check_space(client, tournament)
-            if entrant is None:
-                saved.entrants.append(Entrant(player.id, player.name, self._rng.getrandbits(31)))
-                self._tournaments.keep_player(tournament, player.id, player.name)
-            if entrant is None or entrant.is_out:
-                (entrant or saved.entrants[-1]).is_out = False
-                self._tournaments.save(tournament)
+        if tournament.state == "ended":
+            if not tournament.entrant(player.id):
+                raise Refusal(Code.NOT_ALLOWED, "This tournament has ended. You can watch it.")
+            self._reply_and_follow(client, tournament, request_id)
+            return
+        self._check_space(client, tournament)
+        entrant, lost = tournament.entrant(player.id), tournament.place_taken_from(player.id)
+        if lost and not entrant:  # they have their token after all
+            self._reply_and_follow(client, tournament, request_id)
+            self._organising.give_place(tournament, lost, player)
+            return
+        if entrant is None or entrant.is_out:
+            (entrant or self._enter(tournament, player)).is_out = False
+            self._tournaments.save(tournament)
         self._reply_and_follow(client, tournament, request_id)
 
     def leave(self, client: Client, request: requests.LeaveTournament, request_id: Id) -> None:
@@ -118,33 +110,24 @@ class TournamentRequests:
             self._outbox.send(client, Ok().encode(request_id))
 
     def list(self, client: Client, request: requests.ListTournaments, request_id: Id) -> None:
-        feed = self._tournaments.feed
         if request.ended:
-            reply = TournamentList([*self._tournaments.store.last_ended(limits.TOURNAMENTS_LISTED)])
+            ended = self._tournaments.store.last_ended(limits.TOURNAMENTS_LISTED)
+            self._outbox.send(client, TournamentList([*ended]).encode(request_id))
         else:
-            reply = feed.listing()
+            self._tournaments.feed.send_list(client, request_id)
         if request.watch:
-            feed.list_watchers.add(client)
-        self._outbox.send(client, reply.encode(request_id))
+            self._tournaments.feed.add_list_watcher(client)
 
     def start_round(self, client: Client, request: requests.StartRound, request_id: Id) -> None:
-        tournament = self._organised(client, request.tournament)
-        plan = (
-            client.prepared
-            if isinstance(client.prepared, Plan) and client.prepared.fits(tournament)
-            else None
-        )
-        sizes = self._rounds.check_may_start(tournament, plan)
+        tournament, plan = self._organised(client, request.tournament), client.prepared
+        self._rounds.check_may_start(tournament)
 
-        def seat(retry: Retry) -> None:
-            def done(plan: Plan) -> None:
-                client.prepared = plan
-                retry()
+        def keep(retry: Retry, plan: Plan) -> None:
+            client.prepared = plan
+            retry()
 
-            self._rounds.plan(tournament, sizes, done)
-
-        if plan is None:
-            raise Postponed(seat)
+        if not (isinstance(plan, Plan) and plan.round == tournament.round):
+            raise Postponed(lambda retry: self._rounds.plan(tournament, partial(keep, retry)))
         self._outbox.send(client, Ok().encode(request_id))
         self._rounds.start(tournament, plan)
 
@@ -180,31 +163,37 @@ class TournamentRequests:
 
     def give_place(self, client: Client, request: requests.GivePlace, request_id: Id) -> None:
         tournament = self._organised(client, request.tournament)
-        entrant, heir = (
-            self._entrant(tournament, request.name),
-            self._players.online_named(request.to),
-        )
+        entrant = self._entrant(tournament, request.name)
+        heir = self._players.online_named(request.to)
         self._organising.check_may_give_place(tournament, entrant, heir)
         self._outbox.send(client, Ok().encode(request_id))
         self._organising.give_place(tournament, entrant, heir)
 
     def finish_game(self, client: Client, request: requests.FinishGame, request_id: Id) -> None:
-        room = self._organising.table_of(client, request.room)
+        room = self._lobby.find(request.room)
+        self._organising.check_may_finish_game(client, room)
         self._outbox.send(client, Ok().encode(request_id))
-        self._organising.finish_with_bots(room)
+        self._organising.finish_game(room, self._players.of(client).name)
+
+    def _enter(self, tournament: Tournament, player: Player) -> Entrant:
+        """Add a new entrant, or raise `Refusal`."""
+        saved = tournament.saved
+        if tournament.round >= saved.rounds:
+            raise Refusal(Code.NOT_ALLOWED, "This tournament has no round to come. You can watch.")
+        if len(saved.entrants) >= limits.ENTRANTS:
+            cause = f"A tournament takes {limits.ENTRANTS} players"
+            raise Refusal(Code.ROOM_FULL, f"{cause}. You can watch.")
+        lot = self._rng.getrandbits(31)
+        saved.entrants.append(Entrant(player.id, player.name, lot, is_program=player.is_program))
+        self._tournaments.keep_player(tournament, player.id, player.name)
+        return saved.entrants[-1]
 
     def _reply_and_follow(self, client: Client, tournament: Tournament, request_id: Id) -> None:
         self._outbox.send(client, self._tournaments.feed.info(tournament).encode(request_id))
         self._tournaments.follow(client, tournament)
 
     def _check_space(self, client: Client, tournament: Tournament | None) -> None:
-        codes = self._players.of(client).tournaments
-        if (
-            not (tournament and tournament.code in codes)
-            and len(codes) >= limits.TOURNAMENTS_FOLLOWED
-        ):
-            cause = f"A player may be in {limits.TOURNAMENTS_FOLLOWED} unfinished tournaments"
-            raise Refusal(Code.RATE_LIMITED, f"{cause}. Wait until one has ended.")
+        self._tournaments.check_space_to_enter(self._players.of(client), tournament)
         self._tournaments.check_space_to_follow(client, tournament)
 
     def _organised(self, client: Client, code: str) -> Tournament:
@@ -225,13 +214,9 @@ class TournamentRequests:
     def _unlock(self, client: Client, code: str, password: str) -> Tournament:
         tournament = self._tournaments.find(code)
         lock = tournament.saved.lock
-        if lock is None or tournament.knows(client.player_id) or client in tournament.followers:
+        if lock is None or tournament.lets_in(client):
             return tournament
         if password and self._locks.opens(client, lock, password):
             return tournament
-        cause = (
-            "That is not this tournament's password"
-            if password
-            else "This tournament has a password"
-        )
+        cause = "That is not the right password" if password else "This tournament has a password"
         raise Refusal(Code.BAD_PASSWORD, f"{cause}. Ask its organiser for it.")

@@ -19,6 +19,9 @@ class Access:
     def kick(self, player: str) -> None:
         self.kicked = _with(self.kicked, player)
 
+    def pardon(self, player: str) -> None:
+        self.kicked = tuple(other for other in self.kicked if other != player)
+
     def invite(self, player: str) -> None:
         self.invited = _with(self.invited, player)
 

@@ -28,9 +28,10 @@ from .archive import unreadable
 from .config import RoomConfig
 from .listing import RoomListing
 from .lobby_feed import LobbyFeed
-from .room import Room, RoomServices
+from .room import Room
 from .room_quota import RoomQuota
 from .seats import Seats
+from .services import RoomServices
 
 log = logging.getLogger(__name__)
 
@@ -80,21 +81,14 @@ class Lobby:
             else:
                 self._reopen(room)
 
-    def make_space(self, address: str | None) -> None:
-        """Make sure that the address may open a room, or raise `Refusal`."""
-        self._quota.make_space(address)
-
-    def check_space(self, address: str | None, count: int) -> None:
-        """Raise `Refusal` unless the address may open this many rooms."""
+    def make_space(self, address: str | None, count: int = 1) -> None:
+        """Make sure that the address may open this many rooms, or raise `Refusal`."""
         self._quota.make_space(address, count)
 
     def attend(self, room: Room, is_attended: bool) -> None:
         """Keep a tournament's game running though nobody is in the room, or stop doing so."""
         room.is_attended = is_attended
         self._scheduler.defer(room.config.address, room.attend)
-
-    def is_on(self, player: str) -> bool:
-        return player in self._players.online
 
     def open(self, config: RoomConfig) -> Room:
         """Open an empty room, or raise `Refusal`. The caller must then admit someone."""
@@ -115,7 +109,7 @@ class Lobby:
             raise unreadable() from None
         if room is None and code in self.tournament_codes:
             raise Refusal(
-                Code.NO_SUCH_ROOM, f"{code} is a tournament, which an older client cannot join."
+                Code.NO_SUCH_ROOM, f"{code} is a tournament, and not a room. Join it as one."
             )
         if room is None:
             raise Refusal(Code.NO_SUCH_ROOM, f"No room has the code {quote(code)}. Check the list.")

@@ -5,7 +5,6 @@ which derives the rest: the start, the pause, the house bots, the store and the 
 """
 
 import logging
-from random import Random
 from typing import Protocol
 
 import attrs
@@ -19,48 +18,21 @@ from vabanque_protocol.validation import RequestId
 from vabanque_protocol.wire.messages import Error, Ok, RoomInfo, RoomStatus
 
 from ..clients.client import Client
-from ..clients.members import Members
-from ..clients.outbox import Outbox
-from ..clients.players import Player, Players
-from ..clock import Clock
-from ..club.results import Results
+from ..clients.players import Player
 from ..log import report_bug
-from ..quota import CountQuota
-from ..rate_limit import Limiter
-from ..settings import Settings
-from ..storage.calendar import Calendar
 from ..storage.schema import SavedRoom
-from ..storage.store import Store, StoredGame
+from ..storage.store import StoredGame
 from .access import Access
-from .archive import Archive
 from .config import RoomConfig
-from .house_bots import HouseBots
+from .pausing import Pausing
 from .seating import Seating
 from .seats import Hold, Seat, Seats
+from .services import RoomServices
 from .subscribers import Announcer, Subscribers
 from .timeouts import Situation, Timeouts
 from .turns import RoomGame, Turns
 
 log = logging.getLogger(__name__)
-
-
-@attrs.frozen
-class RoomServices:
-    """These are the parts of the server that every room uses."""
-
-    store: Store
-    clock: Clock
-    settings: Settings
-    rng: Random
-    outbox: Outbox
-    house_bots: HouseBots
-    calendar: Calendar
-    archive: Archive
-    players: Players
-    members: Members
-    results: Results
-    watchers: CountQuota
-    room_pushes: Limiter  # by room
 
 
 class RoomListener(Protocol):
@@ -89,7 +61,7 @@ class Room:
         self.ended = False
         self.access = Access()
         self.holds_for_rematch = False
-        self.is_attended = False
+        self.is_attended = False  # a player follows its tournament, which keeps it running
         self.subscribers = Subscribers(services.outbox, services.watchers)
         self.announcer = Announcer(code, self.subscribers, services.outbox, services.room_pushes)
         store, clock, outbox = services.store, services.clock, services.outbox
@@ -106,6 +78,7 @@ class Room:
             self._on_alarm,
         )
         self._seating = Seating(code, seats, self.turns, self.announcer)
+        self._pausing = Pausing(seats, self.timeouts, self.turns, self.announcer)
         self._services = services
         self._listener = listener
         self._is_archived = False
@@ -114,6 +87,10 @@ class Room:
     @property
     def match(self) -> Match | None:
         return self.turns.game.match if self.turns.game else None
+
+    @property
+    def creator(self) -> Player | None:
+        return self._services.players.find(self.config.creator)
 
     @property
     def is_kept(self) -> bool:
@@ -138,7 +115,8 @@ class Room:
         return self.timeouts.is_idle and not self.seats.await_people and not self.config.tournament
 
     def info(self) -> RoomInfo:
-        info = self.config.info(self.code, self.state, self.seats, self._paused_by())
+        paused_by = None if self.ended else self._pausing.asked_by(self.creator)
+        info = self.config.info(self.code, self.state, self.seats, paused_by)
         if info.creator_starts and info.state == "waiting":
             return attrs.evolve(info, starter=self._name_here(self.config.creator))
         return info
@@ -161,9 +139,8 @@ class Room:
         return max(self.stalled_by(seat), away) >= limits.FREE_SEAT_AFTER
 
     def belongs_to(self, player: str | None) -> bool:
-        return (player is not None and self.config.creator == player) or self.seats.of(
-            player
-        ) is not None
+        is_creator = player is not None and player == self.config.creator
+        return is_creator or self.seats.of(player) is not None
 
     def restore_people(self, saved: SavedRoom) -> None:
         self.access = Access(saved.kicked or ())
@@ -215,8 +192,8 @@ class Room:
             self._listener.client_saw_end(client, self.code)
         elif client.bot_token:
             self.turns.house_bot_came(seat)
-        elif player and self.timeouts.is_idle and not self.timeouts.pause:
-            self.turns.begin_turn()
+        elif player:
+            self._wake()
         if shown or self.ended:
             self.turns.push(shown, only=client)
         if seat and news:
@@ -236,6 +213,7 @@ class Room:
         seat = self.seats.of(client.player_id)
         if seat and not self.ended:
             self._seating.leave(seat)
+            seat.came = False if self.config.tournament else None
         self.settle()
 
     def add_bot(self, seat: Seat, strategy: str) -> None:
@@ -311,24 +289,16 @@ class Room:
 
     def set_pause(self, on: bool, seat: Seat | None) -> None:
         """Pause the game or end its pause, for a player or else for a tournament's organiser."""
-        if on and not self.timeouts.pause:
-            if seat:
-                seat.pauses += 1
-            self.timeouts.begin_pause(seat.number if seat else None)
-            self.announcer.notice("paused", seat.number if seat else 0, self._paused_by() or "")
-        elif not on and self.timeouts.pause:
-            self._end_pause()
+        if on:
+            self._pausing.begin(seat, self.creator)
+        else:
+            self._pausing.end()
         self.settle()
 
     def attend(self) -> None:
         """Settle after a change of `is_attended`."""
-        if (
-            self.is_attended
-            and not self.ended
-            and self.timeouts.is_idle
-            and not self.timeouts.pause
-        ):
-            self.turns.begin_turn()
+        if self.is_attended and not self.ended:
+            self._wake()
         self.settle()
 
     def end(self, is_void: bool = False) -> None:
@@ -370,12 +340,7 @@ class Room:
             self._start()
         if self.match:
             self._note_who_is_shown()
-        pause = self.timeouts.pause
-        if pause and (
-            self.timeouts.until_pause_ends() <= 0
-            or (pause.seat is not None and not self.seats[pause.seat].player)
-        ):
-            self._end_pause()
+        self._pausing.end_if_lapsed()
         situation = self._situation()
         self.timeouts.update(situation, self.is_attended or self.subscribers.has_people)
         self._update_house_bots()
@@ -398,31 +363,22 @@ class Room:
         game = self.config.setup.game.name
         log.info("%s: started %s: %s", self.code, game, ", ".join(self.seats.labels()))
 
+    def _wake(self) -> None:
+        """Start the turn afresh, if nobody was here until now."""
+        if self.timeouts.is_idle and not self.timeouts.pause:
+            self.turns.begin_turn()
+
     def _note_who_is_shown(self) -> None:
         for seat in self.seats:
             player = seat.player
-            if player and player.client in self.subscribers.clients:
-                if self.config.tournament:
-                    seat.came = True
-                if self.config.rated and self._services.members.find(player.id):
-                    self._seating.note_shown(player, seat)
-
-    def _paused_by(self) -> str | None:
-        pause = self.timeouts.pause
-        if pause is None or self.ended:
-            return None
-        if pause.seat is not None:
-            return self.seats.name(self.seats[pause.seat])
-        organiser = self._services.players.find(self.config.creator)
-        return (organiser and organiser.name) or "The organiser"
-
-    def _end_pause(self) -> None:
-        assert self.timeouts.pause
-        seat = self.timeouts.pause.seat
-        self.timeouts.end_pause()
-        if (mover := self.turns.mover) and mover.bot:  # it was disconnected, and must think anew
-            self.turns.begin_turn()
-        self.announcer.notice("resumed", seat or 0, "")
+            if not (player and player.client in self.subscribers.clients):
+                continue
+            if self.config.tournament:
+                seat.came = True
+                if seat.starter != player.id:  # or an organiser could hand a member a lost game
+                    continue
+            if self.config.rated and self._services.members.find(player.id):
+                self._seating.note_shown(player, seat)
 
     def _unsubscribe(self, client: Client) -> None:
         self.subscribers.remove(client)

@@ -43,8 +43,6 @@ class Seating:
         return news
 
     def leave(self, seat: Seat) -> None:
-        if seat.came:
-            seat.came = False
         log.info("%s: %s left", self._code, self._seats.label(seat))
         if self._turns.game:
             self.notice("left", seat)

@@ -87,16 +87,8 @@ class Seat:
             player = Player(saved.player, saved.name or "?", is_program=bool(saved.program))
             player.in_browser = bool(saved.browser)
         hold = Hold(saved.held_for, saved.held_for_name or "?") if saved.held_for else None
-        return cls(
-            number,
-            player,
-            saved.bot,
-            saved.freed,
-            hold,
-            saved.starter,
-            saved.pauses or 0,
-            saved.came,
-        )
+        marks = saved.starter, saved.pauses or 0, saved.came
+        return cls(number, player, saved.bot, saved.freed, hold, *marks)
 
 
 class Seats(list[Seat]):
@@ -126,6 +118,9 @@ class Seats(list[Seat]):
             if seat.player and seat.player.id == player_id:
                 return seat
         return None
+
+    def held_for(self, player_id: str) -> Seat | None:
+        return next((seat for seat in self if seat.hold and seat.hold.id == player_id), None)
 
     def numbered(self, number: int) -> Seat:
         return self[between("seat", number, 0, len(self) - 1)]

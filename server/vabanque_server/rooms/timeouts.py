@@ -149,11 +149,11 @@ class Timeouts:
         if seat.number not in self._away_since or seat.bot or not replaceable:
             return math.inf
         left = self._settings.stand_in_after - self.away_for(seat)
-        if seat.in_browser and situation.mover:  # only their own turn's time counts
+        has_never_come = situation.in_tournament and not seat.came
+        if seat.in_browser and situation.mover and not has_never_come:  # a locked phone is normal
             waited = self.waited() if seat is situation.mover else 0
-            return max(
-                left, min(limits.BROWSER_STAND_IN_AFTER, self._turn_ms / 1000 or math.inf) - waited
-            )
+            patience = min(limits.BROWSER_STAND_IN_AFTER, self._turn_ms / 1000 or math.inf)
+            return max(left, patience - waited)
         return left
 
     def _until_expiry(self, situation: Situation) -> float:

@@ -49,7 +49,8 @@ class Reader:
     def __init__(self, database: sqlite3.Connection, path: Path) -> None:
         self._database = database
         self._path = path
-        self._has_club = check_version(database, path) >= 2
+        version = check_version(database, path)
+        self._has_club, self._has_tournaments = version >= 2, version >= 3
         check_application(database, path)
 
     def summary(self) -> Summary:
@@ -79,6 +80,15 @@ class Reader:
             query = "SELECT room, moves FROM ended WHERE code = ?"
             ((room, moves),) = self._database.execute(query, (code,)).fetchall()
             return stored_game(room, msgpack.unpackb(moves))
+
+    def ended_tournaments(self) -> Iterator[tuple[str, str]]:
+        """Yield each ended tournament's code and stored text, in the order of their ends."""
+        if not self._has_tournaments:
+            return
+        ended = "SELECT code FROM tournaments WHERE ended NOT NULL ORDER BY ended, rowid"
+        for (code,) in self._database.execute(ended).fetchall():
+            query = "SELECT code, tournament FROM tournaments WHERE code = ?"
+            yield from self._database.execute(query, (code,)).fetchall()
 
     def copy_to(self, target: Path) -> None:
         """Copy a snapshot into an empty file and check it, so that no damaged one passes."""

@@ -196,9 +196,8 @@ class SavedRoom:
             raise ValueError("the seats do not fit the players")
         if any(seat.bot not in (None, *STRATEGIES) for seat in room.seats):
             raise ValueError("no such house bot")
-        seats = [stint.seat for stint in room.stints or []] + [
-            (room.pause and room.pause.seat) or 0
-        ]
+        pauser = (room.pause and room.pause.seat) or 0
+        seats = [pauser, *(stint.seat for stint in room.stints or [])]
         if not all(0 <= seat < room.players for seat in seats):
             raise ValueError("no such seat")
         return room

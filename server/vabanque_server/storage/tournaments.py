@@ -27,6 +27,8 @@ class Entrant:
     name: str
     lot: int  # drawn when they join, so that the order of arrival decides nothing
     is_out: bool = False
+    is_program: bool = False
+    first_holder: str | None = None  # if the place was given away; they may take it back
 
 
 @define
@@ -63,11 +65,17 @@ class SavedTournament:
     next_round_at: int | None = None  # by the `Calendar`, during a break that ends by itself
     ended: int | None = None  # Unix time
 
+    def mentions(self, player: str) -> bool:
+        holders = (holder for each in self.entrants for holder in (each.player, each.first_holder))
+        return player in (self.organiser, *self.removed, *holders)
+
     def erase(self, player: str, name: str) -> None:
         """Put `name` in one player's place, and keep no id of theirs."""
         for entrant in self.entrants:
             if entrant.player == player:
                 entrant.player, entrant.name, entrant.is_out = NOBODY, name, True
+            if entrant.first_holder == player:
+                entrant.first_holder = None
         if self.organiser == player:
             self.organiser, self.organiser_name = NOBODY, name
         self.removed = [other for other in self.removed if other != player]
@@ -83,6 +91,8 @@ class SavedTournament:
             numbers = {n for tables in saved.tables for table in tables for n in table.entrants}
             if not numbers <= set(range(len(saved.entrants))):
                 raise ValueError("a table seats someone who has not entered")
+            if not all(tables and all(t.entrants for t in tables) for tables in saved.tables):
+                raise ValueError("a round or a table is empty")
             return saved
 
 

@@ -2,12 +2,14 @@
 
 import itertools
 import math
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
 
 from attrs import Factory, define
 
 from vabanque_protocol import limits
+from vabanque_protocol.validation import RequestId
 from vabanque_protocol.wire.messages import TournamentInfo, TournamentList, TournamentRow
 
 from ..clients.client import Client
@@ -21,7 +23,7 @@ from ..storage.calendar import Calendar
 from .standings import standings
 from .tournament import Tournament
 
-_SENT_AT_ONCE = 20  # a push of 300 standings is long, and a browser's copy must be converted
+_SENT_AT_ONCE = 20  # a push of 300 standings is long
 
 
 @define(eq=False)
@@ -36,7 +38,7 @@ class TournamentFeed:
     _outbox: Outbox
     _scheduler: Scheduler
     _limiter: Limiter
-    list_watchers: set[Client] = Factory(set)
+    _list_watchers: set[Client] = Factory(set)
     _listed: TournamentList | None = None
     _is_list_due: bool = False
 
@@ -44,9 +46,8 @@ class TournamentFeed:
         saved, rows = tournament.saved, []
         for place, total in enumerate(standings(saved), 1):
             entrant = saved.entrants[total.entrant]
-            player = self._players.find(entrant.player)
             is_away = saved.ended is None and entrant.player not in self._players.online
-            marks = entrant.is_out or None, is_away or None, (player and player.is_program) or None
+            marks = entrant.is_out or None, is_away or None, entrant.is_program or None
             rows.append(
                 TournamentRow(entrant.name, total.points, total.games, place, total.wins, *marks)
             )
@@ -76,37 +77,49 @@ class TournamentFeed:
         rooms = (self._lobby.rooms.get(table.room) for table in tournament.unfinished_tables())
         return any(room and room.timeouts.pause for room in rooms)
 
-    def listing(self) -> TournamentList:
-        newest = itertools.islice(reversed(self._unfinished.values()), limits.TOURNAMENTS_LISTED)
-        return TournamentList([tournament.summary() for tournament in newest])
+    def send_list(self, client: Client, request_id: RequestId | None) -> None:
+        self._outbox.send(client, self._list().encode(request_id))
+
+    def add_list_watcher(self, client: Client) -> None:
+        self._list_watchers.add(client)
+        self._listed = None  # which may not be the list that this one has
+
+    def remove_list_watcher(self, client: Client) -> None:
+        self._list_watchers.discard(client)
 
     def note_change(self, tournament: Tournament) -> None:
+        later = self._clock.now() + limits.LOBBY_INTERVAL
         if not tournament.is_push_due:
             tournament.is_push_due = True
-            publish, address = partial(self._publish, tournament), tournament.payer
+            publish, address = partial(self._publish, tournament), tournament.saved.address
             if self._limiter.spend(tournament.code):
                 self._scheduler.defer(address, publish)
             else:
-                self._clock.call_at(self._clock.now() + limits.LOBBY_INTERVAL, publish, address)
-        if self.list_watchers and not self._is_list_due:
+                self._clock.call_at(later, publish, address)
+        if self._list_watchers and not self._is_list_due:
             self._is_list_due = True
-            self._clock.call_at(self._clock.now() + limits.LOBBY_INTERVAL, self._publish_list)
+            self._clock.call_at(later, self._publish_list)
+
+    def _list(self) -> TournamentList:
+        newest = itertools.islice(reversed(self._unfinished.values()), limits.TOURNAMENTS_LISTED)
+        return TournamentList([tournament.summary() for tournament in newest])
 
     def _publish(self, tournament: Tournament) -> None:
         tournament.is_push_due = False
-        self._send(tournament.followers, self.info(tournament).encode(), tournament.payer)
+        if tournament.followers:
+            self._send(tournament.followers, self.info(tournament).encode())
 
     def _publish_list(self) -> None:
-        before, self._listed, self._is_list_due = self._listed, self.listing(), False
+        before, self._listed, self._is_list_due = self._listed, self._list(), False
         if self._listed != before:
-            self._send(self.list_watchers, self._listed.encode(), None)
+            self._send(self._list_watchers, self._listed.encode())
 
-    def _send(self, clients: Iterable[Client], data: bytes, payer: str | None) -> None:
-        def send(some: list[Client]) -> None:
-            for client in some:
-                self._outbox.send(client, data)
-
-        everyone = list(clients)
-        send(everyone[:_SENT_AT_ONCE])
-        for start in range(_SENT_AT_ONCE, len(everyone), _SENT_AT_ONCE):
-            self._scheduler.defer(payer, partial(send, everyone[start : start + _SENT_AT_ONCE]))
+    def _send(self, clients: Iterable[Client], data: bytes) -> None:
+        """Send a push at each receiver's cost. So it also goes before their next reply."""
+        by_address: defaultdict[str | None, list[Client]] = defaultdict(list)
+        for client in clients:
+            by_address[client.address].append(client)
+        for address, there in by_address.items():
+            for start in range(0, len(there), _SENT_AT_ONCE):
+                some = there[start : start + _SENT_AT_ONCE]
+                self._scheduler.defer(address, partial(self._outbox.send_to_all, some, data))

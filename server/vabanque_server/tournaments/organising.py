@@ -1,6 +1,7 @@
 """This module has what an organiser, or the host, does about people who come, go or get stuck.
 
-None of it takes a game out of the standings. A seat keeps its points, whoever finishes it.
+None of it takes a game out of the standings. A seat keeps its points, whoever finishes it. The
+`check` methods raise `Refusal`, and the others then cannot fail.
 """
 
 import logging
@@ -9,11 +10,13 @@ from functools import partial
 
 import attrs
 
+from vabanque_protocol import limits
 from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.text import isolate
 
 from ..clients.client import Client
-from ..clients.players import Player
+from ..clients.members import Members
+from ..clients.players import Player, Players
 from ..rooms.lobby import Lobby
 from ..rooms.room import Room
 from ..rooms.seats import Hold, Seat
@@ -32,15 +35,8 @@ class Organising:
     _tournaments: Tournaments
     _rounds: Rounds
     _lobby: Lobby
-
-    def table_of(self, client: Client, code: str) -> Room:
-        """Return a table under way in a tournament that the client organises. Raises `Refusal`."""
-        room = self._lobby.find(code)
-        if room.config.tournament is None or room.config.creator != client.player_id:
-            raise Refusal(Code.NOT_ALLOWED, "Only a tournament's organiser may, at its tables.")
-        if room.state in ("waiting", "ended"):
-            raise Refusal(Code.NOT_ALLOWED, "This game is not under way.")
-        return room
+    _players: Players
+    _members: Members
 
     def sit_out(self, tournament: Tournament, player: str | None) -> None:
         entrant = tournament.entrant(player)
@@ -52,87 +48,58 @@ class Organising:
         for tournament in self._tournaments.of(player):
             self.sit_out(tournament, player.id)
 
-    def left_table(self, room: Room, player: str | None) -> None:
-        if tournament := self._tournaments.unfinished.get(room.config.tournament or ""):
-            self.sit_out(tournament, player)
-
     def remove(self, tournament: Tournament, entrant: Entrant) -> None:
-        saved = tournament.saved
+        """Put an entrant out for good. One who has had no seat leaves the standings too."""
+        saved, player = tournament.saved, entrant.player
         log.info("%s: the organiser removed %s", tournament.code, isolate(entrant.name))
-        saved.removed, entrant.is_out = [*{*saved.removed, entrant.player}], True
+        if player not in saved.removed:
+            saved.removed = [*saved.removed, player][-limits.ENTRANTS :]
+        entrant.is_out = True
+        if not tournament.has_seated(entrant):
+            tournament.drop_entrant(entrant)
+            self._tournaments.release_player(tournament, player)
         self._tournaments.save(tournament)
-        for room in self._rooms(tournament):
-            if room.seats.of(entrant.player):
-                self._lobby.kick(room, entrant.player, saved.organiser_name)
+        if found := self._seat_of(tournament, entrant):
+            self._lobby.kick(found[0], player, saved.organiser_name)
 
     def check_may_give_place(self, tournament: Tournament, entrant: Entrant, heir: Player) -> None:
-        """Raise `Refusal` unless the heir may be the same person, come back without their token."""
-        saved, own = tournament.saved, tournament.entrant(heir.id)
-        if self._lobby.is_on(entrant.player) and not self._holds_up_a_table(tournament, entrant):
-            raise Refusal(
-                Code.NOT_ALLOWED, f"{isolate(entrant.name)} is connected, and keeps the place."
-            )
-        number = saved.entrants.index(own) if own else None
-        has_played = any(number in table.entrants for tables in saved.tables for table in tables)
-        if has_played or own is entrant or heir.id in saved.removed:
-            cause = "was removed from" if heir.id in saved.removed else "has a place in"
-            raise Refusal(Code.NOT_ALLOWED, f"{isolate(heir.name)} {cause} this tournament.")
-
-    def prepare_giving_seat(self, room: Room, seat: Seat, heir: Player) -> Callable[[], None]:
-        """Check that a seat's entrant may give way to the heir, and return what does it."""
-        tournament = self._tournaments.find(room.config.tournament or "")
-        table = next(table for table in tournament.tables if table.room == room.code)
-        if seat.number >= len(table.entrants):
-            raise Refusal(Code.NOT_ALLOWED, "That seat is a house bot's.")
-        entrant = tournament.saved.entrants[table.entrants[seat.number]]
-        if entrant.player == heir.id and heir.id not in room.access.kicked:
-            return partial(self._seat, tournament, room, seat, heir)
-        self.check_may_give_place(tournament, entrant, heir)
-        return partial(self.give_place, tournament, entrant, heir)
+        """Refuse unless the heir may be the same person, come back without their token."""
+        found, own = self._seat_of(tournament, entrant), tournament.entrant(heir.id)
+        if entrant.player in self._players.online and not (found and found[0].is_overdue(found[1])):
+            raise _not_allowed(f"{isolate(entrant.name)} is connected, and keeps the place.")
+        name = isolate(heir.name)
+        if heir.id in tournament.saved.removed:
+            raise _not_allowed(f"{name} was removed from this tournament.")
+        if own and (own is entrant or tournament.has_seated(own)):
+            raise _not_allowed(f"{name} has a place in this tournament.")
+        # Or an organiser could draw any member into rated games.
+        if self._members.find(heir.id) and heir.client not in tournament.followers:
+            raise _not_allowed(f"{name} must join or watch this tournament first.")
+        self._tournaments.check_space_to_enter(heir, tournament)
 
     def give_place(self, tournament: Tournament, entrant: Entrant, heir: Player) -> None:
         """Give an entrant's points, and their seat if they have one, to another player."""
-        saved, old = tournament.saved, entrant.player
-        log.info(
-            "%s: %s takes the place of %s",
-            tournament.code,
-            isolate(heir.name),
-            isolate(entrant.name),
-        )
+        code, old = tournament.code, entrant.player
+        log.info("%s: %s takes the place of %s", code, isolate(heir.name), isolate(entrant.name))
         if own := tournament.entrant(heir.id):  # they joined anew, and have not played yet
             tournament.drop_entrant(own)
-        number = saved.entrants.index(entrant)
-        entrant.player, entrant.name, entrant.is_out = heir.id, heir.name, False
-        self._tournaments.keep_player(tournament, heir.id, heir.name)
-        for table in list(tournament.unfinished_tables()):
-            room = self._lobby.rooms[table.room]
-            seat = room.seats[table.entrants.index(number)] if number in table.entrants else None
-            if seat and (seat.player or seat.freed):
-                self._seat(tournament, room, seat, heir)
-        if old != saved.organiser:
-            self._tournaments.release_player(tournament, old)
-        if heir.client:
-            self._tournaments.follow(heir.client, tournament)
+        first = entrant.first_holder or old
+        entrant.first_holder = None if first == heir.id else first
+        entrant.player, entrant.name, entrant.is_program = heir.id, heir.name, heir.is_program
+        entrant.is_out = False
+        self._bring_in(tournament, heir)
+        found = self._seat_of(tournament, entrant)
+        if found and (found[1].player or found[1].freed):  # a seat that was left stays so
+            self._give_seat(tournament, *found, heir)
+        self._tournaments.release_player(tournament, old)
         self._tournaments.save(tournament)
 
     def pause(self, tournament: Tournament, on: bool) -> None:
         """Pause every table, or hold a break that would end by itself. Or go on with either."""
-        for room in self._rooms(tournament):
-            if room.match:
-                room.set_pause(on, None)
+        for room in self._tournaments.rooms(tournament):
+            room.set_pause(on, None)
         if tournament.state == "waiting":
-            tournament.saved.next_round_at = None
-            if not on:
-                self._rounds.begin_break(tournament)
-            self._rounds.set_alarm(tournament)
-        self._tournaments.save(tournament)
-
-    def finish_with_bots(self, room: Room) -> None:
-        name = self._tournaments.find(room.config.tournament or "").saved.organiser_name
-        for seat in room.seats:
-            if seat.player:
-                room.free(seat, name)
-        room.set_pause(False, None)
+            self._rounds.set_break(tournament, counts_down=not on)
 
     def finish(self, tournament: Tournament) -> None:
         """Start no further round. Games under way are played to their end, and count."""
@@ -144,32 +111,106 @@ class Organising:
 
     def close(self, tournament: Tournament) -> None:
         """End a tournament at once, for the host. Games under way count for nobody."""
-        rooms = self._rooms(tournament)
-        self.finish(tournament)
+        rooms = self._tournaments.rooms(tournament)
+        for table in tournament.unfinished_tables():
+            table.points = []
+        self._tournaments.end(tournament)
         for room in rooms:
             room.end(is_void=True)
 
     def hand_over(self, tournament: Tournament, heir: Player) -> None:
         saved, old = tournament.saved, tournament.saved.organiser
         saved.organiser, saved.organiser_name = heir.id, heir.name
-        self._tournaments.keep_player(tournament, heir.id, heir.name)
-        for room in self._rooms(tournament):
+        self._bring_in(tournament, heir)
+        for room in self._tournaments.rooms(tournament):
             room.config = attrs.evolve(room.config, creator=heir.id)
             room.settle()
-        if old != heir.id and not tournament.entrant(old):
-            self._tournaments.release_player(tournament, old)
-        if heir.client:
-            self._tournaments.follow(heir.client, tournament)
+        self._tournaments.release_player(tournament, old)
         self._tournaments.save(tournament)
 
-    def _seat(self, tournament: Tournament, room: Room, seat: Seat, heir: Player) -> None:
+    def lets_into(self, client: Client, room: Room) -> bool:
+        """Tell whether a room is a table of a tournament that the client needs no password for."""
+        tournament = self._tournaments.of_room(room)
+        return tournament is not None and tournament.lets_in(client)
+
+    def left_table(self, room: Room, player: str | None) -> None:
+        if tournament := self._tournaments.of_room(room):
+            self.sit_out(tournament, player)
+
+    def check_organises(self, client: Client, room: Room) -> Tournament:
+        """Return the client's tournament, of which this room must be a table under way."""
+        if room.config.tournament is None or room.config.creator != client.player_id:
+            raise _not_allowed("Only a tournament's organiser may do that, at its tables.")
+        return self._check_under_way(room)
+
+    def check_may_kick(self, room: Room, player: str) -> None:
+        """Refuse to kick a table's entrant, which would be a quiet way to spoil their game."""
+        tournament = None if room.ended else self._tournaments.of_room(room)
+        if tournament and player in (each.player for each in tournament.entrants_at(room.code)):
+            raise _not_allowed("An entrant cannot be kicked. Remove them from the tournament.")
+
+    def check_may_free(
+        self, client: Client, room: Room, seat: Seat, to: str | None
+    ) -> Callable[[], None]:
+        """Return what `free_seat` does at a table: a seat is never open to anyone else."""
+        tournament = self.check_organises(client, room) if to else self._check_under_way(room)
+        entrants = tournament.entrants_at(room.code)
+        if seat.number >= len(entrants):
+            raise _not_allowed("That seat is a house bot's.")
+        entrant = entrants[seat.number]
+        if to is None:
+            hold = Hold(entrant.player, entrant.name)
+            return partial(room.free, seat, self._players.of(client).name, hold)
+        heir = self._players.online_named(to)
+        if heir.id == entrant.player and heir.id not in tournament.saved.removed:
+            return partial(self._give_seat, tournament, room, seat, heir)
+        self.check_may_give_place(tournament, entrant, heir)
+        return partial(self.give_place, tournament, entrant, heir)
+
+    def check_may_finish_game(self, client: Client, room: Room) -> None:
+        """Refuse an organiser who plays, unless someone else holds the table up."""
+        tournament, mover = self.check_organises(client, room), room.turns.mover
+        is_stuck = mover is not None and room.stalled_by(mover) >= limits.FREE_SEAT_AFTER
+        is_own_doing = mover is room.seats.of(client.player_id)
+        if tournament.entrant(client.player_id) and (is_own_doing or not is_stuck):
+            raise _not_allowed(
+                "You play in this tournament, so bots finish a game only once another player "
+                f"has kept its table waiting for {limits.FREE_SEAT_AFTER // 60} minutes."
+            )
+
+    def finish_game(self, room: Room, by: str) -> None:
+        for seat in room.seats:
+            if seat.player or seat.hold:
+                room.free(seat, by)
+        room.set_pause(False, None)
+
+    def _check_under_way(self, room: Room) -> Tournament:
+        tournament = self._tournaments.of_room(room)
+        if tournament is None or room.state in ("waiting", "ended"):
+            raise _not_allowed("This game is not under way.")
+        return tournament
+
+    def _bring_in(self, tournament: Tournament, player: Player) -> None:
+        """Tie a player to a tournament. Only a client that knows tournaments gets its pushes."""
+        self._tournaments.keep_player(tournament, player.id, player.name)
+        if player.client and player.client.tournaments:
+            self._tournaments.follow(player.client, tournament)
+
+    def _seat_of(self, tournament: Tournament, entrant: Entrant) -> tuple[Room, Seat] | None:
+        """Find the seat of an entrant's game under way, whoever plays it now."""
+        for room in self._tournaments.rooms(tournament):
+            if entrant in (entrants := tournament.entrants_at(room.code)):
+                return room, room.seats[entrants.index(entrant)]
+        return None
+
+    def _give_seat(self, tournament: Tournament, room: Room, seat: Seat, heir: Player) -> None:
+        """Seat the heir if they follow the tournament, or else hold the seat for their `join`."""
+        room.settle()  # which deals the game, if its turn for that has not come yet
+        room.access.pardon(heir.id)
         room.free(seat, tournament.saved.organiser_name, Hold(heir.id, heir.name))
-        if heir.client:
+        if heir.client and heir.client in tournament.followers:
             room.admit(heir.client, heir, seat, None)
 
-    def _rooms(self, tournament: Tournament) -> list[Room]:
-        return [self._lobby.rooms[table.room] for table in tournament.unfinished_tables()]
 
-    def _holds_up_a_table(self, tournament: Tournament, entrant: Entrant) -> bool:
-        seats = ((room, room.seats.of(entrant.player)) for room in self._rooms(tournament))
-        return any(seat and room.is_overdue(seat) for room, seat in seats)
+def _not_allowed(message: str) -> Refusal:
+    return Refusal(Code.NOT_ALLOWED, message)

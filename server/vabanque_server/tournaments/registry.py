@@ -17,6 +17,7 @@ from ..clients.players import Player, Players
 from ..clock import Clock
 from ..quota import CountQuota
 from ..rooms.lobby import Lobby
+from ..rooms.room import Room
 from ..storage.errors import StoreError
 from ..storage.schema import NOBODY
 from ..storage.tournaments import SavedTournament, TournamentStore
@@ -76,6 +77,14 @@ class Tournaments:
             Code.NO_SUCH_TOURNAMENT, f"No tournament has the code {quote(code)}. {advice}."
         )
 
+    def of_room(self, room: Room) -> Tournament | None:
+        """Return the unfinished tournament whose table a room is."""
+        return self.unfinished.get(room.config.tournament or "")
+
+    def rooms(self, tournament: Tournament) -> list[Room]:
+        """Return the rooms of a tournament's games under way."""
+        return [self._lobby.rooms[table.room] for table in tournament.unfinished_tables()]
+
     def save(self, tournament: Tournament) -> None:
         """Store a change with the next commit, and have the followers told."""
         self.store.save(tournament.saved, tournament.summary())
@@ -93,7 +102,7 @@ class Tournaments:
         if not saved.tables:
             self.store.delete(code)
         for identity, _ in _people(saved):
-            self.release_player(tournament, identity)
+            self._release(tournament, identity)
         for client in tournament.followers:
             self._followed[client].discard(tournament)
         self._outbox.after_commit(partial(self._evict, code))
@@ -107,6 +116,11 @@ class Tournaments:
             self._players.rename(player, name)
 
     def release_player(self, tournament: Tournament, identity: str) -> None:
+        """Stop holding a player's name, unless they still organise or have a place."""
+        if identity != tournament.saved.organiser and not tournament.entrant(identity):
+            self._release(tournament, identity)
+
+    def _release(self, tournament: Tournament, identity: str) -> None:
         if player := self._players.find(identity):
             player.tournaments.discard(tournament.code)
             self._players.forget_if_idle(player)
@@ -115,9 +129,16 @@ class Tournaments:
         """Return the unfinished tournaments that a player organises or has entered."""
         return [self.unfinished[code] for code in sorted(player.tournaments)]
 
+    def check_space_to_enter(self, player: Player, tournament: Tournament | None) -> None:
+        is_in = tournament is not None and tournament.code in player.tournaments
+        if not is_in and len(player.tournaments) >= limits.TOURNAMENTS_FOLLOWED:
+            cause = f"A player may be in {limits.TOURNAMENTS_FOLLOWED} unfinished tournaments"
+            raise Refusal(Code.RATE_LIMITED, f"{cause}. Wait until one has ended.")
+
     def check_space_to_follow(self, client: Client, tournament: Tournament | None) -> None:
         followed = self._followed.get(client, set())
-        if tournament not in followed and len(followed) >= limits.TOURNAMENTS_FOLLOWED:
+        is_free = tournament is not None and (tournament in followed or tournament.state == "ended")
+        if not is_free and len(followed) >= limits.TOURNAMENTS_FOLLOWED:
             cause = f"One connection may follow {limits.TOURNAMENTS_FOLLOWED} tournaments"
             raise Refusal(Code.RATE_LIMITED, f"{cause}. Stop watching one first.")
 
@@ -131,40 +152,50 @@ class Tournaments:
         self._change_followers(tournament, partial(tournament.followers.discard, client))
 
     def resume(self, client: Client, player: Player) -> None:
-        """Have a player who has connected follow their tournaments again, under their name now."""
+        """Return a player who has connected to their tournaments, and to seats held for them."""
         for tournament in self.of(player):
             self.follow(client, tournament)
-            saved, entrant = tournament.saved, tournament.entrant(player.id)
-            is_renamed = (player.id, player.name) not in _people(saved)
-            if entrant:
-                entrant.name = player.name
-            if saved.organiser == player.id:
-                saved.organiser_name = player.name
-            if is_renamed:
-                self.save(tournament)
+            self._rename(tournament, player)
             self.feed.note_change(tournament)
+            for room in self.rooms(tournament):
+                if seat := room.seats.held_for(player.id):
+                    room.admit(client, player, seat, None)
 
     def depart(self, client: Client) -> None:
-        self.feed.list_watchers.discard(client)
+        self.feed.remove_list_watcher(client)
         for tournament in self._followed.pop(client, ()):
             self.unfollow(client, tournament)
-            if tournament.entrant(client.player_id):
+        if player := self._players.find(client.player_id):
+            for tournament in self.of(player):  # whose standings show who is away
                 self.feed.note_change(tournament)
 
     def forget(self, identity: str, name: str) -> None:
+        """Erase a player from the tournaments in memory. `Forgetting` does the stored ones."""
+        for tournament in self._just_ended.values():
+            tournament.saved.erase(identity, name)
         for tournament in self.unfinished.values():
-            if identity in dict(_people(tournament.saved)) or identity in tournament.saved.removed:
+            if tournament.saved.mentions(identity):
                 tournament.saved.erase(identity, name)
-                self.release_player(tournament, identity)
+                self._release(tournament, identity)
                 self.save(tournament)
+
+    def _rename(self, tournament: Tournament, player: Player) -> None:
+        saved, entrant = tournament.saved, tournament.entrant(player.id)
+        is_changed = False
+        if entrant and (entrant.name, entrant.is_program) != (player.name, player.is_program):
+            entrant.name, entrant.is_program, is_changed = player.name, player.is_program, True
+        if saved.organiser == player.id and saved.organiser_name != player.name:
+            saved.organiser_name, is_changed = player.name, True
+        if is_changed:
+            self.save(tournament)
 
     def _change_followers(self, tournament: Tournament, change: Callable[[], None]) -> None:
         """Keep the tables running while a person follows, or one of absentees would never end."""
         was_attended = tournament.is_attended
         change()
         if tournament.is_attended != was_attended:
-            for table in tournament.unfinished_tables():
-                self._lobby.attend(self._lobby.rooms[table.room], not was_attended)
+            for room in self.rooms(tournament):
+                self._lobby.attend(room, not was_attended)
 
     def _evict(self, code: str) -> None:
         del self._just_ended[code]

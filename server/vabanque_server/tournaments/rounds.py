@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from functools import partial
 from random import Random
 from typing import NamedTuple
@@ -23,26 +23,22 @@ from ..rooms.room import Room
 from ..storage.calendar import Calendar
 from ..storage.tournaments import Entrant, Table
 from .registry import Tournaments
-from .seating import Round, by_standing, mixed, table_sizes
+from .seating import Round, by_standing, in_turn_order, mixed, refitted, table_sizes
 from .standings import points, standings
 from .tournament import Tournament
 
 log = logging.getLogger(__name__)
 
 _DATE_CHECK = 3600  # the referee's time stands still while its machine sleeps
+_DEALT_AT_ONCE = 12  # so that at an ordinary evening, no request comes between seating and deal
+_TIME_TO_RECONNECT = 15  # after a restart, the least that is left of a break
 
 
 class Plan(NamedTuple):
-    """A plan is the seating for the round after this many."""
+    """A plan is a mixed seating for the round after this many."""
 
     round: int
-    tables: list[list[Entrant]]
-
-    def fits(self, tournament: Tournament) -> bool:
-        """Tell whether it can still be used. Who has joined meanwhile plays from the next round."""
-        seated = {entrant for table in self.tables for entrant in table}
-        playing = {entrant for entrant in tournament.saved.entrants if not entrant.is_out}
-        return self.round == tournament.round and seated <= playing
+    tables: list[list[Entrant]]  # not their numbers, which change when an entry is dropped
 
 
 @frozen
@@ -67,27 +63,29 @@ class Rounds:
                 table.points = []
             if lost:
                 self._table_ended(tournament)
+            if due := tournament.saved.next_round_at:
+                earliest = int(self._calendar.now()) + _TIME_TO_RECONNECT
+                tournament.saved.next_round_at = max(due, earliest)
             self.set_alarm(tournament)
 
-    def check_may_start(self, tournament: Tournament, plan: Plan | None = None) -> list[int]:
-        """Return the next round's table sizes, or raise `Refusal` if it cannot start now."""
+    def check_may_start(self, tournament: Tournament) -> None:
+        """Raise `Refusal` if the next round cannot start now."""
         saved = tournament.saved
         if tournament.state != "waiting":
             cause = "has ended" if tournament.state == "ended" else "still has games under way"
             raise Refusal(Code.NOT_ALLOWED, f"This tournament {cause}, so no round can start.")
-        count = sum(not entrant.is_out for entrant in saved.entrants)
-        if not count:
+        if not tournament.playing():
             raise Refusal(Code.NOT_ALLOWED, "Nobody is in for the next round. Pass the code on.")
-        allowed = GAMES[saved.game].player_counts
-        sizes = [*map(len, plan.tables)] if plan else table_sizes(count, saved.players, allowed)
-        self._lobby.check_space(saved.address, len(sizes))
-        self._house_bots.usage.check(saved.address, sum(max(0, allowed[0] - n) for n in sizes))
-        return sizes
+        sizes, least = _sizes(tournament), GAMES[saved.game].player_counts[0]
+        self._house_bots.usage.check(saved.address, sum(max(0, least - size) for size in sizes))
+        self._lobby.make_space(saved.address, len(sizes))
 
-    def plan(self, tournament: Tournament, sizes: list[int], then: Callable[[Plan], None]) -> None:
+    def plan(self, tournament: Tournament, then: Callable[[Plan], None]) -> None:
         """Work out the next round's seating between other work, and call back with it."""
         number, entrants = tournament.round, list(tournament.saved.entrants)
-        steps = self._seating(tournament, sizes)
+        earlier, rng = tournament.earlier_seatings(), Random(self._rng.random())
+        steps = mixed(tournament.playing(), _sizes(tournament), earlier, rng)
+        defer = partial(self._scheduler.defer, _background(tournament))
 
         def step() -> None:
             try:
@@ -95,54 +93,54 @@ class Rounds:
             except StopIteration as done:
                 then(Plan(number, [[entrants[n] for n in table] for table in done.value]))
             else:
-                self._scheduler.defer(tournament.payer, step)
+                defer(step)
 
-        self._scheduler.defer(tournament.payer, step)
+        defer(partial(then, Plan(number, [])) if tournament.is_final_next else step)
 
     def start(self, tournament: Tournament, plan: Plan) -> None:
         """Open a round's rooms, all for one commit. Their games are dealt one by one afterwards."""
         saved = tournament.saved
-        numbers = {entrant: number for number, entrant in enumerate(saved.entrants)}
-        seating = [[numbers[entrant] for entrant in table] for table in plan.tables]
+        seating = in_turn_order(_seating(tournament, plan), tournament.earlier_seatings())
         saved.tables.append([self._open_table(tournament, table) for table in seating])
         saved.active_at, saved.next_round_at = int(self._calendar.now()), None
         self.set_alarm(tournament)
         self._tournaments.save(tournament)
+        for number, room in enumerate(self._tournaments.rooms(tournament)):
+            account = saved.address if number < _DEALT_AT_ONCE else _background(tournament)
+            self._scheduler.defer(account, partial(self._bring_players, room))
         log.info("%s: round %d has started", tournament.code, tournament.round)
 
     def room_changed(self, room: Room) -> None:
-        tournament, feed = (
-            self._tournaments.unfinished.get(room.config.tournament or ""),
-            self._tournaments.feed,
-        )
+        tournament, feed = self._tournaments.of_room(room), self._tournaments.feed
         if tournament and tournament.was_paused != feed.is_paused(tournament):
             tournament.was_paused = not tournament.was_paused
             feed.note_change(tournament)
 
     def room_ended(self, room: Room, is_void: bool) -> None:
         """Score a tournament's game, in the commit that ends it."""
-        tournament = self._tournaments.unfinished.get(room.config.tournament or "")
+        tournament = self._tournaments.of_room(room)
         tables = tournament.unfinished_tables() if tournament else ()
         table = next((table for table in tables if table.room == room.code), None)
         if tournament is None or table is None:
             return
         table.points = []
         if room.match and not is_void:
-            absent = [
-                number for number in range(len(table.entrants)) if not room.seats[number].came
-            ]
+            seats = room.seats[: len(table.entrants)]
+            absent = [seat.number for seat in seats if not seat.came]
             table.points = points(room.match.outcome.scores, absent)
-            for seat, number in zip(room.seats, table.entrants, strict=False):
+            for seat, entrant in zip(seats, tournament.entrants_at(room.code), strict=True):
                 if seat.came is None:  # a leaver was put out as they left, and may be back in
-                    tournament.saved.entrants[number].is_out = True
+                    entrant.is_out = True
         self._table_ended(tournament)
 
-    def begin_break(self, tournament: Tournament) -> None:
-        if tournament.saved.break_ms and tournament.round:
-            tournament.saved.next_round_at = math.ceil(
-                self._calendar.now() + tournament.saved.break_ms / 1000
-            )
+    def set_break(self, tournament: Tournament, counts_down: bool) -> None:
+        """Start the countdown to the next round, if there is to be one, or stop it."""
+        saved = tournament.saved
+        saved.next_round_at = None
+        if counts_down and saved.break_ms and tournament.round:
+            saved.next_round_at = math.ceil(self._calendar.now() + saved.break_ms / 1000)
         self.set_alarm(tournament)
+        self._tournaments.save(tournament)
 
     def set_alarm(self, tournament: Tournament) -> None:
         self._clock.cancel(tournament.alarm)
@@ -150,19 +148,8 @@ class Rounds:
             saved = tournament.saved
             due = saved.next_round_at or saved.active_at + limits.TOURNAMENT_LIFE
             when = self._clock.now() + min(max(due - self._calendar.now(), 0.001), _DATE_CHECK)
-            tournament.alarm = self._clock.call_at(
-                when, partial(self._on_alarm, tournament), saved.address
-            )
-
-    def _seating(self, tournament: Tournament, sizes: list[int]) -> Generator[None, None, Round]:
-        saved = tournament.saved
-        earlier = [[table.entrants for table in tables] for tables in saved.tables]
-        playing = {number for number, entrant in enumerate(saved.entrants) if not entrant.is_out}
-        if saved.final and earlier and tournament.round + 1 == saved.rounds:
-            ranked = [total.entrant for total in standings(saved) if total.entrant in playing]
-            return _at_once(by_standing(ranked, sizes, earlier))
-        by_lot = sorted(playing, key=lambda number: saved.entrants[number].lot)
-        return mixed(by_lot, sizes, earlier, Random(self._rng.random()))
+            on_alarm = partial(self._on_alarm, tournament)
+            tournament.alarm = self._clock.call_at(when, on_alarm, saved.address)
 
     def _open_table(self, tournament: Tournament, entrants: list[int]) -> Table:
         saved = tournament.saved
@@ -183,7 +170,6 @@ class Rounds:
             room.add_bot(seat, DEFAULT_STRATEGY)
         room.is_attended = tournament.is_attended
         room.settle(may_start=False)
-        self._scheduler.defer(saved.address, partial(self._bring_players, room))
         return Table(room.code, entrants, size - len(entrants))
 
     def _bring_players(self, room: Room) -> None:
@@ -194,47 +180,62 @@ class Rounds:
         room.settle()
 
     def _table_ended(self, tournament: Tournament) -> None:
-        saved = tournament.saved
-        if tournament.state == "waiting":
-            saved.active_at = int(self._calendar.now())
-            if tournament.round >= saved.rounds:
-                self._tournaments.end(tournament)
-                return
-            self.begin_break(tournament)
-        self._tournaments.save(tournament)
+        if tournament.state == "playing":
+            self._tournaments.save(tournament)
+        elif tournament.round >= tournament.saved.rounds:
+            self._tournaments.end(tournament)
+        else:
+            tournament.saved.active_at = int(self._calendar.now())
+            self.set_break(tournament, counts_down=True)
 
     def _on_alarm(self, tournament: Tournament) -> None:
-        saved, now = tournament.saved, self._calendar.now()
         if tournament.state != "waiting":
             return
-        if saved.next_round_at is not None and saved.next_round_at <= now:
+        if self._is_break_over(tournament):
             self._start_unasked(tournament)
-        elif saved.active_at + limits.TOURNAMENT_LIFE <= now:
+        elif tournament.saved.active_at + limits.TOURNAMENT_LIFE <= self._calendar.now():
             self._tournaments.end(tournament)
         else:
             self.set_alarm(tournament)
 
+    def _is_break_over(self, tournament: Tournament) -> bool:
+        due = tournament.saved.next_round_at
+        return due is not None and due <= self._calendar.now()
+
     def _start_unasked(self, tournament: Tournament, plan: Plan | None = None) -> None:
         """Start the round after a break. If it cannot start, it is left to the organiser."""
-        plan = plan if plan and plan.fits(tournament) else None
-        if tournament.saved.next_round_at is None:  # the organiser has started it, or held it
+        if not self._is_break_over(tournament):  # the organiser has started it, or held it
             return
         try:
-            sizes = self.check_may_start(tournament, plan)
-            if not tournament.followers:
-                raise Refusal(Code.NOT_ALLOWED, "Nobody is connected.")
+            if not tournament.is_attended:
+                raise Refusal(Code.NOT_ALLOWED, "No player is connected.")
+            self.check_may_start(tournament)
         except Refusal as refusal:
             log.info("%s: the next round did not start by itself. %s", tournament.code, refusal)
-            tournament.saved.next_round_at = None
-            self.set_alarm(tournament)
-            self._tournaments.save(tournament)
+            self.set_break(tournament, counts_down=False)
+            return
+        if plan:
+            self.start(tournament, plan)
         else:
-            if plan:
-                self.start(tournament, plan)
-            else:
-                self.plan(tournament, sizes, partial(self._start_unasked, tournament))
+            self.plan(tournament, partial(self._start_unasked, tournament))
 
 
-def _at_once(seating: Round) -> Generator[None, None, Round]:
-    yield
-    return seating
+def _background(tournament: Tournament) -> str:
+    """Return the scheduler's account for long work, which on its address's would delay moves."""
+    return f"tournaments of {tournament.saved.address}"
+
+
+def _sizes(tournament: Tournament) -> list[int]:
+    saved = tournament.saved
+    return table_sizes(len(tournament.playing()), saved.players, GAMES[saved.game].player_counts)
+
+
+def _seating(tournament: Tournament, plan: Plan) -> Round:
+    """Seat exactly those who are in now, though some may have come or gone since the plan."""
+    playing, sizes = tournament.playing(), _sizes(tournament)
+    if tournament.is_final_next:
+        places = {total.entrant: place for place, total in enumerate(standings(tournament.saved))}
+        return by_standing(sorted(playing, key=places.__getitem__), sizes)
+    numbers = {entrant: number for number, entrant in enumerate(tournament.saved.entrants)}
+    planned = [[numbers[each] for each in table if each in numbers] for table in plan.tables]
+    return refitted(planned, playing, sizes)

@@ -10,10 +10,9 @@ from random import Random
 
 Round = list[list[int]]
 
-_MEETING = 100  # one more meeting costs more than any number of small tables
+_MEETING = 100  # one more meeting costs more than a small table, or a first seat out of turn
 _SWAPS_AT_ONCE = 200
-_SWAPS_A_PLAYER = 100
-_LEAST_SWAPS = 2000
+_PATIENCE = 1000  # tries in a row that gain nothing, after which the search ends
 # The multiplication table of the field with four elements, in which adding is xor.
 _TIMES_IN_FOUR = ((0, 0, 0, 0), (0, 1, 2, 3), (0, 2, 3, 1), (0, 3, 1, 2))
 
@@ -28,9 +27,9 @@ def table_sizes(count: int, aim: int, allowed: range) -> list[int]:
     return [count // tables + (table < count % tables) for table in range(tables)]
 
 
-def by_standing(ranked: Sequence[int], sizes: Sequence[int], earlier: Sequence[Round]) -> Round:
+def by_standing(ranked: Sequence[int], sizes: Sequence[int]) -> Round:
     """Seat the best players at the first table, the next best at the second, and so on."""
-    return _in_turn_order(_split(ranked, sizes), earlier)
+    return _split(ranked, sizes)
 
 
 def mixed(
@@ -50,30 +49,50 @@ def mixed(
             for player in met.keys() & table:
                 met[player].update(other for other in table if other != player)
         yield
+    firsts = _first_seats(earlier)
+    fewest = min(firsts[player] for player in players)
 
     def cost(player: int, table: list[int], without: int) -> int:
-        meetings = sum(met[player][other] for other in table if other != without)
-        return _MEETING * meetings + (at_small_tables[player] if len(table) < sizes[0] else 0)
+        """Return what it costs to seat a player at this table, in the place of `without`."""
+        meetings, first_seats = 0, firsts[player]
+        for other in table:
+            if other != without:
+                meetings += met[player].get(other, 0)
+                first_seats = min(first_seats, firsts.get(other, 0))
+        small = at_small_tables[player] if len(table) < sizes[0] else 0
+        return _MEETING * meetings + small + first_seats - fewest
 
-    def is_ideal() -> bool:
-        return not any(cost(player, table, player) for table in tables for player in table)
-
-    tables = _planned(players, len(sizes), len(earlier))
-    swaps = max(_LEAST_SWAPS, _SWAPS_A_PLAYER * len(players)) if len(tables) > 1 else 0
-    for swap in range(swaps):
-        if swap % _SWAPS_AT_ONCE == 0:
-            if is_ideal():
-                break
-            yield
-        here, there = rng.sample(tables, 2)
-        i, j = rng.randrange(len(here)), rng.randrange(len(there))
+    def try_swap(here: list[int], i: int, there: list[int], j: int) -> bool:
+        """Swap two players unless that is worse, and tell whether it was better."""
         one, other = here[i], there[j]
-        # An equal swap is made too, which leads off a plateau.
-        if cost(one, there, other) + cost(other, here, one) <= cost(one, here, one) + cost(
-            other, there, other
-        ):
+        before = cost(one, here, one) + cost(other, there, other)
+        after = cost(one, there, other) + cost(other, here, one)
+        if after <= before:  # an equal swap leads off a plateau
             here[i], there[j] = other, one
-    return _in_turn_order(sorted(tables, key=len, reverse=True), earlier)
+        return after < before
+
+    tables, fruitless = _planned(players, len(sizes), len(earlier)), 0
+    while len(tables) > 1 and fruitless < _PATIENCE:
+        costly = [(t, i) for t in tables for i, player in enumerate(t) if cost(player, t, player)]
+        if not costly:
+            break
+        for here, i in rng.choices(costly, k=_SWAPS_AT_ONCE):
+            there = rng.choice(tables)
+            has_gained = there is not here and try_swap(here, i, there, rng.randrange(len(there)))
+            fruitless = 0 if has_gained else fruitless + 1
+        yield
+    return sorted(tables, key=len, reverse=True)
+
+
+def refitted(tables: Round, players: Sequence[int], sizes: Sequence[int]) -> Round:
+    """Fit a seating to those who play now, who may not be those for whom it was worked out."""
+    wanted = set(players)
+    padded = itertools.chain(tables, itertools.repeat([]))
+    kept = [[p for p in table if p in wanted][:n] for n, table in zip(sizes, padded, strict=False)]
+    seated = set(itertools.chain(*kept))
+    gaps = [size - len(table) for size, table in zip(sizes, kept, strict=True)]
+    added = _split([player for player in players if player not in seated], gaps)
+    return [table + more for table, more in zip(kept, added, strict=True)]
 
 
 def _planned(players: Sequence[int], count: int, number: int) -> Round:
@@ -88,12 +107,10 @@ def _planned(players: Sequence[int], count: int, number: int) -> Round:
     tables: Round = [[] for _ in range(count)]
     for index, player in enumerate(players):
         row, column = divmod(index, count)
-        table = (
-            column ^ _TIMES_IN_FOUR[row % 4][slope]
-            if count == 4
-            else (column + row * slope) % count
-        )
-        tables[table].append(player)
+        if count == 4:
+            tables[column ^ _TIMES_IN_FOUR[row % 4][slope]].append(player)
+        else:
+            tables[(column + row * slope) % count].append(player)
     return tables
 
 
@@ -102,15 +119,20 @@ def _split(players: Sequence[int], sizes: Sequence[int]) -> Round:
     return [list(itertools.islice(rest, size)) for size in sizes]
 
 
-def _in_turn_order(tables: Round, earlier: Sequence[Round]) -> Round:
+def in_turn_order(tables: Round, earlier: Sequence[Round]) -> Round:
     """Give the first seat to who has had it least, and the early ones to who has sat latest."""
-    firsts = Counter(table[0] for tables in earlier for table in tables)
+    firsts = _first_seats(earlier)
     lateness: Counter[int] = Counter()
     for table in itertools.chain(*earlier):
-        lateness.update({player: 2 * seat + 1 - len(table) for seat, player in enumerate(table)})
+        for seat, player in enumerate(table):
+            lateness[player] += 2 * seat + 1 - len(table)
     ordered = []
     for table in tables:
         first = min(table, key=lambda player: firsts[player])
         rest = sorted((p for p in table if p != first), key=lambda player: -lateness[player])
         ordered.append([first, *rest])
     return ordered
+
+
+def _first_seats(earlier: Sequence[Round]) -> Counter[int]:
+    return Counter(table[0] for tables in earlier for table in tables)

@@ -18,15 +18,11 @@ def points(scores: Sequence[int], absent: Collection[int] = ()) -> list[int]:
             return 2
         return int(scores[seat] == scores[rival])
 
-    seats = range(len(scores))
-    return [
-        0
-        if seat in absent
-        else WIN
-        * sum(halves(seat, rival) for rival in seats if rival != seat)
-        // (2 * len(seats) - 2)
-        for seat in seats
-    ]
+    def earned(seat: int) -> int:
+        rivals = [rival for rival in range(len(scores)) if rival != seat]
+        return WIN * sum(halves(seat, rival) for rival in rivals) // (2 * len(rivals))
+
+    return [0 if seat in absent else earned(seat) for seat in range(len(scores))]
 
 
 @define

@@ -13,6 +13,7 @@ from ..clock import Alarm
 from ..rooms.access import Access
 from ..rooms.history import utc_time
 from ..storage.tournaments import Entrant, SavedTournament, Table
+from .seating import Round
 
 
 class Tournament:
@@ -24,7 +25,6 @@ class Tournament:
         self.followers: set[Client] = set()
         self.invitations = Access()
         self.alarm: Alarm | None = None  # for its break's end, or its expiry
-        self.payer = saved.address  # in the scheduler, where one queue keeps its pushes in order
         self.was_paused = False
         self.is_push_due = False
 
@@ -36,6 +36,7 @@ class Tournament:
 
     @property
     def is_attended(self) -> bool:
+        """Whether a player follows it. A screen does not count."""
         return any(client.player_id for client in self.followers)
 
     @property
@@ -47,11 +48,36 @@ class Tournament:
         """Those of the last round that was started."""
         return self.saved.tables[-1] if self.saved.tables else []
 
+    @property
+    def is_final_next(self) -> bool:
+        return self.saved.final and 0 < self.round == self.saved.rounds - 1
+
+    def playing(self) -> list[int]:
+        """Return the numbers of the entrants who are in for the next round, by their lots."""
+        entrants = self.saved.entrants
+        numbers = (number for number, entrant in enumerate(entrants) if not entrant.is_out)
+        return sorted(numbers, key=lambda number: entrants[number].lot)
+
+    def earlier_seatings(self) -> list[Round]:
+        return [[table.entrants for table in tables] for tables in self.saved.tables]
+
     def unfinished_tables(self) -> Iterator[Table]:
         return (table for table in self.tables if table.points is None)
 
     def entrant(self, player: str | None) -> Entrant | None:
         return next((each for each in self.saved.entrants if each.player == player), None)
+
+    def place_taken_from(self, player: str) -> Entrant | None:
+        return next((each for each in self.saved.entrants if each.first_holder == player), None)
+
+    def entrants_at(self, room: str) -> list[Entrant]:
+        """Return the entrants of one of the last round's tables, by seat."""
+        numbers = next((table.entrants for table in self.tables if table.room == room), [])
+        return [self.saved.entrants[number] for number in numbers]
+
+    def has_seated(self, entrant: Entrant) -> bool:
+        number = self.saved.entrants.index(entrant)
+        return any(number in table.entrants for tables in self.saved.tables for table in tables)
 
     def drop_entrant(self, entrant: Entrant) -> None:
         """Take an entrant who has had no seat off the list, and renumber the rest."""
@@ -61,10 +87,11 @@ class Tournament:
             for table in tables:
                 table.entrants = [number - (number > dropped) for number in table.entrants]
 
-    def knows(self, player: str | None) -> bool:
-        """Tell whether a player may follow it without its password."""
-        is_let_in = player == self.saved.organiser or player in self.invitations.invited
-        return is_let_in or self.entrant(player) is not None
+    def lets_in(self, client: Client) -> bool:
+        """Tell whether a client may see it and its tables without its password."""
+        player = client.player_id
+        is_known = player == self.saved.organiser or player in self.invitations.invited
+        return is_known or client in self.followers or self.entrant(player) is not None
 
     def setup_for(self, players: int) -> Setup:
         """Return a table's setup. An option that suits only the size aimed for gives way."""

@@ -113,6 +113,21 @@ def test_the_export_is_as_its_sample(data, tmp_path):
     assert {row["name"] for row in rows(tmp_path / "games.csv")} == {"Ann", "Zoë", "'=1+1"}
 
 
+def test_ended_tournaments_are_exported_as_their_sample_with_the_server_stopped(data, tmp_path):
+    assert "Wrote 0 tournaments" in admin(data, "export-tournaments", tmp_path / "of-version-2")
+    data = folder_with(SAMPLES / "store-3.sqlite3", tmp_path / "later")
+    with closing(sqlite3.connect(data / "vabanque.sqlite3")) as database, database:
+        database.execute("INSERT INTO tournaments VALUES ('BAD', 1, '{', '{')")
+    text = admin(data, "export-tournaments", tmp_path / "cups.csv")
+    assert text.startswith("Wrote 1 tournament to")
+    assert "Left out 1 that cannot be read, such as BAD" in text
+    written = (tmp_path / "cups.csv").read_bytes()
+    assert written.splitlines() == (SAMPLES / "tournaments-1.csv").read_bytes().splitlines()
+    assert {(row["title"], row["name"]) for row in rows(tmp_path / "cups.csv")} == {
+        ("'+Cup", name) for name in ("Eve", "Zoë", "'=1+1")
+    }
+
+
 def test_a_long_export_leaves_out_only_what_cannot_be_read(data, tmp_path):
     with closing(sqlite3.connect(data / "vabanque.sqlite3")) as database, database:
         database.execute("INSERT INTO results VALUES (NULL, 'BAD', '{')")

@@ -285,3 +285,17 @@ def test_the_sample_of_schema_3_opens_whole(tmp_path, new_stage):
     assert play([ann, ben, deep, *stage.house_bots()])["reason"] == "finished"
     games = {row["name"]: row["games"] for row in ann.ask("standings", game="riffifi")["rows"]}
     assert [games[name] for name in facts["tokens"]] == [2, 2, 2, 1]
+
+
+def test_the_tournaments_in_the_sample_of_schema_3_go_on(tmp_path, new_stage):
+    (tmp_path / "data").mkdir()
+    shutil.copy(SAMPLES / "store-3.sqlite3", tmp_path / "data" / "vabanque.sqlite3")
+    facts = json.loads((SAMPLES / "store-3.json").read_text())
+    stage = new_stage()
+    guests = [stage.guest(name, token=token) for name, token in facts["entrants"].items()]
+    for told in facts["tournaments"]:
+        reply = guests[0].ask("watch_tournament", tournament=told["tournament"])
+        assert only_fields_of(told, reply) == told
+    play(guests)
+    last = guests[0].all("tournament")[-1]
+    assert (last["state"], sum(row["points"] for row in last["standings"])) == ("ended", 360)
