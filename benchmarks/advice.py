@@ -15,13 +15,13 @@ from collections.abc import Callable
 
 from support.rig import (
     Client,
-    Message,
     Server,
     close_all,
     drive,
     open_table,
     play_at_once,
     running_server,
+    wait_for,
 )
 
 Times = dict[str, list[float]]
@@ -32,16 +32,6 @@ def ended_game(port: int, game: str, **options: object) -> str:
     drive(players, play_at_once)
     close_all(players)
     return players[0].room
-
-
-def wait_for(client: Client, *kinds: str) -> Message:
-    while True:
-        for message in client.buffered():
-            if message["type"] == "error":
-                raise RuntimeError(message["message"])
-            if message["type"] in kinds:
-                return message
-        client.fill()
 
 
 def time_play(port: int, is_over: Callable[[], bool]) -> Times:

@@ -68,6 +68,9 @@ class Server:
     def settled_cpu_us(self) -> float:
         """Return the CPU time finely enough for one request: `cpu` counts in ticks of 10 ms."""
         time.sleep(0.002)  # for what follows the reply
+        return self.cpu_us()
+
+    def cpu_us(self) -> float:
         threads = Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")
         return sum(int(thread.read_text().split()[0]) for thread in threads) / 1000
 
@@ -109,7 +112,9 @@ class Client:
         self.room = ""
         self._buffer = b""
         self._open()
-        self.welcome = self.ask(type="hello", protocol=1, name=f"p{id(self)}", token=token, **hello)
+        self.welcome = self.ask(
+            type="hello", protocol=1, token=token, **{"name": f"p{id(self)}"} | hello
+        )
 
     def _open(self) -> None:
         """Do what must come before `hello`, which for frames is nothing."""
@@ -194,6 +199,7 @@ def drive(
     clients: list[Client],
     handle: Callable[[Client, Message], None],
     tick: Callable[[], bool] = lambda: False,
+    until_game_over: bool = True,
 ) -> None:
     """Handle every message until each client has had its `game_over`, or `tick` is true."""
     with selectors.DefaultSelector() as selector:
@@ -204,7 +210,7 @@ def drive(
             for client in ready:
                 for message in client.buffered():
                     handle(client, message)
-                    if message["type"] == "game_over":
+                    if until_game_over and message["type"] == "game_over":
                         selector.unregister(client.socket)
             ready = [key.data for key, _ in selector.select(0.002)]
             for client in ready:
@@ -213,6 +219,16 @@ def drive(
                 heard = time.monotonic()
             elif time.monotonic() - heard > 60:
                 raise TimeoutError("the server has gone silent")
+
+
+def wait_for(client: Client, *kinds: str) -> Message:
+    while True:
+        for message in client.buffered():
+            if message["type"] == "error":
+                raise RuntimeError(message["message"])
+            if message["type"] in kinds:
+                return message
+        client.fill()
 
 
 def play_at_once(client: Client, message: Message) -> None:

@@ -146,6 +146,15 @@ def test_no_move_that_was_told_is_lost_to_a_kill():
 
 
 @posix_only
+def test_no_round_or_point_that_was_told_is_lost_to_a_kill():
+    import kills
+
+    tally = kills.run_tournaments(kills=5, tables=3, seed=1, web=True)
+    assert (tally.moves_lost, tally.unfinished, tally.games % 9) == (0, 0, 0)
+    assert tally.moves_told == 40 * tally.games > 0
+
+
+@posix_only
 def test_a_hello_that_was_given_up_does_not_replace_the_live_one(server, connect):
     ann, stale = connect(server.port).hello(), connect(server.port)
     server.process.send_signal(signal.SIGSTOP)
