@@ -7,6 +7,7 @@ import { tellNews } from "./news.js";
 import { byId, clearNotices, openDialog, tell, toast } from "./notices.js";
 import { isAboutAdvice, RequestError, Socket } from "./socket.js";
 import { State } from "./state.js";
+import { loadUsher, sayNotLoaded } from "./tournaments/entrance.js";
 
 /**
  * A screen is what fills the page.
@@ -110,20 +111,29 @@ export class App {
 
   /**
    * Ask to sit in a room or to watch it. A full one is watched, and a locked one asks first.
+   * A code that no room has may be a tournament's.
    * @param {string} room
    * @param {"join" | "watch"} how
    * @param {string} [password]
    * @returns {Promise<void>}
    */
   async enter(room, how, password = this.passwords.get(room)) {
+    let kind = "Room";
     try {
-      await this.socket.ask(how, { room, password });
+      await this.socket.ask(how, { room, password }).catch(async (error) => {
+        if (error.code !== "no_such_room") throw error;
+        kind = "Tournament";
+        const usher = await loadUsher(this).catch(sayNotLoaded);
+        await usher?.enter(room, how, password).catch((refusal) => {
+          throw refusal.code === "no_such_tournament" ? error : refusal;
+        });
+      });
       this.passwords.set(room, password);
       this.#lock?.remove(); // as when a seat was given back meanwhile
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
       if (error.code === "offline" || room !== this.code) return;
-      if (error.code === "bad_password") return this.#askPassword(room, how, password);
+      if (error.code === "bad_password") return this.#askPassword(room, how, password, kind);
       if (error.code !== "room_full") return this.#turnAway(room, error.message);
       history.replaceState("watch", "");
       toast("No seat is open for you, so you are watching.");
@@ -133,9 +143,10 @@ export class App {
 
   /** @param {string} room */
   async leave(room) {
+    const tournament = this.state.rooms.get(room)?.joined.tournament;
     if (!(await this.ask("leave", { room }))) return;
     this.state.rooms.delete(room);
-    this.#backToLobby();
+    this.#open(`/${tournament ?? ""}`, "watch", true);
   }
 
   /**
@@ -191,6 +202,7 @@ export class App {
     if (message.type === "error" && message.room && !isAboutAdvice(message)) {
       this.#turnAway(message.room, message.message);
     }
+    if ("tournament" in message) loadUsher(this).catch(sayNotLoaded);
     if (message.type === "room" || message.type === "lobby") this.#takeHeldSeat();
     this.changed();
   }
@@ -209,6 +221,7 @@ export class App {
    */
   #turnAway(room, reason) {
     this.state.rooms.delete(room);
+    this.state.tournaments.delete(room);
     if (room === this.code) this.#backToLobby();
     tell(`Room ${room}`, reason);
   }
@@ -233,6 +246,7 @@ export class App {
     }
     if (code && !seated.includes(code)) this.enter(code, room ? "watch" : this.#how);
     this.ask("watch_lobby", {});
+    this.ask("list_tournaments", { watch: true });
     this.#followUpgrade();
   }
 
@@ -261,8 +275,9 @@ export class App {
    * @param {string} room
    * @param {"join" | "watch"} how
    * @param {string | undefined} tried
+   * @param {string} kind "Room" or "Tournament".
    */
-  #askPassword(room, how, tried) {
+  #askPassword(room, how, tried, kind) {
     this.#lock?.remove();
     const input = h("input", {
       type: "password",
@@ -272,12 +287,17 @@ export class App {
     });
     const hint = "Lost your seat here? Keep this open while the room's creator gives it back.";
     const dialog = openDialog(
-      `Room ${room} is locked`,
+      `${kind} ${room} is locked`,
       form(
         () => dialog.close(input.value),
         {},
-        field("Room password", input),
-        tried && h("p", { class: "problem", role: "alert" }, "That is not this room's password."),
+        field(`${kind} password`, input),
+        tried &&
+          h(
+            "p",
+            { class: "problem", role: "alert" },
+            `That is not this ${kind.toLowerCase()}'s password.`,
+          ),
         h(
           "div",
           { class: "actions" },
@@ -285,7 +305,7 @@ export class App {
           h("button", { class: "primary" }, "Enter"),
         ),
       ),
-      h("p", { class: "faint" }, hint),
+      kind === "Room" && h("p", { class: "faint" }, hint),
     );
     this.#lock = dialog;
     dialog.addEventListener("close", () => {

@@ -21,6 +21,8 @@ function route(app) {
   if (socket.status === "replaced") return ["replaced", () => replacedScreen(app)];
   if (socket.status === "idle" || socket.status === "refused")
     return [`entry ${socket.refusal?.message}`, () => entryScreen(app)];
+  if (app.state.tournaments.has(app.code))
+    return [`tournament ${app.code}`, () => clubScreen(app, import("./tournaments/screen.js"))];
   if (!app.state.name || (app.code && !room)) return ["wait", waitScreen];
   if (club) return ["club", () => clubScreen(app, import("./club/pages.js"))];
   if (!room) return ["lobby", () => lobbyScreen(app)];

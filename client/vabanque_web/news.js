@@ -45,6 +45,12 @@ export function tellNews(app, message) {
     case "invited":
       if (!isHere) toast(`${message.name} invites you to ${GAMES[message.game]?.title}.`, open);
       break;
+    case "tournament_invited":
+      toast(`${message.name} invites you to a tournament of ${GAMES[message.game]?.title}.`, [
+        "Join",
+        () => app.go(message.tournament),
+      ]);
+      break;
     case "announcement":
       toast(`The host: ${message.text}`);
       break;

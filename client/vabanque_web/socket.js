@@ -117,7 +117,15 @@ export class Socket {
     socket.onopen = () => {
       if (this.asScreen) return this.#send({ type: "hello", protocol: 1, ...this.asScreen() });
       const [name, token, password] = [recall("name"), recall("token"), recall("password")];
-      this.#send({ type: "hello", protocol: 1, name, token, password, social: true });
+      this.#send({
+        type: "hello",
+        protocol: 1,
+        name,
+        token,
+        password,
+        social: true,
+        tournaments: true,
+      });
     };
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     socket.onclose = () => this.#retry();

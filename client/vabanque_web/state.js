@@ -1,6 +1,6 @@
 /** This module holds what the server has told the page. It touches no element. */
 
-/** @import { GameOver, Joined, Message, Person, RoomInfo, Update, YourTurn } from "./generated/messages.js" */
+/** @import { GameOver, Joined, Message, Person, RoomInfo, TournamentInfo, TournamentSummary, Update, YourTurn } from "./generated/messages.js" */
 
 /** @typedef {Update | YourTurn | GameOver} Push */
 /** @typedef {{name?: string, text: string}} Line A line of chat, or without a name a notice. */
@@ -123,6 +123,10 @@ export class State {
   rooms = new Map();
   /** @type {Map<string, RoomInfo>} The lobby's list, oldest first. */
   listed = new Map();
+  /** @type {Map<string, TournamentInfo & {heardAt: number}>} Those that the player follows. */
+  tournaments = new Map();
+  /** @type {TournamentSummary[]} */
+  listedTournaments = [];
   /** @type {Person[]} */
   people = [];
   online = 0;
@@ -176,6 +180,12 @@ export class State {
         for (const code of message.gone) this.listed.delete(code);
         this.people = message.players ?? this.people;
         this.online = message.online ?? this.online;
+        break;
+      case "tournament":
+        this.tournaments.set(message.tournament, { ...message, heardAt: Date.now() });
+        break;
+      case "tournament_list":
+        this.listedTournaments = message.tournaments.filter(({ ended }) => !ended);
         break;
       case "lobby_chat":
         this.chat.add(message);

@@ -6,6 +6,7 @@
 import { button, h, redraw, setText } from "../dom.js";
 import { backButton } from "../screens/parts.js";
 import { RequestError } from "../socket.js";
+import { endedPage } from "../tournaments/list.js";
 import { devicePage } from "./device.js";
 import { fragment } from "./entrance.js";
 import { historyPage } from "./history.js";
@@ -17,6 +18,7 @@ import { standingsPage } from "./standings.js";
 const PAGES = new Map([
   ["standings", standingsPage],
   ["history", historyPage],
+  ["tournaments", endedPage],
   ["player", playerPage],
   ["device", devicePage],
 ]);
@@ -88,6 +90,7 @@ function mainTabs(app) {
   return tabs(app, [
     ["Standings", { club: "standings" }, club === "standings"],
     ["History", { club: "history" }, club === "history"],
+    ["Tournaments", { club: "tournaments" }, club === "tournaments"],
     ["You", { club: "player", name }, isOwn],
   ]);
 }

@@ -75,7 +75,7 @@ function watchRooms(app) {
 }
 
 /**
- * Return where a finished lesson leads: to the table that waits, or else to a first game.
+ * Return where a finished lesson leads: to the table or tournament that waits, or else to a first game.
  * @param {App} app
  * @param {string} game
  * @param {Script} script
@@ -86,6 +86,7 @@ function onward(app, game, { names, options }) {
     (room) => room && !room.mover && !room.ending,
   );
   if (waiting) return ["Back to your table", () => app.go(waiting.code)];
+  if (app.state.tournaments.has(app.code)) return ["Back to the tournament", clearNotices];
   const play = async () => {
     const room = { game, players: names.length, options, rated: false, creator_starts: true };
     const joined = await app.ask("create", room);

@@ -40,7 +40,7 @@ export function entryScreen(app) {
       "p",
       {},
       app.code
-        ? `Take a seat in room ${app.code}.`
+        ? `Give your name, and take a seat at ${app.code}.`
         : `Two games of hidden cards, at ${app.server.name}.`,
     ),
     form(

@@ -9,6 +9,7 @@ import { GAMES } from "../generated/catalog.js";
 import { iconButton } from "../icons.js";
 import { openDialog } from "../notices.js";
 import { keep } from "../saved.js";
+import { lobbySection } from "../tournaments/entrance.js";
 import { headingWithChat } from "./chat.js";
 import { encryptionNote, nameInput } from "./entry.js";
 import { openNewRoom } from "./new-room.js";
@@ -26,6 +27,7 @@ export function lobbyScreen(app) {
   const [waiting, people] = [h("ul", { class: "rows" }), h("ul", { class: "tags" })];
   const online = h("h2");
   const offer = lessonOffer(app);
+  const tournaments = lobbySection(app);
   const lessons = button("Learn to play", () => learn(app));
   const tiles = gameTiles((game) => openNewRoom(app, game));
   const chat = headingWithChat(app, h("h1", { tabindex: -1 }, "Vabanque"), state.chat, (text) =>
@@ -71,7 +73,7 @@ export function lobbyScreen(app) {
     h(
       "div",
       { class: "columns" },
-      h("div", {}, mine, friends),
+      h("div", {}, mine, friends, tournaments.element),
       h("div", {}, h("section", {}, h("h2", {}, "Play against bots"), tiles, lessons), underWay),
       h("div", {}, club, h("section", {}, online, people)),
     ),
@@ -80,6 +82,7 @@ export function lobbyScreen(app) {
   function update() {
     chat.update();
     offer.update();
+    tournaments.update();
     lessons.hidden = !offer.element.hidden;
     const seated = [...state.rooms.values()].filter((room) => !room.ending);
     seated.sort((one, other) => Number(!one.turn) - Number(!other.turn));

@@ -29,10 +29,6 @@ export function openNewRoom(app, quickGame) {
   const [basics, more] = [h("div", { class: "stack" }), h("div", { class: "stack" })];
 
   function draw() {
-    const { defaults, labels, values } = GAMES[choice.game];
-    const sizes = Object.keys(defaults).map(Number);
-    choice.players = Math.min(Math.max(choice.players, sizes[0]), sizes[sizes.length - 1]);
-    const filled = { ...defaults[choice.players], ...options };
     /** @param {Partial<typeof choice>} change */
     const set = (change) => {
       if (change.game) options = {};
@@ -47,36 +43,12 @@ export function openNewRoom(app, quickGame) {
           choice.game,
           (game) => set({ game }),
         ),
-      segments(
-        "Players",
-        sizes.map((size) => [size, `${size}`]),
-        choice.players,
-        (players) => set({ players }),
-      ),
+      sizeChoice("Players", choice, set),
       quickGame && levelChoice(level, (name) => (level = name)),
       toggle("Rated, for members", choice.rated, (rated) => set({ rated })),
     ]);
     redraw(more, [choice.game, choice.players], () => [
-      Object.entries(labels).map(([key, label]) => {
-        /** @param {number | boolean} value */
-        const change = (value) => (options[key] = value);
-        if (!values[key]) return toggle(label, !!filled[key], change);
-        return select(
-          label,
-          values[key].map((value) => [value, `${value}`]),
-          Number(filled[key]),
-          change,
-        );
-      }),
-      select(
-        "Time for a move",
-        [
-          [0, "No clock"],
-          ...CLOCKS.map((ms) => /** @type {[number, string]} */ ([ms, duration(ms)])),
-        ],
-        choice.turn_ms,
-        (turn_ms) => set({ turn_ms }),
-      ),
+      optionFields(choice, options),
       !quickGame && field("Password", password),
     ]);
   }
@@ -114,6 +86,55 @@ export function openNewRoom(app, quickGame) {
 }
 
 /**
+ * Build the choice of a table's size. A size that the game does not have becomes its nearest.
+ * @param {string} legend
+ * @param {{game: string, players: number}} choice
+ * @param {(change: {players: number}) => unknown} set
+ */
+export function sizeChoice(legend, choice, set) {
+  const sizes = Object.keys(GAMES[choice.game].defaults).map(Number);
+  choice.players = Math.min(Math.max(choice.players, sizes[0]), sizes[sizes.length - 1]);
+  return segments(
+    legend,
+    sizes.map((size) => [size, `${size}`]),
+    choice.players,
+    (players) => set({ players }),
+  );
+}
+
+/**
+ * Build the fields for a game's options and its clock. They write into the two arguments.
+ * @param {{game: string, players: number, turn_ms: number}} choice
+ * @param {Record<string, number | boolean>} options
+ */
+export function optionFields(choice, options) {
+  const { defaults, labels, values } = GAMES[choice.game];
+  const filled = { ...defaults[choice.players], ...options };
+  return [
+    ...Object.entries(labels).map(([key, label]) => {
+      /** @param {number | boolean} value */
+      const change = (value) => (options[key] = value);
+      if (!values[key]) return toggle(label, !!filled[key], change);
+      return select(
+        label,
+        values[key].map((value) => [value, `${value}`]),
+        Number(filled[key]),
+        change,
+      );
+    }),
+    select(
+      "Time for a move",
+      [
+        [0, "No clock"],
+        ...CLOCKS.map((ms) => /** @type {[number, string]} */ ([ms, duration(ms)])),
+      ],
+      choice.turn_ms,
+      (turn_ms) => (choice.turn_ms = turn_ms),
+    ),
+  ];
+}
+
+/**
  * Put bots in open seats, also in those that are held for someone who has not come.
  * @param {App} app
  * @param {string} room
@@ -148,7 +169,7 @@ export function levelChoice(level, change) {
  * @param {T} chosen
  * @param {(value: T) => unknown} change
  */
-function segments(legend, choices, chosen, change) {
+export function segments(legend, choices, chosen, change) {
   const radios = choices.map(([value, label]) => {
     const attributes = {
       type: "radio",
@@ -173,7 +194,7 @@ function segments(legend, choices, chosen, change) {
  * @param {number} chosen
  * @param {(value: number) => unknown} change
  */
-function select(label, choices, chosen, change) {
+export function select(label, choices, chosen, change) {
   const items = choices.map(([value, text]) =>
     h("option", { value, selected: value === chosen }, text),
   );

@@ -84,11 +84,13 @@ export function toggle(label, checked, change) {
 }
 
 /**
- * Build the button that leads to the lobby. It counts the other games that wait for the player.
+ * Build the button that leads to the lobby, or from a tournament's table to the tournament.
+ * It counts the other games that wait for the player.
  * @param {App} app
  */
 export function backButton(app) {
-  const element = iconButton("back", "Lobby", () => app.go(""));
+  const home = app.room?.joined.tournament ?? "";
+  const element = iconButton("back", home ? "Tournament" : "Lobby", () => app.go(home, "watch"));
   const dot = h("b", { class: "count", "aria-hidden": "true" });
   element.append(dot);
   function update() {

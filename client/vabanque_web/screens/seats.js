@@ -82,7 +82,7 @@ export function seatList(app, room) {
 function seatActions(app, room, seat) {
   const where = { room: room.code, seat: seat.seat };
   const key = { "data-key": `seat ${seat.seat}` };
-  if (room.ending || seat.seat === room.seat) return [];
+  if (room.ending || room.joined.tournament || seat.seat === room.seat) return [];
   if (seat.open && room.seat === undefined && !seat.held_for) {
     return [button("Sit here", () => sitDown(app, room, seat.seat), key)];
   }
@@ -154,7 +154,8 @@ export function leaveButton(app, room) {
   const leave = () => app.leave(room.code);
   if (room.seat === undefined || !room.push || room.ending) return button("Leave the room", leave);
   const cost = room.rated && app.state.member ? " It counts as last place for your rating." : "";
+  const points = room.joined.tournament ? " You score 0, and sit out until you join again." : "";
   return button("Leave the game", () =>
-    confirmFirst("Leave the game", `A bot plays your seat to the end.${cost}`, leave),
+    confirmFirst("Leave the game", `A bot plays your seat to the end.${points}${cost}`, leave),
   );
 }

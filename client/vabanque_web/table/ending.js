@@ -9,6 +9,7 @@ import { memberOffer, playerButton } from "../club/entrance.js";
 import { button, h, loadStyle, redraw } from "../dom.js";
 import { iconButton, seatMark } from "../icons.js";
 import { announce, openDialog, toast, topDialog } from "../notices.js";
+import { goOnSoon, pointsWon } from "../tournaments/result.js";
 
 await loadStyle("/static/table/ending.css");
 
@@ -17,6 +18,8 @@ export class Ending {
   element = h("div", { class: "actions" });
   /** @type {PastGame | undefined} */
   #result;
+  /** @type {(() => void) | undefined} It calls off the move to a tournament's standings. */
+  #stay;
 
   /**
    * @param {App} app
@@ -29,6 +32,7 @@ export class Ending {
     this.room = room;
     this.game = game;
     this.story = story;
+    this.#stay = goOnSoon(app, room);
     announce(this.#headline());
     if (!topDialog()) this.#open();
     app.socket.ask("get_result", { room: room.code }).then(
@@ -73,13 +77,18 @@ export class Ending {
     );
     dialog.classList.add("ending");
     app.follow(dialog, () => {
-      redraw(scores, this.#result, () => this.#rows());
+      redraw(scores, [this.#result, pointsWon(app, room, 0)], () => this.#rows());
       redraw(offer, app.state.member, () => [
         memberOffer(app, "Members get a rating for games like this one."),
       ]);
-      redraw(news, room.rematchNews, () => [room.rematchNews]);
+      const onward = this.#stay ? "The standings follow in a moment." : room.rematchNews;
+      redraw(news, onward, () => [onward]);
       redraw(actions, [room.rematchNews, this.#rematchCode], () => [
-        button("See the board", () => dialog.close()),
+        button("See the board", () => {
+          this.#stay?.();
+          this.#stay = undefined;
+          dialog.close();
+        }),
         this.#nextButton(),
       ]);
     });
@@ -156,6 +165,7 @@ export class Ending {
     const facts = [
       seat === this.room.seat && "you",
       seat === this.room.seat && this.#missesRating && "no rating as a guest",
+      pointsWon(this.app, this.room, seat),
       rated && `rating ${rated.rating} (${rated.change < 0 ? "−" : "+"}${Math.abs(rated.change)})`,
       series_wins && `won ${series_wins[seat]} of ${series_games}`,
     ];
@@ -165,6 +175,8 @@ export class Ending {
   #nextButton() {
     const { app, room } = this;
     const look = { class: "primary", "data-key": "next" };
+    const { tournament } = room.joined;
+    if (tournament) return button("Standings", () => app.go(tournament, "watch"), look);
     const rematch = async () => {
       const joined = await app.ask("rematch", { room: room.code });
       if (joined) app.go(joined.room);

@@ -7,6 +7,7 @@ import { button, h, redraw } from "../dom.js";
 import { openDialog } from "../notices.js";
 import { invitation, roomFacts, soundSwitch } from "../screens/parts.js";
 import { heirs, leaveButton, seatList } from "../screens/seats.js";
+import { sayNotLoaded } from "../tournaments/entrance.js";
 
 /**
  * @param {App} app
@@ -15,12 +16,33 @@ import { heirs, leaveButton, seatList } from "../screens/seats.js";
 export function openMenu(app, room) {
   const people = h("div", { class: "stack" });
   const pause = () => [dialog.close(), app.ask("pause", { room: room.code })];
-  const dialog = openDialog(`Room ${room.code}`, people, soundSwitch(), invitation(app, room.code));
+  const { tournament = "" } = room.joined;
+  const isOrganiser = () => app.state.tournaments.get(tournament)?.organiser === app.state.name;
+  const organise = () =>
+    import("../tournaments/organise.js").then(
+      (it) => it.openOrganising(app, tournament),
+      sayNotLoaded,
+    );
+  const dialog = openDialog(
+    `Room ${room.code}`,
+    people,
+    soundSwitch(),
+    invitation(app, tournament || room.code),
+  );
   app.follow(dialog, () =>
     redraw(
       people,
-      [room.seats, room.seat, room.watchers, room.info, !room.ending, heirs(app, room)],
+      [
+        room.seats,
+        room.seat,
+        room.watchers,
+        room.info,
+        !room.ending,
+        heirs(app, room),
+        isOrganiser(),
+      ],
       () => [
+        isOrganiser() && button("Organise the tournament", organise),
         h("p", { class: "faint" }, roomFacts({ ...room.joined, rated: room.rated }).join(" · ")),
         seatList(app, room),
         h(
@@ -28,6 +50,7 @@ export function openMenu(app, room) {
           { class: "actions" },
           room.seat !== undefined &&
             !room.ending &&
+            !tournament &&
             !room.info?.paused_by &&
             button("Pause", pause),
           leaveButton(app, room),

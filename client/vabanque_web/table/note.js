@@ -20,11 +20,18 @@ export function dueNote(app, room, nameOf) {
   const { code, mover, seat } = room;
   if (app.socket.trouble) return { text: app.socket.trouble, isAlarm: true };
   if (!mover) return;
+  const { tournament } = room.joined;
   const isPlayer = seat !== undefined;
   if (room.info?.paused_by) {
     const who = room.info.paused_by === app.state.name ? "You" : room.info.paused_by;
-    const goOn = () => app.ask("pause", { room: code, on: false });
-    return { text: `${who} paused the game.`, offers: isPlayer ? { "Go on": goOn } : {} };
+    const goOn = () =>
+      tournament
+        ? app.ask("pause_tournament", { tournament, on: false })
+        : app.ask("pause", { room: code, on: false });
+    const mayGoOn = tournament
+      ? app.state.tournaments.get(tournament)?.organiser === app.state.name
+      : isPlayer;
+    return { text: `${who} paused the game.`, offers: mayGoOn ? { "Go on": goOn } : {} };
   }
   if (isPlayer && room.seats[seat].stand_in) {
     return { text: "A bot plays for you.", offers: { "I am back": () => app.enter(code, "join") } };
@@ -48,9 +55,9 @@ export function dueNote(app, room, nameOf) {
   }
   if (isPlayer) return;
   const open = room.seats.find((each) => each.open && !each.held_for);
-  if (open)
+  if (open && !tournament)
     return { text: "A seat is open.", offers: { "Sit down": () => sitDown(app, room, open.seat) } };
-  const isLost = room.seats.some(isAway) && !room.joined.creator;
+  const isLost = room.seats.some(isAway) && !room.joined.creator && !tournament;
   return {
     text: `You are watching.${isLost ? " If a seat was yours, the room's creator can give it back." : ""}`,
   };

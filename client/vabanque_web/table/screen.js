@@ -133,6 +133,10 @@ export class Table {
       seat.bot && !seat.stand_in && !seat.open ? "" : seatNote(seat),
     );
     this.#follow();
+    const hasBotsOnly = room.seats.every((seat) => seat.bot && !seat.stand_in);
+    // The organiser had bots finish it, so that the evening can go on.
+    if (room.joined.tournament && room.ending && hasBotsOnly && this.#playback.isBehind)
+      this.#playback.skip();
     const { scene, isBehind, isFlowing } = this.#playback;
     if (!scene) return;
     const mayMove = app.socket.status === "on" && !room.info?.paused_by;
