@@ -21,6 +21,7 @@ FLAGS = {
     "vabanque-bot": """
         --name= --strategy= --password= --trace --room= --seat= --room-password= --game= --players=
         --games= --option= --think-ms= --samples= --seed= --allow-unencrypted --register
+        --tournament=
     """,
     "vabanque-server": """
         --host= --port= --data= --password= --fsync --max-connections= --max-per-address=

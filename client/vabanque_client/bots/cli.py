@@ -12,11 +12,11 @@ import trio
 
 from vabanque_protocol import DEFAULT_STRATEGY, STRATEGIES, cli_args, limits
 from vabanque_protocol.cli_args import whole
-from vabanque_protocol.errors import Refusal
+from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.games import GAMES, Setup
 from vabanque_protocol.text import fold, listing, printable
 from vabanque_protocol.wire.endpoint import Endpoint
-from vabanque_protocol.wire.requests import Join, Play, room_code
+from vabanque_protocol.wire.requests import Join, JoinTournament, Play, room_code
 from vabanque_system import streams
 
 from ..net import loopback
@@ -28,9 +28,12 @@ from .offline import BotError
 from .online.runner import BotRunner, Policy
 from .online.scheduler import TurnScheduler
 from .online.series import play_games
+from .online.tournament import play_tournament
 from .strategies.budget import THINK_MS, Budget
 
 _DEFAULT_GAME, _DEFAULT_PLAYERS = next(iter(GAMES)), 4
+
+Entry = Join | JoinTournament | Play
 
 
 def parser() -> argparse.ArgumentParser:
@@ -55,9 +58,12 @@ def parser() -> argparse.ArgumentParser:
     cli_args.add_trace_flag(add)
 
     add = parser.add_argument_group("to join one room").add_argument
-    add("--room", metavar="CODE", type=lambda typed: room_code(printable(typed)), help="its code")
+    add("--room", metavar="CODE", type=_code, help="its code")
     add("--seat", metavar="N", type=whole(0), help="counted from 0 (default: the lowest open)")
     add("--room-password", metavar="W", type=cli_args.text, default="", help="if it is locked")
+
+    add = parser.add_argument_group("to play in a tournament").add_argument
+    add("--tournament", metavar="CODE", type=_code, help="its code; --room-password unlocks it")
 
     add = parser.add_argument_group("to play whoever else asks for the same game").add_argument
     add("--game", metavar="G", type=fold, help=f"{listing(GAMES)} (default: {_DEFAULT_GAME})")
@@ -70,6 +76,10 @@ def parser() -> argparse.ArgumentParser:
     add("--samples", metavar="N", type=whole(1), help="playouts for a move, in place of a time")
     add("--seed", metavar="N", type=whole(0), help="makes the bot's own choices repeat")
     return parser
+
+
+def _code(typed: str) -> str:
+    return room_code(printable(typed))
 
 
 def main(arguments: list[str] | None = None, quiet: bool = False) -> None:
@@ -103,9 +113,20 @@ def _strategy(args: argparse.Namespace) -> tuple[str, Callable[[], Policy]]:
     return name, partial(TurnScheduler(Budget(args.think_ms / 1000, args.samples)).policy, name)
 
 
-def _request(args: argparse.Namespace, refuse: Callable[[str], NoReturn]) -> Join | Play:
+def _request(args: argparse.Namespace, refuse: Callable[[str], NoReturn]) -> Entry:
     """Turn the flags into a request for a seat."""
     invited = args.address.room
+    if args.tournament is not None:
+        if not args.tournament:
+            refuse("--tournament needs a tournament's code.")
+        if invited not in (None, args.tournament):
+            refuse(f"The invitation is to {invited}, but --tournament names another.")
+        others = args.room, args.seat, args.game, args.players, args.games, args.option
+        if any(flag is not None for flag in others):
+            refuse(
+                "--tournament goes without --room, --seat, --game, --players, --games and --option."
+            )
+        return JoinTournament(args.tournament, args.room_password)
     if invited and args.room not in (None, invited):
         refuse(f"The invitation is to room {invited}, but --room names another.")
     if room := invited or args.room:
@@ -128,7 +149,7 @@ def _request(args: argparse.Namespace, refuse: Callable[[str], NoReturn]) -> Joi
 
 async def _run(
     args: argparse.Namespace,
-    request: Join | Play,
+    request: Entry,
     name: str,
     new_policy: Callable[[], Policy],
     say: Callable[[str], None],
@@ -146,7 +167,20 @@ async def _run(
     )
     runner = BotRunner(session, new_policy, args.seed)
     with closing(session):
-        await play_games(session, runner, request, args.games or 1, say, args.register)
+        if isinstance(request, JoinTournament):
+            await play_tournament(session, runner, request, say, args.register)
+            return
+        try:
+            await play_games(session, runner, request, args.games or 1, say, args.register)
+        except SessionError as no_room:
+            if no_room.code != Code.NO_SUCH_ROOM or not args.address.room:
+                raise
+            session.close()  # an invitation does not say whether its code is a tournament's
+            entry = JoinTournament(args.address.room, args.room_password)
+            try:
+                await play_tournament(session, runner, entry, say, args.register)
+            except SessionError as error:
+                raise no_room if error.code == Code.NO_SUCH_TOURNAMENT else error from None
 
 
 def _trust(endpoint: Endpoint, allow_unencrypted: bool, member: str) -> Guard | None:

@@ -12,8 +12,16 @@ from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.validation import Map
 from vabanque_protocol.wire.address import Address
 from vabanque_protocol.wire.endpoint import is_fingerprint
-from vabanque_protocol.wire.messages import Error, GameOver, Joined, Message, Welcome, read_message
-from vabanque_protocol.wire.requests import Hello, Leave, MakeMove, Request, Watch
+from vabanque_protocol.wire.messages import (
+    Error,
+    GameOver,
+    Joined,
+    Message,
+    TournamentInfo,
+    Welcome,
+    read_message,
+)
+from vabanque_protocol.wire.requests import Hello, Leave, MakeMove, Request, Watch, WatchTournament
 from vabanque_protocol.wire.value import value_class
 
 from . import loopback
@@ -96,6 +104,7 @@ class Session:
         updates: bool = True,
         social: bool = False,
         program: bool = False,
+        tournaments: bool = False,
         link: str = "",
         start_anew: bool = True,
         trace: Trace | None = None,
@@ -112,6 +121,7 @@ class Session:
         self._updates = updates
         self._social = social
         self._program = program
+        self._takes_invitations = tournaments
         self._link = link
         self._uses_saved_token = not link
         self._start_anew = start_anew
@@ -122,6 +132,7 @@ class Session:
         self._pending: dict[object, Request] = {}
         self._callbacks: dict[object, Callable[[Any], None]] = {}
         self._rooms: dict[str, str] = {}  # unfinished, with their passwords
+        self._tournaments: dict[str, str] = {}  # likewise
         self._wait = _FIRST_WAIT
 
     @property
@@ -148,6 +159,8 @@ class Session:
         for code in self._rooms.keys() - welcome.rooms:
             # It was only watched, or it has ended; `watch` serves both and takes no new seat.
             self.send(Watch(code, self._rooms[code]))
+        for code, password in self._tournaments.items():  # likewise
+            self.send(WatchTournament(code, password))
 
     def send(self, request: Request, use: Callable[[Any], None] | None = None) -> bool:
         """Send a request, or return False if offline. With `use`, its reply is an `Answered`."""
@@ -160,6 +173,8 @@ class Session:
                 self._callbacks[number] = use
         if isinstance(request, Leave):
             self._rooms.pop(request.room, None)
+        elif isinstance(request, WatchTournament) and not request.on:
+            self._tournaments.pop(request.tournament, None)
         self._connection.send(request.encode(number))
         return True
 
@@ -213,7 +228,7 @@ class Session:
         except SessionError as error:
             if error.code != Code.BAD_TOKEN or not self._start_anew:
                 raise
-        self.token, self._rooms = "", {}
+        self.token, self._rooms, self._tournaments = "", {}, {}
         self._news.append(TokenDropped())
         return await self._greet()
 
@@ -240,6 +255,7 @@ class Session:
                     link=self._link,
                     social=self._social,
                     program=self._program,
+                    tournaments=self._takes_invitations,
                 )
                 connection.send(hello.encode())
                 while not isinstance(reply, Welcome | Error):
@@ -291,11 +307,18 @@ class Session:
             case Error():
                 if message.code in (Code.NO_SUCH_ROOM, Code.KICKED):
                     self._rooms.pop(message.room or "", None)
+                elif message.code == Code.NO_SUCH_TOURNAMENT:
+                    self._tournaments.pop(getattr(request, "tournament", ""), None)
                 self._news.append(Refused(request, message))
                 return
             case Joined(room=code):
                 self._rooms[code] = getattr(request, "password", "") or self._rooms.get(code, "")
             case GameOver(room=code):
                 self._rooms.pop(code, None)
+            case TournamentInfo(tournament=code, state="ended"):
+                self._tournaments.pop(code, None)
+            case TournamentInfo(tournament=code):
+                known = self._tournaments.get(code, "")
+                self._tournaments[code] = getattr(request, "password", "") or known
         if message:
             self._news.append(Answered(message, use) if use else message)
