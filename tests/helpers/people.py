@@ -57,7 +57,7 @@ async def terminals(folder, address=None):
         people.append(Person(nursery, folder / (device or name), name))
         if address:
             people[-1].start.connector.go_to(Endpoint.parse(address))
-            await people[-1].sees("Lobby|room")
+            await people[-1].sees("Lobby|room|code")
         return people[-1]
 
     async with trio.open_nursery() as nursery:

@@ -56,7 +56,7 @@ class RoomUI:
             send=self.sent.append,
             leave=lambda _: None,
             send_and_say=lambda request, _: self.sent.append(request),
-            may_take=lambda seat: seat.open,
+            may_take=lambda seats, _: any(seat.open for seat in seats),
             club=ClubState(None, solo=False),
             name="Ann",
             solo=False,

@@ -8,7 +8,7 @@ from vabanque_protocol.wire.requests import room_code
 
 from .errors import UserError
 
-_LONGEST_CODE = 64
+_SHORTEST_CODE, _LONGEST_CODE = 4, 64
 
 check_name = line(limits.NAME_CHARACTERS)
 
@@ -24,6 +24,16 @@ def typed_name(typed: str, word: str) -> str:
 
 def typed_room(typed: str) -> str:
     return room_code(printable(typed))[:_LONGEST_CODE]
+
+
+def code_and_password(typed: str, word: str) -> tuple[str, str]:
+    """Parse a room's or a tournament's code, and any password after it."""
+    code, _, password = typed.partition(" ")
+    if not code:
+        raise UserError(f"Give the room's code too, such as: {word} KXQP")
+    if len(code) < _SHORTEST_CODE:  # spelled out: K X Q P
+        code, password = typed, ""
+    return typed_room(code), password.strip()
 
 
 def link_code(typed: str) -> str:

@@ -30,7 +30,7 @@ class Terminal:
         ).server
 
     def trace(self, direction, message):
-        others = ("hello", "create", "register", "set_rated", "who")
+        others = ("hello", "create", "register", "set_rated", "who", "list_tournaments")
         if direction == "sent" and message["type"] not in others:
             self.asked.append((message["type"], message.get("on")))
 

@@ -162,7 +162,13 @@ class Connector:
         endpoint, profile, shell = trust.endpoint, self._profile, self._shell
         name, first = profile.settings.name, self.navigator is None
         session = Session(
-            endpoint.address, name, trust=trust, password=password, social=True, link=link
+            endpoint.address,
+            name,
+            trust=trust,
+            password=password,
+            social=True,
+            tournaments=True,
+            link=link,
         )
         try:
             await session.connect()

@@ -10,26 +10,28 @@ from attrs import define
 from vabanque_protocol.text import fold, isolate, listing, printable
 
 from ...net.local_server import AdminFailed, run_admin
-from ..arguments import typed_name
+from ..arguments import typed_name, typed_room
 from ..errors import UserError
 from ..screens.base import Command
-from ..screens.questions import Consent
 from ..shell import Shell
 from ..state.people import name_key
 from ..state.server import ServerState
 from ..styled_text import line
+from .questions import confirm
 
 _WORDS = {
     "status": "shows how the server is doing",
     "who": "lists who is on, where, and from which address",
     "members": "lists the members",
     "rooms": "lists the unfinished rooms",
+    "tournaments": "lists them with their organisers; or tournaments ended",
+    "handover CODE NAME": "gives a tournament a new organiser",
     "kick NAME": "puts someone off the whole server for a minute",
     "mute NAME": "stops someone's chat",
     "ban NAME": "keeps someone and their address off the server",
     "pardon NAME": "ends a ban or a mute",
     "announce TEXT": "tells everyone who is on",
-    "close ROOM": "ends a room",
+    "close ROOM": "ends a room or a tournament",
     "link NAME": "gives a member a link code; link alone gives yours",
     "forget NAME": "removes a member and their name for good",
     "season": "starts a new season",
@@ -48,9 +50,10 @@ class HostCommands:
     _server: ServerState
     _shell: Shell
     _own_link: Callable[[str], None]
+    _list_tournaments: Callable[[str], None]
 
     def commands(self) -> list[Command]:
-        special = {"kick": self._kick, "link": self._link}
+        special = {"kick": self._kick, "link": self._link, "tournaments": self._tournaments}
         return [
             *(
                 Command(
@@ -82,18 +85,26 @@ class HostCommands:
         else:
             self._do("link", typed)
 
+    def _tournaments(self, typed: str) -> None:
+        if typed:
+            self._list_tournaments(typed)
+        else:
+            self._do("tournaments", "")
+
     def _do(self, word: str, typed: str) -> None:
         argument = self._argument(word, typed)
         run = partial(self._shell.spawn, partial(self._run, word, argument))
         if word == "forget":
             what = f"{isolate(argument)} loses their ratings and seats, and is named in no game."
-            self._ask(word, f"{what} This cannot be undone.", run)
+            confirm(self._shell, word, f"{what} This cannot be undone.", run)
         elif word == "season":
             what = "Every rating starts afresh. This season's standings stay readable."
-            self._ask(word, f"{what} This cannot be undone.", run)
+            confirm(self._shell, word, f"{what} This cannot be undone.", run)
         elif word == "close":
             what = f"Room {isolate(argument.upper())} ends, and any game in it is abandoned."
-            self._ask(word, f"{what} This cannot be undone.", run)
+            if self._server.tournaments.knows(code := typed_room(argument)):
+                what = f"Tournament {code} ends, and its unfinished games count for nobody."
+            confirm(self._shell, word, f"{what} This cannot be undone.", run)
         else:
             run()
 
@@ -113,21 +124,12 @@ class HostCommands:
             raise UserError(f"That is you. Type {word} and another's name; who lists them.")
         return name
 
-    def _ask(self, word: str, text: str, run: Callable[[], None]) -> None:
-        back = partial(self._shell.show, self._shell.screen)
-
-        def agreed() -> None:
-            back()
-            run()
-
-        self._shell.show(Consent("Are you sure?", [text], word, agreed, back, unanswered=""))
-
     async def _run(self, word: str, argument: str) -> None:
         try:
             lines = (await run_admin(self._data, word, argument)).splitlines()
         except AdminFailed as failure:
             raise UserError(str(failure).replace("`", "")) from None
-        if word in ("status", "who", "members", "rooms", "link") or len(lines) > 1:
+        if word in ("status", "who", "members", "rooms", "tournaments", "link") or len(lines) > 1:
             self._shell.show_page(f"Host · {word}", [line(text) for text in lines])
         elif word != "announce":  # the host gets the announcement like everyone else
             self._shell.say(("Off the server: " if word == "kick" else "") + "".join(lines))

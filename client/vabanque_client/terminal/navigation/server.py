@@ -20,7 +20,6 @@ from ..screens.lobby import LobbyScreen
 from ..screens.new_game import NewGame
 from ..screens.people import own_ratings
 from ..screens.qr_code import QrPage, page_line, reaches_phones
-from ..screens.questions import Ask
 from ..screens.room.screen import RoomActions, RoomScreen
 from ..settings import LEVELS, Profile
 from ..shell import Shell
@@ -34,7 +33,9 @@ from .hints import give_hint
 from .hosting import HostCommands
 from .own_server import is_newcomer
 from .people import PeopleCommands
+from .questions import ask_password
 from .recorded import RECORDED_SCREENS, RecordNavigator
+from .tournaments import TournamentNavigator
 
 _FOR_NEWCOMERS = "First time? Type rules, or learn on the start screen for a lesson."
 
@@ -59,12 +60,19 @@ class ServerNavigator:
         `hosted` is the server's data folder, if this terminal hosts it. `first_game` holds the
         arguments of `create` for a solo game that starts at once; its level is not saved.
         """
-        self.server = ServerState(session, shell, self, public_address, IgnoreList(profile))
+        self._tournaments = TournamentNavigator(shell, self._lobby, self._show_room)
+        self.server = self._tournaments.server = ServerState(
+            session, shell, self, self._tournaments, public_address, IgnoreList(profile)
+        )
         self._club = ClubNavigator(
             self.server, shell, self._replay, self._review, self._save, self._ended_games
         )
         self._people = PeopleCommands(self.server, shell, link)
-        self._host = HostCommands(hosted, self.server, shell, self._people.link) if hosted else None
+        self._host = (
+            HostCommands(hosted, self.server, shell, self._people.link, self._tournaments.show_list)
+            if hosted
+            else None
+        )
         self._shell = shell
         self._profile = profile
         self._invited_to = invited_to
@@ -83,7 +91,7 @@ class ServerNavigator:
         """Return the commands that work on every screen of this server."""
         if isinstance(self._shell.screen, RECORDED_SCREENS) or not self._welcomed:
             return []
-        commands = [*self._people.commands(), *self._club.commands()]
+        commands = [*self._people.commands(), *self._club.commands(), *self._tournaments.commands()]
         if not self.server.solo:
             shows = "shows a QR code with which phones come here"
             commands.append(Command("qr", shows, lambda _: self._show_qr_code()))
@@ -112,6 +120,9 @@ class ServerNavigator:
         if asked or self._shell.shown_room == room.code:
             self._show_room(room)
 
+    def seated(self, room: RoomState) -> None:
+        self._tournaments.seated(room)
+
     def lost(self, room: RoomState) -> None:
         if self._shell.shown_room == room.code:
             self._lobby()
@@ -122,20 +133,17 @@ class ServerNavigator:
 
     def locked_out(self, request: Request, message: str) -> None:
         assert isinstance(request, Join | Watch | GetRecord)
-        back = partial(self._shell.show, self._shell.screen)
 
-        def answered(password: str) -> None:
+        def again(password: str) -> None:
             self.server.send(attrs.evolve(request, password=password))
-            back()
 
-        question = f"What is the password of room {request.room}?"
-        self._shell.show(Ask("Password", question, answered, back, secret=True))
-        self._shell.say(message, problem=True)
+        ask_password(self._shell, f"room {request.room}", message, again)
 
     def _lobby(self) -> None:
         self._lobby_screen = LobbyScreen(
             self.server,
             self._new_game,
+            self._tournaments.create,
             self._show_room,
             self._replay,
             self._show_chat,
@@ -147,6 +155,10 @@ class ServerNavigator:
 
     def _show_qr_code(self) -> None:
         shell, page, room = self._shell, self.server.page, self._shell.shown_room or ""
+        if tournament := self._tournaments.shown:
+            room = tournament.code
+        elif shown := self.server.rooms.get(room):
+            room = shown.joined.tournament or room  # where a latecomer can play
         if page is None:
             raise UserError("This server has no page for browsers, so there is no QR code.")
         if not reaches_phones(page):
@@ -194,6 +206,8 @@ class ServerNavigator:
             show_log=lambda: shell.show_page("Log", list(room.log), from_end=True),
             hint=lambda: shell.spawn(partial(give_hint, room, shell.say)),
             level=self._profile.choose_level,
+            standings=partial(self._tournaments.standings_of, room),
+            is_covered=lambda: shell.page is not None,
         )
         shell.show(RoomScreen(room, self.server, actions, shell.now, self._tip, shell.unicode))
 

@@ -1,6 +1,7 @@
-"""This module sets up a new game, from a form or from one typed line."""
+"""This module has what the forms for a room and a tournament share. Each takes typed lines too."""
 
 import re
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -8,7 +9,6 @@ from vabanque_protocol import cli_args, limits
 from vabanque_protocol.errors import Refusal
 from vabanque_protocol.games import GAMES, Setup
 from vabanque_protocol.text import fold, listing, quote
-from vabanque_protocol.wire.requests import Create
 
 from ..boards import BOARDS
 from ..durations import DAY, PART, format_duration, parse_duration
@@ -18,42 +18,38 @@ from ..state.club import NO_UNRATED
 from ..styled_text import Line, cell, line
 from .base import Command, Screen
 
-_CLOCKS = (0, 10, 20, 30, 60, 120, 300, 3600, DAY)
-_CLOCK_WITH_UNITS = re.compile(rf"(?i)(?<!\S)clock[=\s]+(?P<time>(?:{PART}\s*)+)(?!\S)")
-_NO_BOTS = "none yet"
-_EXAMPLE = "riffifi 4 rounds=2 clock=30 bots=hard"
+CLOCKS = (0, 10, 20, 30, 60, 120, 300, 3600, DAY)
+YES_OR_NO = (False, True)
+_LISTED_VALUES = 12
+_TIME_WITH_UNITS = re.compile(
+    rf"(?i)(?<!\S)(?P<key>clock|break)[=\s]+(?P<time>(?:{PART}\s*)+)(?!\S)"
+)
 
 
-class NewGame(Screen):
-    """This form sets up a new game, and builds its `Create` request."""
+class GameForm(Screen):
+    """This is the base class of the forms that choose a game, its options and other settings."""
 
-    def __init__(
-        self,
-        solo: bool,
-        level: str,
-        start: Callable[[Create, str | None], None],
-        back: Callable[[], None],
-        ratings: Callable[[], str] = str,
-        has_unrated: Callable[[], bool] = lambda: True,
-    ) -> None:
-        self._has_unrated = has_unrated
-        self._solo = solo
-        self._start = start
+    example = ""  # of a typed line
+
+    def __init__(self, back: Callable[[], None], defaults: dict[str, Any]) -> None:
         self._back = back
-        self._ratings = ratings
         self._values: dict[str, Any] = {
             "game": next(iter(GAMES)),
             "players": 4,
-            "bots": level if solo else _NO_BOTS,
             "clock": 0,
             "password": "",
+            **defaults,
         }
+
+    @abstractmethod
+    def _fields(self) -> dict[str, Sequence[Any]]:
+        """Return the form's rows, each with the values among which the arrow keys choose."""
+
+    @abstractmethod
+    def _submit(self) -> None: ...
 
     def arrow_hint(self) -> str:
         return "↑↓ choose · ←→ change · Enter start"
-
-    def title(self) -> str:
-        return "Play against bots" if self._solo else "Create a room"
 
     def draw(self, width: int, height: int) -> list[Line]:
         rows: list[Line] = [[]]
@@ -63,12 +59,12 @@ class NewGame(Screen):
             value = f"‹ {self._shown(key)} ›" if picked else f"  {self._shown(key)}"
             rows.append(
                 line(f"  {'▶' if picked else ' '} ", "turn")
-                + cell(board.option_words.get(key, key.title()), 21)
+                + cell(self._label(key), 21)
                 + line(value, "selected" if picked else "strong")
                 + line(f"  {self._remark(key)}", "faint")
             )
         pitch = line(f"    {board.title}: {board.pitch}.")
-        return [*rows, [], pitch, [], line(f"    {self._ratings()}", "faint")]
+        return [*rows, [], pitch]
 
     def describe(self) -> list[str]:
         settings = " ".join(f"{key}={self._shown(key)}," for key in self._fields())
@@ -78,7 +74,7 @@ class NewGame(Screen):
         return tuple(self._values.items())
 
     def prompt(self) -> Line:
-        return line(f"Enter starts. Or type changes, such as: {_EXAMPLE}")
+        return line(f"Enter starts. Or type changes, such as: {self.example}")
 
     def commands(self) -> list[Command]:
         return [
@@ -90,7 +86,7 @@ class NewGame(Screen):
         return [["start"] for _ in self._fields()]
 
     def completions(self) -> list[str]:
-        return [*GAMES, *LEVELS, "unrated", *(f"{key}=" for key in list(self._fields())[1:])]
+        return [*GAMES, "unrated", *(f"{key}=" for key in list(self._fields())[1:])]
 
     def help(self) -> list[tuple[str, str]]:
         return list(BOARDS[self._values["game"]].rules.items())
@@ -105,18 +101,7 @@ class NewGame(Screen):
 
     def start(self, typed: str) -> None:
         self.handle_text(typed)
-        values = self._values
-        game, players, options = self._setup()
-        request = Create(
-            game.name,
-            players,
-            options,
-            1000 * values["clock"],
-            values["password"],
-            rated=self._value("rated"),
-            creator_starts=True,
-        )
-        self._start(request, values["bots"] if values["bots"] in LEVELS else None)
+        self._submit()
 
     def handle_text(self, typed: str) -> None:
         before = dict(self._values)
@@ -130,26 +115,28 @@ class NewGame(Screen):
             self._values = before
             raise
 
-    def _fields(self) -> dict[str, Sequence[Any]]:
-        game, board = GAMES[self._values["game"]], BOARDS[self._values["game"]]
-        return {
-            "game": list(GAMES),
-            "players": game.player_counts,
-            "bots": [*LEVELS] if self._solo else [_NO_BOTS, *LEVELS],
-            **{key: board.option_values.get(key, (False, True)) for key in board.option_words},
-            "clock": _CLOCKS,
-            **({} if self._solo else {"password": [""]}),
-            **({"rated": (False, True)} if self._has_unrated() else {}),
-        }
+    def _options(self) -> dict[str, str]:
+        """Map the fields that are the game's options to the names of those options."""
+        return {option: option for option in BOARDS[self._values["game"]].option_words}
+
+    def _game_fields(self) -> dict[str, Sequence[Any]]:
+        return {"game": list(GAMES), "players": GAMES[self._values["game"]].player_counts}
+
+    def _option_fields(self) -> dict[str, Sequence[Any]]:
+        values = BOARDS[self._values["game"]].option_values
+        return {key: values.get(option, YES_OR_NO) for key, option in self._options().items()}
 
     def _value(self, key: str) -> Any:
+        if key in self._values:
+            return self._values[key]
         defaults = GAMES[self._values["game"]].default_options(self._values["players"])
-        rated = self._values["bots"] == _NO_BOTS  # a quick game against bots is not
-        return {**defaults, "rated": rated, **self._values}[key]
+        return defaults[self._options()[key]]
+
+    def _label(self, key: str) -> str:
+        words = BOARDS[self._values["game"]].option_words
+        return words[self._options()[key]] if key in self._options() else key.title()
 
     def _remark(self, key: str) -> str:
-        if key == "rated" and self._solo:
-            return "only an unrated game has hints"
         return "type: password=WORD" if key == "password" else ""
 
     def _shown(self, key: str) -> str:
@@ -186,13 +173,13 @@ class NewGame(Screen):
             value = word.partition("=")[2]
             if len(value) > limits.PASSWORD_CHARACTERS:
                 raise UserError(f"A password has at most {limits.PASSWORD_CHARACTERS} characters.")
-        elif key == "clock":
-            value = 0 if value in ("none", False) else _seconds(str(value))
-        elif key == "rated" and type(value) is not bool:
-            raise UserError("rated must be yes or no.")
-        elif value not in fields[key]:
+        elif key in ("clock", "break"):
+            value = 0 if value in ("none", False) else _seconds(key, str(value))
+        elif key in ("rated", "final") and type(value) is not bool:
+            raise UserError(f"{key} must be yes or no.")
+        elif value not in fields[key] or type(value) is not type(fields[key][0]):  # True == 1
             names = [choice for choice in fields[key] if isinstance(choice, str)]
-            raise unknown_name(str(value), names, f"{key} must be {listing(fields[key])}.")
+            raise unknown_name(str(value), names, f"{key} must be {_allowed(fields[key])}.")
         self._change(key, value)
 
     def _change(self, key: str, value: Any) -> None:
@@ -203,19 +190,24 @@ class NewGame(Screen):
 
     def _setup(self) -> Setup:
         values = self._values
-        options = {key: values.get(key) for key in BOARDS[values["game"]].option_words}
+        options = {option: values.get(key) for key, option in self._options().items()}
         try:
             return Setup.of(values["game"], values["players"], options)
         except Refusal as refusal:
             raise UserError(refusal.message.replace("`", "").replace("options.", "")) from None
 
 
-def _seconds(typed: str) -> int:
+def _allowed(values: Sequence[Any]) -> str:
+    is_long = len(values) > _LISTED_VALUES
+    return f"from {values[0]} to {values[-1]}" if is_long else listing(values)
+
+
+def _seconds(key: str, typed: str) -> int:
     seconds = parse_duration(typed)
     if seconds is None or seconds > DAY:
         raise UserError(
-            f"Give the clock in whole seconds or with units, up to {format_duration(DAY)}: "
-            "clock=30, clock=2m or clock=1h30m"
+            f"Give the {key} in whole seconds or with units, up to {format_duration(DAY)}: "
+            f"{key}=30, {key}=2m or {key}=1h30m"
         )
     return seconds
 
@@ -223,18 +215,20 @@ def _seconds(typed: str) -> int:
 def _words(typed: str) -> list[str]:
     """Split a line into words, keeping `rounds = 2`, `clock=1 h 30 min` and `rated no` whole."""
     typed = re.sub(r"\s*=\s*", "=", typed)
-    typed = re.sub(r"(?i)(?<!\S)rated\s+(yes|no|on|off|true|false)(?!\S)", r"rated=\1", typed)
-    typed = _CLOCK_WITH_UNITS.sub(lambda found: f"clock={''.join(found['time'].split())} ", typed)
+    typed = re.sub(r"(?i)(?<!\S)(rated|final)\s+(yes|no|on|off|true|false)(?!\S)", r"\1=\2", typed)
+    typed = _TIME_WITH_UNITS.sub(
+        lambda found: f"{found['key']}={''.join(found['time'].split())} ", typed
+    )
     return typed.split()
 
 
 def _paired(words: list[str]) -> list[str]:
     """Join keys to their values, so that `clock 30` becomes `clock=30`."""
-    valued = {"game", "players", "bots", "clock", "password"}
+    valued = {"game", "players", "bots", "clock", "password", "rounds", "game_rounds", "break"}
     valued |= {key for board in BOARDS.values() for key in board.option_values}
     paired: list[str] = []
     for word in words:
-        if paired and fold(paired[-1]) in valued:
+        if paired and fold(paired[-1]).replace("-", "_") in valued:
             paired[-1] += f"={word}"
         else:
             paired.append(word)

@@ -6,11 +6,11 @@ from collections.abc import Callable
 import trio
 from attrs import define, field
 
-from vabanque_protocol.text import isolate, printable
-from vabanque_protocol.wire.messages import RoomInfo
+from vabanque_protocol.text import fold, isolate, printable
+from vabanque_protocol.wire.messages import RoomInfo, TournamentInfo, TournamentSummary
 from vabanque_protocol.wire.requests import Join, LobbySay, Watch
 
-from ..arguments import chat_text, typed_room
+from ..arguments import chat_text, code_and_password, typed_room
 from ..boards import BOARDS, title_of
 from ..durations import format_duration
 from ..errors import UserError
@@ -20,11 +20,12 @@ from ..styled_text import Line, cell, clip, line, paragraphs, wrap
 from .base import Command, Screen
 from .people import online_line, own_ratings
 from .qr_code import beside_code, page_line, reaches_phones
+from .tournament.listing import entry_line, summary_line
 
 _REFRESH = 1.0
 
 
-def option_labels(room: RoomInfo) -> list[str]:
+def option_labels(room: RoomInfo | TournamentInfo) -> list[str]:
     options, words = room.options, BOARDS[room.game].option_words if room.game in BOARDS else {}
     said = [] if room.rated is None else [rated_word(room.rated)]
     said += [
@@ -39,10 +40,11 @@ def option_labels(room: RoomInfo) -> list[str]:
 
 @define(eq=False)
 class LobbyScreen(Screen):
-    """The lobby's screen lists a server's rooms, who is online, and the chat."""
+    """The lobby's screen lists a server's tournaments and rooms, who is online, and the chat."""
 
     _server: ServerState
-    _create: Callable[[str], None]
+    _create_room: Callable[[str], None]
+    _create_tournament: Callable[[str], None]
     _show_room: Callable[[RoomState], None]
     _replay: Callable[[str], None]
     _show_log: Callable[[], None]
@@ -73,7 +75,8 @@ class LobbyScreen(Screen):
 
     def draw(self, width: int, height: int) -> list[Line]:
         """Draw the lobby. A QR code takes the space of the rooms while there are none."""
-        page, is_empty = self._server.page, not (self._rooms() or self._server.lobby.history)
+        page = self._server.page
+        is_empty = not (self._rooms() or self._tournaments() or self._server.lobby.history)
         if page and reaches_phones(page) and is_empty and self._unicode:
             rows = beside_code(page.url(), lambda left: self._draw(left, height, True), width)
             if 0 < len(rows) < height:
@@ -81,15 +84,15 @@ class LobbyScreen(Screen):
         return self._draw(width, height, False)
 
     def _draw(self, width: int, height: int, has_code: bool) -> list[Line]:
-        rooms, at = self._rooms(), self.cursor_row
-        rows = ["Create a room", *(self._summary(room) for room in rooms)]
+        rows = [text for _, text in self._items()]
+        at = min(self.cursor_row, len(rows) - 1)
         spare = height - len(rows) - (8 if self._server.page else 7)
         below = self._below(width, height // 3 if has_code else max(height // 3, spare), has_code)
         room_for = max(1, height - 2 - len(below))
-        first = max(0, min(at, len(rooms)) - room_for + 1)
+        first = max(0, at - room_for + 1)
         shown: list[Line] = [[]]
         for index, text in list(enumerate(rows))[first : first + room_for]:
-            picked = index == min(at, len(rooms))
+            picked = index == at
             shown.append(
                 line(" ▶ " if picked else "   ", "turn")
                 + cell(text, min(width - 4, 120), "selected" if picked else "")
@@ -97,7 +100,7 @@ class LobbyScreen(Screen):
         return [*shown, [], *below]
 
     def describe(self) -> list[str]:
-        rooms = [" ".join(self._summary(room).split()) for room in self._rooms()]
+        rooms = [" ".join(text.split()) for typed, text in self._items() if " " in typed]
         return [
             *rooms,
             self._footer(),
@@ -115,22 +118,27 @@ class LobbyScreen(Screen):
                 f"Type accept to join {isolate(invited.name)}, or create, join CODE or watch CODE."
             )
         more = " Or standings, player." if self._server.solo else " Or say TEXT, who, standings."
+        if self._server.tournaments.exist:
+            more = " Or tournament, say TEXT, who."
         return line(
             f"Type create, join CODE or watch CODE.{more if self._server.club.exists else ''}"
         )
 
     def commands(self) -> list[Command]:
-        chat = [
+        shared = [
+            Command("tournament", "opens one, at once if told how", self._create_tournament),
             Command("say TEXT", "chats with the lobby", self._say),
             Command("log", "shows the lobby's chat", lambda _: self._show_log()),
         ]
         return [
             Command("create", "opens a room, at once if told how: create riffifi 4", self._create),
-            Command("join CODE", "takes a seat", lambda rest: self._enter(Join, rest)),
+            Command(
+                "join CODE", "enters a room or a tournament", lambda rest: self._enter(Join, rest)
+            ),
             Command("watch CODE", "looks on", lambda rest: self._enter(Watch, rest)),
             Command("rooms", "lists the open rooms", lambda _: self._list(history=False)),
             Command("replay CODE", "steps through an ended game", self._open_record),
-            *([] if self._server.solo else chat),
+            *([] if self._server.solo else shared),
             Command("back", "leaves this server", lambda _: self._leave(), "escape"),
         ]
 
@@ -139,7 +147,7 @@ class LobbyScreen(Screen):
         self._list(history=True)
 
     def choices(self) -> list[list[str]]:
-        return [["create"], *([f"{self._verb(room)} {room.room}"] for room in self._rooms())]
+        return [[typed] for typed, _ in self._items()]
 
     def completions(self) -> list[str]:
         watchable = [f"watch {room.room}" for room in self._rooms() if room.state != "ended"]
@@ -162,8 +170,33 @@ class LobbyScreen(Screen):
 
     def keep_cursor(self) -> None:
         """Put the cursor back on its room after the list has changed."""
-        codes = [room.room for room in self._rooms()]
-        self.cursor = (codes.index(self._picked) + 1 if self._picked in codes else 0, 0)
+        codes = [typed.split()[-1] for typed, _ in self._items()]
+        self.cursor = (codes.index(self._picked) if self._picked in codes else 0, 0)
+
+    def _items(self) -> list[tuple[str, str]]:
+        """List the rows, each as the line that Enter types for it and the text that it shows."""
+        has_tournaments = self._server.tournaments.exist and not self._server.lobby.history
+        return [
+            ("create", "Create a room"),
+            *((self._entry(summary), summary_line(summary)) for summary in self._tournaments()),
+            *((f"{self._verb(room)} {room.room}", self._summary(room)) for room in self._rooms()),
+            *[("tournament", "Create a tournament")] * has_tournaments,
+        ]
+
+    def _tournaments(self) -> list[TournamentSummary]:
+        return [] if self._server.lobby.history else self._server.tournaments.listed
+
+    def _entry(self, summary: TournamentSummary) -> str:
+        """Return a tournament's line. Going back to one's own must not enter one in it."""
+        code = summary.tournament
+        return f"watch {code}" if code in self._server.tournaments.followed else entry_line(summary)
+
+    def _create(self, typed: str) -> None:
+        word, _, rest = typed.partition(" ")
+        if fold(word) == "tournament" and not self._server.solo:
+            self._create_tournament(rest.strip())
+        else:
+            self._create_room(typed)
 
     def _rooms(self) -> list[RoomInfo]:
         return self._server.listed_rooms()
@@ -177,7 +210,7 @@ class LobbyScreen(Screen):
             return "replay"
         known = self._server.rooms.get(room.room)
         mine = known is not None and known.roster.me is not None
-        return "join" if mine or any(map(self._server.may_take, room.seats)) else "watch"
+        return "join" if mine or self._server.may_take(room.seats, room.tournament) else "watch"
 
     def _below(self, width: int, chat_rows: int, has_code: bool) -> list[Line]:
         """Draw the footer, who is on, and the latest chat."""
@@ -236,17 +269,12 @@ class LobbyScreen(Screen):
             self._back()
 
     def _enter(self, kind: type[Join] | type[Watch], rest: str) -> None:
-        code, _, password = rest.partition(" ")
-        if not code:
-            raise UserError(f"Give the room's code too, such as: {kind.type} KXQP")
-        if len(code) < 4:  # spelled out: K X Q P
-            code, password = rest, ""
-        code = typed_room(code)
+        code, password = code_and_password(rest, kind.type)
         room = self._server.rooms.get(code)
         if room and not room.over and (kind is Watch or room.roster.me is not None):
             self._show_room(room)
         else:
-            self._server.send(kind(code, password=password.strip()))
+            self._server.send(kind(code, password=password))
 
     def _open_record(self, rest: str) -> None:
         if not rest:
@@ -260,6 +288,8 @@ def _summary(room: RoomInfo, own_name: str, my_turn: bool) -> str:
     notes = option_labels(room)
     if room.locked:
         notes.insert(0, "locked")
+    if room.tournament:
+        notes.insert(0, f"a table of {room.tournament}")
     if held := [seat.held_for for seat in room.seats if seat.held_for]:
         notes.insert(0, "a seat is held for you" if own_name in held else f"{len(held)} held")
     if room.paused_by:

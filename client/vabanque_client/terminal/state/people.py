@@ -3,7 +3,13 @@
 from attrs import define
 
 from vabanque_protocol.text import fold, isolate, visible
-from vabanque_protocol.wire.messages import Announcement, Invited, LobbyChat, Person
+from vabanque_protocol.wire.messages import (
+    Announcement,
+    Invited,
+    LobbyChat,
+    Person,
+    TournamentInvitation,
+)
 
 from ..boards import title_of
 from ..errors import UserError
@@ -12,6 +18,8 @@ from .log import CHAT, Log
 
 _MAX_IGNORED = 100  # so that the settings stay small enough to be read again
 _MAX_INVITATIONS = 20
+
+Broadcast = LobbyChat | Invited | TournamentInvitation | Announcement
 
 
 def name_key(name: str) -> str:
@@ -58,7 +66,7 @@ class People:
     def set_online(self, online: list[Person], total: int) -> None:
         self.online, self.total = online, total
 
-    def hear(self, news: LobbyChat | Invited | Announcement) -> str:
+    def hear(self, news: Broadcast) -> str:
         """Log a message, remember any invitation, and return the logged text."""
         match news:
             case LobbyChat():
@@ -66,12 +74,18 @@ class People:
             case Announcement():
                 text = f"The host announces: {isolate(news.text)}"
             case Invited():
-                others = [old for old in self._invitations if old.name != news.name]
-                self._invitations = [*others, news][-_MAX_INVITATIONS:]
-                place = f"{title_of(news.game)} in room {news.room}"
-                text = f"{isolate(news.name)} invites you to {place}. Type accept."
+                text = self._invite(news, "room")
+            case TournamentInvitation():  # its code is joined as a room's is
+                invited = Invited(room=news.tournament, game=news.game, name=news.name)
+                text = self._invite(invited, "tournament")
         self.log.add(text, "strong" if isinstance(news, Announcement) else CHAT)
         return text
+
+    def _invite(self, news: Invited, kind: str) -> str:
+        others = [old for old in self._invitations if old.name != news.name]
+        self._invitations = [*others, news][-_MAX_INVITATIONS:]
+        place = f"{title_of(news.game)} in {kind} {news.room}"
+        return f"{isolate(news.name)} invites you to {place}. Type accept."
 
     @property
     def invitations(self) -> list[Invited]:

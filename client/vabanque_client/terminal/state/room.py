@@ -57,6 +57,7 @@ class RoomState:
         self.result: PastGame | None = None
         self.awaits_result = False
         self.had_seat = False  # whether this player's seat was freed after the start
+        self.was_live = False  # whether this player was here before the game's end
         self.kicked = False  # whether this player has been put out of the room
         self.echo = echo
         self.stop_at: Callable[[View], bool] | None = None  # pause at the first matching scene
@@ -103,7 +104,14 @@ class RoomState:
         setup = joined.game, joined.players, joined.options, joined.turn_ms
         state: RoomStatus = "playing" if self.latest else "waiting"
         return RoomInfo(
-            self.code, *setup, state, False, self.seats, self.rated, paused_by=self.paused_by
+            self.code,
+            *setup,
+            state,
+            False,
+            self.seats,
+            self.rated,
+            paused_by=self.paused_by,
+            tournament=joined.tournament,
         )
 
     def seconds_left(self, now: float) -> float | None:
@@ -116,6 +124,8 @@ class RoomState:
         if not self.paused_by:
             return ""
         advice = "Type resume to go on." if self.seated else "Any player may go on."
+        if self.joined.tournament:
+            advice = "Type resume to go on." if self.joined.creator else "Wait for the organiser."
         return f"Paused by {isolate(self.paused_by)}. {advice}"
 
     def apply(self, info: RoomInfo, now: float) -> None:
@@ -192,6 +202,7 @@ class RoomState:
             self.over, self.paused_by = push, None
             self.latest = Scene(push.view) if push.view else None
         else:
+            self.was_live = True
             known = {push.seat: push.private} if push.seat is not None and push.private else {}
             self.latest = Scene(push.view, push.to_move, known)
             if push.ms_left is not None:

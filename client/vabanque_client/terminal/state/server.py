@@ -24,6 +24,9 @@ from vabanque_protocol.wire.messages import (
     RoomInfo,
     RoomList,
     SeatInfo,
+    TournamentInfo,
+    TournamentInvitation,
+    TournamentList,
     Update,
     Watchers,
     Welcome,
@@ -33,15 +36,19 @@ from vabanque_protocol.wire.messages import (
 from vabanque_protocol.wire.requests import (
     AddBot,
     Create,
+    CreateTournament,
     GetRecord,
     GetResult,
     Join,
+    JoinTournament,
     Leave,
+    ListTournaments,
     Register,
     Rematch,
     Request,
     Watch,
     WatchLobby,
+    WatchTournament,
     Who,
 )
 
@@ -52,8 +59,9 @@ from ..errors import UserError
 from .club import CANNOT_GAIN, HOW_TO_LINK, NO_CLUB, UNRATED_PROBE, ClubState
 from .lobby import LobbyState
 from .log import CHAT
-from .people import IgnoreList, People
+from .people import Broadcast, IgnoreList, People
 from .room import RoomState
+from .tournaments.registry import TournamentListener, Tournaments
 
 
 class Display(Protocol):
@@ -73,6 +81,7 @@ class Listener(Protocol):
     """`ServerState` uses these callbacks to tell a navigator what has happened."""
 
     def entered(self, room: RoomState, asked: bool) -> None: ...
+    def seated(self, room: RoomState) -> None: ...
     def lost(self, room: RoomState) -> None: ...
     def welcomed(self, rooms: list[str]) -> None: ...
     def listed(self) -> None: ...
@@ -91,7 +100,7 @@ class PendingEntry:
 class ServerState:
     """This class models one server. It sends requests, and applies every incoming message.
 
-    Messages update the lobby, the club, the people, or a `RoomState` for each room entered.
+    Messages update the lobby, the club, the people, the tournaments, or a room's `RoomState`.
     """
 
     def __init__(
@@ -99,6 +108,7 @@ class ServerState:
         session: Session,
         display: Display,
         listener: Listener,
+        tournament_listener: TournamentListener,
         public_address: Address | None,
         ignored: IgnoreList,
     ) -> None:
@@ -109,6 +119,7 @@ class ServerState:
         self.club = ClubState(session, self.solo)
         self.people = People(ignored)
         self.lobby = LobbyState(session)
+        self.tournaments = Tournaments(self.send, display.say, tournament_listener)
         self.rooms: dict[str, RoomState] = {}
         self._display = display
         self._listener = listener
@@ -143,15 +154,22 @@ class ServerState:
         if self.club.exists and not self.solo:
             self.session.send(Who())
 
-    def may_take(self, seat: SeatInfo) -> bool:
-        return seat.open and seat.held_for in (None, self.name)
+    def may_take(self, seats: list[SeatInfo], tournament: str | None) -> bool:
+        """Return whether this player may take a seat. A tournament's must be held for them."""
+        holders = (self.name,) if tournament else (None, self.name)
+        return any(seat.open and seat.held_for in holders for seat in seats)
+
+    def own_table(self, tournament: str) -> RoomState | None:
+        """Return this player's table in a tournament: the unfinished one, or else the last."""
+        own = [r for r in self.rooms.values() if r.joined.tournament == tournament and r.seated]
+        return min(reversed(own), key=lambda room: room.over is not None, default=None)
 
     def expect(self, code: str) -> None:
         """Show this room when its `joined` arrives."""
         self._pending = PendingEntry(code)
 
     def follow_invitation(self, code: str) -> None:
-        """Join a room, or watch it if it is full."""
+        """Join a room or a tournament, or watch it if it is full."""
         self._watch_if_full = code
         self.send(Join(code))
 
@@ -202,6 +220,7 @@ class ServerState:
                 self._was_offline = False
                 for code in list(self.rooms):
                     self._listener.lost(self.rooms.pop(code))
+                self.tournaments.forget_all()
                 say(news.message, problem=True)
             case Answered():
                 news.use(news.reply)
@@ -215,6 +234,11 @@ class ServerState:
                 if news.players is not None:
                     self.people.set_online(news.players, news.online or 0)
                 self._listener.listed()
+            case TournamentList():
+                self.tournaments.listed = news.tournaments
+                self._listener.listed()
+            case TournamentInfo():
+                self.tournaments.apply(news)
             case RecordReply() if self._use_record:
                 self._use_record(news)
             case Joined():
@@ -225,11 +249,13 @@ class ServerState:
                 room.set_watchers(news, self.name)
             case WhoReply():
                 self.people.set_online(news.players, news.total)
-            case Chat() | LobbyChat() | Invited() if news.name in self.people.ignored:
+            case Chat() | LobbyChat() | Invited() | TournamentInvitation() if (
+                news.name in self.people.ignored
+            ):
                 pass
             case Chat() if room:
                 room.note(f"{isolate(news.name)} says: {isolate(news.text)}", CHAT)
-            case LobbyChat() | Invited() | Announcement():
+            case LobbyChat() | Invited() | TournamentInvitation() | Announcement():
                 self._show_broadcast(news)
             case Notice(kind="paused" | "resumed"):
                 pass  # the `room` push tells of it, and also reaches whoever comes later
@@ -262,6 +288,8 @@ class ServerState:
         )
         for room in self.rooms.values():
             self.club.ask_result(room)
+        if not self.solo:
+            self.tournaments.connected(self.name)
         self.lobby.connected()
         if self.session.unencrypted and not self._was_offline:
             say(NOT_ENCRYPTED)
@@ -291,6 +319,11 @@ class ServerState:
             case GetResult(), _:
                 if room := self.rooms.get(request.room):
                     room.awaits_result = False
+            case CreateTournament() | JoinTournament() | WatchTournament() | ListTournaments(), _:
+                self.tournaments.refused(request, error)
+            case Join() | Watch(), Code.NO_SUCH_ROOM if self.tournaments.exist and not room:
+                self._pending = None
+                self.tournaments.try_as_tournament(request, error)
             case _, Code.UNKNOWN_TYPE:
                 self.club.exists = False
                 if not isinstance(request, Register | Who):  # those are sent unasked
@@ -327,7 +360,7 @@ class ServerState:
         else:
             self._display.say(f"Room {room.code}: {message}", problem=True)
 
-    def _show_broadcast(self, news: LobbyChat | Invited | Announcement) -> None:
+    def _show_broadcast(self, news: Broadcast) -> None:
         """Show a message from outside any room. The lobby's chat stays out of a running game."""
         text = self.people.hear(news)
         room = self.rooms.get(self._display.shown_room or "")
@@ -336,7 +369,7 @@ class ServerState:
                 room.log.add(text, "strong")
             self._display.clear()  # an earlier error would keep its place
             self._display.say(text)
-        elif isinstance(news, Invited):
+        elif isinstance(news, Invited | TournamentInvitation):
             if room:
                 room.note(text, CHAT)
             else:
@@ -348,7 +381,9 @@ class ServerState:
 
     def _enter(self, joined: Joined) -> None:
         asked = None
-        if self._pending and self._pending.code in (None, joined.room):
+        # A tournament's table comes unasked, and is not the room that is being created.
+        awaited = (joined.room,) if joined.tournament else (None, joined.room)
+        if self._pending and self._pending.code in awaited:
             asked, self._pending = self._pending, None
         if joined.room == self._watch_if_full:
             self._watch_if_full = None
@@ -357,13 +392,17 @@ class ServerState:
             return
         self.people.drop_invitations(joined.room)
         room = self.rooms.get(joined.room)
-        freed = room is not None and room.seated and joined.seat is None
+        was_seated = room is not None and room.seated
+        freed = was_seated and joined.seat is None
         if room:
             room.rejoin(joined)
         else:
             room = RoomState(joined, self._display.paced, self._display.echo)
             self.rooms[joined.room] = room
-        self._listener.entered(room, asked is not None)
+        if joined.tournament and room.seated and not was_seated:
+            self._listener.seated(room)
+        else:
+            self._listener.entered(room, asked is not None)
         if freed:
             self._display.say(f"Your seat in room {room.code} was freed. You are watching now.")
         if asked and asked.rematch and room.open_seats:

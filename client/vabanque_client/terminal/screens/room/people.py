@@ -30,12 +30,13 @@ class RoomPeopleCommands:
     def offers(self) -> list[tuple[object, Command]]:
         """Pair each command with whether it is available now."""
         room, company = self._room, not self._server.solo
+        is_casual = not room.joined.tournament  # an organiser invites and removes on its screen
         # An older server does not say who the creator is.
         creator = room.joined.creator or (room.seated and not self._server.club.exists)
         return [
             (True, Command("say TEXT", "chats", self._say, in_toolbar=company)),
             (
-                company and self._is_mine and not room.over,
+                company and is_casual and self._is_mine and not room.over,
                 Command(
                     "invite NAME",
                     "asks someone who is on to come here",
@@ -48,7 +49,7 @@ class RoomPeopleCommands:
                 Command("free NAME", "frees a seat; free NAME to OTHER hands it on", self._free),
             ),
             (
-                company and creator,
+                company and is_casual and creator,
                 Command("kick NAME", "puts someone out of this room for good", self._kick),
             ),
         ]

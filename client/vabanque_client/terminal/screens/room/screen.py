@@ -24,6 +24,7 @@ from .table import TableCommands
 from .waiting import waiting
 
 _CONFIRM_TIME = 10
+RESULT_TIME = 8  # for which a tournament's game shows its result, before the standings
 _LOG_ROWS = 4
 _WHEN = {
     "hint": "on your turn in unrated solo play, and in a replay",
@@ -54,6 +55,8 @@ class RoomActions(NamedTuple):
     show_log: Callable[[], None]
     hint: Callable[[], None]
     level: Callable[[str], str]  # parses a typed level, or returns the saved one
+    standings: Callable[[], None]  # of the room's tournament
+    is_covered: Callable[[], bool]  # whether a page lies over the room
 
 
 class RoomScreen(GameScreen):
@@ -79,6 +82,9 @@ class RoomScreen(GameScreen):
         self._table = TableCommands(room, server, actions.level)
         self._may_leave_until = -math.inf
         self._clock_shown = ""
+        self._tournament = room.joined.tournament
+        self._moves_on = bool(self._tournament) and not room.over  # to the standings, by itself
+        self._ended_at = math.inf
 
     def arrow_hint(self) -> str:
         return super().arrow_hint() if self._server.session.online else ""
@@ -139,9 +145,14 @@ class RoomScreen(GameScreen):
             return line("Waiting for the server. Your seat is kept.")
         if room.kicked:
             return line("You are out of this room. Type log to read it, or lobby to go back.")
+        if room.ended and self._tournament:
+            first = "The standings follow in a moment. " * self._moves_on
+            return line(f"{first}Type standings, review or replay.")
         if room.ended:
             again = "rematch, " if room.roster.me is not None else ""
             return line(f"Type review to tell luck from mistakes. Or {again}replay or lobby.")
+        if room.scene is None and self._tournament:
+            return line("The game is being dealt.")
         if room.scene is None:
             advice = " Type sit to take one." if self._can_sit else ""
             if self._table.may_add_bots:
@@ -171,14 +182,27 @@ class RoomScreen(GameScreen):
     @property
     def _can_sit(self) -> bool:
         room = self.room
-        return not (room.seated or room.over) and any(map(self._server.may_take, room.seats))
+        return not (room.seated or room.over) and self._server.may_take(
+            room.seats, self._tournament
+        )
 
     def _offers(self) -> list[tuple[object, Command]]:
         room, actions, code = self.room, self._actions, self.room.code
         seated, send = room.seated, self._server.send
+        back = actions.standings if self._tournament else self._to_lobby
         return [
             (room.lagging, self._skip_command()),
             *self._table.offers(),
+            (
+                self._tournament,
+                Command(
+                    "standings",
+                    "goes to the tournament" + ("; your seat is kept" if seated else ""),
+                    lambda _: actions.standings(),
+                    None if room.playing else "escape",
+                    in_toolbar=True,
+                ),
+            ),
             (
                 self._can_sit,
                 Command("sit", "takes an open seat", lambda _: send(Join(code)), in_toolbar=True),
@@ -192,7 +216,7 @@ class RoomScreen(GameScreen):
                 Command("hint", "asks the expert", lambda _: actions.hint(), "c-t"),
             ),
             (
-                room.ended and seated,
+                room.ended and seated and not self._tournament,
                 Command("rematch", "plays again", lambda _: send(Rematch(code)), "c-r"),
             ),
             (room.ended, review_command(actions.review)),
@@ -210,10 +234,10 @@ class RoomScreen(GameScreen):
                     "lobby",
                     "goes to the lobby" + ("; your seat is kept" if seated else ""),
                     lambda _: self._to_lobby(),
-                    None if room.playing else "escape",
+                    None if room.playing or (self._tournament and not room.kicked) else "escape",
                 ),
             ),
-            (not room.playing, Command("back", "does the same", lambda _: self._to_lobby())),
+            (not room.playing, Command("back", "goes back", lambda _: back())),
         ]
 
     def completions(self) -> list[str]:
@@ -223,7 +247,13 @@ class RoomScreen(GameScreen):
     def known_words(self) -> list[str]:
         return [*super().known_words(), *_WHEN, *(command.word for _, command in self._offers())]
 
+    def set_shown(self, shown: bool) -> None:
+        if not shown and self.room.over:  # as for a review, after which the player decides
+            self._moves_on = False
+
     def tick(self) -> bool:
+        if self._moves_on and self.room.ended:
+            self._move_on()
         shown, self._clock_shown = self._clock_shown, self.corner()
         return super().tick() or shown != self._clock_shown
 
@@ -260,6 +290,15 @@ class RoomScreen(GameScreen):
             raise UserError(f"{word} works {when}. Type help for what works now.")
         super().handle_text(typed)
 
+    def _move_on(self) -> None:
+        """Go to the tournament's standings, once the result has been on show for long enough."""
+        if not (self.room.was_live and self._tournament in self._server.tournaments.followed):
+            self._moves_on = False
+        elif self._actions.is_covered() or self._now() < self._ended_at:
+            self._ended_at = self._now()
+        elif self._now() >= self._ended_at + RESULT_TIME:
+            self._actions.standings()
+
     def _play(self, move: Move, step: int) -> None:
         self._server.send(MakeMove(self.room.code, step, dict(move)))
         self.room.turn = None
@@ -274,11 +313,15 @@ class RoomScreen(GameScreen):
             cost = (
                 "This game is rated, so leaving counts as last place. " if self.room.rated else ""
             )
+            if self._tournament:
+                cost += "You score 0 for it, and sit out until you join the tournament again. "
             raise UserError(
                 f"{cost}A bot would keep your seat for good. Enter leave again to do that."
             )
         self._server.leave(self.room)
-        if self._server.solo:
+        if self._tournament:
+            self._actions.standings()
+        elif self._server.solo:
             self._actions.new_game()
         else:
             self._actions.lobby()

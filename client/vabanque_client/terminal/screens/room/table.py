@@ -7,7 +7,7 @@ from attrs import define
 from vabanque_protocol import cli_args
 from vabanque_protocol.text import isolate, listing
 from vabanque_protocol.wire.messages import SeatInfo
-from vabanque_protocol.wire.requests import Pause, SetRated, StandIn
+from vabanque_protocol.wire.requests import Pause, PauseTournament, SetRated, StandIn
 
 from ...errors import UserError
 from ...settings import LEVELS
@@ -59,11 +59,14 @@ class TableCommands:
         has_company = any(s.name and not s.bot and s.seat != room.roster.me for s in room.seats)
         may_rate = is_current and self._is_waiting and room.joined.creator and not has_company
         may_pause = is_current and room.playing
+        if room.joined.tournament:
+            may_pause = self._is_organiser and not room.over
         # One key must not give away a seat that is held for someone.
         fill_key = None if any(seat.held_for for seat in room.seats) else "c-f"
         fill = Command("bots [LEVEL]", "fills the seats with bots", self._fill, fill_key)
         add = Command("bot [LEVEL]", f"adds one bot: {listing(LEVELS)}", self._add_bot)
-        pause = Command("pause", "stops the clock and the bots", lambda _: self._pause(True))
+        stops = "stops all tables" if room.joined.tournament else "stops the clock and the bots"
+        pause = Command("pause", stops, lambda _: self._pause(True))
         resume = Command("resume", "ends the pause", lambda _: self._pause(False), in_toolbar=True)
         stands_in = "has a bot play for someone asleep, until they are back"
         return [
@@ -81,6 +84,10 @@ class TableCommands:
         room = self._room
         if word in ("bot", "bots"):
             return self.who_decides()
+        if room.joined.tournament and word in ("pause", "resume") and not self._is_organiser:
+            return "In a tournament, only its organiser pauses the tables."
+        if room.joined.tournament and word in ("rematch", "invite", "kick", "bot", "bots"):
+            return f"A tournament's table has no {word}. Type standings for the tournament."
         if room.rated is None and word in ("rated", "unrated"):
             return NO_UNRATED
         if room.rated is None and word in ("pause", "resume"):
@@ -89,7 +96,12 @@ class TableCommands:
 
     @property
     def _is_waiting(self) -> bool:
-        return not self._room.latest and not self._room.over
+        return not (self._room.latest or self._room.over or self._room.joined.tournament)
+
+    @property
+    def _is_organiser(self) -> bool:
+        tournament = self._server.tournaments.followed.get(self._room.joined.tournament or "")
+        return tournament is not None and tournament.is_organiser
 
     def _rated_command(self, rated: bool, help: str) -> Command:
         def run(typed: str) -> None:
@@ -107,7 +119,10 @@ class TableCommands:
         self._server.send(StandIn(self._room.code, self.sleeper.seat))
 
     def _pause(self, on: bool) -> None:
-        self._server.send(Pause(self._room.code, on))
+        tournament = self._room.joined.tournament
+        self._server.send(
+            PauseTournament(tournament, on) if tournament else Pause(self._room.code, on)
+        )
 
     def _fill(self, level: str) -> None:
         self._server.add_bots(self._room, LEVELS[self._level(level)], self._room.open_seats)

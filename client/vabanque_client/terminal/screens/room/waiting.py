@@ -19,11 +19,7 @@ def waiting(
     """Draw the seats and the ways in. The QR code stands beside them if that leaves a log."""
     address = None if room.kicked else server.public_address
     page = None if room.kicked else server.page
-    key = server.session.fingerprint
-    invite: list[Line] = []
-    if address and key:
-        invite = [line("  Pass this invitation on. It goes wherever an address does:")]
-        invite += _wrap_invitation(invitation(address, key, room.code), width)
+    invite = [] if room.kicked else invitation_rows(server, room.code, width)
     ways = [page_line(page, room.code)] if page else []
     if address and page and with_code and reaches_phones(page):
         texts = [*ways, f"Others type: vabanque {address.short}", f"   and then: join {room.code}"]
@@ -65,7 +61,12 @@ def _table(room: RoomState, width: int) -> list[Line]:
     return rows
 
 
-def _wrap_invitation(text: str, width: int) -> list[Line]:
-    """Wrap an invitation, and never truncate it. A wrapped one can still be pasted."""
+def invitation_rows(server: ServerState, code: str, width: int) -> list[Line]:
+    """Draw the invitation to a code, and never truncate it. A wrapped one can still be pasted."""
+    address, key = server.public_address, server.session.fingerprint
+    if not (address and key):
+        return []
+    text = invitation(address, key, code)
     indent = min(2, max(0, width - columns(text)))
-    return wrap(line(" " * indent + text, "strong"), width)
+    heading = line("  Pass this invitation on. It goes wherever an address does:")
+    return [heading, *wrap(line(" " * indent + text, "strong"), width)]

@@ -1,0 +1,1 @@
+"""This package models the tournaments of a server, as this player knows them."""
