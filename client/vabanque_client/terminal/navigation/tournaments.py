@@ -96,6 +96,7 @@ class TournamentNavigator:
             self._shell.clear_note()
             self.show(tournament)
         else:
+            self._lobby()  # where a refusal leaves the player
             self.server.tournaments.enter(WatchTournament(code))
 
     def seated(self, room: RoomState) -> None:

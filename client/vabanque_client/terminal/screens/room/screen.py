@@ -180,6 +180,11 @@ class RoomScreen(GameScreen):
         return [command for works, command in self._offers() if works]
 
     @property
+    def _is_followed(self) -> bool:
+        """Whether this is a table of a tournament that the player follows."""
+        return bool(self._tournament) and self._tournament in self._server.tournaments.followed
+
+    @property
     def _can_sit(self) -> bool:
         room = self.room
         return not (room.seated or room.over) and self._server.may_take(
@@ -189,7 +194,7 @@ class RoomScreen(GameScreen):
     def _offers(self) -> list[tuple[object, Command]]:
         room, actions, code = self.room, self._actions, self.room.code
         seated, send = room.seated, self._server.send
-        back = actions.standings if self._tournament else self._to_lobby
+        back = actions.standings if self._is_followed else self._to_lobby
         return [
             (room.lagging, self._skip_command()),
             *self._table.offers(),
@@ -199,7 +204,7 @@ class RoomScreen(GameScreen):
                     "standings",
                     "goes to the tournament" + ("; your seat is kept" if seated else ""),
                     lambda _: actions.standings(),
-                    None if room.playing else "escape",
+                    "escape" if self._is_followed and not room.playing else None,
                     in_toolbar=True,
                 ),
             ),
@@ -234,7 +239,7 @@ class RoomScreen(GameScreen):
                     "lobby",
                     "goes to the lobby" + ("; your seat is kept" if seated else ""),
                     lambda _: self._to_lobby(),
-                    None if room.playing or (self._tournament and not room.kicked) else "escape",
+                    None if room.playing or (self._is_followed and not room.kicked) else "escape",
                 ),
             ),
             (not room.playing, Command("back", "goes back", lambda _: back())),
@@ -292,7 +297,7 @@ class RoomScreen(GameScreen):
 
     def _move_on(self) -> None:
         """Go to the tournament's standings, once the result has been on show for long enough."""
-        if not (self.room.was_live and self._tournament in self._server.tournaments.followed):
+        if not (self.room.was_live and self._is_followed):
             self._moves_on = False
         elif self._actions.is_covered() or self._now() < self._ended_at:
             self._ended_at = self._now()
@@ -319,7 +324,7 @@ class RoomScreen(GameScreen):
                 f"{cost}A bot would keep your seat for good. Enter leave again to do that."
             )
         self._server.leave(self.room)
-        if self._tournament:
+        if self._is_followed:
             self._actions.standings()
         elif self._server.solo:
             self._actions.new_game()

@@ -156,8 +156,10 @@ async def test_an_organiser_deals_with_people_who_come_and_go(server, tmp_path):
         assert "waiting" in ann.text
         await ann.types("start", "Round 1 waits for 1 table")
         await ben.sees(AT_TABLE)
+        ann.start.connector.close()
         ben.start.connector.close()
-        ben = await come("Ben")
+        ann, ben = await come("Ann"), await come("Ben")
+        await ann.sees("organiser Round 1 waits")
         await ben.sees(AT_TABLE)
         await ben.types("leave", "You score 0 for it, and sit out until you join")
         await ben.types("leave", "You sit out. Type join")
@@ -202,6 +204,16 @@ async def test_a_url_joins_and_a_crowd_fits_the_window(server, connect, tmp_path
         assert sum(bool(re.match(r" *▶? *\d+\. ", row[:7])) for row in rows) > 10
 
 
+async def test_a_watcher_follows_through_a_restart(server, connect, tmp_path):
+    async with terminals(tmp_path, server.address) as come:
+        code, ben = await opens(await come("Ann"), "password=x"), await come("Ben")
+        await ben.types(f"watch {code} x", "watching.*Type join to play")
+        server.restart()
+        await ben.sees("Connected again")
+        connect(server.port).hello("Cy").ask("join_tournament", tournament=code, password="x")
+        await ben.sees(r"Here \(1\): Cy")
+
+
 async def test_a_code_of_nothing_and_a_released_server_get_a_sentence(
     server, tmp_path, monkeypatch
 ):
@@ -230,5 +242,5 @@ async def test_the_host_hands_a_tournament_over(tmp_path, monkeypatch):
 def test_the_plain_mode_says_it_in_lines(server):
     lines = f"{SHORT} name=Cup\njoin\nscreen\nfinish\nfinish\nboard\n"
     said = run("vabanque", server.address, "--name", "Ann", "--plain", input=lines).stdout
-    wanted = r"Cup, code (\w+), Riffifi, waiting\..*join \1.*Here \(1\): Ann.*/screen/\1.*before any game"
+    wanted = r"Cup, code (\w+), Riffifi, waiting\..*join \1.*Ann \(you.*/screen/\1.*before any"
     assert re.search(wanted, said, re.DOTALL), said
