@@ -6,36 +6,21 @@ from collections.abc import Callable
 import trio
 from attrs import define, field
 
-from vabanque_protocol.text import fold, isolate, printable
-from vabanque_protocol.wire.messages import RoomInfo, TournamentInfo, TournamentSummary
+from vabanque_protocol.text import fold, isolate
+from vabanque_protocol.wire.messages import RoomInfo, TournamentSummary
 from vabanque_protocol.wire.requests import Join, LobbySay, Watch
 
 from ..arguments import chat_text, code_and_password, typed_room
-from ..boards import BOARDS, title_of
-from ..durations import format_duration
 from ..errors import UserError
-from ..state.room import RoomState, rated_word
+from ..state.room import RoomState
 from ..state.server import ServerState
 from ..styled_text import Line, cell, clip, line, paragraphs, wrap
 from .base import Command, Screen
 from .people import online_line, own_ratings
 from .qr_code import beside_code, page_line, reaches_phones
-from .tournament.listing import entry_line, summary_line
+from .summaries import entry_line, room_line, tournament_line
 
 _REFRESH = 1.0
-
-
-def option_labels(room: RoomInfo | TournamentInfo) -> list[str]:
-    options, words = room.options, BOARDS[room.game].option_words if room.game in BOARDS else {}
-    said = [] if room.rated is None else [rated_word(room.rated)]
-    said += [
-        label.lower() if options[key] is True else f"{label.lower()}: {options[key]}"
-        for key, label in words.items()
-        if options.get(key)
-    ]
-    if room.turn_ms:
-        said.append(f"{format_duration(room.turn_ms / 1000)} a move")
-    return said
 
 
 @define(eq=False)
@@ -178,7 +163,7 @@ class LobbyScreen(Screen):
         has_tournaments = self._server.tournaments.exist and not self._server.lobby.history
         return [
             ("create", "Create a room"),
-            *((self._entry(summary), summary_line(summary)) for summary in self._tournaments()),
+            *((self._entry(summary), tournament_line(summary)) for summary in self._tournaments()),
             *((f"{self._verb(room)} {room.room}", self._summary(room)) for room in self._rooms()),
             *[("tournament", "Create a tournament")] * has_tournaments,
         ]
@@ -203,7 +188,7 @@ class LobbyScreen(Screen):
 
     def _summary(self, room: RoomInfo) -> str:
         known = self._server.rooms.get(room.room)
-        return _summary(room, self._server.name, bool(known and known.turn))
+        return room_line(room, self._server.name, bool(known and known.turn))
 
     def _verb(self, room: RoomInfo) -> str:
         if room.state == "ended":
@@ -280,25 +265,3 @@ class LobbyScreen(Screen):
         if not rest:
             raise UserError("Give the game's code too; history lists them. Such as: replay KXQP")
         self._replay(typed_room(rest))
-
-
-def _summary(room: RoomInfo, own_name: str, my_turn: bool) -> str:
-    title = title_of(room.game)
-    seats = f"{sum(not seat.open for seat in room.seats)}/{room.players}"
-    notes = option_labels(room)
-    if room.locked:
-        notes.insert(0, "locked")
-    if room.tournament:
-        notes.insert(0, f"a table of {room.tournament}")
-    if held := [seat.held_for for seat in room.seats if seat.held_for]:
-        notes.insert(0, "a seat is held for you" if own_name in held else f"{len(held)} held")
-    if room.paused_by:
-        notes.insert(0, f"paused by {isolate(room.paused_by)}")
-    names = ", ".join(
-        isolate(seat.name) + (" (program)" if seat.program else "")
-        for seat in room.seats
-        if seat.name
-    )
-    state = "YOUR TURN" if my_turn else room.state
-    about = f"({', '.join(notes)}) " if notes else ""
-    return printable(f"{room.room:5} {title:9} {seats} {state:9} {about}{names}")

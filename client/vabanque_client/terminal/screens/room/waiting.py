@@ -7,8 +7,8 @@ from ...settings import LEVEL_OF
 from ...state.room import RoomState
 from ...state.server import ServerState
 from ...styled_text import Line, cell, columns, indented, line, wrap
-from ..lobby import option_labels
 from ..qr_code import beside_code, page_line, reaches_phones
+from ..summaries import option_labels
 
 _LOG_ROWS = 2
 

@@ -7,9 +7,9 @@ from ...durations import format_duration
 from ...state.server import ServerState
 from ...state.tournaments.tournament import TournamentState
 from ...styled_text import Line, beside, cell, clip, indented, joined, line, wrap
-from ..lobby import option_labels
 from ..qr_code import beside_code, page_line, reaches_phones
 from ..room.waiting import invitation_rows
+from ..summaries import option_labels
 
 _NAMED_AWAY = 8
 _WIDEST_STANDINGS = 52

@@ -2,29 +2,11 @@
 
 from attrs import define
 
-from vabanque_protocol.text import counted, isolate, printable
 from vabanque_protocol.wire.messages import TournamentSummary
 
-from ...boards import title_of
 from ...styled_text import Line, cell, line, read_aloud
 from ..club.listing import Listing
-
-
-def summary_line(summary: TournamentSummary) -> str:
-    stage = f"round {summary.round} of {summary.rounds}"
-    if summary.ended:
-        stage = f"ended {summary.ended[:10]}"
-    elif not summary.round:
-        stage = f"waiting, {counted(summary.rounds, 'round')}"
-    notes = ", ".join([stage, counted(summary.entrants, "player"), *["locked"] * summary.locked])
-    what = f'tournament "{isolate(summary.name)}"' if summary.name else "tournament"
-    return printable(f"{summary.tournament:5} {title_of(summary.game):9} {what} ({notes})")
-
-
-def entry_line(summary: TournamentSummary) -> str:
-    """Return the line that enters a tournament: `join` while a round is to come, or `watch`."""
-    has_round_to_come = summary.state != "ended" and summary.round < summary.rounds
-    return f"{'join' if has_round_to_come else 'watch'} {summary.tournament}"
+from ..summaries import entry_line, tournament_line
 
 
 @define(eq=False)
@@ -43,10 +25,14 @@ class TournamentListing(Listing):
         return [[]] if self._tournaments else [[], line("There are none.")]
 
     def item(self, index: int, width: int, picked: bool) -> list[Line]:
-        return [cell(summary_line(self._tournaments[index]), width, "selected" if picked else "")]
+        return [
+            cell(tournament_line(self._tournaments[index]), width, "selected" if picked else "")
+        ]
 
     def describe(self) -> list[str]:
-        return read_aloud([*self.heading(0), *(line(summary_line(t)) for t in self._tournaments)])
+        return read_aloud(
+            [*self.heading(0), *(line(tournament_line(t)) for t in self._tournaments)]
+        )
 
     def prompt(self) -> Line:
         if self._ended:
