@@ -73,6 +73,16 @@ class Screen:
             self.wait(4)
         return seen
 
+    def rooms_in_memory(self):
+        devtools = self.page.context.new_cdp_session(self.page)
+        find = "import('/static/state.js').then(({ Room }) => Room.prototype)"
+        kind = devtools.send("Runtime.evaluate", {"expression": find, "awaitPromise": True})
+        found = devtools.send(
+            "Runtime.queryObjects", {"prototypeObjectId": kind["result"]["objectId"]}
+        )
+        devtools.detach()
+        return int(re.search(r"\d+", found["objects"]["description"])[0])
+
     def type_password(self, password):
         self.page.get_by_label("Password").fill(password)
         self.page.keyboard.press("Enter")
@@ -169,6 +179,8 @@ def test_an_evening_from_the_welcome_to_the_winners(server, connect, new_screen)
 
     cup.start_round()
     screen.see("Round 2 of 2 · find your table")
+    screen.wait_until(".s-round .s-news:not(:empty)")
+    assert screen.rooms_in_memory() == 2
     play(cup.guests)
     screen.wait_until(".s-podium")
     standings = cup.do("watch_tournament")["standings"]
@@ -203,10 +215,11 @@ def test_every_table_and_name_can_be_read(server, connect, new_screen, count, st
 
 
 @pytest.mark.slow
-def test_the_board_goes_to_a_payout(server, connect, new_screen):
-    cup = Cup(connect, server, names_for(9), game="vabanque", players=3)
+def test_the_board_goes_to_a_payout_of_a_locked_tournament(server, connect, new_screen):
+    cup = Cup(connect, server, names_for(9), game="vabanque", players=3, password="sesame")
     cup.start_round()
-    screen = new_screen(server, cup.code)
+    screen = new_screen(server, cup.code, reduced_motion="no-preference")
+    screen.type_password("sesame")
     screen.page.locator(".s-news:not(:empty)").nth(2).wait_for()
     play(cup.guests_at(2), until=lambda push: push["view"]["round"] == 2)
     screen.wait_until(".s-paying", step=0.5)

@@ -57,6 +57,8 @@ export function welcomeView(invite, heading, games, fill) {
     [2, 1.35],
     [3, 1.2],
     [3, 1],
+    [4, 1],
+    [3, 1],
   ];
   const pager = new Pager("s-guests", heading, looks);
   const covers = games.map((game) => h("img", { src: `/static/games/${game}/cover.svg`, alt: "" }));
