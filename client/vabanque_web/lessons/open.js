@@ -43,7 +43,11 @@ export async function openLesson(app, name) {
   /** @type {HTMLDialogElement} */
   const dialog = h(
     "dialog",
-    { class: "lesson", "aria-label": "Lesson", onclose: () => [lesson.stop(), dialog.remove()] },
+    {
+      class: "lesson whole",
+      "aria-label": "Lesson",
+      onclose: () => [lesson.stop(), dialog.remove()],
+    },
     lesson.element,
     h("div", { class: "toasts", role: "status" }),
     h("div", { class: "announcer unseen", role: "log" }),
