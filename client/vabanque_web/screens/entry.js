@@ -40,7 +40,7 @@ export function entryScreen(app) {
       "p",
       {},
       app.code
-        ? `Take a seat in room ${app.code}.`
+        ? `Give your name, and you are in ${app.code}.`
         : `Two games of hidden cards, at ${app.server.name}.`,
     ),
     form(
@@ -49,7 +49,7 @@ export function entryScreen(app) {
       field("Name", name),
       isLocked && field("Server password", password),
       refusal && h("p", { class: "problem", role: "alert" }, explain(refusal)),
-      h("button", { class: "primary" }, app.code ? "Sit down" : "Come in"),
+      h("button", { class: "primary" }, "Come in"),
     ),
     linkButton(app),
     encryptionNote(),

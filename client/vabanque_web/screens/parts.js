@@ -94,6 +94,8 @@ export function backButton(app) {
   function update() {
     const waiting = [...app.state.rooms.values()].filter((room) => room.turn && room !== app.room);
     setText(dot, waiting.length ? String(waiting.length) : "");
+    const more = waiting.length ? `, ${waiting.length} waiting for your move` : "";
+    element.setAttribute("aria-label", `Lobby${more}`);
   }
   return { element, update };
 }

@@ -81,7 +81,7 @@ def test_one_player_hosts_and_another_finds_them(lan, tmp_path):
         assert any("Others type: vabanque 192.168.77.1" in line for line in host.stdout)
         first = guest("find\n1\n")
         assert "at 192.168.77.1 (1 on, new)" in first
-        assert "Riffifi 1/5 waiting (rounds: 5) Ann" in first
+        assert "Riffifi 1/5 waiting (rated, rounds: 5) Ann" in first
         assert "on, known)" in guest("find\n")
         assert "2. Ben" in guest(invitation)
         host.stdin.write("lobby\nback\n")

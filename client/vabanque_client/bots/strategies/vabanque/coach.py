@@ -26,7 +26,7 @@ _POSITIONS = 400  # imagined positions, for estimating that chance
 class _Table(NamedTuple):
     """This holds the facts that the seat knows or guesses about one table."""
 
-    index: int
+    number: int
     letter: str
     pays: int  # before any raise
     is_near: bool  # to its own pawn
@@ -124,7 +124,7 @@ class VabanqueCoach(Coach):
         return listing((self.names[seat] for seat in sorted(seats)), "and")
 
     def _start(self, table: _Table) -> Iterator[Argument]:
-        last = LETTERS[reach(table.index, len(self.turn.view["chips"]))[-1]]
+        last = LETTERS[reach(table.number, len(self.turn.view["chips"]))[-1]]
         text = f"from {table.letter} you can reach {table.letter} to {last}"
         yield "start", 1, f"{text}, and no table has chips yet"
 
@@ -259,7 +259,7 @@ class VabanqueCoach(Coach):
     def _spares(self, table: _Table) -> str:
         """Say where a bluff at this table does no harm."""
         for card in self.turn.private["laid"]:
-            if card["card"] == "cheat" and card["table"] != table.index:
+            if card["card"] == "cheat" and card["table"] != table.number:
                 return f"scares nobody off your cheat at {LETTERS[card['table']]}"
         return "scares no rival off any chips"
 
@@ -290,12 +290,12 @@ class VabanqueCoach(Coach):
         chips = self.turn.view["chips"]
         if self.turn.view["round"] == ROUNDS:
             return
-        richest = max(reach(table.index, len(chips)), key=self._pays)
+        richest = max(reach(table.number, len(chips)), key=self._pays)
         at, top, most = table.letter, LETTERS[richest], self._pays(richest)
         if most < self._top:
             text = f"from {at}, the {self._top:,} at {LETTERS[chips.index(max(chips))]}"
             yield "next", (most - self._top) / 4, f"{text} is out of your reach next round"
-        elif richest != table.index:
+        elif richest != table.number:
             yield "next", 2, f"from {at} you can reach the {most:,} at {top} next round"
 
     def _traffic(self, table: _Table, unvisited: str, empty: str) -> Iterator[Argument]:
