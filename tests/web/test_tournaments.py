@@ -84,7 +84,10 @@ def test_an_evening_with_a_latecomer_a_sleeping_phone_and_a_restart(
     points = rows(host, code)["Ann"]["points"]
     ann.page.locator(".last .skip").dispatch_event("click")
     ann.see("The standings follow in a moment.")
-    assert f"+{points} points" in ann.page.locator(".scores li", has_text="you").inner_text()
+    assert (
+        f"+{points} for the standings"
+        in ann.page.locator(".scores li", has_text="you").inner_text()
+    )
     assert "Rematch" not in ann.front.inner_text()
     ann.see("After round 1 of 2")
     assert ann.page.locator(".ladder .you .rating").inner_text() == str(points)
@@ -110,6 +113,8 @@ def test_an_evening_with_a_latecomer_a_sleeping_phone_and_a_restart(
     ann.press("Lobby")
     ann.press("History")
     ann.press("Tournaments")
+    tabs = ann.page.locator("nav button")
+    assert tabs.evaluate_all("all => all.every((it) => it.scrollWidth <= it.clientWidth)")
     ann.press("Results")
     ann.see("It is over")
 
@@ -121,6 +126,7 @@ def test_whoever_has_left_or_only_watches_is_not_joined_again(server, connect, n
         ann.page.get_by_label("Tournament password").fill(password)
         ann.page.keyboard.press("Enter")
         ann.see("Who has come (1)" if password == "sesame" else "That is not this tournament's")
+    host.ask("join_tournament", tournament=code)
     host.ask("start_round", tournament=code)
     at_table(ann)
     ann.press("Players and settings")
@@ -131,7 +137,12 @@ def test_whoever_has_left_or_only_watches_is_not_joined_again(server, connect, n
     ann.see("You sit out until you join again.")
     ann.page.goto("about:blank")
     ann.page.goto(ann.url + code)
-    ann.press("Join again")
+    ann.press("Table 1")
+    ann.see("You are watching")
+    ann.press("Tournament")
+    ann.page.get_by_role("button", name="Join again").press("Enter")
+    ann.see("You play in round 2")
+    assert ann.page.evaluate("document.activeElement.tagName") == "H1"
     ann.press("Leave the tournament")
     ann.press("Leave the tournament")
     ann.see("You sit out until you join again.")

@@ -81,7 +81,9 @@ export class Ending {
       redraw(offer, app.state.member, () => [
         memberOffer(app, "Members get a rating for games like this one."),
       ]);
-      const onward = this.#stay ? "The standings follow in a moment." : room.rematchNews;
+      const onward = this.#stay
+        ? "The standings follow in a moment."
+        : !room.joined.tournament && room.rematchNews;
       redraw(news, onward, () => [onward]);
       redraw(actions, [room.rematchNews, this.#rematchCode], () => [
         button("See the board", () => {

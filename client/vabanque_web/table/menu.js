@@ -17,7 +17,10 @@ export function openMenu(app, room) {
   const people = h("div", { class: "stack" });
   const pause = () => [dialog.close(), app.ask("pause", { room: room.code })];
   const { tournament = "" } = room.joined;
-  const isOrganiser = () => app.state.tournaments.get(tournament)?.organiser === app.state.name;
+  const isOrganiser = () => {
+    const { organiser, state } = app.state.tournaments.get(tournament) ?? {};
+    return organiser === app.state.name && state !== "ended";
+  };
   const organise = () =>
     import("../tournaments/organise.js").then(
       (it) => it.openOrganising(app, tournament),

@@ -22,7 +22,11 @@ export function lobbySection(app) {
   const heading = h("h2", {}, "Tournaments");
   function update() {
     rows.hidden = !app.state.listedTournaments.length;
-    if (!rows.hidden) import("./list.js").then((it) => it.drawOpen(app, rows));
+    if (!rows.hidden)
+      import("./list.js").then(
+        (it) => it.drawOpen(app, rows),
+        () => {},
+      );
   }
   return { element: h("section", {}, heading, rows, button("New tournament", create)), update };
 }

@@ -159,6 +159,7 @@ export function openEntrant(app, code, name) {
         { class: "tags" },
         names.map((to) => button(`Give to ${to}`, () => give(to))),
       ),
+      h("h3", {}, "Gone for good?"),
       button(
         "Remove from the tournament",
         () => confirmFirst(`Remove ${name}`, consequence, remove),

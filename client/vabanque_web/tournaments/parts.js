@@ -10,7 +10,7 @@ import { seatMark } from "../icons.js";
 import { openDialog, toast } from "../notices.js";
 import { invitation } from "../screens/parts.js";
 import { sayNotLoaded } from "./entrance.js";
-import { isOwn, organises, ownTable, roundName } from "./facts.js";
+import { isOwn, organises, ownRow, ownTable, roundName } from "./facts.js";
 
 export const loadTournamentStyle = () => loadStyle("/static/tournaments/tournament.css");
 
@@ -93,10 +93,12 @@ export function standings(app, tournament) {
       : playerButton(app, row, ...words);
     return h("li", { class: isYou && "you" }, control);
   });
+  const me = isRanked && tournament.state !== "ended" && ownRow(app, tournament);
+  const own = me && h("small", {}, `You are in place ${me.place} of ${rows.length}`);
   const title = round ? "Standings" : `Who has come (${rows.length})`;
   const explain = button("How points work", () => explainPoints(tournament), { class: "quiet" });
   return [
-    h("div", { class: "heading" }, h("h2", {}, title), explain),
+    h("div", { class: "heading" }, h("div", {}, h("h2", {}, title), own), explain),
     rows.length
       ? h("ol", { class: isRanked ? "ladder" : "ladder unranked" }, items)
       : h("p", { class: "faint" }, "Nobody yet. Whoever scans the code appears here."),

@@ -17,7 +17,7 @@ export function pointsWon(app, { code, joined, seats }, seat) {
   const { tables } = app.state.tournaments.get(joined.tournament ?? "") ?? {};
   const { names, points } = tables?.find(({ room }) => room === code) ?? {};
   if (!names || points?.[seat] === undefined) return false;
-  return `+${points[seat]} points${names[seat] === seats[seat].name ? "" : ` for ${names[seat]}`}`;
+  return `+${points[seat]} for ${names[seat] === seats[seat].name ? "the standings" : names[seat]}`;
 }
 
 /**

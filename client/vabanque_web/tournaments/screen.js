@@ -99,6 +99,7 @@ export function createScreen(app) {
     const [me, table] = [ownRow(app, tournament), ownTable(app, tournament)];
     const shown = [tournament, app.state.name, table];
     const hasWinner = state === "ended" && tournament.standings.some(({ games }) => games);
+    const hadFocus = element.contains(document.activeElement);
     back.update();
     offer.update();
     if (!me || me.out || table || !hasRoundToCome(tournament)) offer.element.hidden = true;
@@ -126,6 +127,7 @@ export function createScreen(app) {
       return [state === "waiting" && qr, h("div", {}, ladder, settings)];
     });
     redraw(footer, shown, () => actions(app, tournament));
+    if (hadFocus && document.activeElement === document.body) title.focus({ preventScroll: true });
   }
   return { element, update };
 }
@@ -136,7 +138,9 @@ export function createScreen(app) {
  */
 function verdict(app, { standings }) {
   if (!standings.some(({ games }) => games)) return "No winner";
-  return standings[0].name === app.state.name ? "You win!" : `${standings[0].name} wins`;
+  const [{ name, points }, second] = standings;
+  const how = second?.points === points ? " on the tie-break" : "";
+  return name === app.state.name ? `You win${how}!` : `${name} wins${how}`;
 }
 
 /** @param {TournamentInfo} tournament */
