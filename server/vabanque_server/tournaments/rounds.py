@@ -30,7 +30,7 @@ from .tournament import Tournament
 log = logging.getLogger(__name__)
 
 _DATE_CHECK = 3600  # the referee's time stands still while its machine sleeps
-_DEALT_AT_ONCE = 12  # so that at an ordinary evening, no request comes between seating and deal
+_DEALT_AT_ONCE = 12  # tables; so few are dealt before the organiser's next request is served
 _TIME_TO_RECONNECT = 15  # after a restart, the least that is left of a break
 
 
@@ -105,8 +105,8 @@ class Rounds:
         saved.active_at, saved.next_round_at = int(self._calendar.now()), None
         self.set_alarm(tournament)
         self._tournaments.save(tournament)
-        for number, room in enumerate(self._tournaments.rooms(tournament)):
-            account = saved.address if number < _DEALT_AT_ONCE else _background(tournament)
+        account = saved.address if len(seating) <= _DEALT_AT_ONCE else _background(tournament)
+        for room in self._tournaments.rooms(tournament):
             self._scheduler.defer(account, partial(self._bring_players, room))
         log.info("%s: round %d has started", tournament.code, tournament.round)
 
