@@ -128,7 +128,7 @@ class Cup:
                 witness.sent[message["room"], message["step"]] = client.answer(message)
 
         def is_over() -> bool:
-            return self.told["round"] == due and self.told["state"] != "playing"
+            return bool(self.told["round"] == due and self.told["state"] != "playing")
 
         drive([self.organiser, *self.players], handle, is_over, until_game_over=False)
 

@@ -76,11 +76,18 @@ class Server(RuleBasedStateMachine):
             self.seat_told.pop((guest, code), None)
         return reply
 
-    @initialize(game=games, turn_ms=st.sampled_from([0, 1000]), comers=st.sampled_from([2, 1]))
-    def begin(self, game, turn_ms, comers):
+    @initialize(
+        game=games,
+        turn_ms=st.sampled_from([0, 1000]),
+        comers=st.sampled_from([2, 1]),
+        entrants=st.sampled_from([{0, 1, 2}, set(), {1, 2, 3}, set()]),
+    )
+    def begin(self, game, turn_ms, comers, entrants):
         self.create(0, game, turn_ms, True)
         for person in range(1, 1 + comers):
             self.ask(person, "join", 0)
+        if entrants:
+            self.open_a_tournament(0, entrants, 30 * turn_ms)
 
     @rule(person=people, game=games, turn_ms=st.sampled_from([0, 1000]), sit=st.booleans())
     def create(self, person, game, turn_ms, sit):

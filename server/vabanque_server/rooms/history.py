@@ -79,8 +79,7 @@ def _as_seen_by(client: Client, code: str, result: GameResult) -> PastGame:
     ended = None if result.ended is None else utc_time(result.ended)
     public = code, result.game, result.names, result.reason, result.locked, ended
     rated = result.rated and ended is not None  # release 1.0.0 kept neither dates nor ratings
-    has_played = not client.is_screen and client.player_id in (*result.holders, *result.earlier)
-    if result.locked and not has_played:
+    if result.locked and client.player_id not in (*result.holders, *result.earlier):
         return PastGame(*public, rated=rated)
     is_series = result.series_games > 1
     return PastGame(

@@ -265,11 +265,15 @@ def test_the_sample_of_schema_2_opens_whole(tmp_path, new_stage):
     assert [row["games"] for row in rows] == [2, 2, 2]
 
 
-def test_the_sample_of_schema_3_opens_whole(tmp_path, new_stage):
+@pytest.fixture
+def sample_3(tmp_path, new_stage):
     (tmp_path / "data").mkdir()
     shutil.copy(SAMPLES / "store-3.sqlite3", tmp_path / "data" / "vabanque.sqlite3")
-    facts = json.loads((SAMPLES / "store-3.json").read_text())
-    stage = new_stage()
+    return new_stage(), json.loads((SAMPLES / "store-3.json").read_text())
+
+
+def test_the_sample_of_schema_3_opens_whole(sample_3):
+    stage, facts = sample_3
     ann, ben, deep, kicked = (stage.guest("Any", token=token) for token in facts["tokens"].values())
     assert (ann.welcome["fingerprint"], ann.welcome["rooms"]) == (
         facts["fingerprint"],
@@ -287,11 +291,8 @@ def test_the_sample_of_schema_3_opens_whole(tmp_path, new_stage):
     assert [games[name] for name in facts["tokens"]] == [2, 2, 2, 1]
 
 
-def test_the_tournaments_in_the_sample_of_schema_3_go_on(tmp_path, new_stage):
-    (tmp_path / "data").mkdir()
-    shutil.copy(SAMPLES / "store-3.sqlite3", tmp_path / "data" / "vabanque.sqlite3")
-    facts = json.loads((SAMPLES / "store-3.json").read_text())
-    stage = new_stage()
+def test_the_tournaments_in_the_sample_of_schema_3_go_on(sample_3):
+    stage, facts = sample_3
     guests = [stage.guest(name, token=token) for name, token in facts["entrants"].items()]
     for told in facts["tournaments"]:
         reply = guests[0].ask("watch_tournament", tournament=told["tournament"])
