@@ -52,7 +52,7 @@ export class RoomShow {
 
   close() {
     this.#live?.playback.stop();
-    if (this.#room) this.screen.leave(this.code);
+    this.screen.leave(this.code);
   }
 
   /** @param {Message} message */

@@ -16,7 +16,7 @@ import { roundView, tableLabel } from "./round.js";
 
 const SEATING_MS = 15_000;
 const LAST_PAYOUT_MS = 30_000;
-const WINNERS_MS = 60_000;
+const WINNERS_MS = 90_000;
 const LONGEST_BREAK_MS = 30 * 60_000;
 
 /** A tournament's show watches the tables of the present round, and says which stage is due. */
