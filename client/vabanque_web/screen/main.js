@@ -26,6 +26,7 @@ import { TournamentShow } from "./tournament.js";
 const TICK_MS = 500;
 const FRAME_MS = 30;
 const TRY_AGAIN_MS = 20_000;
+const LONG_TITLE = 28;
 const SERVER = "server"; // in place of a code, for the server's own password
 
 /** The big screen follows one room or tournament at a time, as nobody. */
@@ -210,7 +211,7 @@ export class BigScreen {
     document.body.classList.toggle("s-paused", !!pause);
     redraw(this.#header, [title, status, pause, code, url], () => [
       h("img", { src: "/static/icon.svg", alt: "" }),
-      h("h1", {}, h("bdi", {}, title)),
+      h("h1", { class: title && title.length > LONG_TITLE && "s-long-title" }, h("bdi", {}, title)),
       h("p", { class: "s-status" }, status),
       pause && h("strong", { class: "s-pause", role: "status" }, pause),
       code && h("p", { class: "s-join" }, url, h("b", { class: "code" }, code)),
