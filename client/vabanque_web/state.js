@@ -29,8 +29,8 @@ export class Room {
   /** @type {string[]} */
   watchers = [];
   chat = new Chat();
-  /** The latest notice that someone wants a rematch. */
-  rematchNews = "";
+  /** @type {{message: string, rematch?: string} | undefined} The latest notice of a rematch. */
+  rematchNews;
   #eventCount = 0;
   #isCatchingUp = true;
   #msLeft = 0;
@@ -164,7 +164,7 @@ export class State {
         break;
       case "notice":
         room?.chat.add({ text: message.message });
-        if (room && message.kind === "rematch") room.rematchNews = message.message;
+        if (room && message.kind === "rematch") room.rematchNews = message;
         break;
       case "watchers":
         if (room) room.watchers = message.names;

@@ -60,7 +60,7 @@ export class RoomShow {
     const room = this.#room;
     if (!room || !("room" in message) || message.room !== this.code) return;
     if (message.type === "notice" && message.kind === "rematch") {
-      this.#rematch = message.message.match(/[A-Z]{4,}/g)?.at(-1) ?? ""; // only its sentence tells
+      this.#rematch = message.rematch ?? "";
     }
     if (room.push?.view) this.#live ??= new LiveGame(room, () => this.screen.changed());
     this.#live?.follow();

@@ -52,10 +52,10 @@ export class Ending {
     ]);
   }
 
-  /** The rematch's room, which a notice names only in its sentence. */
+  /** The rematch's room, for as long as the lobby lists it. */
   get #rematchCode() {
-    const words = this.room.rematchNews.match(/[A-Z]{4,}/g) ?? [];
-    return words.reverse().find((word) => this.app.state.listed.has(word));
+    const code = this.room.rematchNews?.rematch;
+    return code && this.app.state.listed.has(code) ? code : undefined;
   }
 
   get #missesRating() {
@@ -83,7 +83,7 @@ export class Ending {
       ]);
       const onward = this.#stay
         ? "The standings follow in a moment."
-        : !room.joined.tournament && room.rematchNews;
+        : !room.joined.tournament && room.rematchNews?.message;
       redraw(news, onward, () => [onward]);
       redraw(actions, [room.rematchNews, this.#rematchCode], () => [
         button("See the board", () => {
