@@ -180,9 +180,7 @@ class TournamentRequests:
         saved = tournament.saved
         if tournament.round >= saved.rounds:
             raise Refusal(Code.NOT_ALLOWED, "This tournament has no round to come. You can watch.")
-        if len(saved.entrants) >= limits.ENTRANTS:
-            cause = f"A tournament takes {limits.ENTRANTS} players"
-            raise Refusal(Code.ROOM_FULL, f"{cause}. You can watch.")
+        self._organising.make_space(tournament)
         lot = self._rng.getrandbits(31)
         saved.entrants.append(Entrant(player.id, player.name, lot, is_program=player.is_program))
         self._tournaments.keep_player(tournament, player.id, player.name)

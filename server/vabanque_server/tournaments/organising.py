@@ -49,18 +49,28 @@ class Organising:
             self.sit_out(tournament, player.id)
 
     def remove(self, tournament: Tournament, entrant: Entrant) -> None:
-        """Put an entrant out for good. One who has had no seat leaves the standings too."""
         saved, player = tournament.saved, entrant.player
         log.info("%s: the organiser removed %s", tournament.code, isolate(entrant.name))
         if player not in saved.removed:
             saved.removed = [*saved.removed, player][-limits.ENTRANTS :]
         entrant.is_out = True
-        if not tournament.has_seated(entrant):
-            tournament.drop_entrant(entrant)
-            self._tournaments.release_player(tournament, player)
         self._tournaments.save(tournament)
         if found := self._seat_of(tournament, entrant):
             self._lobby.kick(found[0], player, saved.organiser_name)
+
+    def make_space(self, tournament: Tournament) -> None:
+        """Drop a removed entrant who had no seat, if the tournament is full. Raises `Refusal`."""
+        saved = tournament.saved
+        if len(saved.entrants) < limits.ENTRANTS:
+            return
+        removed = set(saved.removed)
+        for entrant in saved.entrants:
+            if entrant.player in removed and not tournament.has_seated(entrant):
+                tournament.drop_entrant(entrant)
+                self._tournaments.release_player(tournament, entrant.player)
+                return
+        cause = f"A tournament takes {limits.ENTRANTS} players"
+        raise Refusal(Code.ROOM_FULL, f"{cause}. You can watch.")
 
     def check_may_give_place(self, tournament: Tournament, entrant: Entrant, heir: Player) -> None:
         """Refuse unless the heir may be the same person, come back without their token."""
@@ -72,9 +82,6 @@ class Organising:
             raise _not_allowed(f"{name} was removed from this tournament.")
         if own and (own is entrant or tournament.has_seated(own)):
             raise _not_allowed(f"{name} has a place in this tournament.")
-        # Or an organiser could draw any member into rated games.
-        if self._members.find(heir.id) and heir.client not in tournament.followers:
-            raise _not_allowed(f"{name} must join or watch this tournament first.")
         self._tournaments.check_space_to_enter(heir, tournament)
 
     def give_place(self, tournament: Tournament, entrant: Entrant, heir: Player) -> None:
@@ -86,7 +93,9 @@ class Organising:
         first = entrant.first_holder or old
         entrant.first_holder = None if first == heir.id else first
         entrant.player, entrant.name, entrant.is_program = heir.id, heir.name, heir.is_program
-        entrant.is_out = False
+        # A member must agree, or an organiser could draw anyone into rated games.
+        is_member = self._members.find(heir.id) is not None
+        entrant.is_out = is_member and heir.client not in tournament.followers
         self._bring_in(tournament, heir)
         found = self._seat_of(tournament, entrant)
         if found and (found[1].player or found[1].freed):  # a seat that was left stays so

@@ -48,12 +48,12 @@ def test_no_member_is_handed_a_rated_game(stage):
         guest.ask("register")
     evening.do("start_round")
     evening.guests[0].close()
-    assert evening.ask(evening.host, "give_place", name="P0", to="Mia")["code"] == "not_allowed"
-    evening.ask(member, "watch_tournament")
     evening.do("give_place", name="P0", to="Mia")
+    assert member.ask("join", room=evening.room())["type"] == "joined"
     evening.play(member)
     ratings = member.ask("get_result", room=evening.room())["result"]["ratings"]
     assert {"P1", "P2"} <= {rating["name"] for rating in ratings} <= {"P0", "P1", "P2"}
+    assert (evening.row("Mia")["games"], evening.row("Mia")["out"]) == (1, True)
 
 
 def test_a_freed_seat_stays_its_entrants_and_no_entrant_is_kicked(stage):
@@ -106,7 +106,7 @@ def test_the_organiser_pauses_removes_and_has_bots_finish_and_every_game_counts(
     play(stage.house_bots())
     info = evening.info()
     assert (info["state"], sum(row["points"] for row in info["standings"])) == ("ended", 180)
-    assert {row["name"] for row in info["standings"]} == {"P0", "P1", "P2"}
+    assert {row["name"] for row in info["standings"] if "out" in row} == {"P0", "P3"}
 
 
 def test_a_banned_entrant_sits_out_and_the_game_goes_on(stage):
