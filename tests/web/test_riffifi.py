@@ -108,6 +108,19 @@ def test_a_full_hand_fits_every_screen(sit, players, cards):
         assert phone.page.evaluate(MISFITS) == [], (width, height)
 
 
+@pytest.mark.parametrize("players", [3, 4])
+def test_no_card_moves_as_the_hand_empties(sit, players):
+    phone, peers = sit(players)
+    places = """(cards) => cards.map((it) => [it.ariaLabel, it.offsetLeft, it.offsetTop].join())"""
+    cards = phone.page.locator("[data-pick]")
+    dealt = set(cards.evaluate_all(places))
+    for left in range(len(dealt) - 1, 5, -1):
+        phone.move()
+        cards.nth(left).wait_for(state="detached")
+        assert set(cards.evaluate_all(places)) < dealt
+        play(peers)
+
+
 def test_a_keyboard_keeps_its_place_into_the_next_round(sit):
     phone, peers = sit(5, reduced_motion="reduce")
     page = phone.page

@@ -8,11 +8,19 @@
 import { h, redraw } from "../../dom.js";
 import { seatMark } from "../../icons.js";
 import { cardFace } from "./art.js";
-import { cardName } from "./pieces.js";
+import { COLOURS, cardName } from "./pieces.js";
 
-const MOST_IN_LINE = 7;
+/**
+ * @param {WireCard} a
+ * @param {WireCard} b
+ */
+const inOrder = (a, b) =>
+  COLOURS.indexOf(a.colour) - COLOURS.indexOf(b.colour) || a.value - b.value;
 
-/** A hand keeps one button for each card, for as long as the player holds that card. */
+/**
+ * A hand keeps one button for each card, for as long as the player holds that card. A played card
+ * leaves a gap, so that no other card moves from under a finger.
+ */
 export class Hand {
   #open = h("div", { class: "open-hands" });
   #own = h("div", {
@@ -47,11 +55,12 @@ export class Hand {
   }
 
   /** @param {RiffifiScene} scene */
-  draw({ known, toMove, event }) {
+  draw(scene) {
+    const { known, toMove, event } = scene;
     const { me, names } = this.#roster;
     this.#own.hidden = me === undefined;
     this.#own.classList.toggle("spent", !known[me ?? -1] && !toMove.length && !event);
-    if (me !== undefined) this.#drawOwn(this.#held(known[me]?.hand ?? []));
+    if (me !== undefined) this.#drawOwn(...this.#deal(scene, me));
     const others = Object.entries(known).filter(([seat]) => Number(seat) !== me);
     redraw(this.#open, [others, names], () =>
       others.map(([seat, { hand }]) => this.#openHand(Number(seat), hand)),
@@ -59,16 +68,24 @@ export class Hand {
   }
 
   /**
-   * Return the cards to offer. A new deal can be played while the last round is still on show.
-   * @param {WireCard[]} shown
+   * Return the cards to offer, and those of the same deal that are gone.
+   * A new deal can be played while the last round is still on show.
+   * @param {RiffifiScene} scene
+   * @param {number} me
+   * @returns {[WireCard[], WireCard[]]}
    */
-  #held(shown) {
+  #deal({ known, view }, me) {
     const legal = /** @type {WireCard[]} */ (/** @type {unknown} */ (this.#choice.legal));
-    return legal.length > shown.length ? legal : shown;
+    const shown = known[me]?.hand ?? [];
+    if (legal.length > shown.length) return [legal, []];
+    return [shown, shown.length ? view.played.filter(({ seat }) => seat === me) : []];
   }
 
-  /** @param {WireCard[]} cards */
-  #drawOwn(cards) {
+  /**
+   * @param {WireCard[]} cards
+   * @param {WireCard[]} played
+   */
+  #drawOwn(cards, played) {
     const focused = document.activeElement;
     const hadFocus = this.#own.contains(focused);
     const place = this.#placeOf(focused);
@@ -81,13 +98,14 @@ export class Hand {
       this.#choice.bind(button, { colour: card.colour, value: card.value });
       this.#buttons.set(name, button);
     }
-    for (const [name, button] of before) if (!this.#buttons.has(name)) button.remove();
-    for (const [index, button] of this.cards.entries()) {
+    const places = [...cards, ...played]
+      .sort(inOrder)
+      .map((card) => this.#buttons.get(cardName(card)) ?? h("span", { class: "vacant" }));
+    for (const old of [...this.#own.children]) if (!places.some((it) => it === old)) old.remove();
+    for (const [index, place] of places.entries()) {
       const there = this.#own.children[index] ?? null;
-      if (there !== button) this.#own.insertBefore(button, there);
+      if (there !== place) this.#own.insertBefore(place, there);
     }
-    const perLine = cards.length > MOST_IN_LINE ? Math.ceil(cards.length / 2) : cards.length;
-    this.#own.style.setProperty("--per-line", String(perLine || 1));
     if (hadFocus && this.#placeOf(document.activeElement) < 0) {
       // The next card takes over the focus, or else the empty hand keeps it until the next deal.
       const heir = this.cards[Math.max(0, place)] ?? this.cards.at(-1) ?? this.#own;
