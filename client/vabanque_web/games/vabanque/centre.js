@@ -56,7 +56,7 @@ function payment({ seat, amount, victims }, roster) {
         "p",
         { class: "v-victims" },
         emblem("cheat"),
-        h("i", {}, "cheated"),
+        h("i", {}, "stolen from"),
         victims.map(seatMark),
         cheated,
       ),

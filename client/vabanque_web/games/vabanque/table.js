@@ -7,7 +7,7 @@
 
 import { h, redraw, setText } from "../../dom.js";
 import { card, emblem, pawn, pile } from "./art.js";
-import { spoken } from "./facts.js";
+import { CHIP_PAYS, spoken } from "./facts.js";
 import { LETTERS, money } from "./words.js";
 
 const HEAPS_IN_A_ROW = 5;
@@ -82,11 +82,11 @@ export class Table {
     element.classList.toggle("v-far", view.phase === "payout" && !isTurned);
     element.classList.toggle("v-lit", isTurned);
     element.classList.toggle("v-bare", !chips && plan?.action !== "chip");
-    setText(this.#pays, money(facts.pays));
     const stay = view.phase === "walk" ? "stay" : "your pawn";
     setText(this.#reach, steps === undefined ? "" : steps ? `walk ${steps}` : stay);
 
     const newChip = plan?.action === "chip" ? [view.chip_value] : [];
+    setText(this.#pays, money(facts.pays + (newChip[0] ?? 0) * CHIP_PAYS));
     redraw(this.#pile, [stacks[table], raises, newChip], () => [
       pile([...stacks[table], ...newChip]),
       h(
