@@ -33,7 +33,7 @@
  */
 
 /**
- * A game is what `games/NAME/game.js` exports. Beside it lie `board.css` and `cover.svg`.
+ * A game is what `games/NAME/game.js` exports. docs/new-game.md lists the files beside it.
  * @typedef {object} Game
  * @property {(roster: Roster, options: any) => Story} createStory
  * @property {(roster: Roster, options: any, choice: Choice) => Board} createBoard
