@@ -180,7 +180,7 @@ export class Lesson {
     const [{ isBehind }, step, { move }] = [this.#playback, this.#step, this.#choice];
     let label = step.move ? `Tap ${step.tap}` : "Next";
     if (move) label = this.#game.describeMove(move, step.scene);
-    setText(this.#confirm, isBehind ? "Watch the table" : label);
+    setText(this.#confirm, isBehind ? "Watch what happens" : label);
     this.#confirm.disabled = isBehind || (!!step.move && !move);
     this.#confirm.toggleAttribute("data-confirm", !!step.move);
     this.#confirm.hidden = this.#isDone;

@@ -28,8 +28,8 @@ _STEPS = [
     ),
     Step(
         "Play a card",
-        "On your turn, play one card face up. If it is still there at your next turn, you collect "
-        "chips of its colour: 7 for a 7. Try a high one.",
+        "On your turn, play one card face up, and draw none. If it is still there at your next "
+        "turn, you collect chips of its colour: 7 for a 7. Try a high one.",
         "red 7",
         "your red 7",
         ["blue 6", "green 4"],
@@ -37,8 +37,8 @@ _STEPS = [
     ),
     Step(
         "Your loot",
-        "Your red 7 stayed face up, so you collected 7 red chips. They are your loot, beside your "
-        "name. Bo now hopes for 6 blue, and Cy for 4 green.",
+        "Your red 7 stayed face up, so you collected 7 red chips: your loot, beside your name. "
+        "Then the card was turned down. Bo now hopes for 6 blue.",
         teaches=["loot"],
     ),
     Step(

@@ -22,8 +22,8 @@ _STEPS = [
     ),
     Step(
         "Chips belong to nobody",
-        "Cy chose B too, so it holds 10 and will pay 10,000. That goes to whoever stands there, "
-        "no matter who put the chips down. Add another.",
+        "Cy chose B too, so it holds 10. A table pays 1,000 times its chips to whoever stands "
+        "there, no matter who put them down. Add another.",
         "chip B",
         "table B",
         ["chip F", "chip F"],
@@ -46,8 +46,8 @@ _STEPS = [
     ),
     Step(
         "The raise",
-        "Now you each lay three cards face down. Only you see yours. The raise makes a table pay "
-        "once more: lay it at B, where you mean to go.",
+        "Now you each lay three cards face down. One is a raise, which doubles a table's pay. "
+        "Two triple it. Lay yours at B, where you mean to go.",
         "raise B",
         "your raise, then table B",
         ["raise D", "raise F"],
@@ -88,14 +88,14 @@ _STEPS = [
     ),
     Step(
         "Your raise pays",
-        "Bo's card at B was only a bluff. B holds 25, which pays 25,000, and your raise pays "
-        "that once more. You get 50,000.",
+        "Bo's card at B was only a bluff. B holds 25, which pays 25,000, and your raise "
+        "doubles that. You get 50,000.",
         at={"turned": LETTERS.index("B"), "money": [50_000, 0, 0]},
     ),
     Step(
         "Your cheat steals",
-        "D holds 15, and Bo's raise doubles its pay to 30,000. But your cheat lies there. Bo "
-        "gets nothing, and the 30,000 go to you.",
+        "D holds 15, and Bo's raise doubles its pay to 30,000. But your cheat lies there: the "
+        "30,000 go to you, not Bo. Two cheats would each get that much.",
         at={"turned": LETTERS.index("D"), "money": [80_000, 0, 0]},
     ),
     Step(
@@ -105,8 +105,8 @@ _STEPS = [
     ),
     Step(
         "Crowded tables",
-        "Pawns can share a table, and each is paid in full. A raise counts for them all, whoever "
-        "laid it. Your own cheat never robs you.",
+        "Pawns can share a table, and each is paid in full. A raise counts for all. Your own "
+        "cheat never robs you, but is no shield against a rival's.",
     ),
 ]
 
