@@ -168,11 +168,13 @@ def _announce(
         )
         return
     lines = [f"vabanque-server {__version__} listening on {address}"]
-    if url and ipaddress.ip_address(first.host).is_loopback:
-        lines.append(f"Browsers open: {url}")
-    elif url:
+    if url:
         code = qr.printable_rows(url, streams.has_unicode())
-        lines += [*code, f"Phones open:   {url}{'  (the QR code above)' if code else ''}"]
+        if ipaddress.ip_address(first.host).is_loopback:
+            opens, note = "Browsers open:", "  (the QR code above; this machine only)"
+        else:
+            opens, note = "Phones open:  ", "  (the QR code above)"
+        lines += [*code, f"{opens} {url}{note if code else ''}"]
     lines.append(f"Players type:  vabanque {first}")
     lines += [f"          or:  vabanque {other}" for other in others]
     lines.append(f"Invitation:    {invitation(first, fingerprint)}")

@@ -106,6 +106,14 @@ def test_a_dumb_terminal_gets_no_code(window):
     assert dumb.output.isascii() and b"\x1b" not in dumb.output and b"QR" not in dumb.output
 
 
+@posix_only
+def test_a_code_of_a_loopback_address_comes_with_a_warning(window):
+    server = window(command("vabanque-server"), *ON_LOOPBACK_FLAGS)
+    server.wait_for("Ctrl-C stops")
+    url = server.wait_for(r"Browsers open: (\S+)  \(the QR code above; this machine only\)")[1]
+    assert shows_code(server, url, "dark")
+
+
 def test_the_banner_promises_phones_no_loopback_address(other_server):
     assert f"Browsers open: http://{other_server.address}/\n" in other_server.banner
 
