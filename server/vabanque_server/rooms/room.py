@@ -357,7 +357,9 @@ class Room:
         if pause and (not self.seats[pause.seat].player or self.timeouts.until_pause_ends() <= 0):
             self._end_pause(self.seats[pause.seat])
         situation = self._situation()
-        self.timeouts.update(situation, self.subscribers.has_people)
+        # When all have left, the bots play on, so that a member's last place counts without delay.
+        plays_on = bool(self.seats.stints) and not self.seats.await_people
+        self.timeouts.update(situation, self.subscribers.has_people or plays_on)
         self._update_house_bots()
         self.turns.set_alarm(self.timeouts.until_next(situation))
         if (saved := self._to_save()) != self._saved:

@@ -210,12 +210,15 @@ def against_bots(stage):
     return code, ann
 
 
-def test_leaving_before_the_first_move_is_last_place(stage):
+@pytest.mark.parametrize("restarts", [False, True])
+def test_leaving_before_the_first_move_is_last_place_though_nobody_watches(stage, restarts):
     code, ann = against_bots(stage)
     ann.ask("leave", room=code)
-    stage.wait(601)
+    if restarts:
+        stage.restart()
+        ann = stage.guest(token=ann.token)
+    assert play(stage.house_bots())["reason"] == "finished"
     assert changes(ann, code)["Ann"] < 0 < changes(ann, code)["expert"]
-    assert ann.ask("get_record", room=code)["record"]["moves"] == []
 
 
 def test_a_game_against_bots_that_is_held_back_is_lost_however_often_you_look_in(stage):
