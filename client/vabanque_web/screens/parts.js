@@ -90,14 +90,15 @@ export function toggle(label, checked, change) {
  */
 export function backButton(app) {
   const home = app.room?.joined.tournament ?? "";
-  const element = iconButton("back", home ? "Tournament" : "Lobby", () => app.go(home, "watch"));
+  const label = home ? "Tournament" : "Lobby";
+  const element = iconButton("back", label, () => app.go(home, "watch"));
   const dot = h("b", { class: "count", "aria-hidden": "true" });
   element.append(dot);
   function update() {
     const waiting = [...app.state.rooms.values()].filter((room) => room.turn && room !== app.room);
     setText(dot, waiting.length ? String(waiting.length) : "");
     const more = waiting.length ? `, ${waiting.length} waiting for your move` : "";
-    element.setAttribute("aria-label", `Lobby${more}`);
+    element.setAttribute("aria-label", label + more);
   }
   return { element, update };
 }

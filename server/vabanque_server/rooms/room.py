@@ -342,7 +342,9 @@ class Room:
             self._note_who_is_shown()
         self._pausing.end_if_lapsed()
         situation = self._situation()
-        self.timeouts.update(situation, self.is_attended or self.subscribers.has_people)
+        # When all have left, the bots play on, so that a member's last place counts without delay.
+        plays_on = bool(self.seats.stints) and not self.seats.await_people
+        self.timeouts.update(situation, self.is_attended or self.subscribers.has_people or plays_on)
         self._update_house_bots()
         self.turns.set_alarm(self.timeouts.until_next(situation))
         if (saved := self._to_save()) != self._saved:
