@@ -127,6 +127,7 @@ class CrowdedTable:
         for peer in self.peers[1:]:
             peer.ask("join", room=code)
         phone.enter("Ann", code)
+        self.page.locator("[data-confirm]").wait_for(state="attached")
 
     def others_move(self):
         for peer in self.peers:
