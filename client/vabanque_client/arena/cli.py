@@ -116,7 +116,10 @@ def _check(
     except ValueError as error:
         command.error(str(error))
     with open_runner(args, stop) as runner:
-        return conformance.check_all(runner, _loaded(runner, entrants), sizes)
+        checks = conformance.check_all(runner, _loaded(runner, entrants), sizes, {})
+    if len(checks) == len(entrants) > 1:
+        print(*conformance.summary(checks), sep="\n")
+    return all(check.passed for check in checks)
 
 
 def _play(

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from attrs import evolve
 
 from vabanque_protocol.games import GAMES
+from vabanque_protocol.games.base import Options
 from vabanque_protocol.text import listing
 
 from .play.conduct import Conduct, FaultKind, quoted
@@ -52,9 +53,11 @@ def sizes(game: str | None, players: int | None) -> list[Size]:
     raise ValueError(f"--players must be {counts} for {listing(games)}.")
 
 
-def check_all(runner: GameRunner, entrants: Sequence[Entrant], sizes: Sequence[Size]) -> bool:
-    """Check the entrants, print the findings, and return whether all passed."""
-    checks = [Check(entrant, sizes, runner.settings) for entrant in entrants]
+def check_all(
+    runner: GameRunner, entrants: Sequence[Entrant], sizes: Sequence[Size], options: Options
+) -> list["Check"]:
+    """Check the entrants, and print the findings. Return the checks that ran to their end."""
+    checks = [Check(entrant, sizes, runner.settings, options) for entrant in entrants]
 
     def run(check: Check) -> list[str]:
         """Print a lone entrant's lines at once, but buffer those of several so they do not mix."""
@@ -64,24 +67,29 @@ def check_all(runner: GameRunner, entrants: Sequence[Entrant], sizes: Sequence[S
             print(line, flush=True)
         return []
 
-    finished = 0
-    for _, block in runner.each(run, enumerate(checks)):
-        finished += 1
+    finished = []
+    for index, block in runner.each(run, enumerate(checks)):
+        finished.append(index)
         for line in block:
             print(line, flush=True)
-    if finished == len(checks) > 1:
-        print(*_summary(checks), sep="\n")
-    return all(check.passed for check in checks)
+    return [checks[index] for index in sorted(finished)]
 
 
 class Check:
     """This conformance check plays one entrant's trials, and collects the failures."""
 
-    def __init__(self, entrant: Entrant, sizes: Sequence[Size], settings: JobSettings) -> None:
+    def __init__(
+        self,
+        entrant: Entrant,
+        sizes: Sequence[Size],
+        settings: JobSettings,
+        options: Options | None = None,
+    ) -> None:
         self.label = entrant.label
         self.failed: list[str] = []
         self._entrant = entrant
         self._sizes = sizes
+        self._options = options or {}
         self._settings = evolve(settings, strict=True)
         self._notes: list[str] = []
 
@@ -127,10 +135,12 @@ class Check:
         game, players = size
         # The largest table also has every option that is a switch turned on.
         is_largest = players == GAMES[game].player_counts[-1]
-        switches = [k for k, v in GAMES[game].default_options(players).items() if v is False]
+        defaults = GAMES[game].default_options(players)
+        options: Options = {key: is_largest for key, value in defaults.items() if value is False}
+        options |= {key: value for key, value in self._options.items() if key in defaults}
         seats = [_RIVAL] * (players - 1) + [self._entrant]
         settings = evolve(self._settings, delivery=delivery.trial)
-        return GameJob(game, dict.fromkeys(switches, is_largest), seats, settings)
+        return GameJob(game, options, seats, settings)
 
     def _verdict(self, name: str, delivery: type[Delivery], conduct: Conduct) -> list[str]:
         self._note_habits(conduct)
@@ -174,7 +184,7 @@ class Check:
         self._notes.append(note)
 
 
-def _summary(checks: Sequence[Check]) -> list[str]:
+def summary(checks: Sequence[Check]) -> list[str]:
     lines = [
         f"{check.label} fails: {listing(check.failed, 'and')}." for check in checks if check.failed
     ]

@@ -13,9 +13,9 @@ from .commands import BadEntrant, normalized
 
 MOST_ENTRANTS = 2000
 TOO_MANY = f"The arena takes at most {MOST_ENTRANTS:,} entrants."
-_MOST_BYTES = 1024 * 1024
-_TITLE_LINES = 20  # the most lines that may precede the header
-_SEPARATORS = "\t;,"
+_MIB = 1024 * 1024
+TITLE_LINES = 20  # the most lines that may precede the header
+SEPARATORS = "\t;,"
 # Headings, the likeliest first.
 _BOT = ("bot", "entrant", "submission", "command", "program", "folder", "file", "path", "strategy")
 _NAME = ("label", "name", "team", "student", "author", "player", "entrant")
@@ -29,15 +29,15 @@ class ListEntry(NamedTuple):
     text: str
 
 
-def read_text(path: Path) -> str:
-    """Read a text file of at most 1 MiB. Raises `BadEntrant`."""
+def read_text(path: Path, most_bytes: int = _MIB) -> str:
+    """Read a text file of a limited size. Raises `BadEntrant`."""
     try:
         with path.open("rb") as file:
-            data = file.read(_MOST_BYTES + 1)
+            data = file.read(most_bytes + 1)
     except OSError as error:
         raise BadEntrant(f"Cannot read {path}: {error.strerror}.") from None
-    if len(data) > _MOST_BYTES:
-        raise BadEntrant(f"{path} is over 1 MiB, which no list of entrants is.")
+    if len(data) > most_bytes:
+        raise BadEntrant(f"{path} is over {most_bytes // _MIB} MiB, which no such file is.")
     try:
         return decode(data)
     except NotText:
@@ -47,13 +47,13 @@ def read_text(path: Path) -> str:
 def parse_list(text: str, is_entrant: Callable[[str], bool]) -> list[ListEntry]:
     """Parse a table if the text has headings, or else a plain list. Raises `BadEntrant`."""
     lines = [line.replace("\ufeff", "") for line in text.splitlines()]
-    if sum(not _is_skipped(line) for line in lines) > MOST_ENTRANTS + _TITLE_LINES:
+    if sum(not _is_skipped(line) for line in lines) > MOST_ENTRANTS + TITLE_LINES:
         raise BadEntrant(TOO_MANY)
     try:
-        for index, line in enumerate(lines[:_TITLE_LINES]):
+        for index, line in enumerate(lines[:TITLE_LINES]):
             if is_entrant(_unquoted(line)):
                 break
-            for separator in _SEPARATORS:
+            for separator in SEPARATORS:
                 if not _is_skipped(line) and (columns := _columns(line, separator, is_entrant)):
                     return _table(lines, index + 1, separator, *columns)
         numbered = enumerate(lines, start=1)
@@ -107,7 +107,7 @@ def _line(number: int, line: str, is_entrant: Callable[[str], bool]) -> ListEntr
     """Parse one line. Split it only if it is not an entrant, since commands may hold commas."""
     text = _unquoted(line)
     if not is_entrant(text):
-        for separator in _SEPARATORS:
+        for separator in SEPARATORS:
             match list(filter(None, _cells(line, separator))):
                 case [bot] if is_entrant(bot):
                     return ListEntry(number, "", bot)
@@ -129,4 +129,4 @@ def _unquoted(line: str) -> str:
 
 
 def _is_skipped(line: str) -> bool:
-    return _unquoted(line).strip(f'{_SEPARATORS}" ')[:1] in ("", "#")
+    return _unquoted(line).strip(f'{SEPARATORS}" ')[:1] in ("", "#")

@@ -20,10 +20,10 @@ from vabanque_protocol.text import fold, listing, printable, quote, tidy
 from ..bots import loading
 from ..bots.strategies import strategies_of
 from .commands import BadEntrant, read_command
+from .course.submissions import inner_submissions, is_junk, is_submission, read_submission
 from .entrant_lists import MOST_ENTRANTS, TOO_MANY, parse_list, read_text
 from .play.job import Entrant
 from .play.process.executables import find
-from .submissions import inner_submissions, is_junk, is_submission, read_submission
 
 _PROBLEMS_SHOWN = 20
 _FORMS = (

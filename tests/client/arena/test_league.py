@@ -214,7 +214,7 @@ def test_the_sample_of_version_1_opens_and_a_later_version_is_refused():
     assert games_by_label() == {"steady": 6, "gus": 6, "Zoë (v1)": 4, "Zoë": 2, "eve": 0}
     assert "thinking" in next((LEAGUE / "logs" / "Zoë").iterdir()).read_text(encoding="utf-8")
     with closing(sqlite3.connect(LEAGUE / "league.sqlite3")) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     with pytest.raises(LeagueError, match="newer release"):
         open_store(LEAGUE, create=False)
 

@@ -1,15 +1,36 @@
 """This module names the files in a league's folder, and decides which folders may become one."""
 
+import itertools
+import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from vabanque_protocol.text import listing
 
-from ..submissions import is_submission
+from ..course.submissions import is_submission
 from .store import FILE, LeagueError, LeagueStore
 
 STANDINGS, GAMES, REPORT = "standings.csv", "games.csv", "report.html"
 RECORDS, LOGS = "records", "logs"
-_MADE = (STANDINGS, GAMES, REPORT, RECORDS, LOGS)
+GRADES, FEEDBACK = "grades.csv", "feedback"
+_MADE = (STANDINGS, GAMES, REPORT, RECORDS, LOGS, GRADES, FEEDBACK)
+_DEVICES = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)[\d¹²³]")  # reserved on Windows
+
+
+class FileNames:
+    """This class turns people's names into file names that every system takes and tells apart."""
+
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._taken = {name.casefold() for name in taken}
+
+    def take(self, text: str, id: str = "") -> str:
+        name = re.sub(r"[^\w -]", "_", f"{text[:40]} {id[:16]}").strip()
+        if not name or _DEVICES.fullmatch(name):
+            name += "_"
+        names = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
+        name = next(name for name in names if name.casefold() not in self._taken)
+        self._taken.add(name.casefold())
+        return name
 
 
 def no_league(folder: Path) -> LeagueError:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from ..results import Ranking
 from ..standings import COLUMNS, Row, Standings, csv_text, faults, short_listing, table
-from .ratings import fit
+from .ratings import AVERAGE, fit
 
 _NAMED = 7  # the most places that a sentence lists
 
@@ -13,8 +13,12 @@ _NAMED = 7  # the most places that a sentence lists
 class Leaderboard:
     """A leaderboard ranks entrants by one fit of the ratings. A "real" gap is a significant one."""
 
-    def __init__(self, standings: Standings, rankings: Mapping[Ranking, int]) -> None:
-        fitted = fit(rankings)
+    def __init__(
+        self, standings: Standings, rankings: Mapping[Ranking, int], anchor: int | None = None
+    ) -> None:
+        fitted = fit(rankings, anchor)
+        # The row that is held at 1500. Until it has played, 1500 is the league's average.
+        self.anchor = next((r for r in standings.rows if r.id == anchor and r.games), None)
         self.ratings = fitted.ratings
         self.real_gaps = fitted.real_gaps
         self.rated = sorted(
@@ -71,7 +75,8 @@ class Leaderboard:
 
         rows = self.rated + self.unrated
         headings = "  Rating  95% interval  Ahead of  Games    Wins"
-        return [*table(rows, headings, cells), *self.gaps(), *faults(rows)]
+        scale = [f"{self.anchor.label} is held at {AVERAGE}."] if self.anchor else []
+        return [*table(rows, headings, cells), *scale, *self.gaps(), *faults(rows)]
 
     def csv(self) -> str:
         rated = [[*row.cells(), *(round(n, 2) for n in self.ratings[row.id])] for row in self.rated]

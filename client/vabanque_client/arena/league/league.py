@@ -10,7 +10,8 @@ from ..play.job import Entrant, Outcome
 from ..results import GameResult, log_of, record_of
 from ..standings import Standings, short_listing
 from .files import LeagueFiles
-from .folder import REPORT, STANDINGS
+from .folder import GRADES, REPORT, STANDINGS
+from .grades import grades_csv, grades_of
 from .leaderboard import Leaderboard
 from .report import report
 from .store import Details, LeagueStore
@@ -33,6 +34,7 @@ class League:
         self._tracker = tracker
         known = len(tracker.versions)
         entered = tracker.enter(entrants, store.played())
+        store.save_works({e.label: e.work for e in entrants if e.work})
         self.playing = {id: e for id, e in entered.items() if not e.problem}
         self._yet_to_play = set(self.playing)
         labels = tracker.labels()
@@ -44,6 +46,8 @@ class League:
         absent = {version.name for version in tracker.versions} - {e.label for e in entrants}
         if entrants and absent:
             warn(f"Not named this time, so not playing: {short_listing(sorted(absent))}.")
+        anchor = store.settings().get("anchor")
+        self.anchor = labels.index(anchor) if anchor in labels else None
         self._totals = Totals(self.standings)
         for game in store.games():
             self._totals.add(game)
@@ -78,11 +82,13 @@ class League:
         self._tracker.end()
         self._files.repair(self.standings.games)
         leaderboard = self._write_standings()
+        grades = grades_of(self._store, self.standings, leaderboard)
+        self._files.write(GRADES, grades_csv(grades))
         text = report(leaderboard, self._totals, self._tracker.versions, self._store, self._files)
         self._files.write(REPORT, text)
         return leaderboard.lines()
 
     def _write_standings(self) -> Leaderboard:
-        leaderboard = Leaderboard(self.standings, self._totals.rankings)
+        leaderboard = Leaderboard(self.standings, self._totals.rankings, self.anchor)
         self._files.write(STANDINGS, leaderboard.csv())
         return leaderboard

@@ -43,8 +43,11 @@ class Fit:
     real_gaps: set[tuple[int, int]]  # the better entrant, then the worse
 
 
-def fit(rankings: Mapping[Ranking, int]) -> Fit:
-    """Fit the ratings to the count of each ranking. All rankings have the same number of seats."""
+def fit(rankings: Mapping[Ranking, int], anchor: int | None = None) -> Fit:
+    """Fit the ratings to the count of each ranking. All rankings have the same number of seats.
+
+    If the `anchor` has played, each rating and interval is that of the lead over it.
+    """
     if not rankings:
         return Fit({}, {}, set())
     games = _Games(rankings)
@@ -60,6 +63,8 @@ def fit(rankings: Mapping[Ranking, int]) -> Fit:
     # Little is known of one who never won or never lost. In a plain average, that doubt would
     # widen everybody's interval.
     weights = np.diag(curvature) / np.trace(curvature)
+    if anchor in games.entrants:
+        weights = np.equal(games.entrants, anchor).astype(float)
     centre = np.eye(len(weights)) - weights
     inverse = np.linalg.inv(curvature)
     expected = centre @ inverse @ centre.T

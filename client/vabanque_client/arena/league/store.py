@@ -5,18 +5,20 @@ import json
 import sqlite3
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..course.roster import RosterRow
+from ..play.job import from_json, to_json
 from ..results import GameResult, SeatResult
+from ..work import Work
 
 FILE = "league.sqlite3"
-VERSION = 1
+VERSION = 2
 _APPLICATION = 0x56424C47  # "VBLG"
-_SCHEMA = f"""
-BEGIN;
+_VERSION_1 = f"""
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE entrants (
     id INTEGER PRIMARY KEY, name TEXT NOT NULL, version INTEGER NOT NULL, logs TEXT NOT NULL,
@@ -31,9 +33,12 @@ CREATE TABLE seats (
 CREATE TABLE details (game INTEGER PRIMARY KEY, zipped_json BLOB NOT NULL);
 CREATE TABLE unwritten (game INTEGER PRIMARY KEY);
 PRAGMA application_id = {_APPLICATION};
-PRAGMA user_version = {VERSION};
-COMMIT;
 """
+_VERSION_2 = """
+CREATE TABLE works (entrant TEXT PRIMARY KEY, json TEXT NOT NULL);
+CREATE TABLE roster (position INTEGER PRIMARY KEY, json TEXT NOT NULL);
+"""
+_MIGRATIONS = (_VERSION_1, _VERSION_2)
 
 
 class LeagueError(Exception):
@@ -94,6 +99,25 @@ class LeagueStore:
                 "REPLACE INTO unwritten SELECT game FROM seats WHERE entrant = ?", zip(renamed)
             )
 
+    def works(self) -> dict[str, Work]:
+        """Return the newest work that was entered under each label."""
+        return {label: from_json(Work, text) for label, text in self._rows("SELECT * FROM works")}
+
+    def save_works(self, works: Mapping[str, Work]) -> None:
+        rows = [(label, to_json(work)) for label, work in works.items()]
+        with self._errors(), self._db:
+            self._db.executemany("REPLACE INTO works VALUES (?, ?)", rows)
+
+    def roster(self) -> list[RosterRow]:
+        rows = self._rows("SELECT json FROM roster ORDER BY position")
+        return [from_json(RosterRow, text) for (text,) in rows]
+
+    def save_roster(self, roster: Sequence[RosterRow]) -> None:
+        with self._errors(), self._db:
+            self._db.execute("DELETE FROM roster")
+            rows = enumerate(map(to_json, roster))
+            self._db.executemany("INSERT INTO roster VALUES (?, ?)", rows)
+
     def add_game(self, number: int, game: GameResult, details: Details) -> None:
         """Store a game in one transaction, which is on the disk when this returns."""
         seats = [(number, seat, *result) for seat, result in enumerate(game)]
@@ -151,8 +175,8 @@ class LeagueStore:
             )
         self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
         self._db.execute("PRAGMA fullfsync = ON")  # or macOS stops at the disk's cache
-        if not tables:
-            self._db.executescript(_SCHEMA)
+        if steps := "".join(_MIGRATIONS[version if tables else 0 :]):
+            self._db.executescript(f"BEGIN; {steps} PRAGMA user_version = {VERSION}; COMMIT")
 
     def _rows(self, query: str, *values: object) -> Iterator[Any]:
         with self._errors():

@@ -1,7 +1,6 @@
 """This module hashes entrants' files, and starts a new version of an entrant that has changed."""
 
 import hashlib
-import itertools
 import json
 import os
 import re
@@ -12,12 +11,12 @@ from pathlib import Path
 from attrs import asdict, evolve, frozen
 
 from ..commands import SCRIPT_SUFFIXES
+from ..course.submissions import COMMAND_FILE, is_junk
 from ..play.job import Entrant
-from ..submissions import COMMAND_FILE, is_junk
+from .folder import FileNames
 from .store import LeagueStore, Version
 
 _SOURCE_SUFFIXES = {*SCRIPT_SUFFIXES, ".c", ".cpp", ".cs", ".go", ".h", ".java", ".rs"}
-_DEVICES = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)[\d¹²³]")  # reserved on Windows
 
 
 @frozen
@@ -164,6 +163,7 @@ class VersionTracker:
         """Return the entrants by version id. A change starts a new version if the old played."""
         newest = {version.name: version for version in self.versions}
         last_ended, renamed = self._store.last_ended(), []
+        logs = FileNames(version.logs for version in self.versions)
         for entrant in entrants:
             snapshot, old = self._seen[entrant.label], newest.get(entrant.label)
             manifest = None
@@ -171,9 +171,7 @@ class VersionTracker:
                 earlier = Manifest.loads(old.manifest)
                 ended = earlier.ended or last_ended
                 manifest = snapshot.continues(earlier, ended, is_running=False)
-            version = old or Version(
-                len(self.versions), entrant.label, 1, self._log_folder(entrant)
-            )
+            version = old or Version(len(self.versions), entrant.label, 1, logs.take(entrant.label))
             if old and not manifest and old.id in played:
                 version = old._replace(id=len(self.versions), number=old.number + 1)
                 renamed.append(old.id)
@@ -208,12 +206,3 @@ class VersionTracker:
 
     def end(self) -> None:
         self.note_own_files(self._entered, is_end=True)
-
-    def _log_folder(self, entrant: Entrant) -> str:
-        """Return a name for the log folder that is valid and unique on every file system."""
-        name = re.sub(r"[^\w -]", "_", entrant.label[:40]).strip()
-        if not name or _DEVICES.fullmatch(name):
-            name += "_"
-        taken = {version.logs.casefold() for version in self.versions}
-        names = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
-        return next(name for name in names if name.casefold() not in taken)

@@ -13,6 +13,7 @@ from vabanque_protocol.games.base import Options
 from vabanque_protocol.games.record import Record
 
 from ...bots.strategies.budget import THINK_MS
+from ..work import Work
 from .conduct import Conduct
 from .process.executables import is_installed
 
@@ -45,6 +46,7 @@ class Entrant:
     files: tuple[Path, ...] = ()  # files and whole folders
     is_interpreted: bool = False  # its command begins with an installed program, not its own
     problem: str = ""  # why it cannot load, and so plays no game
+    work: Work | None = None  # none for a house bot
 
     @classmethod
     def of_class(

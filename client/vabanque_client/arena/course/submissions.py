@@ -5,10 +5,10 @@ from pathlib import Path
 
 from vabanque_protocol.text import printable
 
-from .commands import BadEntrant, normalized, read_command
-from .entrant_lists import read_text
-from .play.job import Entrant
-from .standings import short_listing
+from ..commands import BadEntrant, normalized, read_command
+from ..entrant_lists import read_text
+from ..play.job import Entrant
+from ..standings import short_listing
 
 BOT_FILE, COMMAND_FILE = "bot.py", "command.txt"
 _JUNK = ("__macosx", "__pycache__", "desktop.ini", "thumbs.db")
