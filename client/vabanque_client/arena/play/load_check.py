@@ -7,10 +7,11 @@ import trio
 from vabanque_protocol.games import GAMES
 
 from .conduct import Conduct, Fault
+from .crashes import STOPPED, crash_in
 from .game import ServerAccess, open_seats
 from .job import LoadProblem, ProblemKind, Task
 from .launcher import Program
-from .process.class_program import NOT_FOUND
+from .process.class_program import LOADED, NOT_FOUND
 
 
 async def load_problem(task: Task, server: Callable[[], ServerAccess]) -> LoadProblem | None:
@@ -42,11 +43,16 @@ async def _load_class(task: Task) -> LoadProblem | None:
     if status == NOT_FOUND:
         kind = ProblemKind.MISTYPED if entrant.class_name else ProblemKind.CANNOT_LOAD
         return LoadProblem(kind, conduct.error_output.rpartition("\n")[2])
-    if status == 1 and conduct.error_output:
-        return LoadProblem(ProblemKind.CANNOT_LOAD, conduct.error_output.strip("\n"))
-    return _cannot_load(conduct, f"it exited with status {status}") if status else None
+    if status == LOADED:
+        return None
+    output, crash = conduct.error_output.strip("\n"), crash_in(conduct.error_output)
+    if status == 1 and crash and crash.place and output.endswith(crash.cause):
+        return LoadProblem(ProblemKind.CANNOT_LOAD, output)
+    return _cannot_load(conduct, f"it exited with status {status}")
 
 
 def _cannot_load(conduct: Conduct, cause: str) -> LoadProblem:
     sentence = f"{cause[0].upper()}{cause[1:].rstrip('.')}."
+    if (crash := crash_in(conduct.error_output)) and crash.cause != STOPPED:
+        sentence += f" It said: {crash.cause}"
     return LoadProblem(ProblemKind.CANNOT_LOAD, f"{conduct.error_output}\n{sentence}".strip("\n"))

@@ -10,7 +10,8 @@ from pathlib import Path
 from ....bots import launch, loading
 from . import stacks
 
-NOT_FOUND = 66  # the exit status for a file or class that is not there
+# These exit statuses tell how the loading went. A bot that gives up may well exit with 0.
+LOADED, NOT_FOUND = 86, 66
 
 
 def main(file: str, name: str, *where: str) -> None:
@@ -22,7 +23,7 @@ def main(file: str, name: str, *where: str) -> None:
             [address, "--room", room, "--seat", seat, f"--strategy={file}:{name}"], quiet=True
         )
         return
-    status = 0
+    status = LOADED
     try:
         loading.policy_of(loading.load(Path(file), name))
     except (loading.NoSuchBot, loading.BotCrashed) as error:

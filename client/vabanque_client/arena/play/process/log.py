@@ -8,8 +8,11 @@ from typing import NamedTuple
 
 from vabanque_protocol.text import printable
 
+from ..crashes import STOPPED, traceback_in
+
 END_SIZE = 32 * 1024  # the bytes kept of the start, and of the end
-_ERROR_BYTES, _ERROR_LINES, _ERROR_WIDTH = 16 * 1024, 20, 300
+_ERROR_BYTES = 256 * 1024  # enough for the 1,024 frames of Java's stack overflow
+_ERROR_LINES, _ERROR_WIDTH, _PRINTED_LINES = 20, 300, 10
 _FRAME = re.compile(r'^  File "(.*)", line (\d+) in (.*)$', re.MULTILINE)
 _OURS = re.compile(r"^<frozen|[/\\](trio|vabanque_client|importlib)[/\\]|runpy\.py$")
 
@@ -33,14 +36,20 @@ class OutputLog:
         self._kept = self._tail_bytes = 0
         self._is_cut = False
         self._errors = bytearray()
+        self._printed = _Piece("", b"")  # the end of its standard output, since the last turn
+        self._printed_last = False
 
     def add(self, data: bytes, is_error: bool) -> None:
         self.written += len(data)
+        mark = f"[{self.moment}, stderr]" if is_error else f"[{self.moment}]"
+        self._printed_last = not is_error
         if is_error:
             self._errors += data
             del self._errors[:-_ERROR_BYTES]
+        else:
+            earlier = self._printed.data if self._printed.mark == mark else b""
+            self._printed = _Piece(mark, (earlier + data)[-END_SIZE:])
         # Buffer a partial line, so that the other stream cannot cut it in two.
-        mark = f"[{self.moment}, stderr]" if is_error else f"[{self.moment}]"
         begun = self._unended.pop(is_error, None)
         if begun and begun.mark == mark:
             data = begun.data + data
@@ -74,7 +83,7 @@ class OutputLog:
             lines = [f'  File "{file}", line {line}, in {name}\n' for file, line, name in frames]
             if not self._errors.endswith(b"\n") and self._errors:
                 self.add(b"\n", is_error=True)
-            heading = "It was stopped here (most recent call last):\n"
+            heading = f"{STOPPED} (most recent call last):\n"
             self.add("".join([heading, *reversed(lines)]).encode(), is_error=True)
 
     def text(self) -> str:
@@ -90,7 +99,18 @@ class OutputLog:
         return f"{head[:END_SIZE].rstrip()}\n{gap}\n{tail[-END_SIZE:]}"
 
     def error_output(self) -> str:
-        lines = _lines(bytes(self._errors))[-_ERROR_LINES:]
+        """Return the end of its stderr, and what else it printed just before it failed."""
+        errors = [line[:_ERROR_WIDTH] for line in _lines(bytes(self._errors))]
+        crash = traceback_in(errors)
+        whole = crash.traceback.splitlines() if crash else []
+        if len(whole) > 2 * _ERROR_LINES + 1:  # some languages put the cause first, and some last
+            gap = f"  [{len(whole) - 2 * _ERROR_LINES:,} lines are left out here]"
+            errors = [*whole[:_ERROR_LINES], gap, *whole[-_ERROR_LINES:]]
+        else:
+            errors = errors[-max(_ERROR_LINES, len(whole)) :]
+        is_fresh = self._printed.mark == f"[{self.moment}]" != "[end]"
+        printed = _lines(self._printed.data)[-_PRINTED_LINES:] if is_fresh else []
+        lines = errors + printed if self._printed_last and not crash else printed + errors
         return "\n".join(line[:_ERROR_WIDTH] for line in lines)
 
 
