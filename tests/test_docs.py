@@ -134,7 +134,7 @@ def test_the_protocols_websocket_bot_plays_with_no_library(server, connect, tmp_
 
 
 def test_the_protocols_bot_takes_an_invitation(server):
-    plain, tls = blocks(PROTOCOL, "python")
+    plain, tls = blocks(PROTOCOL, "python")[:2]
     source, replaced = re.subn(r"(?m)^host, .*\nserver = .*\n", tls, plain)
     assert replaced == 1
     start, invitation = [sys.executable, "-c", source], f"vabanque://{server.address}#"

@@ -56,6 +56,15 @@ TOURNAMENT_ROUNDS = 20
 TOURNAMENTS_FOLLOWED = 20
 TOURNAMENTS_LISTED = 50
 TITLE_CHARACTERS = 40
+PROGRAMS_LISTED = 100
+
+# A standing bot's default terms, and the most that it may ask for.
+LEAST_TURN_MS = 1000
+AT_ONCE = 12
+SHARE = 3
+MOST_AT_ONCE = 100
+STANDING_SEATS = 200  # idle games included; it is below `ROOMS_PER_PLAYER`
+SEATS_PER_ADDRESS = 2  # times `at_once`, idle games included
 
 # Each per-address limit leaves room for a class of 300 behind one address.
 ROOMS = Quota(50_000, 1_000)
@@ -78,6 +87,10 @@ FIRST_TRIES = Rate(3, 1 / 60)  # a player's wrong passwords that have an allowan
 CHAT_LINES = Rate(20, 2)
 ROOM_PUSHES = Rate(100, 5)
 TOURNAMENT_PUSHES = Rate(20, 2)
+RATED_MEETINGS = Rate(20, 20 / DAY)  # in which one member can gain from one standing bot
+LADDER_INVITATIONS = Rate(30, 1 / 600)  # from one standing bot to another
+LADDER_ROOMS = Rate(10, 1)
+OWN_LADDER_ROOMS = Rate(3, 1 / 5)
 
 HELLO_TIME = 10
 FRAME_TIME = 10
@@ -104,4 +117,6 @@ GAME_DAYS = 30
 MEMBER_DAYS = 30
 LINK_TIME = 10 * 60
 REMATCH_HOLD = 120
+INVITATION_TIME = 120
+IDLE_AFTER = 20
 REMOVED_TIME = 60

@@ -55,6 +55,7 @@ from .rooms.lobby import Lobby
 from .rooms.room_quota import RoomQuota
 from .rooms.services import RoomServices
 from .settings import Settings
+from .standing.registry import StandingBots
 from .storage.calendar import Calendar
 from .storage.club import ClubStore
 from .storage.store import Store
@@ -95,7 +96,8 @@ class App:
         members = Members(settings.members, store, clock, calendar)
         self.players = players = Players(store, members)
         rng = rng or SystemRandom()  # deals and late players' moves must be beyond any guess
-        sanctions, results = Sanctions(store, clock), Results(club, members, clock, rng)
+        sanctions = Sanctions(store, clock)
+        results = Results(club, members, clock, rng, limiters.new(limits.RATED_MEETINGS))
 
         self.house_bots = house_bots = HouseBots(settings.house_bots, outbox, self._bot_news.set)
         archive, watchers = Archive(store, scheduler), CountQuota("watchers", settings.watchers)
@@ -133,7 +135,8 @@ class App:
             tournaments, lobby, players, house_bots, scheduler, clock, calendar, rng
         )
         rounds.restore()
-        organising = Organising(tournaments, rounds, lobby, players, members)
+        organising = Organising(tournaments, rounds, lobby, players, members, rng)
+        standing = StandingBots(players, lobby, tournaments, results, clock, outbox, limiters)
 
         guesses = GuessLimiter(limiters)
         screening = Screening(settings, players, members, sanctions, house_bots, guesses)
@@ -147,6 +150,7 @@ class App:
             house_bots,
             lobby,
             tournaments,
+            standing,
             CountQuota("screens", limits.SCREENS),
             tokens,
             identity.fingerprint,
@@ -158,15 +162,28 @@ class App:
         self.adviser = adviser = Adviser(outbox, self._advice_news.set)
         forgetting = Forgetting(store, club, clock, scheduler, sanctions, history, lobby, adviser)
         forgetting.resume()
-        rooms = RoomRequests(outbox, players, house_bots, lobby, locks, watchers, organising)
+        rooms = RoomRequests(
+            outbox, players, house_bots, lobby, locks, watchers, organising, standing
+        )
         self.routes = routes(
             admission,
             rooms,
             AdviceRequests(outbox, lobby, rooms, adviser, uploads),
-            SocialRequests(outbox, players, sanctions, lobby, tournaments, chat_by_player, chat),
+            SocialRequests(
+                outbox,
+                players,
+                sanctions,
+                lobby,
+                tournaments,
+                organising,
+                standing,
+                results,
+                chat_by_player,
+                chat,
+            ),
             ClubRequests(outbox, players, members, lobby, club, history),
             TournamentRequests(
-                outbox, players, calendar, locks, lobby, tournaments, rounds, organising, rng
+                outbox, players, calendar, locks, lobby, tournaments, rounds, organising
             ),
             AdminRequests(
                 outbox,

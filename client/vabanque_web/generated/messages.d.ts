@@ -9,6 +9,7 @@ export interface Welcome {
   fingerprint?: string | undefined;
   member: boolean;
   url?: string | undefined;
+  standing?: boolean | undefined;
 }
 export interface SeatInfo {
   seat: number;
@@ -318,6 +319,18 @@ export interface Watchers {
   names: Array<string>;
   total: number;
 }
+export interface ProgramRow {
+  name: string;
+  rating: number;
+  games: number;
+  provisional: boolean;
+  declines?: string | undefined;
+}
+export interface ProgramList {
+  type: "program_list";
+  programs: Array<ProgramRow>;
+  house: Array<ProgramRow>;
+}
 export interface TableInfo {
   room: string;
   names: Array<string>;
@@ -375,9 +388,17 @@ export interface TournamentInvitation {
   game: string;
   name: string;
 }
-export type Message = Welcome | Joined | Ok | Pong | Error | RoomList | RecordReply | Update | YourTurn | GameOver | RoomInfo | LobbyChange | Chat | Notice | Heartbeat | LinkCode | StandingsReply | HistoryReply | ResultReply | PlayerReply | WhoReply | AdminReply | ReplayReply | HintPush | ReviewPush | ReviewProgress | LobbyChat | Invited | Announcement | Watchers | TournamentInfo | TournamentList | TournamentInvitation;
+export interface Terms {
+  games: Array<string>;
+  players: Array<number>;
+  least_turn_ms: number;
+  at_once: number;
+  share: number;
+  ladder_ms?: number | undefined;
+}
+export type Message = Welcome | Joined | Ok | Pong | Error | RoomList | RecordReply | Update | YourTurn | GameOver | RoomInfo | LobbyChange | Chat | Notice | Heartbeat | LinkCode | StandingsReply | HistoryReply | ResultReply | PlayerReply | WhoReply | AdminReply | ReplayReply | HintPush | ReviewPush | ReviewProgress | LobbyChat | Invited | Announcement | Watchers | ProgramList | TournamentInfo | TournamentList | TournamentInvitation;
 export interface Requests {
-  hello: { name: string; protocol?: number; token?: string; password?: string; updates?: boolean; link?: string; social?: boolean; program?: boolean; tournaments?: boolean; screen?: boolean; };
+  hello: { name: string; protocol?: number; token?: string; password?: string; updates?: boolean; link?: string; social?: boolean; program?: boolean; tournaments?: boolean; screen?: boolean; stand?: Terms | undefined; };
   create: { game: string; players: number; options?: Record<string, any>; turn_ms?: number; password?: string; sit?: boolean; rated?: boolean; creator_starts?: boolean; pausable?: boolean; };
   join: { room: string; seat?: number | undefined; password?: string; };
   play: { game: string; players: number; options?: Record<string, any>; };
@@ -402,7 +423,7 @@ export interface Requests {
   replay_record: { text: string; piece?: number; more?: boolean; };
   register: {  };
   link: { qr_prefix?: string; };
-  standings: { game: string; season?: number | undefined; start?: number; provisional?: boolean | undefined; };
+  standings: { game: string; season?: number | undefined; start?: number; provisional?: boolean | undefined; program?: boolean | undefined; };
   history: { name?: string | undefined; before?: string | undefined; };
   get_result: { room: string; };
   get_player: { name: string; };
@@ -422,4 +443,5 @@ export interface Requests {
   remove_entrant: { tournament: string; name: string; };
   give_place: { tournament: string; name: string; to: string; };
   finish_game: { room: string; };
+  list_programs: { game: string; room?: string | undefined; tournament?: string | undefined; };
 }

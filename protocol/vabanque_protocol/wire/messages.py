@@ -69,6 +69,7 @@ class Welcome(Message):
     fingerprint: str | None = None
     member: bool = False
     url: str | None = None
+    standing: bool | None = None
 
 
 @value_class
@@ -467,6 +468,26 @@ class WhoReply(Message):
 
 
 @value_class
+class ProgramRow:
+    """This is a standing bot or a house strategy, with its rating in one game."""
+
+    name: str
+    rating: int
+    games: int
+    provisional: bool
+    declines: str | None = None
+
+
+@value_class
+class ProgramList(Message):
+    """This reply to `list_programs` lists the bots that a player can pick."""
+
+    type = "program_list"
+    programs: list[ProgramRow]
+    house: list[ProgramRow]
+
+
+@value_class
 class AdminReply(Message):
     """This reply to `admin` holds the command's output as text."""
 
@@ -602,7 +623,7 @@ MESSAGES: dict[str, type[Message]] = {
         *(Update, YourTurn, GameOver, RoomInfo, LobbyChange, Chat, Notice, Heartbeat),
         *(LinkCode, StandingsReply, HistoryReply, ResultReply, PlayerReply, WhoReply, AdminReply),
         *(ReplayReply, HintPush, ReviewPush, ReviewProgress),
-        *(LobbyChat, Invited, Announcement, Watchers),
+        *(LobbyChat, Invited, Announcement, Watchers, ProgramList),
         *(TournamentInfo, TournamentList, TournamentInvitation),
     )
 }

@@ -7,8 +7,9 @@ from attrs import Factory, field
 
 from .. import PROTOCOL, STRATEGIES, limits
 from ..errors import Code, Refusal, bad_request
+from ..games import GAMES
 from ..text import listing, quote
-from ..validation import Map, RequestId, between, line, one_of, structure, wrong
+from ..validation import Check, Map, RequestId, between, line, one_of, structure, wrong
 from .framing import Sendable
 from .value import value_class
 
@@ -50,6 +51,25 @@ Secret = Annotated[str, _secret]
 Strategy = Annotated[str, lambda name, value: one_of(name, value, STRATEGIES)]
 
 
+def _from(least: int, most: int = limits.INTEGER) -> Check:
+    return lambda name, value: between(name, value, least, most)
+
+
+_SIZES = [size for game in GAMES.values() for size in game.player_counts]
+
+
+@value_class
+class Terms:
+    """The terms say which invitations a standing bot takes. An empty list allows all."""
+
+    games: list[Annotated[str, lambda name, value: one_of(name, value, [*GAMES])]] = Factory(list)
+    players: list[Annotated[int, _from(min(_SIZES), max(_SIZES))]] = Factory(list)
+    least_turn_ms: Annotated[int, _from(0)] = limits.LEAST_TURN_MS
+    at_once: Annotated[int, _from(1, limits.MOST_AT_ONCE)] = limits.AT_ONCE
+    share: Annotated[int, _from(1, limits.MOST_AT_ONCE)] = limits.SHARE
+    ladder_ms: Annotated[int, _from(0)] | None = None
+
+
 class Request(Sendable):
     """This is the base class of all requests. A field's annotation is also its validation."""
 
@@ -71,6 +91,7 @@ class Hello(Request):
     program: bool = False
     tournaments: bool = False
     screen: bool = False
+    stand: Terms | None = None
 
 
 @value_class
@@ -304,6 +325,7 @@ class Standings(Request):
     season: int | None = None
     start: int = 0
     provisional: bool | None = None
+    program: bool | None = None
 
 
 @value_class
@@ -357,19 +379,29 @@ class Invite(Request):
 
 
 @value_class
+class ListPrograms(Request):
+    """This request asks which standing bots are on, and whether they would come to a place."""
+
+    type = "list_programs"
+    game: str
+    room: RoomCode | None = None
+    tournament: RoomCode | None = None
+
+
+@value_class
 class CreateTournament(Request):
     """This request opens a tournament, with its sender as the organiser."""
 
     type = "create_tournament"
     game: str
-    rounds: Annotated[int, lambda name, value: between(name, value, 1, limits.TOURNAMENT_ROUNDS)]
+    rounds: Annotated[int, _from(1, limits.TOURNAMENT_ROUNDS)]
     players: int = 4
     final: bool = False
     name: Annotated[str, line(limits.TITLE_CHARACTERS)] | None = None
     options: Map = Factory(dict)
     turn_ms: Annotated[int, _clock] = 0
     rated: bool = True
-    break_ms: Annotated[int, lambda name, value: between(name, value, 0, 1000 * limits.DAY)] = 0
+    break_ms: Annotated[int, _from(0, 1000 * limits.DAY)] = 0
     password: Secret = field(default="", repr=False)
 
 
@@ -487,7 +519,7 @@ REQUESTS: dict[str, type[Request]] = {
         *(Register, Link, Standings, History, GetResult, GetPlayer, Who, LobbySay, Invite, Admin),
         *(CreateTournament, JoinTournament, LeaveTournament, WatchTournament, ListTournaments),
         *(StartRound, AddRound, FinishTournament, PauseTournament),
-        *(RemoveEntrant, GivePlace, FinishGame),
+        *(RemoveEntrant, GivePlace, FinishGame, ListPrograms),
     )
 }
 

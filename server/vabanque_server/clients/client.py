@@ -8,6 +8,7 @@ from typing import Protocol
 from vabanque_protocol.validation import Map
 from vabanque_protocol.wire.framing import FrameReader
 from vabanque_protocol.wire.pushes import Splice
+from vabanque_protocol.wire.requests import Terms
 
 
 class MessageReader(Protocol):
@@ -46,6 +47,7 @@ class Client(ABC):
         "rooms",
         "social",
         "splice",
+        "terms",
         "tournaments",
         "transcode",
         "unreadable",
@@ -67,6 +69,7 @@ class Client(ABC):
         self.is_host = False
         self.is_screen = False  # it only watches, and is nobody
         self.tournaments = False  # whether it has asked for invitations to those
+        self.terms: Terms | None = None  # of a standing bot
         self.updates = True
         self.social = False  # whether it has asked for lobby chat and the like
         self.rooms: set[str] = set()  # the codes of those that it is subscribed to

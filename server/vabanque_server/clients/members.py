@@ -32,6 +32,7 @@ class Member:
     registered: float  # by the calendar
     has_played: bool
     is_program: bool = False  # a program has connected as them, which cannot be taken back
+    stands: bool = False  # their last `hello` was a standing bot's; not stored
 
 
 class Members:
@@ -77,13 +78,17 @@ class Members:
         """Return the id of the player to whom a token belongs."""
         return self._owners.get(token_hash, token_hash)
 
-    def register(self, identity: str, name: str, address: str | None) -> None:
-        """Add a member, or raise `Refusal` at a limit."""
+    def check_space(self, address: str | None) -> None:
+        """Raise `Refusal` unless the address may register one more member."""
         if address and self._recent[address] >= self._quota.per_address:
             what = f"new members in {limits.MEMBER_DAYS} days"
             raise address_at_limit(self._quota.per_address, what)
         if len(self) >= self._quota.total:
             raise server_at_limit(self._quota.total, "members")
+
+    def register(self, identity: str, name: str, address: str | None) -> None:
+        """Add a member, or raise `Refusal` at a limit."""
+        self.check_space(address)
         member = Member(identity, name, address, self._calendar.now(), has_played=False)
         self._enter(member)
         self._save(member)

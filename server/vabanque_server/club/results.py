@@ -6,12 +6,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from random import Random
 
+from attrs import evolve
+
 from vabanque_protocol.games import GAMES, Setup
 from vabanque_protocol.games.match import Match, Outcome
 
 from ..clients.members import Members
 from ..clients.names import seat_names
 from ..clock import Clock
+from ..rate_limit import Limiter
 from ..storage.club import ClubStore, Standing
 from ..storage.errors import StoreError
 from ..storage.schema import BOT_PREFIX, GameResult, SavedChange, SavedRoom
@@ -27,12 +30,25 @@ class Results:
     It caches this season's ratings, since two games may end in one commit.
     """
 
-    def __init__(self, club: ClubStore, members: Members, clock: Clock, rng: Random) -> None:
+    def __init__(
+        self, club: ClubStore, members: Members, clock: Clock, rng: Random, meetings: Limiter
+    ) -> None:
         self._club = club
         self._members = members
         self._clock = clock
         self._rng = rng
+        self._meetings = meetings  # by standing bot and member
         self._standings = club.all_standings()
+
+    def standing(self, game: str, key: str) -> Standing:
+        return self._standings.get((game, key), _NEWCOMER)
+
+    def may_gain_from(self, bot: str, member: str) -> bool:
+        """Tell whether a member has rated games with a standing bot left for today."""
+        return self._meetings.allows((bot, member))
+
+    def is_ladder_game(self, creator: str | None, tournament: str | None) -> bool:
+        return tournament is None and self._stands(creator)
 
     def record(self, code: str, room: SavedRoom, match: Match, is_void: bool) -> None:
         """Store an ended game's result. A void game changes no rating, like an unrated one."""
@@ -73,7 +89,8 @@ class Results:
 
     def _rate(self, number: int, room: SavedRoom, match: Match) -> list[SavedChange]:
         found = entries(room, match, lambda key: self._members.find(key) is not None)
-        before = {entry: self._standings.get((room.game, entry.key), _NEWCOMER) for entry in found}
+        found = [self._within_share(entry, found, room) for entry in found]
+        before = {entry: self.standing(room.game, entry.key) for entry in found}
         skills = {entry: Skill(old.mu, old.sigma) for entry, old in before.items()}
         setup, outcome = Setup.of(room.game, room.players, room.options), match.outcome
         changes, holders = [], [seat.player for seat in room.seats]
@@ -94,6 +111,19 @@ class Results:
         if not match.to_move:
             self._add_meetings(found, outcome.scores)
         return sorted(changes, key=lambda change: change.seat)
+
+    def _within_share(self, entry: Entry, table: list[Entry], room: SavedRoom) -> Entry:
+        """Withhold the gain of a member who meets one standing bot too often, however they met."""
+        is_climbing = self._stands(entry.key) and self.is_ladder_game(room.creator, room.tournament)
+        if is_climbing or entry.key.startswith(BOT_PREFIX):
+            return entry
+        bots = [other.key for other in table if other is not entry and self._stands(other.key)]
+        allowed = [self._meetings.spend((bot, entry.key)) for bot in bots]
+        return entry if all(allowed) else evolve(entry, may_gain=False)
+
+    def _stands(self, key: str | None) -> bool:
+        member = self._members.find(key)
+        return member is not None and member.stands
 
     def _add_meetings(self, found: list[Entry], scores: list[int]) -> None:
         best = {

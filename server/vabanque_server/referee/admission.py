@@ -15,13 +15,14 @@ from ..clients.client import Client
 from ..clients.members import Members
 from ..clients.names import HOST
 from ..clients.outbox import Outbox
-from ..clients.players import Players, token_hash
+from ..clients.players import Player, Players, token_hash
 from ..clock import Clock
 from ..quota import CountQuota, RateQuota
 from ..rooms.house_bots import HouseBots
 from ..rooms.lobby import Lobby
 from ..rooms.seats import BotToken
 from ..settings import Settings
+from ..standing.registry import StandingBots
 from ..tournaments.registry import Tournaments
 from .newcomers import Newcomers
 from .screening import full, is_host_key
@@ -46,6 +47,7 @@ class Admission:
     _house_bots: HouseBots
     _lobby: Lobby
     _tournaments: Tournaments
+    _standing: StandingBots
     _screens: CountQuota
     _new_tokens: RateQuota
     _fingerprint: str
@@ -111,6 +113,7 @@ class Admission:
         player = self._players.find(client.player_id)
         if player and player.client is client:
             log.info("%s disconnected", isolate(player.name))
+            self._standing.disconnected(player)
             self._players.go_offline(player)
         bot_token = self._house_bots.tokens.get(client.bot_token or "")
         if bot_token and bot_token.client is client:
@@ -121,6 +124,8 @@ class Admission:
     def _greet_player(self, client: Client, hello: Hello, request_id: RequestId | None) -> None:
         self._check_space_at_address(client, hello)
         token = hello.token
+        if hello.stand and not (hello.link or self._members.find(self._players.id_of(token))):
+            self._members.check_space(client.address)
         if hello.link or not token:
             self._new_tokens.spend(client.address)
             token = self._players.new_token()
@@ -134,8 +139,11 @@ class Admission:
         if client.address:
             self._players_at.setdefault(client.address, set()).add(client)
         self._players.go_online(player, client, hello.name)
-        self._players.mark(player, hello.program)
-        player.in_browser = client.is_websocket and not hello.program
+        self._note_terms(client, player, hello)
+        is_program = hello.program or hello.stand is not None
+        self._players.mark(player, is_program)
+        self._standing.connected(player)
+        player.in_browser = client.is_websocket and not is_program
         log.info("%s connected from %s", isolate(player.name), client.address or "this machine")
         is_member = self._members.find(player.id) is not None
         renamed = player.name != hello.name and not is_member
@@ -149,12 +157,21 @@ class Admission:
             self._fingerprint,
             is_member,
             self._settings.page_url,
+            True if client.terms else None,
         )
         self._outbox.send(client, welcome.encode(request_id))
         self._lobby.resume(client, codes)
         self._tournaments.resume(client, player)
         if older:
             self.dismiss(older, _replaced(), client)
+
+    def _note_terms(self, client: Client, player: Player, hello: Hello) -> None:
+        """Make whoever asks a member and a standing bot, unless the name is someone else's."""
+        if hello.stand and not self._members.find(player.id) and player.name == hello.name:
+            self._members.register(player.id, player.name, client.address)
+            log.info("%s is now a member", isolate(player.name))
+        if member := self._members.find(player.id):
+            client.terms, member.stands = hello.stand, hello.stand is not None
 
     def _greet_screen(self, client: Client, hello: Hello, request_id: RequestId | None) -> None:
         self._screens.check(client.address)

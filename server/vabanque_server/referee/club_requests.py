@@ -19,7 +19,7 @@ from ..clients.outbox import Outbox
 from ..clients.players import Players, no_such_player
 from ..rooms.history import GameHistory
 from ..rooms.lobby import Lobby
-from ..storage.club import ClubStore, Standing
+from ..storage.club import ClubStore, Only, Standing
 from ..storage.schema import BOT_PREFIX
 
 log = logging.getLogger(__name__)
@@ -71,6 +71,7 @@ class ClubRequests:
         if request.season is not None:
             season = between("season", request.season, 1, club.season)
         start = between("start", request.start, 0, limits.INTEGER)
+        only = Only(request.provisional, request.program)
         rows = [
             messages.StandingsRow(
                 name=self._name_of(key),
@@ -81,11 +82,9 @@ class ClubRequests:
                 bot=True if key.startswith(BOT_PREFIX) else None,
                 program=self._is_program(key) or None,
             )
-            for key, row in club.standings(
-                season, game, start, limits.STANDINGS_ROWS, request.provisional
-            )
+            for key, row in club.standings(season, game, start, limits.STANDINGS_ROWS, only)
         ]
-        total = club.count_above(season, game, request.provisional)
+        total = club.count_above(season, game, only)
         reply = messages.StandingsReply(game, season, club.season, total, rows)
         self._outbox.send(client, reply.encode(request_id))
 
@@ -130,7 +129,7 @@ class ClubRequests:
 
     def _place(self, game: str, row: Standing) -> int:
         """Return a rating's place. No provisional rating ranks above an established one."""
-        among = None if row.games < limits.PROVISIONAL_GAMES else False
+        among = Only(provisional=None if row.games < limits.PROVISIONAL_GAMES else False)
         return self._club.count_above(self._club.season, game, among, row.rating) + 1
 
     def _is_program(self, key: str) -> bool:

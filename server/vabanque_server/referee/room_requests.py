@@ -29,6 +29,7 @@ from ..rooms.house_bots import HouseBots
 from ..rooms.lobby import Lobby
 from ..rooms.room import Room
 from ..rooms.seats import Hold
+from ..standing.registry import StandingBots
 from ..storage.schema import NOBODY
 from ..tournaments.organising import Organising
 from .freeing import check_may_free
@@ -53,6 +54,7 @@ class RoomRequests:
     _locks: RoomLocks
     _watchers: CountQuota
     _organising: Organising
+    _standing: StandingBots
 
     def move(self, client: Client, request: requests.MakeMove, request_id: Id) -> None:
         self._lobby.find(request.room).move(client, request.step, request.move, request_id)
@@ -65,6 +67,8 @@ class RoomRequests:
         self._make_space_for_room(client)
         self._lobby.make_space(client.address)  # before the password's hash, which is costly
         lock = self._locks.lock_with(client, request.password) if request.password else None
+        if client.terms:
+            self._standing.allow_ladder_room(player)
         config = RoomConfig(
             setup,
             request.turn_ms,
@@ -269,6 +273,7 @@ class RoomRequests:
         room = self._lobby.rematches.get(last.code)
         (room or last).access.check(player.id)
         self._make_space_for_room(client, room)
+        is_first = room is None
         room = room or self._open_rematch(last, client)
         old_place = room.seats[old_seat.number]
         is_free = old_place.is_open and (old_place.hold is None or old_place.hold.id == player.id)
@@ -279,6 +284,8 @@ class RoomRequests:
         room.admit(client, player, seat, request_id)
         if is_news:
             last.announcer.notice("rematch", old_seat.number, player.name, room.code)
+        if is_first:
+            self._standing.follow_rematch(last, room, player)
 
     def _show_on_screen(self, screen: Client, room: Room, request_id: Id) -> None:
         others = screen.rooms - {screen.ended_room, room.code}
@@ -294,6 +301,8 @@ class RoomRequests:
     def _open_rematch(self, last: Room, client: Client) -> Room:
         bots = {seat.number: seat.bot for seat in last.seats if seat.bot and not seat.player}
         self._house_bots.usage.check(client.address, len(bots))
+        if client.terms:
+            self._standing.allow_ladder_room(self._players.of(client))
         config = attrs.evolve(
             last.config,
             creator=client.player_id,
@@ -306,6 +315,8 @@ class RoomRequests:
             room.add_bot(room.seats[number], strategy)
         room.access, room.holds_for_rematch = Access(last.access.kicked), True
         for old in last.seats:
+            if old.is_program:  # it comes at once, or not at all
+                continue
             if old.player and old.player.id not in (NOBODY, *room.access.kicked):
                 room.seats[old.number].hold = Hold(old.player.id, old.player.name)
         return room

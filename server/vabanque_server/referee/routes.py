@@ -79,6 +79,7 @@ def routes(
     add(requests.LobbySay, social.lobby_say, "player")
     add(requests.Invite, social.invite, "player")
     add(requests.Who, social.who, "player")
+    add(requests.ListPrograms, social.list_programs, "player")
     add(requests.Register, club.register, "player")
     add(requests.Link, club.link, "player")
     add(requests.Standings, club.standings, "player")

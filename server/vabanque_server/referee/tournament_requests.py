@@ -2,7 +2,6 @@
 
 import logging
 from functools import partial
-from random import Random
 
 import attrs
 
@@ -17,7 +16,7 @@ from vabanque_protocol.wire.messages import Ok, TournamentList
 from ..clients.background import Postponed, Retry
 from ..clients.client import Client
 from ..clients.outbox import Outbox
-from ..clients.players import Player, Players
+from ..clients.players import Players
 from ..rooms.lobby import Lobby
 from ..storage.calendar import Calendar
 from ..storage.tournaments import Entrant, SavedTournament
@@ -44,7 +43,6 @@ class TournamentRequests:
     _tournaments: Tournaments
     _rounds: Rounds
     _organising: Organising
-    _rng: Random
 
     def create(self, client: Client, request: requests.CreateTournament, request_id: Id) -> None:
         player = self._players.of(client)
@@ -91,8 +89,8 @@ class TournamentRequests:
             self._organising.give_place(tournament, lost, player)
             return
         if entrant is None or entrant.is_out:
-            (entrant or self._enter(tournament, player)).is_out = False
-            self._tournaments.save(tournament)
+            self._organising.check_may_enter(tournament, player)
+            self._organising.enter(tournament, player)
         self._reply_and_follow(client, tournament, request_id)
 
     def leave(self, client: Client, request: requests.LeaveTournament, request_id: Id) -> None:
@@ -174,17 +172,6 @@ class TournamentRequests:
         self._organising.check_may_finish_game(client, room)
         self._outbox.send(client, Ok().encode(request_id))
         self._organising.finish_game(room, self._players.of(client).name)
-
-    def _enter(self, tournament: Tournament, player: Player) -> Entrant:
-        """Add a new entrant, or raise `Refusal`."""
-        saved = tournament.saved
-        if tournament.round >= saved.rounds:
-            raise Refusal(Code.NOT_ALLOWED, "This tournament has no round to come. You can watch.")
-        self._organising.make_space(tournament)
-        lot = self._rng.getrandbits(31)
-        saved.entrants.append(Entrant(player.id, player.name, lot, is_program=player.is_program))
-        self._tournaments.keep_player(tournament, player.id, player.name)
-        return saved.entrants[-1]
 
     def _reply_and_follow(self, client: Client, tournament: Tournament, request_id: Id) -> None:
         self._outbox.send(client, self._tournaments.feed.info(tournament).encode(request_id))

@@ -81,6 +81,10 @@ class Lobby:
             else:
                 self._reopen(room)
 
+    @property
+    def has_space_to_spare(self) -> bool:
+        return self._quota.has_space_to_spare
+
     def make_space(self, address: str | None, count: int = 1) -> None:
         """Make sure that the address may open this many rooms, or raise `Refusal`."""
         self._quota.make_space(address, count)

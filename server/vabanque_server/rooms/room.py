@@ -15,7 +15,7 @@ from vabanque_protocol.games.base import Move
 from vabanque_protocol.games.match import Match
 from vabanque_protocol.text import isolate
 from vabanque_protocol.validation import RequestId
-from vabanque_protocol.wire.messages import Error, Ok, RoomInfo, RoomStatus
+from vabanque_protocol.wire.messages import Error, Notice, Ok, RoomInfo, RoomStatus
 
 from ..clients.client import Client
 from ..clients.players import Player
@@ -248,6 +248,14 @@ class Room:
             self._seating.free(seat, by, self.is_overdue(seat))
         self.settle()
 
+    def release(self, player: Player, notice: Notice) -> None:
+        """Let a player go from their seat, through no fault of theirs."""
+        if player.client:
+            self._unsubscribe(player.client)
+        self.subscribers.tell(notice)
+        self._seating.take_away(self.seats[notice.seat], is_overdue=False)
+        self.settle()
+
     def forget(self, identity: str, name: str) -> None:
         """Erase a player's name. They must have no seat here, unless the room has ended."""
         saved = self._to_save().without(identity, name)
@@ -429,6 +437,7 @@ class Room:
             self.is_matchmaking,
             self.holds_for_rematch,
             self.config.tournament is not None,
+            self.config.pausable,
         )
 
     def _to_save(self) -> SavedRoom:

@@ -18,6 +18,11 @@ class RoomQuota:
         self._store = store
         self._deserted: dict[str | None, dict[str, Room]] = {}
 
+    @property
+    def has_space_to_spare(self) -> bool:
+        """Whether under half of the games that may be kept are there."""
+        return 2 * self._store.games_kept < self._games.total
+
     def make_space(self, address: str | None, count: int = 1) -> None:
         """End a deserted room if a limit is reached. Raise `Refusal` if that is not enough."""
         if address and not self._games_today.allows(address):

@@ -53,6 +53,9 @@ class Seating:
     def free(self, seat: Seat, by: str, is_overdue: bool) -> None:
         log.info("%s: %s freed seat %d", self._code, isolate(by), seat.number)
         self.notice("freed", seat, by)
+        self.take_away(seat, is_overdue)
+
+    def take_away(self, seat: Seat, is_overdue: bool) -> None:
         game = self._turns.game
         stint = self._seats.stints.get(seat.player.id) if seat.player else None
         if game and stint and stint.until is None:

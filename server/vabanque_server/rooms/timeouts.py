@@ -24,6 +24,7 @@ class Situation(NamedTuple):
     is_matchmaking: bool
     holds_for_rematch: bool
     in_tournament: bool  # where others wait for the game, so that bots stand in under a clock too
+    helps_programs: bool  # they get a stand-in under a clock too, though not in the arena
 
 
 class Timeouts:
@@ -143,8 +144,9 @@ class Timeouts:
         return [seat for seat in situation.seats if self._until_missed(situation, seat) <= 0]
 
     def _until_missed(self, situation: Situation, seat: Seat) -> float:
+        despite_clock = situation.in_tournament or (situation.helps_programs and seat.is_program)
         replaceable = situation.is_matchmaking or (
-            situation.mover and (situation.in_tournament or not self._turn_ms)
+            situation.mover and (despite_clock or not self._turn_ms)
         )
         if seat.number not in self._away_since or seat.bot or not replaceable:
             return math.inf

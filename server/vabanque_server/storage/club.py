@@ -8,16 +8,12 @@ from vabanque_protocol.games import GAMES
 from vabanque_protocol.limits import PROVISIONAL_GAMES
 
 from .errors import StoreError, reading
-from .schema import GameResult
+from .schema import BOT_PREFIX, GameResult
 from .store import Store
 
 _NEWEST = 2**62
-# By whether the provisional ratings are wanted, or the established ones, or all.
-_ONLY = {
-    True: f"AND games < {PROVISIONAL_GAMES}",
-    False: f"AND games >= {PROVISIONAL_GAMES}",
-    None: "",
-}
+_IS_PROVISIONAL = f"games < {PROVISIONAL_GAMES}"
+_IS_PROGRAM = f"player GLOB '{BOT_PREFIX}*' OR player IN (SELECT id FROM members WHERE is_program)"
 _LISTED = "IN (SELECT value FROM json_each(?))"
 # It names every season and game, since the indexes begin with those.
 _RATINGS_OF = f"season {_LISTED} AND game {_LISTED} AND player {_LISTED}"
@@ -31,6 +27,17 @@ class Standing(NamedTuple):
     rating: int
     games: int
     wins: int
+
+
+class Only(NamedTuple):
+    """This filter keeps the standings to one kind of row, or to the rest. None keeps both."""
+
+    provisional: bool | None = None
+    program: bool | None = None  # the house's strategies count as programs
+
+    def sql(self) -> str:
+        tests = zip(self, (_IS_PROVISIONAL, _IS_PROGRAM), strict=True)
+        return " ".join(f"AND ({test}) = {want:d}" for want, test in tests if want is not None)
 
 
 class ClubStore:
@@ -105,10 +112,10 @@ class ClubStore:
         return {(game, player): Standing(*rest) for _, game, player, *rest in rows}
 
     def standings(
-        self, season: int, game: str, start: int, count: int, provisional: bool | None = None
+        self, season: int, game: str, start: int, count: int, only: Only
     ) -> list[tuple[str, Standing]]:
         query = (
-            f"SELECT * FROM ratings WHERE season = ? AND game = ? {_ONLY[provisional]} "
+            f"SELECT * FROM ratings WHERE season = ? AND game = ? {only.sql()} "
             "ORDER BY rating DESC, player LIMIT ? OFFSET ?"
         )
         rows = self._store.rows(query, season, game, count, start)
@@ -119,11 +126,9 @@ class ClubStore:
         rows = self._store.rows(query, self.season, game, player)
         return Standing(*rows[0][3:]) if rows else None
 
-    def count_above(
-        self, season: int, game: str, provisional: bool | None, rating: int = -_NEWEST
-    ) -> int:
+    def count_above(self, season: int, game: str, only: Only, rating: int = -_NEWEST) -> int:
         query = "SELECT count(*) FROM ratings WHERE season = ? AND game = ? AND rating > ?"
-        return int(self._store.rows(f"{query} {_ONLY[provisional]}", season, game, rating)[0][0])
+        return int(self._store.rows(f"{query} {only.sql()}", season, game, rating)[0][0])
 
     def last_ratings(self, game: str, player: str, count: int) -> list[int]:
         """Return a player's latest ratings, oldest first."""

@@ -7,6 +7,7 @@ None of it takes a game out of the standings. A seat keeps its points, whoever f
 import logging
 from collections.abc import Callable
 from functools import partial
+from random import Random
 
 import attrs
 
@@ -37,6 +38,25 @@ class Organising:
     _lobby: Lobby
     _players: Players
     _members: Members
+    _rng: Random
+
+    def check_may_enter(self, tournament: Tournament, player: Player) -> None:
+        if tournament.entrant(player.id):
+            return
+        if tournament.round >= tournament.saved.rounds:
+            raise _not_allowed("This tournament has no round to come. You can watch.")
+        self._make_space(tournament)
+
+    def enter(self, tournament: Tournament, player: Player) -> None:
+        """Put a player in for the next round, as a new entrant if they have no place yet."""
+        if entrant := tournament.entrant(player.id):
+            entrant.is_out = False
+        else:
+            lot = self._rng.getrandbits(31)
+            entrant = Entrant(player.id, player.name, lot, is_program=player.is_program)
+            tournament.saved.entrants.append(entrant)
+            self._tournaments.keep_player(tournament, player.id, player.name)
+        self._tournaments.save(tournament)
 
     def sit_out(self, tournament: Tournament, player: str | None) -> None:
         entrant = tournament.entrant(player)
@@ -58,7 +78,7 @@ class Organising:
         if found := self._seat_of(tournament, entrant):
             self._lobby.kick(found[0], player, saved.organiser_name)
 
-    def make_space(self, tournament: Tournament) -> None:
+    def _make_space(self, tournament: Tournament) -> None:
         """Drop a removed entrant who had no seat, if the tournament is full. Raises `Refusal`."""
         saved = tournament.saved
         if len(saved.entrants) < limits.ENTRANTS:
