@@ -3,12 +3,14 @@
 With atheris: `uv run --with atheris python -m tests.fuzzing TARGET -max_total_time=600`.
 """
 
+import io
 import json
 import ssl
 import sys
 import tempfile
+import zipfile
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath, PureWindowsPath
 from random import Random
 
 import msgpack
@@ -24,7 +26,13 @@ if __name__ == "__main__":
 from tests.helpers.processes import SITE
 from tests.helpers.terminal import RoomUI, turns_of
 from vabanque_client.arena import commands
+from vabanque_client.arena.course import names
+from vabanque_client.arena.course.roster import parse_roster
+from vabanque_client.arena.course.students import students_of
 from vabanque_client.arena.entrant_lists import parse_list
+from vabanque_client.arena.entrants import read_entrants
+from vabanque_client.arena.league.folder import FileNames
+from vabanque_client.arena.work import Work
 from vabanque_client.files import NotText, decode
 from vabanque_client.terminal.errors import UserError
 from vabanque_client.terminal.screens.found import describe_server
@@ -187,6 +195,48 @@ def entrant_lists(data):
                 assert len("".join(words)) <= len(listed.text)
 
 
+def upload_names(data):
+    name = data.decode(errors="surrogateescape")
+    upload = names.parse_upload(name)
+    if upload:
+        assert upload.work.name and not has_control(upload.work.name + upload.work.id)
+        page = FileNames().take(upload.work.name, upload.work.id)
+        assert names.safe_parts(page, windows=True) == (page,) and len(page.encode()) < 240
+    for path in (name, upload.file if upload else ""):
+        for top in (PurePosixPath("/top"), PureWindowsPath("C:/top")):
+            parts = names.safe_parts(path, windows=isinstance(top, PureWindowsPath))
+            assert top.joinpath(*parts).parts == (*top.parts, *parts) and ".." not in parts
+
+
+def downloads(data):
+    with tempfile.TemporaryDirectory() as folder:
+        path, scratch = Path(folder, "a.zip"), Path(folder, "scratch")
+        path.write_bytes(data)
+        with suppress(commands.BadEntrant):
+            for entrant in read_entrants([str(path)], lambda note: None, scratch=scratch):
+                assert not has_control(entrant.label + entrant.problem)
+        assert set(Path(folder).iterdir()) <= {path, scratch}
+        assert all(each.is_dir() for each in scratch.glob("*"))
+
+
+def rosters(data):
+    with suppress(commands.BadEntrant, NotText):
+        roster = parse_roster(decode(data))
+        works = {"a": Work("Ann Lee", "Moodle", "12"), "hw-al": Work("hw-al")}
+        students = students_of(works, roster)
+        assert {student.label for student in students} >= set(works)
+        assert len(students) >= len(roster) > 0
+        assert not any(has_control(student.name + student.id) for student in students)
+
+
+def zipped(files):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content)
+    return data.getvalue()
+
+
 def short_record(path):
     record = json.loads(path.read_text())
     cut = {"moves": record["moves"][:2], "scores": [0, 0, 0], "winners": [], "reason": "abandoned"}
@@ -222,6 +272,21 @@ SEEDS = {
     entrant_lists: [
         b'Class 7\r\nName;Bot\r\n"M\xfcller; Zo\xeb";zoe/bot.py:MyBot\r\n;\r\n',
         b"# all\nAnn,greedy\nme='C:\\a b\\bot.exe' O'Brien \"x y\" {address}\n",
+    ],
+    upload_names: [
+        "Zoë O_Neil_12_assignsubmission_file_../bot.py".encode(),
+        b"NUL_assignsubmission_onlinetext_",
+        b"team_1_LATE_4711_90210_C:\\aux.py/..\\b",
+        b"LATE_anon_a1B2c_text.html",
+    ],
+    downloads: [
+        zipped({"A_1_assignsubmission_file/a.zip": zipped({"../s/bot.py": "hint"})}),
+        zipped({"a_1_2_bot-1.py": "", "b_3_4_..": ""}),
+    ],
+    rosters: [
+        b'Class 7\r\nID;Voller Name\r\nTeilnehmer/in12;"Lee; Ann"\r\n;\r\n',
+        b"Student,ID,SIS User ID\n  Points Possible,,\nZo\xeb,12,x\n",
+        b"identifier,github_username,github_id,name\ns1,al,7,\n",
     ],
     records: [short_record(path) for path in sorted(SAMPLES.glob("record-*.json"))],
 }

@@ -16,7 +16,7 @@ FLAGS = {
     "vabanque-arena": """
         --check --game= --players= --games= --option= --turn-ms= --start-ms= --think-ms= --jobs=
         --league= --compare --csv= --records= --trace
-        --sandbox --memory-mb= --cluster=
+        --sandbox --memory-mb= --cluster= --roster= --anchor= --forbid-house-bots
     """,
     "vabanque-bot": """
         --name= --strategy= --password= --trace --room= --seat= --room-password= --game= --players=

@@ -4,12 +4,11 @@ import argparse
 import os
 import signal
 import sys
+import tempfile
 import threading
-from collections.abc import Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-
-from attrs import evolve
 
 from vabanque_protocol import STRATEGIES, cli_args
 from vabanque_protocol.cli_args import whole
@@ -20,16 +19,20 @@ from vabanque_system import streams
 from vabanque_system.open_files import why_unwritable
 
 from . import commands, comparison, conformance, output
+from .admission import check_pair, loaded, why_no_contest
+from .check_report import CheckReport
 from .commands import BadEntrant
+from .course.labels import with_league_labels
+from .course.roster import RosterRow, read_roster
 from .entrants import check_strategies, read_entrants
 from .league import rules
 from .league.folder import REPORT, check_apart, open_store
+from .league.grading import save_grading
 from .league.store import LeagueError
 from .league.versions import VersionTracker
-from .play.job import ArenaError, Entrant, ProblemKind
-from .play.runner import GameRunner, add_flags, open_runner
+from .play.job import ArenaError, Entrant
+from .play.runner import add_flags, open_runner
 from .run import ResultSink, Run, Tournament
-from .standings import cannot_load
 
 _PLAYERS, _GAMES = 4, 100
 _STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
@@ -37,8 +40,10 @@ _STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
 _EPILOG = f"""\
 An ENTRANT is one of:
   {", ".join(STRATEGIES):40} a built-in strategy
-  FOLDER                                   with bot.py or command.txt; submissions/* is a class
-  FILE.py:CLASS                            a class with move(self, turn)
+  FILE.zip                                 Moodle's or Canvas's download, or one student's work
+  FOLDER                                   such a download unpacked, GitHub Classroom's clones,
+                                           or one student's work; submissions/* is a class
+  FILE.py, FILE.py:CLASS                   a class with move(self, turn)
   "LABEL=COMMAND {{address}} {{room}} {{seat}}"  a program, started for each game
   @FILE                                    entrants, one a line, or a table of Name and Bot
 
@@ -59,6 +64,9 @@ def parser() -> argparse.ArgumentParser:
     add(
         "--league", metavar="DIR", type=_path, help="keep results here, go on from them, and report"
     )
+    add("--roster", metavar="FILE", type=_path, help="the course's list of students, as CSV")
+    add("--anchor", metavar="LABEL", help="hold this entrant's rating at 1500")
+    add("--forbid-house-bots", action="store_true", help="refuse work that uses a built-in bot")
     add("--compare", action="store_true", help="play until the first two entrants are told apart")
     add("--game", metavar="G", type=fold, choices=GAMES, help=listing(GAMES))
     add("--players", metavar="N", type=whole(1), help=f"seats (default: {_PLAYERS})")
@@ -76,16 +84,20 @@ def main() -> None:
     args = command.parse_intermixed_args()
     if not (args.check or args.game or args.league):
         command.error(f"give --game ({listing(GAMES)}), or --check.")
-    if args.check and (args.option or args.csv or args.records or args.league or args.compare):
-        command.error("--check goes without --option, --csv, --records, --league and --compare.")
+    if args.check and (args.records or args.league or args.compare):
+        command.error("--check goes without --records, --league and --compare.")
+    if not (args.check or args.league) and (args.roster or args.anchor):
+        command.error("--roster and --anchor need --league DIR, which keeps the grades.")
     stop = _stop_on_signals()
     try:
-        entrants = read_entrants(args.entrants, output.warn, _outputs(args))
-        if not entrants and (args.entrants or not args.league):
-            command.error("give at least one entrant.")
-        if args.compare and len(entrants) < 2:
-            command.error("--compare needs two entrants.")
-        passed = (_check if args.check else _play)(command, args, entrants, stop)
+        roster = read_roster(args.roster) if args.roster else []
+        with tempfile.TemporaryDirectory("", "vabanque-work-", ignore_cleanup_errors=True) as temp:
+            entrants = read_entrants(args.entrants, output.warn, _outputs(args), Path(temp))
+            if not entrants and (args.entrants or not args.league):
+                command.error("give at least one entrant.")
+            if args.compare and len(entrants) < 2:
+                command.error("--compare needs two entrants.")
+            passed = (_check if args.check else _play)(command, args, entrants, roster, stop)
     except (Refusal, BadEntrant, LeagueError) as error:
         command.exit(2, "".join(f"{printable(line)}\n" for line in str(error).split("\n")))
     except BrokenPipeError:  # as after `| head`; discard what Python flushes at exit
@@ -109,58 +121,71 @@ def _check(
     command: argparse.ArgumentParser,
     args: argparse.Namespace,
     entrants: list[Entrant],
+    roster: list[RosterRow],
     stop: threading.Event,
 ) -> bool:
     try:
         sizes = conformance.sizes(args.game, args.players)
     except ValueError as error:
         command.error(str(error))
-    with open_runner(args, stop) as runner:
-        checks = conformance.check_all(runner, _loaded(runner, entrants), sizes, {})
-    if len(checks) == len(entrants) > 1:
-        print(*conformance.summary(checks), sep="\n")
-    return all(check.passed for check in checks)
+    options = dict(args.option or [])
+    conformance.check_options(sizes, options)
+    with _refusing_unwritable(command):
+        output.check_writable(args.csv, None)
+    with open_runner(args, stop, _outputs(args)) as runner:
+        entrants = loaded(runner, with_league_labels(entrants, {}, roster), args)
+        checks = conformance.check_all(runner, entrants, sizes, options)
+    if len(checks) < len(entrants):
+        return False
+    report = CheckReport(entrants, checks, roster)
+    if args.csv:
+        output.write_csv(args.csv, f"\ufeff{report.csv()}")
+    for line in report.lines():
+        print(line)
+    return report.passed
 
 
 def _play(
     command: argparse.ArgumentParser,
     args: argparse.Namespace,
     entrants: list[Entrant],
+    roster: list[RosterRow],
     stop: threading.Event,
 ) -> bool:
     """Play a tournament or one run of a league. Return whether all that was asked was done."""
     errors, has_limit = output.WriteErrors(), bool(args.games)
     with ExitStack() as stack, ExitStack() as playing:
         tracker = None
-        try:
+        with _refusing_unwritable(command):
             if args.league:
                 check_apart(args.league, args.csv)
                 check_apart(args.league, args.records)
                 store = open_store(args.league, create=bool(entrants and args.game))
                 stack.enter_context(closing(store))
                 args = rules.with_remembered_flags(command, args, store)
+                works = store.works()
+                known = {version.name: works.get(version.name) for version in store.versions()}
+                entrants = with_league_labels(entrants, known, roster or store.roster())
                 on_copies = args.sandbox or args.cluster is not None
                 tracker = VersionTracker(store, args.league, entrants, on_copies)
             setup = Setup.of(args.game, args.players or _PLAYERS, dict(args.option or []))
             check_strategies(entrants, args.game)
             output.check_writable(args.csv, args.records)
-        except OSError as error:
-            cause = why_unwritable(error)
-            command.exit(2, printable(f"Cannot write {error.filename}: {cause}.") + "\n")
         args.games = args.games or _GAMES
 
         runner = None
         if entrants:
             runner = playing.enter_context(open_runner(args, stop, _outputs(args)))
-            entrants = _loaded(runner, entrants)
+            entrants = loaded(runner, entrants, args)
         if stop.is_set():
             return False
         if args.compare:
-            _check_pair(entrants)
+            check_pair(entrants)
         sink: ResultSink
         if tracker:
             from .league.league import League  # loads numpy
 
+            save_grading(args, store, tracker.labels(), entrants, roster)
             if entrants:
                 store.save_settings(rules.settings_of(args, setup))
             sink = League(args.league, store, tracker, entrants, errors)
@@ -170,30 +195,27 @@ def _play(
         if args.compare and not has_limit:
             args.games = sink.standings.games + comparison.MOST_GAMES
 
+        no_contest = why_no_contest(entrants, in_league=bool(tracker))
         run = Run(args, setup, sink, errors)
         try:
             with playing:  # leaving it ends the games under way
-                if runner:
+                if runner and not no_contest:
                     run.play(runner)
         finally:
             print(*run.finish(), sep="\n")
     _report_files(args.league, errors)
-    nobody_could_play = entrants and not sink.playing
-    return not (errors.unresolved or nobody_could_play)
+    if no_contest:
+        output.warn(no_contest)
+    return not (errors.unresolved or no_contest)
 
 
-def _loaded(runner: GameRunner, entrants: Sequence[Entrant]) -> list[Entrant]:
-    """Load the entrants, and set `problem` on those that fail. A typo raises `BadEntrant`."""
-    problems = {e: p for e, p in zip(entrants, runner.load_errors(entrants), strict=True) if p}
-    if mistyped := [e for e, problem in problems.items() if problem.kind is ProblemKind.MISTYPED]:
-        raise BadEntrant("\n".join(f"{e.label} cannot play. {problems[e].text}" for e in mistyped))
-    return [evolve(e, problem=problems[e].text) if e in problems else e for e in entrants]
-
-
-def _check_pair(entrants: Sequence[Entrant]) -> None:
-    for entrant in entrants[:2]:
-        if entrant.problem:
-            raise BadEntrant("\n".join(cannot_load(entrant.label, entrant.problem)))
+@contextmanager
+def _refusing_unwritable(command: argparse.ArgumentParser) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cause = why_unwritable(error)
+        command.exit(2, printable(f"Cannot write {error.filename}: {cause}.") + "\n")
 
 
 def _report_files(league: Path | None, errors: output.WriteErrors) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from attrs import evolve
 
-from vabanque_protocol.games import GAMES
+from vabanque_protocol.games import GAMES, Setup
 from vabanque_protocol.games.base import Options
 from vabanque_protocol.text import listing
 
@@ -51,6 +51,14 @@ def sizes(game: str | None, players: int | None) -> list[Size]:
         return chosen
     counts = listing(sorted({count for _, count in every}))
     raise ValueError(f"--players must be {counts} for {listing(games)}.")
+
+
+def check_options(sizes: Sequence[Size], options: Options) -> None:
+    """Raise `Refusal` unless some game has each option, and it suits all that have it."""
+    known = {key for game, players in sizes for key in GAMES[game].default_options(players)}
+    for game, players in sizes:
+        foreign = known - GAMES[game].default_options(players).keys()
+        Setup.of(game, players, {key: options[key] for key in options if key not in foreign})
 
 
 def check_all(
@@ -182,11 +190,3 @@ class Check:
                 "for other servers, see Resuming in PROTOCOL.md."
             )
         self._notes.append(note)
-
-
-def summary(checks: Sequence[Check]) -> list[str]:
-    lines = [
-        f"{check.label} fails: {listing(check.failed, 'and')}." for check in checks if check.failed
-    ]
-    passed = sum(check.passed for check in checks)
-    return [*lines, f"{passed} of {len(checks)} entrants pass every check."]

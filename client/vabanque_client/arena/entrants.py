@@ -5,29 +5,40 @@
 
 import difflib
 import glob
-import itertools
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
 from os.path import abspath, exists, expanduser, isdir, isfile
 from pathlib import Path
 from typing import NamedTuple
 
-from attrs import evolve
-
 from vabanque_protocol import STRATEGIES
-from vabanque_protocol.text import fold, listing, printable, quote, tidy
+from vabanque_protocol.text import fold, listing, printable, quote
 
 from ..bots import loading
 from ..bots.strategies import strategies_of
 from .commands import BadEntrant, read_command
-from .course.submissions import inner_submissions, is_junk, is_submission, read_submission
+from .course.downloads import class_folder, read_uploads, read_zip, stem_of
+from .course.inspection import inspected
+from .course.labels import with_labels
+from .course.names import (
+    BOT_FILE,
+    display_name,
+    is_download,
+    is_junk,
+    is_work,
+    is_zip,
+    parse_upload,
+)
+from .course.submissions import is_submission, names_in, read_folder, read_members, refused
+from .course.unpacking import members_of
 from .entrant_lists import MOST_ENTRANTS, TOO_MANY, parse_list, read_text
 from .play.job import Entrant
 from .play.process.executables import find
+from .work import Work
 
 _PROBLEMS_SHOWN = 20
 _FORMS = (
-    f"{', '.join(STRATEGIES)}, a folder, FILE.py:CLASS, "
+    f"{', '.join(STRATEGIES)}, a folder, FILE.zip, FILE.py, FILE.py:CLASS, "
     "or LABEL=COMMAND {address} {room} {seat}"
 )
 
@@ -49,21 +60,37 @@ class _Spec(NamedTuple):
 
 
 def read_entrants(
-    arguments: Sequence[str], note: Callable[[str], None] = print, outputs: Sequence[Path] = ()
+    arguments: Sequence[str],
+    note: Callable[[str], None] = print,
+    outputs: Sequence[Path] = (),
+    scratch: Path = Path(".unpacked"),
 ) -> list[Entrant]:
-    """Resolve the arguments to entrants with unique labels. Raises `BadEntrant`.
+    """Resolve the arguments to entrants with unique labels. Raises `BadEntrant` and `OSError`.
 
     The arena's own `outputs` are skipped. `note` is called with a message for other skipped files.
+    Downloads and zips are unpacked into `scratch`, which must last as long as their entrants play.
     """
-    specs = list(_without_loose_files(list(_specs(arguments)), note, outputs))
+    specs = _with_classes_opened(list(_specs(arguments)))
+    uploads = _uploads(specs)
+    specs = list(_without_loose_files(specs, uploads, note, outputs))
     if len(specs) > MOST_ENTRANTS:
         raise BadEntrant(TOO_MANY)
-    parents = Counter(spec.path.parent for spec in specs if spec.is_path)
-    found = [_resolved(spec, alone=parents[spec.path.parent] == 1) for spec in specs]
-    if problems := [problem for problem in found if isinstance(problem, str)]:
+    parents = Counter(spec.path.parent for spec in [*specs, *uploads] if spec.is_path)
+    found, problems = [], []
+    for spec in specs:
+        try:
+            entrants = _entrants(spec, scratch, note, alone=parents[spec.path.parent] == 1)
+        except (BadEntrant, ValueError, OSError, RuntimeError) as error:
+            typed = "=".join(filter(None, [spec.label, spec.what]))
+            problems.append(printable(f"{spec.where}{quote(typed)} cannot play. {error}"))
+        else:
+            found += [(entrant, bool(spec.label)) for entrant in entrants]
+    if problems:
         raise BadEntrant("\n".join(problems[:_PROBLEMS_SHOWN]))
-    entrants = [entrant for entrant in found if isinstance(entrant, Entrant)]
-    return _with_unique_labels(entrants, typed=[bool(spec.label) for spec in specs])
+    for folder in dict.fromkeys(spec.path.parent for spec in uploads):
+        paths = [spec.path for spec in uploads if spec.path.parent == folder]
+        found += [(entrant, False) for entrant in read_uploads(paths, scratch)]
+    return _labelled(found)
 
 
 def check_strategies(entrants: Sequence[Entrant], game: str) -> None:
@@ -76,18 +103,17 @@ def check_strategies(entrants: Sequence[Entrant], game: str) -> None:
             )
 
 
-def _with_unique_labels(entrants: list[Entrant], typed: list[bool]) -> list[Entrant]:
-    """Number duplicate labels. The first entrant that was typed with a label keeps it."""
-    owners: dict[str, int] = {}
-    for index in sorted(range(len(entrants)), key=lambda index: not typed[index]):
-        owners.setdefault(entrants[index].label, index)
-    for index, entrant in enumerate(entrants):
-        labels = itertools.chain(
-            [entrant.label], (f"{entrant.label} {number}" for number in itertools.count(2))
-        )
-        label = next(label for label in labels if owners.setdefault(label, index) == index)
-        entrants[index] = evolve(entrant, label=label)
-    return entrants
+def _labelled(found: Sequence[tuple[Entrant, bool]]) -> list[Entrant]:
+    """Make the labels unique, given each entrant and whether its label was typed."""
+    keys = [entrant.work and entrant.work.key for entrant, _ in found]
+    last = {key: index for index, key in enumerate(keys)}
+    # A student who is in two downloads enters once, with the work in the later one.
+    kept = [
+        each for index, each in enumerate(found) if not keys[index] or last[keys[index]] == index
+    ]
+    if len(kept) > MOST_ENTRANTS:
+        raise BadEntrant(TOO_MANY)
+    return with_labels([entrant for entrant, _ in kept], [is_typed for _, is_typed in kept])
 
 
 def _specs(arguments: Sequence[str]) -> Iterator[_Spec]:
@@ -126,59 +152,106 @@ def _matches(pattern: str) -> list[str]:
     return sorted(glob.glob(expanduser(pattern).replace("[", "[[]")))
 
 
+def _with_classes_opened(specs: list[_Spec]) -> list[_Spec]:
+    """Replace each folder that holds a class with all that is in it."""
+    parents = Counter(spec.path.parent for spec in specs if spec.is_path)
+    opened = []
+    for spec in specs:
+        is_plain = spec.is_path and isdir(spec.path) and not is_junk(spec.path.name)
+        alone = parents[spec.path.parent] == 1
+        if is_plain and (inner := class_folder(spec.path, alone)):
+            opened += [spec._replace(what=abspath(inner / name)) for name in names_in(inner)]
+        else:
+            opened.append(spec)
+    return opened
+
+
+def _uploads(specs: Sequence[_Spec]) -> dict[_Spec, None]:
+    """Return the files and folders of unpacked downloads, as an ordered set."""
+    folders = defaultdict(list)
+    for spec in specs:
+        if spec.is_path and not is_junk(spec.path.name):
+            folders[spec.path.parent].append(spec)
+    downloads = [each for each in folders.values() if is_download([s.path.name for s in each])]
+    return dict.fromkeys(s for each in downloads for s in each if parse_upload(s.path.name))
+
+
 def _without_loose_files(
-    specs: list[_Spec], note: Callable[[str], None], outputs: Sequence[Path]
+    specs: list[_Spec],
+    uploads: Collection[_Spec],
+    note: Callable[[str], None],
+    outputs: Sequence[Path],
 ) -> Iterator[_Spec]:
-    """Drop the stray files that a `*` matches beside the submission folders."""
+    """Drop the `uploads`, and the stray files that a `*` matches beside the submissions."""
     paths = {Path(abspath(spec.path)) for spec in specs if not spec.label}
-    classes = {path.parent for path in paths if isdir(path)}
+    classes = {path.parent for path in paths if isdir(path) or is_work(path.name)}
     # In the current folder, a file is likelier a list without its @, unless all was named.
     if not paths.issuperset(Path(abspath(name)) for name in _matches("*")):
         classes.discard(Path.cwd())
+    classes |= {Path(abspath(spec.path)).parent for spec in uploads}
     ours = {Path(abspath(path)) for path in outputs}
-    for spec in specs:
+    for spec in (spec for spec in specs if spec not in uploads):
         path = Path(abspath(spec.path)) if spec.is_path else None
         if path and (is_junk(path.name) or path in ours) and not is_submission(path):
             continue
-        if path and path.parent in classes and not isdir(path):
-            is_archive = path.suffix.lower() in (".zip", ".gz", ".tgz", ".tar", ".7z", ".rar")
-            advice = " If it is a submission, unpack it." if is_archive else ""
-            note(printable(f"Skipped {spec.what}, which is not a folder.{advice}"))
+        if path and path.parent in classes and not (isdir(path) or is_work(path.name)):
+            note(printable(f"Skipped {spec.what}, which is no folder, zip or program."))
         else:
             yield spec
 
 
 def _is_entrant(text: str) -> bool:
-    return bool(text) and all(isinstance(_resolved(s), Entrant) for s in _expanded(_parsed(text)))
-
-
-def _resolved(spec: _Spec, alone: bool = False) -> Entrant | str:
-    """Return the entrant, or an error message. `alone` means that no sibling path was named."""
+    """Return whether a list's line or cell names entrants. Nothing is unpacked to find out."""
     try:
-        if alone and spec.is_path and not is_submission(spec.path) and inner_submissions(spec.path):
-            raise BadEntrant(f"For the submissions in it, give {spec.path / '*'}")
-        return _entrant(spec)
-    except (BadEntrant, ValueError, OSError, RuntimeError) as error:
-        typed = "=".join(filter(None, [spec.label, spec.what]))
-        return printable(f"{spec.where}{quote(typed)} cannot play. {error}")
+        return bool(text) and all(_is_handed_in(s) or _entrant(s) for s in _expanded(_parsed(text)))
+    except (BadEntrant, ValueError, OSError, RuntimeError):
+        return False
+
+
+def _is_handed_in(spec: _Spec) -> bool:
+    """Return whether a spec is a student's folder or file. With a label, it may be a program."""
+    if not spec.what or fold(spec.what) in STRATEGIES:
+        return False
+    is_program = bool(spec.label and find(spec.what))
+    if isdir(spec.path):
+        return is_submission(spec.path) or not is_program
+    return isfile(spec.path) and (is_zip(spec.what) or (is_work(spec.what) and not is_program))
+
+
+def _entrants(
+    spec: _Spec, scratch: Path, note: Callable[[str], None], alone: bool
+) -> list[Entrant]:
+    """Return a spec's entrant, or a download's. `alone` means that nothing beside it was named."""
+    label, path = display_name(spec.label, ""), Path(abspath(spec.path))
+    if not _is_handed_in(spec):
+        entrant = _entrant(spec)
+        return [entrant if entrant.strategy else inspected(entrant, Work(entrant.label))]
+    if isdir(path):
+        return [read_folder(Work(label or display_name(path.name)), path, scratch)]
+    work = Work(label or stem_of(path.parent.name if path.name == BOT_FILE else path.name))
+    if path.suffix.lower() == ".py":
+        return [inspected(Entrant.of_class(work.name, path), work)]
+    try:
+        students = read_zip(path, scratch, note) if is_zip(path.name) and not label else None
+    except BadEntrant as error:
+        if alone:  # it may well be a download that was cut short
+            raise
+        return [refused(work, str(error))]
+    return students or [read_members(work, members_of(path.resolve()), scratch)]
 
 
 def _entrant(spec: _Spec) -> Entrant:
-    label, what = printable(tidy(spec.label)), spec.what
+    label, what = display_name(spec.label, ""), spec.what
     if not what:
         raise BadEntrant(f"It names no bot. An entrant is {_FORMS}.")
     if fold(what) in STRATEGIES:
         return Entrant(label or fold(what), fold(what))
-    if isdir(spec.path) and (is_submission(spec.path) or not (label and find(what))):
-        name = printable(tidy(Path(abspath(spec.path)).name)) or "?"
-        return read_submission(label or name, spec.path)
     if own := loading.split(what):
         if not isfile(own[0]):
             raise BadEntrant(f"There is no file {own[0].absolute()}.")
         return Entrant.of_class(label or printable(what), own[0], own[1] or None)
-    is_python = what.lower().endswith(".py") and (" " not in what or isfile(spec.path))
-    if is_python and not find(what):
-        raise BadEntrant(f"Name the bot's class too: {what}:MyBot")
+    if is_work(what) and " " not in what and "*" not in what and not find(what):
+        raise BadEntrant(f"There is no file {spec.path.absolute()}.")
     if not label and "{" in what:
         raise BadEntrant("Put LABEL= before the command.")
     is_word = not any(mark in what for mark in " \t'\"")

@@ -1,6 +1,7 @@
 """The arena's main loop schedules games, and counts their results as they end."""
 
 import argparse
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 from typing import Protocol
@@ -24,6 +25,7 @@ class ResultSink(Protocol):
 
     standings: Standings
     playing: dict[int, Entrant]  # by their rows in the standings, in the order typed
+    anchor: int | None  # the row whose rating is held fixed
 
     def past(self) -> Iterable[GameResult]:
         """Return the games of earlier runs."""
@@ -43,6 +45,7 @@ class Tournament:
     def __init__(self, entrants: Sequence[Entrant]) -> None:
         self.standings = Standings(entrant.label for entrant in entrants)
         self.playing: dict[int, Entrant] = {}
+        self.anchor: int | None = None
         for row, entrant in zip(self.standings.rows, entrants, strict=True):
             if entrant.problem:
                 row.problem = entrant.problem
@@ -86,7 +89,9 @@ class Run:
             output.warn(
                 f"The league already holds {counted(held, 'game')}. For more, raise --games."
             )
-        schedule = Schedule(self._setup.players, Random(held))
+        # The anchor's luck moves every rating. This share makes the leads over it surest.
+        share = math.isqrt(len(sink.playing)) or 1
+        schedule = Schedule(self._setup.players, Random(held), sink.anchor, share)
         for game in sink.past():
             schedule.count([seat.entrant for seat in game])
             if comparison:

@@ -17,7 +17,10 @@ class Schedule:
 
     _seats: int
     _rng: Random
+    _anchor: int | None = None
+    _anchor_share: int = 1  # it plays this many games for each game of another entrant
     _games: int = 0
+    _anchor_games: int = 0
     _played: Counter[int] = Factory(Counter)
     _met: Counter[tuple[int, int]] = Factory(Counter)
     _sat: Counter[tuple[int, int]] = Factory(Counter)
@@ -26,6 +29,9 @@ class Schedule:
         """Record a lineup that was played, in this run or an earlier one."""
         self._games += 1
         self._played.update(set(lineup))
+        if self._anchor is not None and self._anchor in lineup:
+            self._anchor_games += 1
+            self._played[self._anchor] = math.ceil(self._anchor_games / self._anchor_share)
         self._met.update(itertools.permutations(lineup, 2))
         self._sat.update(enumerate(lineup))
 
@@ -36,6 +42,7 @@ class Schedule:
         least. So a late entrant is in every game until it has caught up.
         """
         waiting = self._rng.sample(entrants, len(entrants))
+        waiting.sort(key=lambda entrant: entrant != self._anchor)  # among equals, it plays first
         chosen: list[int] = []
         while waiting and len(chosen) < self._seats:
             chosen.append(self._least_played(waiting, chosen))

@@ -3,6 +3,7 @@
 from attrs import frozen
 
 MOODLE, CANVAS = "Moodle", "Canvas"
+FORBIDDEN = "House bots are forbidden here (--forbid-house-bots)."
 
 
 @frozen
@@ -13,6 +14,7 @@ class Work:
     system: str = ""  # `MOODLE` or `CANVAS`, if it came from a download
     id: str = ""  # that system's own
     notes: tuple[str, ...] = ()  # sentences that the student may read
+    is_unpacked: bool = False  # it runs on a copy, which is made anew for each run
     fingerprint: str = ""  # equal for identical submissions
     house_bot: str = ""  # where its source uses one, as in "HouseBot in bot.py, line 7"
 

@@ -37,7 +37,14 @@ class _Finder:
     def find_spec(name: str, *_: object, **__: object) -> ModuleSpec | None:
         if name != _MODULE or _VARIABLE not in os.environ:
             return None
-        return importlib.util.spec_from_loader(name, SourceFileLoader(name, os.environ[_VARIABLE]))
+        file = os.environ[_VARIABLE]
+        # As a package, it can also import the files beside it by `from . import helper`.
+        return importlib.util.spec_from_file_location(
+            name,
+            file,
+            loader=SourceFileLoader(name, file),
+            submodule_search_locations=[str(Path(file).parent)],
+        )
 
 
 # A pool's workers import the main module again, and with it this one.

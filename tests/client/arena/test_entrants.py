@@ -26,12 +26,10 @@ def labels(*arguments):
         ("class/anm", "Did you mean class.ann"),
         ("me=class/anm/", "Did you mean class.ann"),
         ("clas/*", "No folder matches"),
-        ("class", r"give class.\*"),
-        ("class/ann/bot.py", "bot.py:MyBot"),
         ("list.txt", "give @list.txt"),
         ("gone.py:Mine", "no file .*gone.py"),
         ("me=gone.py:Mine", "no file .*gone.py"),
-        ("mine.py", "mine.py:MyBot"),
+        ("gone.zip", "no file .*gone.zip"),
         ("me=", "names no bot"),
         ("", "names no bot"),
         ("me=no-such-program {address}", "no program"),
@@ -73,7 +71,7 @@ def test_a_class_folder_as_it_really_is(form, monkeypatch):
         submit(name)
     submit("__MACOSX", {"ann/._bot.py": ""})
     submit("league", {})
-    submit(".", {"README.txt": "", "eve.zip": "", ".DS_Store": ""})
+    submit(".", {"README.txt": "", ".DS_Store": ""})
     league = Path("class/league").absolute()
     arguments = sorted(str(path) for path in Path("class").glob("[!.]*"))
     if form == "slashes":
@@ -87,15 +85,14 @@ def test_a_class_folder_as_it_really_is(form, monkeypatch):
     entrants = read_entrants(arguments, notes.append, [league])
     assert [entrant.label for entrant in entrants] == names
     assert [e.file.parent.name for e in entrants if e.file] == names[: 4 if form == "inside" else 5]
-    assert [("README.txt" in note, "unpack" in note) for note in notes] == [(1, 0), (0, 1)]
+    assert ["README.txt" in note for note in notes] == [True]
 
 
 @pytest.mark.parametrize(
     ("files", "problem"),
     [
         ({}, "It is empty"),
-        ({"mybot.py": BOT}, "It holds mybot.py"),
-        ({"ben/bot.py": BOT}, "up one level"),
+        ({"a.py": "", "b.py": ""}, "It holds a.py and b.py. No Python file has a class"),
         ({"command.txt": "\n"}, "holds 0"),
         ({"command.txt": "make\n./bot"}, "holds 2"),
         ({"command.txt": "python gone.py"}, "no file gone.py"),

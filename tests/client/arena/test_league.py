@@ -196,9 +196,9 @@ def test_a_folder_that_is_something_else_is_left_alone(file, cause):
 
 
 def test_a_submission_that_is_incomplete_fails_the_check():
-    result = run("vabanque-arena", "--check", submit("ann", {}), submit("ben", {"a.py": ""}))
+    result = run("vabanque-arena", "--check", submit("ann", {}), submit("ben", {"a.pdf": ""}))
     assert result.returncode == 1
-    assert all(part in result.stdout for part in ("It is empty", "It holds a.py", "0 of 2"))
+    assert all(part in result.stdout for part in ("It is empty", "It holds a.pdf", "0 of 2"))
 
 
 def sample():

@@ -44,7 +44,7 @@ def students_of(works: Mapping[str, Work], roster: Sequence[RosterRow]) -> list[
                 student.label = label
                 _note_name(student, work, is_group=bool(group))
             continue
-        others.append(Student(work.name, work.id, label))
+        others.append(Student(work.name if work.id else label, work.id, label))
         if found:
             ids = short_listing([student.id or student.name for student in found])
             others[-1].private_notes.append(f"It may be the work of {ids} on the roster.")
@@ -71,7 +71,8 @@ def _note_works(students: Iterable[Student], works: Mapping[str, Work]) -> None:
     for label, work in works.items():
         twins[work.fingerprint].append(label)
     for student in students:
-        if work := works.get(student.label):
+        if student.label:
+            work = works[student.label]
             student.notes += work.notes
             if work.house_bot:
                 student.notes.append(f"It uses a house bot: {work.house_bot}.")

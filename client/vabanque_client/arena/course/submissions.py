@@ -1,7 +1,13 @@
-"""This module reads entrants that are folders. An author's mistake does not stop the others."""
+"""This module makes an entrant of one student's files. A mistake there does not stop the others."""
 
 import os
+import re
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+
+from attrs import evolve
 
 from vabanque_protocol.text import printable
 
@@ -9,61 +15,155 @@ from ..commands import BadEntrant, normalized, read_command
 from ..entrant_lists import read_text
 from ..play.job import Entrant
 from ..standings import short_listing
+from ..work import CANVAS, Work
+from .inspection import inspected
+from .names import BOT_FILE, COMMAND_FILE, OTHER_ARCHIVES, is_junk, is_zip
+from .sources import Sources, is_command, is_source
+from .unpacking import Member, Unpacker, members_of
 
-BOT_FILE, COMMAND_FILE = "bot.py", "command.txt"
-_JUNK = ("__macosx", "__pycache__", "desktop.ini", "thumbs.db")
-
-
-def is_junk(name: str) -> bool:
-    """Return whether a file is hidden, or was left by a system or a tool."""
-    return (name.startswith(".") and name not in (".", "..")) or name.lower() in _JUNK
+_COMMANDS = {".js": "node", ".mjs": "node", ".java": "java", ".jar": "java -jar"}
+_NUMBERED = re.compile(r"(?s)(.+)-([0-9]{1,2})(\.\w+)")  # bot-1.py, as Canvas renames a file
 
 
 def is_submission(folder: Path) -> bool:
-    return bool(_file(folder, COMMAND_FILE) or _file(folder, BOT_FILE))
+    """Return whether a folder has a bot at its top, under one of the two usual names."""
+    files = (folder / name for name in names_in(folder) if name.lower() in (BOT_FILE, COMMAND_FILE))
+    return any(map(os.path.isfile, files))
 
 
-def inner_submissions(folder: Path) -> list[Path]:
-    return [folder / name for name in _names(folder) if is_submission(folder / name)]
-
-
-def read_submission(label: str, folder: Path) -> Entrant:
-    try:
-        if file := _file(folder, COMMAND_FILE):  # first, since it may well start a bot.py
-            return Entrant.of_command(label, read_command(_command_line(file), folder), folder)
-        if file := _file(folder, BOT_FILE):
-            return Entrant.of_class(label, file, folder=folder)
-        raise BadEntrant(f"It has no {BOT_FILE} and no {COMMAND_FILE}. {_what_is_there(folder)}")
-    except (BadEntrant, ValueError, OSError) as error:
-        folder = folder.resolve()
-        return Entrant(label, folder=folder, files=(folder,), problem=printable(str(error)))
-
-
-def _command_line(file: Path) -> str:
-    lines = [normalized(line) for line in read_text(file).splitlines()]
-    lines = [line for line in lines if line and not line.startswith("#")]
-    if len(lines) != 1:
-        raise BadEntrant(f"{file.name} must hold one command line, but holds {len(lines)}.")
-    return lines[0]
-
-
-def _what_is_there(folder: Path) -> str:
-    if inner := inner_submissions(folder):
-        return f"Move the files of its folder {inner[0].name} up one level."
-    if not os.access(folder, os.R_OK):
-        return "The folder cannot be read."
-    names = _names(folder)
-    return f"It holds {short_listing(names)}." if names else "It is empty."
-
-
-def _file(folder: Path, wanted: str) -> Path | None:
-    """Find a file whatever its case, since the author's file system may ignore case."""
-    names = [wanted, *(name for name in _names(folder) if name.lower() == wanted)]
-    return next((folder / name for name in names if os.path.isfile(folder / name)), None)  # noqa: PTH113
-
-
-def _names(folder: Path) -> list[str]:
+def names_in(folder: Path) -> list[str]:
     try:
         return sorted(path.name for path in folder.iterdir() if not is_junk(path.name))
     except OSError:
         return []
+
+
+def read_folder(work: Work, folder: Path, scratch: Path) -> Entrant:
+    """Read a folder. Its bot runs in place, unless it is in a zip there."""
+    folder = folder.resolve()
+    sources = Sources.of_folder(folder)
+    zips = [file for file in sources.files if is_zip(file.name)]
+    if zips and not sources.bots(folder)[0]:
+        return read_members(work, members_of(folder), scratch)
+    return _entrant(work, folder, sources, zips)
+
+
+def read_members(work: Work, members: Iterable[Member], scratch: Path) -> Entrant:
+    """Copy a student's files to a new folder in `scratch`, and read that. Raises `OSError`."""
+    scratch.mkdir(exist_ok=True)
+    folder = Path(tempfile.mkdtemp(prefix="", dir=scratch)).resolve()
+    unpacker, work = Unpacker(folder), evolve(work, is_unpacked=True)
+    try:
+        unpacker.copy(members)
+        if work.system == CANVAS:
+            work = _noted(work, *_undo_numbers(folder))
+        # A zip beside a bot stays packed: it may be the bot's data, or a backup.
+        while unpacker.zips and not Sources.of_folder(folder).bots(folder)[0]:
+            unpacker.unzip()
+    except BadEntrant as error:
+        return refused(work, str(error))
+    if unpacker.links:
+        work = _noted(work, f"Links are left out: {short_listing(unpacker.links)}.")
+    return _entrant(work, folder, Sources.of_folder(folder), unpacker.zips)
+
+
+def refused(work: Work, problem: str) -> Entrant:
+    return Entrant(work.name, problem=printable(problem), work=work)
+
+
+def _entrant(work: Work, top: Path, sources: Sources, zips: Sequence[Path]) -> Entrant:
+    def shown(files: Iterable[Path]) -> str:
+        base = os.path.commonpath([file.parent for file in sources.files])
+        return short_listing([file.relative_to(base).as_posix() for file in sorted(files)])
+
+    best, others = sources.bots(top)
+    # A lone Python file without a bot is loaded all the same, since that names its mistake.
+    python = [file for file in sources.files if file.suffix.lower() == ".py"]
+    best = best or python * (len(python) == 1 == sum(map(is_source, sources.files)))
+    try:
+        if not best:
+            held = f"It holds {shown(sources.files)}." if sources.files else _why_empty(top)
+            lacks = f"It has no {BOT_FILE} and no {COMMAND_FILE}."
+            raise BadEntrant(" ".join(filter(None, [lacks, held, _advice(sources.files)])))
+        file, *rivals = best
+        if rivals:
+            raise BadEntrant(
+                f"It is ambiguous which is the bot: {shown(best)}. "
+                f"Hand in only one, or put it at the top as {BOT_FILE}."
+            )
+        if is_command(file):
+            entrant = Entrant.of_command(work.name, _command(file), file.parent)
+        else:
+            entrant = Entrant.of_class(work.name, file, folder=_home(file, top, sources))
+            if passed := [
+                *others,
+                *(set(zips) & set(sources.files) - set(sources.reached_from(best))),
+            ]:
+                work = _noted(work, f"The bot is taken from {shown(best)}, not {shown(passed)}.")
+        return inspected(entrant, work)
+    except (BadEntrant, ValueError, OSError) as error:
+        problem = str(error).replace(f"{top}{os.sep}", "").replace(str(top), "its folder")
+        return evolve(refused(work, problem), folder=top, files=(top,))
+
+
+def _command(file: Path) -> list[str]:
+    lines = [normalized(line) for line in read_text(file).splitlines()]
+    lines = [line for line in lines if line and not line.startswith("#")]
+    if len(lines) != 1:
+        raise BadEntrant(f"{file.name} must hold one command line, but holds {len(lines)}.")
+    return read_command(lines[0], file.parent)
+
+
+def _home(file: Path, top: Path, sources: Sources) -> Path:
+    """Return the folder to run a Python bot in: its own, or one above with something it names."""
+    names = sources.names_in(filter(is_source, sources.reached_from([file])))
+    names -= set(names_in(file.parent))
+    above = [folder for folder in file.parents[1:] if folder.is_relative_to(top)]
+    return next((each for each in above if names.intersection(names_in(each))), file.parent)
+
+
+def _undo_numbers(folder: Path) -> list[str]:
+    """Give files that were handed in again their first names, which imports need. Return notes."""
+    sources, families, notes = Sources.of_folder(folder), defaultdict(list), []
+    named = sources.names_in(file for file in sources.files if is_source(file))
+    for file in sources.files:
+        if is_command(file):
+            named.update(sources.text(file).split())
+    for file in sources.files:
+        match = _NUMBERED.fullmatch(file.name)
+        if match and file.name not in named and not is_zip(file.name):
+            families[file.with_name(match[1] + match[3])].append((int(match[2]), file))
+    for first, numbered in families.items():
+        _, newest = max(numbered)
+        if not (is_source(first) or is_command(first) or first.name in named) or first.is_dir():
+            continue  # data, as in layer-1.npy
+        if first.exists() or len(numbered) > 1:
+            notes.append(f"There are several of {first.name}, and {newest.name} is taken.")
+        newest.replace(first)
+        for _, file in numbered:
+            file.unlink(missing_ok=True)
+    return notes
+
+
+def _why_empty(folder: Path) -> str:
+    return "It is empty." if os.access(folder, os.R_OK) else "The folder cannot be read."
+
+
+def _advice(files: Sequence[Path]) -> str:
+    """Say how to mend a submission that has no bot, if its files tell."""
+    for file in files:
+        suffix = file.suffix.lower()
+        if suffix in OTHER_ARCHIVES:
+            return f"The arena opens a .zip, but no {suffix}."
+        if suffix in _COMMANDS:
+            line = f"{_COMMANDS[suffix]} {file.name} {{address}} {{room}} {{seat}}"
+            return f"A program needs a {COMMAND_FILE} with a line such as: {line}"
+        if suffix == ".ipynb" or file.name.lower().endswith(".py.txt"):
+            return f"Save the bot as {BOT_FILE}."
+    if any(file.suffix.lower() == ".py" for file in files):
+        return "No Python file has a class with move(self, turn)."
+    return ""
+
+
+def _noted(work: Work, *notes: str) -> Work:
+    return evolve(work, notes=(*work.notes, *map(printable, notes)))

@@ -12,10 +12,10 @@ from vabanque_protocol.text import spreadsheet_text
 from vabanque_protocol.validation import structure
 
 from ...files import remove_drafts, write_atomically
-from ..output import WriteErrors, log_name, record_name
+from ..output import WriteErrors, log_name, record_name, warn
 from ..results import GameResult
 from ..standings import csv_text
-from .folder import GAMES, LOGS, RECORDS
+from .folder import GAMES, GRADES, LOGS, RECORDS
 from .store import LeagueStore, Version
 
 _BOM = "\ufeff"  # tells a spreadsheet that the file is UTF-8
@@ -51,6 +51,17 @@ class LeagueFiles:
     def write(self, name: str, text: str) -> None:
         with self._errors.writing(self.folder / name):
             write_atomically(self.folder / name, _BOM + text)
+
+    def write_grades(self, text: str) -> None:
+        """Write grades.csv. One with other columns is the teacher's own work, so it is kept."""
+        path, header = self.folder / GRADES, text.partition("\r")[0].encode()
+        with self._errors.writing(path):
+            lines = path.read_bytes().splitlines() if path.is_file() else []
+            if lines and lines[0].removeprefix(_BOM.encode()) != header:
+                names = (path.with_stem(f"grades-kept-{number}") for number in itertools.count(1))
+                kept = path.rename(next(name for name in names if not name.exists()))
+                warn(f"{path} had columns of your own, so it is kept as {kept.name}.")
+            write_atomically(path, _BOM + text)
 
     def add_game(self, number: int, game: GameResult) -> None:
         """Write the files of a game that has just been stored."""

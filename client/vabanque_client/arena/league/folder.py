@@ -7,6 +7,7 @@ from pathlib import Path
 
 from vabanque_protocol.text import listing
 
+from ..course.names import is_device
 from ..course.submissions import is_submission
 from .store import FILE, LeagueError, LeagueStore
 
@@ -14,7 +15,6 @@ STANDINGS, GAMES, REPORT = "standings.csv", "games.csv", "report.html"
 RECORDS, LOGS = "records", "logs"
 GRADES, FEEDBACK = "grades.csv", "feedback"
 _MADE = (STANDINGS, GAMES, REPORT, RECORDS, LOGS, GRADES, FEEDBACK)
-_DEVICES = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)[\d¹²³]")  # reserved on Windows
 
 
 class FileNames:
@@ -25,7 +25,7 @@ class FileNames:
 
     def take(self, text: str, id: str = "") -> str:
         name = re.sub(r"[^\w -]", "_", f"{text[:40]} {id[:16]}").strip()
-        if not name or _DEVICES.fullmatch(name):
+        if not name or is_device(name):
             name += "_"
         names = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
         name = next(name for name in names if name.casefold() not in self._taken)

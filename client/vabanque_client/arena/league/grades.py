@@ -12,7 +12,7 @@ from vabanque_protocol.text import counted, spreadsheet_text
 from ..course.libraries import missing_library
 from ..course.students import Student, students_of
 from ..standings import Row, Standings, csv_text
-from ..work import Work
+from ..work import FORBIDDEN, Work
 from .folder import FEEDBACK, FileNames
 from .leaderboard import Leaderboard
 from .ratings import Rating
@@ -20,6 +20,7 @@ from .store import LeagueStore, Version
 from .versions import Manifest
 
 COLUMNS = ("name", "id", "status", "games", "rating", "rating_low", "rating_high", "note", "page")
+NO_ANCHOR = "The anchor has not played yet, so 1500 is still the league's average."
 _LONGEST_CAUSE = 400
 
 
@@ -65,11 +66,14 @@ def grades_of(store: LeagueStore, standings: Standings, leaderboard: Leaderboard
         for label, own in versions.items()
         if Manifest.loads(own[-1].manifest).start[0] not in STRATEGIES
     }
-    is_forbidden = store.settings().get("forbid_house_bots")
+    settings = store.settings()
+    is_forbidden = settings.get("forbid_house_bots")
+    scale = [NO_ANCHOR] if settings.get("anchor") and not leaderboard.anchor else []
     for student in students_of(works, store.roster()):
         own = versions.get(student.label, [])
         rows = [standings.rows[version.id] for version in own]
-        is_barred = bool(own and is_forbidden and works[student.label].house_bot)
+        uses_house_bot = bool(own and works[student.label].house_bot)
+        is_barred = is_forbidden and uses_house_bot and student.label != settings.get("anchor")
         status = Status.CANNOT_LOAD if is_barred else _status(rows)
         grades.append(
             Grade(
@@ -79,8 +83,8 @@ def grades_of(store: LeagueStore, standings: Standings, leaderboard: Leaderboard
                 own,
                 rows[-1].games if rows else 0,
                 leaderboard.ratings[rows[-1].id] if status is Status.RATED else None,
-                [*student.notes, *_notes(rows, leaderboard)],
-                student.private_notes,
+                [*student.notes, *([FORBIDDEN] if is_barred else _notes(rows, leaderboard))],
+                [*scale, *student.private_notes],
                 _page(student, pages),
             )
         )

@@ -10,8 +10,8 @@ from ..play.job import Entrant, Outcome
 from ..results import GameResult, log_of, record_of
 from ..standings import Standings, short_listing
 from .files import LeagueFiles
-from .folder import GRADES, REPORT, STANDINGS
-from .grades import grades_csv, grades_of
+from .folder import REPORT, STANDINGS
+from .grades import NO_ANCHOR, grades_csv, grades_of
 from .leaderboard import Leaderboard
 from .report import report
 from .store import Details, LeagueStore
@@ -83,7 +83,9 @@ class League:
         self._files.repair(self.standings.games)
         leaderboard = self._write_standings()
         grades = grades_of(self._store, self.standings, leaderboard)
-        self._files.write(GRADES, grades_csv(grades))
+        self._files.write_grades(grades_csv(grades))
+        if self.anchor is not None and not leaderboard.anchor:
+            warn(NO_ANCHOR)
         text = report(leaderboard, self._totals, self._tracker.versions, self._store, self._files)
         self._files.write(REPORT, text)
         return leaderboard.lines()

@@ -63,21 +63,28 @@ def fit(rankings: Mapping[Ranking, int], anchor: int | None = None) -> Fit:
     # Little is known of one who never won or never lost. In a plain average, that doubt would
     # widen everybody's interval.
     weights = np.diag(curvature) / np.trace(curvature)
-    if anchor in games.entrants:
-        weights = np.equal(games.entrants, anchor).astype(float)
-    centre = np.eye(len(weights)) - weights
     inverse = np.linalg.inv(curvature)
-    expected = centre @ inverse @ centre.T
-    # A bot that comes either first or last varies more than the model expects. So each variance
-    # is the larger of the model's and the one seen in the games (the sandwich estimate).
-    seen = centre @ inverse @ scatter @ inverse @ centre.T
-    deviations = np.sqrt(np.maximum(np.diag(expected), np.diag(seen)).clip(0))
-    down, up = _stretches(games, strengths, inverse @ centre.T, np.diag(expected))
 
-    middle, margins = centre @ strengths, Z * deviations
-    ends = np.array([middle, middle - down * margins, middle + up * margins])
-    ratings = map(Rating._make, (AVERAGE + POINTS * ends.T).tolist())
-    variances = np.maximum(_gap_variances(expected, down, up), _gap_variances(seen, down, up))
+    def centred(weights: Floats) -> tuple[list[Rating], Floats]:
+        """Return the ratings about this average, and the variance of each gap."""
+        centre = np.eye(len(weights)) - weights
+        expected = centre @ inverse @ centre.T
+        # A bot that comes either first or last varies more than the model expects. So each variance
+        # is the larger of the model's and the one seen in the games (the sandwich estimate).
+        seen = centre @ inverse @ scatter @ inverse @ centre.T
+        deviations = np.sqrt(np.maximum(np.diag(expected), np.diag(seen)).clip(0))
+        down, up = _stretches(games, strengths, inverse @ centre.T, np.diag(expected))
+        middle, margins = centre @ strengths, Z * deviations
+        ends = np.array([middle, middle - down * margins, middle + up * margins])
+        ratings = list(map(Rating._make, (AVERAGE + POINTS * ends.T).tolist()))
+        return ratings, np.maximum(
+            _gap_variances(expected, down, up), _gap_variances(seen, down, up)
+        )
+
+    ratings, variances = centred(weights)
+    if anchor in games.entrants:  # which gaps are real does not depend on the scale
+        weights = np.equal(games.entrants, anchor).astype(float)
+        ratings, _ = centred(weights)
     return Fit(
         dict(zip(games.entrants, ratings, strict=True)),
         dict(zip(games.entrants, weights.tolist(), strict=True)),

@@ -12,6 +12,7 @@ from .store import LeagueError, LeagueStore
 # Results under other values of these could not be compared.
 _RULES = ("game", "players", "turn_ms", "think_ms", "memory_mb")
 _REMEMBERED = ("games", "start_ms", "sandbox")
+GRADING = ("anchor", "forbid_house_bots")  # these can be given on a run that plays nothing
 
 
 def settings_of(args: argparse.Namespace, setup: Setup) -> dict[str, Any]:
@@ -23,9 +24,10 @@ def with_remembered_flags(
     command: argparse.ArgumentParser, args: argparse.Namespace, store: LeagueStore
 ) -> argparse.Namespace:
     """Parse the flags again, with the league's stored values as defaults. Raises `LeagueError`."""
-    if args.game and args.entrants and not store.played():
-        return args  # with no results yet, the rules may still change
     settings = store.settings()
+    if args.game and args.entrants and not store.played():  # the rules may still change
+        command.set_defaults(**{name: settings.get(name) for name in GRADING})
+        return command.parse_intermixed_args()
     if not settings:
         raise no_league(args.league)
     command.set_defaults(**settings)

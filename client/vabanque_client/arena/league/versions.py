@@ -10,13 +10,10 @@ from pathlib import Path
 
 from attrs import asdict, evolve, frozen
 
-from ..commands import SCRIPT_SUFFIXES
-from ..course.submissions import COMMAND_FILE, is_junk
+from ..course.names import COMMAND_FILE, SOURCE_SUFFIXES, is_junk
 from ..play.job import Entrant
 from .folder import FileNames
 from .store import LeagueStore, Version
-
-_SOURCE_SUFFIXES = {*SCRIPT_SUFFIXES, ".c", ".cpp", ".cs", ".go", ".h", ".java", ".rs"}
 
 
 @frozen
@@ -102,7 +99,7 @@ def _files(entrant: Entrant, league: Path) -> Iterator[tuple[str, Path]]:
 
 
 def _is_source(name: str) -> bool:
-    return Path(name).suffix.lower() in _SOURCE_SUFFIXES
+    return Path(name).suffix.lower() in SOURCE_SUFFIXES
 
 
 def _unnumbered(name: str) -> str:
@@ -175,7 +172,7 @@ class VersionTracker:
             if old and not manifest and old.id in played:
                 version = old._replace(id=len(self.versions), number=old.number + 1)
                 renamed.append(old.id)
-            until = self._began if self._on_copies else None  # no time in which it can write
+            until = self._began if self._is_copy(entrant) else None  # no time in which it can write
             manifest = evolve(manifest or snapshot.manifest, began=self._began, ended=until)
             version = version._replace(manifest=manifest.dumps(), problem=entrant.problem)
             if version.id < len(self.versions):
@@ -192,10 +189,8 @@ class VersionTracker:
 
     def note_own_files(self, ids: Iterable[int], is_end: bool) -> None:
         """Record the files that these bots have written, so that they do not count as changes."""
-        if self._on_copies:
-            return
         versions = []
-        for id in ids:
+        for id in (id for id in ids if not self._is_copy(self._entered[id])):
             snapshot = Snapshot(self._entered[id], self._folder)
             manifest, now = Manifest.loads(self.versions[id].manifest), time.time()
             manifest = snapshot.continues(manifest, now, is_running=True) or manifest
@@ -206,3 +201,6 @@ class VersionTracker:
 
     def end(self) -> None:
         self.note_own_files(self._entered, is_end=True)
+
+    def _is_copy(self, entrant: Entrant) -> bool:
+        return self._on_copies or bool(entrant.work and entrant.work.is_unpacked)

@@ -7,7 +7,7 @@ import os
 import sys
 from pathlib import Path
 
-from ....bots import launch, loading
+from ....bots import loading
 from . import stacks
 
 # These exit statuses tell how the loading went. A bot that gives up may well exit with 0.
@@ -17,7 +17,12 @@ LOADED, NOT_FOUND = 86, 66
 def main(file: str, name: str, *where: str) -> None:
     if stacks.BY_PIPE:
         stacks.answer_by_pipe()
+    # A bot in src/ may import from the folder that it runs in, as by `from src import helper`.
+    if Path.cwd() in Path(file).absolute().parents[1:]:
+        sys.path.append(str(Path.cwd()))
     if where:
+        from ....bots import launch  # it loads Trio, which would double the time of a load check
+
         address, room, seat = where
         launch.main(
             [address, "--room", room, "--seat", seat, f"--strategy={file}:{name}"], quiet=True
