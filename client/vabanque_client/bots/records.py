@@ -62,6 +62,11 @@ def load_record(text: str | bytes) -> Record:
         raise ValueError(f"This cannot be replayed: {error}") from None
 
 
+def source_of(record: Record) -> "StoredRecord":
+    """Return the record as it is saved, with its marks and forfeits."""
+    return record._source
+
+
 def steps_made_for(record: Record, seat: int) -> list[int]:
     """Return the steps at which a stand-in or the referee moved for a seat."""
     moves = enumerate(record._source.moves)

@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
-from vabanque_protocol.games.base import Move
+from vabanque_protocol.games.base import Move, View
 
 from ...engine.base import Engine
 from ...engine.layout import Array
@@ -26,6 +26,8 @@ class Remark(NamedTuple):
 class Coach(ABC):
     """A coach explains the moves of one turn to the seat to move. Each game has a subclass."""
 
+    phases: ClassVar[Sequence[str]]  # of a round, in the order of play
+
     def __init__(self, playouts: Playouts, names: Sequence[str]) -> None:
         self.playouts = playouts
         self.turn = turn = playouts.turn
@@ -33,6 +35,11 @@ class Coach(ABC):
         self.rivals = [(turn.seat + left) % turn.players for left in range(1, turn.players)]
         root = playouts.root  # its order of moves does not depend on how the turn was made
         self.moves = [dict(root.moves[action]) for action in root.mask()[0].nonzero()[0]]
+
+    @classmethod
+    def phase(cls, view: View) -> str:
+        """Return which of `phases` a position is in."""
+        return str(view["phase"])
 
     @abstractmethod
     def chances(self, engine: Engine) -> Array:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vabanque_protocol.games.base import Move
+from vabanque_protocol.games.base import Move, View
 from vabanque_protocol.games.riffifi.cards import HIGHEST
 from vabanque_protocol.games.riffifi.rules import CHIPS_PER_COLOUR
 from vabanque_protocol.text import counted, listing
@@ -49,6 +49,14 @@ class _Card(NamedTuple):
 
 class RiffifiCoach(Coach):
     """This coach explains a card by what it collects, what it spoils and its worth if kept."""
+
+    phases = ("early", "middle", "late")
+
+    @classmethod
+    def phase(cls, view: View) -> str:
+        """Split a round into thirds by the cards played, since the rules have no phases."""
+        played = len(view["played"])
+        return cls.phases[len(cls.phases) * played // (played + sum(view["hand_sizes"]))]
 
     def chances(self, engine: Engine) -> Array:
         rounds = engine.state.common["rounds_left"][:, None] + 1

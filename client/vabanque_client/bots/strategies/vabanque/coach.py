@@ -40,6 +40,7 @@ class _Table(NamedTuple):
 class VabanqueCoach(Coach):
     """This coach explains a move by its table's chips, its cards and who can reach it."""
 
+    phases = ("start", "chips", "cards", "walk")
     spread = 110_000  # fitted like `_SCORE_SPREAD`, and much the same after each round
 
     def chances(self, engine: Engine) -> Array:

@@ -1,0 +1,104 @@
+"""This module spreads long work over processes, and shows its progress on a terminal.
+
+The processes are loky's. They are started anew on every system and never import the main module,
+so a script needs no guard. What a script or a notebook defines is sent to them by cloudpickle.
+"""
+
+import os
+import pickle
+import signal
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future
+from functools import cache
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+MOST_JOBS = 60  # Windows can wait for no more processes at once
+_AHEAD = 8  # items queued for each process, so that one slow item leaves none idle
+_IDLE_SECONDS = 30  # after which a process ends, as it must if its parent was killed
+
+_packed = b""  # in a worker: its function
+
+
+class CannotSend(Exception):
+    """The function could not be copied to another process. The message is the cause."""
+
+
+class WorkerDied(Exception):
+    """A process ended in the middle of its work."""
+
+
+def usable_cores() -> int:
+    from loky import cpu_count  # it heeds affinity and a container's limit
+
+    return min(int(cpu_count()), MOST_JOBS)
+
+
+def map_in_processes(function: Callable[[T], R], items: Sequence[T], jobs: int) -> Iterator[R]:
+    """Yield the function's result for each item, in order. With one job, work in this process.
+
+    Each process gets one copy of the function. Raises what it raises, `CannotSend` and
+    `WorkerDied`.
+    """
+    if jobs == 1 or not items:
+        yield from map(function, items)
+        return
+    import cloudpickle  # only here, or every bot would start later
+    from loky import ProcessPoolExecutor
+
+    try:
+        packed = cloudpickle.dumps(function)
+    except Exception as error:
+        raise CannotSend(f"{type(error).__name__}: {error}") from error
+    pool = ProcessPoolExecutor(
+        min(jobs, len(items), MOST_JOBS),
+        timeout=_IDLE_SECONDS,
+        initializer=_start_worker,
+        initargs=(packed,),
+        # Or numpy and PyTorch would start a thread for each core in each process.
+        env={"OMP_NUM_THREADS": os.environ.get("OMP_NUM_THREADS", "1")},
+    )
+    queued: deque[Future[R]] = deque()
+    try:
+        for item in items:
+            queued.append(pool.submit(_call, item))
+            if len(queued) > _AHEAD * jobs:
+                yield queued.popleft().result()
+        while queued:
+            yield queued[0].result()
+            queued.popleft()
+    except BrokenExecutor as error:
+        raise WorkerDied("A worker process ended early. Did it run out of memory?") from error
+    finally:
+        pool.shutdown(kill_workers=bool(queued))
+
+
+def with_progress(results: Iterable[R], games: int) -> Iterable[R]:
+    """Show a bar that counts the games, if standard error is a terminal."""
+    if not (sys.stderr and sys.stderr.isatty()):
+        return results
+    from tqdm import tqdm  # only here, or every bot would start later
+
+    return tqdm(results, total=games, unit="game", leave=False)
+
+
+def _start_worker(packed: bytes) -> None:
+    global _packed
+    _packed = packed
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which ends us
+
+
+@cache
+def _function() -> Any:
+    try:
+        return pickle.loads(_packed)
+    except Exception as error:
+        raise CannotSend(f"{type(error).__name__}: {error}") from error
+
+
+def _call(item: object) -> Any:
+    return _function()(item)
