@@ -27,10 +27,13 @@ from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 sys.path.append(str(Path(__file__).parents[1]))  # for `scripts`
+
+from attrs import evolve
 
 import vabanque
 from scripts.releases import install_baseline
@@ -101,12 +104,21 @@ class Watched:
         return move
 
 
+class TimedExpert(HouseBot):
+    """This expert thinks by the clock in a seeded game too, where a `HouseBot` counts samples."""
+
+    def move(self, turn: Turn[Any, Any], /) -> Move:
+        return super().move(evolve(turn, rng=Random(turn.rng.getrandbits(64))))
+
+
 def new_bot(name: str, think_ms: int, old_python: Path) -> Bot:
     if name == "outsider":
         return Outsider()
     if name == "old":
         return OldExpert(old_python, think_ms)
-    return HouseBot("expert", think_ms=0) if name == "bare" else HouseBot(name, think_ms=think_ms)
+    if name == "expert":
+        return TimedExpert(name, think_ms=think_ms)
+    return HouseBot("expert", think_ms=0) if name == "bare" else HouseBot(name)
 
 
 def play(

@@ -224,9 +224,13 @@ def _own_legal(setup: Setup, rules_position: Any, seat: int) -> list[Move]:
     return [dict(move) for move in setup.game.legal(rules_position, seat)]
 
 
+class SeededRandom(Random):
+    """This is the generator of a turn in a seeded game, where no move may depend on timing."""
+
+
 def turn_rng(seed: Seed, seat: int, step: int) -> Random:
     """Return a turn's random generator, which does not depend on earlier turns."""
-    return Random(None if seed is None else f"{seed!s}/{seat}/{step}")
+    return Random() if seed is None else SeededRandom(f"{seed!s}/{seat}/{step}")
 
 
 def turn_of(

@@ -1,6 +1,7 @@
 """This module plays games between bots inside one process, with no server."""
 
 import json
+import sys
 import traceback
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -8,18 +9,18 @@ from typing import Any
 from attrs import field
 
 from vabanque_protocol import STRATEGIES
+from vabanque_protocol.games import Setup
 from vabanque_protocol.games.base import Move
 from vabanque_protocol.text import fold, listing
 from vabanque_protocol.wire.value import value_class
 
-from .api import Bot, Turn, new_match, new_turn, turn_rng
-from .arguments import check_number, check_seed, check_setup, plain_map, wrong
+from .api import Bot, SeededRandom, Turn, new_match, new_turn, turn_rng
+from .arguments import Seed, check_number, check_seed, check_setup, plain_map, wrong
 from .history import copy_events
 from .strategies import choose
 from .strategies.budget import THINK_MS, Budget
 
-# This is roughly how many playouts the expert makes in its default time.
-_SEEDED_SAMPLES = 2000
+_SAMPLES_PER_MS = 20  # roughly how many playouts the expert makes
 
 
 class BotError(Exception):
@@ -70,7 +71,7 @@ def _is_comparable(value: object) -> bool:
 
 
 class HouseBot:
-    """This bot plays a built-in strategy. With `samples`, a seeded game repeats exactly."""
+    """This bot plays a built-in strategy. In a seeded game it counts samples, and not time."""
 
     def __init__(
         self, strategy: str, *, think_ms: float = THINK_MS, samples: int | None = None
@@ -81,9 +82,14 @@ class HouseBot:
         if samples is not None:
             samples = check_number("samples", samples, 0)
         self._budget = Budget(check_number("think_ms", think_ms, 0) / 1000, samples)
+        if samples is None:
+            samples = round(min(_SAMPLES_PER_MS * think_ms, sys.maxsize))
+        self._seeded_budget = self._budget._replace(samples=samples)
 
     def move(self, turn: Turn[Any, Any], /) -> Move:
-        return choose(self.strategy, turn, self._budget)
+        # The turn tells, so that this holds inside another bot too. A clock comes first.
+        must_repeat = isinstance(turn.rng, SeededRandom) and turn.ms_left is None
+        return choose(self.strategy, turn, self._seeded_budget if must_repeat else self._budget)
 
 
 @value_class
@@ -108,31 +114,38 @@ def play(
     A seed fixes the deals and every `turn.rng`. Raises `ValueError` for a wrong argument, and
     `BotError`.
     """
-    from vabanque_protocol.games.record import Record  # only here, since vabanque-bot needs none
-
     if isinstance(bots, str) or not isinstance(bots, Iterable):
         raise wrong("bots", "a list with a bot for each seat", bots)
     checked = check_seed(seed)
-    seated = [as_bot(bot, checked is not None) for bot in bots]
-    setup = check_setup(game, len(seated), options)
-    match = new_match(setup, checked)
+    seated = list(map(as_bot, bots))
+    names = [f"{name_of(bot)} {seat + 1}" for seat, bot in enumerate(seated)]
+    return play_named(check_setup(game, len(seated), options), seated, names, checked)
+
+
+def play_named(setup: Setup, seated: Sequence[Bot], names: list[str], seed: Seed) -> Result:
+    from vabanque_protocol.games.record import Record  # only here, since vabanque-bot needs none
+
+    match = new_match(setup, seed)
     # Each seat has its own copy, just as a server would give it.
     histories = [copy_events(match.opening) for _ in seated]
     while match.to_move:
         seat, step = match.to_move[0], match.step
-        rng = turn_rng(checked, seat, step)
+        rng = turn_rng(seed, seat, step)
         turn = new_turn(setup, match.position, seat, step, list(histories[seat]), rng)
         events = match.play(seat, ask(seated[seat], turn))
         for history in histories:
             history += copy_events(events)
-    names = [bot.strategy if isinstance(bot, HouseBot) else type(bot).__name__ for bot in seated]
-    record = Record.of(setup, match, [f"{name} {seat + 1}" for seat, name in enumerate(names)])
+    record = Record.of(setup, match, names)
     return Result(record.scores, record.winners, record.dumps())
 
 
-def as_bot(bot: Bot | str, seeded: bool) -> Bot:
+def name_of(bot: Bot) -> str:
+    return bot.strategy if isinstance(bot, HouseBot) else type(bot).__name__
+
+
+def as_bot(bot: Bot | str) -> Bot:
     if isinstance(bot, str):
-        return HouseBot(bot, samples=_SEEDED_SAMPLES if seeded else None)
+        return HouseBot(bot)
     if isinstance(bot, type):
         raise ValueError(f"Each bot must be an instance: {bot.__name__}(), with brackets.")
     if not callable(getattr(bot, "move", None)):
