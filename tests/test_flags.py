@@ -10,7 +10,7 @@ from tests.helpers.processes import run
 FLAGS = {
     "vabanque": """
         --name= --password= --replay= --plain --ascii --fast --allow-unencrypted --link=
-        --review= --seat= --web --html=
+        --review= --seat= --web --html= --games= --jobs=
     """,
     "vabanque-admin": "--data=",
     "vabanque-arena": """

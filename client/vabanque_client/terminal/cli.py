@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import signal
 import sys
 import traceback
@@ -16,10 +17,12 @@ from vabanque_protocol import cli_args
 from vabanque_protocol.errors import Refusal
 from vabanque_protocol.games.record import Record
 from vabanque_protocol.text import listing, printable
+from vabanque_protocol.wire.endpoint import Endpoint
 from vabanque_system import streams
 
 from ..data_folder import home
 from ..files import write_atomically
+from ..parallel import MOST_JOBS
 from ..review.api import review_with_progress
 from .arguments import check_name, link_code
 from .boards import BOARDS
@@ -35,6 +38,9 @@ from .shell import Shell
 from .state.recorded import RecordedGame
 
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_GAMES, _MOST_GAMES = 24, 1000  # for a review of many
+# Any other host needs its port, so that a mistyped file's name is never dialled.
+_SERVER = re.compile(r"(?is).*:.*|localhost|[\d.]{7,}|.+\.local")
 
 
 def parser() -> argparse.ArgumentParser:
@@ -56,11 +62,28 @@ def parser() -> argparse.ArgumentParser:
     cli_args.add_password_flag(add, os.environ, "the password of the server that you join or host")
     cli_args.add_unencrypted_flag(add)
     add("--replay", metavar="FILE", type=Path, help="step through a saved game")
-    add("--review", metavar="FILE", type=Path, help="tell luck from mistakes in a saved game")
+    add(
+        "--review",
+        metavar="GAMES",
+        help="tell luck from mistakes in a saved game; or find a player's weaknesses in many: "
+        "a folder of saved games, a league, or a server's address",
+    )
     add(
         "--seat",
         metavar="NAME",
-        help="with --review: whose play, by name or by number (0 is the first seat)",
+        help="with --review: whose play, by name or, in one game, by number (0 is the first seat)",
+    )
+    add(
+        "--games",
+        metavar="N",
+        type=cli_args.whole(1, _MOST_GAMES),
+        help=f"with --review of many: how many of the newest (default: {_GAMES})",
+    )
+    add(
+        "--jobs",
+        metavar="N",
+        type=cli_args.whole(1, MOST_JOBS),
+        help="with --review of many: how many processes (default: one for each core)",
     )
     add(
         "--html",
@@ -78,11 +101,18 @@ def main() -> None:
     streams.prepare()
     command = parser()
     args = command.parse_args()
-    saved = args.replay or args.review
+    saved = args.replay or (args.review and Path(args.review))
+    many = _many_games(args.review) if args.review else None
+    if args.review == "":  # as from an unset variable
+        command.error("--review needs a saved game, a folder or a server's address.")
     if args.replay and args.review:
         command.error("Give --replay or --review. Each leads to the other.")
-    if saved and args.address:
-        command.error(f"--{'replay' if args.replay else 'review'} goes without an address.")
+    if args.replay and args.address:
+        command.error("--replay goes without an address.")
+    if args.review and args.address:
+        command.error("--review goes without an address, or takes one: --review HOST --seat NAME")
+    if (args.games or args.jobs) and not many:
+        command.error("--games and --jobs go with many games: vabanque --review FOLDER --seat NAME")
     if args.seat is not None and not args.review:
         command.error("--seat goes with a saved game: vabanque --review FILE --seat NAME")
     if args.html and not saved:
@@ -91,12 +121,22 @@ def main() -> None:
         command.error("--link goes with the server's address: vabanque HOST --link CODE")
     if args.web and (saved or args.link):
         command.error("--web goes without --replay, --review and --link.")
-    args.plain |= not _can_read_keys()
+    args.plain |= not (many or _can_read_keys())  # a report keeps its boards in a file too
     args.unicode = streams.has_unicode() and not args.ascii
     try:
         if args.web:
             _play_in_browser(args)
             return
+        if many:
+            from .many_games.command import review_many  # the terminal should not wait for it
+
+            review_many(args, many, args.games or _GAMES)
+            return
+        if args.review and not os.path.lexists(args.review):
+            raise UserError(
+                f"Cannot read {args.review}: No such file or directory. "
+                "For a server, give HOST:PORT."
+            )
         record = open_record(saved) if saved else None
         if record and args.seat is not None:
             args.seat = _seat(RecordedGame(record, args.name or ""), args.seat)
@@ -128,6 +168,16 @@ def main() -> None:
         sys.exit(130)
 
 
+def _many_games(typed: str) -> Path | Endpoint | None:
+    """Return the folder or the server that `--review` names, or None for one saved game."""
+    with suppress(OSError, ValueError):
+        if (path := Path(typed)).exists():
+            return path if path.is_dir() else None
+        if _SERVER.fullmatch(typed):
+            return Endpoint.parse(typed)
+    return None
+
+
 def _play_in_browser(args: argparse.Namespace) -> None:
     from . import web  # the terminal should not wait for its imports
 
@@ -140,7 +190,7 @@ def _play_in_browser(args: argparse.Namespace) -> None:
 def _write_html(args: argparse.Namespace, record: Record) -> None:
     from ..review.replay_page import ShownGame, replay_page  # the terminal should not wait for it
 
-    saved, game = args.replay or args.review, RecordedGame(record)
+    saved, game = args.replay or Path(args.review), RecordedGame(record)
     seats = range(record.players) if args.seat is None else [args.seat]
     try:
         if args.html.is_dir():
