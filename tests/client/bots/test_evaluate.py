@@ -4,6 +4,7 @@ import importlib.util
 import sys
 import threading
 from itertools import count
+from types import SimpleNamespace
 
 import attrs
 import pytest
@@ -11,6 +12,7 @@ import pytest
 import vabanque
 from tests.helpers.processes import run_installed
 from vabanque import HouseBot, Position, evaluate, load_record
+from vabanque_client.bots import offline
 from vabanque_client.bots.strategies import budget
 
 SHORT = {"players": 3, "options": {"rounds": 1}, "seed": 1}
@@ -80,7 +82,7 @@ def test_a_failure_in_another_process_is_told_with_its_cause():
     with pytest.raises(vabanque.BotError, match=r"Raises\.move raised IndexError") as raised:
         evaluate("riffifi", Raises, "random", games=3, jobs=2, **SHORT)
     assert (raised.value.turn.seat, raised.value.turn.step) == (0, 0)
-    assert "turn.legal[99]" in str(raised.value.__cause__)
+    assert ", in move\n" in str(raised.value.__cause__)
     with pytest.raises(RuntimeError, match="ended early"):
         evaluate("riffifi", Dies, "random", games=3, jobs=2, **SHORT)
 
@@ -94,33 +96,22 @@ def test_a_bot_that_cannot_be_copied_is_refused():
         evaluate("riffifi", bot, "random", games=3, jobs=0)
 
 
-@pytest.fixture
-def batches(monkeypatch):
-    """Give a function that lists a move's batches of playouts, on a machine of some speed."""
-    real = budget.Budget.batches
+def test_a_seeded_game_is_the_same_on_a_fast_machine_and_on_a_slow_one(monkeypatch):
+    class FallsBack:
+        def move(self, turn):
+            return HouseBot("expert", think_ms=10).move(turn)
 
-    def of_move(move, turn, seconds_a_reading):
-        made, clock = [], count(step=seconds_a_reading)
-        monkeypatch.setattr(budget, "time", type("Time", (), {"perf_counter": clock.__next__}))
-        monkeypatch.setattr(
-            budget.Budget, "batches", lambda *a, **k: (made.append(n) or n for n in real(*a, **k))
-        )
-        move(turn)
-        return made
-
-    return of_move
+    records = set()
+    for tick in 0.002, 1:
+        monkeypatch.setattr(budget, "time", SimpleNamespace(perf_counter=count(0, tick).__next__))
+        bots = [HouseBot("expert", think_ms=30), FallsBack(), *["random"] * 3]
+        records.add(vabanque.play("riffifi", bots, options={"rounds": 1}, seed=1).record)
+    assert len(records) == 1
 
 
-def test_in_a_seeded_game_the_experts_work_does_not_depend_on_the_machine(batches):
-    def is_the_same(seed, **changes):
-        position, move = Position.start("riffifi", 4, seed=1), HouseBot("expert", think_ms=30).move
-        rng = Position.start("riffifi", 4, seed=seed).turn
-        fast, slow = (
-            batches(move, attrs.evolve(position.turn(), rng=rng().rng, **changes), seconds)
-            for seconds in (0.001, 1)
-        )
-        return fast == slow
-
-    assert is_the_same(seed=1)
-    assert not is_the_same(seed=None)
-    assert not is_the_same(seed=1, ms_left=1000)
+def test_without_a_seed_or_with_a_clock_the_expert_goes_by_time(monkeypatch):
+    monkeypatch.setattr(offline, "choose", lambda _, turn, given: given[:2])
+    seeded, unseeded = (Position.start("riffifi", 4, seed=seed).turn() for seed in (1, None))
+    turns = seeded, unseeded, attrs.evolve(seeded, ms_left=1000)
+    budgets = list(map(HouseBot("expert", think_ms=30).move, turns))
+    assert budgets == [(0.03, 600), (0.03, None), (0.03, None)]

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
 from contextlib import aclosing, closing, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -164,7 +164,7 @@ def _hides_a_stand_in(record: Record, seat: int) -> bool:
     return has_forfeited and not any(made.stand_in for made in own)
 
 
-async def _history(session: Session, name: str) -> AsyncIterator[PastGame]:
+async def _history(session: Session, name: str) -> AsyncGenerator[PastGame, None]:
     """Yield a name's games, newest first. A guest's must be sought among everyone's."""
     try:
         page, by_name = await session.ask(History(name)), name
