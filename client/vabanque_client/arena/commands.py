@@ -1,16 +1,17 @@
 """These functions split an entrant's command line into words, and validate it before play."""
 
+import codecs
 import difflib
 import itertools
 import os
 import re
 import shlex
 import sys
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from vabanque_protocol.text import listing, quote
 
-from .play.process.executables import find, is_bare_python, is_python
+from .play.process.executables import find, is_bare_python, is_interpreter, is_python
 
 PLACEHOLDERS = ("address", "room", "seat")
 SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts", ".pl", ".rb", ".lua", ".sh", ".php", ".jar")
@@ -18,6 +19,14 @@ SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts", ".pl", ".rb", ".lua", ".
 _STRAIGHTENED = str.maketrans("“”‘’\u00a0", "\"\"'' ")
 # A single quote opens only at a word's start, so that O'Brien is a name.
 _WINDOWS_WORD = re.compile(r"""(?:'[^']*'(?:"'"'[^']*')*(?!\S)|(?!')(?:"[^"]*"|[^\s"])+)|(\S)""")
+_RUN_BY = {
+    ".py": ["python"],
+    ".sh": ["sh"],
+    ".java": ["java"],
+    ".jar": ["java", "-jar"],
+    **{suffix: ["node"] for suffix in (".js", ".mjs", ".cjs")},
+}
+_WINDOWS_PROGRAMS = (".exe", ".bat", ".cmd", ".ps1")
 _INLINE_CODE = ("-c", "-e", "-m", "--eval")
 _PYTHON_FLAGS_WITH_VALUE = ("-W", "-X")
 
@@ -58,24 +67,72 @@ def read_command(line: str, folder: Path | None = None) -> list[str]:
         r"\{\s*(address|room|seat)\s*\}", lambda m: f"{{{m[1].lower()}}}", line, flags=re.I
     )
     here = folder.resolve() if folder else Path.cwd()
-    program, *words = split(_with_slashes(line, here) if folder else line)
+    program, *words = split(_for_this_system(line, here) if folder else line)
+    if interpreter := _interpreter_of(program, here):
+        program, words = interpreter[0], [*interpreter[1:], program, *words]
     for name in set(re.findall(r"\{(\w+)\}", line)) - set(PLACEHOLDERS):
         if difflib.get_close_matches(name.lower(), PLACEHOLDERS, cutoff=0.75):
             known = listing((f"{{{known}}}" for known in PLACEHOLDERS), "and")
             raise BadEntrant(f"The arena fills in {known}, not {{{name}}}.")
     found = _program(program, here)
+    if is_python(Path(found)) and words and re.fullmatch(r"-3[\d.]*", words[0]):
+        del words[0]  # by which Windows's `py` picks a version
     _check_script(program, words, here)
     return [found, *words]
 
 
-def _with_slashes(line: str, here: Path) -> str:
-    """Convert backslashes in file paths, since a submission may have been written on Windows."""
+def _for_this_system(line: str, here: Path) -> str:
+    """Respell the paths of a command that may have been written on Windows."""
 
     def changed(match: re.Match[str]) -> str:
-        path = match[0].replace("\\", "/")
-        return path if os.path.isfile(here / path.strip('"')) else match[0]  # noqa: PTH113
+        word = match[0].strip('"')
+        program = PureWindowsPath(word)
+        if not match.start() and is_interpreter(Path(program.name)):
+            is_windows = "\\" in word or program.suffix.lower() == ".exe" or not word.islower()
+            if is_windows and not find(here / word):
+                return program.name.lower().removesuffix(".exe")
+        paths = [_spelled_as_saved(path, here) for path in word.split(";")]  # as in a classpath
+        is_path = any(paths) and (len(paths) > 1 or re.search(r"[.\\/]", word))
+        respelled = os.pathsep.join(filter(None, paths)) if is_path else word
+        return match[0] if respelled == word else f'"{respelled}"'
 
     return re.sub(r'"[^"]*"|[^\s"]+', changed, line)
+
+
+def _spelled_as_saved(path: str, here: Path) -> str | None:
+    """Return the relative path of what Windows would find, with either slash and in any case."""
+    parts: list[str] = []
+    for part in re.split(r"[\\/]", path.rstrip("\\/")):
+        try:
+            names = [".", "*", *sorted(os.listdir(here.joinpath(*parts)))]  # noqa: PTH208
+        except OSError:
+            return None
+        same = [part] if part in names else [name for name in names if name.lower() == part.lower()]
+        if not same:
+            return None
+        parts.append(same[0])
+    return "/".join(parts)
+
+
+def _interpreter_of(program: str, here: Path) -> list[str]:
+    """Return the words that start a script which cannot start itself, or else none.
+
+    From Windows or a zip it has no execute bit, and its first line may have a BOM or end in CRLF.
+    """
+    script = here / program
+    if not os.path.isfile(script) or (Path(program).name == program and find(program)):  # noqa: PTH113
+        return []
+    with script.open("rb") as file:
+        first = file.readline(256)
+    line = os.fsdecode(first.removeprefix(codecs.BOM_UTF8)) if b"#!" in first[:5] else ""
+    if not (words := line[2:].split()):
+        return _RUN_BY.get(script.suffix.lower(), [])
+    if find(script) and find(words[0]) and first.startswith(b"#!") and b"\r" not in first:
+        return []
+    if words[0].endswith("/env"):
+        words = [word for word in words[1:] if word != "-S"] or words
+    name = PureWindowsPath(words[0]).name.removesuffix(".exe")
+    return [words[0] if find(words[0]) else name, *words[1:]]
 
 
 def _program(name: str, here: Path) -> str:
@@ -86,6 +143,8 @@ def _program(name: str, here: Path) -> str:
         return str(Path(found).absolute())
     if is_bare_python(name):
         return sys.executable
+    if os.name != "nt" and name.lower().endswith(_WINDOWS_PROGRAMS):
+        raise BadEntrant(f"{quote(name)} runs only on Windows. Start the bot's source instead.")
     lacks = "is no .exe" if os.name == "nt" else "is not marked as executable"
     hint = f" The file is there, but {lacks}." if path.is_file() else ""
     raise BadEntrant(f"There is no program {quote(name)} that can be run without a shell.{hint}")

@@ -208,7 +208,7 @@ def test_windows_runs_neither_a_script_nor_the_stores_stand_in_for_python(monkey
     )
     assert python.command[0] == sys.executable
     assert [Path(e.command[0]).name for e in (installed, own)] == ["winget.exe", "bot.exe"]
-    assert "is no .exe" in script.problem
+    assert script.command == (sys.executable, "bot.py")
 
 
 @posix_only

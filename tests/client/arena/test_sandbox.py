@@ -66,7 +66,7 @@ def test_an_entrant_sees_only_its_own(runner, folder):
     Path("ann/outside").symlink_to(Path("bob/bot.py").absolute())
     Path("ann/beside").symlink_to("../bob")
     own = ["own.txt", "inside"]
-    others = ["outside", "beside", "bob", "../bob", str(Path("bob").absolute()), "/etc/passwd"]
+    others = ["outside", "beside", "bob", "../bob", str(Path("bob").absolute()), "/etc/shadow"]
     others += [str(ROOT / "README.md"), str(ROOT / "tests")]
     with socket.create_server(("127.0.0.1", 0)) as other:
         look = LOOK.format(paths=own + others, port=other.getsockname()[1])
@@ -195,7 +195,7 @@ def test_a_submission_cannot_pass_its_links_off_as_an_interpreter():
 def test_a_class_among_an_interpreters_files_is_covered():
     Path("venv/lib/class").mkdir(parents=True)
     secret = Path("venv/lib/class").absolute()
-    arguments = mounts(Path("venv/bin/python").absolute(), frozenset([secret]))
+    arguments = mounts((Path("venv/bin/python").absolute(),), frozenset([secret]))
     assert f"--ro-bind {secret.parent} {secret.parent} --tmpfs {secret}" in " ".join(arguments)
 
 

@@ -80,7 +80,8 @@ class Entrant:
 def _packages_of(script: Path) -> list[Path]:
     """Return the package files that Node.js reads beside a script."""
     beside = [script.with_name(name) for name in ("node_modules", "package.json")]
-    return [path for path in beside if path.exists() and script.suffix in (".js", ".mjs", ".cjs")]
+    is_script = script.suffix.lower() in (".js", ".mjs", ".cjs")
+    return [path for path in beside if is_script and path.exists()]
 
 
 @frozen

@@ -22,7 +22,8 @@ from .conduct import Conduct, Fault, FaultKind
 from .job import MOST_THREADS, Confinement, Entrant
 from .process import stacks, usage
 from .process.log import OutputLog
-from .process.tree import MARK, PYTHON, PYTHON_VARIABLES, Process
+from .process.tree import MARK, PYTHON, Process
+from .process.variables import for_entrant
 
 FLOOD_BYTES = 1024 * 1024
 _ENDLESS_BYTES = 64 * FLOOD_BYTES
@@ -45,7 +46,7 @@ class Program:
     is_hung: bool = False  # if so, it is asked for its stack before it is killed
     _process: Process | None = None
     _inside: usage.SandboxContents | None = None
-    _dump: bytearray | None = None  # its error output since it was asked for its stack
+    _dump: bytearray | None = None  # its output since it was asked for its stack
 
     async def run(self, room: str, seat: int, serve: Serve | None) -> int:
         """Run the program, and return its exit status. Without `serve`, a class is only loaded.
@@ -102,8 +103,8 @@ class Program:
         if self._confinement.sandbox:
             from .sandbox import start  # it can be imported only on Linux
 
-            command, hidden = command_for(start.ADDRESS), self._confinement.hidden
-            sandbox = await start.run_in_sandbox(command, self._entrant, hidden, cleanup)
+            command = command_for(start.ADDRESS)
+            sandbox = await start.run_in_sandbox(command, self._entrant, self._confinement, cleanup)
             self._inside = sandbox.inside
             return sandbox.process, sandbox.listener
         listener = cleanup.enter_context(new_listener())
@@ -111,7 +112,7 @@ class Program:
         if folder and Path(program).name != program:  # Windows would look in our own folder
             program = str(folder / program)
         mark = os.environ.get(MARK, "") + secrets.token_hex(8)
-        variables = {**os.environ, **PYTHON_VARIABLES, MARK: mark}
+        variables = {**for_entrant(os.environ, self._confinement.memory_mb), MARK: mark}
         stdin = subprocess.PIPE if stacks.BY_PIPE and self._entrant.file else subprocess.DEVNULL
         process = Process([program, *words], variables, folder, stdin)
         cleanup.callback(process.close)
@@ -144,7 +145,7 @@ class Program:
     async def _read(self, process: Process, pipe: IO[bytes]) -> None:
         is_error = pipe is process.stderr
         while data := await process.read(pipe):
-            if is_error and self._dump is not None:
+            if self._dump is not None:
                 self._dump += data
                 del self._dump[:-FLOOD_BYTES]
                 continue

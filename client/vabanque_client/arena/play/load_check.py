@@ -12,6 +12,7 @@ from .game import ServerAccess, open_seats
 from .job import LoadProblem, ProblemKind, Task
 from .launcher import Program
 from .process.class_program import LOADED, NOT_FOUND
+from .windows_files import explanation
 
 
 async def load_problem(task: Task, server: Callable[[], ServerAccess]) -> LoadProblem | None:
@@ -46,6 +47,8 @@ async def _load_class(task: Task) -> LoadProblem | None:
     if status == LOADED:
         return None
     output, crash = conduct.error_output.strip("\n"), crash_in(conduct.error_output)
+    if cause := explanation(entrant, output):
+        return _cannot_load(conduct, f"it exited with status {status}; {cause}")
     if status == 1 and crash and crash.place and output.endswith(crash.cause):
         return LoadProblem(ProblemKind.CANNOT_LOAD, output)
     return _cannot_load(conduct, f"it exited with status {status}")

@@ -1,6 +1,5 @@
 """This module runs tasks on a pool of local worker processes, and copies entrants' files."""
 
-import os
 import secrets
 import shutil
 import subprocess
@@ -17,6 +16,7 @@ from attrs import evolve
 from .archives import pack, portable, unpack
 from .job import ArenaError, Entrant, Reply, Task, from_json, to_json
 from .process.tree import DETACHED, MARK, PYTHON, kill_marked
+from .process.variables import inherited
 
 _MOST_MB = 2048
 _ATTEMPTS = 3
@@ -36,7 +36,7 @@ class _WorkerProcess:
             [*PYTHON, "vabanque_client.arena.play.worker", str(temp_folder)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={**os.environ, MARK: self._mark},
+            env={**inherited(), MARK: self._mark},
             **DETACHED,
         )
         assert self._process.stdin and self._process.stdout

@@ -24,6 +24,7 @@ from .deliveries import DELIVERIES, Delivery
 from .job import Confinement, Entrant, JobSettings
 from .launcher import Program, new_listener, serve_at
 from .relay import Relay, SeatAccess
+from .windows_files import explanation
 
 _MOST_TIMEOUTS = 3  # this many in a row disqualify
 _EXIT_TIME = 1.0  # seconds for a program to exit after the game
@@ -122,20 +123,23 @@ class SeatSupervisor:
         try:
             status = await self._program.run(access.room, access.seat, self._relay.serve)
         except OSError as error:
-            self._disqualify(
-                Fault(FaultKind.NO_SEAT, f"it could not be started ({error.strerror})")
-            )
+            await self._failed(FaultKind.NO_SEAT, f"it could not be started ({error.strerror})")
             return
         conduct.lingered = False
         exited = f"it exited with status {status}"
         if not conduct.took_seat:
-            self._disqualify(
-                Fault(FaultKind.NO_SEAT, f"{exited}; {self._relay.why_unseated}{self._omission()}")
-            )
+            unseated = f"{self._relay.why_unseated}{self._omission()}"
+            await self._failed(FaultKind.NO_SEAT, f"{exited}; {unseated}")
         elif not self._relay.saw_game_over:
-            self._disqualify(Fault(FaultKind.EXITED, f"{exited} before the game's end"))
+            await self._failed(FaultKind.EXITED, f"{exited} before the game's end")
         elif status and self._settings.strict:
             conduct.charge(Fault(FaultKind.EXITED, f"{exited} on `game_over`"))
+
+    async def _failed(self, kind: FaultKind, text: str) -> None:
+        """Disqualify the program, with the cause if its files show one."""
+        output = self.conduct.error_output
+        cause = await trio.to_thread.run_sync(explanation, self._entrant, output)
+        self._disqualify(Fault(kind, f"{text}; {cause}" if cause else text))
 
     async def _await_seating(self, then_end: bool) -> None:
         with trio.move_on_after(self._settings.start_ms / 1000):
@@ -145,8 +149,8 @@ class SeatSupervisor:
             return
         self._program.is_hung = True
         late = f"within {self._settings.start_ms} ms (--start-ms)"
-        self._disqualify(
-            Fault(FaultKind.NO_SEAT, f"{self._relay.why_unseated} {late}{self._omission()}")
+        await self._failed(
+            FaultKind.NO_SEAT, f"{self._relay.why_unseated} {late}{self._omission()}"
         )
 
     def _omission(self) -> str:

@@ -13,11 +13,21 @@ from pathlib import Path
 _PYTHON = re.compile(r"(python|pypy)[\d.]*(\.exe)?", re.IGNORECASE)
 _OTHER = re.compile(r"(node|deno|bun|java|ruby|perl|php|lua|julia)[\d.]*(\.exe)?", re.IGNORECASE)
 _MODULE_FLAG = re.compile(r"(-[WX] \S+ |-\S+ )*-[bBEIOPsSu]*m")
+# How to ask an interpreter for its path: its flags, a pattern for the answer, and what to append.
+_WHERE_ARE_YOU = {
+    "python": (["-I", "-c", "import sys; print(sys.executable)"], r"^(/.*)", ""),
+    "node": (["-p", "process.execPath"], r"^(/.*)", ""),
+    "java": (["-XshowSettings:properties", "-version"], r"java\.home = (.*)", "/bin/java"),
+}
 _WINDOWS_SUFFIXES = (".com", ".exe", ".bat", ".cmd")
 
 
 def is_python(program: Path) -> bool:
     return bool(_PYTHON.fullmatch(program.name))
+
+
+def is_interpreter(program: Path) -> bool:
+    return is_python(program) or bool(_OTHER.fullmatch(program.name))
 
 
 def runs_module(command: Sequence[str]) -> bool:
@@ -60,8 +70,7 @@ def is_installed(program: Path, folder: Path | None) -> bool:
     place = Path(os.path.realpath(program.parent))
     if folder and (place != program.parent or place.is_relative_to(folder.parent)):
         return False
-    is_interpreter = is_python(program) or bool(_OTHER.fullmatch(program.name))
-    return is_interpreter and program.parent.name in ("bin", "Scripts")
+    return is_interpreter(program) and program.parent.name in ("bin", "Scripts")
 
 
 def local_equivalent(program: str) -> str | None:
@@ -73,16 +82,26 @@ def local_equivalent(program: str) -> str | None:
 
 
 @cache
-def resolve_shim(program: str) -> str:
-    """Return the Python that a version manager's shim starts, or else the program itself."""
+def real_interpreter(program: str) -> str:
+    """Return the Python, Java or Node behind a version manager's shim, or else the program itself.
+
+    Java and Node are also traced through links. A virtual environment's Python must stay one.
+    """
     path = Path(program)
-    if is_python(path) and _is_on_path(path):
-        with suppress(OSError, subprocess.SubprocessError), path.open("rb") as file:
-            if file.read(2) == b"#!":
-                question = [program, "-I", "-c", "import sys; print(sys.executable)"]
-                answer = subprocess.check_output(question, stdin=subprocess.DEVNULL, timeout=30)
-                return os.fsdecode(answer).strip()
-    return program
+    name = "python" if is_python(path) else path.name
+    if name not in _WHERE_ARE_YOU or not path.is_absolute():
+        return program
+    real = Path(os.path.realpath(path))
+    with suppress(OSError, subprocess.SubprocessError), real.open("rb") as file:
+        # A shim is a script, or a link to the manager's own program.
+        if _is_on_path(path) and (not is_interpreter(real) or file.read(2) == b"#!"):
+            flags, pattern, rest = _WHERE_ARE_YOU[name]
+            answer = subprocess.check_output(
+                [program, *flags], stdin=subprocess.DEVNULL, stderr=subprocess.STDOUT, timeout=30
+            )
+            if found := re.search(pattern, os.fsdecode(answer), re.MULTILINE):
+                return found[1] + rest
+    return program if name == "python" else str(real)
 
 
 def _is_on_path(program: Path) -> bool:

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from vabanque_protocol.text import printable
 
 from ..crashes import STOPPED, traceback_in
+from .stacks import read_stack
 
 END_SIZE = 32 * 1024  # the bytes kept of the start, and of the end
 _ERROR_BYTES = 256 * 1024  # enough for the 1,024 frames of Java's stack overflow
 _ERROR_LINES, _ERROR_WIDTH, _PRINTED_LINES = 20, 300, 10
-_FRAME = re.compile(r'^  File "(.*)", line (\d+) in (.*)$', re.MULTILINE)
-_OURS = re.compile(r"^<frozen|[/\\](trio|vabanque_client|importlib)[/\\]|runpy\.py$")
+_OUR_OPTIONS = re.compile(rb"\APicked up JAVA_TOOL_OPTIONS: .*\n")  # Java repeats them as it starts
 
 
 class _Piece(NamedTuple):
@@ -41,6 +41,8 @@ class OutputLog:
 
     def add(self, data: bytes, is_error: bool) -> None:
         self.written += len(data)
+        if not (data := _OUR_OPTIONS.sub(b"", data)):
+            return
         mark = f"[{self.moment}, stderr]" if is_error else f"[{self.moment}]"
         self._printed_last = not is_error
         if is_error:
@@ -73,18 +75,13 @@ class OutputLog:
             self._is_cut = True
 
     def add_stack(self, dump: bytes) -> None:
-        """Parse a `faulthandler` dump, and log the author's frames of the main thread."""
-        text = dump.decode(errors="replace").replace("\r", "")
-        threads = text.partition("C stack trace")[0]  # which Python 3.14 adds
-        frames = _FRAME.findall(threads.split("(most recent call first)")[-1])
-        while frames and _OURS.search(frames[-1][0]):
-            frames.pop()
-        if frames:
-            lines = [f'  File "{file}", line {line}, in {name}\n' for file, line, name in frames]
+        """Log the stack that a hung program wrote when it was asked."""
+        if frames := read_stack(dump):
             if not self._errors.endswith(b"\n") and self._errors:
                 self.add(b"\n", is_error=True)
-            heading = f"{STOPPED} (most recent call last):\n"
-            self.add("".join([heading, *reversed(lines)]).encode(), is_error=True)
+            order = "last" if frames[0].startswith("  File") else "first"
+            lines = [f"{STOPPED} (most recent call {order}):", *frames, ""]
+            self.add("\n".join(lines).encode(), is_error=True)
 
     def text(self) -> str:
         while self._unended:

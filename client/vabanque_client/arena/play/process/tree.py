@@ -14,7 +14,6 @@ import trio
 from . import stacks, usage
 
 PYTHON = (sys.executable, "-P", "-m")
-PYTHON_VARIABLES = {"PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8", "PYTHONFAULTHANDLER": "1"}
 MARK = "VABANQUE_ARENA_RUN"
 _READ_BYTES = 64 * 1024
 
@@ -76,7 +75,7 @@ class Process:
         return await trio.to_thread.run_sync(self._popen.wait, abandon_on_cancel=True)
 
     def ask_for_stack(self) -> bool:
-        """Make a Python process dump its stack and exit. Return False if there is none to ask."""
+        """Make the program dump its stack and exit. Return False if it cannot be asked."""
         if not self._popen.stdin:
             return stacks.ask_by_signal(self.pid)
         self._popen.stdin.close()

@@ -12,7 +12,8 @@ from ..process.executables import is_python
 # Not all of /usr, since people keep their work in /usr/src and /usr/local.
 _SYSTEM = (
     "bin lib lib64 usr/bin usr/lib usr/lib64 usr/libexec usr/share usr/local/bin usr/local/lib "
-    "etc/ld.so.cache etc/alternatives etc/java* etc/mono "
+    "etc/ld.so.cache etc/alternatives etc/java* etc/mono etc/crypto-policies etc/fonts "
+    "etc/matplotlibrc etc/os-release etc/protocols etc/services etc/ssl/certs/java etc/pki/java "
     # Without it `ctypes.util.find_library`, which Trio calls as it loads, runs the C compiler.
     "sbin/ldconfig*"
 )
@@ -21,13 +22,13 @@ _LINKS_FOLLOWED = 10
 
 
 @lru_cache(maxsize=256)
-def mounts(interpreter: Path | None, hidden: frozenset[Path]) -> list[str]:
+def mounts(interpreters: tuple[Path, ...], hidden: frozenset[Path]) -> list[str]:
     """Return bubblewrap's mount arguments. `hidden` paths are covered even inside a mount."""
     system = [path for pattern in _SYSTEM.split() for path in Path("/").glob(pattern)]
     links = [path for path in system if path.is_symlink() and path.parent == Path("/")]
     wanted = [*system, *_installation(Path(sys.executable)), *_libraries()]
     wanted.append(Path(sys.base_prefix, sys.platlibdir))
-    wanted += _installation(interpreter) if interpreter else []
+    wanted += [path for each in interpreters for path in _installation(each)]
     shown = {path for path in wanted if path.exists() and not _is_within(path, links)}
     arguments: list[str | Path] = [
         word for link in links for word in ("--symlink", link.readlink(), link)
@@ -62,7 +63,9 @@ def _installation(program: Path) -> Iterator[Path]:
         yield program
         prefix = program.parent.parent
         if program.parent.name == "bin" and prefix != Path.home():
-            yield from (prefix / name for name in ("lib", "lib64", "pyvenv.cfg"))
+            yield from (prefix / name for name in ("lib", "lib64", "pyvenv.cfg", "share/zoneinfo"))
+            if (prefix / "release").is_file():  # a JDK, with its compiler and its security settings
+                yield from (prefix / name for name in ("bin", "conf", "jre", "release"))
             yield from (each for each in program.parent.glob("python*") if is_python(each))
         if not program.is_symlink():
             break

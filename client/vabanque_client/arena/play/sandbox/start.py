@@ -7,7 +7,6 @@ import resource
 import shlex
 import shutil
 import socket
-import sys
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from functools import cache
@@ -20,16 +19,18 @@ from vabanque_protocol import DEFAULT_PORT
 from vabanque_protocol.text import printable
 from vabanque_protocol.wire.address import Address
 
-from ..job import MOST_THREADS, ArenaError, Entrant
+from ..job import MOST_THREADS, ArenaError, Confinement, Entrant
 from ..process import usage
-from ..process.executables import resolve_shim
-from ..process.tree import PYTHON_VARIABLES, Process
-from .mounts import mounts, python_path
+from ..process.executables import find, real_interpreter
+from ..process.tree import Process
+from ..process.variables import for_entrant
+from . import system
+from .mounts import mounts
 from .network import listen_inside
 from .seccomp import compiled_filter
 
 ADDRESS = Address("127.0.0.1", DEFAULT_PORT)
-_HOME = "/bot"
+_FOLDER = "/bot"
 _TEMP_BYTES = 16 * 1024 * 1024
 _NOBODY = 65534
 _LONGEST_WORD = 32 * resource.getpagesize()  # Linux's MAX_ARG_STRLEN
@@ -48,7 +49,7 @@ class Sandbox(NamedTuple):
 
 
 async def run_in_sandbox(
-    command: Sequence[str], entrant: Entrant, hidden: frozenset[Path], cleanup: ExitStack
+    command: Sequence[str], entrant: Entrant, confinement: Confinement, cleanup: ExitStack
 ) -> Sandbox:
     """Start a command in a new sandbox, which ends when `cleanup` is closed.
 
@@ -56,12 +57,15 @@ async def run_in_sandbox(
     Raises `ArenaError` if the sandbox fails, and `OSError` if the command is to blame.
     """
     assert entrant.folder
-    program = resolve_shim(command[0])
+    program = real_interpreter(command[0]) if entrant.is_interpreted else command[0]
     words = [*(_LEAVE_ROOT if _is_root() else ()), program, *command[1:]]
     if any(len(os.fsencode(word)) >= _LONGEST_WORD for word in words):
         raise OSError(errno.E2BIG, os.strerror(errno.E2BIG))
-    files = _files(Path(program) if entrant.is_interpreted else None, entrant.folder, hidden)
-    variables = _variables(Path(program))
+    interpreters = [Path(program)] if entrant.is_interpreted else []
+    interpreters += _java_and_node() if entrant.command else []
+    named = [Path(command[0])] if entrant.is_interpreted else []  # its libraries may lie beside it
+    files = _files((*named, *interpreters), entrant.folder, confinement.hidden)
+    variables = for_entrant(system.variables(Path(program), interpreters), confinement.memory_mb)
     try:
         gate, theirs = socket.socketpair()
         with gate:
@@ -90,24 +94,34 @@ async def _start_bubblewrap(
     bubblewrap = shutil.which("bwrap")
     if not bubblewrap:
         raise _failure("there is no program bwrap. Install the package bubblewrap")
-    (rules, their_rules), (info, their_info) = socket.socketpair(), socket.socketpair()
-    with rules, info:
-        with their_rules, their_info:
-            rules.sendall(compiled_filter())
-            rules.close()
-            passed = [their_rules.fileno()]
+    info, their_info = socket.socketpair()
+    with info:
+        with their_info, ExitStack() as handed:
+            passed = [_readable(compiled_filter(), handed)]
             options = ["--seccomp", str(passed[0])]
+            ids = (_NOBODY, _NOBODY) if _is_root() else (os.getuid(), os.getgid())
+            for path, text in system.files(*ids).items():
+                passed.append(_readable(text.encode(), handed))
+                options += ["--perms", "0444", "--file", str(passed[-1]), path]
             # The limit on processes does not hold for root, so the entrant must be somebody else.
             if _is_root():
                 passed.append(their_info.fileno())
                 options += ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"]
-                options += ["--info-fd", str(passed[1]), "--userns-block-fd", "0"]
+                options += ["--info-fd", str(passed[-1]), "--userns-block-fd", "0"]
             line = [bubblewrap, *_ISOLATION.split(), *options, *files, "--", "/bin/sh", "-s"]
             process = Process(line, variables, None, stdin.fileno(), passed)
             cleanup.callback(process.close)
         if _is_root() and await _map_users(info):
             gate.send(b"\n")
     return process
+
+
+def _readable(data: bytes, cleanup: ExitStack) -> int:
+    """Return a descriptor from which these few bytes can be read."""
+    ours, theirs = socket.socketpair()
+    with ours:
+        ours.sendall(data)
+    return cleanup.enter_context(theirs).fileno()
 
 
 def _prepare(process: Process, cleanup: ExitStack) -> tuple[socket.socket, usage.SandboxContents]:
@@ -120,6 +134,9 @@ def _prepare(process: Process, cleanup: ExitStack) -> tuple[socket.socket, usage
         resource.prlimit(waiting, limit, (most, most))
     # If the machine runs out of memory, the entrant goes first.
     Path(f"/proc/{waiting}/oom_score_adj").write_text("1000")
+    if _is_root():  # to open /dev/stderr is to open the pipe again, which only its owner may
+        for pipe in (process.stdout, process.stderr):
+            os.fchown(pipe.fileno(), _NOBODY, _NOBODY)
     temp_folders = []
     for name in ("tmp", "dev/shm"):
         temp_folders.append(os.open(f"/proc/{waiting}/root/{name}", os.O_RDONLY))
@@ -128,25 +145,24 @@ def _prepare(process: Process, cleanup: ExitStack) -> tuple[socket.socket, usage
     return listener, usage.SandboxContents(first, temp_folders)
 
 
-def _files(interpreter: Path | None, folder: Path, hidden: frozenset[Path]) -> list[str]:
+def _files(interpreters: tuple[Path, ...], folder: Path, hidden: frozenset[Path]) -> list[str]:
     temp = ["--perms", "1777", "--size", str(_TEMP_BYTES), "--tmpfs"]
+    shown = mounts(interpreters, hidden)
+    links = [link for link in system.LINKS if not any(word.startswith(link) for word in shown)]
     return [
         *("--proc", "/proc", "--dev", "/dev", *temp, "/dev/shm", *temp, "/tmp"),
-        *mounts(interpreter, hidden),
-        *("--ro-bind", str(folder), _HOME, "--chdir", _HOME, "--hostname", "sandbox"),
+        *shown,
+        *("--dir", "/var"),
+        *(word for link in links for word in ("--symlink", system.LINKS[link], link)),
+        *("--ro-bind", str(folder), _FOLDER, "--chdir", _FOLDER, "--hostname", system.HOST),
         *("--remount-ro", "/dev", "--remount-ro", "/"),
     ]
 
 
-def _variables(program: Path) -> dict[str, str]:
-    path = [str(Path(sys.executable).parent), "/usr/local/bin", "/usr/bin", "/bin"]
-    variables = {"PATH": os.pathsep.join(path), "HOME": "/tmp", "USER": "bot", "LANG": "C.UTF-8"}
-    # Numerical libraries start a thread for each core, and threads count as processes.
-    variables |= {"OMP_NUM_THREADS": "1", **PYTHON_VARIABLES}
-    variables["PYTHONDONTWRITEBYTECODE"] = "1"  # each try would fail, as the source is read-only
-    if program.parent == Path(sys.executable).parent and python_path():
-        variables["PYTHONPATH"] = python_path()
-    return variables
+@cache
+def _java_and_node() -> list[Path]:
+    """Return those that are on our PATH, since an entrant's script may start them by name."""
+    return [Path(real_interpreter(found)) for name in ("java", "node") if (found := find(name))]
 
 
 async def _map_users(info: socket.socket) -> bool:
