@@ -21,7 +21,8 @@ FLAGS = {
     "vabanque-bot": """
         --name= --strategy= --password= --trace --room= --seat= --room-password= --game= --players=
         --games= --option= --think-ms= --samples= --seed= --allow-unencrypted --register
-        --tournament=
+        --tournament= --fill= --rest= --hang-after= --stay --ladder --at-once= --share=
+        --least-turn-ms=
     """,
     "vabanque-server": """
         --host= --port= --data= --password= --fsync --max-connections= --max-per-address=

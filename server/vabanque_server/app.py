@@ -136,7 +136,7 @@ class App:
         )
         rounds.restore()
         organising = Organising(tournaments, rounds, lobby, players, members, rng)
-        standing = StandingBots(players, lobby, tournaments, results, clock, outbox, limiters)
+        standing = StandingBots(players, lobby, tournaments, results, clock, limiters)
 
         guesses = GuessLimiter(limiters)
         screening = Screening(settings, players, members, sanctions, house_bots, guesses)

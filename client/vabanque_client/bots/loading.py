@@ -2,13 +2,15 @@
 
 import difflib
 import importlib.util
+import linecache
 import os
 import sys
 import traceback
 from collections.abc import Awaitable, Callable
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from pathlib import Path
-from typing import Any
+from types import CodeType
+from typing import Any, ClassVar
 
 from vabanque_protocol.games.base import Move
 from vabanque_protocol.text import listing
@@ -30,6 +32,19 @@ class BotCrashed(Exception):
     """The author's code raised an exception. The message is its traceback."""
 
 
+class _Loader(SourceFileLoader):
+    """This loader prefers a snapshot of a file, which its author may have edited since."""
+
+    snapshots: ClassVar[dict[str, bytes]] = {}
+
+    def get_code(self, fullname: str) -> CodeType | None:
+        if (source := self.snapshots.get(self.path)) is None:
+            return super().get_code(fullname)
+        lines = importlib.util.decode_source(source).splitlines(keepends=True)
+        linecache.cache[self.path] = len(source), None, lines, self.path  # for tracebacks
+        return self.source_to_code(source, self.path)
+
+
 class _Finder:
     """This import hook reads the bot's path from the environment, so `spawn` workers find it."""
 
@@ -42,7 +57,7 @@ class _Finder:
         return importlib.util.spec_from_file_location(
             name,
             file,
-            loader=SourceFileLoader(name, file),
+            loader=_Loader(name, file),
             submodule_search_locations=[str(Path(file).parent)],
         )
 
@@ -59,9 +74,11 @@ def split(spec: str) -> tuple[Path, str] | None:
     return None
 
 
-def load(path: Path, name: str) -> type[Bot]:
+def load(path: Path, name: str, snapshot: bytes | None = None) -> type[Bot]:
     """Import the file and return its bot class, or raise `NoSuchBot` or `BotCrashed`."""
-    if not path.is_file():
+    if snapshot is not None:
+        _Loader.snapshots[str(path.absolute())] = snapshot
+    elif not path.is_file():
         raise NoSuchBot(f"There is no file {path.absolute()}.")
     os.environ[_VARIABLE] = str(path.absolute())
     sys.modules.pop(_MODULE, None)
@@ -100,12 +117,16 @@ def _only_bot(path: Path, bots: dict[str, type[Bot]]) -> type[Bot]:
     raise NoSuchBot(f"{path.name} must define one class with move(self, turn), but {found}.")
 
 
-def policy_of(kind: type[Bot]) -> Callable[[Turn[Any, Any]], Awaitable[Move]]:
-    """Make a bot for one game. It thinks on the main thread, as in a script of its own."""
+def instance_of(kind: type[Bot]) -> Bot:
     try:
-        bot = kind()
+        return kind()
     except (Exception, SystemExit) as error:
         raise _crashed(error) from None
+
+
+def policy_of(kind: type[Bot]) -> Callable[[Turn[Any, Any]], Awaitable[Move]]:
+    """Make a bot for one game. It thinks on the main thread, as in a script of its own."""
+    bot = instance_of(kind)
 
     async def think(turn: Turn[Any, Any]) -> Move:
         return ask(bot, turn)

@@ -1,6 +1,7 @@
 """This module keeps a player connected, by reconnecting, for the terminal, bots and arena."""
 
 import itertools
+import math
 import random
 from collections import deque
 from collections.abc import Callable
@@ -21,7 +22,15 @@ from vabanque_protocol.wire.messages import (
     Welcome,
     read_message,
 )
-from vabanque_protocol.wire.requests import Hello, Leave, MakeMove, Request, Watch, WatchTournament
+from vabanque_protocol.wire.requests import (
+    Hello,
+    Leave,
+    MakeMove,
+    Request,
+    Terms,
+    Watch,
+    WatchTournament,
+)
 from vabanque_protocol.wire.value import value_class
 
 from . import loopback
@@ -84,6 +93,10 @@ class Answered:
 News = Message | Offline | TokenDropped | Refused | Answered
 
 
+def is_worth_retrying(error: SessionError) -> bool:
+    return not isinstance(error, Untrusted) and error.code in _WORTH_RETRYING
+
+
 class Session:
     """A player's session with a server matches replies to requests and reconnects.
 
@@ -105,6 +118,7 @@ class Session:
         social: bool = False,
         program: bool = False,
         tournaments: bool = False,
+        terms: Terms | None = None,
         link: str = "",
         start_anew: bool = True,
         trace: Trace | None = None,
@@ -122,6 +136,7 @@ class Session:
         self._social = social
         self._program = program
         self._takes_invitations = tournaments
+        self._terms = terms
         self._link = link
         self._uses_saved_token = not link
         self._start_anew = start_anew
@@ -186,6 +201,16 @@ class Session:
             else:
                 await self._reconnect()
         return self._news.popleft()
+
+    async def receive_by(self, deadline: float) -> News | None:
+        """Do as `receive`, but return None at the deadline if the session is then online."""
+        if deadline < math.inf:
+            with trio.move_on_at(deadline) as wait:
+                while self._connection and not self._news:
+                    await self._read(self._connection)
+            if wait.cancelled_caught:
+                return None
+        return await self.receive()
 
     async def ask(self, request: Request) -> Message:
         """Send a request and return its reply, or raise `SessionError`.
@@ -256,6 +281,7 @@ class Session:
                     social=self._social,
                     program=self._program,
                     tournaments=self._takes_invitations,
+                    stand=self._terms,
                 )
                 connection.send(hello.encode())
                 while not isinstance(reply, Welcome | Error):
@@ -284,7 +310,7 @@ class Session:
         try:
             await self.connect()
         except SessionError as error:
-            if isinstance(error, Untrusted) or error.code not in _WORTH_RETRYING:
+            if not is_worth_retrying(error):
                 raise
 
     async def _read(self, connection: Connection) -> None:

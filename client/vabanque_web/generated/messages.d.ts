@@ -424,7 +424,7 @@ export interface Requests {
   register: {  };
   link: { qr_prefix?: string; };
   standings: { game: string; season?: number | undefined; start?: number; provisional?: boolean | undefined; program?: boolean | undefined; };
-  history: { name?: string | undefined; before?: string | undefined; };
+  history: { name?: string | undefined; before?: string | undefined; ladder?: boolean | undefined; };
   get_result: { room: string; };
   get_player: { name: string; };
   who: {  };

@@ -335,6 +335,7 @@ class History(Request):
     type = "history"
     name: Name | None = None
     before: RoomCode | None = None
+    ladder: bool | None = None
 
 
 @value_class

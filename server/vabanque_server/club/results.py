@@ -47,9 +47,6 @@ class Results:
         """Tell whether a member has rated games with a standing bot left for today."""
         return self._meetings.allows((bot, member))
 
-    def is_ladder_game(self, creator: str | None, tournament: str | None) -> bool:
-        return tournament is None and self._stands(creator)
-
     def record(self, code: str, room: SavedRoom, match: Match, is_void: bool) -> None:
         """Store an ended game's result. A void game changes no rating, like an unrated one."""
         result = unrated_result(room, match.outcome)
@@ -114,14 +111,13 @@ class Results:
 
     def _within_share(self, entry: Entry, table: list[Entry], room: SavedRoom) -> Entry:
         """Withhold the gain of a member who meets one standing bot too often, however they met."""
-        is_climbing = self._stands(entry.key) and self.is_ladder_game(room.creator, room.tournament)
-        if is_climbing or entry.key.startswith(BOT_PREFIX):
+        if (room.ladder and self._stands(entry.key)) or entry.key.startswith(BOT_PREFIX):
             return entry
         bots = [other.key for other in table if other is not entry and self._stands(other.key)]
         allowed = [self._meetings.spend((bot, entry.key)) for bot in bots]
         return entry if all(allowed) else evolve(entry, may_gain=False)
 
-    def _stands(self, key: str | None) -> bool:
+    def _stands(self, key: str) -> bool:
         member = self._members.find(key)
         return member is not None and member.stands
 
@@ -153,6 +149,7 @@ def unrated_result(room: SavedRoom, outcome: Outcome) -> GameResult:
         winners=outcome.winners,
         series_wins=[int(seat in outcome.winners) for seat in range(room.players)],
         rated=False,
+        ladder=room.ladder,
     )
 
 

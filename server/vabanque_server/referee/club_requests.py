@@ -90,7 +90,9 @@ class ClubRequests:
 
     def history(self, client: Client, request: requests.History, request_id: Id) -> None:
         key = self._key_of(request.name)[0] if request.name else None
-        games, more = self._history.page(client, key, request.before, limits.HISTORY_GAMES)
+        games, more = self._history.page(
+            client, key, request.before, limits.HISTORY_GAMES, request.ladder
+        )
         self._outbox.send(client, messages.HistoryReply(games, more).encode(request_id))
 
     def get_result(self, client: Client, request: requests.GetResult, request_id: Id) -> None:

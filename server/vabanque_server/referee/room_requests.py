@@ -78,6 +78,7 @@ class RoomRequests:
             rated=request.rated,
             creator_starts=request.creator_starts,
             pausable=request.pausable,
+            ladder=client.terms is not None,
         )
         room = self._lobby.open(config)
         room.admit(client, player, room.seats[0] if request.sit else None, request_id)
@@ -309,6 +310,7 @@ class RoomRequests:
             rematch_of=last.code,
             address=client.address,
             tournament=None,
+            ladder=client.terms is not None,
         )
         room = self._lobby.open(config)
         for number, strategy in bots.items():

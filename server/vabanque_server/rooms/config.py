@@ -27,6 +27,7 @@ class RoomConfig:
     creator_starts: bool = False
     pausable: bool = True
     tournament: str | None = None  # its code; its organiser is the creator
+    ladder: bool = False  # a standing bot created it
 
     def info(
         self, code: str, state: RoomStatus, seats: Seats, paused_by: str | None = None
@@ -90,6 +91,7 @@ class RoomConfig:
             pause=timeouts.pause,
             progress=timeouts.progress,
             tournament=self.tournament,
+            ladder=self.ladder or None,
         )
 
     @classmethod
@@ -106,4 +108,5 @@ class RoomConfig:
             saved.creator_starts,
             saved.pausable,
             saved.tournament,
+            bool(saved.ladder),
         )

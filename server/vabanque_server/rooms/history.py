@@ -28,13 +28,20 @@ class GameHistory:
     _replayed: dict[str, GameResult | None] = field(factory=dict, init=False)
 
     def page(
-        self, client: Client, player: str | None, before: str | None, count: int
+        self,
+        client: Client,
+        player: str | None,
+        before: str | None,
+        count: int,
+        ladder: bool | None = None,
     ) -> tuple[list[PastGame], bool]:
         """Return a page of games, and whether older ones follow.
 
         Raises `Refusal` or `Postponed`.
         """
-        rows = self._club.history(player, self._number(before) if before else None, count + 1)
+        rows = self._club.history(
+            player, self._number(before) if before else None, count + 1, ladder
+        )
         games = [
             _as_seen_by(client, code, result)
             for code, stored in rows[:count]

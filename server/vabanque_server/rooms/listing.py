@@ -34,7 +34,10 @@ class _Entry:
 
 
 class RoomListing:
-    """The listing caches the public facts of each unfinished room, and of the last ended."""
+    """The listing caches the public facts of each unfinished room, and of the last ended.
+
+    Ladder games are left out, since they would crowd out those of people.
+    """
 
     def __init__(self, store: Store) -> None:
         self._entries: dict[str, _Entry] = {}
@@ -53,10 +56,14 @@ class RoomListing:
             for code, saved in self._store.last_ended(_ENDED_LISTED):
                 with suppress(Refusal):
                     config, seats = RoomConfig.restored(saved), Seats.restored(saved)
-                    self.ended.append(config.info(code, "ended", seats).packed())
+                    if not config.ladder:
+                        self.ended.append(config.info(code, "ended", seats).packed())
 
     def __len__(self) -> int:
         return len(self._entries)
+
+    def __contains__(self, code: str) -> bool:
+        return code in self._entries
 
     def put(self, info: RoomInfo, address: str | None) -> None:
         code, old = info.room, self._entries.get(info.room)
@@ -82,7 +89,8 @@ class RoomListing:
         if self._shown is None:
             chosen = itertools.islice(self._in_turn(), limits.ROOMS_LISTED)
             self._shown = sorted(chosen, key=self._place)
-        codes = dict.fromkeys(itertools.chain(first, self._shown))
+        listed = (code for code in first if code in self)
+        codes = dict.fromkeys(itertools.chain(listed, self._shown))
         return {code: self._packed(code) for code in itertools.islice(codes, limits.ROOMS_LISTED)}
 
     def _in_turn(self) -> Iterator[str]:

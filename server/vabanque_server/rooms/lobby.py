@@ -138,8 +138,9 @@ class Lobby:
         for player in itertools.islice(self._players.online.values(), most):
             client, is_member = player.client, self._members.find(player.id) is not None
             assert client
-            sits = next((code for code, sits in reversed(player.rooms.items()) if sits), None)
-            watches = next((code for code in client.rooms if code != client.ended_room), None)
+            seats = (code for code, sits in reversed(player.rooms.items()) if sits)
+            sits = next((code for code in seats if code in self.listing), None)
+            watches = next((code for code in client.rooms if code in self.listing), None)
             watching = True if watches and not sits else None
             people.append(
                 Person(player.name, is_member, sits or watches, watching, player.is_program or None)
@@ -188,8 +189,9 @@ class Lobby:
         self._index(room, players)
         self._players_in[room.code] = players
         self._quota.changed(room)
-        self.listing.put(info, room.config.address)
-        self.feed.note_change()
+        if not room.config.ladder:
+            self.listing.put(info, room.config.address)
+            self.feed.note_change()
         if room.config.tournament and self.table_listener:
             self.table_listener.room_changed(room)
 
@@ -197,10 +199,11 @@ class Lobby:
         self._index(room, set())
         del self._players_in[room.code]
         self._quota.ended(room)
-        self.listing.remove(room.code)
-        if room.is_kept:
-            self.listing.ended.appendleft(room.info().packed())
-        self.feed.note_change()
+        if not room.config.ladder:
+            self.listing.remove(room.code)
+            if room.is_kept:
+                self.listing.ended.appendleft(room.info().packed())
+            self.feed.note_change()
         if room.config.tournament and self.table_listener:
             self.table_listener.room_ended(room, is_void)
         self.ended_room_changed(room)

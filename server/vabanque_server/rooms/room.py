@@ -227,17 +227,17 @@ class Room:
         if not seat.is_open:
             self._seating.free(seat, by, self.is_overdue(seat))
         seat.hold = hold
-        if player and player.client:
+        if player and player.client and player.client.terms:  # a standing bot has no wish to watch
+            self._send_out(player, f"{isolate(by)} has freed your seat.")
+        elif player and player.client:
             self.admit(player.client, player, None, None)
         self.settle()
 
     def kick(self, identity: str, player: Player | None, by: str) -> None:
         self.access.kick(identity)
         self.seats.release_hold(identity)
-        if player and player.client in self.subscribers.clients:
-            news = Error(Code.KICKED, f"{isolate(by)} has kicked you out of this room.", self.code)
-            self._services.outbox.send(player.client, news.encode())
         if player:
+            self._send_out(player, f"{isolate(by)} has kicked you out of this room.")
             self.remove(player, by)
         self.settle()
 
@@ -250,8 +250,7 @@ class Room:
 
     def release(self, player: Player, notice: Notice) -> None:
         """Let a player go from their seat, through no fault of theirs."""
-        if player.client:
-            self._unsubscribe(player.client)
+        self._send_out(player, notice.message)
         self.subscribers.tell(notice)
         self._seating.take_away(self.seats[notice.seat], is_overdue=False)
         self.settle()
@@ -389,6 +388,12 @@ class Room:
                     continue
             if self.config.rated and self._services.members.find(player.id):
                 self._seating.note_shown(player, seat)
+
+    def _send_out(self, player: Player, reason: str) -> None:
+        if player.client in self.subscribers.clients:
+            news = Error(Code.KICKED, reason, self.code)
+            self._services.outbox.send(player.client, news.encode())
+            self._unsubscribe(player.client)
 
     def _unsubscribe(self, client: Client) -> None:
         self.subscribers.remove(client)

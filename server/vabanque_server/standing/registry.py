@@ -7,10 +7,9 @@ from functools import partial
 from vabanque_protocol import limits
 from vabanque_protocol.errors import Code, Refusal
 from vabanque_protocol.text import isolate
-from vabanque_protocol.wire.messages import Chat, Error, Notice
+from vabanque_protocol.wire.messages import Chat, Notice
 from vabanque_protocol.wire.requests import Terms
 
-from ..clients.outbox import Outbox
 from ..clients.players import Player, Players
 from ..clock import Clock
 from ..club.results import Results
@@ -39,7 +38,6 @@ class StandingBots:
         tournaments: Tournaments,
         results: Results,
         clock: Clock,
-        outbox: Outbox,
         limiters: Limiters,
     ) -> None:
         self._players = players
@@ -47,7 +45,6 @@ class StandingBots:
         self._tournaments = tournaments
         self._results = results
         self._clock = clock
-        self._outbox = outbox
         self._on: dict[str, Player] = {}
         self._seated_at: dict[tuple[str, str], float] = {}  # by bot and room, until it would lapse
         self._climbed_at: dict[str, float] = {}  # by bot: when its last ladder game was set up
@@ -146,13 +143,9 @@ class StandingBots:
             )
         config, (game, players, _) = place.config, place.config.setup
         askers = frozenset({inviter.id, config.creator or inviter.id})
-        is_ladder = self._is_ladder(place)
         return Offer(
-            game.name, players, config.turn_ms, config.rated, askers, config.address, is_ladder
+            game.name, players, config.turn_ms, config.rated, askers, config.address, config.ladder
         )
-
-    def _is_ladder(self, room: Room) -> bool:
-        return self._results.is_ladder_game(room.config.creator, room.config.tournament)
 
     def _engagements(self, bot: Player) -> list[Engagement]:
         found, playing = [], set()
@@ -163,9 +156,7 @@ class StandingBots:
                 continue
             people = {config.creator, *(seat.player.id for seat in room.seats if seat.player)}
             askers = frozenset(filter(None, people))
-            found.append(
-                Engagement(room.code, askers, config.address, is_active, self._is_ladder(room))
-            )
+            found.append(Engagement(room.code, askers, config.address, is_active, config.ladder))
         for tournament in self._tournaments.of(bot):
             code, saved = tournament.code, tournament.saved
             if has_place(bot, tournament):
@@ -209,8 +200,6 @@ class StandingBots:
         seat, message = room.seats.of(bot.id), f"{isolate(bot.name)} has gone, since {reason}."
         assert seat
         log.info("%s: %s", room.code, message)
-        if bot.client:
-            self._outbox.send(bot.client, Error(Code.KICKED, message, room.code).encode())
         room.release(bot, Notice(room.code, "freed", seat.number, message))
 
 

@@ -8,7 +8,7 @@ from vabanque_protocol.games import GAMES
 from vabanque_protocol.limits import PROVISIONAL_GAMES
 
 from .errors import StoreError, reading
-from .schema import BOT_PREFIX, GameResult
+from .schema import BOT_PREFIX, IS_LADDER, GameResult
 from .store import Store
 
 _NEWEST = 2**62
@@ -91,12 +91,13 @@ class ClubStore:
         return rows[0][0] if rows else None
 
     def history(
-        self, player: str | None, before: int | None, count: int
+        self, player: str | None, before: int | None, count: int, ladder: bool | None
     ) -> list[tuple[str, GameResult | None]]:
         """Return games, newest first. One of version 1 has no result until it is filled in."""
         limits = before or _NEWEST, count
         if player is None:
-            query = "SELECT code, result FROM results WHERE id < ? ORDER BY id DESC LIMIT ?"
+            only = "" if ladder is None else f"AND ({IS_LADDER}) = {ladder:d}"
+            query = f"SELECT code, result FROM results WHERE id < ? {only} ORDER BY id DESC LIMIT ?"
             rows = self._store.rows(query, *limits)
         else:
             query = (

@@ -12,6 +12,8 @@ DATABASE = "vabanque.sqlite3"
 APPLICATION_ID = 0x56424E51  # "VBNQ"
 BOT_PREFIX = "bot:"
 NOBODY = "forgotten"  # in place of a forgotten player's id
+# Of a row in `results`. Inside a name the quotes would be escaped, and damaged JSON cannot fail it.
+IS_LADDER = """ifnull(instr(result, '"ladder":true'), 0) > 0"""
 
 # The nth makes version n. One that has been released never changes.
 MIGRATIONS = [
@@ -64,10 +66,11 @@ MIGRATIONS = [
     );
     """,
     # Rooms gain `rated`, `stints` and `pause`, and moves a mark, which version 2 cannot read.
-    """
+    f"""
     ALTER TABLE members ADD COLUMN is_program INTEGER NOT NULL DEFAULT 0;
     DROP INDEX standings;
     CREATE INDEX standings ON ratings (season, game, rating DESC, player, games);
+    CREATE INDEX results_by_ladder ON results ({IS_LADDER});
     CREATE INDEX meetings_by_other ON meetings (other);
     CREATE INDEX tokens_by_member ON member_tokens (member);
     CREATE TABLE tournaments (
@@ -157,6 +160,7 @@ class SavedRoom:
     pause: SavedPause | None = None
     progress: Progress | None = None
     tournament: str | None = None
+    ladder: bool | None = None
 
     def without(self, player: str, name: str) -> "SavedRoom":
         """Return a copy with `name` in place of one player, and without their id."""
@@ -231,6 +235,7 @@ class GameResult:
     changes: list[SavedChange] = Factory(list)
     ended: int | None = None  # Unix time
     rated: bool = True
+    ladder: bool | None = None
 
     def without(self, player: str, name: str) -> "GameResult":
         seats = zip(self.holders, self.names, strict=True)

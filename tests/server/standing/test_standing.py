@@ -251,6 +251,28 @@ def test_the_ladder_needs_consent_and_rest_and_gives_way_to_people(stage):
     assert climber.ask("invite", room=code, name="Deep")["type"] == "ok"
 
 
+def test_ladder_games_stay_out_of_the_lobby_and_apart_in_the_history(stage):
+    deep, climber = stand(stage, ladder_ms=0), stand(stage, "Climber")
+    usual, (ann, *others) = stage.table("riffifi", options={"rounds": 1})
+    play([ann, *others])
+    code, third = start(stage, climber)
+    assert third.ask("list_rooms")["rooms"] == []
+    assert [person for person in ann.ask("who")["players"] if "room" in person] == []
+    play([climber, deep, third])
+    for _ in range(2):
+        assert [room["room"] for room in ann.ask("list_rooms", ended=True)["rooms"]] == [usual]
+        for ladder, codes in (None, [code, usual]), (True, [code]), (False, [usual]):
+            assert [game["room"] for game in ann.ask("history", ladder=ladder)["games"]] == codes
+        stage.restart()
+        ann = stage.guest()
+
+
+def test_a_bot_whose_seat_is_freed_does_not_stay_to_watch(stage):
+    deep, ann = stand(stage), stage.guest(social=True)
+    ann.ask("free_seat", room=invite(ann)[0], seat=1)
+    assert (deep.all("error")[-1]["code"], deep.rooms, ann.all("watchers")) == ("kicked", set(), [])
+
+
 def test_a_standing_bot_opens_rooms_slowly_and_leaves_half_the_store_to_people(new_stage):
     stage = new_stage(games=limits.Quota(2, 2))
     deep = stand(stage)
