@@ -118,6 +118,7 @@ def test_the_banner_promises_phones_no_loopback_address(other_server):
     assert f"Browsers open: http://{other_server.address}/\n" in other_server.banner
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize("flags", [[], ["--plain"], ["--ascii"], ["--plain", "--ascii"]])
 def test_a_waiting_room_leads_phones_to_itself(window, flags):

@@ -11,9 +11,9 @@ from tests.helpers.processes import ROOT
 HOST = "table.test"
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 PICKS = '[data-pick]:not([aria-disabled="true"])'
-CHROMIUM = next(
-    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-)
+# The headless shell is the same engine without a window's controls, and costs less CPU.
+_PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+CHROMIUM = next(filter(None, map(shutil.which, _PROGRAMS)), None)
 
 _SMALL_TARGETS = """(within) => [...within.querySelectorAll("button, input, select, summary")]
   .map((control) => [control.outerHTML.slice(0, 99), control.getBoundingClientRect()])

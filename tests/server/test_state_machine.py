@@ -5,6 +5,7 @@ import logging.handlers
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
@@ -329,5 +330,5 @@ class Server(RuleBasedStateMachine):
             self.folder.cleanup()
 
 
-TestServer = Server.TestCase
+TestServer = pytest.mark.slow(Server.TestCase)
 TestServer.settings = settings(max_examples=60, stateful_step_count=40)

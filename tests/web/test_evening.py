@@ -92,6 +92,7 @@ def test_little_is_loaded_before_the_first_move(server, new_phone, game):
     assert not [url for url in [*urls.values(), ann.page.url] if token in url]
 
 
+@pytest.mark.slow
 def test_a_seat_outlasts_a_reload_a_second_tab_and_a_restart(server, table):
     ann, peers, _ = table()
     ann.page.reload()

@@ -46,7 +46,8 @@ def open_from_the_lobby(phone, game):
     phone.press(BOARDS[game].title)
 
 
-@pytest.mark.parametrize("game", [pytest.param("vabanque", marks=pytest.mark.slow), "riffifi"])
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["vabanque", "riffifi"])
 def test_a_lesson_teaches_each_term_before_it_shows_it_and_ends_in_a_game(game, server, new_phone):
     ann = new_phone(server, reduced_motion="reduce")
     open_from_the_lobby(ann, game)

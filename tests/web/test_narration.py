@@ -38,6 +38,7 @@ def as_the_terminal_tells(setup, me, told):
     return {"words": words, "won": [won for _, won in sorted(board.won_by_round.items())]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_the_page_tells_a_game_as_the_terminal_does(game, server, new_phone):
     phone = new_phone(server)

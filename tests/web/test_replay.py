@@ -188,6 +188,7 @@ def test_a_hint_says_why_and_one_press_plays_it(server, new_phone, game):
     assert [it["move"] for it in map(json.loads, frames) if it["type"] == "move"] == [hint["move"]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rated", [True, False])
 def test_a_rated_game_and_one_with_a_person_have_no_hint(server, connect, new_phone, rated):
     host = connect(server.port).hello("Host")

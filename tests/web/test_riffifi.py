@@ -97,6 +97,7 @@ def sit(server, connect, new_phone):
     return start
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "cards"), [(3, 13), (4, 10), (5, 8)])
 def test_a_full_hand_fits_every_screen(sit, players, cards):
     phone, _ = sit(players, reduced_motion="reduce")
@@ -108,6 +109,7 @@ def test_a_full_hand_fits_every_screen(sit, players, cards):
         assert phone.page.evaluate(MISFITS) == [], (width, height)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [3, 4])
 def test_no_card_moves_as_the_hand_empties(sit, players):
     phone, peers = sit(players)
@@ -121,6 +123,7 @@ def test_no_card_moves_as_the_hand_empties(sit, players):
         play(peers)
 
 
+@pytest.mark.slow
 def test_a_keyboard_keeps_its_place_into_the_next_round(sit):
     phone, peers = sit(5, reduced_motion="reduce")
     page = phone.page
@@ -140,6 +143,7 @@ def test_a_keyboard_keeps_its_place_into_the_next_round(sit):
     assert page.locator("[data-pick]:focus").count() == 1
 
 
+@pytest.mark.slow
 def test_a_card_flies_unless_motion_is_reduced(sit):
     phone, peers = sit(3)
     page = phone.page
@@ -183,6 +187,7 @@ def test_a_catch_up_passes_through_every_view_and_adds_up_each_round(draw):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("last_cards_pay", "haul"), [(False, "nothing"), (True, "5")])
 def test_the_table_and_a_replays_open_hands_are_spoken(draw, last_cards_pay, haul):
     setup = Setup.of("riffifi", 3, {"last_cards_pay": last_cards_pay})

@@ -285,6 +285,7 @@ def test_without_a_code_it_shows_whatever_is_on(server, connect, new_screen):
     screen.see("Open now")
 
 
+@pytest.mark.slow
 def test_a_wrong_code_gets_a_sentence_and_an_upgrade_a_reload(server, new_screen):
     screen = new_screen(server, "zzzz")
     screen.see("No room or tournament has the code ZZZZ.")

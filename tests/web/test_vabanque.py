@@ -3,6 +3,8 @@
 import random
 import re
 
+import pytest
+
 from tests.helpers.browser import PICKS
 from tests.helpers.clients import PUSHES, play, seat_all
 
@@ -88,6 +90,7 @@ def payments(events):
     ]
 
 
+@pytest.mark.slow
 def test_every_size_offers_just_the_legal_moves_and_shows_each_sum(server, connect, new_phone):
     phone = new_phone(server)
     phone.page.goto(phone.url)

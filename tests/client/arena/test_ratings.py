@@ -32,6 +32,7 @@ def gap(fitted, a, b):
     return (fitted.ratings[a].value - fitted.ratings[b].value) / POINTS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seats", SEAT_COUNTS)
 def test_the_fit_is_that_of_choix(seats):
     import choix  # takes a second

@@ -66,6 +66,7 @@ def lan():
         yield [["ip", "netns", "exec", name, command("vabanque")] for name in names]
 
 
+@pytest.mark.slow
 @linux_only
 def test_one_player_hosts_and_another_finds_them(lan, tmp_path):
     def guest(lines):
