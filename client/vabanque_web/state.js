@@ -1,6 +1,6 @@
 /** This module holds what the server has told the page. It touches no element. */
 
-/** @import { GameOver, Joined, Message, Person, RoomInfo, TournamentInfo, TournamentSummary, Update, YourTurn } from "./generated/messages.js" */
+/** @import { GameOver, Joined, Message, Person, RoomInfo, TableInfo, TournamentInfo, TournamentSummary, Update, YourTurn } from "./generated/messages.js" */
 
 /** @typedef {Update | YourTurn | GameOver} Push */
 /** @typedef {{name?: string, text: string}} Line A line of chat, or without a name a notice. */
@@ -31,6 +31,10 @@ export class Room {
   chat = new Chat();
   /** @type {{message: string, rematch?: string} | undefined} The latest notice of a rematch. */
   rematchNews;
+  /** @type {TableInfo | undefined} Its entrants and their points, in a tournament. */
+  table;
+  /** Whether the board on show has yet to catch up with the server. */
+  isPlayingBack = false;
   #eventCount = 0;
   #isCatchingUp = true;
   #msLeft = 0;

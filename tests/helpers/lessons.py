@@ -22,6 +22,7 @@ TERMS = {
         "face up": "face.up",
         "collect": "collect",
         "loot": "loot",
+        "due": r"due\b",
         "knock out": r"knock|beaten|\d out\b",
         "steal": "steal|stole",
         "safe": "safe",

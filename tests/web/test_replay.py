@@ -148,7 +148,7 @@ def test_a_mistake_shows_both_moves_and_no_secret_of_a_rival(open_file):
     assert " ".join(ann.page.locator(".verdict p").all_inner_texts()) == " ".join(review.summary)
     assert "Round 1: from 27% to 20%, with 1 mistake." in ann.page.locator("details").text_content()
     assert ann.page.locator(".chances .drop").count() == 1
-    ann.press("cost 7%")
+    ann.press("27% → 20% to win")
     ann.see(MARKUP)
 
     def table_with(selector):

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.helpers.browser import HOST
+from tests.helpers.clients import seat_all
 
 pytestmark = [pytest.mark.timeout(180)]
 
@@ -13,13 +14,14 @@ SHORT = {"game": "riffifi", "options": {"rounds": 1}}
 FIRST_NAMES = ["Ann", "Benedikt", "Chloé", "Dmitri", "Eve", "Farida", "Gus", "Hannelore"]
 ODD_NAMES = ["W" * 22, "عبد الرحمن بن عبد الله", "אלכסנדרה בת אברהם כהן", "<img src=x>&amp;<b>Bob"]
 
-# A board's own lettering is left out, since its card repeats the names and scores.
-_FAULTS = """() => {
+# A board's own lettering is mostly left out, since its card repeats the names and scores.
+_FAULTS = """(withBoard) => {
   const faults = [];
   const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   while (texts.nextNode()) {
     const [text, parent] = [texts.currentNode, texts.currentNode.parentElement];
-    if (!text.data.trim() || !parent.checkVisibility() || parent.closest(".s-surface")) continue;
+    if (!text.data.trim() || !parent.checkVisibility()) continue;
+    if (parent.closest(withBoard ? "svg" : ".s-surface")) continue;
     if (parseFloat(getComputedStyle(parent).fontSize) < 0.0249 * innerHeight)
       faults.push(`small: ${text.data}`);
     const range = new Range();
@@ -59,8 +61,8 @@ class Screen:
     def texts(self, selector):
         return self.page.locator(selector).all_text_contents()
 
-    def faults(self):
-        return self.page.evaluate(_FAULTS)
+    def faults(self, with_board=False):
+        return self.page.evaluate(_FAULTS, with_board)
 
     def all_pages(self, selector, count):
         """Collects texts while the pages turn, and checks each page."""
@@ -224,6 +226,34 @@ def test_the_board_goes_to_a_payout_of_a_locked_tournament(server, connect, new_
     play(cup.guests_at(2), until=lambda push: push["view"]["round"] == 2)
     screen.wait_until(".s-paying", step=0.5)
     assert screen.texts(".s-spotlight h2") == ["Table 3Round 1 of 4 · payout"]
+
+
+@pytest.mark.slow
+def test_the_next_round_waits_for_the_last_payout(server, connect, new_screen):
+    cup = Cup(connect, server, names_for(3), game="vabanque", players=3)
+    cup.start_round()
+    play(
+        cup.guests, until=lambda push: (push["view"]["round"], push["view"]["phase"]) == (4, "walk")
+    )
+    screen = new_screen(server, cup.code)
+    screen.wait_until(".s-round .s-news:not(:empty)")
+    play(cup.guests)
+    cup.start_round()
+    screen.wait_until(".s-paying", step=0.5)
+    screen.wait(2)
+    assert screen.texts(".s-spotlight h2") == ["Table 1Round 4 of 4 · payout"]
+    screen.wait_until(".s-seating")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("players", [3, 5])
+def test_riffifis_board_can_be_read_across_a_room(server, connect, new_screen, players):
+    guests = [connect(server.port).hello(name) for name in FIRST_NAMES[:players]]
+    code = seat_all(guests, "riffifi")
+    play(guests, until=lambda push: push["step"] == 20)
+    screen = new_screen(server, code)
+    screen.page.locator(".s-surface .tally .gone").first.wait_for()
+    assert screen.faults(with_board=True) == []
 
 
 def seat_three(connect, server, **fields):

@@ -197,7 +197,7 @@ def test_an_organiser_who_plays_runs_the_evening(server, connect, new_phone):
     olga.page.locator(".ladder button", has_text="Cy").click()
     olga.press("Remove from the tournament")
     olga.press("Remove Cy")
-    olga.see("sits out")
+    olga.see("removed")
 
     assert run("vabanque-admin", "--data", server.data, "handover", code, "Ben 2").returncode == 0
     olga.page.get_by_role("button", name="Organise").wait_for(state="detached")
@@ -226,6 +226,42 @@ def test_the_organiser_has_bots_finish_a_game_and_holds_the_break(server, connec
     olga.press("Hold the break")
     olga.see("Restart the break")
     assert "ms_left" not in look(host, code)
+
+
+def test_results_name_the_entrants_of_a_game_that_bots_finished(server, connect, new_phone, host):
+    code = create(host)
+    entrants(server, connect, code, "Ben", "Cy")
+    ann = new_phone(server).enter("Ann", code)
+    ann.see("Who has come (3)")
+    host.ask("start_round", tournament=code)
+    at_table(ann)
+    finish_round(host, code)
+    ann.see("a bot finished")
+    points = {name: row["points"] for name, row in rows(host, code).items()}
+    best = [name.replace("Ann", "You") for name in points if points[name] == max(points.values())]
+    assert all(name in ann.front.locator("h2").inner_text() for name in best)
+    assert sorted(ann.page.locator(".scores bdi").all_inner_texts()) == ["Ann", "Ben", "Cy"]
+    ann.press("Standings")
+    host.ask("remove_entrant", tournament=code, name="Ann")
+    ann.see("Host has removed you. You can still watch.")
+    assert ann.page.get_by_role("button", name="Join again").count() == 0
+
+
+def test_the_next_round_waits_for_the_last_payout(server, connect, new_phone, host):
+    code = create(host)
+    peers = entrants(server, connect, code, "Ben", "Cy")
+    ann = new_phone(server).enter("Ann", code)
+    ann.see("Who has come (3)")
+    host.ask("start_round", tournament=code)
+    first = at_table(ann)
+    while (push := play(peers))["type"] != "game_over":
+        ann.move()
+        peers[0].until(lambda it, step=push["step"]: it.get("step", 0) > step)
+    host.ask("start_round", tournament=code)
+    ann.see("for the standings")
+    assert ann.page.url.endswith(first)
+    ann.page.wait_for_url(lambda url: url[-4:] not in (first, code))
+    ann.see("Round 1 of 1")
 
 
 @pytest.mark.parametrize("game", ["vabanque", "riffifi"])

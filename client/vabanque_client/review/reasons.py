@@ -28,7 +28,7 @@ def why_better(coach: Coach, better: Move, played: Move, points: float) -> str:
         gain += f" more for your chance to win than {coach.name(played)}"
     flaw, merit = flaws(bad, good)[:1], merits(good, bad)[:1]
     if flaw and merit:
-        return _contrast(flaw[0], merit[0])
+        return _side_by_side(flaw[0], merit[0], _is_contrast(coach, merit[0], good, flaw[0], bad))
     remark, *_ = flaw + merit + merits(good, [])
     return f"{sentence(remark.text)} {sentence(gain)}"
 
@@ -39,14 +39,16 @@ def why_best(coach: Coach, ranking: Ranking) -> str:
     lessons: dict[str, str] = {}
     for bad in [bad for bad in worse if flaws(bad, good)][:_TEMPTING]:
         for flaw in flaws(bad, good)[:2]:
-            lessons.setdefault(flaw.topic, _contrast(_merit(coach, good, bad), flaw))
+            merit = _merit(coach, good, bad)
+            is_contrast = _is_contrast(coach, merit, good, flaw, bad)
+            lessons.setdefault(flaw.topic, _side_by_side(merit, flaw, is_contrast))
     if lessons:
         return _in_turn(coach, list(lessons.values()))
-    merit = sentence(_merit(coach, good, worse[0] if worse else []).text)
+    said = sentence(_merit(coach, good, worse[0] if worse else []).text)
     if not worse:
-        return merit
+        return said
     best, other = coach.name(ranking.best), coach.name(ranking.worse[0])
-    return f"{merit} The expert expects more from {best} than from {other}."
+    return f"{said} The expert expects more from {best} than from {other}."
 
 
 def flaws(remarks: Sequence[Remark], other: Sequence[Remark]) -> list[Remark]:
@@ -65,8 +67,17 @@ def _merit(coach: Coach, good: list[Remark], bad: list[Remark]) -> Remark:
     return _in_turn(coach, [merit for merit in found if merit.worth >= _WEIGHTY * found[0].worth])
 
 
-def _contrast(one: Remark, other: Remark) -> str:
-    return f"{sentence(one.text)} By contrast, {other.text}."
+def _is_contrast(
+    coach: Coach, merit: Remark, good: list[Remark], flaw: Remark, bad: list[Remark]
+) -> bool:
+    """Return whether two remarks answer one question, and neither holds for the other move too."""
+    is_opposed = merit.topic == flaw.topic or flaw.topic in coach.opposites.get(merit.topic, ())
+    return is_opposed and _worth(good, flaw.topic) >= 0 >= _worth(bad, merit.topic)
+
+
+def _side_by_side(one: Remark, other: Remark, is_contrast: bool) -> str:
+    second = f"by contrast, {other.text}" if is_contrast else other.text
+    return f"{sentence(one.text)} {sentence(second)}"
 
 
 def _in_turn(coach: Coach, choices: Sequence[T]) -> T:

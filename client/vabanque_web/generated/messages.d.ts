@@ -345,6 +345,7 @@ export interface TournamentRow {
   out?: boolean | undefined;
   away?: boolean | undefined;
   program?: boolean | undefined;
+  removed?: boolean | undefined;
 }
 export interface TournamentInfo {
   type: "tournament";

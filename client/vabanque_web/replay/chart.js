@@ -117,6 +117,14 @@ export function chart(review, timeline) {
     "figure",
     {},
     drawing(review, timeline),
+    review.worst.length > 0 &&
+      h(
+        "p",
+        { class: "chart-key" },
+        h("span", {}, h("i", { class: "line" }), "chance to win"),
+        h("span", {}, h("i", { class: "drop" }), "what a mistake lost"),
+        h("span", {}, h("b", { class: "rank" }, 1), "its place in the list"),
+      ),
     h(
       "details",
       {},

@@ -132,15 +132,23 @@ export class ReviewPage {
       h("small", {}, "The expert's estimate, by what you knew then."),
       chart(review, timeline),
     );
+    /** @type {(measure: string, moves: MoveReview[]) => HTMLElement[]} */
+    const group = (measure, moves) => {
+      const rows = moves.map((move) => this.#row(review, move, mistakes.indexOf(move)));
+      return rows.length ? [h("small", {}, measure), h("div", { class: "rows" }, rows)] : [];
+    };
     const costliest = h(
       "section",
       {},
       h("h2", {}, "The moves that cost most"),
       !mistakes.length && h("p", {}, "No move was clearly worse than another."),
-      h(
-        "div",
-        { class: "rows" },
-        shown.map((move, rank) => this.#row(review, move, rank)),
+      group(
+        "Each shows the chance to win before and after it.",
+        shown.filter((move) => !move.points_text),
+      ),
+      group(
+        "From far behind there was hardly a chance left to lose, so these show the score lost.",
+        shown.filter((move) => move.points_text),
       ),
       mistakes.length > NUMBERED && button(more, toggleAll, { "data-key": "more" }),
     );
@@ -152,14 +160,15 @@ export class ReviewPage {
    * @param {MoveReview} move
    * @param {number} rank
    */
-  #row(review, { step, played, best, loss, reason, points_text }, rank) {
+  #row(review, { step, played, best, chance, loss, reason, points_text }, rank) {
     const { timeline } = this;
+    const drop = `${percent(chance + loss)} → ${percent(chance)} to win`;
     return h(
       "button",
       { type: "button", class: "costly", onclick: () => this.openMistake(review, rank) },
       h("b", { class: "rank" }, rank + 1),
       h("small", {}, `Round ${timeline.roundAt(step)}, move ${step + 1}`),
-      h("em", {}, `cost ${points_text || percent(loss)}`),
+      h("em", {}, points_text ? `lost ${points_text}` : drop),
       h("span", { class: "played" }, h("i", {}, "Chosen "), timeline.nameOf(played, step)),
       h("span", { class: "better" }, h("i", {}, "Better "), timeline.nameOf(best, step)),
       h("span", { class: "why" }, reason),

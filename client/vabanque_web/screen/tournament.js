@@ -26,6 +26,8 @@ export class TournamentShow {
   /** @type {TournamentInfo | undefined} */
   #info;
   #infoAt = 0;
+  /** @type {[TournamentInfo, number] | undefined} A new round that waits for the last payout. */
+  #coming;
   /** When its state last changed. */
   #stateAt = 0;
   #seatingAt = -Infinity;
@@ -68,7 +70,7 @@ export class TournamentShow {
 
   /** @param {Message} message */
   receive(message) {
-    if (message.type === "tournament" && message.tournament === this.code) this.#setInfo(message);
+    if (message.type === "tournament" && message.tournament === this.code) this.#hear(message);
     const room = this.screen.state.rooms.get(("room" in message && message.room) || "");
     if (!room?.push?.view || !this.games.has(room.code)) return;
     const live = this.games.get(room.code) ?? new LiveGame(room, () => this.screen.changed());
@@ -77,9 +79,21 @@ export class TournamentShow {
   }
 
   /** @param {TournamentInfo} info */
-  #setInfo(info) {
+  #hear(info) {
+    const isNext = info.round !== this.#info?.round;
+    // A very short break is never pushed.
+    if (isNext && this.#info?.state === "playing" && !this.#coming) this.#stateAt = Date.now();
+    if (isNext && this.#isStillPaying) this.#coming = [info, Date.now()];
+    else this.#setInfo(info, Date.now());
+  }
+
+  /**
+   * @param {TournamentInfo} info
+   * @param {number} heardAt
+   */
+  #setInfo(info, heardAt) {
     const before = this.#info;
-    [this.#info, this.#infoAt] = [info, Date.now()];
+    [this.#info, this.#infoAt, this.#coming] = [info, heardAt, undefined];
     if (before?.state !== info.state) this.#stateAt = Date.now();
     if (before && before.round !== info.round) {
       this.#leaveTables();
@@ -107,6 +121,7 @@ export class TournamentShow {
 
   /** @returns {Stage | undefined} */
   stage() {
+    if (this.#coming && !this.#isStillPaying) this.#setInfo(...this.#coming);
     if (!this.#info) return undefined;
     const { name, game, state, round, rounds, final, paused, standings } = this.#info;
     const title = name || `${GAMES[game].title} tournament`;
@@ -119,7 +134,8 @@ export class TournamentShow {
     if (!round) {
       if (state === "ended") return sentenceStage(`Tournament ${this.code} was called off.`);
       const facts = [name && GAMES[game].title, counted(rounds, "round")];
-      const status = [...facts, counted(standings.length, "player")].filter(Boolean).join(" · ");
+      const come = standings.filter(({ removed }) => !removed).length;
+      const status = [...facts, counted(come, "player")].filter(Boolean).join(" · ");
       return stage("welcome", status, () => this.#welcomeView());
     }
     if (state === "playing" && this.#isSeating) {
@@ -150,7 +166,8 @@ export class TournamentShow {
   #welcomeView() {
     const invite = invitation(this.screen, this.code, "Scan to play");
     return welcomeView(invite, "Who has come", [], (pager) => {
-      const guests = [...this.info.standings].sort((a, b) => a.name.localeCompare(b.name));
+      const guests = this.info.standings.filter(({ removed }) => !removed);
+      guests.sort((a, b) => a.name.localeCompare(b.name));
       pager.update(guests, () =>
         guests.length
           ? guests.map(({ name, away, out }) =>

@@ -9,7 +9,7 @@ import { memberOffer, playerButton } from "../club/entrance.js";
 import { button, h, loadStyle, redraw } from "../dom.js";
 import { iconButton, seatMark } from "../icons.js";
 import { announce, openDialog, toast, topDialog } from "../notices.js";
-import { goOnSoon, pointsWon } from "../tournaments/result.js";
+import { credited, goOnSoon, pointsWon } from "../tournaments/result.js";
 
 await loadStyle("/static/table/ending.css");
 
@@ -77,7 +77,7 @@ export class Ending {
     );
     dialog.classList.add("ending");
     app.follow(dialog, () => {
-      redraw(scores, [this.#result, pointsWon(app, room, 0)], () => this.#rows());
+      redraw(scores, [this.#result, room.table], () => this.#rows());
       redraw(offer, app.state.member, () => [
         memberOffer(app, "Members get a rating for games like this one."),
       ]);
@@ -120,13 +120,19 @@ export class Ending {
   }
 
   #headline() {
-    const { ending, seats, seat } = this.room;
+    const { ending } = this.room;
     if (!ending?.winners.length) return "The game was abandoned";
     const names = ending.winners.map((winner) =>
-      winner === seat ? "You" : `${seats[winner].name}`,
+      this.#isOwn(winner) ? "You" : credited(this.room, winner),
     );
     if (names.length > 1) return `${new Intl.ListFormat("en").format(names)} share the win`;
-    return ending.winners[0] === seat ? "You win!" : `${names[0]} wins`;
+    return this.#isOwn(ending.winners[0]) ? "You win!" : `${names[0]} wins`;
+  }
+
+  /** @param {number} seat */
+  #isOwn(seat) {
+    const { app, room } = this;
+    return seat === room.seat || (!!room.table && credited(room, seat) === app.state.name);
   }
 
   /** Build a row for each player, best first, with a bar that has a piece for each round. */
@@ -134,7 +140,9 @@ export class Ending {
     const { ending, seats } = this.room;
     const scores = ending?.scores ?? [];
     const ranked = [...seats].sort((one, other) => scores[other.seat] - scores[one.seat]);
-    return ranked.map(({ seat, name, bot, stand_in }) => {
+    return ranked.map(({ seat, name: holder, bot, stand_in }) => {
+      const name = credited(this.room, seat);
+      const player = stand_in || name !== holder ? { name } : { name, bot };
       const rounds = this.story.wonByRound.map((won) => won[seat]);
       const pieces = rounds.filter(Boolean).map((won) => {
         const piece = h("i");
@@ -149,7 +157,7 @@ export class Ending {
           "span",
           { class: "who" },
           seatMark(seat),
-          playerButton(this.app, stand_in ? { name } : { name, bot }, h("bdi", {}, name)),
+          playerButton(this.app, player, h("bdi", {}, name)),
           h("small", {}, this.#facts(seat)),
         ),
         h("b", {}, this.game.formatScore(scores[seat])),
@@ -165,9 +173,10 @@ export class Ending {
     const { ratings, series_games, series_wins } = this.#result ?? {};
     const rated = !this.room.seats[seat].bot && ratings?.find((each) => each.seat === seat);
     const facts = [
-      seat === this.room.seat && "you",
+      this.#isOwn(seat) && "you",
       seat === this.room.seat && this.#missesRating && "no rating as a guest",
-      pointsWon(this.app, this.room, seat),
+      credited(this.room, seat) !== this.room.seats[seat].name && "a bot finished",
+      pointsWon(this.room, seat),
       rated && `rating ${rated.rating} (${rated.change < 0 ? "−" : "+"}${Math.abs(rated.change)})`,
       series_wins && `won ${series_wins[seat]} of ${series_games}`,
     ];

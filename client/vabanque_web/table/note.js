@@ -31,7 +31,8 @@ export function dueNote(app, room, nameOf) {
     const mayGoOn = tournament
       ? app.state.tournaments.get(tournament)?.organiser === app.state.name
       : isPlayer;
-    return { text: `${who} paused the game.`, offers: mayGoOn ? { "Go on": goOn } : {} };
+    const advice = tournament ? "" : " Any player may go on with it.";
+    return { text: `${who} paused the game.${advice}`, offers: mayGoOn ? { "Go on": goOn } : {} };
   }
   if (isPlayer && room.seats[seat].stand_in) {
     return { text: "A bot plays for you.", offers: { "I am back": () => app.enter(code, "join") } };

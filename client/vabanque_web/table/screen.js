@@ -138,6 +138,7 @@ export class Table {
     if (room.joined.tournament && room.ending && hasBotsOnly && this.#playback.isBehind)
       this.#playback.skip();
     const { scene, isBehind, isFlowing } = this.#playback;
+    room.isPlayingBack = isBehind;
     if (!scene) return;
     const mayMove = app.socket.status === "on" && !room.info?.paused_by;
     const turn = mayMove && room.turn !== this.#answered ? room.turn : undefined;
@@ -152,6 +153,7 @@ export class Table {
     this.#turn.classList.toggle("lit", !!turn);
     this.#drawClock();
     this.#hint.hidden = !turn || !room.hasHints;
+    this.element.classList.toggle("with-hints", room.hasHints);
     this.#drawLog();
     if (room.ending && !isBehind) this.#drawEnding();
     this.#drawConfirm();

@@ -79,6 +79,7 @@ export function whatNext(app, tournament) {
   const done = `when ${left === 1 ? "the last table has" : `${left} more tables have`} finished`;
   if (!hasRoundToCome(tournament)) return `The winner is known ${done}.`;
   if (!isOrganiser && !me) return `You are watching, and can join to play from ${next} on.`;
+  if (!isOrganiser && me?.removed) return `${organiser} has removed you. You can still watch.`;
   if (!isOrganiser && me?.out) return "You sit out until you join again.";
   const plays = me && !me.out;
   if (state === "playing")

@@ -151,6 +151,7 @@ export function openEntrant(app, code, name) {
     const advice = names.length
       ? "Tap the name that they came back under. It gets their points and their seat."
       : `Have them open ${app.server.url}${code} on any device. Their new name appears here.`;
+    const isRemoved = tournament.standings.some((row) => row.name === name && row.removed);
     return [
       h("h3", {}, "Lost their phone?"),
       h("p", { class: "faint" }, advice),
@@ -159,12 +160,14 @@ export function openEntrant(app, code, name) {
         { class: "tags" },
         names.map((to) => button(`Give to ${to}`, () => give(to))),
       ),
-      h("h3", {}, "Gone for good?"),
-      button(
-        "Remove from the tournament",
-        () => confirmFirst(`Remove ${name}`, consequence, remove),
-        { class: "danger" },
-      ),
+      !isRemoved && [
+        h("h3", {}, "Gone for good?"),
+        button(
+          "Remove from the tournament",
+          () => confirmFirst(`Remove ${name}`, consequence, remove),
+          { class: "danger" },
+        ),
+      ],
     ];
   });
 }

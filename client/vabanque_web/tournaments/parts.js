@@ -106,7 +106,8 @@ export function standings(app, tournament) {
 }
 
 /** @param {TournamentRow} row */
-export const absenceOf = ({ out, away }) => (out ? "sits out" : away && "away");
+export const absenceOf = ({ removed, out, away }) =>
+  removed ? "removed" : out ? "sits out" : away && "away";
 
 /** @param {TournamentInfo} tournament */
 export function podium({ standings }) {

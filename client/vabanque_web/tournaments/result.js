@@ -8,16 +8,24 @@ import { topDialog } from "../notices.js";
 const LOOK_MS = 8000;
 
 /**
- * Say what a seat has won for the standings, if that is known.
- * @param {App} app
+ * Return whose result a seat's is. A game that bots finished counts for its entrants.
  * @param {Room} room
  * @param {number} seat
  */
-export function pointsWon(app, { code, joined, seats }, seat) {
-  const { tables } = app.state.tournaments.get(joined.tournament ?? "") ?? {};
-  const { names, points } = tables?.find(({ room }) => room === code) ?? {};
+export function credited({ table, seats, ending }, seat) {
+  const hasLeft = ending?.winners.includes(seat) && table?.points?.[seat] === 0;
+  return (!hasLeft && table?.names[seat]) || `${seats[seat].name}`;
+}
+
+/**
+ * Say what a seat has won for the standings, if that is known.
+ * @param {Room} room
+ * @param {number} seat
+ */
+export function pointsWon(room, seat) {
+  const { names, points } = room.table ?? {};
   if (!names || points?.[seat] === undefined) return false;
-  return `+${points[seat]} for ${names[seat] === seats[seat].name ? "the standings" : names[seat]}`;
+  return `+${points[seat]} for ${names[seat] === credited(room, seat) ? "the standings" : names[seat]}`;
 }
 
 /**

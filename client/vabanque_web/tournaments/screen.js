@@ -191,7 +191,7 @@ function actions(app, tournament) {
     app.ask("join_tournament", { tournament: code, password: app.passwords.get(code) });
   const start = () => app.ask("start_round", { tournament: code });
   const goOn = () => app.ask("pause_tournament", { tournament: code, on: false });
-  const mayJoin = (!me || me.out) && hasRoundToCome(tournament);
+  const mayJoin = (!me || me.out) && !me?.removed && hasRoundToCome(tournament);
   const buttons = [
     isOrganiser && button("Organise", () => withOrganising((it) => it.openOrganising(app, code))),
     mayJoin && button(me ? "Join again" : "Join", join, isOrganiser || table ? {} : look),

@@ -6,6 +6,10 @@
 import { chime, toast } from "../notices.js";
 import { hasRoundToCome, isOwn } from "./facts.js";
 
+const CHECK_MS = 500;
+const RESULTS_MS = 4000;
+const LONGEST_WAIT_MS = 45_000;
+
 /** The usher follows the player's tournaments, whichever screen is on show. */
 export class Usher {
   /** @type {Set<string>} The player is led to each table once, and may then look elsewhere. */
@@ -20,8 +24,10 @@ export class Usher {
       if (message.type === "welcome") this.#followAgain();
       if (message.type === "joined") this.#leadToTable();
       if (message.type === "tournament") this.#noteOrganiser(message);
+      if (message.type === "tournament" || message.type === "joined") this.#noteTables();
     });
     for (const tournament of app.state.tournaments.values()) this.#noteOrganiser(tournament);
+    this.#noteTables();
     this.#leadToTable();
   }
 
@@ -49,8 +55,37 @@ export class Usher {
       if (!joined.tournament || seat === undefined || this.#tablesShown.has(code)) continue;
       this.#tablesShown.add(code);
       if (ending || code === app.code) continue;
-      app.go(code);
       chime();
+      if (app.room?.ending && app.room.isPlayingBack) this.#goAfterPayout(code);
+      else app.go(code);
+    }
+  }
+
+  /**
+   * Go to a table once the last game has been shown to its end, or a clock runs for the player.
+   * @param {string} code
+   */
+  #goAfterPayout(code) {
+    const { app } = this;
+    const [last, latest] = [app.room, Date.now() + LONGEST_WAIT_MS];
+    let due = Date.now() + RESULTS_MS;
+    toast("The next round has begun. Your table follows the results.", ["Go", () => app.go(code)]);
+    const timer = setInterval(() => {
+      const next = app.state.rooms.get(code);
+      if (last?.isPlayingBack) due = Math.min(Date.now() + RESULTS_MS, latest);
+      const isClocked = next?.turn && next.joined.turn_ms;
+      if (app.room === last && !isClocked && Date.now() < due) return;
+      clearInterval(timer);
+      if (next && app.room !== next) app.go(code);
+    }, CHECK_MS);
+  }
+
+  /** Have each room keep its table, which the tournament lists only until the next round. */
+  #noteTables() {
+    const { tournaments, rooms } = this.app.state;
+    for (const table of [...tournaments.values()].flatMap(({ tables }) => tables)) {
+      const room = rooms.get(table.room);
+      if (room) room.table = table;
     }
   }
 

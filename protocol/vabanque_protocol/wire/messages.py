@@ -554,6 +554,7 @@ class TournamentRow:
     out: bool | None = None
     away: bool | None = None
     program: bool | None = None
+    removed: bool | None = None
 
 
 @value_class

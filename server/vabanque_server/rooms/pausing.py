@@ -27,7 +27,8 @@ class Pausing:
         if seat:
             seat.pauses += 1
         self._timeouts.begin_pause(seat.number if seat else None)
-        self._announcer.notice("paused", seat.number if seat else 0, self.asked_by(creator) or "")
+        name, who_may = self.asked_by(creator) or "", "Any player" if seat else "Only the organiser"
+        self._announcer.notice("paused", seat.number if seat else 0, name, who_may)
 
     def end(self) -> None:
         if pause := self._timeouts.pause:

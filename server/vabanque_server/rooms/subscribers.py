@@ -21,7 +21,7 @@ _NOTICES: dict[NoticeKind, str] = {
     "freed": "{other} freed the seat of {name}.",
     "taken": "{name} takes over a freed seat.",
     "rematch": "{name} wants a rematch, in room {other}.",
-    "paused": "{name} has paused the game.",
+    "paused": "{name} has paused the game. {other} may go on with it.",
     "resumed": "The pause is over.",
 }
 

@@ -44,10 +44,12 @@ class TournamentFeed:
 
     def info(self, tournament: Tournament) -> TournamentInfo:
         saved, rows = tournament.saved, []
+        removed = set(saved.removed)
         for place, total in enumerate(standings(saved), 1):
             entrant = saved.entrants[total.entrant]
             is_away = saved.ended is None and entrant.player not in self._players.online
-            marks = entrant.is_out or None, is_away or None, entrant.is_program or None
+            facts = entrant.is_out, is_away, entrant.is_program, entrant.player in removed
+            marks = (fact or None for fact in facts)
             rows.append(
                 TournamentRow(entrant.name, total.points, total.games, place, total.wins, *marks)
             )

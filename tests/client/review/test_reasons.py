@@ -1,7 +1,7 @@
 """Reasons are true, tell two moves apart, and vary."""
 
 import re
-from itertools import product
+from itertools import permutations, product
 
 import pytest
 
@@ -102,6 +102,19 @@ def test_a_card_that_is_knocked_out_at_once_is_told_so_whatever_the_better_one_r
             assert coach.name(better) in reason
             pairs += 1
     assert pairs
+
+
+def test_by_contrast_stands_only_between_a_safe_card_and_one_that_is_not():
+    said = set()
+    for _, _, turn in turns(ONE_ROUND, 1, every=3):
+        coach = coach_for(turn, NAMES)
+        for played, better in permutations(turn.legal, 2):
+            flaw, contrast, merit = why_better(coach, better, played, 2).partition(" By contrast")
+            said.add(contrast)
+            if contrast:
+                assert re.search("knock|collects nothing|at best", flaw), flaw
+                assert re.search("sure to collect|for good|would take chips", merit), merit
+    assert len(said) == 2
 
 
 @pytest.mark.parametrize(("game", "players", "options"), VARIANTS)

@@ -44,6 +44,7 @@ FACTS = {
         "The robbery": ("12 chips", "Supply: 12 red, 12 yellow, 12 blue, 12 orange, 12 green"),
         "Play a card": ("a high one", "Your hand: red 1 3 7,"),
         "Your loot": ("collected 7 red", "You take 7 red from the supply."),
+        "What is due": ("Bo has 6 blue chips due", "Bo: 0 points; face up: blue 6;"),
         "The risk": ("your yellow 8", "yellow 4 8,"),
         "Knock one out": (
             "Cy's blue 5",
@@ -56,7 +57,8 @@ FACTS = {
             "Supply: 5 red, 9 yellow, 4 blue,",
             "face up: orange 6; loot: 3 yellow, 6 blue.",
         ),
-        "A safe card": ("3 from Bo", "4 from the supply, 3 from Bo.", "green 1 2 3."),
+        "The cards played": ("2, 5, 6 and 7", "4 from the supply, 3 from Bo.", "blue 2 5 6 7,"),
+        "A safe card": ("green 1 and 2", "green 1 2 3."),
         "Guard your loot": (
             "4 of your 7",
             "You take 3 green from Cy.",
@@ -64,6 +66,7 @@ FACTS = {
             "face up: red 4; loot: 5 red,",
             "loot: 7 red,",
         ),
+        "Ties": ("share the win",),
         "The round's end": ("hold 20 chips", "none; loot: 8 red, 9 blue, 3 green."),
     },
 }

@@ -1,7 +1,7 @@
 """This module defines the interface through which hints and reviews explain a game's moves."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
 from vabanque_protocol.games.base import Move, View
@@ -27,6 +27,8 @@ class Coach(ABC):
     """A coach explains the moves of one turn to the seat to move. Each game has a subclass."""
 
     phases: ClassVar[Sequence[str]]  # of a round, in the order of play
+    # By a merit's topic, the other topics of flaws that say the opposite.
+    opposites: ClassVar[Mapping[str, Sequence[str]]] = {}
 
     def __init__(self, playouts: Playouts, names: Sequence[str]) -> None:
         self.playouts = playouts

@@ -207,6 +207,7 @@ class ServerNavigator:
             hint=lambda: shell.spawn(partial(give_hint, room, shell.say)),
             level=self._profile.choose_level,
             standings=partial(self._tournaments.standings_of, room),
+            go_to_table=self._tournaments.go_to_table,
             is_covered=lambda: shell.page is not None,
         )
         shell.show(RoomScreen(room, self.server, actions, shell.now, self._tip, shell.unicode))

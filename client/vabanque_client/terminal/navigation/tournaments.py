@@ -100,7 +100,15 @@ class TournamentNavigator:
             self.server.tournaments.enter(WatchTournament(code))
 
     def seated(self, room: RoomState) -> None:
-        """Go to a table at which a tournament has seated the player, and let go of the last."""
+        """Go to a table at which a tournament has seated the player, after any payout on show."""
+        shown = self.server.rooms.get(self._shell.shown_room or "")
+        if shown and shown.over and shown.lagging and shown.joined.tournament:
+            shown.next_table = room
+        else:
+            self.go_to_table(room)
+
+    def go_to_table(self, room: RoomState) -> None:
+        """Show a tournament's table, and let go of the last."""
         for old in list(self.server.rooms.values()):
             is_done = old.over or not old.seated
             if is_done and old.joined.tournament == room.joined.tournament:

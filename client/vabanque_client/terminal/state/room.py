@@ -14,6 +14,7 @@ from vabanque_protocol.wire.messages import (
     RoomInfo,
     RoomStatus,
     SeatInfo,
+    TableInfo,
     Watchers,
     YourTurn,
 )
@@ -56,6 +57,8 @@ class RoomState:
         self.watchers = Watchers(self.code, [], 0)
         self.result: PastGame | None = None
         self.awaits_result = False
+        self.table: TableInfo | None = None  # its entrants and their points, in a tournament
+        self.next_table: RoomState | None = None  # which waits until this game has been shown
         self.had_seat = False  # whether this player's seat was freed after the start
         self.was_live = False  # whether this player was here before the game's end
         self.kicked = False  # whether this player has been put out of the room
@@ -123,7 +126,7 @@ class RoomState:
     def pause_line(self) -> str:
         if not self.paused_by:
             return ""
-        advice = "Type resume to go on." if self.seated else "Any player may go on."
+        advice = "Type resume to go on." if self.seated else "Any player may go on with it."
         if self.joined.tournament:
             advice = "Type resume to go on." if self.joined.creator else "Wait for the organiser."
         return f"Paused by {isolate(self.paused_by)}. {advice}"
@@ -150,6 +153,17 @@ class RoomState:
             for seat in seats
             if seat.name and (seat.bot or seat.program or not seat.connected)
         }
+        self.credit_entrants()
+
+    def credit_entrants(self) -> None:
+        """Name an ended game's seats after those for whom it counts, though bots finished it."""
+        if not (self.over and self.table and self.table.points):
+            return
+        for seat, name, points in zip(self.seats, self.table.names, self.table.points, strict=True):
+            has_left = seat.seat in self.over.winners and not points
+            if name != seat.name and not has_left:
+                self.roster.names[seat.seat] = _shown(name)
+                self.roster.notes[seat.seat] = "a bot finished"
 
     def rejoin(self, joined: Joined) -> None:
         """Resume after a reconnection or a change of seat, keeping the log."""
@@ -209,6 +223,7 @@ class RoomState:
                 self.deadline = now + push.ms_left / 1000
         if self.latest:
             self._queued += self._scenes(events, self.latest)
+        self.credit_entrants()
         if catching_up or not self._paced or (self.turn and self.deadline is not None):
             self.skip()
         self.advance(now)

@@ -239,10 +239,12 @@ class ServerState:
                 self._listener.listed()
             case TournamentInfo():
                 self.tournaments.apply(news)
+                self._note_tables()
             case RecordReply() if self._use_record:
                 self._use_record(news)
             case Joined():
                 self._enter(news)
+                self._note_tables()
             case RoomInfo() if room:
                 room.apply(news, trio.current_time())
             case Watchers() if room:
@@ -270,6 +272,14 @@ class ServerState:
                 self.club.ask_result(room)
                 if self._display.shown_room is None:
                     self._listener.listed()  # the turn decides the room's place in the lobby
+
+    def _note_tables(self) -> None:
+        """Have each room keep its table, which its tournament lists only until the next round."""
+        for tournament in self.tournaments.followed.values():
+            for table in tournament.info.tables:
+                if room := self.rooms.get(table.room):
+                    room.table = table
+                    room.credit_entrants()
 
     def _took_over(self, room: RoomState, notice: Notice) -> None:
         room.note(notice.message, "strong")

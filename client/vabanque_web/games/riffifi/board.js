@@ -39,7 +39,11 @@ export class Board {
     // In the order of play, with the player last and so nearest to the hand.
     const places = this.#robbers.map((robber) => robber.element);
     places.push(...places.splice(0, (roster.me ?? -1) + 1));
-    const legend = ["Supply", "Face up", "Played"].map((word) => h("span", {}, word));
+    const legend = [
+      h("span", {}, "Supply"),
+      h("span", {}, "Face up"),
+      h("span", { class: "key" }, "Cards ", h("b", {}, "played")),
+    ];
     this.hand = this.#held.element;
     this.surface = h(
       "div",

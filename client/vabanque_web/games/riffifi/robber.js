@@ -54,7 +54,7 @@ export class Robber {
         { class: "points" },
         h("b", {}, points),
         points === 1 ? " pt" : " pts",
-        held > 0 && h("i", {}, ` +${held}`, h("span", {}, " in loot")),
+        held > 0 && h("i", {}, ` +${held} loot`),
       ),
     ]);
     redraw(this.fan, cards, () => (cards ? [...fanOf(cards), h("b", {}, cards)] : []));
@@ -65,7 +65,7 @@ export class Robber {
       const [count, change] = [view.loot[seat][colour], this.#change(scene, colour)];
       redraw(this.stashes[index], [count, due, change], () => [
         ...(count ? [heap(colour, count), h("b", {}, count)] : [chip(colour)]),
-        due > 0 && h("i", { class: "owed" }, `+${due}?`),
+        due > 0 && h("i", { class: "owed" }, `${due} due`),
         change > 0 && h("i", { class: "gain" }, `+${change}`),
         change < 0 && h("i", { class: "loss" }, `−${-change}`),
       ]);

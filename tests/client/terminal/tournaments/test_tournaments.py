@@ -171,13 +171,15 @@ async def test_an_organiser_deals_with_people_who_come_and_go(server, tmp_path):
         await ann.types("bots 2", "a table's number, up to 1")
         await ann.types("bots 1", "Are you sure")
         await ann.types("bots", r"Round 2 starts in (1 h|59:).*Ben 0 1 out")
+        await cy.sees(r"Cy \(a bot finished\)")
         await moves_on(cy, "Round 2 starts in")
         await ann.types("pause", "The break's clock is stopped")
         await ann.types("resume", "Round 2 starts in")
         await ann.types("remove Cyy", r"Did you mean Cy\?")
         await ann.types("remove cy", "Are you sure")
-        await ann.types("remove", r"Cy \d+ 1 out")
-        await cy.types("join", "has removed you")
+        await ann.types("remove", r"Cy \d+ 1 removed")
+        await cy.sees("Ann has removed you, but you can watch")
+        await cy.types("join", "no longer, since the organiser has removed you")
         await ben.types("join", "Your table will open")
         await ann.types("add", "after round 1 of 3")
         ben.start.connector.close()
@@ -185,6 +187,25 @@ async def test_an_organiser_deals_with_people_who_come_and_go(server, tmp_path):
         await ben.sees(r"after round 1 of 3.*Ben \(you\)")
         await ann.types("finish", "Are you sure")
         await ann.types("finish", "wins the tournament")
+
+
+async def test_the_next_round_waits_for_the_last_payout(server, tmp_path):
+    async with terminals(tmp_path, server.address) as come:
+        ann, ben, cy = await come("Ann"), await come("Ben"), await come("Cy")
+        code, ben.shell.paced = await opens(ann, "rounds=2"), True
+        for person in (ann, ben, cy):
+            await person.types(f"join {code}" if person is not ann else "join", "Here")
+        await ann.types("start")
+        for person in (ann, ben, cy):
+            await person.sees(r"room \w+")
+        first = ben.shell.screen.room
+        await play_out(ann, ben, cy)
+        await moves_on(ann, "Round 2 is next")
+        await ann.types("start", AT_TABLE)
+        await ben.sees("Your table follows the results")
+        assert ben.shell.screen.room is first
+        await ben.types("skip", "Game over.*Your next table follows")
+        await moves_on(ben, f"room (?!{first.code})")
 
 
 async def test_a_url_joins_and_a_crowd_fits_the_window(server, connect, tmp_path):

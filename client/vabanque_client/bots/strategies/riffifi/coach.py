@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -50,6 +50,7 @@ class _Card(NamedTuple):
 class RiffifiCoach(Coach):
     """This coach explains a card by what it collects, what it spoils and its worth if kept."""
 
+    opposites: ClassVar = {"safe": ["full"], "take": ["full"]}
     phases = ("early", "middle", "late")
 
     @classmethod

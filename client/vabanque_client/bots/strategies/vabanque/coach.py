@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from vabanque_protocol.games.base import Move
 from vabanque_protocol.games.vabanque.rules import CHIP_PAYS, LETTERS, ROUNDS, reach
@@ -42,6 +42,16 @@ class VabanqueCoach(Coach):
 
     phases = ("start", "chips", "cards", "walk")
     spread = 110_000  # fitted like `_SCORE_SPREAD`, and much the same after each round
+    opposites: ClassVar = {
+        "reach": ["share"],
+        "alone": ["share", "reach"],
+        "near": ["reach"],
+        "build": ["poor"],
+        "loot": ["draw"],
+        "drawn": ["draw"],
+        "safe": ["risk", "chips"],
+        "most": ["chips"],
+    }
 
     def chances(self, engine: Engine) -> Array:
         common = engine.state.common

@@ -40,7 +40,8 @@ class RiffifiBoard(GameBoard[RiffifiView, RiffifiPrivate, RiffifiEvent, RiffifiM
         "once all lower ones of its colour are played or in your hand.",
         "Collect": "If your card still lies face up when your next turn begins, you take its value "
         "in chips of its colour: from the supply first, then from the opponent who has most of "
-        "them. So chips taken early can be stolen late.",
+        "them. Opponents who tie for most pay one chip each in turn. So chips taken early can be "
+        "stolen late.",
         "Round": "The round ends with the last card, and each chip that you hold is a point. Your "
         "last card collects nothing, unless the option 'last cards pay' is on. Then the cards are "
         "dealt anew; with 'pass hands', the same hands move one seat on instead. Most points after "

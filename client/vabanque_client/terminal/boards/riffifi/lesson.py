@@ -38,8 +38,14 @@ _STEPS = [
     Step(
         "Your loot",
         "Your red 7 stayed face up, so you collected 7 red chips: your loot, beside your name. "
-        "Then the card was turned down. Bo now hopes for 6 blue.",
+        "Loot is added to your points only when the round ends.",
         teaches=["loot"],
+    ),
+    Step(
+        "What is due",
+        "A card is turned down once it has collected. Bo's blue 6 is still face up, so Bo has 6 "
+        "blue chips due, if it stays there until Bo's turn.",
+        teaches=["due"],
     ),
     Step(
         "The risk",
@@ -68,13 +74,19 @@ _STEPS = [
         teaches=["steal"],
     ),
     Step(
+        "The cards played",
+        "You stole 3 from Bo. Each colour has the cards 1 to 8, and the board marks those played "
+        "so far. Of blue, that is 2, 5, 6 and 7.",
+        teaches=["played"],
+    ),
+    Step(
         "A safe card",
-        "You stole 3 from Bo. A card is safe when all lower ones of its colour are played or in "
-        "your hand. You hold green 1 and 2, so your 3 is safe.",
+        "A card is safe when all lower ones of its colour are played or in your hand, since none "
+        "can knock it out. You hold green 1 and 2, so your 3 is safe.",
         "green 3",
         "your green 3",
         ["red 4", "orange 7"],
-        teaches=["safe", "played"],
+        teaches=["safe"],
     ),
     Step(
         "Guard your loot",
@@ -83,6 +95,11 @@ _STEPS = [
         "red 1",
         "your red 1",
         ["orange 2", "yellow 5"],
+    ),
+    Step(
+        "Ties",
+        "If rivals tie for most chips of a colour, you steal from them in turn, one chip at a "
+        "time. Players who tie for most points share the win.",
     ),
     Step(
         "The round's end",

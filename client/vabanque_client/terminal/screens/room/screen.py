@@ -56,6 +56,7 @@ class RoomActions(NamedTuple):
     hint: Callable[[], None]
     level: Callable[[str], str]  # parses a typed level, or returns the saved one
     standings: Callable[[], None]  # of the room's tournament
+    go_to_table: Callable[[RoomState], None]  # of its next round
     is_covered: Callable[[], bool]  # whether a page lies over the room
 
 
@@ -145,8 +146,11 @@ class RoomScreen(GameScreen):
             return line("Waiting for the server. Your seat is kept.")
         if room.kicked:
             return line("You are out of this room. Type log to read it, or lobby to go back.")
+        if room.next_table and room.lagging:
+            return line("The next round has begun. Your table follows the results, or type skip.")
         if room.ended and self._tournament:
-            first = "The standings follow in a moment. " * self._moves_on
+            what = "Your next table follows" if room.next_table else "The standings follow"
+            first = f"{what} in a moment. " * self._moves_on
             return line(f"{first}Type standings, review or replay.")
         if room.ended:
             again = "rematch, " if room.roster.me is not None else ""
@@ -257,7 +261,11 @@ class RoomScreen(GameScreen):
             self._moves_on = False
 
     def tick(self) -> bool:
-        if self._moves_on and self.room.ended:
+        table = self.room.next_table
+        if table and table.turn and table.deadline is not None:  # a clock does not wait
+            self.room.next_table = None
+            self._actions.go_to_table(table)
+        elif self._moves_on and self.room.ended:
             self._move_on()
         shown, self._clock_shown = self._clock_shown, self.corner()
         return super().tick() or shown != self._clock_shown
@@ -296,11 +304,14 @@ class RoomScreen(GameScreen):
         super().handle_text(typed)
 
     def _move_on(self) -> None:
-        """Go to the tournament's standings, once the result has been on show for long enough."""
+        """Go to the standings or the next table, once the result has been shown for a while."""
+        table = self.room.next_table
         if not (self.room.was_live and self._is_followed):
             self._moves_on = False
         elif self._actions.is_covered() or self._now() < self._ended_at:
             self._ended_at = self._now()
+        elif table and self._now() >= self._ended_at + RESULT_TIME / 2:
+            self._actions.go_to_table(table)
         elif self._now() >= self._ended_at + RESULT_TIME:
             self._actions.standings()
 

@@ -103,7 +103,8 @@ def in_words(tournament: TournamentState) -> list[Line]:
     for row in tournament.info.standings:
         is_own = row is tournament.own_row
         facts = [counted(row.points, "point"), counted(row.games, "game"), counted(row.wins, "win")]
-        said = ", ".join(filter(None, [*facts, _mark(row)]))
+        mark = _absence(row, "sits out") or "program" * bool(row.program)
+        said = ", ".join(filter(None, [*facts, mark]))
         name = isolate(row.name) + " (you)" * is_own
         rows.append(line(f"{row.place}. {name}: {said}.", "turn" * is_own))
     if tables := _tables(tournament):
@@ -117,7 +118,7 @@ def _standings(tournament: TournamentState, width: int, height: int) -> list[Lin
     shown = everyone if len(everyone) < height else everyone[: max(1, height - 2)]
     if own and own.place > len(shown):
         shown = [*shown[:-1], own]
-    names = width - 23
+    names = width - (26 if any(row.removed for row in shown) else 23)
     rows = [line(" " * 6) + cell("Standings", names, "faint") + line(" Points Games", "faint")]
     for row in shown:
         style = "turn" if row is own else "faint" if row.out else ""
@@ -125,15 +126,15 @@ def _standings(tournament: TournamentState, width: int, height: int) -> list[Lin
             line(f"{'▶' if row is own else ' '}{row.place:>3}. ", style)
             + cell(isolate(row.name) + " (you)" * (row is own), names, style)
             + line(f" {row.points:>6} {row.games:>5} ", style)
-            + line("out" if row.out else "away" if row.away else "", style or "problem")
+            + line(_absence(row, "out"), style or "problem")
         )
     if more := len(everyone) - len(shown):
         rows.append(line(f"      And {more} more. Type standings.", "faint"))
     return rows
 
 
-def _mark(row: TournamentRow) -> str:
-    return "sits out" if row.out else "away" if row.away else "program" if row.program else ""
+def _absence(row: TournamentRow, out: str) -> str:
+    return "removed" if row.removed else out if row.out else "away" if row.away else ""
 
 
 def _tables(tournament: TournamentState) -> list[Line]:

@@ -92,7 +92,7 @@ class TournamentScreen(Screen):
     def content_key(self) -> object:
         tournament, info = self.tournament, self.tournament.info
         stage = info.state, info.round, info.rounds, info.paused, tournament.is_break_held
-        return tournament, stage, tournament.is_in, tournament.is_organiser
+        return tournament, stage, tournament.is_in, tournament.is_removed, tournament.is_organiser
 
     def prompt(self) -> Line:
         if not self._server.session.online:
@@ -160,7 +160,9 @@ class TournamentScreen(Screen):
             look = "watch TABLE to look at a game, or " * bool(info.tables)
             return f"Type {look}lobby to go back."
         join = ""
-        if tournament.has_round_to_come and not tournament.is_in:
+        if tournament.is_removed:
+            join = f"{isolate(info.organiser)} has removed you, but you can watch."
+        elif tournament.has_round_to_come and not tournament.is_in:
             join = "You sit out. Type join to play again." if tournament.own_row else ""
             join = join or f"Type join to play{' too' * tournament.is_organiser}."
         if info.state == "playing":
@@ -194,12 +196,16 @@ class TournamentScreen(Screen):
         lobby = Command(
             "lobby", "goes to the lobby; you stay in", lambda _: actions.lobby(), "escape"
         )
+        may_join = to_come and not (tournament.is_in or tournament.is_removed)
+        join_when = "if you are not in, and a round is to come"
+        if tournament.is_removed:
+            join_when = "no longer, since the organiser has removed you"
         return [
             *(
                 (works and is_organiser, command, when if is_organiser else "for the organiser")
                 for works, command, when in self._organiser.offers()
             ),
-            (to_come and not tournament.is_in, join, "if you are not in, and a round is to come"),
+            (may_join, join, join_when),
             (to_come and tournament.is_in, leave, "if you are in, and a round is to come"),
             (table, own, "once you have a seat"),
             (tournament.info.tables, watch, "once a round has started"),

@@ -42,6 +42,10 @@ class TournamentState:
         return self.own_row is not None and not self.own_row.out
 
     @property
+    def is_removed(self) -> bool:
+        return bool(self.own_row and self.own_row.removed)
+
+    @property
     def is_break_held(self) -> bool:
         """Whether a break that would end by itself waits for the organiser."""
         info = self.info
@@ -62,7 +66,9 @@ def changes(old: TournamentInfo, new: TournamentInfo) -> Iterator[str]:
     before = {row.name: row for row in old.standings}
     for row in new.standings if new.state != "ended" else ():
         name, was = isolate(row.name), before.get(row.name)
-        if was is None or was.out != row.out:
+        if row.removed and not (was and was.removed):
+            yield f"{name} is removed."
+        elif was is None or was.out != row.out:
             yield f"{name} {'sits out' if row.out else 'joins'}."
         elif was.away != row.away and not row.out:
             yield f"{name} is {'away' if row.away else 'back'}."
