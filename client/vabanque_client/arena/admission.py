@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from .commands import BadEntrant
-from .course.libraries import missing_library
+from .course.causes import missing_library
 from .play.job import Entrant, ProblemKind
 from .play.runner import GameRunner
 from .standings import cannot_load, short_listing

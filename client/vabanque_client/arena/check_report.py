@@ -6,6 +6,7 @@ from typing import NamedTuple
 from vabanque_protocol.text import listing, spreadsheet_text
 
 from .conformance import Check
+from .course.causes import cause_of
 from .course.roster import RosterRow
 from .course.students import Student, students_of
 from .play.job import Entrant
@@ -64,7 +65,7 @@ class CheckReport:
     def csv(self) -> str:
         rows: list[Sequence[object]] = [COLUMNS]
         for verdict in self._verdicts:
-            student, cause = verdict.student, verdict.problem.rpartition("\n")[2]
+            student, cause = verdict.student, cause_of(verdict.problem)
             note = " ".join([*student.private_notes, *student.notes, cause]).strip()
             cells = (student.name, student.id, verdict.status, ", ".join(verdict.failed), note)
             rows.append([*map(spreadsheet_text, cells), _CSV_VERSION])

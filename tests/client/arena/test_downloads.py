@@ -126,6 +126,7 @@ def test_a_zip_or_a_file_beside_the_folders_is_a_student():
 
 def test_data_files_and_folders_with_numbers_are_no_download():
     assert work_of({"a.py": BOT, "w_1_2_a.npy": "", "w_1_3_a.npy": ""}).label == "ann"
+    assert work_of({"bot_2025_3_14.py": BOT}).label == "ann"
     save_folder("class", {"team_1_2024_a/bot.py": BOT, "team_1_2024_b/bot.py": BOT})
     assert list(read("class/*")) == ["team_1_2024_a", "team_1_2024_b"]
 
@@ -203,7 +204,7 @@ def test_an_archive_writes_only_in_its_place_and_makes_no_link(tmp_path):
     inner = {"bot.py": BOT, link: str(tmp_path), **dict.fromkeys(names, "x")}
     files = {moodle("Ann", 1, "a.zip"): inner, "B_2_assignsubmission_file_../../f": "x"}
     ann = read(save_zip("all.zip", files | {"C_3_assignsubmission_file_..": "x"}))["Ann"]
-    assert ann.work.notes == ("Links are left out: up.",)
+    assert ann.work.notes == ('Links are left out: "up".',)
     assert sorted(path.name for path in tmp_path.iterdir()) == [".unpacked", "all.zip"]
     assert [path for path in Path(".unpacked").iterdir() if not path.is_dir()] == []
     assert sum(path.is_file() for path in ann.folder.rglob("*")) == 6

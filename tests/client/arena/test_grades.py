@@ -10,8 +10,8 @@ from tests.helpers.arena import SHORT
 from tests.helpers.course import moodle, save_folder, save_zip
 from tests.helpers.league import BOT, by_entrant, rows, submit
 from tests.helpers.processes import ROOT, SAMPLES, run
+from vabanque_client.arena.course.causes import cause_of, missing_library
 from vabanque_client.arena.course.labels import with_league_labels
-from vabanque_client.arena.course.libraries import missing_library
 from vabanque_client.arena.entrants import read_entrants
 from vabanque_client.arena.league.ratings import fit
 from vabanque_client.arena.schedule import Schedule
@@ -181,6 +181,11 @@ def test_the_anchor_plays_first_and_more_often_and_the_others_alike():
     games = Counter(entrant for lineup in lineups for entrant in lineup)
     assert (24 in lineups[0], games.pop(24)) == (True, pytest.approx(200, abs=5))
     assert max(games.values()) - min(games.values()) <= 1
+
+
+def test_a_note_says_where_an_error_is():
+    problem = '  File "/bot/bot.py", line 3\n    class Bot(:\nSyntaxError: invalid syntax'
+    assert cause_of(problem) == "SyntaxError: invalid syntax (bot.py, line 3)"
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,8 @@ def table(students):
         "ID|フルネーム\n参加者12|Zoë Lee\n参加者7|Bo",
         'Students||\n\n STUDENT |Id|SIS User ID\n  Points Possible||\n"Zoë  Lee"|12.0|a\nBo|7|b\n',
         "Opiskelija|ID|SIS-tunnus\n||\nPisteet||\nZoë Lee|12|a\nBo|7|b\n",
+        "学生|識別子|SISユーザーID\n配点||\nZoë Lee|12|\nBo|7|\n",
+        "Section|Name|ID\nGroup 1|Zoë Lee|12\nGroup 2|Bo|7\n# end\nTotal||2\n```",
         "Last name|First name|ID number\nLee|Zoë|12\n|Bo|7\nLee|Zoë|12",
         "identifier|github_username|github_id|name\n12|zl|1|Zoë Lee\n7|||Bo\n",
     ],
@@ -80,6 +82,11 @@ def test_work_without_a_known_id_goes_by_its_name_unless_two_have_it():
     assert [s.label for s in students] == ["", "", "zoe muller#", "bw#", "wucy#5", "ann_lee#"]
     assert "s1 and s2" in students[-1].private_notes[0]
     assert "ann_lee" in students[0].private_notes[0]
+
+
+def test_logins_are_not_taken_for_moodles_ids():
+    students = joined("ID,Name\nabc12,#1 Fan\nxyz7,Bo", Work("Bo", MOODLE, "12"))
+    assert table(students) == [("#1 Fan", "abc12", ""), ("Bo", "xyz7", "Bo#12")]
 
 
 def test_clones_go_by_the_whole_username():

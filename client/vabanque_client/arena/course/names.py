@@ -13,6 +13,7 @@ from ..work import CANVAS, MOODLE, Work
 BOT_FILE, COMMAND_FILE = "bot.py", "command.txt"
 SOURCE_SUFFIXES = (*SCRIPT_SUFFIXES, ".c", ".cpp", ".cs", ".go", ".h", ".java", ".rs")
 OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tgz", ".gz", ".bz2", ".xz")
+_LONGEST_NAME = 200
 _JUNK = ("__macosx", "__pycache__", "desktop.ini", "thumbs.db")
 _MOODLE = re.compile(
     r"(?s)(?P<name>.*?)(?:_(?P<id>[0-9]+))?_assignsubmission_(?P<kind>[a-z0-9]+)(?:_(?P<file>.*))?"
@@ -21,7 +22,8 @@ _CANVAS_FILE = r"_(?:(?P<typed>text|link)\.html|[0-9]+_(?P<file>.+))"
 _ANONYMOUS = re.compile(rf"(?s)(LATE_)?(?P<name>anon)_(LATE_)?(?P<id>[0-9A-Za-z]+){_CANVAS_FILE}")
 # A short number before two longer ones ends the name, as in team_1_4711_90210_bot.py.
 _CANVAS = re.compile(
-    r"(?s)(?P<name>.*?(?:_[0-9]{1,2}(?=_[0-9]{3,}_[0-9]{3,}_))?)(_?LATE)?_(?P<id>[0-9]+)"
+    r"(?s)(?P<name>.*?(?:_[0-9]{1,2}(?=_[0-9]{3,}_[0-9]{3,}_))?)(_?LATE)?"
+    r"_(?![0-9]{4}_[0-9][0-9]?_[0-9][0-9]?[._])(?P<id>[0-9]+)"  # no date, as in bot_2025_3_14.py
     + _CANVAS_FILE
 )
 
@@ -59,7 +61,7 @@ def is_download(names: Collection[str]) -> bool:
     if any(name.lower() in (BOT_FILE, COMMAND_FILE) for name in others):
         return False
     if any(map(is_work, ours)):
-        return len(ours) >= sum(map(is_work, others))
+        return len(ours) > sum(map(is_work, others))
     # Else they may be data, as in weights_1_2_a.npy, or folders, as in team_1_2024_final.
     return not others and any(name.lower().endswith((".html", ".pdf", ".docx")) for name in ours)
 
@@ -101,4 +103,4 @@ def is_device(name: str) -> bool:
 
 
 def display_name(name: str, default: str = "?") -> str:
-    return printable(tidy(name)) or default
+    return printable(tidy(name))[:_LONGEST_NAME] or default

@@ -43,12 +43,6 @@ class RosterRow:
     username: str = ""  # on GitHub
     aliases: tuple[str, ...] = ()  # its other cells, such as a login or a group
 
-    @property
-    def participant(self) -> str:
-        """Return the number in an id of Moodle's, or else the id."""
-        match = _NUMBERED.fullmatch(self.id)
-        return match[2] if match else self.id
-
 
 class _Columns(NamedTuple):
     """This tuple holds the indexes of a roster's columns."""
@@ -76,12 +70,12 @@ def parse_roster(text: str) -> list[RosterRow]:
         header, *body = itertools.islice(_rows(text, separator, strict=True), start, None)
     except csv.Error as error:
         raise BadEntrant(f"A quotation mark in it is out of place: {error}.") from None
-    body = [row for row in body if any(row) and row != header and not row[0].startswith("#")]
+    body = [row for row in body if row != header and not _is_remark(row)]
     if len(body) > MOST_ENTRANTS + TITLE_LINES:
         raise BadEntrant(f"It has more than {MOST_ENTRANTS:,} students.")
     columns = _with_names(_columns(header, body), header, body)
     rows = [_row(cells, columns) for cells in body]
-    if any("sis" in _heading(cell).split() for cell in header):  # Canvas, in any language
+    if _is_gradebook(header):  # its first rows tell of the assignments
         rows = list(itertools.dropwhile(lambda row: not row.id, rows))
     rows = [row for row in rows if row.id or fold(row.name) not in ("", "points possible")]
     if not rows:
@@ -89,10 +83,23 @@ def parse_roster(text: str) -> list[RosterRow]:
     return _without_repeats(rows)
 
 
+def participant_numbers(ids: Sequence[str]) -> list[str]:
+    """Return the number in each id if they are Moodle's, which all begin alike. Else return []."""
+    matches = list(filter(None, map(_NUMBERED.fullmatch, ids)))
+    is_alike = len(matches) == len(ids) and len({match[1] for match in matches}) == 1
+    return [match[2] for match in matches] if is_alike else []
+
+
 def _rows(text: str, separator: str, strict: bool = False) -> list[list[str]]:
     lines = io.StringIO(text, newline="")
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
     return [[printable(tidy(cell)) for cell in row] for row in rows]
+
+
+def _is_remark(row: list[str]) -> bool:
+    """Return whether a row is empty, a comment or a total."""
+    first, *rest = list(filter(None, row)) or [""]
+    return _heading(first) in ("total", "totals") or (not rest and first[:1] in ("", "#", "`"))
 
 
 def _find_header(text: str) -> tuple[str, int]:
@@ -124,8 +131,8 @@ def _columns(header: list[str], body: Sequence[list[str]]) -> _Columns:
         return next((headings.index(each) for each in known.split("|") if each in headings), None)
 
     id, name, first, last = map(find, (_ID, _NAME, _FIRST, _LAST))
-    if _is_worksheet(header, body):
-        id = 0
+    if "id" not in headings and "identifier" not in headings:
+        id = 0 if _is_worksheet(header, body) else 1 if _is_gradebook(header) and not id else id
     if first is not None and last is not None and name in (None, first, last):
         return _Columns(id, [first, last], find("github username"))
     names = [index for index in (first, name) if index is not None]  # as in "Vorname, Name"
@@ -137,9 +144,13 @@ def _is_worksheet(header: list[str], body: Sequence[list[str]]) -> bool:
     """Return whether the first column has Moodle's ids, under a heading in any language."""
     if len(header) < 2 or not header[0] or re.search(r"\d", header[0]):
         return False
-    matches = [_NUMBERED.fullmatch(row[0]) for row in body]
-    is_name = _heading(header[0]) in _NAME.split("|")
-    return all(matches) and len({match[1] for match in matches if match}) == 1 and not is_name
+    numbers = participant_numbers([row[0] for row in body])
+    return 0 < len(set(numbers)) == len(body) and _heading(header[0]) not in _NAME.split("|")
+
+
+def _is_gradebook(header: list[str]) -> bool:
+    """Return whether these are Canvas's headings, which have "SIS" in any language."""
+    return any(re.search(r"(?i)(?<![a-z])sis(?![a-z])", cell) for cell in header[2:])
 
 
 def _with_names(columns: _Columns, header: list[str], body: Sequence[list[str]]) -> _Columns:

@@ -13,7 +13,9 @@ from .unpacking import MOST_FILES
 
 _READ_BYTES, _TOTAL_BYTES = 1024 * 1024, 8 * 1024 * 1024  # of one file, and of all
 _COMMAND_FILES = (COMMAND_FILE, f"{COMMAND_FILE}.txt")  # Windows hides the second suffix
-_SPARE = re.compile(r"(?i)(^|/)(tests?|old|backups?|examples?)/|(^|/)(test_|conftest)|_tests?\.py$")
+_SPARE = re.compile(
+    r"(?i)(^|/)((tests?|old|backups?|examples?)/|test_|conftest)|(^|/|_)tests?\.py$"
+)
 _MOVE = re.compile(r"(?m)^[ \t]+def move\(\s*self\s*,\s*(\w+)")
 _CLASS = re.compile(r"(?m)^class (\w+)(?:\(([^()\n]*)\))?")
 _IMPORT = re.compile(r"(?m)^[ \t]*(?:from|import) ([^(\n]*(?:\([^()]*\))?)")

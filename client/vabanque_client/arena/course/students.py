@@ -11,7 +11,7 @@ from vabanque_protocol.text import fold
 
 from ..standings import short_listing
 from ..work import MOODLE, Work
-from .roster import RosterRow
+from .roster import RosterRow, participant_numbers
 
 _BLIND = re.compile(r"(Participant|anon) \w+")
 
@@ -30,10 +30,10 @@ class Student:
 def students_of(works: Mapping[str, Work], roster: Sequence[RosterRow]) -> list[Student]:
     """Return the roster's students in its order, then all others. `works` is keyed by label."""
     is_moodle = any(work.system == MOODLE for work in works.values())
-    listed = [
-        Student(row.name or row.id, row.participant if is_moodle else row.id) for row in roster
-    ]
-    others, matcher = [], _Matcher(roster, works)
+    ids = [row.id for row in roster]
+    ids = (participant_numbers(ids) or ids) if is_moodle else ids
+    listed = [Student(row.name or row.id, id) for row, id in zip(roster, ids, strict=True)]
+    others, matcher = [], _Matcher(roster, ids, works)
     # A download's ids are surer than a folder's name, so they claim their rows first.
     for label, work in sorted(works.items(), key=lambda item: not item[1].id):
         group = matcher.group_of(work)
@@ -46,8 +46,8 @@ def students_of(works: Mapping[str, Work], roster: Sequence[RosterRow]) -> list[
             continue
         others.append(Student(work.name if work.id else label, work.id, label))
         if found:
-            ids = short_listing([student.id or student.name for student in found])
-            others[-1].private_notes.append(f"It may be the work of {ids} on the roster.")
+            rows = short_listing([student.id or student.name for student in found])
+            others[-1].private_notes.append(f"It may be the work of {rows} on the roster.")
             for student in found:
                 student.private_notes.append(f"The row of {label} may be their work.")
         elif roster:
@@ -84,7 +84,9 @@ def _note_works(students: Iterable[Student], works: Mapping[str, Work]) -> None:
 class _Matcher:
     """A matcher finds the rows of the roster that a piece of work may belong to."""
 
-    def __init__(self, roster: Sequence[RosterRow], works: Mapping[str, Work]) -> None:
+    def __init__(
+        self, roster: Sequence[RosterRow], ids: Sequence[str], works: Mapping[str, Work]
+    ) -> None:
         def index(keys: Callable[[RosterRow], Iterable[str]]) -> dict[str, list[int]]:
             rows = defaultdict(list)
             for number, row in enumerate(roster):
@@ -92,7 +94,7 @@ class _Matcher:
                     rows[key].append(number)
             return dict(rows)
 
-        self._ids = index(lambda row: [row.participant])
+        self._ids = {id: [number] for number, id in enumerate(ids) if id}
         self._usernames = index(lambda row: [fold(row.username)])
         self._names = index(lambda row: [fold(row.name), fold(row.id)])
         self._spellings = index(lambda row: _spellings(row.name))

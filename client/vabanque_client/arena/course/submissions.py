@@ -9,7 +9,7 @@ from pathlib import Path
 
 from attrs import evolve
 
-from vabanque_protocol.text import printable
+from vabanque_protocol.text import printable, quote
 
 from ..commands import BadEntrant, normalized, read_command
 from ..entrant_lists import read_text
@@ -63,7 +63,9 @@ def read_members(work: Work, members: Iterable[Member], scratch: Path) -> Entran
     except BadEntrant as error:
         return refused(work, str(error))
     if unpacker.links:
-        work = _noted(work, f"Links are left out: {short_listing(unpacker.links)}.")
+        work = _noted(
+            work, f"Links are left out: {short_listing(list(map(quote, unpacker.links)))}."
+        )
     return _entrant(work, folder, Sources.of_folder(folder), unpacker.zips)
 
 
@@ -74,7 +76,7 @@ def refused(work: Work, problem: str) -> Entrant:
 def _entrant(work: Work, top: Path, sources: Sources, zips: Sequence[Path]) -> Entrant:
     def shown(files: Iterable[Path]) -> str:
         base = os.path.commonpath([file.parent for file in sources.files])
-        return short_listing([file.relative_to(base).as_posix() for file in sorted(files)])
+        return short_listing([file.relative_to(base).as_posix()[-100:] for file in sorted(files)])
 
     best, others = sources.bots(top)
     # A lone Python file without a bot is loaded all the same, since that names its mistake.

@@ -9,7 +9,7 @@ from attrs import frozen
 from vabanque_protocol import STRATEGIES
 from vabanque_protocol.text import counted, spreadsheet_text
 
-from ..course.libraries import missing_library
+from ..course.causes import cause_of, missing_library
 from ..course.students import Student, students_of
 from ..standings import Row, Standings, csv_text
 from ..work import FORBIDDEN, Work
@@ -21,7 +21,6 @@ from .versions import Manifest
 
 COLUMNS = ("name", "id", "status", "games", "rating", "rating_low", "rating_high", "note", "page")
 NO_ANCHOR = "The anchor has not played yet, so 1500 is still the league's average."
-_LONGEST_CAUSE = 400
 
 
 class Status(StrEnum):
@@ -119,7 +118,7 @@ def _notes(rows: Sequence[Row], leaderboard: Leaderboard) -> list[str]:
         notes.append(f"It forfeited {newest.forfeits:,} of {counted(newest.games, 'game')}.")
     if newest.problem:
         notes += ["In the last run it could not load."] * bool(newest.games)
-        notes.append(newest.problem.rpartition("\n")[2][:_LONGEST_CAUSE])
+        notes.append(cause_of(newest.problem))
     elif advice := missing_library(newest.error_output):
         notes.append(advice)
     return notes
