@@ -1,5 +1,7 @@
 """This module loads an author's bot, given as `file.py:Class`."""
 
+from __future__ import annotations
+
 import difflib
 import importlib.util
 import linecache
@@ -10,13 +12,14 @@ from collections.abc import Awaitable, Callable
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from pathlib import Path
 from types import CodeType
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from vabanque_protocol.games.base import Move
 from vabanque_protocol.text import listing
 
-from .api import Bot, Turn
-from .offline import ask
+if TYPE_CHECKING:  # the arena loads each bot of a class once, and most of that time is imports
+    from vabanque_protocol.games.base import Move
+
+    from .api import Bot, Turn
 
 # A name of its own, since the file may well be called random.py.
 _MODULE = "vabanque_entrant"
@@ -129,6 +132,8 @@ def policy_of(kind: type[Bot]) -> Callable[[Turn[Any, Any]], Awaitable[Move]]:
     bot = instance_of(kind)
 
     async def think(turn: Turn[Any, Any]) -> Move:
+        from .offline import ask  # whoever has a turn has loaded it
+
         return ask(bot, turn)
 
     return think

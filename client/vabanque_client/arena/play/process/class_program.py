@@ -3,6 +3,7 @@
 Without the last three it only loads the class and makes one bot of it.
 """
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -28,6 +29,7 @@ def main(file: str, name: str, *where: str) -> None:
             [address, "--room", room, "--seat", seat, f"--strategy={file}:{name}"], quiet=True
         )
         return
+    gc.set_threshold(100_000)  # what imports make is no garbage
     status = LOADED
     try:
         loading.policy_of(loading.load(Path(file), name))
