@@ -44,5 +44,7 @@ class BotProcess(ChildProcess):
 
 
 def _line(token: BotToken) -> str:
-    seat = {"token": token.secret, "strategy": token.strategy, "payer": token.address}
+    # All ladder games share one turn at thinking, so that they hardly delay those of people.
+    payer = "ladder" if token.is_ladder else token.address
+    seat = {"token": token.secret, "strategy": token.strategy, "payer": payer}
     return f"{json.dumps(seat)}\n"

@@ -9,6 +9,7 @@ from vabanque_protocol.wire.messages import Error, RoomStatus
 from ..clients.client import Client
 from ..clients.outbox import Outbox
 from ..quota import CountQuota
+from .config import RoomConfig
 from .seats import BotToken, Seats
 
 _DISMISSED = Error(Code.REPLACED, "This seat needs no house bot now.").encode()
@@ -34,14 +35,14 @@ class HouseBots:
         self._wake()
 
     def update(
-        self, code: str, seats: Seats, state: RoomStatus, is_paused: bool, address: str | None
+        self, code: str, seats: Seats, state: RoomStatus, is_paused: bool, config: RoomConfig
     ) -> list[Client]:
         """Grant and revoke tokens to match a room's seats. Return the dismissed bots' clients.
 
         A bot counts towards the limit from its reservation on, unless its room is idle. It is
         connected only while the game runs.
         """
-        dismissed = []
+        dismissed, address = [], config.address
         for seat in seats:
             counts = seat.bot is not None and state in ("waiting", "playing")
             if counts and not seat.bot_is_counted and self.usage.allows(address):
@@ -54,7 +55,7 @@ class HouseBots:
                 seat.bot if seat.bot_is_counted and state == "playing" and not is_paused else None
             )
             if strategy and not seat.token:
-                seat.token = self._grant(code, seat.number, strategy, address)
+                seat.token = self._grant(code, seat.number, strategy, config)
             elif seat.token and not strategy:
                 if seat.token.client:
                     dismissed.append(seat.token.client)
@@ -62,8 +63,8 @@ class HouseBots:
                 seat.token = None
         return dismissed
 
-    def _grant(self, code: str, seat: int, strategy: str, address: str | None) -> BotToken:
-        token = BotToken(code, seat, strategy, address)
+    def _grant(self, code: str, seat: int, strategy: str, config: RoomConfig) -> BotToken:
+        token = BotToken(code, seat, strategy, config.address, config.ladder)
         self.tokens[token.secret] = self.new_tokens[token.secret] = token
         self.expect_work()
         return token

@@ -403,9 +403,7 @@ class Room:
 
     def _update_house_bots(self) -> None:
         house_bots, is_paused = self._services.house_bots, self.timeouts.pause is not None
-        for client in house_bots.update(
-            self.code, self.seats, self.state, is_paused, self.config.address
-        ):
+        for client in house_bots.update(self.code, self.seats, self.state, is_paused, self.config):
             self._unsubscribe(client)
 
     def _on_alarm(self) -> None:

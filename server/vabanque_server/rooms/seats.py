@@ -34,6 +34,7 @@ class BotToken:
     seat: int
     strategy: str
     address: str | None  # of whoever opened the room, and so pays for it
+    is_ladder: bool = False
     secret: str = field(default=Factory(lambda: secrets.token_hex(16)), repr=False)
     client: Client | None = None
 
