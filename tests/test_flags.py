@@ -15,7 +15,7 @@ FLAGS = {
     "vabanque-admin": "--data=",
     "vabanque-arena": """
         --check --game= --players= --games= --option= --turn-ms= --start-ms= --think-ms= --jobs=
-        --league= --compare --csv= --records= --trace
+        --league= --review= --compare --csv= --records= --trace
         --sandbox --memory-mb= --cluster= --roster= --anchor= --forbid-house-bots
     """,
     "vabanque-bot": """

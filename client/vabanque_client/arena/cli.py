@@ -67,6 +67,7 @@ def parser() -> argparse.ArgumentParser:
     add("--roster", metavar="FILE", type=_path, help="the course's list of students, as CSV")
     add("--anchor", metavar="LABEL", help="hold this entrant's rating at 1500")
     add("--forbid-house-bots", action="store_true", help="refuse work that uses a built-in bot")
+    add("--review", metavar="N", type=whole(1), help="review N games of each student, for its page")
     add("--compare", action="store_true", help="play until the first two entrants are told apart")
     add("--game", metavar="G", type=fold, choices=GAMES, help=listing(GAMES))
     add("--players", metavar="N", type=whole(1), help=f"seats (default: {_PLAYERS})")
@@ -88,6 +89,8 @@ def main() -> None:
         command.error("--check goes without --records, --league and --compare.")
     if not (args.check or args.league) and (args.roster or args.anchor):
         command.error("--roster and --anchor need --league DIR, which keeps the grades.")
+    if args.review and not args.league:
+        command.error("--review goes with --league. For one game, use vabanque --review FILE.")
     stop = _stop_on_signals()
     try:
         roster = read_roster(args.roster) if args.roster else []
@@ -184,11 +187,13 @@ def _play(
         sink: ResultSink
         if tracker:
             from .league.league import League  # loads numpy
+            from .league.pages.writer import ReviewOrder
 
             save_grading(args, store, tracker.labels(), entrants, roster)
             if entrants:
                 store.save_settings(rules.settings_of(args, setup))
             sink = League(args.league, store, tracker, entrants, errors)
+            sink.review_order = ReviewOrder(args.review, args.jobs or 1, stop)
         else:
             output.warn_of_replacing(args.csv)
             sink = Tournament(entrants)

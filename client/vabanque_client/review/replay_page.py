@@ -39,15 +39,18 @@ script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; base-uri 'none'; form-act
 <meta name="color-scheme" content="dark">
 <title>{title}</title>
 <style nonce="{nonce}">{styles}</style>
-<script type="importmap" nonce="{nonce}">{imports}</script>
-<script type="module" nonce="{nonce}">import "{entry}";</script>
 </head>
 <body>
-<main id="screen"><noscript>This replay needs JavaScript.</noscript></main>
-<script type="text/plain" id="games">{games}</script>
-</body>
+{body}
+{scripts}</body>
 </html>
 """
+_SCRIPTS = """\
+<script type="text/plain" id="games">{games}</script>
+<script type="importmap" nonce="{nonce}">{imports}</script>
+<script type="module" nonce="{nonce}">import "{entry}";</script>
+"""
+_SCREEN = '<main id="screen"><noscript>This replay needs JavaScript.</noscript></main>'
 
 
 @frozen
@@ -60,24 +63,30 @@ class ShownGame:
     label: str = ""  # its line in the list, if the page has several games
 
 
-def replay_page(games: Sequence[ShownGame], title: str) -> str:
-    """Return the HTML of a page that replays one game, or lists several to choose from."""
+def replay_page(games: Sequence[ShownGame], title: str, body: str = _SCREEN, css: str = "") -> str:
+    """Return the HTML of a page that replays one game, or lists several to choose from.
+
+    A page with a `body` and `css` of its own, which are not escaped, opens its games from disabled
+    buttons there. A button's `data-replay` is an index into `games`. Its `data-step` is the step
+    to begin at, or its `data-mistake` that of a mistake in the game's first review.
+    """
     entries = [_entry(game, number) for number, game in enumerate(games, 1)]
     packed = _base64(gzip.compress(json.dumps(entries).encode(), mtime=0))
     folders = sorted({f"games/{game.record.game}" for game in games})
-    boards = [f"{folder}/board.css" for folder in folders]
-    styles = ["page.css", "table/table.css", *boards, "replay/viewer.css"]
-    modules = _modules([_ENTRY, *(f"{folder}/game.js" for folder in folders)])
     title = html.escape(printable(title))
-    return _PAGE.format(
-        # Imported modules inherit a nonce, but not a hash. This one depends on all users' text.
-        nonce=hashlib.sha256(f"{title}{packed}".encode()).hexdigest(),
-        title=title,
-        styles="".join(map(_read, styles)),
-        imports=json.dumps({"imports": modules}),
-        entry=_PREFIX + _ENTRY,
-        games=packed,
-    )
+    # Imported modules inherit a nonce, but not a hash. This one depends on all users' text.
+    nonce = hashlib.sha256(f"{title}{body}{packed}".encode()).hexdigest()
+    sheets, scripts = ["page.css"], ""
+    if games:
+        boards = [f"{folder}/board.css" for folder in folders]
+        sheets += ["table/table.css", *boards, "replay/viewer.css"]
+        modules = _modules([_ENTRY, *(f"{folder}/game.js" for folder in folders)])
+        imports = json.dumps({"imports": modules})
+        scripts = _SCRIPTS.format(
+            games=packed, nonce=nonce, imports=imports, entry=_PREFIX + _ENTRY
+        )
+    styles = "".join(map(_read, sheets)) + css
+    return _PAGE.format(nonce=nonce, title=title, styles=styles, body=body, scripts=scripts)
 
 
 def _entry(game: ShownGame, number: int) -> Map:
@@ -113,6 +122,7 @@ def _module(path: str) -> tuple[str, list[str]]:
     return f"data:text/javascript;base64,{_base64(source.encode())}", imported
 
 
+@cache
 def _read(path: str) -> str:
     return resources.files("vabanque_web").joinpath(*path.split("/")).read_text(encoding="utf-8")
 

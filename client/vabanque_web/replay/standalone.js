@@ -43,8 +43,27 @@ function row({ source, game, label }) {
   return h("button", { type: "button", class: "row", onclick }, text);
 }
 
+/**
+ * Make a button of the file's own document open its game, at a step or at a mistake.
+ * @param {HTMLButtonElement} button
+ */
+function connect(button) {
+  const { replay, step, mistake } = button.dataset;
+  const { source, game } = games[Number(replay)];
+  button.disabled = false;
+  button.onclick = () => {
+    const { viewer } = openViewer(source, game);
+    if (mistake) viewer.showMistakeAt(Number(mistake));
+    else viewer.showReplay(step ? Number(step) : undefined);
+  };
+}
+
 const games = await Promise.all((await readEntries()).map(load));
-if (games.length === 1) {
+/** @type {NodeListOf<HTMLButtonElement>} */
+const buttons = document.querySelectorAll("button[data-replay]");
+if (buttons.length) {
+  buttons.forEach(connect);
+} else if (games.length === 1) {
   const viewer = new Viewer(games[0].source, games[0].game);
   byId("screen").replaceChildren(viewer.element);
   viewer.showReplay();

@@ -67,13 +67,23 @@ export class Viewer {
     addEventListener("keydown", (event) => this.#onKey(event), { signal: this.#listening.signal });
   }
 
-  showReplay() {
+  /** @param {number} [step] Goes to where that step's move is about to be made. */
+  showReplay(step) {
+    if (step !== undefined) this.#player.seek(this.#timeline.indexOf(step));
     this.#show(this.#player);
   }
 
   showReview() {
     this.#review.choose(this.#review.seat);
     this.#show(this.#review);
+  }
+
+  /** @param {number} step That of a mistake in the review that comes first. */
+  showMistakeAt(step) {
+    const { seat, source } = this.#review;
+    const review = source.reviews.get(seat)?.review;
+    this.showReview();
+    if (review) this.#showMistake(review, review.worst.indexOf(step));
   }
 
   update() {
@@ -94,10 +104,7 @@ export class Viewer {
     const view = mistakeView(this.#timeline, review, rank, {
       back: () => this.#backToReview(),
       toMistake: (other) => this.#showMistake(review, other),
-      toReplay: (step) => {
-        this.#player.seek(this.#timeline.indexOf(step));
-        this.showReplay();
-      },
+      toReplay: (step) => this.showReplay(step),
     });
     this.#show(view);
     const tools = view.element.querySelectorAll("header button");

@@ -1,50 +1,27 @@
 import os
 import re
-import shlex
 import shutil
 import signal
 import sqlite3
 import time
 from collections import Counter
-from contextlib import closing, contextmanager
-from html.parser import HTMLParser
+from contextlib import closing
 from pathlib import Path
 from random import Random
-from unittest.mock import Mock
-from xml.etree import ElementTree
 
 import pytest
 
 from tests.helpers.arena import EXAMPLE, SHORT
-from tests.helpers.league import BOT, by_entrant, outcome, rows, submit
-from tests.helpers.processes import ROOT, SAMPLES, command, linux_only, posix_only, run
+from tests.helpers.league import BOT, LEAGUE, by_entrant, opened, outcome, rows, submit
+from tests.helpers.processes import ROOT, SAMPLES, command, linux_only, run
 from tests.helpers.runner import arena_process, wait_for
 from vabanque_client.arena import cli
-from vabanque_client.arena.entrants import read_entrants
 from vabanque_client.arena.league import rules
 from vabanque_client.arena.league.folder import open_store
-from vabanque_client.arena.league.league import League
 from vabanque_client.arena.league.store import LeagueError
-from vabanque_client.arena.league.versions import VersionTracker
 from vabanque_client.arena.output import WriteErrors
-from vabanque_client.arena.results import SeatResult, game_of
+from vabanque_client.arena.results import game_of
 from vabanque_protocol.games.record import load_record
-
-LEAGUE = Path("L")
-SETTINGS = {"game": "riffifi", "players": 3, "options": {"rounds": 1}}
-
-
-@contextmanager
-def opened(*arguments, folder=LEAGUE, killed=False, errors=None, on_copies=False):
-    with closing(open_store(folder, create=True)) as store:
-        if not store.settings():
-            store.save_settings(SETTINGS)
-        entrants = read_entrants(arguments)
-        tracker = VersionTracker(store, folder, entrants, on_copies)
-        league = League(folder, store, tracker, entrants, errors or WriteErrors())
-        yield league
-        if not killed:
-            league.finish()
 
 
 def play(league, **more):
@@ -347,82 +324,3 @@ def test_every_system_takes_the_names_of_the_log_folders_and_tells_them_apart():
             league.add(game_of(lineup, ended), ended)
     folders = {path.name for path in (LEAGUE / "logs").iterdir()}
     assert folders == {"NUL_", "com¹_", "a_b_", "A_B_-2", "Zoë", "ZOË-2"}
-
-
-class Page(HTMLParser):
-    def __init__(self, path):
-        super().__init__()
-        self.tags, self.texts, self.links = [], [], []
-        self.feed(path.read_text(encoding="utf-8"))
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append(tag)
-        self.links += [value for key, value in attributes if key.endswith(("href", "src"))]
-
-    def handle_data(self, text):
-        self.texts.append((self.tags[-1] if self.tags else "", text.strip()))
-
-
-@posix_only
-def test_the_report_keeps_text_as_text_and_needs_nothing_else(monkeypatch):
-    labels, folder = ["<script>a</script>", "$\\frac$ 李雷 {{1}}", "../-->&amp;"], Path("it's $L")
-    with opened(*(f"{label}=random" for label in labels), folder=folder) as league:
-        play(league, out=[1], log="</pre><img src=//x>")
-    page = Page(folder / "report.html")
-    assert not {"script", "img", "link"} & set(page.tags)
-    assert all(("text", label) in page.texts and ("bdi", label) in page.texts for label in labels)
-    assert ("pre", "</pre><img src=//x>\nFault: it left the game") in page.texts
-    assert all(link.startswith(("#", "logs/", "records/")) for link in page.links)
-    assert len(list(folder.glob("logs/*/*.log"))) == 3
-    (replay,) = {text for tag, text in page.texts if text.startswith("vabanque --replay")}
-    assert load_record(Path(shlex.split(replay)[2]).read_text()).names == labels
-    (record,) = {folder / link for link in page.links if link.startswith("records/")}
-    reviews = [shlex.split(text) for _, text in page.texts if text.startswith("vabanque --review")]
-    calls = [text for _, text in page.texts if "vabanque.review" in text]
-    assert sorted(words[2:] for words in reviews) == [
-        [str(record.absolute()), "--seat", str(seat)] for seat in range(3)
-    ]
-    asked = []
-    review = lambda record, seat: asked.append(record.names[seat]) or Mock()  # noqa: E731
-    monkeypatch.setattr("vabanque.review", review)
-    for call in calls:
-        exec(call, {})
-    assert asked == [labels[int(words[-1])] for words in reviews]
-    assert asked[-1] == labels[1]  # who forfeited comes last on the page
-
-
-@pytest.mark.parametrize(("entrants", "games"), [(1, 1), (4, 60), (25, 30)])
-def test_the_plot_puts_each_dot_and_interval_at_its_rating_on_the_axis(entrants, games):
-    rng = Random(0)
-    with opened(*(f"<bot {number}>=random" for number in range(entrants))) as league:
-        for game in range(games):
-            lineup = [(game + seat) % entrants for seat in range(3)]
-            league.add([SeatResult(id, id + rng.randrange(3), 0) for id in lineup], outcome())
-    page = (LEAGUE / "report.html").read_text(encoding="utf-8")
-    svg = ElementTree.fromstring(re.search(r"(?s)<svg.*</svg>", page)[0])
-
-    def percent(element, attribute):
-        return float(element.get(attribute).removesuffix("%"))
-
-    ticks = [(percent(text, "x"), int(text.text)) for text in svg.findall("g[@class='tick']/text")]
-    (left, low), (right, high) = ticks[0], ticks[-1]
-
-    def rating(element, attribute):
-        assert 0 <= percent(element, attribute) <= 100
-        return low + (percent(element, attribute) - left) * (high - low) / (right - left)
-
-    assert (left < right, low < high, 2 <= len(set(ticks)) <= 7) == (True, True, True)
-    assert rating(svg.find("line[@class='average']"), "x1") == pytest.approx(1500, abs=0.5)
-    groups, heights = svg.findall("g[@class='entrant']"), []
-    for group, row in zip(groups, rows(LEAGUE / "standings.csv"), strict=True):
-        dot, bar, label = map(group.find, ("circle", "line[@class='bar']", "a/text"))
-        expected = [float(row[column]) for column in ("rating", "rating_low", "rating_high")]
-        drawn = [rating(dot, "cx"), rating(bar, "x1"), rating(bar, "x2")]
-        assert drawn == pytest.approx(expected, abs=0.5)
-        assert label.text == row["entrant"]
-        assert dot.get("cy") == bar.get("y1") == bar.get("y2") == label.get("y")
-        heights.append(percent(dot, "cy"))
-    assert heights == sorted(set(heights))
-    if entrants == 4:
-        breaks = [percent(line, "y1") for line in svg.findall("line[@class='break']")]
-        assert breaks == [25, 50, 75]

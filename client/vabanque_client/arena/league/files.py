@@ -50,7 +50,15 @@ class LeagueFiles:
 
     def write(self, name: str, text: str) -> None:
         with self._errors.writing(self.folder / name):
-            write_atomically(self.folder / name, _BOM + text)
+            write_atomically(self.folder / name, text if name.endswith(".json") else _BOM + text)
+
+    def make_folder(self, name: str) -> bool:
+        """Make a folder, or clear one of a killed run's drafts. Return whether it can be used."""
+        with self._errors.writing(self.folder / name):
+            (self.folder / name).mkdir(exist_ok=True)
+            remove_drafts(self.folder / name)
+            return True
+        return False
 
     def write_grades(self, text: str) -> None:
         """Write grades.csv. One with other columns is the teacher's own work, so it is kept."""

@@ -13,8 +13,8 @@ from .store import FILE, LeagueError, LeagueStore
 
 STANDINGS, GAMES, REPORT = "standings.csv", "games.csv", "report.html"
 RECORDS, LOGS = "records", "logs"
-GRADES, FEEDBACK = "grades.csv", "feedback"
-_MADE = (STANDINGS, GAMES, REPORT, RECORDS, LOGS, GRADES, FEEDBACK)
+GRADES, FEEDBACK, REVIEWS = "grades.csv", "feedback", "reviews"
+_MADE = (STANDINGS, GAMES, REPORT, RECORDS, LOGS, GRADES, FEEDBACK, REVIEWS)
 
 
 class FileNames:

@@ -10,10 +10,11 @@ from ..play.job import Entrant, Outcome
 from ..results import GameResult, log_of, record_of
 from ..standings import Standings, short_listing
 from .files import LeagueFiles
-from .folder import REPORT, STANDINGS
+from .folder import STANDINGS
 from .grades import NO_ANCHOR, grades_csv, grades_of
 from .leaderboard import Leaderboard
-from .report import report
+from .pages.context import Results
+from .pages.writer import ReviewOrder, write_pages
 from .store import Details, LeagueStore
 from .totals import Totals
 from .versions import VersionTracker
@@ -32,6 +33,7 @@ class League:
     ) -> None:
         self._store = store
         self._tracker = tracker
+        self.review_order = ReviewOrder()
         known = len(tracker.versions)
         entered = tracker.enter(entrants, store.played())
         store.save_works({e.label: e.work for e in entrants if e.work})
@@ -86,8 +88,9 @@ class League:
         self._files.write_grades(grades_csv(grades))
         if self.anchor is not None and not leaderboard.anchor:
             warn(NO_ANCHOR)
-        text = report(leaderboard, self._totals, self._tracker.versions, self._store, self._files)
-        self._files.write(REPORT, text)
+        versions = self._tracker.versions
+        results = Results(leaderboard, self._totals, versions, grades, self._store, self._files)
+        write_pages(results, self.review_order)
         return leaderboard.lines()
 
     def _write_standings(self) -> Leaderboard:

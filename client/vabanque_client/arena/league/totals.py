@@ -1,46 +1,97 @@
 """A league keeps these aggregates of its games in memory."""
 
-import bisect
+import re
 from collections import Counter, defaultdict
+from collections.abc import Hashable
 from typing import NamedTuple
 
 from attrs import Factory, define
 
-from ..results import GameResult, Ranking, places, ranking_of
+from ..play.crashes import crash_in
+from ..results import GameResult, Ranking, SeatResult, places, ranking_of
 from ..standings import Standings
 
 WORST_GAMES = 3
+_QUOTED_MESSAGE = re.compile(r": .*?(?=; then |$)")  # in a fault's text. It varies with the move
 
 
-class BadGame(NamedTuple):
-    """This tuple rates how badly one seat did in a game. It sorts from the best to the worst."""
+class Loss(NamedTuple):
+    """This tuple rates how badly one seat lost a game. It sorts from the mildest to the worst."""
 
     forfeited: bool
     had_fault: bool
     place: int
-    behind: int  # by how much it trails the best of the other seats
+    behind: int  # by how much it trails the winner
     number: int
     seat: int
 
 
+@define
+class DistinctFault:
+    """This is one fault of an entrant, with every game in which it came up."""
+
+    text: str  # as in its first game, like the next three
+    cause: str  # such as "KeyError: 'red'", or empty
+    place: str  # such as "bot.py, line 12", or empty
+    output: str  # the traceback, or else what it printed last
+    games: dict[int, int] = Factory(dict)  # the entrant's seat, by the game's number
+    wordings: Counter[str] = Factory(Counter)  # of the cause or the text, whose values may vary
+
+
+@define
+class Troubles:
+    """This class collects what went wrong for one entrant."""
+
+    losses: list[Loss] = Factory(list)  # the worst first
+    late: Counter[int] = Factory(Counter)  # its late moves, by the game's number
+    _faults: dict[Hashable, DistinctFault] = Factory(dict)
+
+    @property
+    def faults(self) -> list[DistinctFault]:
+        """Its distinct faults, the most frequent first."""
+        return sorted(self._faults.values(), key=lambda fault: -len(fault.games))
+
+    def add_fault(self, number: int, seat: int, result: SeatResult) -> None:
+        crash = crash_in(result.error_output)
+        fault = DistinctFault(result.fault, "", "", crash.traceback if crash else "")
+        key: list[object] = [_QUOTED_MESSAGE.sub("", result.fault)]
+        # The last words of a program that was stopped or refused are no cause.
+        if crash and (crash.place or "exited" in result.fault):
+            fault.cause, fault.place = crash.cause, crash.place
+            key.append(crash.kind)
+        known = self._faults.setdefault(tuple(key), fault)
+        known.games.setdefault(number, seat)
+        known.wordings[fault.cause or fault.text] += 1
+
+    def add_loss(self, loss: Loss) -> None:
+        if len(self.losses) < WORST_GAMES or loss > self.losses[-1]:
+            # One that fills several seats has its worst of each game.
+            by_game = {each.number: each for each in sorted([*self.losses, loss])}
+            self.losses = sorted(by_game.values(), reverse=True)[:WORST_GAMES]
+
+
 @define(eq=False)
 class Totals:
-    """The totals hold a league's standings, each ranking's count and each entrant's worst games."""
+    """The totals hold a league's standings, each ranking's count and each entrant's troubles."""
 
     standings: Standings
     rankings: Counter[Ranking] = Factory(Counter)
-    worst: defaultdict[int, list[BadGame]] = Factory(lambda: defaultdict(list))  # the worst last
+    troubles: defaultdict[int, Troubles] = Factory(lambda: defaultdict(Troubles))
 
     def add(self, game: GameResult) -> None:
         self.standings.add(game)
         self.rankings[ranking_of(game)] += 1
         number = self.standings.games
-        *_, second, first = sorted(seat.score for seat in game)
+        best = max(seat.score for seat in game)
+        winners = {seat.entrant for seat in game if seat.win}
         for seat, (result, place) in enumerate(zip(game, places(game), strict=True)):
-            worst = self.worst[result.entrant]
-            best = second if result.score == first else first
-            bad = result.forfeited, bool(result.fault), place, best - result.score, number, seat
-            if len(worst) < WORST_GAMES or bad > worst[0]:
-                bisect.insort(worst, BadGame(*bad))
-                # One that fills several seats has its worst of each game.
-                worst[:] = sorted({each.number: each for each in worst}.values())[-WORST_GAMES:]
+            troubles = self.troubles[result.entrant]
+            if result.fault:
+                troubles.add_fault(number, seat, result)
+            if result.timeouts:
+                troubles.late[number] += result.timeouts
+            if result.entrant not in winners:
+                behind = best - result.score
+                troubles.add_loss(
+                    Loss(bool(result.forfeited), bool(result.fault), place, behind, number, seat)
+                )

@@ -1,0 +1,1 @@
+"""This package writes a league's HTML: the report, and a page of feedback for each student."""

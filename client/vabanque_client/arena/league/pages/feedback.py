@@ -1,0 +1,97 @@
+"""This module renders each student's page, which can be sent as it is.
+
+A page is given nothing of another entrant's but ratings, scores and moves. What the student's own
+bot printed could hold anything, so paths and names are taken out of it.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from attrs import define, field
+
+from vabanque_protocol.text import printable
+
+from ....bots.records import from_stored
+from ....review.api import Review
+from ....review.replay_page import ShownGame, replay_page
+from ....review.weaknesses import ReviewedGame, sum_up
+from .. import rules
+from ..grades import Grade
+from ..ratings import AVERAGE
+from .context import Results, SeatOf, templates
+from .plot import Plot
+from .redaction import NameRemover
+
+MARK = '<main class="feedback">'  # tells our pages from other files
+_MOST_GAMES = 12  # in one page, so that it can be mailed
+
+
+@define(eq=False)
+class _Games:
+    """This class collects the games that a page can open, as its template asks for them."""
+
+    _results: Results
+    _reviews: Mapping[SeatOf, Review]
+    shown: dict[SeatOf, ShownGame] = field(factory=dict)
+
+    def index(self, number: int, seat: int) -> int:
+        if (key := SeatOf(number, seat)) not in self.shown:
+            reviews = [self._reviews[key]] if key in self._reviews else []
+            self.shown[key] = ShownGame(self._results.unnamed_record(*key), reviews, seat)
+        return list(self.shown).index(key)
+
+    @property
+    def has_room(self) -> bool:
+        return len(self.shown) < _MOST_GAMES
+
+    def first_step(self, number: int, seat: int, mark: str) -> int | None:
+        """Return the seat's first move with a mark, which is `timeout` or `stand_in`."""
+        moves = enumerate(self.shown[SeatOf(number, seat)].record.moves)
+        return next((n for n, made in moves if made.seat == seat and getattr(made, mark)), None)
+
+
+class FeedbackPages:
+    """This class renders the pages of one league's students."""
+
+    def __init__(self, results: Results) -> None:
+        self._results = results
+        self._settings = results.store.settings()
+        self._remove_names = NameRemover(name for each in results.grades for name in _names(each))
+        self._css = templates().get_template("feedback.css").render()
+        self._plot = Plot.of(results.leaderboard) if results.leaderboard.rated else None
+
+    def page(self, grade: Grade, reviews: Mapping[SeatOf, Review]) -> str:
+        results, games = self._results, _Games(self._results, reviews)
+        row = results.rows[grade.versions[-1].id] if grade.versions else None
+        reviewed = [
+            ReviewedGame(from_stored(results.unnamed_record(*key)), review)
+            for key, review in reviews.items()
+        ]
+
+        def clean(text: str) -> str:
+            text = results.without_paths(text, row.id) if row else text
+            return self._remove_names(text, _names(grade))
+
+        league = f"{self._settings['game'].title()} league"
+        page = templates().get_template("feedback.html")
+        body = page.render(
+            league=league,
+            name=printable(grade.name),
+            grade=grade,
+            row=row,
+            clean=clean,
+            games=games,
+            reviewed=list(reviews),
+            weaknesses=sum_up(reviewed) if reviewed else None,
+            results=results,
+            leaderboard=results.leaderboard,
+            plot=self._plot,
+            settings=self._settings,
+            rules=rules.describe(self._settings),
+            average=AVERAGE,
+        )
+        title = f"{league}: feedback for {grade.name}"
+        return replay_page(list(games.shown.values()), title, f"{MARK}{body}</main>", self._css)
+
+
+def _names(grade: Grade) -> Sequence[str]:
+    return [grade.name, grade.id, *(version.name for version in grade.versions[-1:])]
