@@ -7,15 +7,19 @@ from attrs import evolve
 from vabanque_protocol.games import GAMES, Setup
 from vabanque_protocol.games.base import Options
 from vabanque_protocol.text import listing
+from vabanque_protocol.wire.requests import Terms
 
 from .play.conduct import Conduct, FaultKind, quoted
 from .play.deliveries import ODD_DELIVERIES, Delivery, LostConnection
-from .play.job import Entrant, GameJob, JobSettings, Outcome
+from .play.job import Entrant, GameJob, JobSettings, Outcome, StandingResult, StandingTrial
 from .play.runner import GameRunner
 
 Size = tuple[str, int]  # a game, and its number of players
+Play = Callable[[GameJob], Outcome]
+Stand = Callable[[GameJob, int], StandingResult]
 
 _RESUME_MS = 1500  # the clock for that trial, which runs out three times if it does not resume
+_LONGEST_CLAIM_MS = 10_000  # the most time that a standing bot's terms can get it
 _RIVAL = Entrant("random", "random")
 _FIXES = {
     FaultKind.BAD_REQUEST: "Do as that message says. PROTOCOL.md has every request.",
@@ -36,6 +40,23 @@ _CLASS_FIXES = _FIXES | {
     FaultKind.EXITED: "Return one of `turn.legal` from every call of `move`. Its error follows.",
     FaultKind.NO_SEAT: "Make the import and `__init__` quick, and free of errors.",
     FaultKind.TOO_SLOW: "Return from `move` within `turn.ms_left`. Look for an endless loop.",
+}
+_STANDING_FIXES = {
+    StandingTrial.INVITATION: (
+        "`joined` comes unasked. Answer each `turn` with its own `room`. "
+        "Without a clock, it has no `ms_left`."
+    ),
+    StandingTrial.REMATCH: "Stay connected after `game_over`, and play in the next room.",
+    StandingTrial.SEVERAL: (
+        "Turns of several rooms come mixed. Keep what you know by `room`, or set `at_once` to 1."
+    ),
+    StandingTrial.LOST_SEAT: "The error `kicked` ends one room. Forget that room, and stay on.",
+    StandingTrial.TOURNAMENT: "Skip `tournament` pushes, which have no `room`, and play on.",
+    StandingTrial.LOST_CONNECTION: (
+        "Connect again about once a second. Say `hello` with the `token` of your `welcome`, "
+        "and with `stand`. Your turn is then sent again."
+    ),
+    StandingTrial.REPLACED: "Exit on `replaced`, or two copies will keep throwing each other out.",
 }
 _HELD = (
     "It writes a frame's length and body apart, so TCP holds each move back for about 40 ms. "
@@ -70,8 +91,8 @@ def check_all(
     def run(check: Check) -> list[str]:
         """Print a lone entrant's lines at once, but buffer those of several so they do not mix."""
         if len(checks) > 1:
-            return [f"== {check.label}", *check.run(runner.play), ""]
-        for line in check.run(runner.play):
+            return [f"== {check.label}", *check.run(runner.play, runner.try_standing), ""]
+        for line in check.run(runner.play, runner.try_standing):
             print(line, flush=True)
         return []
 
@@ -105,24 +126,31 @@ class Check:
     def passed(self) -> bool:
         return not self.failed
 
-    def run(self, play: Callable[[GameJob], Outcome]) -> Iterator[str]:
+    def run(self, play: Play, stand: Stand) -> Iterator[str]:
         """Play the trials, and yield the lines to print as each game ends."""
         if self._entrant.problem:
             self.failed.append("loading")
             yield "FAIL  loading: it cannot load."
             yield from quoted(self._entrant.problem)
             return
-        yield from self._trials(play)
+        yield from self._trials(play, stand)
         yield from (f"note  {note}" for note in dict.fromkeys(self._notes))
         if self.failed:
             yield f"{len(self.failed)} failed. --trace shows every frame."
         else:
             yield f"{self.label} passes every check."
 
-    def _trials(self, play: Callable[[GameJob], Outcome]) -> Iterator[str]:
+    def _trials(self, play: Play, stand: Stand) -> Iterator[str]:
         good = []
+        first = play(self._job(self._sizes[0], Delivery)).conduct[-1]
+        is_changed = first.terms and self._keep_to(first.terms)
+        if not self._sizes:
+            self.failed.append("its terms")
+            yield "FAIL  its terms: its `stand` takes none of the games and sizes that are checked."
+            return
         for size in self._sizes:
-            conduct = play(self._job(size, Delivery)).conduct[-1]
+            is_played = size == self._sizes[0] and not is_changed
+            conduct = first if is_played else play(self._job(size, Delivery)).conduct[-1]
             yield from self._verdict(f"{size[0]} for {size[1]}", Delivery, conduct)
             if not conduct.took_seat and size == self._sizes[0]:
                 return  # nothing else could be told
@@ -134,10 +162,36 @@ class Check:
         for delivery in ODD_DELIVERIES:
             conduct = play(self._job(good[0], delivery)).conduct[-1]
             yield from self._verdict(delivery.trial, delivery, conduct)
-        if self._entrant.command:
+        if first.terms:
+            yield from self._standing_trials(stand, good[0])
+        elif self._entrant.command:
             job = self._job(good[0], LostConnection)
             job = evolve(job, settings=evolve(job.settings, turn_ms=_RESUME_MS, strict=False))
             self._note_resuming(play(job).conduct[-1])
+
+    def _keep_to(self, terms: Terms) -> bool:
+        """Narrow the check to a standing bot's terms. Return whether the first game changes."""
+        before = self._sizes[0], self._settings
+        self._sizes = [
+            (game, players)
+            for game, players in self._sizes
+            if game in (terms.games or [game]) and players in (terms.players or [players])
+        ]
+        turn_ms = max(self._settings.turn_ms, min(terms.least_turn_ms, _LONGEST_CLAIM_MS))
+        self._settings = evolve(self._settings, turn_ms=turn_ms)
+        return (*self._sizes[:1], self._settings) != before
+
+    def _standing_trials(self, stand: Stand, size: Size) -> Iterator[str]:
+        job = self._job(size, Delivery)
+        is_long = "rounds" in GAMES[job.game].default_options(size[1])
+        options = {"rounds": 1} if is_long else {}
+        result = stand(evolve(job, options=options, entrants=[self._entrant]), size[1])
+        for trial in result.tried:
+            name, fault = f"standing, {trial}", result.conduct.fault
+            if fault and trial == result.tried[-1]:
+                yield from self._failure(name, result.conduct, _STANDING_FIXES[trial])
+            else:
+                yield f"ok    {name}"
 
     def _job(self, size: Size, delivery: type[Delivery]) -> GameJob:
         game, players = size
@@ -154,10 +208,14 @@ class Check:
         self._note_habits(conduct)
         if not conduct.fault:
             return [f"ok    {name}"]
+        return self._failure(name, conduct, self._fix(delivery, conduct.fault.kind))
+
+    def _failure(self, name: str, conduct: Conduct, fix: str) -> list[str]:
+        assert conduct.fault
         self.failed.append(name)
         return [
             f"FAIL  {name}: {conduct.fault.text}",
-            f"      Fix: {self._fix(delivery, conduct.fault.kind)}",
+            f"      Fix: {fix}",
             *quoted(conduct.error_output),
         ]
 
@@ -173,9 +231,9 @@ class Check:
         """Record behaviour that is allowed, but that the author should know about."""
         if self._entrant.strategy:
             return
-        if conduct.took_seat and conduct.asked_seat is None:
+        if conduct.took_seat and conduct.asked_seat is None and not conduct.terms:
             self._notes.append("It does not ask for {seat}. The arena seats it there anyway.")
-        if conduct.lingered and not conduct.fault:
+        if conduct.lingered and not conduct.fault and not conduct.terms:
             note = "It does not exit after `game_over`, so each game waits a second to end it."
             self._notes.append(note)
         if conduct.held_frames > max(2, conduct.moves / 2):

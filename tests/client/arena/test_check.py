@@ -35,7 +35,7 @@ def runner():
 
 def check(runner, entrant, turn_ms=20_000):
     trials = conformance.Check(entrant, [("vabanque", 3)], JobSettings(turn_ms, 30_000))
-    return list(trials.run(runner.play))
+    return list(trials.run(runner.play, runner.try_standing))
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_the_check_plays_every_table_size_and_turns_every_switch_on(runner):
         return played[-1]
 
     trials = conformance.Check(RANDOM, conformance.sizes(None, None), JobSettings(20_000))
-    assert list(trials.run(play))[-1] == "random passes every check."
+    assert list(trials.run(play, None))[-1] == "random passes every check."
     for name, game in GAMES.items():
         records = [outcome.record for outcome in played if outcome.record.game == name]
         assert [record.players for record in records] == list(game.player_counts)
@@ -120,7 +120,7 @@ def test_a_class_that_fails_now_and_then_is_not_told_how_to_read_frames():
         return Outcome(None, [Conduct(None if is_plain else crash, took_seat=True)])
 
     trials = conformance.Check(write_class("ann", ""), [("vabanque", 3)], JobSettings())
-    fixes = [line for line in trials.run(play) if "Fix:" in line]
+    fixes = [line for line in trials.run(play, None) if "Fix:" in line]
     assert ["`turn.legal`" in fix for fix in fixes] == [True] * 8
     assert [fix for fix in fixes if "frame" in fix] == []
     assert sum("Later versions" in fix for fix in fixes) == 2  # fields and events reach `move`

@@ -5,6 +5,7 @@ from enum import StrEnum, auto
 from attrs import define, field, frozen
 
 from vabanque_protocol.text import printable
+from vabanque_protocol.wire.requests import Terms
 
 
 class FaultKind(StrEnum):
@@ -36,7 +37,7 @@ class Conduct:
     timeouts: int = 0
     moves: int = 0
     seconds: float = 0.0
-    error_output: str = ""  # the last lines of stderr
+    error_output: str = ""  # the end of stderr, and what else it printed just before it failed
     log: str = ""  # both streams, capped, as printable lines
     peak_mb: float = 0.0  # 0 for a built-in
     took_seat: bool = False
@@ -44,6 +45,7 @@ class Conduct:
     resumed: bool = False  # it came back with its token, on a new connection
     held_frames: int = 0  # frames whose body came long after their length
     lingered: bool = False  # its program did not exit after the game
+    terms: Terms | None = None  # if it said `hello` as a standing bot
 
     def charge(self, fault: Fault) -> None:
         self.fault = self.fault or fault

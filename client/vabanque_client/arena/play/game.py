@@ -18,6 +18,8 @@ from .job import Outcome, Task
 from .relay import SeatAccess
 from .seat import SeatSupervisor
 
+_JOINING_TIME = 1.0  # a standing bot that is told its room may join it by itself
+
 
 class ServerAccess(NamedTuple):
     """This class holds a worker's server address, and the password that admits only the relays."""
@@ -66,7 +68,8 @@ async def open_seats(
         for number, entrant in enumerate(job.entrants):
             with closing(server.session("entrant")) as player:
                 await player.connect()
-            access = SeatAccess(*server, joined.room, number, player.token)
+            join_after = _JOINING_TIME if "{room}" in " ".join(entrant.command) else 0.0
+            access = SeatAccess(*server, joined.room, number, player.token, join_after)
             seats.append(SeatSupervisor(entrant, access, job.settings, task.confinement))
         yield watcher, joined.room, seats
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from enum import Enum
+from enum import Enum, StrEnum
 from pathlib import Path
 from typing import TypeVar
 
@@ -114,6 +114,26 @@ class Outcome:
     conduct: list[Conduct]
 
 
+class StandingTrial(StrEnum):
+    """This enum names the trials of a standing bot."""
+
+    INVITATION = "an invitation"
+    REMATCH = "a rematch"
+    SEVERAL = "several games at once"
+    LOST_SEAT = "a lost seat"
+    TOURNAMENT = "a tournament"
+    LOST_CONNECTION = "a lost connection"
+    REPLACED = "being replaced"
+
+
+@frozen
+class StandingResult:
+    """This result lists a standing bot's trials. If its conduct has a fault, it failed the last."""
+
+    tried: list[StandingTrial]
+    conduct: Conduct
+
+
 class ProblemKind(Enum):
     """This enum gives the category of a load problem, which says whose mistake it is."""
 
@@ -145,6 +165,7 @@ class Task:
     job: GameJob
     confinement: Confinement
     load_only: bool = False
+    standing_players: int = 0  # if not 0, it tries the one entrant as a standing bot at such tables
 
     def with_entrants(self, change: Callable[[Entrant], Entrant]) -> "Task":
         entrants = [each if each.strategy else change(each) for each in self.job.entrants]
@@ -153,11 +174,12 @@ class Task:
 
 @frozen
 class Reply:
-    """A worker replies with a game's outcome, a load problem, or the message of an `ArenaError`."""
+    """A worker replies with what its task asked for, or the message of an `ArenaError`."""
 
     outcome: Outcome | None = None
     problem: LoadProblem | None = None
     error: str | None = None
+    standing: StandingResult | None = None
 
 
 def to_json(data: object) -> str:

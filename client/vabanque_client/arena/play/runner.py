@@ -31,6 +31,7 @@ from .job import (
     Outcome,
     ProblemKind,
     Reply,
+    StandingResult,
     Task,
 )
 from .pool import LocalBackend
@@ -157,6 +158,12 @@ class GameRunner:
         outcome = self._run(Task(job, self._confinement)).outcome
         assert outcome
         return outcome
+
+    def try_standing(self, job: GameJob, players: int) -> StandingResult:
+        """Try the job's one entrant as a standing bot, at tables of this size."""
+        result = self._run(Task(job, self._confinement, standing_players=players)).standing
+        assert result
+        return result
 
     def each(
         self, work: Callable[[T], R], items: Iterable[tuple[K, T]], at_least: int = 1

@@ -1,7 +1,6 @@
 """This module supervises one entrant at one seat. If it fails, `random` finishes the game."""
 
 from contextlib import closing
-from functools import partial
 from typing import Any
 
 import trio
@@ -17,17 +16,17 @@ from ...bots.online.runner import BotRunner
 from ...bots.online.scheduler import TurnScheduler
 from ...bots.online.series import play_games
 from ...bots.strategies.budget import Budget
-from ...net.connection import print_frame
 from ...net.session import Session
 from .conduct import Conduct, Fault, FaultKind
 from .deliveries import DELIVERIES, Delivery
 from .job import Confinement, Entrant, JobSettings
 from .launcher import Program, new_listener, serve_at
-from .relay import Relay, SeatAccess
+from .relay import Relay, SeatAccess, tracer
 from .windows_files import explanation
 
 _MOST_TIMEOUTS = 3  # this many in a row disqualify
 _EXIT_TIME = 1.0  # seconds for a program to exit after the game
+_READING_TIME = 0.1  # a standing bot does not exit, and only gets this long to read the end
 
 
 class SeatSupervisor:
@@ -43,11 +42,7 @@ class SeatSupervisor:
         self._settings = settings
         self._late = 0  # consecutive timeouts
         self._entrant_scope = trio.CancelScope()
-        trace = (
-            partial(print_frame, entrant=entrant.label, room=access.room)
-            if settings.trace
-            else lambda *_: None
-        )
+        trace = tracer(settings.trace, entrant.label, access.room)
         delivery = Delivery if entrant.strategy else DELIVERIES[settings.delivery]
         charge = self._disqualify if settings.strict else self.conduct.charge
         self._relay = Relay(
@@ -89,7 +84,9 @@ class SeatSupervisor:
                 self._disqualify(Fault(FaultKind.LEFT, f"it closed its connection and {silent}"))
 
     def game_over(self) -> None:
-        self._entrant_scope.deadline = trio.current_time() + _EXIT_TIME
+        self._entrant_scope.deadline = trio.current_time() + (
+            _READING_TIME if self.conduct.terms else _EXIT_TIME
+        )
 
     def _disqualify(self, fault: Fault) -> None:
         if not self._relay.saw_game_over and not self._entrant_scope.cancel_called:
@@ -157,7 +154,11 @@ class SeatSupervisor:
         """Return a clause for a fault's text if the command lacks `{address}` or `{room}`."""
         line = " ".join(self._entrant.command)
         missing = [name for name in ("{address}", "{room}") if name not in line]
-        return f", and its command has no {listing(missing)}" if missing and line else ""
+        return (
+            f", and its command has no {listing(missing)}"
+            if missing and line and not self.conduct.terms
+            else ""
+        )
 
     async def _play(self, strategy: str, address: Address) -> None:
         access, scheduler = self._access, TurnScheduler(Budget(self._settings.think_ms / 1000))

@@ -23,6 +23,7 @@ from ...net.local_server import PRIVATE, LocalServer, ServerFailed
 from .game import ServerAccess, play
 from .job import ArenaError, Reply, Task, from_json, to_json
 from .load_check import load_problem
+from .standing_trials import try_standing
 
 T = TypeVar("T")
 
@@ -46,7 +47,7 @@ class _Worker:
         if self._games % _GAMES_FOR_A_SERVER == 0:
             self.close()
         tolerance = min(_TOLERATED_PAUSE, task.job.settings.turn_ms / 2000)
-        if task.load_only and task.job.entrants[0].file:
+        if task.standing_players or (task.load_only and task.job.entrants[0].file):
             return await _without_pause(
                 lambda: self._attempt(task), _blames_entrant, tolerance, trio.lowlevel.checkpoint
             )
@@ -62,17 +63,29 @@ class _Worker:
         self._server = None
 
     async def _attempt(self, task: Task) -> Reply:
+        if task.standing_players:  # on a server of its own, where no member has its name yet
+            server = await trio.to_thread.run_sync(self._new_server)
+            try:
+                access = ServerAccess(server.address, self._password)
+                return Reply(standing=await try_standing(task, access))
+            finally:
+                with trio.CancelScope(shield=True):
+                    await trio.to_thread.run_sync(server.stop)
         if task.load_only:
             return Reply(problem=await load_problem(task, self._start))
         return Reply(outcome=await play(task, self._start()))
 
     def _start(self) -> ServerAccess:
-        self._server = self._server or LocalServer(None, *PRIVATE, password=self._password)
+        self._server = self._server or self._new_server()
         return ServerAccess(self._server.address, self._password)
+
+    def _new_server(self) -> LocalServer:
+        return LocalServer(None, *PRIVATE, password=self._password)
 
 
 def _blames_entrant(reply: Reply) -> bool:
     seats = reply.outcome.conduct if reply.outcome else []
+    seats = [reply.standing.conduct] if reply.standing else seats
     return bool(reply.problem) or any(seat.fault or seat.timeouts for seat in seats)
 
 
