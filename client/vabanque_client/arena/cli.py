@@ -2,6 +2,8 @@
 
 import argparse
 import os
+import secrets
+import shutil
 import signal
 import sys
 import tempfile
@@ -91,16 +93,19 @@ def main() -> None:
         command.error("--roster and --anchor need --league DIR, which keeps the grades.")
     if args.review and not args.league:
         command.error("--review goes with --league. For one game, use vabanque --review FILE.")
+    if args.roster and args.csv and args.roster.resolve() == args.csv.resolve():
+        command.error("--csv would write over the roster. Give it another name.")
     stop = _stop_on_signals()
+    # It is made only if something is unpacked, so that most runs leave nothing after a kill.
+    scratch = Path(tempfile.gettempdir(), f"vabanque-work-{secrets.token_hex(8)}")
     try:
         roster = read_roster(args.roster) if args.roster else []
-        with tempfile.TemporaryDirectory("", "vabanque-work-", ignore_cleanup_errors=True) as temp:
-            entrants = read_entrants(args.entrants, output.warn, _outputs(args), Path(temp))
-            if not entrants and (args.entrants or not args.league):
-                command.error("give at least one entrant.")
-            if args.compare and len(entrants) < 2:
-                command.error("--compare needs two entrants.")
-            passed = (_check if args.check else _play)(command, args, entrants, roster, stop)
+        entrants = read_entrants(args.entrants, output.warn, _outputs(args), scratch)
+        if not entrants and (args.entrants or not args.league):
+            command.error("give at least one entrant.")
+        if args.compare and len(entrants) < 2:
+            command.error("--compare needs two entrants.")
+        passed = (_check if args.check else _play)(command, args, entrants, roster, stop)
     except (Refusal, BadEntrant, LeagueError) as error:
         command.exit(2, "".join(f"{printable(line)}\n" for line in str(error).split("\n")))
     except BrokenPipeError:  # as after `| head`; discard what Python flushes at exit
@@ -108,6 +113,8 @@ def main() -> None:
         passed = False
     except (ArenaError, OSError) as error:
         sys.exit(130 if stop.is_set() else f"The arena could not go on: {error}")
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
     sys.exit(130 if stop.is_set() else int(not passed))
 
 

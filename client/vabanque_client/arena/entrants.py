@@ -246,7 +246,8 @@ def _entrant(spec: _Spec) -> Entrant:
         raise BadEntrant(f"It names no bot. An entrant is {_FORMS}.")
     if fold(what) in STRATEGIES:
         return Entrant(label or fold(what), fold(what))
-    if own := loading.split(what):
+    own = loading.split(what)
+    if own and (isfile(own[0]) or "{address}" not in what):  # a command can end with a class too
         if not isfile(own[0]):
             raise BadEntrant(f"There is no file {own[0].absolute()}.")
         return Entrant.of_class(label or printable(what), own[0], own[1] or None)

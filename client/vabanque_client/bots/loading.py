@@ -141,5 +141,5 @@ def policy_of(kind: type[Bot]) -> Callable[[Turn[Any, Any]], Awaitable[Move]]:
 
 def _crashed(error: BaseException) -> BotCrashed:
     report = traceback.TracebackException.from_exception(error)
-    report.stack[:] = [f for f in report.stack[1:] if not f.filename.startswith("<frozen")]
+    report.stack[:] = [f for f in report.stack if not f.filename.startswith(("<frozen", __file__))]
     return BotCrashed("".join(report.format()).rstrip())

@@ -182,11 +182,15 @@ def test_a_bot_runs_in_the_folder_that_has_what_it_names(line, home):
 
 
 def test_files_that_canvas_has_renamed_get_their_names_back():
-    files = {"bot-2.py": BOT + "import util\n'w.npy', 'l-1.npy'", "util-1.py": "", "bot.py": OTHER}
-    files |= {"w-1.npy": "", "l-1.npy": "", "layer-1.bin": ""}
+    files = {
+        "bot-2.py": BOT + "import util\n'w.npy', 'l-1.npy', f'layer-{1}.bin'",
+        "util-1.py": "",
+        "bot.py": OTHER,
+    }
+    files |= {"w-1.npy": "", "l-1.npy": "", "layer-1.bin": "", "report-1.pdf": ""}
     (ann,) = read_entrants([save_zip("a.zip", {f"a_1_2_{n}": text for n, text in files.items()})])
     assert " ".join(sorted(path.name for path in ann.folder.iterdir())) == (
-        "bot.py l-1.npy layer-1.bin util.py w.npy"
+        "bot.py l-1.npy layer-1.bin report.pdf util.py w.npy"
     )
     assert (ann.file.read_text()[: len(BOT)], "bot-2.py" in ann.work.notes[0]) == (BOT, True)
 
@@ -228,6 +232,7 @@ def with_byte(data, offset, value):
     ("make", "cause"),
     [
         (lambda: with_byte(zipped({"bot.py": BOT}), 27, 0x40), "the limit is 100 MB"),
+        (lambda: with_byte(zipped({"a.zip": ""}), 27, 0x40), "the limit is 500 MB"),
         (lambda: with_byte(zipped({"bot.py": BOT * 99}), 25, 0), "damaged"),  # a false size
         (lambda: with_byte(zipped({"bot.py": BOT}), 8, 1), "encrypted"),
         (lambda: zipped({f"{n}/a/b/c/d": "" for n in range(2001)}), "the limit is 10,000"),

@@ -127,6 +127,12 @@ def test_a_command_file_is_read_as_it_was_saved_and_counts_from_its_folder():
     assert ann.command[1:] == ("my bot.py", "{address}")
 
 
+def test_a_command_may_end_with_a_class():
+    Path("bot.py").write_text(BOT)
+    (me,) = read_entrants([f"me={PYTHON} bot.py {{address}} --strategy bot.py:Bot"])
+    assert me.command[-1] == "bot.py:Bot"
+
+
 def test_a_typed_label_stays_with_its_entrant():
     assert labels("Team=random", "Team=greedy", "Team 2=steady") == ["Team", "Team 3", "Team 2"]
     assert labels("random", "random=greedy") == ["random 2", "random"]

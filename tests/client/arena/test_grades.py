@@ -104,6 +104,7 @@ def test_the_check_counts_the_same_people_and_writes_them_down():
     [
         ("--check --option runds=1", '"runds"'),
         ("--check --csv no/such/folder.csv", "Cannot write"),
+        ("--check --roster a.csv --csv a.csv", "write over the roster"),
         ("--game riffifi --anchor steady", "need --league"),
         ("--game riffifi --league L --anchor stedy", "Did you mean steady"),
         ("--game riffifi --league L --anchor class/ann class/ann", "anchor ann cannot load"),
@@ -121,6 +122,7 @@ def test_house_bots_do_not_play_on_alone_when_the_bot_cannot_load(others):
     me = submit("me", {"bot.py": "class Bot(:"})
     result = run("vabanque-arena", "--game", "riffifi", *PATIENT, me, *others.split())
     assert (result.returncode, "0 of 100 games" in result.stdout) == (1, True)
+    assert "loading.py" not in result.stdout
     assert ("SyntaxError" in result.stdout, "me cannot load" in result.stderr) == (True, True)
 
 
@@ -145,7 +147,9 @@ def test_a_league_of_version_1_takes_a_roster_and_an_anchor_and_keeps_a_teachers
 
 def test_the_sample_of_version_2_opens():
     sample(2)
-    assert "steady is held at 1500" in league().stdout
+    said = league().stdout
+    assert "steady is held at 1500" in said
+    assert "7 students: 3 rated, 2 cannot load and 2 missing" in said
     assert ",".join(grades()["1"]) == "name,id,status,games,rating,rating_low,rating_high,note,page"
     assert [(id, row["status"]) for id, row in grades().items()] == [
         *[("1", "rated"), ("2", "missing"), ("3", "cannot load"), ("4", "rated")],

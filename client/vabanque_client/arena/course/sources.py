@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from .names import BOT_FILE, COMMAND_FILE, SOURCE_SUFFIXES, is_ignored_folder, is_junk
+from .names import BOT_FILE, COMMAND_FILE, SOURCE_SUFFIXES, is_ignored_folder, is_junk, is_zip
 from .unpacking import MOST_FILES
 
 _READ_BYTES, _TOTAL_BYTES = 1024 * 1024, 8 * 1024 * 1024  # of one file, and of all
@@ -26,6 +26,7 @@ class Sources:
 
     def __init__(self, files: Iterable[Path]) -> None:
         self.files = list(files)
+        self.zips = [file for file in self.files if is_zip(file.name)]
         self._texts: dict[Path, str] = {}
         self._budget = _TOTAL_BYTES
 

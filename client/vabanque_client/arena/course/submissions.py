@@ -17,7 +17,7 @@ from ..play.job import Entrant
 from ..standings import short_listing
 from ..work import CANVAS, Work
 from .inspection import inspected
-from .names import BOT_FILE, COMMAND_FILE, OTHER_ARCHIVES, is_junk, is_zip
+from .names import BOT_FILE, COMMAND_FILE, OTHER_ARCHIVES, is_junk
 from .sources import Sources, is_command, is_source
 from .unpacking import Member, Unpacker, members_of
 
@@ -42,38 +42,41 @@ def read_folder(work: Work, folder: Path, scratch: Path) -> Entrant:
     """Read a folder. Its bot runs in place, unless it is in a zip there."""
     folder = folder.resolve()
     sources = Sources.of_folder(folder)
-    zips = [file for file in sources.files if is_zip(file.name)]
-    if zips and not sources.bots(folder)[0]:
+    if _is_packed(sources, folder):
         return read_members(work, members_of(folder), scratch)
-    return _entrant(work, folder, sources, zips)
+    return _entrant(work, folder, sources)
 
 
 def read_members(work: Work, members: Iterable[Member], scratch: Path) -> Entrant:
     """Copy a student's files to a new folder in `scratch`, and read that. Raises `OSError`."""
-    scratch.mkdir(exist_ok=True)
+    scratch.mkdir(mode=0o700, exist_ok=True)
     folder = Path(tempfile.mkdtemp(prefix="", dir=scratch)).resolve()
     unpacker, work = Unpacker(folder), evolve(work, is_unpacked=True)
     try:
         unpacker.copy(members)
         if work.system == CANVAS:
             work = _noted(work, *_undo_numbers(folder))
-        # A zip beside a bot stays packed: it may be the bot's data, or a backup.
-        while unpacker.zips and not Sources.of_folder(folder).bots(folder)[0]:
-            unpacker.unzip()
+        while _is_packed(sources := Sources.of_folder(folder), folder):
+            unpacker.unzip(sources.zips)
     except BadEntrant as error:
         return refused(work, str(error))
     if unpacker.links:
         work = _noted(
             work, f"Links are left out: {short_listing(list(map(quote, unpacker.links)))}."
         )
-    return _entrant(work, folder, Sources.of_folder(folder), unpacker.zips)
+    return _entrant(work, folder, sources)
 
 
 def refused(work: Work, problem: str) -> Entrant:
     return Entrant(work.name, problem=printable(problem), work=work)
 
 
-def _entrant(work: Work, top: Path, sources: Sources, zips: Sequence[Path]) -> Entrant:
+def _is_packed(sources: Sources, folder: Path) -> bool:
+    """Return whether the bot must be in a zip. One beside a bot may be its data, or a backup."""
+    return bool(sources.zips) and not sources.bots(folder)[0]
+
+
+def _entrant(work: Work, top: Path, sources: Sources) -> Entrant:
     def shown(files: Iterable[Path]) -> str:
         base = os.path.commonpath([file.parent for file in sources.files])
         return short_listing([file.relative_to(base).as_posix()[-100:] for file in sorted(files)])
@@ -99,7 +102,7 @@ def _entrant(work: Work, top: Path, sources: Sources, zips: Sequence[Path]) -> E
             entrant = Entrant.of_class(work.name, file, folder=_home(file, top, sources))
             if passed := [
                 *others,
-                *(set(zips) & set(sources.files) - set(sources.reached_from(best))),
+                *(set(sources.zips) - set(sources.reached_from(best))),
             ]:
                 work = _noted(work, f"The bot is taken from {shown(best)}, not {shown(passed)}.")
         return inspected(entrant, work)
@@ -131,15 +134,18 @@ def _undo_numbers(folder: Path) -> list[str]:
     for file in sources.files:
         if is_command(file):
             named.update(sources.text(file).split())
+    series = {name.rpartition("-")[0] for name in named}  # as of f"layer-{number}.npy"
     for file in sources.files:
         match = _NUMBERED.fullmatch(file.name)
-        if match and file.name not in named and not is_zip(file.name):
+        if match and file.name not in named:
             families[file.with_name(match[1] + match[3])].append((int(match[2]), file))
     for first, numbered in families.items():
         _, newest = max(numbered)
-        if not (is_source(first) or is_command(first) or first.name in named) or first.is_dir():
+        has_several = first.exists() or len(numbered) > 1
+        is_needed = is_source(first) or is_command(first) or first.name in named
+        if first.is_dir() or (not is_needed and (has_several or first.stem in series)):
             continue  # data, as in layer-1.npy
-        if first.exists() or len(numbered) > 1:
+        if has_several:
             notes.append(f"There are several of {first.name}, and {newest.name} is taken.")
         newest.replace(first)
         for _, file in numbered:

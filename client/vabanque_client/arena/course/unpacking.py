@@ -19,7 +19,7 @@ from vabanque_protocol.text import quote
 from ..commands import BadEntrant
 from .names import is_ignored_folder, is_junk, is_zip, safe_parts
 
-MOST_MB, MOST_FILES, MOST_LEVELS, MOST_ZIPS = 100, 10_000, 32, 3
+MOST_MB, MOST_ZIP_MB, MOST_FILES, MOST_LEVELS, MOST_ZIPS = 100, 500, 10_000, 32, 3
 _MOST_INDEX_MB = 8  # of a zip's list of files: some 50,000 names
 _MB = 1024 * 1024
 _ENCRYPTED, _UTF_8 = 0x1, 0x800  # a member's flags
@@ -41,7 +41,9 @@ class _ZipReader(io.BufferedReader):
 
     def read(self, size: int | None = -1, /) -> bytes:
         if size and size > _MOST_INDEX_MB * _MB:
-            raise BadEntrant(f"It lists too many files: the limit is {MOST_FILES:,}.")
+            raise BadEntrant(
+                f"Its zip has too many files: the limit on their list is {_MOST_INDEX_MB} MB."
+            )
         return super().read(size)
 
 
@@ -82,8 +84,7 @@ class Unpacker:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.links: list[str] = []  # those that were left out
-        self.zips: list[Path] = []  # those in the folder that are still packed
-        self._bytes = 0
+        self._bytes = self._zip_bytes = 0
         self._paths: set[Path] = set()
         self._depth = 0
 
@@ -102,11 +103,9 @@ class Unpacker:
                 with source() as data, path.open("wb") as file:
                     shutil.copyfileobj(data, file)
                 path.chmod(0o755)  # an upload loses the mark of an executable
-        self.zips += [path for path in files if is_zip(path.name) and not is_junk(path.name)]
 
-    def unzip(self) -> None:
-        """Replace each zip that is still packed with a folder of its name."""
-        zips, self.zips = self.zips, []
+    def unzip(self, zips: Iterable[Path]) -> None:
+        """Replace each of these zips, which are all that are left, with a folder of its name."""
         self._depth += 1
         if self._depth > MOST_ZIPS:
             raise BadEntrant(f"It has zips in zips, deeper than the limit of {MOST_ZIPS}.")
@@ -122,12 +121,17 @@ class Unpacker:
         levels = len(path.parts) - len(self.folder.parts)
         if levels > MOST_LEVELS:
             raise BadEntrant(f"It has folders in folders, deeper than the limit of {MOST_LEVELS}.")
-        self._bytes += size
+        if is_zip(path.name):  # it may be mostly a virtual environment, which is never unpacked
+            self._zip_bytes += size
+        else:
+            self._bytes += size
         while path != self.folder and path not in self._paths:
             self._paths.add(path)
             path = path.parent
         if self._bytes > MOST_MB * _MB:
             raise BadEntrant(f"It is too large: unpacked, the limit is {MOST_MB} MB.")
+        if self._zip_bytes > MOST_ZIP_MB * _MB:
+            raise BadEntrant(f"It is too large: for zips, the limit is {MOST_ZIP_MB} MB.")
         if len(self._paths) > MOST_FILES:
             raise BadEntrant(f"It has too many files and folders: the limit is {MOST_FILES:,}.")
 

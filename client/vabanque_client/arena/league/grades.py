@@ -1,19 +1,19 @@
 """This module gives each student a row of `grades.csv`. It reports ratings, and makes no grade."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
 from attrs import frozen
 
 from vabanque_protocol import STRATEGIES
-from vabanque_protocol.text import counted, spreadsheet_text
+from vabanque_protocol.text import counted, listing, spreadsheet_text
 
 from ..course.causes import cause_of, missing_library
 from ..course.students import Student, students_of
 from ..standings import Row, Standings, csv_text
 from ..work import FORBIDDEN, Work
-from .folder import FEEDBACK, FileNames
+from .folder import FEEDBACK, GRADES, FileNames
 from .leaderboard import Leaderboard
 from .ratings import Rating
 from .store import LeagueStore, Version
@@ -92,6 +92,12 @@ def grades_of(store: LeagueStore, standings: Standings, leaderboard: Leaderboard
 
 def grades_csv(grades: Iterable[Grade]) -> str:
     return csv_text([COLUMNS, *(grade.cells() for grade in grades)])
+
+
+def grades_summary(grades: Sequence[Grade]) -> list[str]:
+    counts = Counter(grade.status for grade in grades)
+    parts = listing((f"{counts[status]} {status}" for status in Status if counts[status]), "and")
+    return [f"{GRADES} has {counted(len(grades), 'student')}: {parts}."] if grades else []
 
 
 def _status(rows: Sequence[Row]) -> Status:

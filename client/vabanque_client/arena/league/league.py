@@ -11,7 +11,7 @@ from ..results import GameResult, log_of, record_of
 from ..standings import Standings, short_listing
 from .files import LeagueFiles
 from .folder import STANDINGS
-from .grades import NO_ANCHOR, grades_csv, grades_of
+from .grades import NO_ANCHOR, grades_csv, grades_of, grades_summary
 from .leaderboard import Leaderboard
 from .pages.context import Results
 from .pages.writer import ReviewOrder, write_pages
@@ -91,7 +91,7 @@ class League:
         versions = self._tracker.versions
         results = Results(leaderboard, self._totals, versions, grades, self._store, self._files)
         write_pages(results, self.review_order)
-        return leaderboard.lines()
+        return [*leaderboard.lines(), *grades_summary(grades)]
 
     def _write_standings(self) -> Leaderboard:
         leaderboard = Leaderboard(self.standings, self._totals.rankings, self.anchor)
