@@ -28,7 +28,7 @@ from ..rooms.config import RoomConfig
 from ..rooms.house_bots import HouseBots
 from ..rooms.lobby import Lobby
 from ..rooms.room import Room
-from ..rooms.seats import Hold
+from ..rooms.seats import Hold, Seat
 from ..standing.registry import StandingBots
 from ..storage.schema import NOBODY
 from ..tournaments.organising import Organising
@@ -317,11 +317,17 @@ class RoomRequests:
             room.add_bot(room.seats[number], strategy)
         room.access, room.holds_for_rematch = Access(last.access.kicked), True
         for old in last.seats:
-            if old.is_program:  # it comes at once, or not at all
+            if old.is_program or self._has_moved_on(old):  # a bot comes at once, or not at all
                 continue
             if old.player and old.player.id not in (NOBODY, *room.access.kicked):
                 room.seats[old.number].hold = Hold(old.player.id, old.player.name)
         return room
+
+    def _has_moved_on(self, old: Seat) -> bool:
+        """Tell whether a seat's player is a released bot, which is unmarked, in its next room."""
+        player = self._players.find(old.player.id) if old.player else None
+        is_bot = player and player.client and not player.client.updates
+        return bool(player and is_bot and self._players.has_seat(player.id))
 
     def _named(self, name: str) -> KnownPlayer:
         if known := self._players.named(name):

@@ -100,6 +100,8 @@ class Organising:
         name = isolate(heir.name)
         if heir.id in tournament.saved.removed:
             raise _not_allowed(f"{name} was removed from this tournament.")
+        if (member := self._members.find(heir.id)) and member.stands:  # or it had no say in it
+            raise _not_allowed(f"{name} is a standing bot. Invite it instead.")
         if own and (own is entrant or tournament.has_seated(own)):
             raise _not_allowed(f"{name} has a place in this tournament.")
         self._tournaments.check_space_to_enter(heir, tournament)

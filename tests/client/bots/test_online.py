@@ -169,7 +169,11 @@ def test_standing_bots_meet_on_the_ladder(server, connect, bot):
 
 
 @pytest.mark.parametrize(
-    ("failure", "said"), [("1 / 0", "ZeroDivisionError"), ("time.sleep(999)", "within 1 s")]
+    ("failure", "said"),
+    [
+        ("1 / 0", "ZeroDivisionError"),
+        pytest.param("time.sleep(999)", "within 1 s", marks=pytest.mark.slow),
+    ],
 )
 def test_a_guest_that_fails_leaves_its_table_to_a_house_bot(
     server, connect, bot, frail, failure, said
@@ -191,7 +195,7 @@ def test_a_hang_is_judged_by_the_clock_and_the_flag():
     assert allowed == [20, 3, math.inf, 7, 3, math.inf]
 
 
-@pytest.mark.parametrize("rest", ["0", "999"])
+@pytest.mark.parametrize("rest", ["0", pytest.param("999", marks=pytest.mark.slow)])
 def test_a_queueing_bot_follows_a_rematch(server, connect, bot, rest):
     ann = connect(server.port).hello()
     code = ann.ask("play", **SHORT)["room"]
@@ -207,6 +211,21 @@ def test_a_queueing_bot_follows_a_rematch(server, connect, bot, rest):
     assert deep.wait(30) == 0
 
 
+@pytest.mark.slow
+def test_a_bot_that_is_kicked_from_a_rematch_queues_again(server, connect, bot):
+    ann, ben = connect(server.port).hello(), connect(server.port).hello("Ben")
+    code = ann.ask("play", **SHORT)["room"]
+    ben.ask("play", **SHORT)
+    deep = bot(*QUEUE, "--games", "2", "--rest", "999")
+    until(deep, "at seat")
+    ben.ask("leave", room=code)
+    ann.play_to_the_end()
+    rematch = ann.ask("rematch", room=code)["room"]
+    until(deep, rematch)
+    ann.ask("kick", room=rematch, name="Deep")
+    assert rematch not in until(deep, "for 3, at seat")
+
+
 def test_a_waiting_bot_gets_house_rivals_and_rests_between_games(server, connect, bot):
     deep = bot(*QUEUE, "--games", "2", "--fill", "greedy", "--rest", "999")
     until(deep, "scores")
@@ -215,6 +234,7 @@ def test_a_waiting_bot_gets_house_rivals_and_rests_between_games(server, connect
     assert ann.ask("play", **SHORT)["seat"] == 0
 
 
+@pytest.mark.slow
 def test_the_protocols_standing_bot_can_be_invited(server, connect, tmp_path):
     source = blocks(PROTOCOL.split("\n## Standing bots")[1], "python")[0].replace("My bot", "Deep")
     ann = connect(server.port).hello(social=True)

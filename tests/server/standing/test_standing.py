@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.helpers.clients import play
+from tests.helpers.clients import play, seat_all
 from vabanque_protocol import limits
 
 SHORT = {"game": "riffifi", "players": 3, "options": {"rounds": 1}}
@@ -141,6 +141,19 @@ def test_a_rematch_holds_no_seat_for_a_program_and_gives_a_declining_bots_reason
     assert ann.all("chat")[-1]["text"] == "Deep declines: it plays only vabanque."
 
 
+def test_a_rematch_holds_no_seat_for_a_released_bot_that_waits_elsewhere(stage):
+    guests = [stage.guest(), stage.guest("Ben"), stage.guest("Old", updates=False)]
+    code = seat_all(guests, "riffifi", options={"rounds": 1})
+    while not guests[0].all("game_over"):
+        for guest in guests:
+            if turns := guest.all("turn"):
+                guest.move(turns[-1])
+    for guest in guests[1:]:
+        guest.ask("play", **SHORT)
+    seats = guests[0].ask("rematch", room=code)["seats"]
+    assert [seat.get("held_for") for seat in seats[1:]] == ["Ben", None]
+
+
 def test_an_invitation_enters_the_bot_in_a_tournament(stage):
     deep, ann = stand(stage, share=1), stage.guest()
     code = ann.ask("create_tournament", rounds=1, password="sesame", **SHORT)["tournament"]
@@ -150,6 +163,15 @@ def test_an_invitation_enters_the_bot_in_a_tournament(stage):
     play([deep, *stage.house_bots()])
     assert deep.all("tournament")[-1]["standings"][0]["games"] == 1
     assert invite(ann)[1]["type"] == "ok"
+
+
+def test_an_organiser_cannot_hand_the_bot_a_place_past_its_terms(stage):
+    stand(stage)
+    ann, ben = stage.guest(), stage.guest("Ben")
+    code = ann.ask("create_tournament", rounds=1, turn_ms=100, **SHORT)["tournament"]
+    ben.ask("join_tournament", tournament=code)
+    ben.close()
+    assert "Invite it" in ann.ask("give_place", tournament=code, name="Ben", to="Deep")["message"]
 
 
 def test_one_inviter_gets_only_their_share_even_through_a_friend(stage):
@@ -241,7 +263,7 @@ def test_the_ladder_needs_consent_and_rest_and_gives_way_to_people(stage):
     code, third = start(stage, climber)
     private, reply = invite(ann)
     assert reply["type"] == "ok"
-    play([climber, deep, third], choose=lambda turn: turn["legal"][0])
+    play([climber, deep, third])
     assert climber.ask("get_result", room=code)["result"]["ratings"]
     code, reply = invite(climber)
     assert "in a game" in reply["message"]

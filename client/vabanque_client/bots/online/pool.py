@@ -4,7 +4,6 @@ import json
 import pickle
 import subprocess
 import sys
-from collections.abc import Coroutine
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -125,10 +124,18 @@ class WorkerPool:
                     for worker in self._workers:
                         nursery.start_soon(worker.stop)
 
-    def think(self, room: str, turn: Turn[Any, Any]) -> Coroutine[Any, Any, Move]:
-        """Return the bot's move, or raise `BotError` or `BotCrashed`."""
-        worker = self._worker_of(room) or self._assign(room)
-        return worker.think(room, turn, time_allowed(turn, self._hang_after))
+    def reserve(self, room: str) -> None:
+        """Give a room a worker, and start the next one before its clock runs."""
+        min(self._workers, key=lambda each: (len(each.rooms), each.lock.locked())).rooms.add(room)
+        if all(each.rooms for each in self._workers) and len(self._workers) < self._most:
+            self._workers.append(_Worker(self._origin))
+            self._nursery.start_soon(self._tidy, self._workers[-1], "")
+
+    async def think(self, room: str, turn: Turn[Any, Any]) -> Move:
+        """Return the bot's move in a reserved room, or raise `BotError` or `BotCrashed`."""
+        worker = self._worker_of(room)
+        assert worker
+        return await worker.think(room, turn, time_allowed(turn, self._hang_after))
 
     def release(self, room: str) -> None:
         if worker := self._worker_of(room):
@@ -137,14 +144,6 @@ class WorkerPool:
 
     def _worker_of(self, room: str) -> _Worker | None:
         return next((worker for worker in self._workers if room in worker.rooms), None)
-
-    def _assign(self, room: str) -> _Worker:
-        worker = min(self._workers, key=lambda each: (len(each.rooms), each.lock.locked()))
-        worker.rooms.add(room)
-        if all(each.rooms for each in self._workers) and len(self._workers) < self._most:
-            self._workers.append(_Worker(self._origin))
-            self._nursery.start_soon(self._tidy, self._workers[-1], "")
-        return worker
 
     async def _tidy(self, worker: _Worker, ended_room: str) -> None:
         """Get a worker ready for its next game, or stop it if enough others are."""

@@ -34,9 +34,8 @@ async def play_games(
     series = _Series(session, runner, request, games, say, rest, fill)
     await session.connect()
     while series.games:
-        if news := await runner.receive(series.deadline):
-            attend(session, news, say, register)
-            series.follow(news)
+        if news := await runner.receive(math.inf if session.busy else series.deadline):
+            series.follow(news, register)
         if series.games and not session.busy:
             series.act()
 
@@ -59,8 +58,18 @@ class _Series:
     _rematch: Rematch | None = field(default=None, init=False)  # to be sent
     _is_rematch: bool = field(default=False, init=False)
 
-    def follow(self, news: News) -> None:
+    def follow(self, news: News, register: bool) -> None:
         request = self._request
+        if (
+            isinstance(request, Play)
+            and isinstance(news, Refused)
+            and news.error.code == Code.KICKED
+        ):
+            self._say(news.error.message)  # from a rematch, which is no reason to stop
+            if self._room and self._room == news.error.room:
+                self._leave(self._room)
+            return
+        attend(self._session, news, self._say, register)
         match news:
             case Welcome(rooms=rooms):
                 if isinstance(request, Join):

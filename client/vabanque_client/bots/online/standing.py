@@ -17,11 +17,11 @@ from vabanque_protocol.wire.messages import (
     Welcome,
     YourTurn,
 )
-from vabanque_protocol.wire.requests import AddBot, Create, JoinTournament, Leave, MakeMove
+from vabanque_protocol.wire.requests import AddBot, Create, JoinTournament, Leave, MakeMove, Watch
 from vabanque_system import streams
 
 from ...net.errors import SessionError
-from ...net.session import News, Refused, Session, is_worth_retrying
+from ...net.session import News, Refused, Session, TokenDropped, is_worth_retrying
 from ..api import Turn
 from ..loading import BotCrashed
 from ..offline import BotError
@@ -94,14 +94,20 @@ class StandingBot:
                 self._session.send(Leave(room))
                 self._forget(room)
             case Joined(room=room) if room not in self._rooms:
-                self._rooms.add(room)
                 self._say(seat_line(news))
+                self._remember(room)
             case GameOver(room=room) if room in self._rooms:
                 self._say(result_line(news))
                 self._forget(room)
             case Refused(request=None, error=Error(code=Code.KICKED, room=str(room))):
                 self._say(f"Room {room}: {news.error.message}")
                 self._forget(room)
+            case Refused(request=Watch(room=room)):  # it was lost while the bot was offline
+                self._forget(room)
+            case TokenDropped():
+                self._say(news.message)
+                for room in list(self._rooms):
+                    self._forget(room)
             case Refused(request=Create() | AddBot()) if news.error.code != Code.ROOM_FULL:
                 self._say(f"No ladder game: {news.error.message}")
             case TournamentInfo():
@@ -155,6 +161,11 @@ class StandingBot:
     def _think(self, room: str, turn: Turn[Any, Any]) -> Awaitable[Move]:
         brain = self._brain
         return brain.think(room, turn) if isinstance(brain, WorkerPool) else brain(turn)
+
+    def _remember(self, room: str) -> None:
+        self._rooms.add(room)
+        if isinstance(self._brain, WorkerPool):
+            self._brain.reserve(room)
 
     def _forget(self, room: str) -> None:
         self._rooms.discard(room)

@@ -50,7 +50,7 @@ def exit_after(seconds: float) -> Iterator[None]:
     if seconds == math.inf:
         yield
         return
-    faulthandler.dump_traceback_later(min(seconds, threading.TIMEOUT_MAX / 2), exit=True)
+    faulthandler.dump_traceback_later(min(seconds, threading.TIMEOUT_MAX / 2), file=2, exit=True)
     try:
         yield
     finally:
