@@ -11,6 +11,8 @@ All cells together take several hours on two cores.
   that play each other a core that nothing else takes.
 - The expert met neither the outsider (support/outsiders.py) nor the older expert in training. It
   did meet rivals like `steady` and `greedy`.
+- Nor did it meet the keeper, the raider and the counter (support/players.py). Each must win at
+  least an even share against `steady`.
 
 "Cards named" shows whether a bot's face-down cards can be read. The best guess is learned on half
 of a cell's games, and tried on the rest. Chance names a third. The guess goes by the card's place
@@ -39,6 +41,7 @@ import vabanque
 from scripts.releases import install_baseline
 from support.old_expert import OldExpert
 from support.outsiders import Outsider
+from support.players import STYLES, Player
 from vabanque import Bot, HouseBot, Move, Turn
 from vabanque_client.confidence import interval
 from vabanque_protocol.games import GAMES
@@ -54,8 +57,8 @@ class Cell(NamedTuple):
 
     game: str
     players: int
-    bot: str  # a strategy, or "bare": the expert without time
-    rivals: str  # a strategy, "outsider", or "old": the expert of the baseline commit
+    bot: str  # a strategy, one of `STYLES`, or "bare": the expert without time
+    rivals: str  # a strategy, a style, "outsider", or "old": the expert of the baseline commit
     option: str = ""  # a switch that is on
 
     def __str__(self) -> str:
@@ -66,8 +69,9 @@ MAIN = [
     Cell(game, 4, bot, rivals)
     for bot, rivals in [
         *(("steady", "greedy"), ("greedy", "random")),
-        *(("bare", rivals) for rivals in ("old", "outsider", "steady", "greedy")),
-        *(("expert", rivals) for rivals in ("old", "steady", "greedy")),
+        *((style, "steady") for style in STYLES),
+        *(("bare", rivals) for rivals in ("old", "outsider", *STYLES, "steady", "greedy")),
+        *(("expert", rivals) for rivals in ("old", *STYLES, "steady", "greedy")),
     ]
     for game in GAMES
 ]
@@ -114,6 +118,8 @@ class TimedExpert(HouseBot):
 def new_bot(name: str, think_ms: int, old_python: Path) -> Bot:
     if name == "outsider":
         return Outsider()
+    if name in STYLES:
+        return Player(name)
     if name == "old":
         return OldExpert(old_python, think_ms)
     if name == "expert":
@@ -158,7 +164,7 @@ def main() -> None:
     print("|---" * 10 + "|")
     with TemporaryDirectory() as folder, ProcessPoolExecutor(args.jobs) as pool:
         old_python = Path()
-        if any(cell.rivals == "old" for cell in cells):
+        if any("old" in (cell.bot, cell.rivals) for cell in cells):
             old_python = install_baseline(Path(folder)).commands / "python"
         for cell in cells:
             games = args.games if cell in MAIN else args.more
