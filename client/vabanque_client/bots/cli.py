@@ -29,7 +29,7 @@ from .online import ladder, series
 from .online.runner import BotRunner, Policy
 from .online.scheduler import TurnScheduler
 from .online.tournament import play_tournament
-from .online.watchdog import HANG_AFTER, Watchdog
+from .online.watchdog import STANDING_HANG_AFTER, Watchdog
 from .strategies.budget import THINK_MS, Budget
 
 _DEFAULT_GAME, _DEFAULT_PLAYERS = next(iter(GAMES)), 4
@@ -92,7 +92,7 @@ def parser() -> argparse.ArgumentParser:
     cli_args.add_think_flag(add, THINK_MS)
     add("--samples", metavar="N", type=whole(1), help="playouts for a move, in place of a time")
     add("--seed", metavar="N", type=whole(0), help="makes the bot's own choices repeat")
-    words = f"until your bot counts as hung, and leaves; 0 for never (default: {HANG_AFTER})"
+    words = "until your bot counts as hung, and leaves; 0 for never (default: by the clock)"
     add("--hang-after", metavar="SECONDS", type=whole(0, limits.DAY), help=words)
     return parser
 
@@ -255,7 +255,7 @@ async def _stay(
     from .online.pool import WorkerPool
     from .online.standing import StandingBot
 
-    own, hang_after = loading.split(args.strategy), _given(args.hang_after, HANG_AFTER)
+    own, hang_after = loading.split(args.strategy), _given(args.hang_after, STANDING_HANG_AFTER)
     brain = WorkerPool(*own, terms.at_once + 1, hang_after) if own else new_policy()
     climber = None if terms.ladder_ms is None else ladder.Ladder(session, terms, args.fill)
     await StandingBot(session, brain, climber, args.seed, _say).run()

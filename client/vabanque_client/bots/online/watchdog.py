@@ -23,7 +23,8 @@ from ..api import Turn
 from ..offline import BotError, ask
 from .runner import Policy
 
-HANG_AFTER = 20
+STANDING_HANG_AFTER = 20
+_HANG_AFTER = 60  # for any other bot, where there is no clock
 _PAST_THE_CLOCK = 2  # seconds; a bot that is only a little late loses just that move
 _TIME_TO_LEAVE = 3
 
@@ -78,7 +79,7 @@ class Watchdog:
 
     @contextmanager
     def _watching(self, room: str, turn: Turn[Any, Any]) -> Iterator[None]:
-        usual = HANG_AFTER if turn.ms_left is None else math.inf  # it may use all of a clock
+        usual = _HANG_AFTER if turn.ms_left is None else math.inf  # it may use all of a clock
         seconds = time_allowed(turn, usual if self._hang_after is None else self._hang_after)
         interval = min(seconds, threading.TIMEOUT_MAX / 2)
         timer = threading.Timer(interval, self._give_up, (room, hang_error(seconds, turn)))
