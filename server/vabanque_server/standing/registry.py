@@ -75,6 +75,10 @@ class StandingBots:
         if not self._lobby.has_space_to_spare:
             cause = "This server keeps the rest of its space for games with people"
             raise Refusal(Code.RATE_LIMITED, f"{cause}. Ask the host to allow more games.")
+        if any(each.is_active and not each.is_ladder for each in self._engagements(bot)):
+            raise Refusal(
+                Code.RATE_LIMITED, "People come first, and a game with them is under way."
+            )
         if not (self._own_ladder_rooms.allows(bot.id) and self._ladder_rooms.spend(None)):
             raise Refusal(Code.RATE_LIMITED, "The ladder is at its pace. Try again later.")
         self._own_ladder_rooms.charge(bot.id)

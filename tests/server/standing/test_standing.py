@@ -263,6 +263,7 @@ def test_the_ladder_needs_consent_and_rest_and_gives_way_to_people(stage):
     code, third = start(stage, climber)
     private, reply = invite(ann)
     assert reply["type"] == "ok"
+    assert "People come first" in deep.ask("create", **SHORT)["message"]
     play([climber, deep, third])
     assert climber.ask("get_result", room=code)["result"]["ratings"]
     code, reply = invite(climber)
