@@ -10,6 +10,7 @@ It exits 1 at 30 s, or at a page of 1 MB.
 """
 
 import argparse
+import os
 import statistics
 import subprocess
 import sys
@@ -28,8 +29,9 @@ from vabanque_client.arena.league.store import LeagueStore
 from vabanque_client.arena.league.versions import VersionTracker
 from vabanque_client.arena.output import WriteErrors
 from vabanque_client.arena.play.conduct import Conduct, Fault, FaultKind
-from vabanque_client.arena.play.job import Outcome
+from vabanque_client.arena.play.job import TURN_MS, Outcome
 from vabanque_client.arena.results import game_of
+from vabanque_client.bots.strategies.budget import THINK_MS
 from vabanque_protocol.games import GAMES
 from vabanque_protocol.games.record import load_record
 
@@ -55,7 +57,8 @@ def build(folder: Path, game: str, students: int, games: int) -> Path:
     records = [load_record(vabanque.play(game, bots, seed=seed).record) for seed in range(40)]
     (folder := folder / "league").mkdir()
     with closing(LeagueStore(folder)) as store:
-        store.save_settings({"game": game, "players": 4, "options": records[0].options})
+        clocks = {"turn_ms": TURN_MS, "think_ms": THINK_MS}
+        store.save_settings({"game": game, "players": 4, "options": records[0].options, **clocks})
         entrants = read_entrants(list(map(str, works)))
         tracker = VersionTracker(store, folder, entrants)
         league = League(folder, store, tracker, entrants, WriteErrors())
@@ -65,11 +68,12 @@ def build(folder: Path, game: str, students: int, games: int) -> Path:
     return folder
 
 
-def seconds_to_write(league: Path) -> float:
-    began = time.perf_counter()
+def seconds_to_write(league: Path) -> tuple[float, float]:
+    """Return the seconds on the clock, and those of CPU, which Windows does not tell."""
+    began, cpu = time.perf_counter(), sum(os.times()[2:4])
     command = [str(COMMANDS / "vabanque-arena"), "--league", str(league)]
     subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-    return time.perf_counter() - began
+    return time.perf_counter() - began, sum(os.times()[2:4]) - cpu
 
 
 def main() -> None:
@@ -85,10 +89,11 @@ def main() -> None:
     for game in GAMES:
         with tempfile.TemporaryDirectory() as scratch:
             league = build(Path(args.keep or scratch, game), game, args.students, args.games)
-            seconds = statistics.median(seconds_to_write(league) for _ in range(args.runs))
+            runs = [seconds_to_write(league) for _ in range(args.runs)]
+            seconds, cpu = map(statistics.median, zip(*runs, strict=True))
             sizes = [page.stat().st_size for page in (league / "feedback").iterdir()]
             print(
-                f"{game}: {len(sizes)} pages in {seconds:.1f} s. A page has "
+                f"{game}: {len(sizes)} pages in {seconds:.1f} s ({cpu:.1f} of CPU). A page has "
                 f"{statistics.median(sizes) / 1000:.0f} kB in the median, and at most "
                 f"{max(sizes) / 1000:.0f} kB. The report has "
                 f"{(league / 'report.html').stat().st_size / 1000:,.0f} kB.",

@@ -7,13 +7,13 @@ import base64
 import gzip
 import hashlib
 import html
-import json
 import posixpath
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib import resources
 
+import orjson
 from attrs import frozen
 
 from vabanque_protocol.games.record import Record
@@ -24,6 +24,7 @@ from vabanque_protocol.wire.replay import replay_of, with_printable_text
 from .api import Review
 from .process import review_push
 
+_GZIP_LEVEL = 3  # a league writes hundreds of pages, and the best level is much slower
 _ENTRY = "replay/standalone.js"
 _PREFIX = "vabanque/"  # a module in a `data:` URL has no folder, so its imports must be bare names
 _IMPORT = re.compile(r'(?m)^((?:import |export |\} ).*?from )"(\.[^"]+)";$')
@@ -71,7 +72,7 @@ def replay_page(games: Sequence[ShownGame], title: str, body: str = _SCREEN, css
     to begin at, or its `data-mistake` that of a mistake in the game's first review.
     """
     entries = [_entry(game, number) for number, game in enumerate(games, 1)]
-    packed = _base64(gzip.compress(json.dumps(entries).encode(), mtime=0))
+    packed = _base64(gzip.compress(orjson.dumps(entries), _GZIP_LEVEL, mtime=0))
     folders = sorted({f"games/{game.record.game}" for game in games})
     title = html.escape(printable(title))
     # Imported modules inherit a nonce, but not a hash. This one depends on all users' text.
@@ -81,7 +82,7 @@ def replay_page(games: Sequence[ShownGame], title: str, body: str = _SCREEN, css
         boards = [f"{folder}/board.css" for folder in folders]
         sheets += ["table/table.css", *boards, "replay/viewer.css"]
         modules = _modules([_ENTRY, *(f"{folder}/game.js" for folder in folders)])
-        imports = json.dumps({"imports": modules})
+        imports = orjson.dumps({"imports": modules}).decode()
         scripts = _SCRIPTS.format(
             games=packed, nonce=nonce, imports=imports, entry=_PREFIX + _ENTRY
         )

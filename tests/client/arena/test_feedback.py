@@ -123,6 +123,7 @@ def test_a_page_that_no_student_has_any_more_is_removed_and_other_files_stay():
         pass
     names = {path.name for path in (LEAGUE / "feedback").iterdir()}
     assert names == {"letter.html", "Ann Lee 7.html"}
+    assert "Ann Lee unranked annlee unranked" in Page.at(LEAGUE / "report.html").text
 
 
 def test_pages_that_cannot_be_written_get_one_message_and_the_report_is_written():

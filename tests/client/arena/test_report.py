@@ -112,6 +112,16 @@ def test_a_worst_game_is_never_one_that_the_entrant_won_in_any_seat():
     ]  # fmt: skip
 
 
+def test_forfeits_leave_room_for_losses_that_were_played_out():
+    with opened(*THREE) as league:
+        for _ in range(3):
+            add_game(league, [0, 1, 2], {0: crashed("KeyError"), 1: crashed("KeyError")})
+        for score in (1, 3, 2):
+            add_scores(league, (0, score), (1, 9), (2, 5))
+    assert re.findall(r"Game (\d): (\w+)", card(0))[1:] == [("4", "place"), ("6", "place")]
+    assert re.findall(r"Game \d: (\w+)", card(1)) == ["forfeited"] * 3
+
+
 def test_head_to_head_counts_games_and_not_pairs_of_seats():
     with opened(*THREE) as league:
         add_scores(league, (0, 9), (0, 5), (1, 5))

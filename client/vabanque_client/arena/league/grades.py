@@ -46,6 +46,11 @@ class Grade:
     private_notes: Sequence[str]  # for the teacher alone, since these may name others
     page: str  # the path of their page from the league's folder, with forward slashes
 
+    @property
+    def entrant(self) -> int | None:
+        """The id of their newest version, which is its row in the standings."""
+        return self.versions[-1].id if self.versions else None
+
     def cells(self) -> list[object]:
         """Return the CSV cells, in the order of `COLUMNS`."""
         rating = [round(each, 2) for each in self.rating] if self.rating else [""] * 3

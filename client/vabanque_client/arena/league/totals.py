@@ -42,9 +42,16 @@ class DistinctFault:
 class Troubles:
     """This class collects what went wrong for one entrant."""
 
-    losses: list[Loss] = Factory(list)  # the worst first
     late: Counter[int] = Factory(Counter)  # its late moves, by the game's number
     _faults: dict[Hashable, DistinctFault] = Factory(dict)
+    _forfeits: list[Loss] = Factory(list)  # the worst first,
+    _played_out: list[Loss] = Factory(list)  # as are these
+
+    @property
+    def losses(self) -> list[Loss]:
+        """Its worst losses. Forfeits do not crowd out the others, which show more of its play."""
+        forfeits = self._forfeits[: max(1, WORST_GAMES - len(self._played_out))]
+        return _worst([*forfeits, *self._played_out])
 
     @property
     def faults(self) -> list[DistinctFault]:
@@ -64,10 +71,14 @@ class Troubles:
         known.wordings[fault.cause or fault.text] += 1
 
     def add_loss(self, loss: Loss) -> None:
-        if len(self.losses) < WORST_GAMES or loss > self.losses[-1]:
-            # One that fills several seats has its worst of each game.
-            by_game = {each.number: each for each in sorted([*self.losses, loss])}
-            self.losses = sorted(by_game.values(), reverse=True)[:WORST_GAMES]
+        kept = self._forfeits if loss.forfeited else self._played_out
+        if len(kept) < WORST_GAMES or loss > kept[-1]:
+            kept[:] = _worst([*kept, loss])
+
+
+def _worst(losses: list[Loss]) -> list[Loss]:
+    by_game = {loss.number: loss for loss in sorted(losses)}  # one may fill several seats
+    return sorted(by_game.values(), reverse=True)[:WORST_GAMES]
 
 
 @define(eq=False)

@@ -61,7 +61,7 @@ class FeedbackPages:
 
     def page(self, grade: Grade, reviews: Mapping[SeatOf, Review]) -> str:
         results, games = self._results, _Games(self._results, reviews)
-        row = results.rows[grade.versions[-1].id] if grade.versions else None
+        row = None if grade.entrant is None else results.rows[grade.entrant]
         reviewed = [
             ReviewedGame(from_stored(results.unnamed_record(*key)), review)
             for key, review in reviews.items()

@@ -46,6 +46,13 @@ class _HeadToHead:
         return f"{'w' if lead > 0 else 'l'}{round(abs(lead) * _SHADES)}"
 
 
+class _Name(NamedTuple):
+    """This is a line of the report's index. A student who handed in nothing has no entrant."""
+
+    text: str
+    entrant: int | None
+
+
 class _Log(NamedTuple):
     """This is an excerpt of a log. Its end comes apart, since that is where a bot fails."""
 
@@ -59,6 +66,9 @@ def report(results: Results) -> str:
 
     leaderboard, store, files = results.leaderboard, results.store, results.files
     settings = store.settings()
+    authors = defaultdict(list)  # by entrant. A group has several, and None has the missing
+    for grade in results.grades:
+        authors[grade.entrant].append(grade)
     script = templates().get_template("report.js").render()
     page = templates().get_template("report.html")
     return page.render(
@@ -67,13 +77,12 @@ def report(results: Results) -> str:
         rules=rules.describe(settings),
         results=results,
         leaderboard=leaderboard,
-        by_name=sorted(results.rows, key=lambda row: _without_accents(row.label)),
+        index=_index(results),
         plot=Plot.of(leaderboard) if leaderboard.rated else None,
         matrix=leaderboard.rated[:_MATRIX_ROWS],
         head_to_head=_head_to_head(results),
         short_labels=[shortened(row.label, _SHORT_LABEL) for row in results.rows],
-        pages={grade.versions[-1].id: grade.page for grade in results.grades if grade.versions},
-        missing=[grade for grade in results.grades if not grade.versions],
+        authors=authors,
         cleaner=lambda entrant: partial(results.without_paths, entrant=entrant),
         record_file=lambda number: within(files.record(number)),
         log_file=lambda *seat: within(files.log(*seat)),
@@ -84,6 +93,15 @@ def report(results: Results) -> str:
         average=AVERAGE,
         false_gaps=FALSE_GAPS,
     )
+
+
+def _index(results: Results) -> list[_Name]:
+    """List the entrants by label, and the students whose own name is no label."""
+    index = [_Name(row.label, row.id) for row in results.rows]
+    for grade in results.grades:
+        if grade.entrant is None or not results.rows[grade.entrant].label.startswith(grade.name):
+            index.append(_Name(grade.name, grade.entrant))
+    return sorted(index, key=lambda name: (_without_accents(name.text), name.entrant or 0))
 
 
 def _without_accents(label: str) -> str:
