@@ -90,6 +90,10 @@ def replay_page(games: Sequence[ShownGame], title: str, body: str = _SCREEN, css
     return _PAGE.format(nonce=nonce, title=title, styles=styles, body=body, scripts=scripts)
 
 
+def has_board(game: str) -> bool:
+    return resources.files("vabanque_web").joinpath("games").joinpath(game).is_dir()
+
+
 def _entry(game: ShownGame, number: int) -> Map:
     return {
         "replay": unstructure(replay_of(with_printable_text(game.record))),

@@ -36,6 +36,7 @@ from vabanque_client.arena.output import WriteErrors
 from vabanque_client.arena.play.conduct import Conduct
 from vabanque_client.review.api import Review, ReviewedMove
 
+PAGES = "vabanque_client.arena.league.pages"
 NAMES = ["Annika Quintero", "Benedikt Yoshida", "Cyrielle Zander"]
 
 
@@ -152,6 +153,17 @@ def test_a_page_stays_small_with_any_number_of_faults():
     assert len(page.html) < 600_000
 
 
+def test_a_game_with_no_board_and_no_expert_still_gets_its_pages(monkeypatch, capsys):
+    monkeypatch.setattr(f"{PAGES}.feedback.has_board", lambda game: False)
+    monkeypatch.setattr(f"{PAGES}.reviews.strategies_of", lambda game: ["random"])
+    with opened(submit("ann"), "random", "greedy") as league:
+        add_game(league, [0, 1, 2], {0: crashed("KeyError")})
+        league.review_order = ReviewOrder(1)
+    (page,) = pages()
+    assert "Game 1: forfeited" in page.text and "button" not in page.tags
+    assert "no expert" in capsys.readouterr().err
+
+
 @pytest.fixture
 def reviewed(monkeypatch):
     """Puts a quick review, with one mistake, in the expert's place. Lists the games asked for."""
@@ -164,7 +176,7 @@ def reviewed(monkeypatch):
         move = ReviewedMove(step=step, played=record.moves[step], best=record.moves[step], **judged)
         return Review(seat=seat, moves=[move], start=1 / 3, result=0)
 
-    monkeypatch.setattr("vabanque_client.arena.league.pages.reviews.review", review)
+    monkeypatch.setattr(f"{PAGES}.reviews.review", review)
     return asked
 
 
@@ -187,6 +199,9 @@ def test_reviews_are_made_once_and_stay_on_the_page(reviewed):
     assert (review_games(None), review_games(1), len(reviewed)) == ([["2"]] * 2, [["1"]] * 2, 4)
     min((LEAGUE / "reviews").iterdir()).write_text('{"version": 1, "review": {"seat"')
     assert (review_games(9), len(reviewed)) == ([["4"], ["4"]], 9)
+    kept = min((LEAGUE / "reviews").iterdir())
+    kept.write_text(json.dumps(json.loads(kept.read_text()) | {"deals": ["of another game"]}))
+    assert sorted(review_games(None)) == [["3"], ["4"]]
 
 
 def test_a_forfeited_game_is_reviewed_last(reviewed):
@@ -213,6 +228,7 @@ def test_real_crashes_and_reviews_reach_the_pages_without_a_path():
     assert (result.returncode, result.stderr) == (0, "")
     crashes, sound, broken = pages()
     assert 'File "bot.py", line 4' in crashes.text and 'File "…/json/decoder.py"' in crashes.text
+    assert "What that turn held view: {" in crashes.text and "Notes" not in broken.text
     assert "Where you give most away" in sound.text and "…/bot.py.weights" in broken.text
     for folder in (Path.cwd(), ROOT, tempfile.gettempdir(), sys.prefix, sys.base_prefix):
         assert not any(f"{folder}/" in page.text for page in pages())

@@ -12,7 +12,7 @@ from vabanque_protocol.text import printable
 
 from ....bots.records import from_stored
 from ....review.api import Review
-from ....review.replay_page import ShownGame, replay_page
+from ....review.replay_page import ShownGame, has_board, replay_page
 from ....review.weaknesses import ReviewedGame, sum_up
 from .. import rules
 from ..grades import Grade
@@ -22,6 +22,7 @@ from .plot import Plot
 from .redaction import NameRemover
 
 MARK = '<main class="feedback">'  # tells our pages from other files
+_OPENING = 24  # characters. A note that begins with words of the load error only repeats it
 _MOST_GAMES = 12  # in one page, so that it can be mailed
 
 
@@ -78,8 +79,10 @@ class FeedbackPages:
             name=printable(grade.name),
             grade=grade,
             row=row,
+            notes=[note for note in grade.notes if row and note[:_OPENING] not in row.problem],
             clean=clean,
             games=games,
+            has_board=has_board(self._settings["game"]),
             reviewed=list(reviews),
             weaknesses=sum_up(reviewed) if reviewed else None,
             results=results,

@@ -2,6 +2,7 @@
 
 import builtins
 import keyword
+import os
 import re
 import sys
 import tempfile
@@ -34,7 +35,8 @@ class PathRemover:
 
     def __init__(self, league: Path) -> None:
         # Where a path ends in a folder, only a known one can be told from the words after it.
-        folders = [league.absolute(), Path.cwd(), Path.home(), tempfile.gettempdir()]
+        home = os.path.expanduser("~")  # noqa: PTH111 (Path.expanduser can raise)
+        folders = [league.absolute(), Path.cwd(), home, tempfile.gettempdir()]
         paths = [Path(folder) for folder in (*folders, sys.prefix, sys.base_prefix)]
         known = {str(each) for path in paths for each in (path, path.resolve()) if each.name}
         self._known = re.compile(rf"{_START}{_any_of(known)}(?![\w-])")

@@ -4,6 +4,7 @@ import itertools
 import threading
 from collections import defaultdict
 from contextlib import suppress
+from typing import Any
 
 from attrs import frozen
 from cattrs import BaseValidationError
@@ -11,6 +12,7 @@ from cattrs import BaseValidationError
 from vabanque_protocol.games.record import Record
 
 from ....bots.records import from_stored
+from ....bots.strategies import strategies_of
 from ....parallel import WorkerDied, map_in_processes, with_progress
 from ....review.api import Review, review
 from ...output import warn
@@ -27,6 +29,7 @@ class _Cached:
     """This is the content of a review's file. One that does not parse is worked out again."""
 
     version: int
+    deals: list[Any]  # tells the game from another of its number, as after a restored backup
     review: Review
 
 
@@ -48,10 +51,15 @@ class Reviews:
 
     def add_missing(self, jobs: int, stop: threading.Event) -> None:
         """Review games until each student has `count` of them, or until `stop` is set."""
+        if not self._count:
+            return
+        if "expert" not in strategies_of(self._results.store.settings()["game"]):
+            warn("This game has no expert yet, so it has no reviews.")
+            return
         due = []
-        for entrant, games in self._games.items() if self._count else ():
+        for entrant, games in self._games.items():
             done = self.of(entrant)
-            due += [game for game in games if game not in done][: (self._count or 0) - len(done)]
+            due += [game for game in games if game not in done][: self._count - len(done)]
         if not due or stop.is_set() or not self._results.files.make_folder(REVIEWS):
             return
         batches = (due[start : start + _BATCH] for start in range(0, len(due), _BATCH))
@@ -61,7 +69,7 @@ class Reviews:
         )
         try:
             for game, found in zip(due, with_progress(made, len(due)), strict=True):
-                text = to_json(_Cached(_VERSION, found))
+                text = to_json(_Cached(_VERSION, self._deals(game), found))
                 self._results.files.write(f"{REVIEWS}/{self._name(game)}", text)
                 self._cached.add(self._name(game))
                 if stop.is_set():
@@ -72,20 +80,25 @@ class Reviews:
     def _games_by_entrant(self) -> dict[int, list[SeatOf]]:
         """List each student's games: the worst losses first, and those that it forfeited last."""
         results = self._results
-        played: dict[int, dict[int, tuple[bool, int]]] = defaultdict(dict)
+        played: dict[int, dict[int, int]] = defaultdict(dict)  # each one's seat, by game
+        forfeited = set()
         for number, game in enumerate(results.store.games(), start=1):
             for seat, result in enumerate(game):
-                played[result.entrant].setdefault(number, (result.forfeited, seat))
+                played[result.entrant][number] = seat
+                if result.forfeited:
+                    forfeited.add((number, seat))
         games = {}
         for entrant in {grade.versions[-1].id for grade in results.grades if grade.rating}:
-            losses = results.totals.troubles[entrant].losses
-            worst = {loss.number: (loss.forfeited, loss.seat) for loss in losses}
-            ordered = sorted((worst | played[entrant] | worst).items(), key=lambda item: item[1][0])
-            games[entrant] = [SeatOf(number, seat) for number, (_, seat) in ordered]
+            seats = {loss.number: loss.seat for loss in results.totals.troubles[entrant].losses}
+            seats |= {n: seat for n, seat in played[entrant].items() if n not in seats}
+            games[entrant] = sorted(map(SeatOf._make, seats.items()), key=forfeited.__contains__)
         return games
 
     def _task(self, game: SeatOf) -> tuple[Record, int]:
         return self._results.unnamed_record(*game), game.seat
+
+    def _deals(self, game: SeatOf) -> list[Any]:
+        return list(self._results.store.details(game.number).record["deals"])
 
     def _name(self, game: SeatOf) -> str:
         return f"game-{game.number:05}-seat-{game.seat}.json"
@@ -93,7 +106,8 @@ class Reviews:
     def _read(self, game: SeatOf) -> Review | None:
         with suppress(OSError, ValueError, BaseValidationError):
             cached = from_json(_Cached, (self._folder / self._name(game)).read_bytes())
-            return cached.review if cached.version == _VERSION else None
+            if (cached.version, cached.deals) == (_VERSION, self._deals(game)):
+                return cached.review
         return None
 
 

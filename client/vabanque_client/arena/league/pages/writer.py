@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from attrs import Factory, frozen
+from tqdm import tqdm
 
 from ..folder import FEEDBACK, REPORT
 from .context import Results
@@ -28,7 +29,7 @@ def write_pages(results: Results, order: ReviewOrder) -> None:
     if results.grades and files.make_folder(FEEDBACK):
         _remove_outdated(files.folder, {grade.page for grade in results.grades})
         pages = FeedbackPages(results)
-        for grade in results.grades:
+        for grade in tqdm(results.grades, unit="page", leave=False, disable=None, delay=1):
             own = reviews.of(grade.versions[-1].id) if grade.rating else {}
             files.write(grade.page, pages.page(grade, own))
     files.write(REPORT, report(results))
