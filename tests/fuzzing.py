@@ -19,6 +19,7 @@ if __name__ == "__main__":
     import atheris
 
     with atheris.instrument_imports(include=["vabanque_protocol", "vabanque_client"]):
+        import vabanque_client.arena.entrants
         import vabanque_client.terminal.navigation.server  # noqa: F401
     with atheris.instrument_imports(include=["vabanque_server", "websockets"]):
         import vabanque_server.net.channel  # noqa: F401

@@ -251,6 +251,12 @@ def test_a_bad_archive_costs_its_student_alone(make, cause):
     assert (cause in ann.problem, ben.problem) == (True, ""), ann.problem
 
 
+def test_skipped_files_count_over_all_of_a_students_zips(monkeypatch):
+    monkeypatch.setattr(unpacking, "MOST_LISTED", 10)
+    junk = {f".venv/{number}": "" for number in range(5)}
+    assert "list too many" in work_of({"a.zip": junk, "b.zip": junk}).problem
+
+
 def test_a_full_disk_is_blamed_on_no_student(monkeypatch):
     def fail(*_):
         raise OSError(errno.ENOSPC, "No space left on device")

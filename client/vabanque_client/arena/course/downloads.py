@@ -26,7 +26,7 @@ from .names import (
 )
 from .sources import Sources
 from .submissions import is_submission, names_in, read_members, refused
-from .unpacking import Member, members_of, open_zip
+from .unpacking import Member, members_of, open_zip, without_junk
 
 _TYPED = "It is typed text or a link, and no file. Hand in the bot as a file."
 _WRAPPERS = 3  # folders that may lie round a download, as when it was unpacked and zipped again
@@ -34,7 +34,8 @@ _WRAPPERS = 3  # folders that may lie round a download, as when it was unpacked 
 
 def read_zip(path: Path, scratch: Path, note: Callable[[str], None]) -> list[Entrant] | None:
     """Return the students of a download, or None for another zip. Raises `BadEntrant`."""
-    with open_zip(path) as members:
+    with open_zip(path) as listed:
+        members = without_junk(listed)
         for _ in range(_WRAPPERS):
             entries = defaultdict(list)
             for member in members:

@@ -20,6 +20,7 @@ from ..commands import BadEntrant
 from .names import is_ignored_folder, is_junk, is_zip, safe_parts
 
 MOST_MB, MOST_ZIP_MB, MOST_FILES, MOST_LEVELS, MOST_ZIPS = 100, 500, 10_000, 32, 3
+MOST_LISTED = 50_000  # in all of a student's zips, with the files that are skipped
 _MOST_INDEX_MB = 8  # of a zip's list of files: some 50,000 names
 _MB = 1024 * 1024
 _ENCRYPTED, _UTF_8 = 0x1, 0x800  # a member's flags
@@ -57,7 +58,7 @@ def open_zip(path: Path) -> Iterator[list[Member]]:
             archive = zipfile.ZipFile(file)
         with archive:
             members = (_zip_member(archive, info) for info in archive.infolist())
-            yield _without_junk([member for member in members if member.parts])
+            yield list(members)
 
 
 def members_of(path: Path) -> Iterator[Member]:
@@ -86,7 +87,7 @@ class Unpacker:
         self.links: list[str] = []  # those that were left out
         self._bytes = self._zip_bytes = 0
         self._paths: set[Path] = set()
-        self._depth = 0
+        self._depth = self._listed = 0
 
     def copy(self, members: Iterable[Member], into: Path | None = None) -> None:
         files = {}
@@ -113,7 +114,10 @@ class Unpacker:
             with _errors_of(path.name):  # a folder of the plain name may be there already
                 into = path.with_name(f"{path.name}_") if path.with_suffix("").exists() else None
             with open_zip(path) as members:
-                self.copy(members, into or path.with_suffix(""))
+                self._listed += len(members)
+                if self._listed > MOST_LISTED:
+                    raise BadEntrant(f"Its zips list too many files: the limit is {MOST_LISTED:,}.")
+                self.copy(without_junk(members), into or path.with_suffix(""))
             with _errors_of(path.name):
                 path.unlink()
 
@@ -178,7 +182,9 @@ def _disk_member(path: Path, top: Path) -> Member:
     return Member(parts, is_link=stat.S_ISLNK(status.st_mode))
 
 
-def _without_junk(members: list[Member]) -> list[Member]:
+def without_junk(members: list[Member]) -> list[Member]:
+    """Drop what systems and tools have left in a zip, and virtual environments."""
+    members = [member for member in members if member.parts]
     venvs = {member.parts[:-1] for member in members if member.parts[-1] == "pyvenv.cfg"}
 
     def is_kept(member: Member) -> bool:
