@@ -73,11 +73,14 @@ def read_entrants(
     specs = _with_classes_opened(list(_specs(arguments)))
     uploads = _uploads(specs)
     specs = list(_without_loose_files(specs, uploads, note, outputs))
-    if len(specs) > MOST_ENTRANTS:
+    if len(specs) - len(uploads) > MOST_ENTRANTS:
         raise BadEntrant(TOO_MANY)
-    parents = Counter(spec.path.parent for spec in [*specs, *uploads] if spec.is_path)
+    parents = Counter(spec.path.parent for spec in specs if spec.is_path)
     found, problems = [], []
     for spec in specs:
+        if spec in uploads:  # a download enters where its first file was named
+            found += [(each, False) for each in read_uploads(uploads[spec], scratch)]
+            continue
         try:
             entrants = _entrants(spec, scratch, note, alone=parents[spec.path.parent] == 1)
         except (BadEntrant, ValueError, OSError, RuntimeError) as error:
@@ -87,9 +90,6 @@ def read_entrants(
             found += [(entrant, bool(spec.label)) for entrant in entrants]
     if problems:
         raise BadEntrant("\n".join(problems[:_PROBLEMS_SHOWN]))
-    for folder in dict.fromkeys(spec.path.parent for spec in uploads):
-        paths = [spec.path for spec in uploads if spec.path.parent == folder]
-        found += [(entrant, False) for entrant in read_uploads(paths, scratch)]
     return _labelled(found)
 
 
@@ -108,9 +108,7 @@ def _labelled(found: Sequence[tuple[Entrant, bool]]) -> list[Entrant]:
     keys = [entrant.work and entrant.work.key for entrant, _ in found]
     last = {key: index for index, key in enumerate(keys)}
     # A student who is in two downloads enters once, with the work in the later one.
-    kept = [
-        each for index, each in enumerate(found) if not keys[index] or last[keys[index]] == index
-    ]
+    kept = [found[index] for index, key in enumerate(keys) if not key or last[key] == index]
     if len(kept) > MOST_ENTRANTS:
         raise BadEntrant(TOO_MANY)
     return with_labels([entrant for entrant, _ in kept], [is_typed for _, is_typed in kept])
@@ -166,14 +164,18 @@ def _with_classes_opened(specs: list[_Spec]) -> list[_Spec]:
     return opened
 
 
-def _uploads(specs: Sequence[_Spec]) -> dict[_Spec, None]:
-    """Return the files and folders of unpacked downloads, as an ordered set."""
+def _uploads(specs: Sequence[_Spec]) -> dict[_Spec, list[Path]]:
+    """Map the first upload of each unpacked download to all of its paths, and the rest to none."""
     folders = defaultdict(list)
     for spec in specs:
         if spec.is_path and not is_junk(spec.path.name):
             folders[spec.path.parent].append(spec)
-    downloads = [each for each in folders.values() if is_download([s.path.name for s in each])]
-    return dict.fromkeys(s for each in downloads for s in each if parse_upload(s.path.name))
+    uploads: dict[_Spec, list[Path]] = {}
+    for named in folders.values():
+        if is_download([spec.path.name for spec in named]):
+            own = [spec for spec in named if parse_upload(spec.path.name)]
+            uploads |= {spec: [] for spec in own} | {own[0]: [spec.path for spec in own]}
+    return uploads
 
 
 def _without_loose_files(
@@ -182,7 +184,7 @@ def _without_loose_files(
     note: Callable[[str], None],
     outputs: Sequence[Path],
 ) -> Iterator[_Spec]:
-    """Drop the `uploads`, and the stray files that a `*` matches beside the submissions."""
+    """Drop the stray files that a `*` matches beside the submissions."""
     paths = {Path(abspath(spec.path)) for spec in specs if not spec.label}
     classes = {path.parent for path in paths if isdir(path) or is_work(path.name)}
     # In the current folder, a file is likelier a list without its @, unless all was named.
@@ -190,8 +192,8 @@ def _without_loose_files(
         classes.discard(Path.cwd())
     classes |= {Path(abspath(spec.path)).parent for spec in uploads}
     ours = {Path(abspath(path)) for path in outputs}
-    for spec in (spec for spec in specs if spec not in uploads):
-        path = Path(abspath(spec.path)) if spec.is_path else None
+    for spec in specs:
+        path = Path(abspath(spec.path)) if spec.is_path and spec not in uploads else None
         if path and (is_junk(path.name) or path in ours) and not is_submission(path):
             continue
         if path and path.parent in classes and not (isdir(path) or is_work(path.name)):

@@ -95,8 +95,9 @@ def test_a_download_in_every_form_has_an_entrant_for_each_student(system, form):
     assert ("no .rar" in entrants["cy"].problem, "typed" in entrants["di"].problem) == (1, 1)
 
 
-def test_the_later_of_two_downloads_counts():
-    first = save_zip("a.zip", {moodle("Ann", 1): BOT, moodle("steady", 2): BOT})
+@pytest.mark.parametrize("save", [save_zip, save_folder])
+def test_the_later_of_two_downloads_counts(save):
+    first = save("a.zip", {moodle("Ann", 1): BOT, moodle("steady", 2): BOT})
     entrants = read(first, save_zip("b.zip", {moodle("Ann", 1): OTHER}), "steady")
     assert list(entrants) == ["steady (2)", "Ann", "steady"]
     assert entrants["Ann"].file.read_text() == OTHER

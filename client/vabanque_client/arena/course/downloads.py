@@ -88,9 +88,10 @@ def class_folder(folder: Path, alone: bool) -> Path | None:
             break
         inner /= names[0]
     children = [folder / name for name in names_in(folder)]
-    if os.path.lexists(folder / ".git"):
-        return None
-    if sum(os.path.lexists(child / ".git") for child in children) >= (1 if alone else 2):
+    clones = sum(os.path.lexists(child / ".git") for child in children)
+    if os.path.lexists(folder / ".git"):  # a student's clone, unless it is the course's own
+        return folder if alone and clones > 1 else None
+    if clones >= (1 if alone else 2):
         return folder
     folders = [child for child in children if os.path.isdir(child)]  # noqa: PTH112
     # Clones that have lost their .git still share the assignment's name.
