@@ -148,20 +148,16 @@ def test_the_protocols_bot_takes_an_invitation(server):
 
 
 @pytest.mark.slow
-def test_the_tutorial_works(server, connect, tmp_path):
+def test_the_tutorial_works(tmp_path):
+    """Its last two commands need a phone, and are among the page's tests."""
     tutorial = page("docs/tutorial.md")
     (tmp_path / "my_bot.py").write_text(blocks(tutorial, "python")[0])
-    person = connect(server.port).hello()
-    code = person.ask("create", game="riffifi", players=3)["room"]
-    person.ask("add_bot", room=code, strategy="steady")
-    wanted = ["Result(scores=", "passes every check", "8 of 8 games", "Replay", "(SPRT)", "scores"]
-    for line, expected in zip(blocks(tutorial, "sh"), wanted, strict=True):
-        program, *words = shlex.split(line.replace("ADDRESS", server.address).replace("CODE", code))
+    wanted = ["Result(scores=", "passes every check", "8 of 8 games", "Replay", "(SPRT)"]
+    for line, expected in zip(blocks(tutorial, "sh")[:-2], wanted, strict=True):
+        program, *words = shlex.split(line)
         words += ["--games", "2"] * ("--compare" in words)  # a verdict takes a minute
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "encoding": "utf-8"}
         with subprocess.Popen([command(program), *words], cwd=tmp_path, **pipes) as process:
-            if program == "vabanque-bot":
-                person.play_to_the_end()
             assert expected in process.communicate()[0]
         assert process.returncode == 0
 

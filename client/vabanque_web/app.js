@@ -183,6 +183,7 @@ export class App {
       }
       this.#shown = { key, screen: build() };
       byId("screen").replaceChildren(this.#shown.screen.element);
+      byId("screen").scrollTo(0, 0);
       const first =
         byId("screen").querySelector("[autofocus]") ?? byId("screen").querySelector("h1");
       if (first instanceof HTMLElement) first.focus();

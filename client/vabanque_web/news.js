@@ -39,6 +39,7 @@ export function tellNews(app, message) {
       if (room && !isHere) toast(`${title} has ended in room ${code}.`, open);
       break;
     case "notice":
+      if (!isHere && message.kind === "freed" && room && !room.push) toast(message.message, open);
       if (!isHere || SHOWN_AT_THE_TABLE.includes(message.kind)) break;
       if (message.seat !== room?.seat || message.kind === "freed") toast(message.message);
       break;

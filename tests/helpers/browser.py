@@ -92,6 +92,17 @@ class Phone:
         texts = self.page.locator(".scores b").all_inner_texts()
         return [int(re.sub(r"\D", "", text)) for text in texts]
 
+    def count_bytes(self):
+        """Returns a list that gets the size of each download and each message from now on."""
+        sizes, network = [], self.context.new_cdp_session(self.page)
+        network.on("Network.loadingFinished", lambda it: sizes.append(it["encodedDataLength"]))
+        network.on(
+            "Network.webSocketFrameReceived",
+            lambda it: sizes.append(len(it["response"]["payloadData"])),
+        )
+        network.send("Network.enable")
+        return sizes
+
     def small_targets(self):
         return self.front.evaluate(_SMALL_TARGETS)
 

@@ -12,6 +12,7 @@ from vabanque_client.terminal.frontends import layout
 from vabanque_client.terminal.screens.room.screen import RoomActions, RoomScreen
 from vabanque_client.terminal.shell import Output, Shell
 from vabanque_client.terminal.state.club import ClubState
+from vabanque_client.terminal.state.programs import Programs
 from vabanque_client.terminal.state.room import RoomState
 from vabanque_client.terminal.styled_text import text_of
 from vabanque_protocol.games import Setup
@@ -58,6 +59,7 @@ class RoomUI:
             send_and_say=lambda request, _: self.sent.append(request),
             may_take=lambda seats, _: any(seat.open for seat in seats),
             club=ClubState(None, solo=False),
+            programs=Programs(None, solo=True),
             name="Ann",
             solo=False,
             page=None,

@@ -268,14 +268,10 @@ def test_the_next_round_waits_for_the_last_payout(server, connect, new_phone, ho
 def test_little_is_loaded_before_a_tournaments_first_move(server, connect, new_phone, host, game):
     code = host.ask("create_tournament", game=game, rounds=3)["tournament"]
     peers = entrants(server, connect, code, *(f"Guest {number}" for number in range(11)))
-    ann, sizes = new_phone(server), []
-    network = ann.context.new_cdp_session(ann.page)
-    network.on("Network.loadingFinished", lambda it: sizes.append(it["encodedDataLength"]))
-    network.on(
-        "Network.webSocketFrameReceived",
-        lambda it: sizes.append(len(it["response"]["payloadData"])),
-    )
-    network.send("Network.enable")
+    for number in range(10):
+        connect(server.port).hello(f"Program {number}", stand={})
+    ann = new_phone(server)
+    sizes = ann.count_bytes()
     ann.enter("Ann", code).see("Who has come (12)")
     host.ask("start_round", tournament=code)
     play(peers)

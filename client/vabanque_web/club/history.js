@@ -16,14 +16,20 @@ import { emptyState, pager, playButton, signed, tabs } from "./parts.js";
  */
 export async function historyPage(app, query) {
   const [name, before] = [query.get("name") || undefined, query.get("before") || undefined];
-  /** @type {HistoryReply} */
-  const { games, more } = await app.socket.ask("history", { name, before });
+  const ladder = !name && query.has("ladder");
+  /** @type {HistoryReply[]} */
+  const [{ games, more }, onLadder] = await Promise.all([
+    app.socket.ask("history", { name, before, ladder }),
+    app.socket.ask("history", { ladder: true }),
+  ]);
+  const here = { club: "history", name, ladder: ladder ? 1 : 0 };
   const own = app.state.name;
   /** @type {Parameters<typeof tabs>[1]} */
   const choices = [
-    ["All games", { club: "history" }, !name],
+    ["All games", { club: "history" }, !name && !ladder],
     ["Yours", { club: "history", name: own }, name === own],
   ];
+  if (onLadder.games.length) choices.push(["Bots' ladder", { club: "history", ladder: 1 }, ladder]);
   if (name && name !== own) choices.push([name, { club: "history", name }, true]);
   const advice = "A game comes here when it ends. Anyone can then replay it, with all cards open.";
   return {
@@ -34,8 +40,8 @@ export async function historyPage(app, query) {
         ? gameList(app, games, name ?? own)
         : emptyState(before ? "No older games" : "No games yet", advice, playButton(app)),
       pager(app, {
-        Newest: !!before && { club: "history", name },
-        Older: more && { club: "history", name, before: games.at(-1)?.room },
+        Newest: !!before && here,
+        Older: more && { ...here, before: games.at(-1)?.room },
       }),
       savedGameButton(app),
     ],

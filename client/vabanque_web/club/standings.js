@@ -12,6 +12,7 @@ import { emptyState, gamesAndWins, labels, pager, playButton, tabs } from "./par
 const PAGE_ROWS = 25;
 // A reply has 100 rows. Those before the page tell which place a tie at its top shares.
 const ROWS_BEFORE = 75;
+const KINDS = { All: undefined, People: false, Programs: true };
 
 /** @typedef {StandingsRow & {place?: number}} Row */
 /** @typedef {StandingsReply & {rows: Row[], start: number}} List */
@@ -27,14 +28,19 @@ export async function standingsPage(app, query) {
   const games = Object.keys(GAMES);
   const game = games.find((name) => name === query.get("game")) ?? games[0];
   const season = count("season") || undefined;
+  const kinds = Object.entries(KINDS);
+  const [kind, program] =
+    kinds.find(([name]) => name.toLowerCase() === query.get("only")) ?? kinds[0];
   const [ranked, provisional, own] = await Promise.all([
-    loadList(app, { game, season, provisional: false }, count("ranked")),
-    loadList(app, { game, season, provisional: true }, count("provisional")),
-    loadOwnRow(app, game),
+    loadList(app, { game, season, program, provisional: false }, count("ranked")),
+    loadList(app, { game, season, program, provisional: true }, count("provisional")),
+    program ? undefined : loadOwnRow(app, game),
   ]);
   const isCurrent = ranked.season === ranked.seasons;
   const isElsewhere = ![...ranked.rows, ...provisional.rows].some((row) => isYou(app, row));
-  const here = { club: "standings", game, season };
+  /** @param {string} name */
+  const only = (name) => (name === "All" ? "" : name.toLowerCase());
+  const here = { club: "standings", game, season, only: only(kind) };
   const starts = { ranked: ranked.start, provisional: provisional.start };
   const filters = h(
     "div",
@@ -42,6 +48,10 @@ export async function standingsPage(app, query) {
     tabs(
       app,
       games.map((name) => [GAMES[name].title, { ...here, game: name }, name === game]),
+    ),
+    tabs(
+      app,
+      kinds.map(([name]) => [name, { ...here, only: only(name) }, name === kind]),
     ),
     ranked.seasons > 1 && seasonChoice(app, ranked, here),
   );
@@ -56,7 +66,7 @@ export async function standingsPage(app, query) {
     content: [
       filters,
       isCurrent && isElsewhere && own && h("ul", { class: "ladder" }, ladderRow(app, own)),
-      ranked.total + provisional.total ? lists : nobodyRated(app, game, isCurrent),
+      ranked.total + provisional.total ? lists : nobodyRated(app, game, isCurrent, program),
       memberOffer(app),
     ],
   };
@@ -64,7 +74,7 @@ export async function standingsPage(app, query) {
 
 /**
  * @param {App} app
- * @param {{game: string, season?: number, provisional: boolean}} which
+ * @param {{game: string, season?: number, program?: boolean, provisional: boolean}} which
  * @param {number} start
  * @returns {Promise<List>}
  */
@@ -170,10 +180,13 @@ function seasonChoice(app, { season, seasons }, here) {
  * @param {App} app
  * @param {string} game
  * @param {boolean} isCurrent
+ * @param {boolean} [program]
  */
-function nobodyRated(app, game, isCurrent) {
+function nobodyRated(app, game, isCurrent, program) {
   const { title } = GAMES[game];
   if (!isCurrent) return emptyState("Nobody was rated", `That season had no rated ${title}.`);
+  if (program)
+    return emptyState("No program is rated", `None has finished a rated game of ${title}.`);
   const advice = `Finish a rated game of ${title} as a member, against members or bots. Everyone starts at 1500.`;
   return emptyState("The top spot is free", advice, playButton(app));
 }

@@ -106,11 +106,13 @@ export function lobbyScreen(app) {
     redraw(club, [state.name, state.member], () => clubSection(app));
     setText(online, `Who is on (${state.online})`);
     redraw(people, [state.people, state.name], () =>
-      state.people.map(({ name, program, room }) => {
-        const notes = [name === state.name && "you", program && "program", room].filter(Boolean);
-        const note = notes.length > 0 && h("small", {}, notes.join(" · "));
-        return h("li", {}, playerButton(app, { name }, h("bdi", {}, name), note));
-      }),
+      [...state.people]
+        .sort((one, other) => Number(!!one.program) - Number(!!other.program))
+        .map(({ name, program, room }) => {
+          const notes = [name === state.name && "you", program && "program", room].filter(Boolean);
+          const note = notes.length > 0 && h("small", {}, notes.join(" · "));
+          return h("li", {}, playerButton(app, { name }, h("bdi", {}, name), note));
+        }),
     );
   }
   return { element, update };

@@ -4,8 +4,8 @@
 
 import { field, form, h, redraw } from "../dom.js";
 import { GAMES, LEVELS } from "../generated/catalog.js";
-import { openDialog } from "../notices.js";
-import { duration, toggle } from "./parts.js";
+import { openDialog, tell } from "../notices.js";
+import { duration, programOffer, toggle } from "./parts.js";
 
 const CLOCKS = [10, 20, 30, 60, 120, 300, 3600, 86400].map((seconds) => 1000 * seconds);
 export const USUAL_LEVEL = "medium";
@@ -27,6 +27,7 @@ export function openNewRoom(app, quickGame) {
   let options = {};
   const password = h("input", { autocomplete: "off", autocapitalize: "none", placeholder: "None" });
   const [basics, more] = [h("div", { class: "stack" }), h("div", { class: "stack" })];
+  const programs = programOffer(app);
 
   function draw() {
     /** @param {Partial<typeof choice>} change */
@@ -34,6 +35,7 @@ export function openNewRoom(app, quickGame) {
       if (change.game) options = {};
       Object.assign(choice, change);
       draw();
+      app.changed();
     };
     redraw(basics, choice.game, () => [
       !quickGame &&
@@ -45,6 +47,7 @@ export function openNewRoom(app, quickGame) {
         ),
       sizeChoice("Players", choice, set),
       quickGame && levelChoice(level, (name) => (level = name)),
+      programs.element,
       toggle("Rated, for members", choice.rated, (rated) => set({ rated })),
     ]);
     redraw(more, [choice.game, choice.players], () => [
@@ -61,10 +64,13 @@ export function openNewRoom(app, quickGame) {
       password: password.value,
       creator_starts: true,
     });
+    const taken = 1 + (programs.picker?.picked.length ?? 0);
+    const refusal = joined && (await programs.picker?.bringTo({ room: joined.room }));
     start.disabled = false;
     if (!joined) return;
     app.go(joined.room);
-    if (quickGame) seatBots(app, joined.room, joined.seats.slice(1), level);
+    if (refusal) tell("A program does not come", refusal);
+    else if (quickGame) seatBots(app, joined.room, joined.seats.slice(taken), level);
   }
 
   const start = h(
@@ -73,7 +79,7 @@ export function openNewRoom(app, quickGame) {
     quickGame ? "Start" : "Create room",
   );
   draw();
-  openDialog(
+  const dialog = openDialog(
     quickGame ? `${GAMES[quickGame].title} against bots` : "New room",
     form(
       create,
@@ -83,6 +89,7 @@ export function openNewRoom(app, quickGame) {
       h("div", { class: "footer" }, start),
     ),
   );
+  app.follow(dialog, () => programs.update({ game: choice.game }, { most: choice.players - 1 }));
 }
 
 /**

@@ -141,6 +141,35 @@ export function lessonOffer(app, game) {
 }
 
 /**
+ * Build the place where standing programs are offered. Its code loads only once one may be on.
+ * @param {App} app
+ */
+export function programOffer(app) {
+  const element = h("div", { class: "programs", hidden: true });
+  let isWanted = false;
+  const offer = {
+    element,
+    /** @type {import("./programs.js").ProgramPicker | undefined} */
+    picker: undefined,
+    /** @type {import("./programs.js").ProgramPicker["update"]} */
+    update(...facts) {
+      const { people, online } = app.state;
+      offer.picker?.update(...facts);
+      if (isWanted || (online === people.length && !people.some(({ program }) => program))) return;
+      isWanted = true;
+      import("./programs.js").then(
+        ({ ProgramPicker }) => {
+          offer.picker = new ProgramPicker(app, element);
+          app.changed();
+        },
+        () => {},
+      );
+    },
+  };
+  return offer;
+}
+
+/**
  * @param {App} app
  * @param {string} game
  */

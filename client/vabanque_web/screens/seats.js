@@ -88,9 +88,9 @@ function seatActions(app, room, seat) {
   }
   const isPerson = !seat.open && (!seat.bot || seat.stand_in);
   if (!room.push) {
-    if (isPerson) return [kickButton(app, room, seat.name ?? "")];
+    if (isPerson && !seat.program) return [kickButton(app, room, seat.name ?? "")];
     return [
-      room.joined.creator && seat.bot && button("Remove", () => app.ask("free_seat", where), key),
+      room.joined.creator && !seat.open && button("Remove", () => app.ask("free_seat", where), key),
     ];
   }
   if (!isPerson || (room.seat === undefined && !room.joined.creator)) return [];

@@ -10,7 +10,15 @@ import { toast } from "../notices.js";
 import { loadTable } from "../table/load.js";
 import { headingWithChat } from "./chat.js";
 import { levelChoice, seatBots, USUAL_LEVEL } from "./new-room.js";
-import { backButton, invitation, lessonOffer, openRules, roomFacts, toggle } from "./parts.js";
+import {
+  backButton,
+  invitation,
+  lessonOffer,
+  openRules,
+  programOffer,
+  roomFacts,
+  toggle,
+} from "./parts.js";
 import { heirs, leaveButton, seatList } from "./seats.js";
 
 /**
@@ -31,6 +39,7 @@ export function waitingScreen(app, room) {
     h("section"),
     h("div", { class: "footer" }),
   ];
+  const programs = programOffer(app);
   const count = h("h2", { "aria-live": "polite" });
   let level = USUAL_LEVEL;
   const element = h(
@@ -48,7 +57,7 @@ export function waitingScreen(app, room) {
       "div",
       { class: "columns" },
       invitation(app, code),
-      h("section", {}, count, seats, guests, leaveButton(app, room), start),
+      h("section", {}, count, seats, programs.element, guests, leaveButton(app, room), start),
     ),
   );
   loadTable(joined.game).catch(() => {}); // so that the game starts at once; its screen tells of a failure
@@ -73,6 +82,9 @@ export function waitingScreen(app, room) {
           app.ask("set_rated", { room: code, rated }),
         ),
     ]);
+    if (belongs && !starter)
+      programs.update({ game: joined.game, room: code }, { facts: [empty.length, room.rated] });
+    else programs.element.hidden = true;
     start.hidden = !belongs;
     redraw(start, [empty, starter], () => [
       starter
@@ -92,7 +104,9 @@ export function waitingScreen(app, room) {
           ),
     ]);
     const idle = belongs
-      ? app.state.people.filter((person) => !person.room && person.name !== app.state.name)
+      ? app.state.people.filter(
+          ({ room, name }) => !room && name !== app.state.name && !programs.picker?.offers(name),
+        )
       : [];
     guests.hidden = !idle.length;
     redraw(guests, idle, () => [

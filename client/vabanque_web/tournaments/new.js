@@ -4,9 +4,9 @@
 
 import { field, form, h, redraw } from "../dom.js";
 import { GAMES } from "../generated/catalog.js";
-import { openDialog } from "../notices.js";
+import { openDialog, tell } from "../notices.js";
 import { optionFields, segments, select, sizeChoice } from "../screens/new-room.js";
-import { duration, toggle } from "../screens/parts.js";
+import { duration, programOffer, toggle } from "../screens/parts.js";
 import { loadTournamentStyle } from "./parts.js";
 
 const MOST_ROUNDS = 20;
@@ -32,6 +32,7 @@ export async function openNewTournament(app) {
   const name = h("input", { maxlength: LONGEST_NAME, dir: "auto", placeholder: "None" });
   const password = h("input", { autocomplete: "off", autocapitalize: "none", placeholder: "None" });
   const [sizes, eachGame] = [h("div"), h("div", { class: "stack" })];
+  const programs = programOffer(app);
   const start = h("button", { class: "primary", autofocus: true }, "Create tournament");
 
   /** @param {Partial<typeof choice>} change */
@@ -40,6 +41,7 @@ export async function openNewTournament(app) {
     Object.assign(choice, change);
     redraw(sizes, choice.game, () => [sizeChoice("Players at a table", choice, set)]);
     redraw(eachGame, [choice.game, choice.players], () => optionFields(choice, options));
+    app.changed();
   }
 
   async function create() {
@@ -52,8 +54,10 @@ export async function openNewTournament(app) {
     };
     const { tournament } = (await app.ask("create_tournament", settings)) ?? {};
     if (tournament && plays) await app.ask("join_tournament", { tournament });
+    const refusal = tournament && (await programs.picker?.bringTo({ tournament }));
     start.disabled = false;
     if (tournament) app.go(tournament, "watch");
+    if (refusal) tell("A program does not come", refusal);
   }
 
   /** @type {[number, string][]} */
@@ -63,7 +67,7 @@ export async function openNewTournament(app) {
   /** @type {[string, string][]} */
   const games = Object.entries(GAMES).map(([key, { title }]) => [key, title]);
   set({});
-  openDialog(
+  const dialog = openDialog(
     "New tournament",
     form(
       create,
@@ -78,6 +82,7 @@ export async function openNewTournament(app) {
       sizes,
       toggle("Final: the best meet in the last round", choice.final, (final) => set({ final })),
       field("Name", name),
+      programs.element,
       h(
         "details",
         {},
@@ -95,4 +100,5 @@ export async function openNewTournament(app) {
       h("div", { class: "footer" }, start),
     ),
   );
+  app.follow(dialog, () => programs.update({ game: choice.game }));
 }

@@ -13,6 +13,7 @@ import {
   invitation,
   lessonOffer,
   openRules,
+  programOffer,
   roomFacts,
 } from "../screens/parts.js";
 import { loadTable } from "../table/load.js";
@@ -53,6 +54,7 @@ export function createScreen(app) {
   const [next, clock] = [h("p", { role: "status" }), h("b", { role: "timer" })];
   const [winners, tables, ladder, settings] = [h("div"), h("section"), h("section"), h("section")];
   const [qr, footer] = [h("div"), h("div", { class: "footer" })];
+  const programs = programOffer(app);
   const columns = h("div", { class: "columns" });
   const title = h("h1", { tabindex: -1, autofocus: true, dir: "auto" }, titleOf(first));
   const element = h(
@@ -119,12 +121,16 @@ export function createScreen(app) {
     redraw(tables, shown, () => seating(app, tournament));
     redraw(ladder, shown, () => standings(app, tournament));
     redraw(settings, shown, () => [facts(tournament), leaveButton(app, tournament)]);
+    const entered = tournament.standings.filter(({ out }) => !out).length;
+    if (organises(app, tournament) && hasRoundToCome(tournament))
+      programs.update({ game: tournament.game, tournament: code }, { facts: entered });
+    else programs.element.hidden = true;
     redraw(qr, !round, () => [!round && invitation(app, code)]);
     redraw(columns, [state, !round], () => {
       element.closest("main")?.scrollTo(0, 0); // each stage is read from the top
-      if (state === "playing") return [tables, h("div", {}, ladder, settings)];
-      if (round) return [ladder, h("div", {}, tables, settings)];
-      return [state === "waiting" && qr, h("div", {}, ladder, settings)];
+      if (state === "playing") return [tables, h("div", {}, ladder, programs.element, settings)];
+      if (round) return [ladder, h("div", {}, tables, programs.element, settings)];
+      return [state === "waiting" && qr, h("div", {}, ladder, programs.element, settings)];
     });
     redraw(footer, shown, () => actions(app, tournament));
     if (hadFocus && document.activeElement === document.body) title.focus({ preventScroll: true });

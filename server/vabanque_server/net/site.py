@@ -26,6 +26,7 @@ _HOST = re.compile(r"(?:\[(?P<six>[0-9a-f:.]+)\]|(?P<name>[\w.-]+?)\.?)(?::[0-9]
 _PAGE = re.compile(r"/(?:[A-Za-z]{4,16}/?)?")
 _SCREEN = re.compile(r"(?i)/screen(?:/[\w%-]{0,64}/?)?", re.ASCII)  # it explains a wrong code
 _JSDOC = re.compile(rb"(?ms)^ */\*\*.*?\*/")
+_INDENT = re.compile(rb"(?m)^ +")
 _QR_CODE = re.compile(r"/qr(?P<code>/[A-Za-z]{4,16})?\.svg")
 _GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(?![.0-9]*[1-9]))")  # a weight of 0 forbids it
 _TYPES = {
@@ -195,6 +196,8 @@ def _static(path: str) -> _File:
     content = _static_paths()[path].read_bytes()
     if path.endswith(".js"):  # a quarter of it is JSDoc, which no phone needs; line numbers stay
         content = _JSDOC.sub(lambda comment: b"\n" * comment[0].count(b"\n"), content)
+    if path.endswith((".js", ".css")):  # even gzipped, this is a twentieth of what is left
+        content = _INDENT.sub(b"", content)
     return _File.of(PurePath(path).suffix, content)
 
 

@@ -22,6 +22,8 @@ from ..shell import Shell
 from ..state.server import ServerState
 from ..state.standings import StandingsTable
 
+_ALL, _LADDER = History(ladder=False), History(ladder=True)
+
 
 @define(eq=False)
 class ClubNavigator:
@@ -34,6 +36,7 @@ class ClubNavigator:
     _save: Callable[[str, str], None]
     _list_ended: Callable[[], None]
     _game: str | None = field(default=None, init=False)
+    _program: bool | None = field(default=None, init=False)  # of the standings on show
 
     def commands(self) -> list[Command]:
         screen = self._shell.screen
@@ -44,13 +47,13 @@ class ClubNavigator:
         return [
             Command(
                 "history",
-                "lists your ended games; or history all, history NAME",
+                "lists your ended games; or history all, history ladder, history NAME",
                 self._history,
                 in_toolbar=in_lobby,
             ),
             Command(
                 "standings",
-                "shows the ratings; or standings GAME SEASON",
+                "shows the ratings; a game, a season, people or programs may follow",
                 self._standings,
                 in_toolbar=in_lobby and self._server.club.exists,
             ),
@@ -85,19 +88,26 @@ class ClubNavigator:
     def _standings(self, typed: str) -> None:
         self._server.club.require()
         game, season = self._shell.screen.game or self._game, None
+        is_on_show = isinstance(self._shell.screen, standings.StandingsScreen)
+        program = self._program if is_on_show else None
         for word in fold(typed).split():
             if word in BOARDS:
                 game = word
+            elif word in standings.KINDS:
+                program = standings.KINDS[word]
             elif word.isdecimal() and len(word) < 10:
                 season = int(word)
             elif word != "season":
                 raise unknown_name(
                     word,
-                    [*BOARDS, "season"],
+                    [*BOARDS, "season", *standings.KINDS],
                     f"{quote(word)} is no game or season. Type standings, then {listing(BOARDS)}, "
-                    "and for an earlier season its number.",
+                    "and for an earlier season its number. Add people or programs for those alone.",
                 )
-        tables = [StandingsTable(name, season) for name in ([game] if game else BOARDS)]
+        if program is not None:
+            self._server.programs.require()
+        self._program = program
+        tables = [StandingsTable(name, season, program) for name in ([game] if game else BOARDS)]
         self._show_standings(0, *tables)
 
     def _show_standings(self, start: int, table: StandingsTable, *others: StandingsTable) -> None:
@@ -124,44 +134,54 @@ class ClubNavigator:
         links = evolve(
             links, previous=page(start - standings.PAGE), next=page(start + standings.PAGE)
         )
-        self._shell.show(standings.StandingsScreen(links, table, start, self._server.name))
+        server = self._server
+        has_kinds = server.programs.exist and not server.solo
+        self._shell.show(standings.StandingsScreen(links, table, start, server.name, has_kinds))
 
     def _history(self, typed: str) -> None:
         if not self._server.club.exists:
             self._list_ended()
         elif not typed:
             self._server.send(History(self._server.name), self._show_own_or_all)
+        elif fold(typed) == "ladder":
+            self._server.programs.require()
+            self._ask_history(_LADDER, [])
         elif fold(typed) in ("all", "mine"):
-            self._ask_history(None if fold(typed) == "all" else self._server.name, [])
+            self._ask_history(_ALL if fold(typed) == "all" else History(self._server.name), [])
         else:
-            self._ask_history(typed_name(typed, "history"), [])
+            self._ask_history(History(typed_name(typed, "history")), [])
 
     def _show_own_or_all(self, reply: HistoryReply) -> None:
         if reply.games:
-            self._show_history(self._server.name, [], reply)
+            self._show_history(History(self._server.name), [], reply)
         else:
-            self._ask_history(None, [])
+            self._ask_history(_ALL, [])
 
-    def _ask_history(self, name: str | None, trail: list[str]) -> None:
+    def _ask_history(self, which: History, trail: list[str]) -> None:
         """Request a page of games. `trail` holds the last game of each earlier page."""
-        request = History(name, trail[-1] if trail else None)
-        self._server.send(request, partial(self._show_history, name, trail))
+        request = evolve(which, before=trail[-1] if trail else None)
+        self._server.send(request, partial(self._show_history, which, trail))
 
-    def _show_history(self, name: str | None, trail: list[str], reply: HistoryReply) -> None:
+    def _show_history(self, which: History, trail: list[str], reply: HistoryReply) -> None:
         games, links = reply.games[: history.PAGE], self._links(history.HistoryScreen)
         switches = [
             Command("mine", "lists your games", lambda _: self._history("mine")),
             Command("all", "lists everyone's games", lambda _: self._history("all")),
+            Command(
+                "ladder", "lists the games among standing bots", lambda _: self._history("ladder")
+            ),
         ]
         links = evolve(links, commands=switches)
         if trail:
-            links = evolve(links, previous=self._action(self._ask_history, name, trail[:-1]))
+            links = evolve(links, previous=self._action(self._ask_history, which, trail[:-1]))
         if games and (reply.more or len(reply.games) > len(games)):
             links = evolve(
-                links, next=self._action(self._ask_history, name, [*trail, games[-1].room])
+                links, next=self._action(self._ask_history, which, [*trail, games[-1].room])
             )
         screen = history.HistoryScreen(links, games, self._replay, self._save)
-        if name:
+        if which.ladder:
+            screen.whose = "the bots' ladder"
+        elif name := which.name:
             screen.whose = "your games" if name == self._server.name else f"{isolate(name)}'s games"
         self._shell.show(screen)
 

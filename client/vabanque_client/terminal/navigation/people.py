@@ -1,22 +1,30 @@
 """This module implements `who`, `accept`, `ignore` and `link`, which work anywhere on a server."""
 
 from collections.abc import Callable
+from functools import partial
 
 from attrs import define
 
 from vabanque_protocol.text import isolate, listing, printable, quote
-from vabanque_protocol.wire.messages import LinkCode, WhoReply
-from vabanque_protocol.wire.requests import Link, Who
+from vabanque_protocol.wire.messages import LinkCode, ProgramList, WhoReply
+from vabanque_protocol.wire.requests import Link, ListPrograms, Who
 
 from ..arguments import link_code, typed_name
+from ..boards import BOARDS
 from ..errors import UserError
 from ..screens.base import Command
-from ..screens.people import who_page
+from ..screens.people import programs_page, who_page
 from ..shell import Shell
 from ..state.club import HOW_TO_LINK
 from ..state.people import name_key
+from ..state.programs import Place
 from ..state.server import ServerState
-from ..styled_text import line
+from ..styled_text import Line, line
+
+_HOW_TO_PICK = (
+    "For a game at once, type create GAME bots=NAME in the lobby. In a waiting room, type "
+    "bot NAME. In a tournament, type invite NAME."
+)
 
 
 @define(eq=False)
@@ -34,6 +42,7 @@ class PeopleCommands:
         return [
             Command("accept", "follows an invitation; or accept NAME", self._accept, None, invited),
             Command("who", "lists who is on, and where", lambda _: self._who()),
+            Command("programs", "lists the bots that you can pick", lambda _: self._programs()),
             Command("ignore [NAME]", "hides someone's chat and invitations", self._ignore),
             Command("unignore NAME", "shows them again", self._unignore),
             Command("link [CODE]", "gives a code for your other device, or enters one", self.link),
@@ -80,6 +89,20 @@ class PeopleCommands:
 
         self._server.club.require()
         self._server.send(Who(), received)
+
+    def _programs(self) -> None:
+        self._server.programs.require()
+        shown = self._shell.screen.programs_for
+        places = [shown] if shown else [Place(game) for game in BOARDS]
+        text: list[Line] = []
+
+        def received(place: Place, reply: ProgramList) -> None:
+            text.extend([*programs_page(place.game, reply), []])
+            if place is places[-1]:
+                self._shell.show_page("Programs that are on", [*text, line(_HOW_TO_PICK)])
+
+        for place in places:
+            self._server.send(ListPrograms(*place), partial(received, place))
 
     def _accept(self, typed: str) -> None:
         invitations = self._server.people.invitations

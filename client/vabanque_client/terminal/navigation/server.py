@@ -184,16 +184,22 @@ class ServerNavigator:
             self._lobby,
             ratings,
             lambda: self.server.club.has_unrated,
+            self.server.programs,
         )
         if typed:
             form.start(typed)
         else:
             self._shell.show(form)
 
-    def _create(self, remember: bool, request: Create, level: str | None) -> None:
-        if level and remember:
-            self._profile.choose_level(level)
-        self.server.create(request, LEVELS[level] if level else None)
+    def _create(self, remember: bool, request: Create, bots: str | None) -> None:
+        if bots is None:
+            self.server.create(request, None)
+        elif bots in LEVELS:
+            self.server.create(
+                request, LEVELS[self._profile.choose_level(bots) if remember else bots]
+            )
+        else:
+            self.server.create(request, LEVELS[self._profile.settings.level], program=bots)
 
     def _show_room(self, room: RoomState) -> None:
         shell = self._shell

@@ -8,6 +8,7 @@ from attrs import frozen
 from vabanque_protocol.text import fold, listing, quote
 
 from ..errors import UnknownWord
+from ..state.programs import Place
 from ..styled_text import Line, text_of
 
 _SHORTEST_CODE = 4
@@ -88,6 +89,11 @@ class Screen(ABC):
     @property
     def my_turn(self) -> bool:
         return False
+
+    @property
+    def programs_for(self) -> Place | None:
+        """The place for which this screen offers programs, if it does."""
+        return None
 
     def set_shown(self, shown: bool) -> None:  # noqa: B027
         """React to the screen being shown, or being replaced by another."""

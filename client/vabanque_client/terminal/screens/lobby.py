@@ -229,8 +229,11 @@ class LobbyScreen(Screen):
         none = ""
         if not self._rooms():
             none = "No ended games. " if server.lobby.history else "No rooms yet. "
-            if server.people.total > 1 and not server.solo:
+            programs = {row.name for row in server.programs.rows}
+            if server.people.total > 1 + len(programs) and not server.solo:
                 none = "People are on: create a room, and invite them. "
+            elif programs:
+                none = "Programs are on: type create, and pick one. "
         address = server.public_address
         return none + (
             f"Others come by typing: vabanque {address.short}" if address else own_ratings(server)

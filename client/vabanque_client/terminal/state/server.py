@@ -39,9 +39,11 @@ from vabanque_protocol.wire.requests import (
     CreateTournament,
     GetRecord,
     GetResult,
+    Invite,
     Join,
     JoinTournament,
     Leave,
+    ListPrograms,
     ListTournaments,
     Register,
     Rematch,
@@ -60,6 +62,7 @@ from .club import CANNOT_GAIN, HOW_TO_LINK, NO_CLUB, UNRATED_PROBE, ClubState
 from .lobby import LobbyState
 from .log import CHAT
 from .people import Broadcast, IgnoreList, People
+from .programs import Programs
 from .room import RoomState
 from .tournaments.registry import TournamentListener, Tournaments
 
@@ -94,6 +97,7 @@ class PendingEntry:
 
     code: str | None = None  # None for a room that is being created
     bots: str | None = None  # the strategy with which to fill the open seats
+    program: str | None = None  # which gets a seat before them
     rematch: bool = False
 
 
@@ -118,6 +122,7 @@ class ServerState:
         self.name = session.name
         self.club = ClubState(session, self.solo)
         self.people = People(ignored)
+        self.programs = Programs(session, self.solo)
         self.lobby = LobbyState(session)
         self.tournaments = Tournaments(self.send, display.say, tournament_listener)
         self.rooms: dict[str, RoomState] = {}
@@ -173,15 +178,25 @@ class ServerState:
         self._watch_if_full = code
         self.send(Join(code))
 
-    def create(self, request: Create, bots: str | None) -> None:
+    def create(self, request: Create, bots: str | None, program: str | None = None) -> None:
         if self._pending and self._pending.code is None:
             return  # Enter was pressed twice
         self.send(request)
-        self._pending = PendingEntry(bots=bots)
+        self._pending = PendingEntry(bots=bots, program=program)
 
     def add_bots(self, room: RoomState, strategy: str, count: int) -> None:
         for _ in range(count):
             self.send(AddBot(room.code, strategy))
+
+    def fill(self, room: RoomState, strategy: str, program: str | None) -> None:
+        """Fill a room with house bots, after a program if one is named. If that declines, stop."""
+        count = room.open_seats
+        if program:
+            self.send(
+                Invite(program, room.code), lambda _: self.add_bots(room, strategy, count - 1)
+            )
+        else:
+            self.add_bots(room, strategy, count)
 
     def leave(self, room: RoomState) -> None:
         if not room.kicked:
@@ -233,6 +248,7 @@ class ServerState:
                 self.lobby.apply(news)
                 if news.players is not None:
                     self.people.set_online(news.players, news.online or 0)
+                    self.programs.note_who_is_on(news.players)
                 self._listener.listed()
             case TournamentList():
                 self.tournaments.listed = news.tournaments
@@ -265,6 +281,12 @@ class ServerState:
                 self._took_over(room, news)
             case Notice() if room:
                 room.note_notice(news)
+                if (
+                    news.kind == "freed"
+                    and not room.latest
+                    and room.code != self._display.shown_room
+                ):
+                    say(f"Room {room.code}: {news.message}")
             case Update() | YourTurn() | GameOver() if room:
                 room.follow(news, trio.current_time())
                 if room.turn and self._display.shown_room != room.code:
@@ -300,6 +322,7 @@ class ServerState:
             self.club.ask_result(room)
         if not self.solo:
             self.tournaments.connected(self.name)
+        self.programs.connected()
         self.lobby.connected()
         if self.session.unencrypted and not self._was_offline:
             say(NOT_ENCRYPTED)
@@ -326,6 +349,11 @@ class ServerState:
                 self.lobby.watch_refused()  # as by an older server; polling will do
             case _ if request is UNRATED_PROBE:
                 self.club.has_unrated = error.code != Code.UNKNOWN_TYPE
+            case ListPrograms(), _:  # it is sent unasked, and its room may have gone meanwhile
+                self.programs.exist &= error.code != Code.UNKNOWN_TYPE
+            case Invite(), Code.NOT_ALLOWED if request.room in self.rooms:
+                self.rooms[request.room].log.add(error.message, "problem")  # where it stays
+                say(error.message, problem=True)
             case GetResult(), _:
                 if room := self.rooms.get(request.room):
                     room.awaits_result = False
@@ -418,4 +446,4 @@ class ServerState:
         if asked and asked.rematch and room.open_seats:
             room.note("The open seats are for the others, who are asked to the rematch.", "strong")
         if asked and asked.bots:
-            self.add_bots(room, asked.bots, room.open_seats)
+            self.fill(room, asked.bots, asked.program)

@@ -21,10 +21,11 @@ class StandingsTable:
     An older server ignores the `provisional` filter, so the rows are filtered here too.
     """
 
-    def __init__(self, game: str, season: int | None) -> None:
+    def __init__(self, game: str, season: int | None, program: bool | None = None) -> None:
         self.game = game
+        self.program = program  # True for programs only, and False for people only
         self.season = self.seasons = 0  # until the first reply
-        self._request = Standings(game, season)
+        self._request = Standings(game, season, program=program)
         self._parts = {False: _Part(), True: _Part()}  # by `provisional`
         self._server_filters = True
 
@@ -55,4 +56,4 @@ class StandingsTable:
         part.read += len(reply.rows)
         part.total = reply.total if reply.rows else part.read
         self.season, self.seasons = reply.season, reply.seasons
-        self._request = Standings(self.game, reply.season)
+        self._request = evolve(self._request, season=reply.season)

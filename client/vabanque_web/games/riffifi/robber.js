@@ -60,6 +60,7 @@ export class Robber {
     redraw(this.fan, cards, () => (cards ? [...fanOf(cards), h("b", {}, cards)] : []));
     const hasWon = isOver && !scene.event && points === Math.max(...view.points);
     setText(this.#note, hasWon ? "winner" : (roster.notes[seat] ?? ""));
+    this.#note.classList.toggle("lasting", this.#note.textContent === "program");
     for (const [index, colour] of COLOURS.entries()) {
       const due = faceUp(view, colour)?.seat === seat ? hauls[index] : 0;
       const [count, change] = [view.loot[seat][colour], this.#change(scene, colour)];

@@ -15,6 +15,8 @@ from ...styled_text import Line, cell, line, shorten
 from .listing import Listing
 
 PAGE = 12
+KINDS = {"people": False, "programs": True, "all": None}
+_KIND_OF = {program: word for word, program in KINDS.items()}
 _NOBODY = "Nobody has a rating in this season. A finished rated game gives one."
 _PROVISIONAL = f"Provisional, with no rank before {limits.PROVISIONAL_GAMES} games:"
 
@@ -32,6 +34,7 @@ class StandingsScreen(Listing):
     _table: StandingsTable
     _start: int
     _own_name: str
+    _has_kinds: bool = False  # whether the server can tell people from programs
 
     @property
     def _rows(self) -> list[StandingsRow]:
@@ -44,7 +47,8 @@ class StandingsScreen(Listing):
     def title(self) -> str:
         table = self._table
         past = f" of {table.seasons}" if table.season < table.seasons else ""
-        return f"Standings · {title_of(table.game)} · season {table.season}{past}"
+        only = "" if table.program is None else f" · {_KIND_OF[table.program]}"
+        return f"Standings · {title_of(table.game)} · season {table.season}{past}{only}"
 
     def heading(self, width: int) -> list[Line]:
         if not self._rows:
@@ -84,6 +88,9 @@ class StandingsScreen(Listing):
         words = [*self.paging_words(), "player NAME", f"standings {other}"]
         if table.seasons > 1:
             words.append(f"standings {table.season - 1 or table.seasons}")
+        if self._has_kinds:
+            following = dict(pairwise([*KINDS, "people"]))[_KIND_OF[table.program]]
+            words.append(f"standings {following}")
         return line(f"Type {listing([*words, 'back'])}.")
 
     def choices(self) -> list[list[str]]:

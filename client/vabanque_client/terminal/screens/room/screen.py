@@ -12,12 +12,14 @@ from ...durations import format_countdown
 from ...errors import UnknownWord, UserError
 from ...settings import LEVELS
 from ...state.club import CANNOT_GAIN
+from ...state.programs import Place
 from ...state.room import RoomState, rated_word
 from ...state.server import ServerState
 from ...styled_text import Line, line, read_aloud
 from ..base import Command, find_command
 from ..game.base import GameScreen
 from ..game.results import room_results, with_log
+from ..people import programs_line
 from ..review.overview import review_command
 from .people import RoomPeopleCommands
 from .table import TableCommands
@@ -120,7 +122,8 @@ class RoomScreen(GameScreen):
         elif room.scene:
             top = self._draw_board(room.scene, width, height)
         else:
-            top = waiting(room, self._server, self._tip, width, height, with_code=self._unicode)
+            tip = self._programs_line(width) or self._tip
+            top = waiting(room, self._server, tip, width, height, with_code=self._unicode)
         if (room.ended or not room.scene) and len(top) > height - _LOG_ROWS:
             top = [row for row in top if row]
         return with_log(top, room.log, width, height)
@@ -250,17 +253,34 @@ class RoomScreen(GameScreen):
         ]
 
     def completions(self) -> list[str]:
-        levels = [f"{verb} {level}" for verb in ("bots", "bot") for level in LEVELS]
-        return levels if self._table.may_add_bots else super().completions()
+        if not self._table.may_add_bots:
+            return super().completions()
+        names = dict.fromkeys([*LEVELS, *(row.name for row in self._server.programs.rows)])
+        return [f"{verb} {name}" for verb in ("bots", "bot") for name in names]
+
+    @property
+    def programs_for(self) -> Place | None:
+        return self._table.programs_for
+
+    def _programs_line(self, width: int) -> str:
+        place = self.programs_for
+        return programs_line(self._server.programs.at(place), "bot NAME", width) if place else ""
+
+    def _poll_programs(self) -> None:
+        if place := self.programs_for:
+            self._server.programs.poll(place, self._now(), (self.room.open_seats, self.room.rated))
 
     def known_words(self) -> list[str]:
         return [*super().known_words(), *_WHEN, *(command.word for _, command in self._offers())]
 
     def set_shown(self, shown: bool) -> None:
-        if not shown and self.room.over:  # as for a review, after which the player decides
+        if shown:
+            self._poll_programs()
+        elif self.room.over:  # as for a review, after which the player decides
             self._moves_on = False
 
     def tick(self) -> bool:
+        self._poll_programs()
         table = self.room.next_table
         if table and table.turn and table.deadline is not None:  # a clock does not wait
             self.room.next_table = None

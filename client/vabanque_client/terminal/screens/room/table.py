@@ -5,13 +5,14 @@ from collections.abc import Callable
 from attrs import define
 
 from vabanque_protocol import cli_args
-from vabanque_protocol.text import isolate, listing
+from vabanque_protocol.text import fold, isolate, listing
 from vabanque_protocol.wire.messages import SeatInfo
-from vabanque_protocol.wire.requests import Pause, PauseTournament, SetRated, StandIn
+from vabanque_protocol.wire.requests import Invite, Pause, PauseTournament, SetRated, StandIn
 
-from ...errors import UserError
+from ...errors import UserError, unknown_name
 from ...settings import LEVELS
 from ...state.club import NO_CLUB, NO_UNRATED
+from ...state.programs import Place
 from ...state.room import RoomState, is_asleep, rated_word
 from ...state.server import ServerState
 from ..base import Command
@@ -30,6 +31,10 @@ class TableCommands:
         room = self._room
         any_player_may = not (room.starter or room.awaits_starter)
         return self._is_waiting and bool(room.joined.creator or (room.seated and any_player_may))
+
+    @property
+    def programs_for(self) -> Place | None:
+        return Place(self._room.joined.game, self._room.code) if self.may_add_bots else None
 
     @property
     def sleeper(self) -> SeatInfo | None:
@@ -64,7 +69,7 @@ class TableCommands:
         # One key must not give away a seat that is held for someone.
         fill_key = None if any(seat.held_for for seat in room.seats) else "c-f"
         fill = Command("bots [LEVEL]", "fills the seats with bots", self._fill, fill_key)
-        add = Command("bot [LEVEL]", f"adds one bot: {listing(LEVELS)}", self._add_bot)
+        add = Command("bot [LEVEL]", f"adds one bot: {listing(self._kinds())}", self._add_bot)
         stops = "stops all tables" if room.joined.tournament else "stops the clock and the bots"
         pause = Command("pause", stops, lambda _: self._pause(True))
         resume = Command("resume", "ends the pause", lambda _: self._pause(False), in_toolbar=True)
@@ -124,8 +129,25 @@ class TableCommands:
             PauseTournament(tournament, on) if tournament else Pause(self._room.code, on)
         )
 
-    def _fill(self, level: str) -> None:
-        self._server.add_bots(self._room, LEVELS[self._level(level)], self._room.open_seats)
+    def _kinds(self) -> list[str]:
+        return [*LEVELS, *["a program's name"] * bool(self._server.programs.rows)]
 
-    def _add_bot(self, level: str) -> None:
-        self._server.add_bots(self._room, LEVELS[self._level(level)], 1)
+    def _program(self, typed: str) -> str | None:
+        """Return the program that is named in place of a level, or raise `UserError`."""
+        programs = self._server.programs
+        if not typed or fold(typed) in LEVELS or not programs.rows:
+            return None
+        if row := programs.find(typed):
+            return row.name
+        names = [*LEVELS, *(row.name for row in programs.rows)]
+        raise unknown_name(typed, names, f"Bots are {listing(self._kinds())}; programs lists them.")
+
+    def _fill(self, typed: str) -> None:
+        program = self._program(typed)
+        self._server.fill(self._room, LEVELS[self._level("" if program else typed)], program)
+
+    def _add_bot(self, typed: str) -> None:
+        if program := self._program(typed):
+            self._server.send(Invite(program, self._room.code))
+        else:
+            self._server.add_bots(self._room, LEVELS[self._level(typed)], 1)

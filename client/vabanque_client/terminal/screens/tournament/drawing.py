@@ -40,7 +40,12 @@ def ways_in(code: str, server: ServerState) -> list[str]:
 
 
 def gathering(
-    tournament: TournamentState, server: ServerState, width: int, height: int, with_code: bool
+    tournament: TournamentState,
+    server: ServerState,
+    offer: str,
+    width: int,
+    height: int,
+    with_code: bool,
 ) -> list[Line]:
     """Draw a tournament before its first round. The QR code stands at the right if it fits."""
     code, page = tournament.code, server.page
@@ -48,7 +53,8 @@ def gathering(
 
     def text(columns: int, rows: int) -> list[Line]:
         top = [*indented([about(tournament.info)], columns), [], *indented(ways, columns), []]
-        return top + _who_has_come(tournament, columns, rows - len(top))
+        foot = indented([offer] * bool(offer), columns)
+        return top + _who_has_come(tournament, columns, rows - len(top) - len(foot)) + foot
 
     if page and with_code and reaches_phones(page):
         rows = beside_code(page.url(code), lambda left: text(left + 2, height - len(invite)), width)

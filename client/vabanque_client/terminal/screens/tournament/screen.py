@@ -11,11 +11,13 @@ from ...boards import BOARDS, title_of
 from ...durations import format_countdown
 from ...errors import UserError
 from ...state.people import name_key
+from ...state.programs import Place
 from ...state.room import RoomState
 from ...state.server import ServerState
 from ...state.tournaments.tournament import TournamentState
 from ...styled_text import Line, indented, line, paragraphs, read_aloud
 from ..base import Command, Screen, find_command
+from ..people import programs_line
 from . import drawing
 from .organiser import Confirm, OrganiserCommands, typed_table
 
@@ -74,19 +76,25 @@ class TournamentScreen(Screen):
         return "" if self.tournament.own_row else "watching"
 
     def draw(self, width: int, height: int) -> list[Line]:
-        tournament = self.tournament
+        tournament, offer = self.tournament, self._programs_line(width)
         if self._is_gathering:
-            return drawing.gathering(tournament, self._server, width, height, self._unicode)
+            return drawing.gathering(tournament, self._server, offer, width, height, self._unicode)
         top = [[], *(line("  ") + row for row in paragraphs([self._status()], width - 4, "turn"))]
         if not tournament.info.round:
             return top
-        foot = [[], *indented(self._for_latecomers(), width)] * tournament.has_round_to_come
+        foot = [
+            [],
+            *indented(self._for_latecomers() + [offer] * bool(offer), width),
+        ] * tournament.has_round_to_come
         space = height - len(top) - len(foot) - 1
         return [*top, [], *drawing.overview(tournament, width, space), *foot]
 
     def describe(self) -> list[str]:
         if self._is_gathering:
-            return read_aloud(drawing.gathering(self.tournament, self._server, 400, 400, False))
+            offer = self._programs_line(400)
+            return read_aloud(
+                drawing.gathering(self.tournament, self._server, offer, 400, 400, False)
+            )
         return [self._status(), *read_aloud(drawing.in_words(self.tournament))]
 
     def content_key(self) -> object:
@@ -108,12 +116,24 @@ class TournamentScreen(Screen):
         info = self.tournament.info
         words = ("remove", "give") if self.tournament.is_organiser else ()
         named = [f"{word} {row.name}" for word in words for row in info.standings]
+        named += [f"invite {row.name}" for row in self._server.programs.rows]
         return named + [f"watch {number + 1}" for number in range(len(info.tables))]
 
     def help(self) -> list[tuple[str, str]]:
         return [("This tournament", drawing.about(self.tournament.info)), *_HELP]
 
+    @property
+    def programs_for(self) -> Place | None:
+        tournament = self.tournament
+        is_open = tournament.is_organiser and tournament.has_round_to_come
+        return Place(tournament.info.game, tournament=tournament.code) if is_open else None
+
+    def set_shown(self, shown: bool) -> None:
+        if shown:
+            self._poll_programs()
+
     def tick(self) -> bool:
+        self._poll_programs()
         if self.tournament.next_round_at is None:
             return False
         shown, self._status_shown = self._status_shown, self._status()
@@ -132,6 +152,14 @@ class TournamentScreen(Screen):
     @property
     def _own_table(self) -> RoomState | None:
         return self._server.own_table(self.tournament.code)
+
+    def _programs_line(self, width: int) -> str:
+        place = self.programs_for
+        return programs_line(self._server.programs.at(place), "invite NAME", width) if place else ""
+
+    def _poll_programs(self) -> None:
+        if place := self.programs_for:
+            self._server.programs.poll(place, self._now(), len(self.tournament.playing_next))
 
     def _status(self) -> str:
         tournament, info = self.tournament, self.tournament.info
@@ -245,7 +273,9 @@ class TournamentScreen(Screen):
         if name_key(name) == name_key(self._server.name):
             raise UserError("You are here already. Type who for the others.")
         request = Invite(name, tournament=self.tournament.code)
-        self._server.send_and_say(request, f"{isolate(name)} is invited.")
+        program = self._server.programs.find(name)
+        done = f"{isolate(program.name)} is in." if program else f"{isolate(name)} is invited."
+        self._server.send_and_say(request, done)
 
     def _standings(self, _: str) -> None:
         self._actions.show_page(
