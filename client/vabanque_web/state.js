@@ -33,8 +33,8 @@ export class Room {
   rematchNews;
   /** @type {TableInfo | undefined} Its entrants and their points, in a tournament. */
   table;
-  /** Whether the board on show has yet to catch up with the server. */
-  isPlayingBack = false;
+  /** When the board had shown its last payout, and the results came. */
+  resultsShownAt = Infinity;
   #eventCount = 0;
   #isCatchingUp = true;
   #msLeft = 0;

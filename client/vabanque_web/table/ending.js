@@ -32,6 +32,7 @@ export class Ending {
     this.room = room;
     this.game = game;
     this.story = story;
+    room.resultsShownAt = Date.now();
     this.#stay = goOnSoon(app, room);
     announce(this.#headline());
     if (!topDialog()) this.#open();

@@ -138,7 +138,6 @@ export class Table {
     if (room.joined.tournament && room.ending && hasBotsOnly && this.#playback.isBehind)
       this.#playback.skip();
     const { scene, isBehind, isFlowing } = this.#playback;
-    room.isPlayingBack = isBehind;
     if (!scene) return;
     const mayMove = app.socket.status === "on" && !room.info?.paused_by;
     const turn = mayMove && room.turn !== this.#answered ? room.turn : undefined;

@@ -56,8 +56,7 @@ export class Usher {
       this.#tablesShown.add(code);
       if (ending || code === app.code) continue;
       chime();
-      if (app.room?.ending && app.room.isPlayingBack) this.#goAfterPayout(code);
-      else app.go(code);
+      this.#goAfterResults(code);
     }
   }
 
@@ -65,18 +64,20 @@ export class Usher {
    * Go to a table once the last game has been shown to its end, or a clock runs for the player.
    * @param {string} code
    */
-  #goAfterPayout(code) {
+  #goAfterResults(code) {
     const { app } = this;
     const [last, latest] = [app.room, Date.now() + LONGEST_WAIT_MS];
-    let due = Date.now() + RESULTS_MS;
+    const mayWait = () => {
+      const next = app.state.rooms.get(code);
+      if (!last?.ending || last !== app.room || (next?.turn && next.joined.turn_ms)) return false;
+      return Date.now() < Math.min(last.resultsShownAt + RESULTS_MS, latest);
+    };
+    if (!mayWait()) return app.go(code);
     toast("The next round has begun. Your table follows the results.", ["Go", () => app.go(code)]);
     const timer = setInterval(() => {
-      const next = app.state.rooms.get(code);
-      if (last?.isPlayingBack) due = Math.min(Date.now() + RESULTS_MS, latest);
-      const isClocked = next?.turn && next.joined.turn_ms;
-      if (app.room === last && !isClocked && Date.now() < due) return;
+      if (mayWait()) return;
       clearInterval(timer);
-      if (next && app.room !== next) app.go(code);
+      if (app.state.rooms.has(code) && app.code !== code) app.go(code);
     }, CHECK_MS);
   }
 
