@@ -61,6 +61,13 @@ def start(name, *args, stderr=sys.__stderr__, **more):
     return subprocess.Popen([command(name), *map(str, args)], **more)
 
 
+def with_limit(folder, name, value):
+    """An environment in which a command has another value for one of the protocol's limits."""
+    code = f"from vabanque_protocol import limits\nlimits.{name} = {value}"
+    (folder / "sitecustomize.py").write_text(code)
+    return {**os.environ, "PYTHONPATH": str(folder)}
+
+
 def kill(process):
     """Waits for its end. On Windows a command is a launcher, whose Python ends a moment later."""
     family = []

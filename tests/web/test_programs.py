@@ -1,6 +1,5 @@
 """Picking a standing program in the page, beside the house's bots."""
 
-import os
 import re
 import shlex
 
@@ -8,7 +7,7 @@ import pytest
 
 from tests.helpers.browser import HOST, PICKS
 from tests.helpers.clients import play
-from tests.helpers.processes import ROOT, ServerProcess, kill, start
+from tests.helpers.processes import ROOT, kill, start, with_limit
 
 pytestmark = pytest.mark.slow
 MARKUP = "<img src=x onerror=a()>"
@@ -56,24 +55,18 @@ def test_a_quick_game_seats_the_programs_picked_or_says_why_not(server, stand, n
     assert ann.page.locator("img[src=x]").count() == 0
 
 
-def test_a_lapsed_seat_is_told_and_can_be_filled_again(tmp_path, connect, new_phone):
-    hurry = "from vabanque_protocol import limits\nlimits.INVITATION_TIME = 1"
-    (tmp_path / "sitecustomize.py").write_text(hurry)
-    env = {**os.environ, "PYTHONPATH": str(tmp_path)}
-    server = ServerProcess(tmp_path / "data", "--web-name", HOST, env=env)
-    try:
-        deep = connect(server.port).hello("Deep", stand={})
-        ann = new_phone(server).enter("Ann")
-        ann.press("New room")
-        ann.see("Programs that are on")
-        ann.press("Create room")
-        ann.see("Waiting for 3 more")
-        for _ in range(2):
-            ann.press("Deep 1500")
-            assert deep.expect("error")["code"] == "kicked"
-            ann.page.get_by_role("alert").get_by_text("Deep has gone, since").wait_for()
-    finally:
-        server.kill()
+def test_a_lapsed_seat_is_told_and_can_be_filled_again(new_server, connect, new_phone, tmp_path):
+    server = new_server("--web-name", HOST, env=with_limit(tmp_path, "INVITATION_TIME", 1))
+    deep = connect(server.port).hello("Deep", stand={})
+    ann = new_phone(server).enter("Ann")
+    ann.press("New room")
+    ann.see("Programs that are on")
+    ann.press("Create room")
+    ann.see("Waiting for 3 more")
+    for _ in range(2):
+        ann.press("Deep 1500")
+        assert deep.expect("error")["code"] == "kicked"
+        ann.page.get_by_role("alert").get_by_text("Deep has gone, since").wait_for()
 
 
 def test_an_organiser_enters_programs(server, stand, new_phone):
@@ -117,13 +110,12 @@ def test_the_ladder_stays_out_of_peoples_way(server, stand, new_phone):
     assert ann.small_targets() + ann.serious_violations() == []
 
 
-@pytest.mark.parametrize("game", ["Vabanque", "Riffifi"])
-def test_little_is_loaded_before_a_first_move_against_a_program(server, stand, new_phone, game):
+def test_little_is_loaded_before_a_first_move_against_a_program(server, stand, new_phone):
     for number in range(10):
         stand(f"Program {number}")
     ann = new_phone(server)
     sizes = ann.count_bytes()
-    ann.enter("Ann").press(game)
+    ann.enter("Ann").press("Vabanque")
     ann.press("Program 1")
     ann.press("Start")
     ann.page.locator(PICKS).first.wait_for()

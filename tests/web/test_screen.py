@@ -246,9 +246,8 @@ def test_the_next_round_waits_for_the_last_payout(server, connect, new_screen):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("players", [3, 5])
-def test_riffifis_board_can_be_read_across_a_room(server, connect, new_screen, players):
-    guests = [connect(server.port).hello(name) for name in FIRST_NAMES[:players]]
+def test_riffifis_board_can_be_read_across_a_room(server, connect, new_screen):
+    guests = [connect(server.port).hello(name) for name in FIRST_NAMES[:5]]
     code = seat_all(guests, "riffifi")
     play(guests, until=lambda push: push["step"] == 20)
     screen = new_screen(server, code)

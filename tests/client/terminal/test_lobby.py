@@ -31,6 +31,7 @@ class Terminal:
 
     def trace(self, direction, message):
         others = ("hello", "create", "register", "set_rated", "who", "list_tournaments")
+        others += ("list_programs",)
         if direction == "sent" and message["type"] not in others:
             self.asked.append((message["type"], message.get("on")))
 

@@ -82,7 +82,7 @@ async def test_a_bot_on_a_server_gets_its_events_without_the_mark():
     history = [event for _, events in steps for event in events]
     news = [joined_for(RIFFIFI, 1), push_for(match, history, 1)]
     policy = AsyncMock(side_effect=lambda turn: turn.legal[0])
-    runner = BotRunner(Mock(receive=AsyncMock(side_effect=news)), lambda: policy)
+    runner = BotRunner(Mock(receive_by=AsyncMock(side_effect=news)), lambda: policy)
     for _ in news:
         await runner.receive()
     unmarked = [event for _, events in played(RIFFIFI, 4) for event in events]

@@ -5,9 +5,8 @@ import trio
 
 from tests.helpers.clients import play
 from tests.helpers.people import terminals
-from tests.helpers.processes import command, posix_only, run, server_thread
+from tests.helpers.processes import command, posix_only, run, with_limit
 from tests.helpers.terminal import Window
-from vabanque_protocol import limits
 from vabanque_protocol.wire import requests
 
 ONLY_FIVE = "Picky declines: it plays only at tables of 5."
@@ -44,16 +43,16 @@ async def test_a_programs_name_works_wherever_a_level_does(server, stand, tmp_pa
         await ann.types("invite picky", r"Here \(1\): Picky")
 
 
-async def test_a_lapsed_seat_is_told_in_the_room_and_in_the_lobby(connect, tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "INVITATION_TIME", 0.2)
-    with server_thread(tmp_path / "data") as port:
-        connect(port).hello("Deep", stand={})
-        async with terminals(tmp_path, f"127.0.0.1:{port}") as come:
-            ann = await come("Ann")
-            await ann.types("create riffifi", "waiting")
-            await ann.types("bot Deep", r"2\. \(open\).*Deep has gone, since")
-            ann.shell.enter("bot Deep")
-            await ann.types("lobby", r"Lobby.*Room \w+: Deep has gone, since")
+@pytest.mark.slow
+async def test_a_lapsed_seat_is_told_in_the_room_and_in_the_lobby(new_server, connect, tmp_path):
+    server = new_server(env=with_limit(tmp_path, "INVITATION_TIME", 0.2))
+    connect(server.port).hello("Deep", stand={})
+    async with terminals(tmp_path, server.address) as come:
+        ann = await come("Ann")
+        await ann.types("create riffifi", "waiting")
+        await ann.types("bot Deep", r"2\. \(open\).*Deep has gone, since")
+        ann.shell.enter("bot Deep")
+        await ann.types("lobby", r"Lobby.*Room \w+: Deep has gone, since")
 
 
 async def test_a_rematch_brings_it_and_the_ladder_is_listed_apart(server, stand, tmp_path):
