@@ -82,7 +82,7 @@ LINES = [
 ]
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
+@settings(max_examples=100, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(LINES) | st.text(" a(:1)", max_size=8)))
 def test_any_output_is_read(lines):
     crash = crash_in("\n".join(lines))

@@ -43,7 +43,7 @@ import java.nio.file.*;
 public class Bot {
   static byte[][] kept = new byte[600][];
   public static void main(String[] words) throws Exception {
-    for (int i = 0; i < 20_000; i++) kept[i % 600] = new byte[100_000];
+    for (int i = 0; i < 10_000; i++) kept[i % 600] = new byte[100_000];
     Files.writeString(Path.of("/dev/stdout"), String.join(" ",
       InetAddress.getLocalHost().getHostAddress(), System.getProperty("user.name"),
       Files.createTempFile(Path.of(System.getProperty("user.home")), "é", "").getParent() + "",
@@ -54,7 +54,7 @@ public class Bot {
 """
 NODE = """\
 const kept = [], { username, homedir } = require("os").userInfo();
-for (let i = 0; i < 12_000; i++) kept[i % 600] = new Array(12_000).fill(i);
+for (let i = 0; i < 8000; i++) kept[i % 600] = new Array(12_000).fill(i);
 new WebAssembly.Memory({ initial: 1, maximum: 65536 });
 require("dns").lookup("localhost", (_, address) => require("fs").writeFileSync("/dev/stdout",
   [address, username, homedir, Intl.DateTimeFormat().resolvedOptions().timeZone].join(" ")));

@@ -43,8 +43,8 @@ def trials(runner, entrant):
 
 
 def test_a_standing_bot_is_seated_in_each_game_and_keeps_its_own_token(runner):
-    ladder = 'send(type="create", id=7, game="riffifi", players=3); saved.write_text('
-    entrant = standing("saved.write_text(", ladder)
+    ladder = 'send(type="create", id=7, game="riffifi", players=3); stream ='
+    entrant = standing("stream =", ladder)
     Path("ann/token.txt").write_text("from its real server")
     for conduct in play(runner, entrant, entrant).conduct[:2]:
         assert (conduct.fault, conduct.moves, conduct.terms) == (None, 13, Terms()), conduct.log

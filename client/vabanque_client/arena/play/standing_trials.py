@@ -35,6 +35,7 @@ from .relay import Relay, SeatAccess, tracer
 
 _POLL = 0.02
 _SETTLING = 0.2  # seconds in which a bot may yet fail on a trial's last message
+_EXIT_TIME = 3.0
 _RECONNECTS_WITHIN = 2.5  # PROTOCOL.md says to try about once a second
 
 
@@ -137,6 +138,8 @@ class _Trials:
                 try:
                     await self._run_trials()
                 except _Failed as failure:
+                    if not self._relay.connections:  # if it is exiting, that is the cause
+                        await trio.sleep(_EXIT_TIME)
                     self._program.is_hung = True
                     self._fail(Fault(FaultKind.TOO_SLOW, str(failure)))
                 self._scope.cancel()
