@@ -27,6 +27,7 @@ _RUN_BY = {
     **{suffix: ["node"] for suffix in (".js", ".mjs", ".cjs")},
 }
 _WINDOWS_PROGRAMS = (".exe", ".bat", ".cmd", ".ps1")
+_CLASSPATH_FLAGS = (" -cp", " -classpath", " --class-path")
 _INLINE_CODE = ("-c", "-e", "-m", "--eval")
 _PYTHON_FLAGS_WITH_VALUE = ("-W", "-X")
 
@@ -91,9 +92,11 @@ def _for_this_system(line: str, here: Path) -> str:
             is_windows = "\\" in word or program.suffix.lower() == ".exe" or not word.islower()
             if is_windows and not find(here / word):
                 return program.name.lower().removesuffix(".exe")
-        paths = [_spelled_as_saved(path, here) for path in word.split(";")]  # as in a classpath
-        is_path = any(paths) and (len(paths) > 1 or re.search(r"[.\\/]", word))
-        respelled = os.pathsep.join(filter(None, paths)) if is_path else word
+        if line[: match.start()].rstrip().endswith(_CLASSPATH_FLAGS):
+            paths = (_spelled_as_saved(path, here) or path for path in word.split(";"))
+            respelled = os.pathsep.join(paths)
+        else:
+            respelled = (re.search(r"[.\\/]", word) and _spelled_as_saved(word, here)) or word
         return match[0] if respelled == word else f'"{respelled}"'
 
     return re.sub(r'"[^"]*"|[^\s"]+', changed, line)
@@ -102,11 +105,12 @@ def _for_this_system(line: str, here: Path) -> str:
 def _spelled_as_saved(path: str, here: Path) -> str | None:
     """Return the relative path of what Windows would find, with either slash and in any case."""
     parts: list[str] = []
-    for part in re.split(r"[\\/]", path.rstrip("\\/")):
+    for part in re.split(r"[\\/]", path):
         try:
-            names = [".", "*", *sorted(os.listdir(here.joinpath(*parts)))]  # noqa: PTH208
+            names = sorted(each.name for each in here.joinpath(*parts).iterdir())
         except OSError:
             return None
+        names += [".", "..", "*", *([""] if parts else [])]
         same = [part] if part in names else [name for name in names if name.lower() == part.lower()]
         if not same:
             return None

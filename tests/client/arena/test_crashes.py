@@ -21,7 +21,7 @@ def java(body, *expected):
 @pytest.mark.parametrize(
     ("file", "source", "cause", "line", "first"),
     [
-        ("bot.py", "print('hi')\n{}['red']", "KeyError: 'red'", 2, "Traceback"),
+        ("bot.py", "print('hi')\nat = {}['red']", "KeyError: 'red'", 2, "Traceback"),
         ("bot.py", "import json\njson.loads('')", "json.decoder.JSONDecodeError", 2, "Traceback"),
         ("bot.py", "try: 1 / 0\nexcept: raise OSError('a\\nb')", "OSError: a", 2, "Traceback"),
         ("bot.py", "def a(): b()\ndef b(): a()\na()", "RecursionError", (1, 2), "Traceback"),

@@ -219,6 +219,7 @@ def test_a_classpath_from_windows_is_respelled_and_its_programs_are_refused():
     files = {"out/Bot.class": "", "lib/a b.jar": "", "bot.exe": "", "run.bat": ""}
     entrant = submission(r'java.exe -cp ".;Out;lib\A B.JAR;lib\*" bot', files)
     assert entrant.command[1:4] == ("-cp", ".:out:lib/a b.jar:lib/*", "bot")
+    assert submission('sh -c "cd out;run.bat" out/', {}).command[2:4] == ("cd out;run.bat", "out/")
     for program in ("bot.exe", r".\run.bat"):
         with pytest.raises(BadEntrant, match="runs only on Windows"):
             submission(program, {})

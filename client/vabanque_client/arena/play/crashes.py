@@ -6,10 +6,14 @@ from typing import NamedTuple
 
 STOPPED = "It was stopped here"  # how the stack of a hung entrant begins
 
+_KIND_CHARACTERS = 300
 _MARK = re.compile(r"^\[(?:start|end|step \d+)(?:, stderr)?\] ?")
 _OUR_LINES = ("Fault: ", "[output is left out")
 _PYTHON_FRAME = re.compile(r'[ |]+File "(?P<file>.*)", line (?P<line>\d+)')
-_AT_FRAME = re.compile(r" +at (?:[^(]*\()?(?P<file>.*?)(?::(?P<line>\d+)(?::\d+)?)?\)?(?: \{)?$")
+_AT_FRAME = re.compile(
+    r" +at (?:[^(]*\()?(?P<file>.*?)"
+    r"(?::(?P<line>\d+)(?::\d+)?|Native Method|Unknown Source|<anonymous>)\)?(?: \{)?$"
+)
 # Node heads an error with its place, and javac begins each message with one.
 _SOURCE = re.compile(r"(?P<file>\S.*\.(?:[cm]?[jt]s|java)):(?P<line>\d+)(?:$|: (?P<error>error.*))")
 _LIBRARY = re.compile(
@@ -38,7 +42,7 @@ class Crash(NamedTuple):
         """Return a key that one bug keeps from game to game, whatever values its message has."""
         if self.place:
             return self.cause.partition(":")[0], self.place
-        return re.sub(r"\{.*\}|\[.*\]|-?\d+", "", self.cause), ""
+        return re.sub(r"\{.*\}|\[.*\]|-?\d+", "", self.cause[:_KIND_CHARACTERS]), ""
 
 
 def crash_in(output: str) -> Crash | None:

@@ -35,7 +35,7 @@ def explanation(entrant: Entrant, output: str) -> str:
         is_started = path == entrant.file or any(Path(w).name == path.name for w in entrant.command)
         if flaw := _flaw(path, said, is_started):
             return f"{name} {flaw}"
-    for match in _MISSING.finditer(said):
+    for match in _MISSING.finditer(said) if os.name != "nt" else ():
         if real := _spelled_otherwise(match[1] or match[2], list(files)):
             return f"the file is named {real}, and here a path needs / and the exact case"
     return ""
