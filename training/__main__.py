@@ -18,19 +18,25 @@ def main() -> None:
     add("--minutes", type=float, default=45, help="of CPU time in all (default: %(default)s)")
     add("--seed", type=whole(0), default=1, help="of the first weights and the games")
     add("--start-from", metavar="WEIGHTS", type=Path, help="in place of random weights")
+    add("--skip", metavar="SHARE", type=float, default=0, help="of the schedule, from 0 to 1")
+    add("--rival", metavar="WEIGHTS", type=Path, help="a frozen network for some of the games")
     rivals = parser.add_mutually_exclusive_group().add_argument
     rivals("--against", metavar="WEIGHTS", type=Path, help="train against three frozen copies")
     rivals("--exploiter", metavar="WEIGHTS", type=Path, help="a rival that learns to beat it")
     args = parser.parse_args()
     if not 0 < args.minutes < math.inf:
         parser.error("--minutes must be a number above 0.")
+    if not 0 <= args.skip <= 1:
+        parser.error("--skip must be a number from 0 to 1.")
+    if args.against and args.rival:
+        parser.error("--against leaves no game for --rival. Give one of them.")
     try:
         from .run import Run
     except ModuleNotFoundError as error:
         sys.exit(f"{error}. Run: uv run --group train python -m training ...")
     try:
-        weights = args.start_from, args.against, args.exploiter
-        run = Run.resume(args.folder) or Run.begin(args.game, args.seed, *weights)
+        weights = args.start_from, args.against, args.rival, args.exploiter
+        run = Run.resume(args.folder) or Run.begin(args.game, args.seed, *weights, args.skip)
         if run.game != args.game:
             sys.exit(f"{args.folder} holds a run of {run.game}. Give another folder.")
         run.train(args.folder, args.minutes)

@@ -10,19 +10,21 @@ from vabanque_client.bots.strategies import network
 from vabanque_client.bots.strategies.network import Weights
 from vabanque_system.open_files import why_unwritable
 
+from .growth import Shapes, fits
+
 Curve = Sequence[Mapping[str, float]]
 
 
-def read_weights(path: Path, shapes: Mapping[str, tuple[int, int]]) -> Weights:
-    """Load weights, or raise `ValueError` unless the file has layers of exactly these shapes."""
+def read_weights(path: Path, shapes: Shapes) -> Weights:
+    """Load weights, or raise `ValueError` unless they are this network's, or can grow into it."""
     try:
         weights = network.load(path)
     except OSError as error:
         raise ValueError(f"Cannot read {path}: {error.strerror}.") from None
     except (ValueError, KeyError, TypeError, EOFError, BadZipFile, zlib.error):
         raise ValueError(f"{path} is no weights.npz of this trainer, or it is damaged.") from None
-    if {name: layer.shape for name, layer in weights.items()} != shapes:
-        raise ValueError(f"{path} holds the weights of another game.")
+    if not fits(weights, shapes):
+        raise ValueError(f"{path} holds the weights of another game, or of a larger network.")
     return weights
 
 

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from tests.helpers.games import every_setup
-from training import rollout
+from training import lineups, rollout
+from training.lineups import EXPLOITER, FROZEN, MAIN, SCRIPTED, Styles
+from training.samples import Samples, thinned
 from vabanque_client.bots.strategies import expert_of, network
 from vabanque_client.bots.strategies.course import UNASKED
 
@@ -12,29 +14,59 @@ from vabanque_client.bots.strategies.course import UNASKED
 @pytest.mark.parametrize("setup", every_setup())
 def test_a_rollout_holds_legal_moves_true_secrets_and_who_won(setup):
     course = expert_of(setup.game.name).course(np.random.default_rng(1))
-    lineups = rollout.mixed_lineups(course, setup.players, 12, 3)
+    seated = lineups.mixed(Styles(course).draw(setup.players, 16), course.rng, True, 3)
     weights = network.load(course.model.weights)
-    (samples, exploits), shares = rollout.play(course, [weights, weights], setup, lineups)
+
+    def shipped(inputs):
+        forward = network.Forward(weights, inputs)
+        return forward.policy(), forward.values()[0]
+
+    rivals = {SCRIPTED: course.scripted, FROZEN: rollout.frozen(course.model, weights, course.rng)}
+    cast = rollout.Cast([shipped, shipped], rivals)
+    (samples, exploits), shares = rollout.play(course, cast, setup, seated)
     assert samples.mask[np.arange(len(samples.action)), samples.action].all()
     assert 0 < samples.learns.mean() < 1
     assert ((samples.chance > 0) == samples.learns).all()
-    for own, learner in ((samples, rollout.MAIN), (exploits, rollout.EXPLOITER)):
-        assert own.win[own.learns].mean() == pytest.approx(
-            shares[lineups.players == learner].mean()
-        )
+    for own, learner in ((samples, MAIN), (exploits, EXPLOITER)):
+        assert own.win[own.learns].mean() == pytest.approx(shares[seated.players == learner].mean())
 
     beliefs = network.Forward(weights, course.model.inputs(samples.seen)).beliefs()
-    secrets = np.moveaxis(samples.secrets, 0, -1)
+    secrets = np.moveaxis(course.secrets(samples.seen, samples.others), 0, -1)
     assert set(np.unique(secrets)) == {UNASKED, 0, 1}
     assert beliefs[secrets == 1].mean() > beliefs[secrets == 0].mean()
 
 
 def test_each_move_is_credited_with_its_own_seats_payoff():
     def step(seat, value):
-        zeros = {field: np.zeros(1) for field in rollout.Samples._fields}
-        return rollout._Step(rollout.Samples(**zeros), ([seat], [0]), np.array([value]))
+        zeros = {field: np.zeros(1) for field in Samples._fields}
+        return rollout._Step(Samples(**zeros), ([seat], [0]), np.array([value]))
 
     steps = [step(0, 0.2), step(1, 0.5), step(0, 0.6)]
     rollout._credit(steps, np.array([[1.0], [0.0]]))
     assert [s.samples.payoff[0] for s in steps] == pytest.approx([0.6 + 0.7 * 0.4, 0, 1])
     assert [s.samples.advantage[0] for s in steps] == pytest.approx([0.68, -0.5, 0.4])
+
+
+def test_thinned_samples_favour_surprises_and_still_stand_for_all():
+    rng, count = np.random.default_rng(1), 100_000
+    samples = Samples(*np.ones((len(Samples._fields), count)))._replace(
+        learns=rng.random(count) < 0.9, chance=rng.random(count), advantage=rng.normal(size=count)
+    )
+    chunks = list(thinned(samples, 100, rng))
+    assert {len(chunk.action) for chunk in chunks} == {100}
+    kept = Samples.join(chunks)
+    assert len(kept.action) < count / 2
+    assert abs(kept.advantage).mean() > 1.2 * abs(samples.advantage).mean()
+    for field in ("learns", "chance", "advantage"):
+        whole = abs(getattr(samples, field)).sum()
+        assert abs(getattr(kept, field)) @ kept.weight == pytest.approx(whole, rel=0.02)
+
+
+def test_the_styles_that_win_are_drawn_more_often_but_others_never_die_out():
+    styles = Styles(expert_of("vabanque").course(np.random.default_rng(1)))
+    for _ in range(5):
+        drawn = styles.draw(3, 1000)
+        styles.breed(lineups.Lineups(np.full((3, 1000), SCRIPTED), drawn), drawn[5] > 0.5)
+    high = (styles.draw(3, 1000) > 0.5).mean(axis=(1, 2))
+    assert 0.7 < high[5] < 0.9
+    assert high[6] == pytest.approx(0.5, abs=0.07)

@@ -1,7 +1,7 @@
 """This module defines the interface through which the trainer learns a game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import ClassVar
 
 import numpy as np
@@ -11,10 +11,35 @@ from vabanque_protocol.games import Setup
 from ...engine.layout import Array
 from ...engine.state import Seen
 from .model import Model
+from .network import Widths
 
 # A rival maps what the seats see, their legal actions and their styles to their actions.
 Rival = Callable[[Seen, Array, Array], Array]
 UNASKED = -1  # among `secrets`: one that the seat knows, or that does not exist
+# For each sign that a scripted rival may heed: a plain rival's weight, and the range of others'.
+Rules = Mapping[str, tuple[float, float, float]]
+_IGNORED = 0.25  # how often a rival ignores a sign whose weight may be 0
+
+
+class Style:
+    """A style holds the weights that scripted rivals give to each sign, for each kind of choice.
+
+    `traits` is [signs of all choices, games]. Each trait picks one weight from its range.
+    """
+
+    def __init__(self, rules: Mapping[str, Rules], traits: Array, is_plain: Array) -> None:
+        ranges = [weights for signs in rules.values() for weights in signs.values()]
+        plain, low, high = np.array(ranges, np.float32).T[:, :, None]
+        # A trait's later digits serve as a second random number.
+        is_heeded = (low * high > 0) | (np.modf(100 * traits)[0] > _IGNORED)
+        weights = iter(np.where(is_plain, plain, (low + (high - low) * traits) * is_heeded))
+        self._weights = {
+            choice: {sign: next(weights) for sign in signs} for choice, signs in rules.items()
+        }
+
+    def worth(self, choice: str, signs: Mapping[str, Array]) -> Array:
+        """Return the weighted sum of the signs, whose last axis is the games."""
+        return np.asarray(sum(w * signs[sign] for sign, w in self._weights[choice].items()))
 
 
 class Course(ABC):
@@ -22,6 +47,7 @@ class Course(ABC):
 
     model: ClassVar[Model]
     outputs: ClassVar[int]  # of the policy, for each item
+    widths: ClassVar[Widths]  # of the network that it trains
     traits: ClassVar[int]  # a scripted rival's style is this many numbers from 0 to 1
 
     def __init__(self, rng: np.random.Generator) -> None:
@@ -41,6 +67,10 @@ class Course(ABC):
 
         `others` holds the rivals' `secret` records, as [games, rivals].
         """
+
+    def doubt(self, seen: Seen) -> Array:
+        """Return the weight of each move's entropy bonus. It is 1 for an ordinary move."""
+        return np.ones(len(seen.common), np.float32)
 
     def penalties(self, seen: Seen, actions: Array, company: Array) -> Array:
         """Return the penalty that is subtracted from the payoff of each move.

@@ -9,7 +9,7 @@ import numpy as np
 from ...engine.base import Engine
 from ...engine.layout import Array
 from ...engine.state import Seen
-from .network import Inputs
+from .network import Forward, Inputs, Weights
 
 
 class Model(ABC):
@@ -58,6 +58,15 @@ class Model(ABC):
     def payoff_is_due(self, engine: Engine, round_end: int) -> bool:
         """Return whether the last move earned a payoff. `round_end` is from before that move."""
         return engine.is_over or (self.rounds_stand_apart and engine.step == round_end)
+
+
+def bare_actions(
+    model: Model, weights: Weights, seen: Seen, mask: Array, rng: np.random.Generator
+) -> Array:
+    """Draw an action for each game from the bare policy, which is the expert without a search."""
+    luck, policy = rng.random((2, len(mask))), Forward(weights, model.inputs(seen)).policy()
+    logits = logits_of(policy, model.outputs(seen), model.choices(seen, mask, luck[0]))
+    return draw(softmax(logits / model.bare_temperature), luck[1])
 
 
 def logits_of(rows: Array, outputs: Array, mask: Array) -> Array:

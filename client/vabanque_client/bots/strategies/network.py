@@ -12,12 +12,21 @@ import numpy as np
 
 from ...engine.layout import Array
 
-VERSION = 1  # of a weights file
-_BLOCKS = 2
-_PAIR, _ITEM, _CONTEXT = 16, 64, 96  # widths
+VERSION = 2  # of a weights file. Version 1 is the same, with two blocks that do not read rivals
+HEADS = ("policy", "imitation", "values", "beliefs")  # the last layers
 
 Tensor = Any  # of numpy or of torch
 Weights = Mapping[str, Tensor]
+
+
+class Widths(NamedTuple):
+    """These numbers give a network's size. A forward pass takes them from the weights."""
+
+    pair: int  # the features of a rival, and of a rival at an item
+    item: int
+    context: int  # the features of the game as a whole
+    blocks: int
+    reads_rivals: bool  # whether it weighs each rival's items against each other
 
 
 class Inputs(NamedTuple):
@@ -32,29 +41,32 @@ class Inputs(NamedTuple):
 class Forward:
     """This is one forward pass of the network. Each head is computed on demand.
 
-    The trainer replaces `_layer` and `_relu` with torch's.
+    The trainer replaces `_head`, `_layer` and `_relu` with torch's.
     """
 
     def __init__(self, weights: Weights, x: Inputs) -> None:
         self._weights = weights
-        layer, relu = self._layer, self._relu
+        layer, relu, mean = self._layer, self._relu, self._mean
         rivals = relu(layer("rivals", x.rivals))
         pairs = layer("pairs", x.pairs)
         pairs += layer("rivals_pairs", rivals)[:, :, None]
         pairs = relu(pairs)
-        context = relu(layer("game", x.game) + layer("rivals_game", rivals.mean(1)))
+        context = relu(layer("game", x.game) + layer("rivals_game", mean(rivals, 1)))
         items = layer("items", x.items)
         items += layer("pairs_items", pairs.sum(1))
         items += layer("game_items", context)[:, None]
         items = relu(items)
-        for n in range(_BLOCKS):
-            pooled = relu(layer(f"pool{n}", items.mean(1)) + layer(f"context{n}", context))
+        for n in range(sum(name.startswith("outer") for name in weights)):
+            pooled = relu(layer(f"pool{n}", mean(items, 1)) + layer(f"context{n}", context))
             context = context + pooled
             inner = layer(f"inner{n}", items)
             inner += layer(f"spread{n}", pooled)[:, None]
             outer = layer(f"outer{n}", relu(inner))
             outer += items
             items = outer
+            if n == 0 and "reading" in weights:
+                self._reading = self._read_rivals(pairs, items)
+                items = layer("reading_items", self._reading.sum(1)) + items
         self._pairs, self._items, self._context = pairs, items, context
 
     def policy(self) -> Tensor:
@@ -67,20 +79,39 @@ class Forward:
 
     def values(self) -> Tensor:
         """Return the expected payoff and the logit of winning, as [2, games]."""
-        pooled = self._layer("pool", self._items.mean(1)) + self._layer("context", self._context)
-        return self._layer("values", self._relu(pooled))
+        pooled = self._layer("pool", self._mean(self._items, 1))
+        pooled += self._layer("context", self._context)
+        return self._head("values", self._relu(pooled))
 
     def beliefs(self) -> Tensor:
         """Return the logit that each secret is true, as [secrets, rivals, items, games]."""
         pairs = self._layer("pairs_beliefs", self._pairs)
         pairs += self._layer("items_beliefs", self._items)[:, None]
-        return self._layer("beliefs", self._relu(pairs))
+        if "reading" in self._weights:
+            pairs += self._layer("reading_beliefs", self._reading)
+        return self._head("beliefs", self._relu(pairs))
+
+    def _read_rivals(self, pairs: Tensor, items: Tensor) -> Tensor:
+        """Set each of a rival's items against its others: it can go to only one, for instance."""
+        views = self._layer("pairs_views", pairs)
+        views += self._layer("items_views", items)[:, None]
+        views = self._relu(views)
+        reading = self._layer("reading", views)
+        reading += self._layer("views_reading", self._mean(views, 2))[:, :, None]
+        return self._relu(reading)
 
     def _by_item(self, name: str) -> Tensor:
-        return self._layer(name, self._items).reshape(-1, self._items.shape[-1])
+        rows = self._head(name, self._items)
+        return rows.reshape(-1, rows.shape[-1])
+
+    def _head(self, name: str, x: Tensor) -> Tensor:
+        return self._layer(name, x)
 
     def _layer(self, name: str, x: Tensor) -> Tensor:
         return (self._weights[name] @ x.reshape(len(x), -1)).reshape(-1, *x.shape[1:])
+
+    def _mean(self, x: Tensor, axis: int) -> Tensor:
+        return x.sum(axis) * (1 / x.shape[axis])  # torch's own mean takes three times as long
 
     def _relu(self, x: Tensor) -> Tensor:
         rows = x.reshape(len(x), -1)
@@ -88,30 +119,35 @@ class Forward:
         return x
 
 
-def shapes(x: Inputs, outputs: int, secrets: int) -> dict[str, tuple[int, int]]:
+def shapes(x: Inputs, outputs: int, secrets: int, widths: Widths) -> dict[str, tuple[int, int]]:
     """Return the shape of each layer's weights. A constant input takes the place of biases."""
+    pair, item, context, blocks, reads_rivals = widths
     layers = {
-        "rivals": (_PAIR, len(x.rivals)),
-        "pairs": (_PAIR, len(x.pairs)),
-        "rivals_pairs": (_PAIR, _PAIR),
-        "game": (_CONTEXT, len(x.game)),
-        "rivals_game": (_CONTEXT, _PAIR),
-        "items": (_ITEM, len(x.items)),
-        "pairs_items": (_ITEM, _PAIR),
-        "game_items": (_ITEM, _CONTEXT),
-        "policy": (outputs, _ITEM),
-        "imitation": (outputs, _ITEM),
-        "pool": (_CONTEXT, _ITEM),
-        "context": (_CONTEXT, _CONTEXT),
-        "values": (2, _CONTEXT),
-        "pairs_beliefs": (_PAIR, _PAIR),
-        "items_beliefs": (_PAIR, _ITEM),
-        "beliefs": (secrets, _PAIR),
+        "rivals": (pair, len(x.rivals)),
+        "pairs": (pair, len(x.pairs)),
+        "rivals_pairs": (pair, pair),
+        "game": (context, len(x.game)),
+        "rivals_game": (context, pair),
+        "items": (item, len(x.items)),
+        "pairs_items": (item, pair),
+        "game_items": (item, context),
+        "policy": (outputs, item),
+        "imitation": (outputs, item),
+        "pool": (context, item),
+        "context": (context, context),
+        "values": (2, context),
+        "pairs_beliefs": (pair, pair),
+        "items_beliefs": (pair, item),
+        "beliefs": (secrets, pair),
     }
-    for n in range(_BLOCKS):
-        layers[f"pool{n}"], layers[f"context{n}"] = (_CONTEXT, _ITEM), (_CONTEXT, _CONTEXT)
-        layers[f"spread{n}"] = (_ITEM, _CONTEXT)
-        layers[f"inner{n}"] = layers[f"outer{n}"] = (_ITEM, _ITEM)
+    for n in range(blocks):
+        layers[f"pool{n}"], layers[f"context{n}"] = (context, item), (context, context)
+        layers[f"spread{n}"] = (item, context)
+        layers[f"inner{n}"] = layers[f"outer{n}"] = (item, item)
+    if reads_rivals:
+        square = ("pairs_views", "reading", "views_reading", "reading_beliefs")
+        layers |= dict.fromkeys(square, (pair, pair))
+        layers["items_views"], layers["reading_items"] = (pair, item), (item, pair)
     return layers
 
 
@@ -133,8 +169,8 @@ def games_last(field: Array) -> Array:
 def load(path: Path) -> Weights:
     # numpy would leave a damaged file open.
     with path.open("rb") as stream, np.load(stream, allow_pickle=False) as file:
-        if file["version"] != VERSION:
-            raise ValueError(f"{path} is not of version {VERSION}.")
+        if file["version"] > VERSION:
+            raise ValueError(f"{path} is of a version after {VERSION}.")
         return {name: file[name].astype(np.float32) for name in file if name != "version"}
 
 

@@ -1,0 +1,81 @@
+"""This module decides who sits at the training's games, and in which style the rivals play."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from vabanque_client.bots.strategies.course import Course
+from vabanque_client.engine.layout import Array
+
+# Who plays a seat: a network that no longer learns, a scripted rival, or one of the learners.
+FROZEN, SCRIPTED, MAIN, EXPLOITER = range(-2, 2)
+# The shares of the games with the learner alone among scripted rivals, with a mix, and with frozen
+# rivals if there are any. In the rest it has every seat.
+_ALONE, _MIXED, _SPARRING = 0.35, 0.15, 0.15
+_POOL = 2048  # styles
+_FRESH = 0.35  # the share of the styles that are drawn anew, and not from the pool
+_MUTATION = 0.05  # the share of a pooled style's traits that are
+
+
+class Lineups(NamedTuple):
+    """Lineups assign learners and rivals to the seats of many games."""
+
+    players: Array  # [seats, games]: `FROZEN`, `SCRIPTED`, or the index of a learner
+    styles: Array  # [traits, seats, games]
+    is_penalised: bool = True  # whether the main learner pays the course's penalties
+
+    def alone_among(self, rivals: int) -> Array:
+        """Return the main learner's seats in the games where all the others are `rivals`."""
+        is_so = (self.players == rivals).sum(axis=0) == len(self.players) - 1
+        seats: Array = (self.players == MAIN) & is_so
+        return seats
+
+
+class Styles:
+    """This pool of scripted rivals' styles evolves: a style that beats the learner breeds.
+
+    So the rivals become sound without being tuned by hand, and find the learner's weak spots.
+    """
+
+    def __init__(self, course: Course) -> None:
+        self._rng = course.rng
+        self._pool = self._rng.random((course.traits, _POOL), np.float32)
+
+    def draw(self, players: int, games: int) -> Array:
+        """Return a style for each seat, as [traits, seats, games]."""
+        rng, shape = self._rng, (len(self._pool), players, games)
+        is_fresh = (rng.random(shape[1:]) < _FRESH) | (rng.random(shape) < _MUTATION)
+        pooled = self._pool[:, rng.integers(_POOL, size=shape[1:])]
+        return np.where(is_fresh, rng.random(shape, np.float32), pooled)
+
+    def breed(self, lineups: Lineups, shares: Array) -> None:
+        """Put the styles that won in the place of random ones. `shares` is [seats, games]."""
+        winners = lineups.styles[:, (lineups.players == SCRIPTED) & (shares == 1)]
+        self._pool[:, self._rng.integers(_POOL, size=winners.shape[1])] = winners
+
+
+def mixed(styles: Array, rng: np.random.Generator, spars: bool, exploited: int = 0) -> Lineups:
+    """Mix tables of pure self-play, of the learner against one style, and of several styles.
+
+    With `spars`, some have frozen rivals. The first `exploited` have the exploiter in one seat, and
+    the learner in the rest.
+    """
+    _, players, games = styles.shape
+    kind, one_seat = rng.random(games), _one_seat(players, games)
+    seated = np.select([kind < _ALONE + _MIXED, spars & (kind > 1 - _SPARRING)], [SCRIPTED, FROZEN])
+    is_mixed = kind < _MIXED
+    seated = np.where(one_seat | is_mixed & (rng.random((players, games)) < 0.3), MAIN, seated)
+    seated[:, :exploited] = np.where(one_seat[:, :exploited], EXPLOITER, MAIN)
+    return Lineups(seated, np.where(is_mixed, styles, styles[:, :1]))
+
+
+def against(rivals: int, styles: Array) -> Lineups:
+    """Seat the learner alone among `rivals` in every game, and spare it the penalties."""
+    _, players, games = styles.shape
+    seated = np.where(_one_seat(players, games), MAIN, rivals)
+    return Lineups(seated, styles[:, :1].repeat(players, axis=1), False)
+
+
+def _one_seat(players: int, games: int) -> Array:
+    seated: Array = np.arange(players)[:, None] == np.arange(games) % players
+    return seated
