@@ -9,7 +9,7 @@ All cells together take several hours on two cores.
 - Experts think by the clock, so two runs differ by a few points, and a slower machine weakens them.
   Today's expert uses less than its time, since it stops once its choice is clear. Give two experts
   that play each other a core that nothing else takes.
-- The expert met neither the outsider (support/outsiders.py) nor the older expert in training. It
+- The expert met neither the outsider (support/outsiders.py) nor 62d7fc9's expert in training. It
   did meet rivals like `steady` and `greedy`.
 - Nor did it meet the keeper, the raider and the counter (support/players.py). Each must win at
   least an even share against `steady`.
@@ -25,7 +25,7 @@ import re
 import sys
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -48,6 +48,7 @@ from vabanque_protocol.games import GAMES
 
 # Tuning used seeds below 10,000.
 FIRST_SEED = 1_000_000
+RELEASED = {"old": "62d7fc9", "last": "79d6ae8"}  # earlier experts, and their commits
 
 Laid = tuple[tuple[int, bool, bool], str]  # (place in the order, in reach, richest there), card
 
@@ -58,7 +59,7 @@ class Cell(NamedTuple):
     game: str
     players: int
     bot: str  # a strategy, one of `STYLES`, or "bare": the expert without time
-    rivals: str  # a strategy, a style, "outsider", or "old": the expert of the baseline commit
+    rivals: str  # a strategy, a style, "outsider", or one of `RELEASED`
     option: str = ""  # a switch that is on
 
     def __str__(self) -> str:
@@ -71,7 +72,8 @@ MAIN = [
         *(("steady", "greedy"), ("greedy", "random")),
         *((style, "steady") for style in STYLES),
         *(("bare", rivals) for rivals in ("old", "outsider", *STYLES, "steady", "greedy")),
-        *(("expert", rivals) for rivals in ("old", *STYLES, "steady", "greedy")),
+        *(("expert", rivals) for rivals in (*RELEASED, *STYLES, "steady", "greedy")),
+        *(("last", style) for style in STYLES),
     ]
     for game in GAMES
 ]
@@ -115,23 +117,23 @@ class TimedExpert(HouseBot):
         return super().move(evolve(turn, rng=Random(turn.rng.getrandbits(64))))
 
 
-def new_bot(name: str, think_ms: int, old_python: Path) -> Bot:
+def new_bot(name: str, think_ms: int, pythons: Mapping[str, Path]) -> Bot:
     if name == "outsider":
         return Outsider()
     if name in STYLES:
         return Player(name)
-    if name == "old":
-        return OldExpert(old_python, think_ms)
+    if name in RELEASED:
+        return OldExpert(pythons[name], think_ms)
     if name == "expert":
         return TimedExpert(name, think_ms=think_ms)
     return HouseBot("expert", think_ms=0) if name == "bare" else HouseBot(name)
 
 
 def play(
-    cell: Cell, think_ms: int, old_python: Path, number: int
+    cell: Cell, think_ms: int, pythons: Mapping[str, Path], number: int
 ) -> tuple[float, list[float], list[Laid]]:
-    seat, watched = number % cell.players, Watched(new_bot(cell.bot, think_ms, old_python))
-    rival = new_bot(cell.rivals, think_ms, old_python)
+    seat, watched = number % cell.players, Watched(new_bot(cell.bot, think_ms, pythons))
+    rival = new_bot(cell.rivals, think_ms, pythons)
     bots: list[Bot] = [watched if other == seat else rival for other in range(cell.players)]
     options = {cell.option: True} if cell.option else {}
     winners = vabanque.play(cell.game, bots, options=options, seed=FIRST_SEED + number).winners
@@ -163,13 +165,15 @@ def main() -> None:
     )
     print("|---" * 10 + "|")
     with TemporaryDirectory() as folder, ProcessPoolExecutor(args.jobs) as pool:
-        old_python = Path()
-        if any("old" in (cell.bot, cell.rivals) for cell in cells):
-            old_python = install_baseline(Path(folder)).commands / "python"
+        pythons = {}
+        for name, commit in RELEASED.items():
+            if any(name in (cell.bot, cell.rivals) for cell in cells):
+                (home := Path(folder, name)).mkdir()
+                pythons[name] = install_baseline(home, commit).commands / "python"
         for cell in cells:
             games = args.games if cell in MAIN else args.more
-            games *= 1 if {"expert", "old"} & {cell.bot, cell.rivals} else 2
-            results = list(pool.map(partial(play, cell, args.think_ms, old_python), range(games)))
+            games *= 1 if {"expert", *RELEASED} & {cell.bot, cell.rivals} else 2
+            results = list(pool.map(partial(play, cell, args.think_ms, pythons), range(games)))
             wins = sum(won for won, _, _ in results)
             times = [seconds for _, moves, _ in results for seconds in moves]
             low, high = interval(wins, games)
