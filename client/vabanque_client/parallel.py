@@ -9,9 +9,10 @@ import pickle
 import signal
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from functools import cache
+from operator import length_hint
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -38,11 +39,11 @@ def usable_cores() -> int:
     return min(int(cpu_count()), MOST_JOBS)
 
 
-def map_in_processes(function: Callable[[T], R], items: Sequence[T], jobs: int) -> Iterator[R]:
+def map_in_processes(function: Callable[[T], R], items: Iterable[T], jobs: int) -> Iterator[R]:
     """Yield the function's result for each item, in order. With one job, work in this process.
 
-    Each process gets one copy of the function. Raises what it raises, `CannotSend` and
-    `WorkerDied`.
+    Each process gets one copy of the function. Items are taken only a little ahead of the results.
+    Raises what the function raises, `CannotSend` and `WorkerDied`.
     """
     if jobs == 1 or not items:
         yield from map(function, items)
@@ -55,7 +56,7 @@ def map_in_processes(function: Callable[[T], R], items: Sequence[T], jobs: int) 
     except Exception as error:
         raise CannotSend(f"{type(error).__name__}: {error}") from error
     pool = ProcessPoolExecutor(
-        min(jobs, len(items), MOST_JOBS),
+        min(jobs, length_hint(items, jobs), MOST_JOBS),
         timeout=_IDLE_SECONDS,
         initializer=_start_worker,
         initargs=(packed,),

@@ -4,6 +4,7 @@ import base64
 import gzip
 import json
 import re
+import shutil
 import sys
 import tempfile
 import threading
@@ -162,6 +163,19 @@ def test_a_game_with_no_board_and_no_expert_still_gets_its_pages(monkeypatch, ca
     (page,) = pages()
     assert "Game 1: forfeited" in page.text and "button" not in page.tags
     assert "no expert" in capsys.readouterr().err
+
+
+@pytest.mark.slow
+def test_several_processes_write_the_same_pages_as_one(monkeypatch):
+    with opened(*map(submit, NAMES)) as league:
+        add_games(league, 4)
+    alone = [page.html for page in pages()]
+    shutil.rmtree(LEAGUE / "feedback")
+    monkeypatch.setattr(f"{PAGES}.writer._FEW_PAGES", 0)
+    monkeypatch.setattr(f"{PAGES}.writer.usable_cores", lambda: 2)
+    with opened():
+        pass
+    assert [page.html for page in pages()] == alone
 
 
 @pytest.fixture

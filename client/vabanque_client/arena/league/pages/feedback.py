@@ -4,7 +4,9 @@ A page is given nothing of another entrant's but ratings, scores and moves. What
 bot printed could hold anything, so paths and names are taken out of it.
 """
 
+import gc
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from attrs import define, field
 
@@ -24,6 +26,22 @@ from .redaction import NameRemover
 MARK = '<main class="feedback">'  # tells our pages from other files
 _OPENING = 24  # characters. A note that begins with words of the load error only repeats it
 _MOST_GAMES = 12  # in one page, so that it can be mailed
+
+
+class Draft(NamedTuple):
+    """A draft is a page whose games are still to be replayed, which is most of the work."""
+
+    games: list[ShownGame]
+    title: str
+    body: str
+    css: str
+
+    def html(self) -> str:
+        gc.disable()  # it would take a third of the time, and replays hold no cycles
+        try:
+            return replay_page(*self)
+        finally:
+            gc.enable()
 
 
 @define(eq=False)
@@ -51,7 +69,7 @@ class _Games:
 
 
 class FeedbackPages:
-    """This class renders the pages of one league's students."""
+    """This class drafts the pages of one league's students."""
 
     def __init__(self, results: Results) -> None:
         self._results = results
@@ -60,7 +78,7 @@ class FeedbackPages:
         self._css = templates().get_template("feedback.css").render()
         self._plot = Plot.of(results.leaderboard) if results.leaderboard.rated else None
 
-    def page(self, grade: Grade, reviews: Mapping[SeatOf, Review]) -> str:
+    def draft(self, grade: Grade, reviews: Mapping[SeatOf, Review]) -> Draft:
         results, games = self._results, _Games(self._results, reviews)
         row = None if grade.entrant is None else results.rows[grade.entrant]
         reviewed = [
@@ -93,7 +111,7 @@ class FeedbackPages:
             average=AVERAGE,
         )
         title = f"{league}: feedback for {grade.name}"
-        return replay_page(list(games.shown.values()), title, f"{MARK}{body}</main>", self._css)
+        return Draft(list(games.shown.values()), title, f"{MARK}{body}</main>", self._css)
 
 
 def _names(grade: Grade) -> Sequence[str]:

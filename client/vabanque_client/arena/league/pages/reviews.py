@@ -21,7 +21,6 @@ from ..folder import REVIEWS
 from .context import Results, SeatOf
 
 _VERSION = 1
-_BATCH = 200  # games that are held in memory at once
 
 
 @frozen
@@ -44,7 +43,7 @@ class Reviews:
         self._cached = {path.name for path in self._folder.glob("*.json")}
         self._games = self._games_by_entrant() if count or self._cached else {}
 
-    def of(self, entrant: int) -> dict[SeatOf, Review]:
+    def of(self, entrant: int | None) -> dict[SeatOf, Review]:
         games = (game for game in self._games.get(entrant, ()) if self._name(game) in self._cached)
         found = ((game, kept) for game in games if (kept := self._read(game)))
         return dict(itertools.islice(found, self._count))
@@ -62,11 +61,7 @@ class Reviews:
             due += [game for game in games if game not in done][: self._count - len(done)]
         if not due or stop.is_set() or not self._results.files.make_folder(REVIEWS):
             return
-        batches = (due[start : start + _BATCH] for start in range(0, len(due), _BATCH))
-        made = itertools.chain.from_iterable(
-            map_in_processes(_review, [self._task(game) for game in batch], jobs)
-            for batch in batches
-        )
+        made = map_in_processes(_review, map(self._task, due), min(jobs, len(due)))
         try:
             for game, found in zip(due, with_progress(made, len(due)), strict=True):
                 text = to_json(_Cached(_VERSION, self._deals(game), found))
@@ -77,7 +72,7 @@ class Reviews:
         except WorkerDied as error:
             warn(f"{error} The same command goes on with the reviews.")
 
-    def _games_by_entrant(self) -> dict[int, list[SeatOf]]:
+    def _games_by_entrant(self) -> dict[int | None, list[SeatOf]]:
         """List each student's games: the worst losses first, and those that it forfeited last."""
         results = self._results
         played: dict[int, dict[int, int]] = defaultdict(dict)  # each one's seat, by game
@@ -87,7 +82,7 @@ class Reviews:
                 played[result.entrant][number] = seat
                 if result.forfeited:
                     forfeited.add((number, seat))
-        games = {}
+        games: dict[int | None, list[SeatOf]] = {}
         for entrant in {grade.versions[-1].id for grade in results.grades if grade.rating}:
             seats = {loss.number: loss.seat for loss in results.totals.troubles[entrant].losses}
             seats |= {n: seat for n, seat in played[entrant].items() if n not in seats}
