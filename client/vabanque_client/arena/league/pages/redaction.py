@@ -36,8 +36,8 @@ class PathRemover:
     def __init__(self, league: Path) -> None:
         # Where a path ends in a folder, only a known one can be told from the words after it.
         home = os.path.expanduser("~")  # noqa: PTH111 (Path.expanduser can raise)
-        folders = [league.absolute(), Path.cwd(), home, tempfile.gettempdir()]
-        paths = [Path(folder) for folder in (*folders, sys.prefix, sys.base_prefix)]
+        folders = [home, tempfile.gettempdir(), sys.prefix, sys.base_prefix]
+        paths = [league.absolute(), Path.cwd(), *map(Path, folders)]
         known = {str(each) for path in paths for each in (path, path.resolve()) if each.name}
         self._known = re.compile(rf"{_START}{_any_of(known)}(?![\w-])")
 

@@ -15,6 +15,7 @@ import csv
 import io
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import time
 import zipfile
@@ -23,9 +24,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from random import Random
 
-from support.rig import COMMANDS
 from vabanque_client.arena.entrants import read_entrants
 
+ARENA = str(Path(sysconfig.get_path("scripts"), "vabanque-arena"))
 MOST_SECONDS = 30
 BOT = """\
 from vabanque import Move, RiffifiTurn
@@ -75,7 +76,7 @@ def measure(system: str, students: int, folder: Path, flags: list[str]) -> float
     began = time.perf_counter()
     read_entrants([str(download)], scratch=folder / "scratch")
     read = time.perf_counter()
-    command = [str(COMMANDS / "vabanque-arena"), "--league", "L", "--game", "riffifi", *flags]
+    command = [ARENA, "--league", "L", "--game", "riffifi", *flags]
     command += ["--games", "1", "--roster", "roster.csv", "download.zip"]
     subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, check=True)
     seconds = time.perf_counter() - read

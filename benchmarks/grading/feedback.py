@@ -14,6 +14,7 @@ import os
 import statistics
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import time
 from contextlib import closing
@@ -21,8 +22,6 @@ from pathlib import Path
 from random import Random
 
 import vabanque
-from support import league_model as model
-from support.rig import COMMANDS
 from vabanque_client.arena.entrants import read_entrants
 from vabanque_client.arena.league.league import League
 from vabanque_client.arena.league.store import LeagueStore
@@ -31,10 +30,12 @@ from vabanque_client.arena.output import WriteErrors
 from vabanque_client.arena.play.conduct import Conduct, Fault, FaultKind
 from vabanque_client.arena.play.job import TURN_MS, Outcome
 from vabanque_client.arena.results import game_of
+from vabanque_client.arena.schedule import Schedule
 from vabanque_client.bots.strategies.budget import THINK_MS
 from vabanque_protocol.games import GAMES
 from vabanque_protocol.games.record import load_record
 
+ARENA = str(Path(sysconfig.get_path("scripts"), "vabanque-arena"))
 MOST_SECONDS, MOST_BYTES = 30, 1_000_000
 BOT = "class Bot:\n    def move(self, turn):\n        return turn.legal[0]\n"
 CRASH = Fault(FaultKind.EXITED, "it exited with status 1 before the game's end")
@@ -62,7 +63,9 @@ def build(folder: Path, game: str, students: int, games: int) -> Path:
         entrants = read_entrants(list(map(str, works)))
         tracker = VersionTracker(store, folder, entrants)
         league = League(folder, store, tracker, entrants, WriteErrors())
-        for lineup in map(sorted, model.lineups(students, 4, games, rng)):
+        schedule = Schedule(4, rng)
+        for _ in range(games):
+            lineup = sorted(schedule.next(range(students)))  # so the first are the strongest
             outcome = Outcome(rng.choice(records), [conduct_of(n, works[n], rng) for n in lineup])
             league.add(game_of(lineup, outcome), outcome)
     return folder
@@ -71,7 +74,7 @@ def build(folder: Path, game: str, students: int, games: int) -> Path:
 def seconds_to_write(league: Path) -> tuple[float, float]:
     """Return the seconds on the clock, and those of CPU, which Windows does not tell."""
     began, cpu = time.perf_counter(), sum(os.times()[2:4])
-    command = [str(COMMANDS / "vabanque-arena"), "--league", str(league)]
+    command = [ARENA, "--league", str(league)]
     subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
     return time.perf_counter() - began, sum(os.times()[2:4]) - cpu
 
