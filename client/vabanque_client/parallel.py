@@ -8,9 +8,11 @@ import os
 import pickle
 import signal
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
+from contextlib import suppress
 from functools import cache
 from operator import length_hint
 from typing import Any, TypeVar
@@ -20,7 +22,6 @@ R = TypeVar("R")
 
 MOST_JOBS = 60  # Windows can wait for no more processes at once
 _AHEAD = 8  # items queued for each process, so that one slow item leaves none idle
-_IDLE_SECONDS = 30  # after which a process ends, as it must if its parent was killed
 
 _packed = b""  # in a worker: its function
 
@@ -48,18 +49,20 @@ def map_in_processes(function: Callable[[T], R], items: Iterable[T], jobs: int) 
     if jobs == 1 or not items:
         yield from map(function, items)
         return
-    import cloudpickle  # only here, or every bot would start later
+    from multiprocessing import Pipe  # these only here, or every bot would start later
+
+    import cloudpickle
     from loky import ProcessPoolExecutor
 
     try:
         packed = cloudpickle.dumps(function)
     except Exception as error:
         raise CannotSend(f"{type(error).__name__}: {error}") from error
+    lifeline, own_end = Pipe(duplex=False)
     pool = ProcessPoolExecutor(
         min(jobs, length_hint(items, jobs), MOST_JOBS),
-        timeout=_IDLE_SECONDS,
         initializer=_start_worker,
-        initargs=(packed,),
+        initargs=(packed, lifeline),
         # Or numpy and PyTorch would start a thread for each core in each process.
         env={"OMP_NUM_THREADS": os.environ.get("OMP_NUM_THREADS", "1")},
     )
@@ -76,6 +79,8 @@ def map_in_processes(function: Callable[[T], R], items: Iterable[T], jobs: int) 
         raise WorkerDied("A worker process ended early. Did it run out of memory?") from error
     finally:
         pool.shutdown(kill_workers=bool(queued))
+        lifeline.close()
+        own_end.close()
 
 
 def with_progress(results: Iterable[R], games: int) -> Iterable[R]:
@@ -87,10 +92,18 @@ def with_progress(results: Iterable[R], games: int) -> Iterable[R]:
     return tqdm(results, total=games, unit="game", leave=False)
 
 
-def _start_worker(packed: bytes) -> None:
+def _start_worker(packed: bytes, lifeline: Any) -> None:
     global _packed
     _packed = packed
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which ends us
+    threading.Thread(target=_end_with_parent, args=(lifeline,), daemon=True).start()
+
+
+def _end_with_parent(lifeline: Any) -> None:
+    """Wait for the pipe to close, so that no worker outlives a parent that was killed."""
+    with suppress(EOFError, OSError):
+        lifeline.recv_bytes()
+    os._exit(1)
 
 
 @cache

@@ -1,6 +1,7 @@
 """`evaluate` in several processes, its records, and seeded games with an expert in them."""
 
 import importlib.util
+import subprocess
 import sys
 import threading
 from itertools import count
@@ -10,7 +11,7 @@ import attrs
 import pytest
 
 import vabanque
-from tests.helpers.processes import run_installed
+from tests.helpers.processes import ends, kill, run_installed, start
 from vabanque import HouseBot, Position, evaluate, load_record
 from vabanque_client.bots import offline
 from vabanque_client.bots.strategies import budget
@@ -85,6 +86,19 @@ def test_a_failure_in_another_process_is_told_with_its_cause():
     assert ", in move\n" in str(raised.value.__cause__)
     with pytest.raises(RuntimeError, match="ended early"):
         evaluate("riffifi", Dies, "random", games=3, jobs=2, **SHORT)
+
+
+@pytest.mark.slow
+def test_no_worker_outlives_a_script_that_is_killed(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        f"import os, time\n{SCRIPT}\n"
+        "def pick(turn):\n    print(f'{os.getpid()}\\n', end='', flush=True)\n    time.sleep(100)\n"
+        "vabanque.evaluate('vabanque', Mine, Mine, games=4, jobs=2)\n"
+    )
+    with start("python", tmp_path / "mine.py", stderr=subprocess.DEVNULL) as script:
+        workers = [int(script.stdout.readline()) for _ in range(2)]
+        kill(script)
+        assert all(map(ends, workers))
 
 
 def test_a_bot_that_cannot_be_copied_is_refused():
