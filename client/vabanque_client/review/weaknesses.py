@@ -1,7 +1,8 @@
 """This module sums up many reviews of one player: in which phases and rounds it gives most away.
 
 It adds up `level_loss`, and not the chance of winning that was lost. A player who is far behind
-has no chance left to lose, so by that measure its late moves would all look sound.
+has no chance left to lose, so by that measure its late moves would all look sound. But no move
+counts for more than the chance that the player lacked after it.
 """
 
 import math
@@ -53,7 +54,7 @@ class Part:
 
     @property
     def error(self) -> float:
-        """What an average choice gave away, as in `Review.error`."""
+        """What an average choice gave away, as a chance of winning a level game."""
         return max(0.0, sum(self.by_game)) / max(len(self.choices), 1)
 
     def worst(self, count: int) -> list[Choice]:
@@ -150,7 +151,9 @@ def _parts(groups: dict[str, list[Choice]], games: int) -> list[Part]:
 def _by_game(choices: list[Choice], games: int) -> list[float]:
     losses = [0.0] * games
     for choice in choices:
-        losses[choice.game] += choice.move.level_loss
+        # Far ahead, a safe move may rightly give up points. A cap both ways lets noise cancel.
+        lacking = 1 - choice.move.chance
+        losses[choice.game] += max(-lacking, min(choice.move.level_loss, lacking))
     return losses
 
 

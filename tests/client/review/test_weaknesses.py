@@ -15,14 +15,14 @@ def record_of(game, players=4):
     return vabanque.load_record(vabanque.play(game, ["random"] * players, seed=1).record)
 
 
-def reviewed(record, loss_at, skipped=()):
+def reviewed(record, loss_at, skipped=(), chance=0.2):
     """Make up a review of seat 0, in which a move gives away `loss_at(view)`."""
     moves = []
     for step, move in enumerate(record.moves):
         at = record.position(step)
         if at.to_move == 0 and len(at.legal) > 1 and step not in skipped:
             loss = loss_at(at.view)
-            figures = {"loss": max(0, loss), "level_loss": loss, "chance": 0.2, "reason": ""}
+            figures = {"loss": max(0, loss), "level_loss": loss, "chance": chance, "reason": ""}
             moves.append(vabanque.ReviewedMove(step=step, played=move, best=move, **figures))
     review = vabanque.Review(seat=0, moves=moves, start=0.25, result=0, skipped=list(skipped))
     return ReviewedGame(record, review)
@@ -55,6 +55,11 @@ def test_a_lead_that_may_be_chance_is_not_called_sure():
         "No one round stands out.",
     ]
     assert "only 1 game, so it may be chance" in sum_up(games[:1]).findings("Deep")[-1]
+
+
+def test_points_that_are_given_up_in_a_won_game_hardly_count():
+    found = sum_up([reviewed(record_of("vabanque"), lambda _: 0.5, chance=0.99)])
+    assert found.whole.error == pytest.approx(0.01)
 
 
 def test_one_of_the_worst_moves_is_from_the_costliest_phase():
