@@ -4,7 +4,8 @@ from vabanque_client.env.makers import needing
 
 with needing("openspiel"):
     from vabanque_client.env.openspiel import register
+    from vabanque_client.env.openspiel.bridges import house_bot, state_of
 
 register()
 
-__all__: list[str] = []
+__all__ = ["house_bot", "state_of"]

@@ -110,7 +110,10 @@ class OneSeatEnv(Adapter, Env[Array, Any]):
         return episode.observation(self.seat), info
 
 
-def register() -> None:
+def register(entry_point: Any) -> None:
+    """Register each game. `entry_point` is the function `vabanque.env.one_seat`."""
+    # `gymnasium.make` reads the render modes there, and derives "ansi_list" from them.
+    entry_point.metadata = OneSeatEnv.metadata
     for name in ENGINES:
         gymnasium.register(
             f"{name.title()}-v{VERSION}",

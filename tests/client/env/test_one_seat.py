@@ -31,6 +31,16 @@ def test_gymnasiums_own_check_passes(game, players):
     check_env(gymnasium.make(name, players=players, rivals="random", strict=False))
 
 
+@pytest.mark.parametrize("game", ["Vabanque", "Riffifi"])
+def test_gymnasium_collects_the_frames_of_a_list_mode(game):
+    env = gymnasium.make(f"vabanque.env.gymnasium:{game}-v1", render_mode="ansi_list")
+    _, info = env.reset(seed=1)
+    env.step(info["action_mask"].argmax())
+    first, second = env.render()
+    assert first != second == env.unwrapped.render()
+    assert gymnasium.make(env.spec).render_mode == "ansi_list"
+
+
 @pytest.mark.parametrize("setup", every_setup())
 def test_it_plays_the_game_that_play_does(setup):
     game, players, options = setup.game.name, setup.players, setup.options

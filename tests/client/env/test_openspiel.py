@@ -3,6 +3,7 @@ import pickle
 from collections import Counter
 from random import Random
 
+import attrs
 import numpy as np
 import pytest
 
@@ -11,7 +12,8 @@ from vabanque import Position
 from vabanque.env import action_of, observe
 
 pyspiel = pytest.importorskip("pyspiel", reason="needs the extra `openspiel`")
-pytest.importorskip("vabanque.env.openspiel")
+bridges = pytest.importorskip("vabanque.env.openspiel")
+house_bot, state_of = bridges.house_bot, bridges.state_of
 
 
 def load(game, players, **options):
@@ -166,8 +168,79 @@ def test_an_observer_shows_the_secrets_that_its_type_asks_for():
         assert recalling.string_from(state, 0).count("is dealt") == hands
         assert present.string_from(state, 0).count("?") == 4 - hands
         assert (present.tensor is None) == (hands != 1)
-    with pytest.raises(ValueError, match="public_info"):
-        game.make_py_observer(pyspiel.IIGObservationType(False, False, kinds.NONE))
+
+
+@pytest.mark.parametrize(("game", "actions"), [("vabanque", 55), ("riffifi", 125)])
+@pytest.mark.parametrize("recall", [False, True])
+def test_an_observer_of_secrets_alone_shows_only_those_asked_for(game, actions, recall):
+    spiel, kinds = load(game, 4), pyspiel.PrivateInfoType
+    state = advanced(spiel.new_initial_state(), actions, Random(8))
+    other = state.resample_from_infostate(0, Random(1).random)
+
+    def text(private, of=state, seat=0):
+        observer = spiel.make_py_observer(pyspiel.IIGObservationType(False, recall, private))
+        return observer.string_from(of, seat)
+
+    assert text(kinds.NONE) == ""
+    assert text(kinds.SINGLE_PLAYER) == text(kinds.SINGLE_PLAYER, other)
+    assert text(kinds.ALL_PLAYERS) != text(kinds.ALL_PLAYERS, other)
+    assert (text(kinds.SINGLE_PLAYER).count("Seat 0") > 1) == recall
+    assert "Seat 1" not in text(kinds.SINGLE_PLAYER)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["vabanque(players=3)", "riffifi(players=3,rounds=1)"])
+def test_openspiel_writes_a_playthrough(name):
+    from open_spiel.python.algorithms.generate_playthrough import playthrough
+
+    text = playthrough(f"python_{name}", None, seed=1)
+    assert 'PrivateObservationString(1) = "As seat 1' in text
+    assert "IsTerminal() = True" in text
+
+
+@pytest.mark.parametrize("setup", every_setup())
+def test_the_state_of_a_turn_looks_like_the_true_one_to_its_seat(setup):
+    game, rng, differed = setup.game.name, Random(5), 0
+    state = load(game, setup.players, **setup.options).new_initial_state()
+    length = state.get_game().max_game_length()
+    while not state.is_terminal():
+        if not state.is_chance_node() and state.episode.step in (0, *range(length - 2, 0, -19)):
+            seat, bridged = state.current_player(), state_of(state.episode.position.turn())
+            assert knowledge(bridged, seat) == knowledge(state, seat)
+            differed += str(bridged) != str(state)
+        advanced(state, 1, rng)
+    assert differed
+
+
+@pytest.mark.parametrize("game", ["vabanque", "riffifi"])
+def test_a_turn_without_its_events_has_no_state(game):
+    position = Position.start(game, 4, seed=1)
+    for _ in range(50):
+        position = position.play(position.legal[0])
+    turn = position.turn()
+    for events in [], turn.events[9:], turn.events[:9]:
+        with pytest.raises(ValueError, match="must hold the whole game"):
+            state_of(attrs.evolve(turn, events=events))
+
+
+@pytest.mark.parametrize(("game", "options"), [("vabanque", {}), ("riffifi", {"rounds": 2})])
+def test_a_house_bot_plays_inside_openspiel_as_it_does_outside(game, options):
+    class Spy:
+        def move(self, turn):
+            assert observe(turn).tolist() == state.observation_tensor(2)
+            return turn.legal[0]
+
+    histories = []
+    for _ in range(2):
+        state = load(game, 3, **options).new_initial_state()
+        bots = [house_bot("Steady", 0, seed=1), house_bot("random", 1, seed=1), house_bot(Spy(), 2)]
+        assert sum(pyspiel.evaluate_bots(state, bots, 1)) == pytest.approx(1)
+        histories.append(state.history())
+    assert histories[0] == histories[1]
+    with pytest.raises(ValueError, match="seat 1, which is not to move"):
+        bots[1].step(state)
+    with pytest.raises(ValueError, match="The strategy must be"):
+        house_bot("stedy", 0)
 
 
 @pytest.mark.slow

@@ -20,17 +20,16 @@ _Private = pyspiel.PrivateInfoType
 
 
 class SpielObserver:
-    """This OpenSpiel observer provides strings, and a tensor if it observes a single seat."""
+    """This OpenSpiel observer provides strings, and a tensor of all that one seat knows."""
 
     def __init__(self, first: SpielState, kind: Any, params: Mapping[str, Any] | None) -> None:
         if params:
             raise ValueError(f"An observer takes no parameters, but it was given {params}.")
-        if not kind.public_info:
-            raise ValueError("`public_info` must be set: every observation holds what is public.")
         self._recalls, self._private = kind.perfect_recall, kind.private_info
+        self._public = kind.public_info
         self.tensor: Array | None = None
         self.dict: dict[str, Array] = {}
-        if self._private == _Private.SINGLE_PLAYER:
+        if self._public and self._private == _Private.SINGLE_PLAYER:
             parts = self._parts(first, 0)
             sizes = [part.size for part in parts.values()]
             self.tensor = np.zeros(sum(sizes), np.float32)
@@ -44,7 +43,10 @@ class SpielObserver:
                 self.dict[name][...] = part
 
     def string_from(self, state: SpielState, player: int) -> str:
-        show = state.recalled_text if self._recalls else state.picture
+        if self._public:
+            show = state.recalled_text if self._recalls else state.picture
+        else:
+            show = state.recalled_private_text if self._recalls else state.private_text
         if self._private == _Private.SINGLE_PLAYER:
             seat = state.seat(player)
             return f"As seat {seat}\n{show([seat])}"
@@ -113,6 +115,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]  # pyspiel is not typed
             provides_information_state_tensor=True,
             provides_observation_string=True,
             provides_observation_tensor=True,
+            provides_factored_observation_string=True,
             parameter_specification={"players": _PLAYERS, **options},
         )
 

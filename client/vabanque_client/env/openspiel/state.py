@@ -1,6 +1,8 @@
 """This module defines the base class of the OpenSpiel states."""
 
 import copy
+import itertools
+import json
 from collections.abc import Callable, Collection
 from random import Random
 from typing import Any, ClassVar
@@ -9,6 +11,7 @@ import pyspiel
 
 from vabanque_protocol.games import Setup
 
+from ...bots.api import Turn
 from ...bots.arguments import check_integer
 from ...engine.layout import Array
 from ..episode import Episode
@@ -45,6 +48,25 @@ class SpielState(pyspiel.State):  # type: ignore[misc]  # pyspiel is not typed
     def imagined_history(self, seat: int, rng: Random) -> list[int]:
         """Sample uniformly from the histories that the seat cannot tell from this one."""
         raise NotImplementedError
+
+    @staticmethod
+    def history_for(turn: Turn[Any, Any]) -> list[int]:
+        """Sample the actions from the game's start to a state that fits all that a turn shows."""
+        raise NotImplementedError
+
+    def private_text(self, seats: Collection[int]) -> str:
+        """Describe these seats' secrets, and nothing that is public."""
+        game, position = self.episode.setup.game, self.episode.rules_position
+        return "\n".join(f"Seat {s}: {json.dumps(game.private(position, s))}" for s in seats)
+
+    def recalled_private_text(self, seats: Collection[int]) -> str:
+        """List each of the secrets that these seats have had since the game began."""
+        state: SpielState = self.get_game().new_initial_state()
+        texts = [state.private_text(seats)]
+        for action in self.history():
+            state.apply_action(action)
+            texts.append(state.private_text(seats))
+        return "\n".join(text for text, _ in itertools.groupby(texts) if text)
 
     def seat(self, player: object) -> int:
         return check_integer("player", player, 0, self.num_players() - 1)

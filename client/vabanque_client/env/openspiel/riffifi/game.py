@@ -4,7 +4,7 @@ A card has the same number in a deal as in a move. A seat picks up its hand when
 """
 
 import copy
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from random import Random
 from typing import Any, NamedTuple
 
@@ -12,12 +12,14 @@ import numpy as np
 import pyspiel
 
 from vabanque_protocol.games import Setup
-from vabanque_protocol.games.base import replaced
+from vabanque_protocol.games.base import Event, replaced
 from vabanque_protocol.games.riffifi.cards import DECK
 from vabanque_protocol.games.riffifi.rules import passed_round
 
+from ....bots.api import Turn
 from ....engine.layout import Array
 from ....engine.riffifi.fields import round_length
+from ...encoding import action_of
 from ..game import SpielGame
 from ..state import SpielState
 
@@ -80,6 +82,26 @@ class RiffifiState(SpielState):
                 deal += rng.sample(hand + [unseen.pop() for _ in range(size - len(hand))], size)
             history += deal[: len(dealt)] + played
         return history
+
+    @staticmethod
+    def history_for(turn: Turn[Any, Any]) -> list[int]:
+        rounds: list[list[Event]] = []
+        for event in turn.events:
+            if event["kind"] == "round":
+                rounds.append([])
+            elif event["kind"] == "play" and rounds:
+                rounds[-1].append(event)
+        history, imagined = list[int](), turn.imagine()
+        for plays in rounds:
+            if not (history and turn.options["pass_hands"]):
+                for seat in range(turn.players):
+                    held = imagined.private(seat)["hand"] if plays is rounds[-1] else []
+                    history += sorted(_numbers([*held, *(p for p in plays if p["seat"] == seat)]))
+            history += _numbers(plays)
+        return history
+
+    def private_text(self, seats: Collection[int]) -> str:
+        return super().private_text(seats) if self._dealt is None else ""
 
     def picture(self, seats: Collection[int]) -> str:
         return super().picture(seats) if self._dealt is None else self._progress()
@@ -153,6 +175,10 @@ class RiffifiGame(SpielGame):
     """This is the OpenSpiel game `python_riffifi`."""
 
     name, state = "riffifi", RiffifiState
+
+
+def _numbers(cards: Iterable[Mapping[str, Any]]) -> list[int]:
+    return [action_of("riffifi", {**card, "action": "play"}) for card in cards]
 
 
 def _names(cards: Collection[int]) -> str:

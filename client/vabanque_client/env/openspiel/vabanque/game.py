@@ -2,17 +2,21 @@
 
 from collections.abc import Collection, Iterator
 from random import Random
+from typing import Any
 
 import numpy as np
 
 from vabanque_protocol.games.base import Move
 from vabanque_protocol.games.vabanque.rules import CARDS
 
+from ....bots.api import Turn, parts_of
 from ....engine.layout import Array
 from ....engine.vabanque.fields import MOST_TABLES
 from ...encoding import action_of
 from ..game import SpielGame
 from ..state import SpielState
+
+_MOVES = ("start", "chip", "card", "walk")  # their events have the same names
 
 
 class VabanqueState(SpielState):
@@ -36,6 +40,19 @@ class VabanqueState(SpielState):
         for step, owner in self._face_down([seat]):
             move = {**self.episode.moves[history[step]], "card": names[owner].pop()}
             history[step] = action_of("vabanque", move)
+        return history
+
+    @staticmethod
+    def history_for(turn: Turn[Any, Any]) -> list[int]:
+        shown = [card for e in turn.events if e["kind"] == "reveal" for card in e["cards"]]
+        _, imagined, _ = parts_of(turn.imagine())
+        names = iter([card["card"] for card in shown] + [laid.card for laid in imagined.cards])
+        history = []
+        for event in turn.events:
+            if event["kind"] in _MOVES:
+                name = next(names, "") if event["kind"] == "card" else ""
+                move = {**event, "action": event["kind"], "card": name}
+                history.append(action_of("vabanque", move))
         return history
 
     def _as_seen(self, seats: Collection[int]) -> list[Move]:
