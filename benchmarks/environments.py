@@ -1,6 +1,6 @@
 """This benchmark compares our environments to OpenSpiel's Hearts and PettingZoo's Texas hold'em.
 
-Texas hold'em needs two more libraries. This takes 4 minutes:
+Texas hold'em needs two more libraries. This takes 6 minutes:
 
     uv run --all-extras --with rlcard --with pygame-ce python benchmarks/environments.py --runs 15
 
@@ -10,10 +10,14 @@ Texas hold'em needs two more libraries. This takes 4 minutes:
 - Hearts, in OpenSpiel's C++, is read by `make_observation`, which is its fastest way from Python.
 - The sides take turns in one process, for runs of a CPU second or more. A cell is the median, with
   its range. Each ratio is taken within a run.
+- Against rivals, one seat plays at random, and a side counts games. `Batch(rivals=...)` has 1,024
+  slots. `evaluate` has the same rivals: the expert with no time to think, or `random`.
+  `--rivals` measures only this, and needs no further library.
 - Memory is the peak that `tracemalloc` sees over one whole game.
 """
 
 import argparse
+import itertools
 import statistics
 import sys
 import time
@@ -24,23 +28,17 @@ from typing import Any
 
 import numpy as np
 
+from vabanque import HouseBot, evaluate
 from vabanque.env import Batch, aec
 
-try:
-    import pyspiel
-    from open_spiel.python.observation import INFO_STATE_OBS_TYPE, make_observation
-    from pettingzoo.classic.rlcard_envs import texas_holdem
-except ImportError as error:
-    sys.exit(
-        f"{error}. Run: uv run --all-extras --with rlcard --with pygame-ce "
-        "python benchmarks/environments.py"
-    )
-
 GAMES = ("vabanque", "riffifi")
-Side = Iterator[int]  # plays whole games, and gives the number of their steps
+Side = Iterator[int]  # plays whole games, and counts their steps or, against rivals, the games
 
 
 def hearts() -> Side:
+    import pyspiel
+    from open_spiel.python.observation import INFO_STATE_OBS_TYPE, make_observation
+
     game, rng = pyspiel.load_game("hearts"), Random(0)
     observation = make_observation(game, INFO_STATE_OBS_TYPE)  # Hearts has no other tensor
     while True:
@@ -69,8 +67,8 @@ def turn_by_turn(env: Any) -> Side:
         yield steps
 
 
-def batched(game: str, size: int) -> Side:
-    batch, rng = Batch(game, size, seed=0), np.random.default_rng(0)
+def batched(game: str, size: int, rivals: str | None = None) -> Side:
+    batch, rng = Batch(game, size, seed=0, rivals=rivals), np.random.default_rng(0)
     while True:
         steps, done = 0, np.zeros(1, bool)
         while not done[0]:
@@ -80,7 +78,12 @@ def batched(game: str, size: int) -> Side:
             lots = (bits[: mask.size].reshape(mask.shape) | 1) * mask
             _, done = batch.step(lots.argmax(axis=1))
             steps += size
-        yield steps
+        yield size if rivals else steps
+
+
+def evaluated(game: str, rivals: str) -> Side:
+    for seed in itertools.count():
+        yield evaluate(game, "random", HouseBot(rivals, think_ms=0), games=4, seed=seed).games
 
 
 def rate(side: Side, seconds: float) -> float:
@@ -103,6 +106,17 @@ def spread(values: list[float], form: str) -> str:
     return f"{middle} ({least} to {most})"
 
 
+def against_rivals(runs: int, seconds: float) -> None:
+    print("Games a CPU second against rivals: Batch, evaluate, and times as fast")
+    for rivals, game in itertools.product(("expert", "random"), GAMES):
+        sides = batched(game, 1024, rivals), evaluated(game, rivals)
+        for side in sides:
+            next(side)
+        pairs = [[rate(side, seconds) for side in sides] for _ in range(runs)]
+        columns = *zip(*pairs, strict=True), [fast / slow for fast, slow in pairs]
+        print(f"  {game} against {rivals}:", "; ".join(spread(list(c), ",.0f") for c in columns))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -110,7 +124,19 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--seconds", type=float, default=1, help="of CPU, for each side and run")
     parser.add_argument("--size", type=int, default=4096, help="of the smaller batch")
+    parser.add_argument("--rivals", action="store_true", help="only the games against rivals")
     flags = parser.parse_args()
+    against_rivals(flags.runs, flags.seconds)
+    if flags.rivals:
+        return
+    try:
+        import pyspiel  # noqa: F401
+        from pettingzoo.classic.rlcard_envs import texas_holdem
+    except ImportError as error:
+        sys.exit(
+            f"{error}. Run: uv run --all-extras --with rlcard --with pygame-ce "
+            "python benchmarks/environments.py"
+        )
     small, large = flags.size, 10 * flags.size
     sides = {
         "Hearts": hearts(),

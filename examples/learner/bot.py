@@ -30,11 +30,11 @@ def features(observations: Array) -> Array:
     return np.concatenate(parts, axis=2, dtype=np.float32).reshape(len(hand) * 5, -1)
 
 
-def forward(weights: dict[str, Array], inputs: Array) -> tuple[Array, Array, Array]:
+def forward(weights: dict[str, Array], inputs: Array, rows: int = 5) -> tuple[Array, Array, Array]:
     """Return the hidden layer, a logit for each action, and the seat's expected margin."""
     hidden = np.maximum(inputs @ weights["hidden"] + weights["bias"], 0)
-    logits = (hidden @ weights["policy"]).reshape(-1, 40)
-    return hidden, logits, (hidden @ weights["value"]).reshape(-1, 5).sum(axis=1)
+    logits = (hidden @ weights["policy"]).reshape(len(inputs) // rows, -1)
+    return hidden, logits, (hidden @ weights["value"]).reshape(-1, rows).sum(axis=1)
 
 
 class Learner:
@@ -46,6 +46,11 @@ class Learner:
         with np.load(WEIGHTS) as saved:
             self.weights = dict(saved)
 
+    def __call__(self, observations: Array, masks: Array) -> Array:
+        """Choose an action in each of many games, as the `rivals` of a `Batch` do."""
+        _, logits, _ = forward(self.weights, features(observations))
+        actions: Array = np.where(masks, logits, -np.inf).argmax(axis=1)
+        return actions
+
     def move(self, turn: Turn[Any, Any]) -> Move:
-        _, logits, _ = forward(self.weights, features(observe(turn)[None]))
-        return move_of("riffifi", int(np.where(action_mask(turn), logits[0], -np.inf).argmax()))
+        return move_of("riffifi", self(observe(turn)[None], action_mask(turn)[None])[0])

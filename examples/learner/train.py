@@ -1,6 +1,7 @@
 """Trains bot.py by self-play, with an actor-critic in plain numpy."""
 
 import argparse
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -34,9 +35,10 @@ def gradients(weights: dict[str, Array], played: list[Array]) -> dict[str, Array
     logs = logits - logits.max(axis=1, keepdims=True)
     logs -= np.log(np.exp(logs).sum(axis=1, keepdims=True))
     chances, surprise = np.exp(logs), (margins - values)[:, None]
-    to_logits = surprise * ((actions[:, None] == np.arange(40)) - chances)
+    to_logits = surprise * ((actions[:, None] == np.arange(logits.shape[1])) - chances)
     to_logits -= ENTROPY * chances * (logs - (chances * logs).sum(axis=1, keepdims=True))
-    to_policy, to_value = to_logits.reshape(-1, 8), surprise.repeat(5, axis=0) / 5
+    rows = len(inputs) // len(logits)
+    to_policy, to_value = to_logits.reshape(len(inputs), -1), surprise.repeat(rows, axis=0) / rows
     to_hidden = (to_policy @ weights["policy"].T + to_value * weights["value"].T) * (hidden > 0)
     return {
         "hidden": inputs.T @ to_hidden,
@@ -46,18 +48,28 @@ def gradients(weights: dict[str, Array], played: list[Array]) -> dict[str, Array
     }
 
 
-def train(updates: int, seed: int) -> dict[str, Array]:
-    batch = Batch("riffifi", TABLES, options={"rounds": 1}, seed=seed)
-    rng, inputs = np.random.default_rng(seed), features(batch.observation).shape[1]
-    outputs = {"policy": (HIDDEN, 8), "value": (HIDDEN, 1)}
-    shapes = {"hidden": (inputs, HIDDEN), "bias": (1, HIDDEN), **outputs}
+def learn(
+    play: Callable[[dict[str, Array]], list[Array]],
+    sizes: tuple[int, int],
+    updates: int,
+    rng: np.random.Generator,
+) -> dict[str, Array]:
+    """Train a new network on the rounds that `play` gives. `sizes` is a row's inputs and logits."""
+    outputs = {"policy": (HIDDEN, sizes[1]), "value": (HIDDEN, 1)}
+    shapes = {"hidden": (sizes[0], HIDDEN), "bias": (1, HIDDEN), **outputs}
     weights = {name: rng.standard_normal(shape, np.float32) / 10 for name, shape in shapes.items()}
     squares: dict[str, Array] = {}
     for update in trange(updates, desc="Training", unit="update"):
-        for name, gradient in gradients(weights, play_round(batch, weights, rng)).items():
+        for name, gradient in gradients(weights, play(weights)).items():
             squares[name] = 0.99 * squares.get(name, gradient**2) + 0.01 * gradient**2  # RMSProp
             weights[name] += RATE * (1 - update / updates) * gradient / np.sqrt(squares[name] + 1)
     return weights
+
+
+def train(updates: int, seed: int) -> dict[str, Array]:
+    batch = Batch("riffifi", TABLES, options={"rounds": 1}, seed=seed)
+    rng, inputs = np.random.default_rng(seed), features(batch.observation).shape[1]
+    return learn(lambda weights: play_round(batch, weights, rng), (inputs, 8), updates, rng)
 
 
 if __name__ == "__main__":

@@ -16,10 +16,14 @@ from ..bots.arguments import Seed, check_integer, check_seed, check_setup, wrong
 from ..engine import engine_of
 from ..engine.base import Engine
 from ..engine.layout import Array
+from .actions import check_actions, check_legal
 from .buffers import Buffers
+from .rivals import Group, Policy, Rivals
 
 LARGEST = 2**20  # games, which then take some 6 GiB
 _BLOCK = 4096  # games for each engine: enough to hide numpy's cost a call, and still in the cache
+
+Slots = slice | Array
 
 
 class Batch:
@@ -27,7 +31,13 @@ class Batch:
 
     `observation`, `mask` and `to_move` are of the seat to move. Each step makes new ones, so those
     that you keep never change.
+
+    With `rivals` you play only seat `i % players` in slot `i`, and a step plays on to your next
+    turn. They are "expert", "random", or a function from observations and masks to actions.
     """
+
+    _rivals: Rivals | None = None
+    _slots: list[Array]  # with rivals, those of each engine
 
     def __init__(
         self,
@@ -36,12 +46,18 @@ class Batch:
         players: int = 4,
         options: Mapping[str, Any] | None = None,
         seed: int | None = None,
+        *,
+        rivals: str | Policy | None = None,
     ) -> None:
         setup, size = check_setup(game, players, options), check_integer("size", size, 1, LARGEST)
         start, rng = engine_of(setup.game.name).start, _generator(check_seed(seed))
+        self._rivals = None if rivals is None else Rivals(setup.game.name, rivals)
         self._hold(
             setup, [start(setup, min(_BLOCK, size - n), rng) for n in range(0, size, _BLOCK)]
         )
+        if self._rivals:
+            slots = np.split(np.arange(size), range(_BLOCK, size, _BLOCK))
+            self._await_learner(self._rivals, list(map(Group, slots, self._engines)))
 
     @classmethod
     def from_positions(cls, positions: Iterable[Position], *, seed: int | None = None) -> "Batch":
@@ -63,7 +79,7 @@ class Batch:
     def _hold(self, setup: Setup, engines: list[Engine]) -> None:
         self.game, self.players, self.options = setup.game.name, setup.players, dict(setup.options)
         self.size = sum(len(engine.games) for engine in engines)
-        self._engines = [engine.without_habits() for engine in engines]  # no observation has them
+        self._engines = list(map(self._rivals.start if self._rivals else _alone, engines))
         self._layout = engines[0].observer.layout
         self._buffers = Buffers((self.size, self._layout.size))
         self.final_scores: Array = np.zeros((self.size, self.players), np.int64)
@@ -74,13 +90,16 @@ class Batch:
         """The observations of the seats to move, as [size, n] float32."""
         out = self._buffers.empty()
         for slots, engine in self._blocks():
-            engine.state.write_observations(self._layout, engine.to_move(), out[slots])
+            rows = out[slots]  # of a slice, a view
+            engine.state.write_observations(self._layout, engine.to_move(), rows)
+            if self._rivals:
+                out[slots] = rows
         return out
 
     @cached_property
     def mask(self) -> Array:
         """The legal actions, as [size, actions] bool."""
-        return np.concatenate(self._masks)
+        return self._by_slot(self._masks)
 
     @cached_property
     def _masks(self) -> list[Array]:
@@ -90,12 +109,12 @@ class Batch:
     @cached_property
     def to_move(self) -> Array:
         """The seat to move in each slot."""
-        return np.concatenate([engine.to_move() for engine in self._engines])
+        return self._by_slot([engine.to_move() for engine in self._engines])
 
     @property
     def scores(self) -> Array:
         """The scores of the games under way, as [size, players]."""
-        return np.concatenate([engine.scores() for engine in self._engines])
+        return self._by_slot([engine.scores() for engine in self._engines])
 
     def step(self, actions: ArrayLike) -> tuple[Array, Array]:
         """Play the actions. Return the rewards, [size, players], and which games ended.
@@ -104,15 +123,12 @@ class Batch:
         """
         checked = self._checked(actions)
         rewards, done = np.zeros((self.size, self.players), np.float32), np.zeros(self.size, bool)
-        for index, (slots, engine) in enumerate(self._blocks()):
-            engine.play(checked[slots])
-            if engine.is_over:
-                if not done.any():
-                    self.final_scores = self.final_scores.copy()
-                rewards[slots], done[slots] = engine.shares(), True
-                self.final_scores[slots] = engine.scores()
-                anew = engine.start(engine.setup, len(engine.games), engine.rng)
-                self._engines[index] = anew.without_habits()
+        rivals = self._rivals
+        if ended := self._step_with(rivals, checked) if rivals else self._step_alone(checked):
+            self.final_scores = self.final_scores.copy()
+        for slots, engine in ended:
+            rewards[slots], done[slots] = engine.shares(), True
+            self.final_scores[slots] = engine.scores()
         for name in ("observation", "mask", "_masks", "to_move"):
             self.__dict__.pop(name, None)
         return rewards, done
@@ -120,56 +136,61 @@ class Batch:
     def __repr__(self) -> str:
         return f"<Batch: {self.size} games of {self.game} for {self.players}>"
 
-    def _blocks(self) -> Iterator[tuple[slice, Engine]]:
+    def _step_alone(self, actions: Array) -> list[tuple[Slots, Engine]]:
+        """Make one move in each game, and return the games that ended."""
+        ended = []
+        for index, (slots, engine) in enumerate(self._blocks()):
+            engine.play(actions[slots])
+            if engine.is_over:
+                ended.append((slots, engine))
+                anew = engine.start(engine.setup, len(engine.games), engine.rng)
+                self._engines[index] = anew.without_habits()
+        return ended
+
+    def _step_with(self, rivals: Rivals, actions: Array) -> list[tuple[Slots, Engine]]:
+        """Make the learner's moves and the rivals' replies, and return the games that ended."""
+        moved = []
+        for slots, engine in zip(self._slots, self._engines, strict=True):
+            copy = engine.take(engine.games)  # so that a rival's failure changes nothing
+            copy.play(actions[slots])
+            moved.append(Group(slots, copy))
+        return list(self._await_learner(rivals, moved))
+
+    def _await_learner(self, rivals: Rivals, groups: list[Group]) -> list[Group]:
+        waiting, ended = [], []
+        for _, block in itertools.groupby(groups, key=lambda group: group.slots[0] // _BLOCK):
+            more, over = rivals.play_on(block)
+            waiting += more
+            ended += over
+        self._slots = [group.slots for group in waiting]
+        self._engines = [group.engine for group in waiting]
+        return ended
+
+    def _blocks(self) -> Iterator[tuple[Slots, Engine]]:
+        if self._rivals:
+            yield from zip(self._slots, self._engines, strict=True)
+            return
         first = 0
         for engine in self._engines:
             yield slice(first, first := first + len(engine.games)), engine
 
+    def _by_slot(self, parts: list[Array]) -> Array:
+        """Join an array of each engine into one with a row for each slot."""
+        whole = np.empty((self.size, *parts[0].shape[1:]), parts[0].dtype)
+        for (slots, _), part in zip(self._blocks(), parts, strict=True):
+            whole[slots] = part
+        return whole
+
     def _checked(self, actions: ArrayLike) -> Array:
-        array, count = _integers(actions, self.size), len(self._engines[0].moves)
-        if array.min() < 0 or array.max() >= count:
-            slot = int(np.argmax((array < 0) | (array >= count)))
-            raise ValueError(
-                f"The action in slot {slot} must be from 0 to {count - 1}, not {array[slot]}."
-            )
-        array = array.astype(np.intp)
-        for (slots, engine), mask in zip(self._blocks(), self._masks, strict=True):
-            legal = mask.take(engine.games * count + array[slots])
-            if not legal.all():
-                game = int(legal.argmin())
-                slot = slots.start + game
-                raise ValueError(
-                    f"Action {array[slot]} is not legal in slot {slot}. "
-                    f"Its mask allows {np.flatnonzero(mask[game]).tolist()}."
-                )
+        array = check_actions(actions, self.size, len(self._engines[0].moves))
+        for (slots, _), mask in zip(self._blocks(), self._masks, strict=True):
+            numbers = range(self.size)[slots] if isinstance(slots, slice) else slots
+            check_legal(array[slots], mask, numbers)
         return array
 
 
-def _integers(actions: Any, size: int) -> Array:
-    """Return the actions as an array with one integer for each slot, or raise `ValueError`."""
-    is_list = isinstance(actions, list | tuple)
-    if is_list:  # numpy would make 1 of True, and a float of every int beside one float
-        for slot, action in enumerate(actions):
-            if type(action) is not int and (np.ndim(action) or not _holds_integers(action)):
-                raise ValueError(
-                    f"The action in slot {slot} must be an integer, not {action!r:.50}."
-                )
-    array = np.asarray(actions)
-    if array.shape != (size,):
-        if array.ndim != 1:
-            fault = "slot 0 has no single action"
-        elif len(array) < size:
-            fault = f"slot {len(array)} has none"
-        else:
-            fault = f"there is no slot {size}"
-        raise ValueError(f"`actions` must have the shape ({size},), not {array.shape}: {fault}.")
-    if not is_list and not _holds_integers(array):
-        raise ValueError(f"`actions` must hold integers, but slot 0 has one of {array.dtype}.")
-    return array
-
-
-def _holds_integers(value: Any) -> bool:
-    return np.asarray(value).dtype.kind in "iu"
+def _alone(engine: Engine) -> Engine:
+    return engine.without_habits()  # no observation has them
 
 
 def _parts(slot: int, position: object) -> tuple[Setup, Any, Any]:

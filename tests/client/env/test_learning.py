@@ -1,5 +1,6 @@
 """What docs/learning.md tells a reader to do works."""
 
+import re
 import runpy
 import shlex
 import shutil
@@ -18,6 +19,11 @@ SNIPPETS = blocks(PAGE, "python") + blocks(page("docs/observations.md"), "python
 # The optional library that a snippet needs, by a word of it.
 NEEDS = {"aec": "pettingzoo", "one_seat": "gymnasium"}
 NEEDS |= {name: name for name in ("gymnasium", "pyspiel", "sb3_contrib")}
+HABIT = "def habit(observations, masks):\n    return masks.argmax(axis=1)\n"
+
+
+def commands(word):
+    return [line for line in "".join(blocks(PAGE, "sh")).splitlines() if word in line]
 
 
 @pytest.mark.slow
@@ -40,7 +46,11 @@ def test_the_example_learns_and_takes_a_seat(server, connect, tmp_path, monkeypa
     person = connect(server.port).hello()
     code = person.ask("create", game="riffifi", players=3)["room"]
     person.ask("add_bot", room=code, strategy="steady")
-    lines = "".join(blocks(PAGE, "sh")).replace("ADDRESS", server.address).replace("CODE", code)
+    lines = (
+        "".join(blocks(PAGE.split("\n## Choosing")[0], "sh"))
+        .replace("ADDRESS", server.address)
+        .replace("CODE", code)
+    )
     train, *arenas, seat = map(shlex.split, lines.replace("games 8", "games 1").splitlines())
 
     brief = [sys.executable, *train[1:], "--updates", "100", "--games", "2"]
@@ -49,6 +59,9 @@ def test_the_example_learns_and_takes_a_seat(server, connect, tmp_path, monkeypa
     learner = runpy.run_path(tmp_path / "examples/learner/bot.py")["Learner"]
     result = evaluate("riffifi", learner(), "random", games=100, options={"rounds": 1}, seed=1)
     assert result.low > 1 / 4
+    exploit = shlex.split(commands("exploit.py")[0])
+    brief = [sys.executable, *exploit[1:], "--updates", "1", "--games", "4"]
+    assert "The best response wins" in subprocess.run(brief, check=True, **pipes).stdout
     for program, *words in arenas:
         said = subprocess.run([command(program), *words], check=True, **pipes).stdout
         assert "1 of 1 games" in said
@@ -57,3 +70,36 @@ def test_the_example_learns_and_takes_a_seat(server, connect, tmp_path, monkeypa
         person.play_to_the_end()
         assert "scores" in bot.communicate()[0]
     assert bot.returncode == 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["vabanque", "riffifi"])
+def test_a_best_response_learns_to_beat_a_policy_with_a_habit(game, tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+    (tmp_path / "habit.py").write_text(HABIT)
+
+    def share(updates):
+        words = [ROOT / "examples/learner/exploit.py", game, f"{tmp_path}/habit.py:habit"]
+        words += ["--updates", str(updates), "--games", "600", "--players", "3"]
+        said = subprocess.check_output([sys.executable, *words], stderr=subprocess.DEVNULL)
+        return float(re.search(rb"wins ([\d.]+)%", said)[1])
+
+    assert share(60) > max(share(1), 100 / 3) + 20
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(300)
+def test_ismcts_takes_a_seat_at_a_server(server, connect):
+    pytest.importorskip("pyspiel")
+    person = connect(server.port).hello()
+    code = person.ask("create", game="riffifi", players=5, options={"rounds": 1})["room"]
+    for _ in range(3):
+        person.ask("add_bot", room=code, strategy="steady")
+    (line,) = commands("ismcts_bot.py")
+    program, *words = shlex.split(line.replace("ADDRESS", server.address).replace("CODE", code))
+    with subprocess.Popen([command(program), *words], cwd=ROOT, stdout=subprocess.PIPE) as bot:
+        person.play_to_the_end()
+        assert b"scores" in bot.communicate()[0]
+    assert bot.returncode == 0
+    moves = person.ask("get_record", room=code)["record"]["moves"]
+    assert not any(made.get("stand_in") or made.get("timeout") for made in moves)
