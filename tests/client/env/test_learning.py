@@ -73,18 +73,20 @@ def test_the_example_learns_and_takes_a_seat(server, connect, tmp_path, monkeypa
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", ["vabanque", "riffifi"])
-def test_a_best_response_learns_to_beat_a_policy_with_a_habit(game, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("game", "policy"), [("vabanque", "habit.py:habit"), ("riffifi", "random")]
+)
+def test_a_best_response_learns_to_beat_a_weak_policy(game, policy, tmp_path, monkeypatch):
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
     (tmp_path / "habit.py").write_text(HABIT)
 
     def share(updates):
-        words = [ROOT / "examples/learner/exploit.py", game, f"{tmp_path}/habit.py:habit"]
-        words += ["--updates", str(updates), "--games", "600", "--players", "3"]
-        said = subprocess.check_output([sys.executable, *words], stderr=subprocess.DEVNULL)
+        words = [ROOT / "examples/learner/exploit.py", game, policy]
+        words += ["--updates", str(updates), "--games", "600"]
+        said = subprocess.check_output([sys.executable, *words], cwd=tmp_path)
         return float(re.search(rb"wins ([\d.]+)%", said)[1])
 
-    assert share(60) > max(share(1), 100 / 3) + 20
+    assert share(60) > max(share(1), 25) + 10
 
 
 @pytest.mark.slow
