@@ -105,24 +105,32 @@ def test_a_planted_weakness_is_named_and_shown(tmp_path):
 
 @pytest.mark.slow
 def test_a_servers_games_are_fetched_and_the_rest_accounted_for(server, connect):
+    person = connect(server.port).hello("Deep")
+
     def play(password="", leaves=False):
-        person = connect(server.port).hello("Deep")
         setup = {"game": "riffifi", "players": 3, "options": {"rounds": 1}, "password": password}
         room = person.ask("create", **setup)["room"]
         for _ in range(2):
             person.ask("add_bot", room=room, strategy="steady")
-        person.play_to_the_end()
-        person.close()
+        if leaves:
+            watcher = connect(server.port).hello("Eye")
+            watcher.ask("watch", room=room)
+            person.ask("leave", room=room)
+            watcher.expect("game_over")
+        else:
+            person.play_to_the_end()
         return room
 
     def review(name):
         words = ["--review", server.address, "--seat", name, "--jobs", "1", "--plain"]
         return run("vabanque", *words, first=QUICK)
 
-    room, _ = play(), play(password="secret")
+    room, _, _ = play(), play(password="secret"), play(leaves=True)
     said = review("deep").stdout
     assert said.startswith("Deep in 1 game of Riffifi")
     assert f"and there: review {room}" in said
-    assert "Left out: 1 game in a locked room." in said
-    assert review("steady").stdout.startswith("steady in 1 game of Riffifi")
+    assert "Left out: 1 game in which its seat changed hands; 1 game in a locked room." in said
+    person.close()  # a guest who is gone has no history of their own
+    assert review("Deep").stdout.startswith("Deep in 1 game of Riffifi")
+    assert review("steady").stdout.startswith("steady in 2 games of Riffifi")
     assert 'has no ended game of "Nobody"' in review("Nobody").stderr
