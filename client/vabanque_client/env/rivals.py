@@ -13,7 +13,7 @@ from vabanque_protocol.text import fold
 from ..bots.arguments import wrong
 from ..bots.strategies import expert_of, network
 from ..bots.strategies.expert import one_thread
-from ..bots.strategies.model import draw, logits_of, softmax
+from ..bots.strategies.model import bare_actions
 from ..engine.base import Engine, is_forced
 from ..engine.layout import Array
 from ..engine.state import State
@@ -105,13 +105,11 @@ def _joined(groups: list[Group]) -> Group:
 def _bare_policy(engine: Engine, mask: Array) -> Array:
     """Choose as the expert does with no time to think."""
     model, parts = expert_of(engine.setup.game.name).model, []
+    weights = _weights(model.weights)
     with one_thread():
         for first in range(0, len(mask), _AT_ONCE):
             games = slice(first, first + _AT_ONCE)
-            seen, luck = engine.seen(games), engine.rng.random((2, len(mask[games])))
-            rows = network.Forward(_weights(model.weights), model.inputs(seen)).policy()
-            logits = logits_of(rows, model.outputs(seen), model.choices(seen, mask[games], luck[0]))
-            parts.append(draw(softmax(logits / model.bare_temperature), luck[1]))
+            parts.append(bare_actions(model, weights, engine.seen(games), mask[games], engine.rng))
     return np.concatenate(parts)
 
 

@@ -10,6 +10,7 @@ from vabanque import HouseBot, Position
 from vabanque.env import Batch, action_of, move_of, observe
 from vabanque_client.bots.strategies import expert as expert_module
 from vabanque_client.bots.strategies import expert_of
+from vabanque_client.bots.strategies import model as model_module
 from vabanque_client.env import batch as batch_module
 from vabanque_client.env import rivals as rivals_module
 
@@ -73,7 +74,7 @@ def test_the_expert_is_the_house_bots_bare_policy(monkeypatch):
     choices = model.choices
     monkeypatch.setattr(model, "bare_temperature", 1e-6)
     monkeypatch.setattr(model, "choices", lambda s, a, b, luck: choices(s, a, b, luck * 0))
-    for module in rivals_module, expert_module:
+    for module in model_module, expert_module:
         monkeypatch.setattr(module, "draw", lambda odds, luck: odds.argmax(axis=-1))
     monkeypatch.setattr(rivals_module, "_AT_ONCE", 2)
     batch, position = Batch("vabanque", 5, 3, rivals="expert"), Position.start("vabanque", 3)
