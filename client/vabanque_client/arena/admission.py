@@ -7,6 +7,7 @@ from attrs import evolve
 
 from .commands import BadEntrant
 from .course.causes import missing_library
+from .course.labels import find_label
 from .play.job import Entrant, ProblemKind
 from .play.runner import GameRunner
 from .standings import cannot_load, short_listing
@@ -30,9 +31,10 @@ def loaded(
 ) -> list[Entrant]:
     """Load the entrants, and set `problem` on those that fail. A typo raises `BadEntrant`."""
     if args.forbid_house_bots:
+        anchor = args.anchor and find_label(args.anchor, [e.label for e in entrants])
         entrants = [
             evolve(e, problem=f"It uses a house bot: {e.work.house_bot}.\n{FORBIDDEN}")
-            if e.work and e.work.house_bot and e.label != args.anchor
+            if e.work and e.work.house_bot and e.label != anchor
             else e
             for e in entrants
         ]

@@ -19,7 +19,7 @@ SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts", ".pl", ".rb", ".lua", ".
 _STRAIGHTENED = str.maketrans("“”‘’\u00a0", "\"\"'' ")
 # A single quote opens only at a word's start, so that O'Brien is a name.
 _WINDOWS_WORD = re.compile(r"""(?:'[^']*'(?:"'"'[^']*')*(?!\S)|(?!')(?:"[^"]*"|[^\s"])+)|(\S)""")
-_RUN_BY = {
+RUN_BY = {
     ".py": ["python"],
     ".sh": ["sh"],
     ".java": ["java"],
@@ -130,7 +130,7 @@ def _interpreter_of(program: str, here: Path) -> list[str]:
         first = file.readline(256)
     line = os.fsdecode(first.removeprefix(codecs.BOM_UTF8)) if b"#!" in first[:5] else ""
     if not (words := line[2:].split()):
-        return _RUN_BY.get(script.suffix.lower(), [])
+        return RUN_BY.get(script.suffix.lower(), [])
     if find(script) and find(words[0]) and first.startswith(b"#!") and b"\r" not in first:
         return []
     if words[0].endswith("/env"):

@@ -29,7 +29,15 @@ from .course.names import (
     is_zip,
     parse_upload,
 )
-from .course.submissions import is_submission, names_in, read_folder, read_members, refused
+from .course.submissions import (
+    is_program,
+    is_submission,
+    names_in,
+    read_folder,
+    read_members,
+    read_program,
+    refused,
+)
 from .course.unpacking import members_of
 from .entrant_lists import MOST_ENTRANTS, TOO_MANY, parse_list, read_text
 from .play.job import Entrant
@@ -214,10 +222,10 @@ def _is_handed_in(spec: _Spec) -> bool:
     """Return whether a spec is a student's folder or file. With a label, it may be a program."""
     if not spec.what or fold(spec.what) in STRATEGIES:
         return False
-    is_program = bool(spec.label and find(spec.what))
+    is_command = bool(spec.label and find(spec.what))
     if isdir(spec.path):
-        return is_submission(spec.path) or not is_program
-    return isfile(spec.path) and (is_zip(spec.what) or (is_work(spec.what) and not is_program))
+        return is_submission(spec.path) or not is_command
+    return isfile(spec.path) and (is_zip(spec.what) or (is_work(spec.what) and not is_command))
 
 
 def _entrants(
@@ -233,6 +241,8 @@ def _entrants(
     work = Work(label or stem_of(path.parent.name if path.name == BOT_FILE else path.name))
     if path.suffix.lower() == ".py":
         return [inspected(Entrant.of_class(work.name, path), work)]
+    if is_program(path):
+        return [read_program(work, path)]
     try:
         students = read_zip(path, scratch, note) if is_zip(path.name) and not label else None
     except BadEntrant as error:

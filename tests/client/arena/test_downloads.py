@@ -1,4 +1,5 @@
 import errno
+import shutil
 import stat
 import zipfile
 from pathlib import Path
@@ -38,6 +39,7 @@ def work_of(files):
         ("leeann_4711_90210_bot.py", ("leeann", "4711", "bot.py")),
         ("o_neilzoë_LATE_4711_90210_2024_1_bot.py", ("o_neilzoë", "4711", "2024_1_bot.py")),
         ("team_1_4711_90210_bot.py", ("team_1", "4711", "bot.py")),
+        ("agent_007_4711_90210_bot.py", ("agent_007", "4711", "bot.py")),
         ("_4711_90210_bot.py", ("4711", "4711", "bot.py")),
         ("anon_a1B2c_90210_bot.py", ("anon a1B2c", "a1B2c", "bot.py")),
         ("LATE_anon_12345_90210_bot.py", ("anon 12345", "12345", "bot.py")),
@@ -156,7 +158,8 @@ BOARD = "class Board:\n    def move(self, piece):\n        pass\n"
         ({"my_bot.py": BOT, "starter/bot.py": OTHER}, "ambiguous"),
         ({"a.zip": {"bot.py": BOT}, "b.zip": {"bot.py": OTHER}}, "ambiguous"),
         ({"report.pdf": ""}, "It holds report.pdf"),
-        ({"src/Bot.java": ""}, "java Bot.java {address}"),
+        ({"src/Main.java": "", "src/Wire.java": ""}, "java Main.java {address}"),
+        ({"a.py": "", "b.py": "", "plot.js": ""}, "It holds a.py, b.py and plot.js"),
         ({"bot.ipynb": ""}, "Save the bot as bot.py"),
         ({"x/command.txt": "python gone.py"}, "no file gone.py in ann/x."),
     ],
@@ -164,6 +167,48 @@ BOARD = "class Board:\n    def move(self, piece):\n        pass\n"
 def test_the_bot_is_found_or_the_reason_is_given(files, bot):
     entrant = work_of(files)
     assert entrant.file.name == bot if entrant.file else bot in entrant.problem.replace("\\", "/")
+
+
+@pytest.mark.parametrize(
+    ("files", "folder", "script"),
+    [
+        ({"hw/my agent.js": "", "hw/report.pdf": ""}, "hw", "./my agent.js"),
+        (
+            {"hw/src/bot.js": "", "hw/src/a.js": "", "hw/node_modules/a.js": ""},
+            "hw",
+            "./src/bot.js",
+        ),
+        ({"src/Bot.java": "", "train.py": ""}, "src", "./Bot.java"),
+    ],
+)
+def test_a_sole_program_needs_no_command(files, folder, script):
+    interpreter = "node" if script.endswith(".js") else "java"
+    entrant = work_of(files)
+    if not shutil.which(interpreter):
+        assert f'no program "{interpreter}"' in entrant.problem
+        return
+    assert entrant.command[1:] == (script, "{address}", "{room}", "{seat}")
+    assert (entrant.folder.name, f"started as `{interpreter} " in entrant.work.notes[0]) == (
+        folder,
+        True,
+    )
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
+def test_a_loose_program_runs_in_place_with_its_packages():
+    save_folder("js", {"ann.js": "", "node_modules/a.js": ""})
+    assert [path.name for path in read("js/ann.js")["ann"].files] == ["ann.js", "node_modules"]
+
+
+@pytest.mark.parametrize("save", [save_zip, save_folder])
+def test_a_student_whose_name_begins_with_a_dot_is_no_hidden_file(save):
+    files = {moodle(". Sari", 1): BOT, moodle("Bo", 2): BOT, "._Bo_2_assignsubmission_file": ""}
+    assert list(read(save("all.zip", files))) == [". Sari", "Bo"]
+
+
+def test_a_canvas_download_of_text_files_has_its_students():
+    download = save_zip("all.zip", {"al_1_8_bot.py.txt": BOT, "bo_2_9_bot.txt": BOT})
+    assert list(read(download)) == ["al", "bo"]
 
 
 def test_a_program_in_a_nested_folder_keeps_its_libraries():

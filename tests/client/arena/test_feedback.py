@@ -291,6 +291,11 @@ def test_no_folder_of_a_path_is_left(root, folders, line):
     assert "prof" not in PathRemover(LEAGUE)(line.format(path), {"bot.py"})
 
 
+def test_a_name_that_is_a_word_of_tracebacks_does_not_show_by_its_absence():
+    text = """File "bot.py", line 1, in <module>\n  import json\nSyntaxError: invalid syntax"""
+    assert NameRemover(["line", "module", "syntax", "json", "File"])(text, []) == text
+
+
 def test_names_are_removed_but_the_readers_own_and_words_of_code_stay():
     remove = NameRemover(["Ann", "Ann Lee", "max", "李雷", "12", "123456", "", "ben"])
     text = "Ann Lee, Ann, Annual, max(李雷), line 12, 123456, ben_notes.txt"

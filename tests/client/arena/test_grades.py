@@ -1,6 +1,8 @@
 import re
 import shutil
+import sqlite3
 from collections import Counter
+from contextlib import closing
 from pathlib import Path
 from random import Random
 
@@ -164,6 +166,34 @@ def test_a_student_keeps_the_label_of_a_league_of_version_1():
     old = "Ann Lee_1_assignsubmission_file"
     entrants = read_entrants([save_zip("a.zip", {f"{old}/bot.py": BOT})])
     assert with_league_labels(entrants, {old: None}, [])[0].label == old
+
+
+def test_a_roster_finds_the_students_of_a_league_of_version_1_by_their_folders():
+    sample(1)
+    with closing(sqlite3.connect("L/league.sqlite3")) as db, db:
+        db.execute("UPDATE entrants SET name = 'Di_4_assignsubmission_file' WHERE name = 'gus'")
+    Path("roster.csv").write_text(ROSTER)
+    league("--roster", "roster.csv")
+    assert (grades()["4"]["name"], grades()["4"]["status"]) == ("Di", "rated")
+
+
+@pytest.mark.slow
+def test_work_that_a_later_download_lacks_is_noted():
+    files = {moodle("Ann", 1, "a.pdf"): "", moodle("Bo", 2, "a.pdf"): ""}
+    for download, absent in [(files, []), ({moodle("Bo", 2, "a.pdf"): ""}, ["1"]), (files, [])]:
+        league("--game", "riffifi", save_zip("a.zip", download), status=1)
+        assert [id for id, row in grades().items() if "withdrawn" in row["note"]] == absent
+
+
+@pytest.mark.slow
+def test_an_anchor_typed_as_its_file_may_use_a_house_bot_and_need_not_have_played():
+    save_folder(".", {"reference.py": HOUSE})
+    flags = ["--forbid-house-bots", "--anchor", "reference.py"]
+    league(*SHORT, *PATIENT, "--games", 1, *flags, "reference.py", "steady")
+    assert grades()["reference"]["rating"] == "1500.0"
+    save_folder(".", {"reference.py": HOUSE + "1"})
+    league("reference.py", "steady")  # its new version has no game
+    assert "has not played yet" in league().stderr
 
 
 def test_an_anchor_moves_the_scale_and_no_gap():

@@ -26,6 +26,7 @@ def table(students):
         "Идентификатор|Полное имя\r\nУчастник12|Zoë Lee\r\n|\r\nУчастник7|Bo\r\n",
         "ID|フルネーム\n参加者12|Zoë Lee\n参加者7|Bo",
         'Students||\n\n STUDENT |Id|SIS User ID\n  Points Possible||\n"Zoë  Lee"|12.0|a\nBo|7|b\n',
+        'Student|ID|SIS User ID\nPoints Possible||\nZoë Lee|12|a\nBo|7|b\n"Student, Test"|99|\n',
         "Opiskelija|ID|SIS-tunnus\n||\nPisteet||\nZoë Lee|12|a\nBo|7|b\n",
         "学生|識別子|SISユーザーID\n配点||\nZoë Lee|12|\nBo|7|\n",
         "Section|Name|ID\nGroup 1|Zoë Lee|12\nGroup 2|Bo|7\n# end\nTotal||2\n```",

@@ -2,12 +2,16 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
 
 from attrs import evolve
 
+from vabanque_protocol.text import fold
+
 from ..play.job import Entrant
 from ..work import CANVAS, MOODLE, Work
+from .downloads import stem_of
 from .names import parse_upload
 from .roster import RosterRow
 from .students import students_of
@@ -34,7 +38,8 @@ def with_league_labels(
 
     Namesakes get their ids too, as in "Ann Lee (12)".
     """
-    known = {key: label for label, work in league.items() if (key := _stored_key(label, work))}
+    keys = {label: (work or work_of_label(label)).key for label, work in league.items()}
+    known = {key: label for label, key in keys.items() if key}
     works = {str(index): e.work for index, e in enumerate(entrants) if e.work and e.work.key}
     names = {index: work.name for index, work in works.items()}
     for student in students_of(works, roster):  # Canvas's own names are as in leeann
@@ -53,16 +58,21 @@ def with_league_labels(
     return [evolve(e, label=label_of(str(index), e)) for index, e in enumerate(entrants)]
 
 
+def work_of_label(label: str) -> Work:
+    """Return the work of an entrant in a league of version 1, whose label is its folder's name."""
+    upload = parse_upload(label)
+    return upload.work if upload and upload.work.system == MOODLE else Work(label)
+
+
+def find_label(typed: str, labels: Collection[str]) -> str | None:
+    """Return the label that was typed in any case, or as its entrant was, as in reference.py."""
+    folded = {fold(label): label for label in labels}
+    near = folded.get(fold(typed)) or folded.get(fold(stem_of(Path(typed).name)))
+    return typed if typed in labels else near
+
+
 def _key(entrant: Entrant) -> _Key | None:
     return entrant.work.key if entrant.work else None
-
-
-def _stored_key(label: str, work: Work | None) -> _Key | None:
-    """Return a label's student. In a league of version 1, the label is their folder's name."""
-    if work:
-        return work.key
-    upload = parse_upload(label)
-    return upload.work.key if upload and upload.work.system == MOODLE else None
 
 
 def _free(label: str, taken: set[str]) -> str:

@@ -13,6 +13,7 @@ from ..work import CANVAS, MOODLE, Work
 BOT_FILE, COMMAND_FILE = "bot.py", "command.txt"
 SOURCE_SUFFIXES = (*SCRIPT_SUFFIXES, ".c", ".cpp", ".cs", ".go", ".h", ".java", ".rs")
 OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tgz", ".gz", ".bz2", ".xz")
+_DOCUMENTS = (".html", ".pdf", ".docx", ".txt")
 _LONGEST_NAME = 200
 _JUNK = ("__macosx", "__pycache__", "desktop.ini", "thumbs.db")
 _MOODLE = re.compile(
@@ -20,9 +21,9 @@ _MOODLE = re.compile(
 )
 _CANVAS_FILE = r"_(?:(?P<typed>text|link)\.html|[0-9]+_(?P<file>.+))"
 _ANONYMOUS = re.compile(rf"(?s)(LATE_)?(?P<name>anon)_(LATE_)?(?P<id>[0-9A-Za-z]+){_CANVAS_FILE}")
-# A short number before two longer ones ends the name, as in team_1_4711_90210_bot.py.
+# A short or padded number before two long ones ends the name, as in team_1_4711_90210_bot.py.
 _CANVAS = re.compile(
-    r"(?s)(?P<name>.*?(?:_[0-9]{1,2}(?=_[0-9]{3,}_[0-9]{3,}_))?)(_?LATE)?"
+    r"(?s)(?P<name>.*?(?:_0*[0-9]{1,2}(?=_[0-9]{3,}_[0-9]{3,}_))?)(_?LATE)?"
     r"_(?![0-9]{4}_[0-9][0-9]?_[0-9][0-9]?[._])(?P<id>[0-9]+)"  # no date, as in bot_2025_3_14.py
     + _CANVAS_FILE
 )
@@ -63,7 +64,7 @@ def is_download(names: Collection[str]) -> bool:
     if any(map(is_work, ours)):
         return len(ours) > sum(map(is_work, others))
     # Else they may be data, as in weights_1_2_a.npy, or folders, as in team_1_2024_final.
-    return not others and any(name.lower().endswith((".html", ".pdf", ".docx")) for name in ours)
+    return not others and any(name.lower().endswith(_DOCUMENTS) for name in ours)
 
 
 def is_work(name: str) -> bool:
@@ -77,6 +78,8 @@ def is_zip(name: str) -> bool:
 
 def is_junk(name: str) -> bool:
     """Return whether a file is hidden, or was left by a system or a tool."""
+    if _MOODLE.fullmatch(name):  # a student with only one name may have a dot for the other
+        return name.startswith("._")
     return (name.startswith(".") and name not in (".", "..")) or name.lower() in _JUNK
 
 

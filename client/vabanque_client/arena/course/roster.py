@@ -30,6 +30,7 @@ _NAME = (
 )
 _FIRST = "first name|firstname|given name|vorname|prénom|nombre|nome|voornaam"
 _LAST = "last name|lastname|surname|family name|nachname|nom|apellidos|cognome|achternaam"
+_TEST_STUDENT = ("student, test", "test student")  # the teacher, in Canvas's Student View
 _NO_NAME = re.compile(r"stat(us|ut|o)|estado|gr(oup|up|oep).*|github.*|e ?mail.*|grade")
 _NUMBERED = re.compile(r"(\D{3,}?) ?(\d+)")  # Moodle's "Participant 12", in any language
 
@@ -77,6 +78,7 @@ def parse_roster(text: str) -> list[RosterRow]:
     rows = [_row(cells, columns) for cells in body]
     if _is_gradebook(header):  # its first rows tell of the assignments
         rows = list(itertools.dropwhile(lambda row: not row.id, rows))
+        rows = [row for row in rows if fold(row.name) not in _TEST_STUDENT]
     rows = [row for row in rows if row.id or fold(row.name) not in ("", "points possible")]
     if not rows:
         raise BadEntrant("It has headings, but no students.")

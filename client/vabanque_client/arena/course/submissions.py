@@ -11,7 +11,7 @@ from attrs import evolve
 
 from vabanque_protocol.text import printable, quote
 
-from ..commands import BadEntrant, normalized, read_command
+from ..commands import RUN_BY, BadEntrant, join, normalized, read_command
 from ..entrant_lists import read_text
 from ..play.job import Entrant
 from ..standings import short_listing
@@ -21,7 +21,7 @@ from .names import BOT_FILE, COMMAND_FILE, OTHER_ARCHIVES, is_junk
 from .sources import Sources, is_command, is_source
 from .unpacking import Member, Unpacker, members_of
 
-_COMMANDS = {".js": "node", ".mjs": "node", ".java": "java", ".jar": "java -jar"}
+_PACKAGES = {"package.json", "node_modules"}
 _NUMBERED = re.compile(r"(?s)(.+)-([0-9]{1,2})(\.\w+)")  # bot-1.py, as Canvas renames a file
 
 
@@ -67,6 +67,22 @@ def read_members(work: Work, members: Iterable[Member], scratch: Path) -> Entran
     return _entrant(work, folder, sources)
 
 
+def read_program(work: Work, file: Path, folder: Path | None = None) -> Entrant:
+    """Read a Node.js or Java file that has no command. Without a folder, it runs in the current."""
+    path = f"./{file.relative_to(folder).as_posix()}" if folder else str(file)
+    try:
+        words = read_command(_usual_line(file, path), folder)
+    except (BadEntrant, ValueError) as error:
+        return refused(work, str(error))
+    note = f"It has no {COMMAND_FILE}, so it is started as `{_usual_line(file, file.name)}`."
+    return inspected(Entrant.of_command(work.name, words, folder), _noted(work, note))
+
+
+def is_program(file: Path) -> bool:
+    """Return whether a file is one that Node.js or Java starts."""
+    return RUN_BY.get(file.suffix.lower(), [""])[0] in ("node", "java")
+
+
 def refused(work: Work, problem: str) -> Entrant:
     return Entrant(work.name, problem=printable(problem), work=work)
 
@@ -82,10 +98,13 @@ def _entrant(work: Work, top: Path, sources: Sources) -> Entrant:
         return short_listing([file.relative_to(base).as_posix()[-100:] for file in sorted(files)])
 
     best, others = sources.bots(top)
+    code = list(filter(is_source, sources.files))
     # A lone Python file without a bot is loaded all the same, since that names its mistake.
-    python = [file for file in sources.files if file.suffix.lower() == ".py"]
-    best = best or python * (len(python) == 1 == sum(map(is_source, sources.files)))
+    best = best or [file for file in code if len(code) == 1 and file.suffix.lower() == ".py"]
+    programs = [f for f in code if is_program(f) and (len(code) == 1 or f.stem.lower() == "bot")]
     try:
+        if not best and len(programs) == 1:
+            return read_program(work, programs[0], _package_folder(programs[0], top))
         if not best:
             held = f"It holds {shown(sources.files)}." if sources.files else _why_empty(top)
             lacks = f"It has no {BOT_FILE} and no {COMMAND_FILE}."
@@ -117,6 +136,16 @@ def _command(file: Path) -> list[str]:
     if len(lines) != 1:
         raise BadEntrant(f"{file.name} must hold one command line, but holds {len(lines)}.")
     return read_command(lines[0], file.parent)
+
+
+def _usual_line(file: Path, path: str) -> str:
+    return join([*RUN_BY[file.suffix.lower()], path]) + " {address} {room} {seat}"
+
+
+def _package_folder(file: Path, top: Path) -> Path:
+    """Return the folder to run a program in: the nearest with Node's packages, or else its own."""
+    above = (folder for folder in file.parents if folder.is_relative_to(top))
+    return next((each for each in above if _PACKAGES.intersection(names_in(each))), file.parent)
 
 
 def _home(file: Path, top: Path, sources: Sources) -> Path:
@@ -163,8 +192,8 @@ def _advice(files: Sequence[Path]) -> str:
         suffix = file.suffix.lower()
         if suffix in OTHER_ARCHIVES:
             return f"The arena opens a .zip, but no {suffix}."
-        if suffix in _COMMANDS:
-            line = f"{_COMMANDS[suffix]} {file.name} {{address}} {{room}} {{seat}}"
+        if is_program(file):
+            line = _usual_line(file, file.name)
             return f"A program needs a {COMMAND_FILE} with a line such as: {line}"
         if suffix == ".ipynb" or file.name.lower().endswith(".py.txt"):
             return f"Save the bot as {BOT_FILE}."

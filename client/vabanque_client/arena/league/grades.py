@@ -10,9 +10,10 @@ from vabanque_protocol import STRATEGIES
 from vabanque_protocol.text import counted, listing, spreadsheet_text
 
 from ..course.causes import cause_of, missing_library
+from ..course.labels import work_of_label
 from ..course.students import Student, students_of
 from ..standings import Row, Standings, csv_text
-from ..work import FORBIDDEN, Work
+from ..work import FORBIDDEN
 from .folder import FEEDBACK, GRADES, FileNames
 from .leaderboard import Leaderboard
 from .ratings import Rating
@@ -21,6 +22,7 @@ from .versions import Manifest
 
 COLUMNS = ("name", "id", "status", "games", "rating", "rating_low", "rating_high", "note", "page")
 NO_ANCHOR = "The anchor has not played yet, so 1500 is still the league's average."
+ABSENT = "It was not among the entrants of the last run, so it may have been withdrawn."
 
 
 class Status(StrEnum):
@@ -65,11 +67,13 @@ def grades_of(store: LeagueStore, standings: Standings, leaderboard: Leaderboard
     for version in store.versions():
         versions[version.name].append(version)
     stored, pages, grades = store.works(), FileNames(), []
+    manifests = {label: Manifest.loads(own[-1].manifest) for label, own in versions.items()}
     works = {
-        label: stored.get(label, Work(label))  # a league of version 1 has stored none
-        for label, own in versions.items()
-        if Manifest.loads(own[-1].manifest).start[0] not in STRATEGIES
+        label: stored.get(label) or work_of_label(label)
+        for label, manifest in manifests.items()
+        if manifest.start[0] not in STRATEGIES
     }
+    last_run = max((manifests[label].began for label in works), default=0.0)
     settings = store.settings()
     is_forbidden = settings.get("forbid_house_bots")
     scale = [NO_ANCHOR] if settings.get("anchor") and not leaderboard.anchor else []
@@ -79,6 +83,7 @@ def grades_of(store: LeagueStore, standings: Standings, leaderboard: Leaderboard
         uses_house_bot = bool(own and works[student.label].house_bot)
         is_barred = is_forbidden and uses_house_bot and student.label != settings.get("anchor")
         status = Status.CANNOT_LOAD if is_barred else _status(rows)
+        absence = [ABSENT] if own and manifests[student.label].began < last_run else []
         grades.append(
             Grade(
                 student.name,
@@ -88,7 +93,7 @@ def grades_of(store: LeagueStore, standings: Standings, leaderboard: Leaderboard
                 rows[-1].games if rows else 0,
                 leaderboard.ratings[rows[-1].id] if status is Status.RATED else None,
                 [*student.notes, *([FORBIDDEN] if is_barred else _notes(rows, leaderboard))],
-                [*scale, *student.private_notes],
+                [*scale, *absence, *student.private_notes],
                 _page(student, pages),
             )
         )

@@ -3,11 +3,10 @@
 import argparse
 import difflib
 from collections.abc import Collection, Sequence
-from pathlib import Path
 
 from vabanque_protocol.text import fold, quote
 
-from ..course.downloads import stem_of
+from ..course.labels import find_label
 from ..course.roster import RosterRow
 from ..play.job import Entrant
 from ..standings import cannot_load
@@ -24,7 +23,8 @@ def save_grading(
 ) -> None:
     """Store them, given the label of each of the league's versions. Raises `LeagueError`."""
     settings = {name: getattr(args, name) for name in GRADING}
-    if args.anchor:
+    # A run that only writes the files keeps the anchor, even one that has yet to play.
+    if args.anchor and (entrants or args.anchor != store.settings().get("anchor")):
         rated = [labels[id] for id in store.played()]
         settings["anchor"] = _find_anchor(args.anchor, entrants, rated)
     store.save_settings(settings)
@@ -35,11 +35,8 @@ def save_grading(
 def _find_anchor(typed: str, entrants: Sequence[Entrant], rated: Collection[str]) -> str:
     """Return the label of an anchor that plays now, or is `rated`. Raises `LeagueError`."""
     labels = [*(entrant.label for entrant in entrants), *rated]
-    folded = {fold(label): label for label in labels}
-    # It may be typed as its entrant was, as in reference.py.
-    label = folded.get(fold(typed)) or folded.get(fold(stem_of(Path(typed).name)))
-    label = typed if typed in labels else label
-    if not label:
+    if not (label := find_label(typed, labels)):
+        folded = {fold(each): each for each in labels}
         near = difflib.get_close_matches(fold(typed), folded, n=1)
         advice = f"Did you mean {folded[near[0]]}?" if near else "Name it among the entrants too."
         raise LeagueError(f"The anchor {quote(typed)} is no entrant, and has no games. {advice}")

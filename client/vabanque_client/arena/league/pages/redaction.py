@@ -26,8 +26,20 @@ _PATH = re.compile(
 _LIBRARY = re.compile(r".*/(\w+-packages/|lib/python[\d.]+t?/|(?=vabanque_(client|protocol)/))")
 _FILE_NAME = re.compile(r".+\.[A-Za-z]\w{0,7}$")
 _WORD = re.compile(r"[^\W_]+")
-# A student's folder may well be called max or random. In a traceback, those are code.
-_CODE_WORDS = {*dir(builtins), *keyword.kwlist, *STRATEGIES, "bot", "move", "self", "turn"}
+# A student's folder may well be called max or line. To hide such a word would spoil a traceback,
+# and anyone could tell what it was.
+_ERROR_WORDS = """
+    Bot Error File Traceback action argument attribute bot call colour empty error file found hand
+    house index init invalid java key last late legal line list main missing module most move name
+    named never node private raised recent room seat self status step syntax turn value view zero
+"""
+_CODE_WORDS = {
+    *dir(builtins),
+    *keyword.kwlist,
+    *sys.stdlib_module_names,
+    *STRATEGIES,
+    *_ERROR_WORDS.split(),
+}
 
 
 class PathRemover:
