@@ -46,6 +46,7 @@ An ENTRANT is one of:
   FOLDER                                   such a download unpacked, GitHub Classroom's clones,
                                            or one student's work; submissions/* is a class
   FILE.py, FILE.py:CLASS                   a class with move(self, turn)
+  FILE.js, FILE.java, FILE.jar             a program that takes ADDRESS ROOM SEAT
   "LABEL=COMMAND {{address}} {{room}} {{seat}}"  a program, started for each game
   @FILE                                    entrants, one a line, or a table of Name and Bot
 

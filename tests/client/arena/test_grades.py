@@ -109,6 +109,7 @@ def test_the_check_counts_the_same_people_and_writes_them_down():
         ("--check --roster a.csv --csv a.csv", "write over the roster"),
         ("--game riffifi --anchor steady", "need --league"),
         ("--game riffifi --league L --anchor stedy", "Did you mean steady"),
+        ("--game riffifi --league L --anchor bo homework-1-bo=greedy", "mean homework-1-bo"),
         ("--game riffifi --league L --anchor class/ann class/ann", "anchor ann cannot load"),
         ("--game riffifi --league L --roster gone.csv", "Cannot read"),
     ],

@@ -68,7 +68,7 @@ def read_members(work: Work, members: Iterable[Member], scratch: Path) -> Entran
 
 
 def read_program(work: Work, file: Path, folder: Path | None = None) -> Entrant:
-    """Read a Node.js or Java file that has no command. Without a folder, it runs in the current."""
+    """Read a Node.js or Java file that has no command. It runs in `folder`, if one is given."""
     path = f"./{file.relative_to(folder).as_posix()}" if folder else str(file)
     try:
         words = read_command(_usual_line(file, path), folder)

@@ -37,7 +37,8 @@ def _find_anchor(typed: str, entrants: Sequence[Entrant], rated: Collection[str]
     labels = [*(entrant.label for entrant in entrants), *rated]
     if not (label := find_label(typed, labels)):
         folded = {fold(each): each for each in labels}
-        near = difflib.get_close_matches(fold(typed), folded, n=1)
+        near = [each for each in folded if fold(typed) in each]  # as a name is in a clone's
+        near = near or difflib.get_close_matches(fold(typed), folded, n=1)
         advice = f"Did you mean {folded[near[0]]}?" if near else "Name it among the entrants too."
         raise LeagueError(f"The anchor {quote(typed)} is no entrant, and has no games. {advice}")
     for entrant in entrants:
