@@ -16,6 +16,7 @@ from .rivals import PLAIN, TRAITS, Rivals
 
 _KINDS = np.arange(len(CARDS))
 _GUESSED = 0.40  # the target share of cards that can be guessed from their tables
+_FIRST_PRICE = 0.04  # of the penalty; at 0, a run would begin by unlearning its disguise
 # By phase. A policy that is sure of its cards, or of its walk, can be read and cheated.
 _DOUBT = np.array([1, 1, 3, 1.5], np.float32)
 
@@ -31,7 +32,7 @@ class VabanqueCourse(Course):
     def __init__(self, rng: np.random.Generator) -> None:
         super().__init__(rng)
         # By table size and company. The counts are of how the learner has lately laid its cards.
-        self._prices = np.zeros((max(TABLES) + 1, 3))
+        self._prices = np.full((max(TABLES) + 1, 3), _FIRST_PRICE)
         self._laid = np.ones((*self._prices.shape, 3, len(CARDS)))  # by spot and kind too
 
     def setup(self, players: int) -> Setup:
@@ -73,6 +74,6 @@ class VabanqueCourse(Course):
     def adapt(self) -> dict[str, float]:
         """Raise the penalty where too many cards can be guessed, and lower it elsewhere."""
         guessed = self._laid.max(axis=3).sum(axis=2) / self._laid.sum(axis=(2, 3))
-        self._prices = np.clip(self._prices + 0.02 * (guessed - _GUESSED), 0, 0.3)
-        self._laid = 0.85 * self._laid + 0.15
+        self._prices = np.clip(self._prices + 0.06 * (guessed - _GUESSED), 0, 0.3)
+        self._laid = 0.5 * self._laid + 0.5
         return {"guessed": guessed[4].mean(), "price": self._prices[4].mean()}
