@@ -97,7 +97,8 @@ class Trust:
 
     def keep_token(self, welcome: Welcome) -> None:
         known, name, claim = self._known, self._name, self._claim(welcome)
-        if not name:
+        is_arena = welcome.standing and not welcome.fingerprint  # whose servers last one game
+        if not name or is_arena:
             return
         if self._stays_plain or not self.key:
             known.keep_plain_token(PlainToken(self._label, name, welcome.token, claim))

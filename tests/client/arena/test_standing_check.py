@@ -52,6 +52,18 @@ def test_a_standing_bot_is_seated_in_each_game_and_keeps_its_own_token(runner):
     assert Path("ann/token.txt").read_text() == "from its real server"
 
 
+@pytest.mark.slow
+def test_our_standing_bot_saves_no_token_of_the_arenas(runner, tmp_path):
+    bot = ["{address}", "--stay", "--strategy", "random"]
+    home = tmp_path / "own home"
+    run = f"import os, runpy; os.environ['VABANQUE_HOME'] = {str(home)!r}; "
+    run += "runpy.run_module('vabanque_client.bots.launch', run_name='__main__')"
+    entrant = Entrant.of_command("ours", [sys.executable, "-c", run, *bot], Path())
+    conduct = play(runner, entrant).conduct[0]
+    assert (conduct.fault, conduct.moves) == (None, 13), conduct.log
+    assert not home.exists()
+
+
 def test_wrong_terms_are_named(runner):
     entrant = standing("stand={})", 'stand={"at_once": 0}); server.recv(1); sys.exit()')
     assert "at_once" in play(runner, entrant).conduct[0].fault.text
