@@ -84,7 +84,8 @@ def parser() -> argparse.ArgumentParser:
     add("--ladder", action="store_true", help="play other bots while nobody invites it")
     count = whole(1, limits.MOST_AT_ONCE)
     add("--at-once", metavar="N", type=count, help=f"active games (default: {limits.AT_ONCE})")
-    add("--share", metavar="N", type=count, help=f"games with one player (default: {limits.SHARE})")
+    words = f"games with one player (default: {limits.SHARE}, or fewer than --at-once)"
+    add("--share", metavar="N", type=count, help=words)
     words = f"the shortest clock that it takes (default: {limits.LEAST_TURN_MS})"
     add("--least-turn-ms", metavar="MS", type=whole(0), help=words)
 
@@ -188,12 +189,13 @@ def _terms(args: argparse.Namespace, refuse: Callable[[str], NoReturn]) -> Terms
     climbs = args.ladder or args.fill
     if args.rest is not None and not climbs:
         refuse("With --stay, --rest goes with --ladder.")
+    at_once = args.at_once or limits.AT_ONCE
     return Terms(
         games=games,
         players=sizes,
         least_turn_ms=_given(args.least_turn_ms, limits.LEAST_TURN_MS),
-        at_once=args.at_once or limits.AT_ONCE,
-        share=args.share or limits.SHARE,
+        at_once=at_once,
+        share=args.share or min(limits.SHARE, max(1, at_once - 1)),  # no one player gets them all
         ladder_ms=1000 * _given(args.rest, ladder.REST) if climbs else None,
     )
 

@@ -1,5 +1,6 @@
 """This module decides whether a standing bot takes an invitation, and words the reason if not."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -53,16 +54,17 @@ def why_busy(terms: Terms, offer: Offer, engagements: Sequence[Engagement]) -> s
             share = counted(terms.share, "game")
             return f"it plays {share} at once for one player, and is in {listing(codes, 'and')}"
     active = [each for each in active if not each.is_ladder]  # people come first
-    if len(active) >= terms.at_once:
+    # Anyone can take a new token, so each address leaves a share for the others. It does so
+    # even if it wakes its idle games all at once.
+    most_at_one = max(terms.share, terms.at_once - terms.share)
+    by_address = Counter(each.address for each in active)
+    load = sum(min(count, most_at_one) if at else count for at, count in by_address.items())
+    if load >= terms.at_once:
         return f"it is playing {counted(len(active), 'game')}, which is its limit. Try again soon"
-    # Anyone can take a new token, so each address leaves a share for the others.
+    with_idle = sum(each.address == offer.address for each in engagements)
     if offer.address and (
-        _count_at(offer.address, active) >= max(terms.share, terms.at_once - terms.share)
-        or _count_at(offer.address, engagements) >= limits.SEATS_PER_ADDRESS * terms.at_once
+        by_address[offer.address] >= most_at_one
+        or with_idle >= limits.SEATS_PER_ADDRESS * terms.at_once
     ):
         return "it has as many games from your address as it takes. Finish one first"
     return None
-
-
-def _count_at(address: str, engagements: Sequence[Engagement]) -> int:
-    return sum(each.address == address for each in engagements)

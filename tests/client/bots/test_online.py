@@ -97,10 +97,12 @@ def test_a_standing_bot_plays_on_through_restarts_and_follows_a_rematch(server, 
 
 
 def test_the_flags_are_its_terms_and_a_taken_name_stops_it(server, connect, bot):
-    bot("--stay", "--game", "riffifi", "--players", "4", "--players", "5")
+    bot("--stay", "--game", "riffifi", "--players", "4", "--players", "5", "--at-once", "2")
     ann = connect(server.port).hello()
     code = ann.ask("create", **SHORT)["room"]
     assert "only at tables of 4 or 5" in ann.ask("invite", room=code, name="Deep")["message"]
+    rooms = [ann.ask("create", game="riffifi", players=4)["room"] for _ in range(2)]
+    assert [ann.ask("invite", room=room, name="Deep")["type"] for room in rooms] == ["ok", "error"]
     with pytest.raises(StopIteration):
         bot("--stay", name="Ann")
     assert ann.ask("list_programs", game="vabanque")["programs"] == []
