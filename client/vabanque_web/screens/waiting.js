@@ -41,6 +41,10 @@ export function waitingScreen(app, room) {
   ];
   const programs = programOffer(app);
   const count = h("h2", { "aria-live": "polite" });
+  // On a phone the seats fill the screen, and the programs are below them.
+  const showPrograms = () => programs.element.scrollIntoView({ block: "center" });
+  const toPrograms = button("Add a program", showPrograms, { class: "quiet" });
+  const top = h("div", { class: "heading" }, count, toPrograms);
   let level = USUAL_LEVEL;
   const element = h(
     "div",
@@ -57,7 +61,7 @@ export function waitingScreen(app, room) {
       "div",
       { class: "columns" },
       invitation(app, code),
-      h("section", {}, count, seats, programs.element, guests, leaveButton(app, room), start),
+      h("section", {}, top, seats, programs.element, guests, leaveButton(app, room), start),
     ),
   );
   loadTable(joined.game).catch(() => {}); // so that the game starts at once; its screen tells of a failure
@@ -85,6 +89,7 @@ export function waitingScreen(app, room) {
     if (belongs && !starter)
       programs.update({ game: joined.game, room: code }, { facts: [empty.length, room.rated] });
     else programs.element.hidden = true;
+    toPrograms.hidden = programs.element.hidden;
     start.hidden = !belongs;
     redraw(start, [empty, starter], () => [
       starter
