@@ -87,6 +87,7 @@ FIRST_TRIES = Rate(3, 1 / 60)  # a player's wrong passwords that have an allowan
 CHAT_LINES = Rate(20, 2)
 ROOM_PUSHES = Rate(100, 5)
 TOURNAMENT_PUSHES = Rate(20, 2)
+COMINGS_AND_GOINGS = Rate(10, 1 / 30)  # of one player, that a tournament is told of at once
 RATED_MEETINGS = Rate(20, 20 / DAY)  # in which one member can gain from one standing bot
 LADDER_INVITATIONS = Rate(30, 1 / 600)  # from one standing bot to another
 LADDER_ROOMS = Rate(10, 1)

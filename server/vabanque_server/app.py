@@ -123,9 +123,9 @@ class App:
         expire_members()
 
         unfinished: dict[str, Tournament] = {}
-        pushes = limiters.new(limits.TOURNAMENT_PUSHES)
+        pushes, comings = map(limiters.new, (limits.TOURNAMENT_PUSHES, limits.COMINGS_AND_GOINGS))
         feed = TournamentFeed(
-            unfinished, players, lobby, clock, calendar, outbox, scheduler, pushes
+            unfinished, players, lobby, clock, calendar, outbox, scheduler, pushes, comings
         )
         quota = CountQuota("unfinished tournaments", settings.tournaments)
         self.tournaments = tournaments = Tournaments(

@@ -83,6 +83,26 @@ def test_an_organiser_enters_programs(server, stand, new_phone):
     assert deep.expect("joined")["room"] == zed.expect("joined")["room"]
 
 
+def test_a_small_phone_is_led_to_the_programs_and_told_who_sits_out(server, stand, new_phone):
+    stand("Deep", players=[4])
+    ann = new_phone(server).enter("Ann")
+    ann.press("New room")
+    ann.press("Create room")
+    ann.see("Waiting for 3 more")
+    for name in "Add a program", "Deep 1500":
+        control = ann.front.get_by_role("button", name=name)
+        assert control.bounding_box()["y"] < 450  # above the fixed buttons
+        control.click()
+    ann.see("Waiting for 2 more")
+    assert ann.small_targets() + ann.serious_violations() == []
+    ann.press("Lobby")
+    ann.press("New tournament")
+    ann.see("Programs that are on")
+    ann.press("Deep")
+    ann.press("Create tournament")
+    ann.see("Deep plays only at tables of 4, so it sits out")
+
+
 def test_the_ladder_stays_out_of_peoples_way(server, stand, new_phone):
     bots = [stand(name, ladder_ms=0) for name in ("Deep", "Zed", "Ada")]
     ann = new_phone(server).enter("Ann")

@@ -346,6 +346,7 @@ export interface TournamentRow {
   away?: boolean | undefined;
   program?: boolean | undefined;
   removed?: boolean | undefined;
+  declines?: string | undefined;
 }
 export interface TournamentInfo {
   type: "tournament";

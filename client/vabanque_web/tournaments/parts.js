@@ -106,8 +106,8 @@ export function standings(app, tournament) {
 }
 
 /** @param {TournamentRow} row */
-export const absenceOf = ({ removed, out, away }) =>
-  removed ? "removed" : out ? "sits out" : away && "away";
+export const absenceOf = ({ removed, out, declines, away }) =>
+  removed ? "removed" : out || declines ? "sits out" : away && "away";
 
 /** @param {TournamentInfo} tournament */
 export function podium({ standings }) {

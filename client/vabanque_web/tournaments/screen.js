@@ -198,6 +198,7 @@ function actions(app, tournament) {
   const start = () => app.ask("start_round", { tournament: code });
   const goOn = () => app.ask("pause_tournament", { tournament: code, on: false });
   const mayJoin = (!me || me.out) && !me?.removed && hasRoundToCome(tournament);
+  const declines = tournament.standings.find((row) => row.declines)?.declines;
   const buttons = [
     isOrganiser && button("Organise", () => withOrganising((it) => it.openOrganising(app, code))),
     mayJoin && button(me ? "Join again" : "Join", join, isOrganiser || table ? {} : look),
@@ -207,6 +208,7 @@ function actions(app, tournament) {
   ];
   return [
     mayStart && attendance(tournament),
+    mayStart && declines && h("p", { class: "problem" }, declines),
     buttons.some(Boolean) && h("div", { class: "actions" }, buttons),
   ];
 }
@@ -216,7 +218,7 @@ function actions(app, tournament) {
  * @param {TournamentInfo} tournament
  */
 function attendance({ standings }) {
-  const playing = standings.filter(({ out }) => !out);
+  const playing = standings.filter(({ out, declines }) => !out && !declines);
   const away = playing.filter((row) => row.away);
   if (!away.length)
     return h("p", { class: "faint" }, `${playing.length} to play, and nobody is away.`);

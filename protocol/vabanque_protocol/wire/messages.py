@@ -555,6 +555,7 @@ class TournamentRow:
     away: bool | None = None
     program: bool | None = None
     removed: bool | None = None
+    declines: str | None = None
 
 
 @value_class

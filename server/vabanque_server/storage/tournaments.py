@@ -29,6 +29,7 @@ class Entrant:
     is_out: bool = False
     is_program: bool = False
     first_holder: str | None = None  # if the place was given away; they may take it back
+    sizes: list[int] | None = None  # the only table sizes that a standing bot plays
 
 
 @define

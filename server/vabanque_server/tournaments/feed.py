@@ -24,6 +24,7 @@ from .standings import standings
 from .tournament import Tournament
 
 _SENT_AT_ONCE = 20  # a push of 300 standings is long
+_ROWS_A_SECOND = 20  # so that a late push to 300 entrants waits 15 seconds
 
 
 @define(eq=False)
@@ -38,21 +39,26 @@ class TournamentFeed:
     _outbox: Outbox
     _scheduler: Scheduler
     _limiter: Limiter
+    _comings: Limiter  # by player
     _list_watchers: set[Client] = Factory(set)
     _listed: TournamentList | None = None
     _is_list_due: bool = False
 
     def info(self, tournament: Tournament) -> TournamentInfo:
         saved, rows = tournament.saved, []
-        removed = set(saved.removed)
+        removed, declines = set(saved.removed), tournament.declines()
         for place, total in enumerate(standings(saved), 1):
             entrant = saved.entrants[total.entrant]
             is_away = saved.ended is None and entrant.player not in self._players.online
-            facts = entrant.is_out, is_away, entrant.is_program, entrant.player in removed
-            marks = (fact or None for fact in facts)
-            rows.append(
-                TournamentRow(entrant.name, total.points, total.games, place, total.wins, *marks)
+            row = TournamentRow(
+                *(entrant.name, total.points, total.games, place, total.wins),
+                out=entrant.is_out or None,
+                away=is_away or None,
+                program=entrant.is_program or None,
+                removed=entrant.player in removed or None,
+                declines=declines.get(total.entrant),
             )
+            rows.append(row)
         due = saved.next_round_at
         return TournamentInfo(
             tournament=tournament.code,
@@ -101,6 +107,25 @@ class TournamentFeed:
         if self._list_watchers and not self._is_list_due:
             self._is_list_due = True
             self._clock.call_at(later, self._publish_list)
+
+    def note_coming_or_going(
+        self, tournament: Tournament, player: str, newcomer: Client | None = None
+    ) -> None:
+        """Tell of a player who comes or goes. If they do so all the time, the others hear late."""
+        if self._comings.spend((tournament.code, player)):
+            self.note_change(tournament)
+            return
+        if newcomer:
+            self._send([newcomer], self.info(tournament).encode())
+        if tournament.late_push is None:
+            wait = max(limits.LOBBY_INTERVAL, len(tournament.saved.entrants) / _ROWS_A_SECOND)
+            tell = partial(self._tell_late, tournament)
+            tournament.late_push = self._clock.call_at(self._clock.now() + wait, tell)
+
+    def _tell_late(self, tournament: Tournament) -> None:
+        tournament.late_push = None
+        if tournament.state != "ended":
+            self.note_change(tournament)
 
     def _list(self) -> TournamentList:
         newest = itertools.islice(reversed(self._unfinished.values()), limits.TOURNAMENTS_LISTED)

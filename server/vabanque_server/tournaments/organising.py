@@ -56,13 +56,16 @@ class Organising:
             entrant = Entrant(player.id, player.name, lot, is_program=player.is_program)
             tournament.saved.entrants.append(entrant)
             self._tournaments.keep_player(tournament, player.id, player.name)
-        self._tournaments.save(tournament)
+        sizes = player.client.terms.players if player.client and player.client.terms else []
+        # A bot that joins by itself at another size has given that term up.
+        entrant.sizes = sorted(set(sizes)) if tournament.saved.players in sizes else None
+        self._tournaments.save(tournament, moved=player.id)
 
     def sit_out(self, tournament: Tournament, player: str | None) -> None:
         entrant = tournament.entrant(player)
         if entrant and not entrant.is_out and tournament.state != "ended":
             entrant.is_out = True
-            self._tournaments.save(tournament)
+            self._tournaments.save(tournament, moved=player)
 
     def sit_out_everywhere(self, player: Player) -> None:
         for tournament in self._tournaments.of(player):
@@ -115,6 +118,7 @@ class Organising:
         first = entrant.first_holder or old
         entrant.first_holder = None if first == heir.id else first
         entrant.player, entrant.name, entrant.is_program = heir.id, heir.name, heir.is_program
+        entrant.sizes = None
         # A member must agree, or an organiser could draw anyone into rated games.
         is_member = self._members.find(heir.id) is not None
         entrant.is_out = is_member and heir.client not in tournament.followers

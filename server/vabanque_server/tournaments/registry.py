@@ -85,11 +85,17 @@ class Tournaments:
         """Return the rooms of a tournament's games under way."""
         return [self._lobby.rooms[table.room] for table in tournament.unfinished_tables()]
 
-    def save(self, tournament: Tournament) -> None:
-        """Store a change with the next commit, and have the followers told."""
+    def save(self, tournament: Tournament, moved: str | None = None) -> None:
+        """Store a change with the next commit, and have the followers told.
+
+        `moved` is the player who has joined, left or come back, if that is the whole change.
+        """
         self.store.save(tournament.saved, tournament.summary())
         self._outbox.wake()
-        self.feed.note_change(tournament)
+        if moved:
+            self.feed.note_coming_or_going(tournament, moved)
+        else:
+            self.feed.note_change(tournament)
 
     def end(self, tournament: Tournament) -> None:
         """End a tournament whose games have all ended. One without a round is not kept."""
@@ -156,7 +162,7 @@ class Tournaments:
         for tournament in self.of(player):
             self.follow(client, tournament)
             self._rename(tournament, player)
-            self.feed.note_change(tournament)
+            self.feed.note_coming_or_going(tournament, player.id, client)
             for room in self.rooms(tournament):
                 if seat := room.seats.held_for(player.id):
                     room.admit(client, player, seat, None)
@@ -167,7 +173,7 @@ class Tournaments:
             self.unfollow(client, tournament)
         if player := self._players.find(client.player_id):
             for tournament in self.of(player):  # whose standings show who is away
-                self.feed.note_change(tournament)
+                self.feed.note_coming_or_going(tournament, player.id)
 
     def forget(self, identity: str, name: str) -> None:
         """Erase a player from the tournaments in memory. `Forgetting` does the stored ones."""
@@ -187,7 +193,7 @@ class Tournaments:
         if saved.organiser == player.id and saved.organiser_name != player.name:
             saved.organiser_name, is_changed = player.name, True
         if is_changed:
-            self.save(tournament)
+            self.save(tournament, moved=player.id)
 
     def _change_followers(self, tournament: Tournament, change: Callable[[], None]) -> None:
         """Keep the tables running while a person follows, or one of absentees would never end."""

@@ -11,7 +11,6 @@ from attrs import frozen
 
 from vabanque_protocol import DEFAULT_STRATEGY, limits
 from vabanque_protocol.errors import Code, Refusal
-from vabanque_protocol.games import GAMES
 
 from ..clients.players import Players
 from ..clients.scheduler import Scheduler
@@ -23,8 +22,8 @@ from ..rooms.room import Room
 from ..storage.calendar import Calendar
 from ..storage.tournaments import Entrant, Table
 from .registry import Tournaments
-from .seating import Round, by_standing, in_turn_order, mixed, refitted, table_sizes
-from .standings import points, standings
+from .seating import Round, by_standing, in_turn_order, mixed, refitted, swapped_to_suit
+from .standings import points
 from .tournament import Tournament
 
 log = logging.getLogger(__name__)
@@ -74,17 +73,19 @@ class Rounds:
         if tournament.state != "waiting":
             cause = "has ended" if tournament.state == "ended" else "still has games under way"
             raise Refusal(Code.NOT_ALLOWED, f"This tournament {cause}, so no round can start.")
-        if not tournament.playing():
-            raise Refusal(Code.NOT_ALLOWED, "Nobody is in for the next round. Pass the code on.")
-        sizes, least = _sizes(tournament), GAMES[saved.game].player_counts[0]
-        self._house_bots.usage.check(saved.address, sum(max(0, least - size) for size in sizes))
+        if not (sizes := tournament.sizes(len(tournament.playing()))):
+            cause = " ".join(tournament.declines().values()) or "Nobody is in for the next round."
+            raise Refusal(Code.NOT_ALLOWED, f"{cause} Pass the code on.")
+        house_bots = sum(tournament.seats_for(size) - size for size in sizes)
+        self._house_bots.usage.check(saved.address, house_bots)
         self._lobby.make_space(saved.address, len(sizes))
 
     def plan(self, tournament: Tournament, then: Callable[[Plan], None]) -> None:
         """Work out the next round's seating between other work, and call back with it."""
         number, entrants = tournament.round, list(tournament.saved.entrants)
         earlier, rng = tournament.earlier_seatings(), Random(self._rng.random())
-        steps = mixed(tournament.playing(), _sizes(tournament), earlier, rng)
+        playing = tournament.playing()
+        steps = mixed(playing, tournament.sizes(len(playing)), earlier, rng)
         defer = partial(self._scheduler.defer, _background(tournament))
 
         def step() -> None:
@@ -152,8 +153,7 @@ class Rounds:
             tournament.alarm = self._clock.call_at(when, on_alarm, saved.address)
 
     def _open_table(self, tournament: Tournament, entrants: list[int]) -> Table:
-        saved = tournament.saved
-        size = max(len(entrants), GAMES[saved.game].player_counts[0])
+        saved, size = tournament.saved, tournament.seats_for(len(entrants))
         config = RoomConfig(
             tournament.setup_for(size),
             saved.turn_ms,
@@ -225,17 +225,12 @@ def _background(tournament: Tournament) -> str:
     return f"tournaments of {tournament.saved.address}"
 
 
-def _sizes(tournament: Tournament) -> list[int]:
-    saved = tournament.saved
-    return table_sizes(len(tournament.playing()), saved.players, GAMES[saved.game].player_counts)
-
-
 def _seating(tournament: Tournament, plan: Plan) -> Round:
     """Seat exactly those who are in now, though some may have come or gone since the plan."""
-    playing, sizes = tournament.playing(), _sizes(tournament)
+    playing = tournament.playing()
+    sizes = tournament.sizes(len(playing))
     if tournament.is_final_next:
-        places = {total.entrant: place for place, total in enumerate(standings(tournament.saved))}
-        return by_standing(sorted(playing, key=places.__getitem__), sizes)
+        return by_standing(playing, sizes)
     numbers = {entrant: number for number, entrant in enumerate(tournament.saved.entrants)}
     planned = [[numbers[each] for each in table if each in numbers] for table in plan.tables]
-    return refitted(planned, playing, sizes)
+    return swapped_to_suit(refitted(planned, playing, sizes), tournament.suits)

@@ -5,10 +5,11 @@ It is pure. Players are numbers, and a round is a list of tables, each in the or
 
 import itertools
 from collections import Counter
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from random import Random
 
 Round = list[list[int]]
+Suits = Callable[[int, int], bool]  # whether a player takes a table with so many players
 
 _MEETING = 100  # one more meeting costs more than a small table, or a first seat out of turn
 _SWAPS_AT_ONCE = 200
@@ -93,6 +94,30 @@ def refitted(tables: Round, players: Sequence[int], sizes: Sequence[int]) -> Rou
     gaps = [size - len(table) for size, table in zip(sizes, kept, strict=True)]
     added = _split([player for player in players if player not in seated], gaps)
     return [table + more for table, more in zip(kept, added, strict=True)]
+
+
+def first_misfit(
+    players: Sequence[int], sizes: Sequence[int], suits: Suits, may_swap: bool
+) -> int | None:
+    """Return a player for whom no seat of a size that suits them is left, if there is one."""
+    if may_swap and sizes:
+        players = sorted(players, key=lambda each: suits(each, sizes[-1]) - suits(each, sizes[0]))
+    misfits = (p for table in _split(players, sizes) for p in table if not suits(p, len(table)))
+    return next(misfits, None)
+
+
+def swapped_to_suit(tables: Round, suits: Suits) -> Round:
+    """Swap players until each has a size that suits them. There must be no `first_misfit`."""
+    tables = [list(table) for table in tables]
+    for here in tables:
+        for i, player in enumerate(here):
+            if not suits(player, len(here)):
+                others = (table for table in tables if suits(player, len(table)))
+                there, j = next(
+                    (t, j) for t in others for j, other in enumerate(t) if suits(other, len(here))
+                )
+                here[i], there[j] = there[j], player
+    return tables
 
 
 def _planned(players: Sequence[int], count: int, number: int) -> Round:

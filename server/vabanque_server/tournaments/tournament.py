@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from vabanque_protocol import DEFAULT_STRATEGY
 from vabanque_protocol.errors import Refusal
 from vabanque_protocol.games import GAMES, Setup
+from vabanque_protocol.text import isolate, listing
 from vabanque_protocol.wire.messages import TableInfo, TournamentStatus, TournamentSummary
 
 from ..clients.client import Client
@@ -13,7 +14,8 @@ from ..clock import Alarm
 from ..rooms.access import Access
 from ..rooms.history import utc_time
 from ..storage.tournaments import Entrant, SavedTournament, Table
-from .seating import Round
+from .seating import Round, first_misfit, table_sizes
+from .standings import standings
 
 
 class Tournament:
@@ -27,6 +29,7 @@ class Tournament:
         self.alarm: Alarm | None = None  # for its break's end, or its expiry
         self.was_paused = False
         self.is_push_due = False
+        self.late_push: Alarm | None = None  # for a player who comes and goes too often
 
     @property
     def state(self) -> TournamentStatus:
@@ -53,10 +56,44 @@ class Tournament:
         return self.saved.final and 0 < self.round == self.saved.rounds - 1
 
     def playing(self) -> list[int]:
-        """Return the numbers of the entrants who are in for the next round, by their lots."""
-        entrants = self.saved.entrants
-        numbers = (number for number, entrant in enumerate(entrants) if not entrant.is_out)
-        return sorted(numbers, key=lambda number: entrants[number].lot)
+        """Return the numbers of the entrants whom the next round would seat.
+
+        They come by standing for a final, and otherwise by their lots. A standing bot is left out
+        if no table of its sizes has a seat for it.
+        """
+        entrants, is_final = self.saved.entrants, self.is_final_next
+        if is_final:
+            order = [total.entrant for total in standings(self.saved)]
+        else:
+            order = sorted(range(len(entrants)), key=lambda number: entrants[number].lot)
+        numbers = [number for number in order if not entrants[number].is_out]
+        while True:
+            misfit = first_misfit(numbers, self.sizes(len(numbers)), self.suits, not is_final)
+            if misfit is None:
+                return numbers
+            numbers.remove(misfit)
+
+    def sizes(self, playing: int) -> list[int]:
+        """Return how many entrants each table has, if this many play."""
+        return table_sizes(playing, self.saved.players, GAMES[self.saved.game].player_counts)
+
+    def seats_for(self, entrants: int) -> int:
+        """Return the size of a table for this many entrants, house bots included."""
+        return max(entrants, GAMES[self.saved.game].player_counts[0])
+
+    def suits(self, number: int, entrants: int) -> bool:
+        sizes = self.saved.entrants[number].sizes
+        return not sizes or self.seats_for(entrants) in sizes
+
+    def declines(self) -> dict[int, str]:
+        """Return why each standing bot that the next round would leave out has no seat."""
+        saved = self.saved
+        choosy = {
+            n: each for n, each in enumerate(saved.entrants) if each.sizes and not each.is_out
+        }
+        if not choosy or saved.ended is not None or self.round >= saved.rounds:
+            return {}
+        return {n: _why_it_sits_out(choosy[n]) for n in sorted(choosy.keys() - self.playing())}
 
     def earlier_seatings(self) -> list[Round]:
         return [[table.entrants for table in tables] for tables in self.saved.tables]
@@ -123,3 +160,8 @@ class Tournament:
             name=saved.title,
             ended=None if saved.ended is None else utc_time(saved.ended),
         )
+
+
+def _why_it_sits_out(bot: Entrant) -> str:
+    term = f"{isolate(bot.name)} plays only at tables of {listing(bot.sizes or [])}"
+    return f"{term}, so it sits out unless more or fewer play."

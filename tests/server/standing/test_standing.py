@@ -1,8 +1,11 @@
 """The server seats standing bots, and keeps them to their terms."""
 
+import itertools
+
 import pytest
 
 from tests.helpers.clients import play, seat_all
+from tests.server.tournaments.evening import Evening
 from vabanque_protocol import limits
 
 SHORT = {"game": "riffifi", "players": 3, "options": {"rounds": 1}}
@@ -165,6 +168,54 @@ def test_an_invitation_enters_the_bot_in_a_tournament(stage):
     assert invite(ann)[1]["type"] == "ok"
 
 
+def enter_bots(evening, *sizes):
+    bots = [stand(evening.stage, f"Bot{n}", players=each) for n, each in enumerate(sizes)]
+    for bot in bots:
+        evening.do("invite", name=bot.welcome["name"])
+    return bots
+
+
+@pytest.mark.parametrize(
+    ("people", "sizes", "tables", "declining"),
+    [
+        (3, [[4]] * 4, [4, 3], 0),  # all four must share the one large table
+        (2, [[4]] * 5, [4], 3),
+        (3, [[4]] * 2, [4], 1),
+        (1, [[4]], [3], 1),
+        (1, [[3, 4]], [3], 0),
+        (4, [[4], [4, 5], [3, 4]], [4, 3], 0),
+    ],
+)
+def test_a_tournament_seats_a_bot_only_at_its_sizes(stage, people, sizes, tables, declining):
+    evening = Evening(stage, people)
+    enter_bots(evening, *sizes)
+    stage.restart()
+    evening.host = evening.resume(evening.host)
+    rows = evening.info()["standings"]
+    evening.do("start_round")
+    size_of = {name: len(table) for table in evening.seated() for name in table}
+    assert [len(table) for table in evening.seated()] == tables
+    assert sum("declines" in row for row in rows) == declining
+    assert all((row["name"] in size_of) != ("declines" in row) for row in rows)
+    assert all(size_of.get(f"Bot{n}", each[0]) in each for n, each in enumerate(sizes))
+
+
+def test_a_bot_that_sits_out_for_its_size_plays_once_more_have_come(stage):
+    evening = Evening(stage, 0, rounds=2, final=True)
+    (bot,) = enter_bots(evening, [4])
+    why = "Bot0 plays only at tables of 4, so it sits out unless more or fewer play."
+    assert evening.row("Bot0")["declines"] == why
+    assert why in evening.ask(evening.host, "start_round")["message"]
+    evening.guests = [evening.enter(name) for name in "ABCD"]
+    evening.do("start_round")
+    evening.play()
+    evening.ask(evening.guests[0], "leave_tournament")
+    assert "declines" not in evening.row("Bot0")
+    evening.do("start_round")
+    evening.play(bot)
+    assert (evening.info()["state"], evening.row("Bot0")["games"]) == ("ended", 1)
+
+
 def test_an_organiser_cannot_hand_the_bot_a_place_past_its_terms(stage):
     stand(stage)
     ann, ben = stage.guest(), stage.guest("Ben")
@@ -209,6 +260,18 @@ def test_one_address_leaves_a_share_for_the_others(stage):
         stage.wait(limits.IDLE_AFTER)
         later.append(taken("192.0.2.1"))
     assert later == [2, 2, 0]
+
+
+def test_one_address_cannot_fill_the_limit_by_starting_its_idle_games_together(stage):
+    stand(stage, at_once=3, share=1)
+    hosts = [stage.guest(address="192.0.2.1") for _ in range(5)]
+    codes = [host.ask("create_tournament", rounds=1, **SHORT)["tournament"] for host in hosts]
+    for kind, (host, code) in itertools.product(
+        ("invite", "start_round"), zip(hosts, codes, strict=True)
+    ):
+        assert host.ask(kind, tournament=code, name="Deep")["type"] == "ok"
+    others = [invite(stage.guest(address="192.0.2.2"))[1]["type"] for _ in range(2)]
+    assert others == ["ok", "error"]
 
 
 def test_the_longest_idle_game_makes_way(stage, monkeypatch):

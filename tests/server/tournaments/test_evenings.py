@@ -296,3 +296,25 @@ def test_a_bad_request_gets_its_sentence_and_changes_nothing(stage):
         reply = asker.ask(kind, **usual | fields)
         assert (reply.get("code"), reply["message"][-1]) == (code, "."), (kind, fields)
     assert (evening.info(), stage.store.rows("SELECT * FROM tournaments, rooms")) == before
+
+
+@pytest.mark.parametrize("reconnects", [True, False])
+def test_a_restless_entrant_has_the_others_told_seldom_but_truly(stage, reconnects):
+    evening = Evening(stage, 60)
+    restless, other = evening.guests[:2]
+    stage.wait(60)
+    other.seen.clear()
+    for _ in range(120):
+        if reconnects:
+            restless.close()
+            restless = evening.resume(restless)
+            assert restless.all("tournament")
+        else:
+            evening.ask(restless, "leave_tournament")
+            evening.ask(restless, "join_tournament")
+        stage.wait(0.5)
+    restless.close()
+    stage.wait(4)
+    pushes = other.all("tournament")
+    assert len(pushes) < 40  # of 120 without a limit
+    assert [row["name"] for row in pushes[-1]["standings"] if row.get("away")] == ["P0"]

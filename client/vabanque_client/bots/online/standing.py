@@ -54,7 +54,7 @@ class StandingBot:
         self._histories = Histories(seed)
         self._rooms: set[str] = set()
         self._turns: dict[str, Turn[Any, Any]] = {}  # the latest of each room that is thought about
-        self._entered: dict[str, int | None] = {}  # tournaments, with the round of the last rejoin
+        self._tournaments: set[str] = set()
 
     async def run(self) -> None:
         """Play until cancelled. Raises `SessionError`, or `BotCrashed` if the bot cannot load."""
@@ -130,16 +130,15 @@ class StandingBot:
         if row is None:
             return
         if info.state == "ended":
-            if self._entered.pop(code, False) is not False:
+            if code in self._tournaments:
+                self._tournaments.remove(code)
                 points = counted(row.points, "point")
                 self._say(f"Tournament {code}: place {row.place}, with {points}.")
             return
-        if code not in self._entered:
-            self._entered[code] = None
+        if code not in self._tournaments:
+            self._tournaments.add(code)
             self._say(f"Tournament {code}: {counted(info.rounds, 'round')} of {info.game}.")
-        # It has left or missed a game. Once a round, since it may have been removed.
-        if row.out and self._entered[code] != info.round:
-            self._entered[code] = info.round
+        if row.out and not row.removed:  # it has left or missed a game
             self._session.send(JoinTournament(code))
 
     async def _answer(self, room: str) -> None:

@@ -40,7 +40,7 @@ async def test_a_programs_name_works_wherever_a_level_does(server, stand, tmp_pa
         await ann.types("bot deep blue", r"2\. Deep Blue \(program\)")
         await ann.types("lobby", "Lobby")
         await ann.types("tournament riffifi players=5", "Programs on: Deep Blue 1500.*invite NAME")
-        await ann.types("invite picky", r"Here \(1\): Picky")
+        await ann.types("invite picky", r"Here \(1\): Picky.*tables of 5, so it sits out")
 
 
 @pytest.mark.slow

@@ -74,6 +74,7 @@ def _who_has_come(tournament: TournamentState, width: int, height: int) -> list[
     ]
     heading = f"Here ({len(here)}): " if here else "Nobody is here to play yet."
     last = wrap(line(f"Away ({len(away)}): {some_names(away)}", "problem"), width - 4) * bool(away)
+    last += [row for why in tournament.declines for row in wrap(line(why, "problem"), width - 4)]
     rows = wrap(line(heading, "strong") + joined(names, ", "), width - 4)
     rows = clip(rows, max(1, height - len(last)), width - 4)
     return [line("  ") + row for row in rows + last]

@@ -84,7 +84,7 @@ class TournamentScreen(Screen):
             return top
         foot = [
             [],
-            *indented(self._for_latecomers() + [offer] * bool(offer), width),
+            *indented(tournament.declines + self._for_latecomers() + [offer] * bool(offer), width),
         ] * tournament.has_round_to_come
         space = height - len(top) - len(foot) - 1
         return [*top, [], *drawing.overview(tournament, width, space), *foot]

@@ -60,6 +60,11 @@ class TournamentState:
         """Those who would be seated in the next round, but are not connected."""
         return [row for row in self.playing_next if row.away]
 
+    @property
+    def declines(self) -> list[str]:
+        """The reasons why standing bots would have no seat in the next round."""
+        return [row.declines for row in self.info.standings if row.declines]
+
 
 def changes(old: TournamentInfo, new: TournamentInfo) -> Iterator[str]:
     """Yield a sentence for each thing that has happened between two pushes."""
@@ -72,6 +77,8 @@ def changes(old: TournamentInfo, new: TournamentInfo) -> Iterator[str]:
             yield f"{name} {'sits out' if row.out else 'joins'}."
         elif was.away != row.away and not row.out:
             yield f"{name} is {'away' if row.away else 'back'}."
+        if row.declines and not (was and was.declines):
+            yield row.declines
     if old.state == new.state == "playing" and old.round == new.round:
         for number, (earlier, table) in enumerate(zip(old.tables, new.tables, strict=True), 1):
             if earlier.points is None and table.points is not None:
