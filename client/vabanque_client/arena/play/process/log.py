@@ -93,7 +93,10 @@ class OutputLog:
             if len(head) <= 2 * END_SIZE:
                 return head
         gap = f"[output is left out here: it wrote {self.written:,} bytes in all]"
-        return f"{head[:END_SIZE].rstrip()}\n{gap}\n{tail[-END_SIZE:]}"
+        head, tail = head[:END_SIZE], tail[-END_SIZE:]
+        # Half a line would read as the end of a traceback that spans the gap.
+        head, tail = head.rpartition("\n")[0] or head, tail.partition("\n")[2] or tail
+        return f"{head}\n{gap}\n{tail}"
 
     def error_output(self) -> str:
         """Return the end of its stderr, and what else it printed just before it failed."""
