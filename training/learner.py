@@ -96,6 +96,7 @@ def _losses(course: Course, weights: Weights, samples: Samples, spread: float) -
         return rows.gather(0, outputs).masked_fill(barred, -1e4).log_softmax(0)
 
     policy, advantage = log_odds(forward.policy()), tensor(samples.advantage) / spread
+    advantage = advantage - advantage @ learns
     ratio = policy.gather(0, action)[0].exp() / tensor(samples.chance).clamp(min=1e-8)
     gain = torch.minimum(ratio * advantage, ratio.clamp(1 - _CLIP, 1 + _CLIP) * advantage)
     payoff, win = forward.values()
