@@ -116,6 +116,7 @@ def test_the_protocols_bot_takes_the_seat_that_it_is_given(server, connect):
         assert bot.communicate(timeout=60)[0] == f"scores: {scores}\n"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
 def test_the_protocols_websocket_bot_plays_with_no_library(server, connect, tmp_path):
     (tmp_path / "bot.mjs").write_text(blocks(PROTOCOL, "js")[0])

@@ -27,6 +27,7 @@ def bot(request):
     return [runner, EXAMPLES / request.param]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "words", [["/{room}#{pin}"], ["#{pin}", "{room}", "2"], ["/ZZZZ#{pin}", "{room}"]]
 )

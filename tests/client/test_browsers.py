@@ -90,6 +90,7 @@ def lan_server(window, rows=24, **env):
     return server, server.wait_for(r"Phones open: +(http://\S+:(\d+)/)")
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize(("rows", "env"), [(24, {}), (40, {"PYTHONIOENCODING": "ascii"})])
 def test_the_banner_draws_a_code_for_dark_and_light_terminals(window, rows, env):
@@ -224,6 +225,7 @@ def opened(tmp_path, monkeypatch):
     return lambda: log.read_text().split()
 
 
+@pytest.mark.slow
 @posix_only
 def test_web_keeps_its_port_and_shares_its_server(window, opened, tmp_path):
     def start():
@@ -262,6 +264,7 @@ def test_web_opens_another_server_s_room_unless_that_is_gone(opened, other_serve
     assert opened() == [url]
 
 
+@pytest.mark.slow
 async def test_a_stand_in_is_offered_for_a_sleeping_browser(tmp_path, other_server):
     async with terminals(tmp_path, other_server.address) as come:
         ann = await come("Ann")

@@ -9,6 +9,16 @@ from vabanque_server.identity import own_identity
 from vabanque_server.settings import Settings
 from vabanque_server.storage.store import Store
 
+_identities = {}  # by certificate
+
+
+def _identity(store):
+    """Making and loading a certificate is half of a stage's cost, so new stages share one."""
+    if _identities and store.value("certificate") is None:
+        store.set_value_now("certificate", next(iter(_identities)))
+    identity = _identities.get(store.value("certificate")) or own_identity(store)
+    return _identities.setdefault(store.value("certificate"), identity)
+
 
 class Guest(Talker, Client):
     """A client straight into a `Stage`'s referee."""
@@ -70,7 +80,7 @@ class Stage:
     def open(self):
         self.store = Store(self.data)
         self.clock = Clock(lambda: self.time, lambda: self.time)
-        self.app = App(self.store, self.clock, self.settings, own_identity(self.store))
+        self.app = App(self.store, self.clock, self.settings, _identity(self.store))
         self.referee, self.rooms = self.app.referee, self.app.lobby.rooms
         self.flush()
 

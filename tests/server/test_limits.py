@@ -97,6 +97,7 @@ def test_an_ended_room_is_freed_without_the_garbage_collector(stage):
         gc.enable()
 
 
+@pytest.mark.slow
 def test_a_client_that_never_reads_is_dropped_and_can_resume(server, connect_either_way):
     connect = connect_either_way
     peers = [connect(server.port).hello(name) for name in "ABC"]

@@ -36,6 +36,7 @@ def test_bot_processes_and_a_plain_socket_finish_a_game(server, connect, game, p
         assert bot.wait(60) == 0
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize("how", ["SIGINT", "SIGTERM"])
 def test_the_host_is_told_what_to_pass_on_and_no_secret(new_server, connect, how):
@@ -145,6 +146,7 @@ def test_no_move_that_was_told_is_lost_to_a_kill():
     assert tally.moves_told >= 104 * tally.games >= 1040
 
 
+@pytest.mark.slow
 @posix_only
 def test_no_round_or_point_that_was_told_is_lost_to_a_kill():
     import kills

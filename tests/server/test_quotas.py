@@ -85,6 +85,7 @@ def test_an_address_has_a_share_and_loopback_only_the_total(new_stage, name):
     assert "This server allows 6 " in replies[7]["message"]
 
 
+@pytest.mark.slow
 def test_a_class_of_300_behind_one_address_meets_no_limit(stage):
     shown, _ = stage.table()
     for _ in range(300):

@@ -48,6 +48,7 @@ def admin(server, *words):
     assert run("vabanque-admin", "--data", server.data, *words).returncode == 0
 
 
+@pytest.mark.slow
 def test_a_newcomer_types_a_name_and_has_a_seat_and_words_stay_text(server, connect, new_phone):
     host = connect(server.port).hello(MARKUP)
     code = host.ask("create", game="riffifi", players=3)["room"]
@@ -68,6 +69,7 @@ def test_a_newcomer_types_a_name_and_has_a_seat_and_words_stay_text(server, conn
     assert ann.page.locator("body img[src=x], body script").count() == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["Vabanque", pytest.param("Riffifi", marks=slow)])
 def test_little_is_loaded_before_the_first_move(server, new_phone, game):
     ann, urls, sizes, frames = new_phone(server), {}, {}, []

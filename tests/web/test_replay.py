@@ -110,6 +110,7 @@ def test_a_file_that_cannot_be_written_gets_a_sentence(tmp_path, flags, sentence
     assert game.read_bytes() == RIFFIFI.read_bytes()
 
 
+@pytest.mark.slow
 def test_a_replay_plays_pauses_and_goes_by_rounds(open_file):
     games = [ShownGame(open_record(path), label=path.name) for path in (VABANQUE, FORFEITED)]
     ann = open_file(replay_page(games, "Two games"))
@@ -132,6 +133,7 @@ def test_a_replay_plays_pauses_and_goes_by_rounds(open_file):
     assert place(ann) == "The start, round 1"
 
 
+@pytest.mark.slow
 def test_a_mistake_shows_both_moves_and_no_secret_of_a_rival(open_file):
     record = open_record(VABANQUE)
     positions = RecordedGame(record).positions
@@ -167,6 +169,7 @@ def test_a_mistake_shows_both_moves_and_no_secret_of_a_rival(open_file):
     assert known_cards() == 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["Vabanque", pytest.param("Riffifi", marks=slow)])
 def test_a_hint_says_why_and_one_press_plays_it(server, new_phone, game):
     ann, frames = new_phone(server), []

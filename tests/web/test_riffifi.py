@@ -167,6 +167,7 @@ def test_only_and_all_legal_cards_are_offered_whatever_scene_is_on_show(draw):
             assert all(scene["offered"] == push["legal"] for scene in drawn["scenes"]), case.id
 
 
+@pytest.mark.slow
 def test_a_catch_up_passes_through_every_view_and_adds_up_each_round(draw):
     setup = Setup.of("riffifi", 4, {"rounds": 2, "last_cards_pay": True})
     told = pushes(setup, 1, None)

@@ -20,6 +20,7 @@ from vabanque_client.arena.standings import Standings
 from vabanque_protocol.games.record import BadRecord, load_record
 
 
+@pytest.mark.slow
 def test_a_tournament_with_every_kind_of_entrant():
     Path("mine.py").write_text("class Mine:\n    move = lambda self, turn: turn.legal[0]\n")
     Path("class.txt").write_text(f"# the class\r\n\r\n mine.py:Mine \r\n{program('raw')}", "utf-16")
@@ -38,6 +39,7 @@ def test_a_tournament_with_every_kind_of_entrant():
     assert sum(f.get("sent", {}).get("type") == "move" for f in frames) == 3 * 39
 
 
+@pytest.mark.slow
 def test_a_forfeit_earns_nothing_and_what_cannot_load_plays_no_game():
     Path("out.csv").write_text("an earlier table")
     Path("typo.py").write_text("class Typo:\n    def move(self, turn)\n")
@@ -63,6 +65,7 @@ def test_a_forfeit_earns_nothing_and_what_cannot_load_plays_no_game():
     assert all(bool(made.stand_in) == (made.seat == forfeit.seat) for made in record.moves)
 
 
+@pytest.mark.slow
 @linux_only
 def test_it_plays_with_standard_error_closed():
     closed = "import os, sys; os.close(2); sys.stderr = None"  # as Python starts after `2>&-`
@@ -135,6 +138,7 @@ def lineups(schedule, entrants, games):
     return [schedule.next(range(entrants)) for _ in range(games)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("entrants", "seats"), [(2, 4), (4, 4), (7, 3), (8, 4), (13, 5), (9, 6)])
 @pytest.mark.parametrize("run_length", [240, 15])
 def test_all_meet_and_sit_everywhere_about_equally_often(entrants, seats, run_length):
@@ -167,6 +171,7 @@ def test_late_entrants_catch_up_first_and_meet_the_others(early, late):
     assert max(played.values()) - min(played.values()) <= 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lineup", [[0, 1, 2, 3], [0, 1, 1, 1]])
 def test_intervals_cover_an_even_share_95_times_in_100(lineup):
     rng, covered = Random(1), []

@@ -54,6 +54,7 @@ def test_the_examples_are_short_and_pass_the_check(example, flags, trials):
     assert [line for line in result.stdout.splitlines() if "note" in line] == [NO_RESUMING]
 
 
+@pytest.mark.slow
 def test_the_check_plays_every_table_size_and_turns_every_switch_on(runner):
     played = []
 
@@ -70,6 +71,7 @@ def test_the_check_plays_every_table_size_and_turns_every_switch_on(runner):
         assert not any(value is False for value in records[-1].options.values())
 
 
+@pytest.mark.slow
 def test_the_check_names_what_a_bot_gets_wrong(runner):
     turn = '        if message["type"] == "turn"'
     strict = (
@@ -85,6 +87,7 @@ def test_the_check_names_what_a_bot_gets_wrong(runner):
     assert "".join(lines).count("Fix: ") == len(failed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "fault", "fix"),
     [

@@ -18,6 +18,7 @@ def java(body, *expected):
     return pytest.param("Bot.java", JAVA.format(body), *expected, marks=pytest.mark.slow)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "source", "cause", "line", "first"),
     [

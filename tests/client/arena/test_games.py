@@ -39,6 +39,7 @@ def runner():
         yield runner
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "fault", "out"),
     [
@@ -102,6 +103,7 @@ def test_no_process_is_left_from_the_search_for_a_class():
     assert all(map(ends, family))
 
 
+@pytest.mark.slow
 @linux_only
 def test_ctrl_c_keeps_the_results_and_leaves_no_process():
     Path("stuck.py").write_text(
@@ -189,12 +191,14 @@ def test_the_log_has_both_streams_by_step_and_memory_is_measured(runner, monkeyp
     assert (60 < conduct.peak_mb < 200, outcome.conduct[1].peak_mb) == (True, 0)
 
 
+@pytest.mark.slow
 def test_memory_is_capped_without_a_sandbox_too():
     with running("--memory-mb", 60) as runner:
         greedy = raw(CHOICE, "kept = b'x' * 90_000_000; __import__('time').sleep(99)")
         assert "60 MB of memory" in play(runner, greedy).conduct[0].fault.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("piece", [b"\n", b"x" * 99 + b"\n", "♠".encode() * 30_000])
 def test_a_log_keeps_its_start_and_its_end(piece):
     log = OutputLog()
@@ -207,6 +211,7 @@ def test_a_log_keeps_its_start_and_its_end(piece):
     assert (len(text) < 2 * END_SIZE + 100, f"{log.written:,} bytes" in text) == (True, True)
 
 
+@pytest.mark.slow
 def test_what_cannot_load_is_told_from_what_is_mistyped(runner):
     sources = {
         "syntax": ("class Bot(:", "SyntaxError"),
@@ -230,6 +235,7 @@ def test_what_cannot_load_is_told_from_what_is_mistyped(runner):
         )
 
 
+@pytest.mark.slow
 def test_a_mistyped_module_cannot_load_and_so_forfeits_nothing(runner):
     flags = ["{address}", "--room", "{room}", "--strategy", "random"]
     good, bad = (

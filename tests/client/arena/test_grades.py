@@ -101,6 +101,7 @@ def test_the_check_counts_the_same_people_and_writes_them_down():
     assert rows("out.csv") == rows(SAMPLES / "check-1.csv")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
@@ -120,6 +121,7 @@ def test_a_wrong_flag_is_refused_before_any_game(flags, cause):
     assert (result.returncode, cause in result.stderr) == (2, True), result.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("others", ["steady", "--league L steady greedy"])
 def test_house_bots_do_not_play_on_alone_when_the_bot_cannot_load(others):
     me = submit("me", {"bot.py": "class Bot(:"})

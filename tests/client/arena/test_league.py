@@ -70,6 +70,7 @@ def stopped(arguments, number, games, delay=0.0):
         return process.stdout.read(), process.wait()
 
 
+@pytest.mark.slow
 def test_a_class_from_its_folders_to_the_report(monkeypatch):
     notes = BOT.replace("return", "print('<hi>'); open('notes', 'w').close(); return")
     submit("Zoë", {"bot.py": notes})
@@ -145,6 +146,7 @@ def test_a_comparison_stops_when_it_has_decided_and_stays_decided():
     assert (result.returncode, "Undecided" in result.stdout) == (0, True)
 
 
+@pytest.mark.slow
 def test_without_a_league_the_heavy_libraries_stay_unloaded():
     script = "import sys, vabanque_client.arena.cli; print(*sys.modules)"
     loaded = set(run("python", "-c", script).stdout.split())
@@ -235,6 +237,7 @@ def unpack_weights_saved_in_mid_run():
     shutil.copystat("class/ann/notes.txt", "class/ann/weights.txt")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "is_new"),
     [

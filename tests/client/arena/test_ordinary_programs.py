@@ -77,6 +77,7 @@ def runner():
         yield runner
 
 
+@pytest.mark.slow
 @linux_only
 @needs_bubblewrap
 def test_python_finds_a_system_in_the_sandbox():
@@ -182,6 +183,7 @@ def test_a_bot_that_says_why_it_cannot_load_is_heard(runner, line, end):
     assert "I need model.bin" in play(runner, entrant).conduct[0].error_output
 
 
+@pytest.mark.slow
 def test_a_notebooks_variables_reach_neither_worker_nor_entrant(monkeypatch):
     inherited = {"MPLBACKEND": "module://matplotlib_inline.backend_inline", "MINE": "kept"}
     inherited |= dict.fromkeys(["FORCE_COLOR", "CLICOLOR_FORCE", "PYTHONINSPECT"], "1")
@@ -197,6 +199,7 @@ def test_a_notebooks_variables_reach_neither_worker_nor_entrant(monkeypatch):
 CRLF = EXAMPLE.replace("\n", "\r\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "files"),
     [
@@ -229,6 +232,7 @@ def case(line, files, cause, *marks):
     return pytest.param(line, files, cause, marks=marks, id=f"{line}: {cause}")
 
 
+@pytest.mark.slow
 @linux_only
 @pytest.mark.parametrize(
     ("line", "files", "cause"),

@@ -84,6 +84,7 @@ def test_one_entrant_in_three_seats_is_rated_by_the_seat():
     assert gap(model.fit_games(league([1, 0], 3000)), 0, 1) == pytest.approx(1, abs=0.1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("gambler", [False, True])
 def test_intervals_cover_95_times_in_100(gambler):
     """A gambler comes first or last. Its true rating is the one that endless games would give."""
@@ -99,6 +100,7 @@ def test_intervals_cover_95_times_in_100(gambler):
     assert 0.925 < sum(covered) / len(covered) < 0.975
 
 
+@pytest.mark.slow
 def test_the_gaps_are_told_in_a_few_lines():
     tiers = leaderboard(league([3, 3, 0, 0, -3], 300), 5)
     assert [tiers.ahead_of(row) for row in tiers.rated] == ["3-5", "3-5", "5", "5", ""]

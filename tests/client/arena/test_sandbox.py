@@ -137,6 +137,7 @@ def test_pages_that_forks_share_count_once(runner):
     assert (conduct.fault, 40 < conduct.peak_mb < 100) == (None, True)
 
 
+@pytest.mark.slow
 def test_a_class_is_loaded_inside_and_leaves_its_stack(runner):
     Path("outside.txt").touch()
     nosy = write_class("nosy", f"open({str(Path('outside.txt').absolute())!r})")
@@ -199,6 +200,7 @@ def test_a_class_among_an_interpreters_files_is_covered():
     assert f"--ro-bind {secret.parent} {secret.parent} --tmpfs {secret}" in " ".join(arguments)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("script", "cause"),
     [

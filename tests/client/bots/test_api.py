@@ -55,6 +55,7 @@ def test_every_public_name_is_documented():
     assert [name for name in vabanque.__all__ if f"`{name}" not in page] == []
 
 
+@pytest.mark.slow
 def test_a_seed_repeats_a_game_with_the_expert_in_it():
     def game(seed):
         bot = vabanque.HouseBot("Expert", samples=50)

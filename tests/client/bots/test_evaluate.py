@@ -45,6 +45,7 @@ def test_the_records_are_the_games_that_were_counted(tmp_path):
     assert saved == result.records[1:] + result.records
 
 
+@pytest.mark.slow
 def test_a_script_without_a_guard_gets_the_same_games_from_two_jobs(tmp_path):
     (tmp_path / "mine.py").write_text(
         f"{SCRIPT}\n"
@@ -110,6 +111,7 @@ def test_a_bot_that_cannot_be_copied_is_refused():
         evaluate("riffifi", bot, "random", games=3, jobs=0)
 
 
+@pytest.mark.slow
 def test_a_seeded_game_is_the_same_on_a_fast_machine_and_on_a_slow_one(monkeypatch):
     class FallsBack:
         def move(self, turn):

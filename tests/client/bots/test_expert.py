@@ -17,6 +17,7 @@ from vabanque_protocol.games.vabanque.rules import CARDS
 MODELS = {game: expert_of(game).model for game in GAMES if "expert" in strategies_of(game)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setup", every_setup(*MODELS))
 def test_imagined_positions_look_to_the_seat_as_the_true_one_does(setup):
     name = setup.game.name
@@ -59,6 +60,7 @@ def test_without_time_the_expert_plays_the_bare_network(name, monkeypatch):
             assert choose("expert", turn, none) in turn.legal
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MODELS)
 def test_each_candidate_comes_with_its_chance(name):
     _, _, turn = next(t for t in turns(Setup.of(name, 4, {}), 1) if t[0].step == 20)

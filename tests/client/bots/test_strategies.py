@@ -17,6 +17,7 @@ from vabanque_protocol.games import GAMES, Setup
 FEW = Budget(samples=30)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "players"), SIZES)
 def test_every_strategy_plays_every_size_with_every_switch_on(game, players):
     switches = [k for k, v in GAMES[game].default_options(players).items() if v is False]
@@ -25,6 +26,7 @@ def test_every_strategy_plays_every_size_with_every_switch_on(game, players):
         assert vabanque.play(game, bots, options=options, seed=1).winners
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setup", every_setup())
 def test_an_imagined_position_gives_back_the_turn_and_seeded_bots_repeat(setup):
     differed = False
@@ -61,6 +63,7 @@ def test_steady_stops_at_no_empty_table_while_it_can_reach_chips():
                 assert near[move["steps"]] or not any(near)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setup", every_setup("vabanque"))
 @pytest.mark.parametrize("seed", [1, 2])
 def test_greedy_at_vabanque_is_the_yardstick(setup, seed):
@@ -79,6 +82,7 @@ def test_greedy_at_vabanque_is_the_yardstick(setup, seed):
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setup", every_setup("riffifi"))
 @pytest.mark.parametrize("seed", [1, 2])
 def test_greedy_at_riffifi_is_the_yardstick(setup, seed):
@@ -122,6 +126,7 @@ async def test_thinking_is_cut_to_the_clock_and_the_queue(monkeypatch):
     assert limits[1] <= 0.025
 
 
+@pytest.mark.slow
 async def test_one_payers_crowd_neither_delays_nor_weakens_another(monkeypatch, mock_clock):
     thoughts = []
 

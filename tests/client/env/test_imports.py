@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
+import pytest
+
 from tests.helpers.processes import command
 
 WITHOUT_EXTRAS = """
@@ -38,6 +40,7 @@ def test_a_missing_extra_gets_the_command_that_installs_it():
     ]
 
 
+@pytest.mark.slow
 def test_a_users_bot_plays_without_numpy(server, connect, tmp_path):
     (tmp_path / "plain.py").write_text(PLAIN_BOT)
     person = connect(server.port).hello()

@@ -38,8 +38,7 @@ def test_a_snippet_runs(snippet, capsys):
 
 @pytest.mark.slow
 @pytest.mark.timeout(300)
-def test_the_example_learns_and_takes_a_seat(server, connect, tmp_path, monkeypatch):
-    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+def test_the_example_learns_and_takes_a_seat(server, connect, tmp_path):
     ignore = shutil.ignore_patterns("*.npz")
     shutil.copytree(ROOT / "examples/learner", tmp_path / "examples/learner", ignore=ignore)
     pipes = {"cwd": tmp_path, "stdout": subprocess.PIPE, "encoding": "utf-8"}
@@ -76,8 +75,7 @@ def test_the_example_learns_and_takes_a_seat(server, connect, tmp_path, monkeypa
 @pytest.mark.parametrize(
     ("game", "policy"), [("vabanque", "habit.py:habit"), ("riffifi", "random")]
 )
-def test_a_best_response_learns_to_beat_a_weak_policy(game, policy, tmp_path, monkeypatch):
-    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+def test_a_best_response_learns_to_beat_a_weak_policy(game, policy, tmp_path):
     (tmp_path / "habit.py").write_text(HABIT)
 
     def share(updates):

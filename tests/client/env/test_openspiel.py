@@ -198,6 +198,7 @@ def test_openspiel_writes_a_playthrough(name):
     assert "IsTerminal() = True" in text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setup", every_setup())
 def test_the_state_of_a_turn_looks_like_the_true_one_to_its_seat(setup):
     game, rng, differed = setup.game.name, Random(5), 0

@@ -31,6 +31,7 @@ def play_out(batch, policy=by_sight):
     return rewards
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "players", "options"), [*((*s, {}) for s in SIZES), *VARIANTS])
 def test_a_policy_among_itself_plays_the_games_of_a_plain_batch(game, players, options):
     if game == "riffifi" and not options.get("pass_hands"):

@@ -240,6 +240,7 @@ class Noting:
 """
 
 
+@pytest.mark.slow
 @needs("pettingzoo")
 @pytest.mark.parametrize(("name", "players", "options"), [v for v in VARIANTS if v[1] == 3])
 def test_a_real_server_gives_the_same_observations(

@@ -6,6 +6,7 @@ from vabanque_client.net.local_server import PRIVATE, LocalServer, ServerFailed
 from vabanque_protocol.wire.status import Failure
 
 
+@pytest.mark.slow
 def test_a_server_that_cannot_start_gives_its_reason(tmp_path):
     first = LocalServer(tmp_path / "a", *PRIVATE)
     try:

@@ -51,6 +51,7 @@ def test_a_turn_gets_one_hint_however_it_was_made(game, players, options, small_
     assert vabanque.hint(twin.turn()) == first
 
 
+@pytest.mark.slow
 def test_another_process_gives_the_same_hints():
     paths = [str(SAMPLES / f"record-1-{game}.json") for game in ("riffifi", "vabanque")]
     code = (
@@ -64,6 +65,7 @@ def test_another_process_gives_the_same_hints():
     assert json.loads(theirs) == [attrs.asdict(vabanque.hint(r.turn(14))) for r in records]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setup", every_setup())
 def test_a_verdict_never_contradicts_the_hint(setup, small_searches, monkeypatch):
     monkeypatch.setattr(verdicts, "clear_loss", lambda *_: 0.5)  # blame whatever may be blamed
@@ -85,6 +87,7 @@ def test_a_verdict_never_contradicts_the_hint(setup, small_searches, monkeypatch
                 assert verdict.best in sound
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["riffifi", "vabanque"])
 def test_a_seat_that_follows_the_hints_is_never_blamed(game, small_searches):
     setup, given = Setup.of(game, 3, {}), {}

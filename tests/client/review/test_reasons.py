@@ -136,6 +136,7 @@ def test_the_count_of_a_sentence_ignores_its_numbers_and_names():
     assert commonest(reasons) == (2 / 3, "# stops #")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "players"), [("riffifi", 3), ("riffifi", 5), ("vabanque", 4)])
 def test_no_sentence_fills_more_than_a_quarter_of_a_games_hints(
     game, players, small_searches, monkeypatch

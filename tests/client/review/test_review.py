@@ -47,6 +47,7 @@ def marked_record(match, marks):
     return vabanque.load_record(attrs.evolve(record, moves=moves).dumps())
 
 
+@pytest.mark.slow
 def test_moves_made_for_a_player_are_not_judged():
     match = random_match(Setup.of("riffifi", 4, {}), 24)
     marks = {2: {"stand_in": True}, 3: {"stand_in": True}, 10: {"timeout": True}}
@@ -118,6 +119,7 @@ def test_vabanque_twins_get_the_same_verdicts_whatever_the_cards_turn_out_to_be(
     assert vabanque.review(one, 0, samples=4) == vabanque.review(other, 0, samples=4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setup", every_setup())
 def test_an_abandoned_game_of_any_setup_ends_on_its_last_estimate(setup):
     players = setup.players
@@ -198,6 +200,7 @@ def test_a_blunder_in_a_lost_game_is_marked_by_its_points():
     assert verdict.level_loss == pytest.approx(100_000 / 110_000 * 1 / 3 * 2 / 3)
 
 
+@pytest.mark.slow
 def test_a_seat_that_is_far_behind_is_shown_several_mistakes_the_costliest_first():
     played = vabanque.play("riffifi", ["random", "steady", "steady", "steady"], seed=3)
     found = vabanque.review(vabanque.load_record(played.record), 0, samples=64)

@@ -46,6 +46,7 @@ def layout_case(ui, scene):
     return view["phase"], view["round"] == 1, ui.shell.screen.my_turn, bool(scene.recap)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setup", every_setup())
 def test_every_kind_of_scene_keeps_the_layout_whatever_the_names(setup):
     ui, seen = RoomUI(joined_for(setup, 0, ODD_NAMES), paced=True), set()

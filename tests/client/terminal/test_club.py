@@ -2,6 +2,8 @@
 
 import subprocess
 
+import pytest
+
 from tests.helpers.clients import play, seat_all
 from tests.helpers.people import port_to_host_on, terminals
 from tests.helpers.processes import command, run
@@ -123,6 +125,7 @@ async def test_the_log_outlasts_a_restart_and_names_each_move_s_maker(server, co
         assert "Ben puts 5 on table A." in di.log
 
 
+@pytest.mark.slow
 async def test_the_host_s_words(tmp_path, monkeypatch):
     port = port_to_host_on(monkeypatch)
     async with terminals(tmp_path) as start, terminals(tmp_path, f"127.0.0.1:{port}") as come:
@@ -163,6 +166,7 @@ async def test_a_server_without_a_club_is_met_in_silence(server, tmp_path, monke
             await ann.types(typed, "older release")
 
 
+@pytest.mark.slow
 def test_a_registered_bot_keeps_its_name_and_stops_at_a_taken_one(server, connect):
     ann = connect(server.port).hello("Ann")
     flags = [server.address, "--register", "--strategy", "random"]

@@ -40,6 +40,7 @@ def invite(tap, room=None):
     return invitation(Address.parse(tap.address), tap.target.fingerprint, room)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encrypted", [True, False])
 def test_a_tap_sees_no_name_token_password_or_card(new_server, new_tap, connect, encrypted):
     server = new_server("--password", "open sesame")
@@ -76,6 +77,7 @@ def test_a_bot_joins_an_invitations_room(tap, connect):
         assert "invitation" in run("vabanque-bot", line, *flags).stderr.splitlines()[-1]
 
 
+@pytest.mark.slow
 def test_a_changed_key_stops_a_bot_and_a_pipe_that_does_not_answer(tap, other_server):
     assert "Lobby" in run_remote("vabanque", tap.address).stdout
     tap.target = other_server
@@ -91,6 +93,7 @@ def test_a_changed_key_stops_a_bot_and_a_pipe_that_does_not_answer(tap, other_se
     assert "No room has" in run_remote("vabanque-bot", tap.address, "--room", "NOPE").stderr
 
 
+@pytest.mark.slow
 def test_an_address_that_had_tls_is_plain_only_by_consent(tap):
     bot = ["vabanque-bot", tap.address, "--room", "NOPE"]
     assert "not encrypted" not in run_remote(*bot).stdout

@@ -101,6 +101,7 @@ def locked_room(server, connect):
     return connect(server.port).hello("Ben").ask("create", game="riffifi", players=3, password="x")
 
 
+@pytest.mark.slow
 @posix_only
 def test_the_full_screen_has_a_shells_keys(window, server, locked_room):
     ann = window(server.address, "--fast")
@@ -132,6 +133,7 @@ def test_the_full_screen_has_a_shells_keys(window, server, locked_room):
     assert ann.wait_for_exit() == 0
 
 
+@pytest.mark.slow
 @posix_only
 def test_the_plain_mode_has_them_too_and_sends_no_sequence(window, server, locked_room):
     ann = window(server.address, "--plain")
@@ -152,6 +154,7 @@ def test_the_full_screen_keeps_passwords_from_the_history(window, server, locked
     keep_passwords_from_the_history(ann, locked_room["room"], ctrl("p"))
 
 
+@pytest.mark.slow
 @posix_only
 def test_a_dumb_terminal_hides_a_password_and_gets_its_echo_back(window, server, locked_room):
     ann = window(server.address, TERM="dumb")

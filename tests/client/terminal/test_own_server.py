@@ -3,6 +3,8 @@
 import os
 import signal
 
+import pytest
+
 from tests.helpers.people import port_to_host_on, terminals
 from tests.helpers.processes import children, linux_only
 from vabanque_client.terminal.frontends import layout
@@ -41,6 +43,7 @@ async def test_a_host_with_guests_stops_only_by_typing_a_word(tmp_path, monkeypa
         await ben.sees("CONNECTION LOST")
 
 
+@pytest.mark.slow
 @linux_only
 async def test_a_killed_solo_server_is_started_again_but_not_for_ever(tmp_path, monkeypatch):
     monkeypatch.setattr(own_server, "_MAX_RESTARTS", 1)

@@ -199,6 +199,7 @@ def test_the_seat_flag_takes_a_name_or_a_number_from_0():
         assert str(refusal.value).endswith(f"2 (0), Ben (1) or Bea (2).{hint}")
 
 
+@pytest.mark.slow
 async def test_leaving_stops_a_review_and_a_finished_one_is_kept(monkeypatch):
     told = []
 
@@ -226,6 +227,7 @@ async def test_leaving_stops_a_review_and_a_finished_one_is_kept(monkeypatch):
         assert ui.left
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("record", "seat", "sentence"),
     [
@@ -296,6 +298,7 @@ def test_a_live_game_with_people_gives_no_advice(word):
     assert f"{word.split()[0]} works" in ui.text()
 
 
+@pytest.mark.slow
 def test_the_command_line_prints_a_review_or_says_why_not(tmp_path):
     path = tmp_path / "game.json"
     path.write_text(record_of(Setup.of("riffifi", 4, {}), 3).dumps())

@@ -37,6 +37,7 @@ def test_a_game_is_rated_unless_it_is_against_bots_or_you_choose(typed, solo, ra
     assert (request.rated, request.creator_starts) == (rated, True)
 
 
+@pytest.mark.slow
 async def test_the_creator_chooses_rated_while_alone_and_all_see_it(server, connect, tmp_path):
     async with terminals(tmp_path, server.address) as come:
         ann, ben = await come("Ann"), await come("Ben")
@@ -179,6 +180,7 @@ async def test_games_that_wait_for_your_move_are_marked_and_come_first(server, t
         assert listed == [(codes[1], "YOUR TURN"), (codes[0], "YOUR TURN"), (codes[2], "waiting")]
 
 
+@pytest.mark.slow
 async def test_an_announcement_shows_once_on_every_screen(tmp_path, monkeypatch):
     port = port_to_host_on(monkeypatch)
     async with terminals(tmp_path) as start, terminals(tmp_path, f"127.0.0.1:{port}") as come:

@@ -77,6 +77,7 @@ def test_a_newcomer_plays_vabanque_against_bots_to_the_replay(window, tmp_path):
     again.wait_for("(?s)unfinished game was waiting.*Your turn")
 
 
+@pytest.mark.slow
 def test_two_people_meet_lose_the_server_and_finish_riffifi(window, new_server):
     server = new_server("--password", "sesame")
     ann = window(server.address, "--name", "Ann", "--password", "sesame", "--fast")
@@ -108,6 +109,7 @@ def test_two_people_meet_lose_the_server_and_finish_riffifi(window, new_server):
     assert b"\x1b[0;38;5" in ann.output
 
 
+@pytest.mark.slow
 def test_unicode_is_sent_and_shown_and_moves_nothing_else(window, server, connect):
     flag = "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
     ann = window(server.address, "--name", "👩\u200d🚀\u0600\xad🇩🇪", "--fast")
@@ -124,6 +126,7 @@ def test_unicode_is_sent_and_shown_and_moves_nothing_else(window, server, connec
     )
 
 
+@pytest.mark.slow
 def test_a_game_that_the_server_has_lost_leaves_the_screen(window, server):
     ann = window(server.address, "--fast")
     ann.wait_for("Lobby")
@@ -134,6 +137,7 @@ def test_a_game_that_the_server_has_lost_leaves_the_screen(window, server):
     ann.wait_for("(?s)Lobby.*no longer knows")
 
 
+@pytest.mark.slow
 def test_a_second_player_on_one_machine_finds_their_solo_game_again(window):
     def play_solo(name, *lines):
         return run("vabanque", "--name", name, input="\n".join(["play", *lines])).stdout
@@ -148,6 +152,7 @@ def test_a_second_player_on_one_machine_finds_their_solo_game_again(window):
     assert "unfinished game was waiting" in play_solo("Ben")
 
 
+@pytest.mark.slow
 def test_resizing_and_sigterm(window):
     replay = window("--replay", str(SAMPLES / "record-1-riffifi.json"))
     replay.wait_for("Hands")
@@ -160,6 +165,7 @@ def test_resizing_and_sigterm(window):
     assert is_given_back(replay)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("broken", ["arrow", "tick", "draw"])
 def test_an_internal_error_gives_the_terminal_back(window, broken):
     script = (
@@ -176,6 +182,7 @@ def test_an_internal_error_gives_the_terminal_back(window, broken):
     assert is_given_back(failing) or b"\x1b[?1049h" not in failing.output
 
 
+@pytest.mark.slow
 @linux_only
 def test_the_private_server_dies_with_the_terminal(window):
     ann = window()
@@ -215,6 +222,7 @@ def test_what_cannot_be_opened_gets_a_sentence(new_server, tmp_path):
         assert sentence in result.stderr
 
 
+@pytest.mark.slow
 def test_hosting_on_a_port_in_use_says_what_to_type(server):
     port = str(server.address).rpartition(":")[2]
     said = run("vabanque", input=f"host {port}\n").stdout

@@ -48,6 +48,7 @@ EVERY_MOVE = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setup", every_setup())
 @pytest.mark.parametrize("seed", range(3))
 def test_games_end_conserve_everything_and_replay(setup, seed):

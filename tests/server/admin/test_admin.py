@@ -57,6 +57,7 @@ def data(tmp_path):
     return folder_with(SAMPLES / "store-2.sqlite3", tmp_path / "data")
 
 
+@pytest.mark.slow
 def test_commands_reach_the_running_server(data, new_server, connect):
     server = new_server("--password", "secret")
     guest = connect(server.port).hello("Zoë Lee", password="secret", social=True)
@@ -233,6 +234,7 @@ def test_a_reader_does_not_keep_the_server_from_restarting(data, server):
     assert "is running" in admin(data, "status")
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize("command", ["backup", "export"])
 @pytest.mark.parametrize("name", ["SIGKILL", "SIGTERM", "SIGHUP"])

@@ -36,6 +36,7 @@ def on_the_wire(name, value):
     return pytest.approx(units * value, abs=1) if type(value) is float else value
 
 
+@pytest.mark.slow
 def test_a_hint_and_a_review_are_those_of_the_public_api(server, connect):
     ann = connect(server.port).hello()
     code = against_bots(ann, "riffifi", options={"rounds": 1})
@@ -124,6 +125,7 @@ api.review_with_progress = review
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "logged"),
     [

@@ -139,6 +139,7 @@ def test_the_oldest_of_the_busiest_address_goes_first():
             assert first is None
 
 
+@pytest.mark.slow
 def test_the_help_shows_everyday_flags_first_and_limits_apart(monkeypatch):
     monkeypatch.setenv("PYTHON_COLORS", "0")
     *_, everyday, rare, limits = run("vabanque-server", "--help").stdout.split("\n\n")

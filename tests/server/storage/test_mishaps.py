@@ -47,6 +47,7 @@ def assert_sound(stage, kept, guests):
     assert (stage.data / "vabanque.sqlite3.damaged-1").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("which", [0, 5, -1])
 def test_damage_met_in_play_is_named_and_repaired(stage, which, monkeypatch, caplog):
     kept, guests = with_a_zeroed_page(stage, which)

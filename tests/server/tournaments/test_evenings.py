@@ -85,6 +85,7 @@ def test_a_tournament_that_never_starts_expires_and_leaves_nothing(stage):
     assert (len(stage.app.players), stage.store.rows("SELECT * FROM tournaments")) == (0, [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("count", "size"), [(16, 4), (9, 3)])
 def test_nobody_meets_twice_in_four_rounds(stage, count, size):
     evening, met = Evening(stage, count, rounds=4, players=size), Counter()
@@ -97,6 +98,7 @@ def test_nobody_meets_twice_in_four_rounds(stage, count, size):
     assert sum(row["points"] for row in evening.info()["standings"]) == 4 * 60 * count
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [1, 2, 3, 5, 11, 38])
 def test_exactly_those_who_are_in_get_one_seat_each_whoever_comes_and_goes(stage, count):
     evening, rng = Evening(stage, count, rounds=4, final=True), Random(count)
@@ -298,6 +300,7 @@ def test_a_bad_request_gets_its_sentence_and_changes_nothing(stage):
     assert (evening.info(), stage.store.rows("SELECT * FROM tournaments, rooms")) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("reconnects", [True, False])
 def test_a_restless_entrant_has_the_others_told_seldom_but_truly(stage, reconnects):
     evening = Evening(stage, 60)

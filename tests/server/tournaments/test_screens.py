@@ -1,5 +1,7 @@
 """A screen watches without being anybody."""
 
+import pytest
+
 from tests.helpers.clients import play
 from tests.server.tournaments.evening import Evening
 from vabanque_protocol import limits
@@ -30,6 +32,7 @@ def test_a_screen_reads_the_result_and_follows_a_rematch_even_if_it_was_off(stag
     assert [screen.all("notice")[-1]["rematch"] for screen in (early, late)] == [rematch] * 2
 
 
+@pytest.mark.slow
 def test_a_screen_follows_every_table_of_the_largest_tournament(stage, monkeypatch):
     evening = Evening(stage, limits.ENTRANTS)
     evening.do("start_round")

@@ -71,6 +71,7 @@ def test_points_have_a_mean_of_sixty_and_the_absent_get_none():
             assert sum(points(scores)) == 60 * size
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", range(1, 201, 20))
 def test_every_count_is_seated_fairly_as_people_come_and_go(start):
     for count in range(start, start + 20):

@@ -101,6 +101,7 @@ def test_any_line_gives_a_request_or_a_sentence():
     assert made
 
 
+@pytest.mark.slow
 async def test_an_evening_runs_from_the_code_to_the_winner(server, tmp_path):
     async with terminals(tmp_path, server.address) as come:
         ann, ben, cy = await come("Ann"), await come("Ben"), await come("Cy")
@@ -144,6 +145,7 @@ async def test_an_evening_runs_from_the_code_to_the_winner(server, tmp_path):
         await di.types("back", "wins the tournament")
 
 
+@pytest.mark.slow
 async def test_an_organiser_deals_with_people_who_come_and_go(server, tmp_path):
     async with terminals(tmp_path, server.address) as come:
         ann, ben, cy, di = [await come(name) for name in ("Ann", "Ben", "Cy", "Di")]
@@ -248,6 +250,7 @@ async def test_a_code_of_nothing_and_a_released_server_get_a_sentence(
         await ben.types("who", "Who is on")
 
 
+@pytest.mark.slow
 async def test_the_host_hands_a_tournament_over(tmp_path, monkeypatch):
     port = port_to_host_on(monkeypatch)
     async with terminals(tmp_path) as come:
