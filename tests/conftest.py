@@ -21,9 +21,11 @@ settings.load_profile("seeded")
 
 
 def pytest_configure():
-    """A shell's background job ignores Ctrl-C, and the commands under test would inherit that."""
+    """A background job ignores some signals, and the commands under test would inherit that."""
     if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
         signal.signal(signal.SIGINT, signal.default_int_handler)
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: None)  # unlike SIG_IGN, it ends at `exec`
 
 
 def pytest_collection_finish():

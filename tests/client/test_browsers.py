@@ -120,6 +120,7 @@ def test_the_banner_promises_phones_no_loopback_address(other_server):
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 @posix_only
 @pytest.mark.parametrize("flags", [[], ["--plain"], ["--ascii"], ["--plain", "--ascii"]])
 def test_a_waiting_room_leads_phones_to_itself(window, flags):
@@ -226,6 +227,7 @@ def opened(tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 @posix_only
 def test_web_keeps_its_port_and_shares_its_server(window, opened, tmp_path):
     def start():
@@ -278,7 +280,7 @@ async def test_a_stand_in_is_offered_for_a_sleeping_browser(tmp_path, other_serv
         await ann.types("bots easy")
         while (await ann.sees("Your turn|Ben is asleep. Wait, or type standin"))[0] == "Your turn":
             await ann.types(ann.shell.screen.completions()[0])
-        await ann.types("standin", "Ben's stand-in")
+        await ann.types("standin", "Ben is away. A house bot stands in")
 
 
 def test_a_player_with_a_stand_in_is_told_how_to_return():

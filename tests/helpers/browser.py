@@ -77,8 +77,8 @@ class Phone:
     def press(self, label):
         self.front.get_by_role("button", name=label).first.click()
 
-    def see(self, text):
-        self.page.get_by_text(text).locator("visible=true").first.wait_for()
+    def see(self, text, seconds=30):
+        self.page.get_by_text(text).locator("visible=true").first.wait_for(timeout=1000 * seconds)
 
     def move(self):
         """Waits for the turn, picks until the move is whole, and confirms it."""

@@ -12,6 +12,7 @@ from vabanque_client.bots.strategies.course import UNASKED
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 @pytest.mark.parametrize("setup", every_setup())
 def test_a_rollout_holds_legal_moves_true_secrets_and_who_won(setup):
     course = expert_of(setup.game.name).course(np.random.default_rng(1))

@@ -115,6 +115,7 @@ def test_the_pages_show_what_the_server_knows(server, connect, new_phone):
 
 
 @slow
+@pytest.mark.heavy
 def test_long_lists_come_in_pages(server, connect, new_phone):
     peers = members(server, connect, "Ben", "Cy", "Dee")
     first = play_games(peers, 1)

@@ -165,6 +165,7 @@ def test_a_page_from_before_an_upgrade_reloads(server, table):
 
 @slow
 @pytest.mark.parametrize("password", ["", "sesame"])
+@pytest.mark.heavy
 def test_the_creator_gives_a_lost_seat_back_in_two_taps(server, connect, new_phone, password):
     host = new_phone(server).enter("Host")
     host.press("New room")
@@ -317,6 +318,7 @@ def test_someone_in_the_lobby_hears_of_the_start_and_of_their_turn(server, conne
 
 
 @slow
+@pytest.mark.heavy
 def test_an_ending_its_link_and_a_rematch_for_all(server, table, new_phone):
     ann, peers, code = table(options={"rounds": 1})
     while play(peers)["type"] != "game_over":

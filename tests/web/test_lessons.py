@@ -47,6 +47,7 @@ def open_from_the_lobby(phone, game):
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 @pytest.mark.parametrize("game", ["vabanque", "riffifi"])
 def test_a_lesson_teaches_each_term_before_it_shows_it_and_ends_in_a_game(game, server, new_phone):
     ann = new_phone(server, reduced_motion="reduce")
@@ -65,6 +66,7 @@ def test_a_lesson_teaches_each_term_before_it_shows_it_and_ends_in_a_game(game, 
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 @pytest.mark.parametrize(("game", "size"), [("vabanque", (640, 300)), ("riffifi", (1280, 720))])
 def test_enter_alone_leads_through_a_lesson_that_is_read_aloud(game, size, server, new_phone):
     ann = new_phone(server, size=size, has_touch=False, reduced_motion="reduce")
@@ -83,6 +85,7 @@ def test_enter_alone_leads_through_a_lesson_that_is_read_aloud(game, size, serve
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 def test_a_lesson_gives_way_to_the_game_and_keeps_its_place(server, connect, new_phone):
     ben = connect(server.port).hello("Ben")
     code = ben.ask("create", game="riffifi", players=3)["room"]

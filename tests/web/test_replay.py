@@ -74,6 +74,7 @@ def test_the_command_writes_a_file_that_replays_alone_and_names_stay_text(open_f
 
 
 @slow
+@pytest.mark.heavy
 def test_the_command_adds_a_review_to_the_file(open_file, tmp_path):
     out = tmp_path / "game.html"
     assert run("vabanque", "--review", RIFFIFI, "--seat", "Ben", "--html", out).returncode == 0
@@ -205,6 +206,7 @@ def test_a_rated_game_and_one_with_a_person_have_no_hint(server, connect, new_ph
 
 
 @slow
+@pytest.mark.heavy
 def test_a_stranger_gets_a_locked_game_and_its_review_outlasts_a_restart(
     server, connect, new_phone, tmp_path
 ):
@@ -225,7 +227,7 @@ def test_a_stranger_gets_a_locked_game_and_its_review_outlasts_a_restart(
     ann.press("Review")
     ann.see(re.compile("The expert has judged|The expert is starting"))
     server.restart()
-    ann.see("Chance of winning")
+    ann.see("Chance of winning", seconds=90)
     ann.see("Review of Ben's play")
     assert is_usable(ann)
     ann.press("See it on the board")
@@ -255,7 +257,7 @@ def test_a_saved_record_opens_and_a_wrong_file_gets_a_sentence(server, new_phone
     server.restart()  # the new one has not been sent the record
     ann.press("Review")
     ann.see("Review of your play")
-    ann.see("Chance of winning")
+    ann.see("Chance of winning", seconds=90)
 
 
 def test_a_review_shows_its_place_in_the_queue_and_its_failure_loses_nothing(server, new_phone):

@@ -98,6 +98,7 @@ def sit(server, connect, new_phone):
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 @pytest.mark.parametrize(("players", "cards"), [(3, 13), (4, 10), (5, 8)])
 def test_a_full_hand_fits_every_screen(sit, players, cards):
     phone, _ = sit(players, reduced_motion="reduce")
@@ -110,6 +111,7 @@ def test_a_full_hand_fits_every_screen(sit, players, cards):
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 @pytest.mark.parametrize("players", [3, 4])
 def test_no_card_moves_as_the_hand_empties(sit, players):
     phone, peers = sit(players)
@@ -124,6 +126,7 @@ def test_no_card_moves_as_the_hand_empties(sit, players):
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 def test_a_keyboard_keeps_its_place_into_the_next_round(sit):
     phone, peers = sit(5, reduced_motion="reduce")
     page = phone.page

@@ -193,7 +193,9 @@ def test_an_evening_from_the_welcome_to_the_winners(server, connect, new_screen)
 
 @pytest.mark.slow
 @pytest.mark.parametrize("stock", [FIRST_NAMES, ODD_NAMES], ids=["usual", "odd"])
-@pytest.mark.parametrize("count", [1, 3, 6, 12, 20])
+@pytest.mark.parametrize(
+    "count", [1, 12, *(pytest.param(count, marks=pytest.mark.heavy) for count in (3, 6, 20))]
+)
 def test_every_table_and_name_can_be_read(server, connect, new_screen, count, stock):
     names = names_for(4 * count, stock)
     cup = Cup(
@@ -261,6 +263,7 @@ def seat_three(connect, server, **fields):
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 def test_a_locked_room_through_its_rematch_leaves_a_player_in_this_browser_alone(
     new_server, connect, new_screen
 ):
@@ -294,6 +297,7 @@ def test_a_locked_room_through_its_rematch_leaves_a_player_in_this_browser_alone
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 def test_without_a_code_it_shows_whatever_is_on(server, connect, new_screen):
     screen = new_screen(server)
     screen.see("Nothing yet")

@@ -160,6 +160,7 @@ def test_whoever_has_left_or_only_watches_is_not_joined_again(server, connect, n
     ann.see("Who has come (1)")
 
 
+@pytest.mark.heavy
 def test_an_organiser_who_plays_runs_the_evening(server, connect, new_phone):
     olga = new_phone(server).enter("Olga")
     olga.press("New tournament")
@@ -228,6 +229,7 @@ def test_the_organiser_has_bots_finish_a_game_and_holds_the_break(server, connec
     assert "ms_left" not in look(host, code)
 
 
+@pytest.mark.heavy
 def test_results_name_the_entrants_of_a_game_that_bots_finished(server, connect, new_phone, host):
     code = create(host)
     entrants(server, connect, code, "Ben", "Cy")

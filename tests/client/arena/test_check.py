@@ -42,6 +42,7 @@ def check(runner, entrant, turn_ms=20_000):
     ("example", "flags", "trials"), [("bot.py", [], 15), ("bot.js", ["--players", 5], 10)]
 )
 @pytest.mark.slow
+@pytest.mark.heavy
 def test_the_examples_are_short_and_pass_the_check(example, flags, trials):
     path = ROOT / "examples" / example
     runner = sys.executable if example == "bot.py" else shutil.which("node")
@@ -138,6 +139,7 @@ def test_writing_length_and_body_apart_gets_a_note(runner):
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 def test_many_entrants_at_one_size_with_notes_on_resuming():
     ours = program("ours", START, RESUMES)
     touchy = program("touchy", 'message.get("id") == "join"', "True")

@@ -66,6 +66,7 @@ def test_a_bad_address_gets_a_sentence(form):
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 @linux_only
 @needs_bubblewrap
 def test_a_worker_confines_entrants_and_is_left_clean(cluster):
@@ -97,6 +98,7 @@ def check_files_travel_once_and_the_sandbox_holds(cluster, worker):
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 @linux_only
 def test_workers_that_come_late_or_are_lost_cost_nothing(cluster):
     hold = Path("hold").absolute()

@@ -77,6 +77,7 @@ def test_from_a_download_to_the_grades_and_on_to_a_later_download():
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 def test_the_grading_pages_commands_work():
     save_zip("download.zip", {moodle("Ann Lee", 1): BOT, moodle("Di", 4): BOT + "1"})
     Path("roster.csv").write_text(ROSTER)
@@ -189,6 +190,7 @@ def test_work_that_a_later_download_lacks_is_noted():
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 def test_an_anchor_typed_as_its_file_may_use_a_house_bot_and_need_not_have_played():
     save_folder(".", {"reference.py": HOUSE})
     flags = ["--forbid-house-bots", "--anchor", "reference.py"]

@@ -99,6 +99,7 @@ def test_a_class_from_its_folders_to_the_report(monkeypatch):
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 def test_the_teachers_page_leads_from_the_example_class_to_the_report():
     shutil.copytree(ROOT / "examples" / "submissions", "submissions")
     page = (ROOT / "docs" / "arena.md").read_text(encoding="utf-8")
@@ -137,6 +138,7 @@ def test_a_league_goes_on_after_kills_and_ctrl_c_and_a_late_entrant_catches_up()
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 def test_a_comparison_stops_when_it_has_decided_and_stays_decided():
     results = [arena("--game", "vabanque", "--compare", "random", "steady") for _ in range(2)]
     assert "Decided: steady is stronger than random." in results[0].stdout

@@ -158,6 +158,7 @@ def test_java_and_node_find_a_system_and_keep_to_their_memory(name, how, line, m
         ),
     ],
 )
+@pytest.mark.heavy
 def test_java_and_node_leave_their_stacks_when_they_hang(runner, line, source):
     file = line.split()[1]
     for start_ms in (2000, 10_000, 40_000):  # a busy machine may not have got that far

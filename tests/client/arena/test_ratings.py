@@ -33,6 +33,7 @@ def gap(fitted, a, b):
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 @pytest.mark.parametrize("seats", SEAT_COUNTS)
 def test_the_fit_is_that_of_choix(seats):
     import choix  # takes a second

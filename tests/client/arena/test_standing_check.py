@@ -97,6 +97,7 @@ def test_the_example_passes_every_trial(runner):
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 @pytest.mark.parametrize(
     ("old", "new", "trial", "fault"),
     [

@@ -27,6 +27,7 @@ def test_every_strategy_plays_every_size_with_every_switch_on(game, players):
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 @pytest.mark.parametrize("setup", every_setup())
 def test_an_imagined_position_gives_back_the_turn_and_seeded_bots_repeat(setup):
     differed = False

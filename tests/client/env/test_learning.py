@@ -37,6 +37,7 @@ def test_a_snippet_runs(snippet, capsys):
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 @pytest.mark.timeout(300)
 def test_the_example_learns_and_takes_a_seat(server, connect, tmp_path):
     ignore = shutil.ignore_patterns("*.npz")
@@ -72,6 +73,7 @@ def test_the_example_learns_and_takes_a_seat(server, connect, tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 @pytest.mark.parametrize(
     ("game", "policy"), [("vabanque", "habit.py:habit"), ("riffifi", "random")]
 )

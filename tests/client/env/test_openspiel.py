@@ -37,6 +37,7 @@ def knowledge(state, seat):
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 @pytest.mark.parametrize(
     ("game", "players", "options"), [*((*s, {}) for s in SIZES), *VARIANTS[::2]]
 )
@@ -189,6 +190,7 @@ def test_an_observer_of_secrets_alone_shows_only_those_asked_for(game, actions, 
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 @pytest.mark.parametrize("name", ["vabanque(players=3)", "riffifi(players=3,rounds=1)"])
 def test_openspiel_writes_a_playthrough(name):
     from open_spiel.python.algorithms.generate_playthrough import playthrough

@@ -104,6 +104,7 @@ def test_a_planted_weakness_is_named_and_shown(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 def test_a_servers_games_are_fetched_and_the_rest_accounted_for(server, connect):
     person = connect(server.port).hello("Deep")
 

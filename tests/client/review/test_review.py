@@ -120,6 +120,7 @@ def test_vabanque_twins_get_the_same_verdicts_whatever_the_cards_turn_out_to_be(
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 @pytest.mark.parametrize("setup", every_setup())
 def test_an_abandoned_game_of_any_setup_ends_on_its_last_estimate(setup):
     players = setup.players

@@ -189,6 +189,7 @@ def port():
 
 @posix_only
 @pytest.mark.slow
+@pytest.mark.heavy
 @pytest.mark.parametrize(
     ("flags", "term", "ending"),
     [([], "xterm", "stop"), (["--plain"], "xterm", "SIGTERM"), ([], "dumb", "SIGHUP")],

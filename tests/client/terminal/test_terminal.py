@@ -138,6 +138,7 @@ def test_a_game_that_the_server_has_lost_leaves_the_screen(window, server):
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 def test_a_second_player_on_one_machine_finds_their_solo_game_again(window):
     def play_solo(name, *lines):
         return run("vabanque", "--name", name, input="\n".join(["play", *lines])).stdout

@@ -112,6 +112,7 @@ def test_ended_games_moves_are_swept_while_a_long_game_goes_on(stage, monkeypatc
 
 
 @pytest.mark.slow
+@pytest.mark.heavy
 def test_whichever_page_is_zeroed_play_goes_on_or_the_start_says_why_not(stage, monkeypatch):
     guests = stage.table()[1]
     guests[0].ask("register")
