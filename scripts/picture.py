@@ -52,8 +52,8 @@ def screenshots(browser: Browser, url: str) -> list[bytes]:
     choose(casino, rng)
     shots = [casino.screenshot()]
     play(casino, 2, rng)
-    casino.locator(".log").get_by_text("holds").last.wait_for()
-    casino.wait_for_timeout(5000)
+    casino.locator(".v-payment:not(.v-aside)").wait_for()
+    casino.wait_for_timeout(1200)  # until the money has arrived
     shots.append(casino.screenshot())
     robbers = start_game(browser, url, "Ben", "Riffifi")
     play(robbers, 3, rng)
