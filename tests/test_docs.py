@@ -149,7 +149,6 @@ def test_the_protocols_bot_takes_an_invitation(server):
 
 
 @pytest.mark.slow
-@pytest.mark.heavy
 def test_the_tutorial_works(tmp_path):
     """Its last two commands need a phone, and are among the page's tests."""
     tutorial = page("docs/tutorial.md")

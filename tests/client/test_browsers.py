@@ -120,7 +120,6 @@ def test_the_banner_promises_phones_no_loopback_address(other_server):
 
 
 @pytest.mark.slow
-@pytest.mark.heavy
 @posix_only
 @pytest.mark.parametrize("flags", [[], ["--plain"], ["--ascii"], ["--plain", "--ascii"]])
 def test_a_waiting_room_leads_phones_to_itself(window, flags):

@@ -165,7 +165,6 @@ def test_a_page_from_before_an_upgrade_reloads(server, table):
 
 @slow
 @pytest.mark.parametrize("password", ["", "sesame"])
-@pytest.mark.heavy
 def test_the_creator_gives_a_lost_seat_back_in_two_taps(server, connect, new_phone, password):
     host = new_phone(server).enter("Host")
     host.press("New room")

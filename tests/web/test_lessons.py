@@ -85,7 +85,6 @@ def test_enter_alone_leads_through_a_lesson_that_is_read_aloud(game, size, serve
 
 
 @pytest.mark.slow
-@pytest.mark.heavy
 def test_a_lesson_gives_way_to_the_game_and_keeps_its_place(server, connect, new_phone):
     ben = connect(server.port).hello("Ben")
     code = ben.ask("create", game="riffifi", players=3)["room"]

@@ -98,7 +98,6 @@ def sit(server, connect, new_phone):
 
 
 @pytest.mark.slow
-@pytest.mark.heavy
 @pytest.mark.parametrize(("players", "cards"), [(3, 13), (4, 10), (5, 8)])
 def test_a_full_hand_fits_every_screen(sit, players, cards):
     phone, _ = sit(players, reduced_motion="reduce")

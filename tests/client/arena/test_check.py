@@ -42,7 +42,6 @@ def check(runner, entrant, turn_ms=20_000):
     ("example", "flags", "trials"), [("bot.py", [], 15), ("bot.js", ["--players", 5], 10)]
 )
 @pytest.mark.slow
-@pytest.mark.heavy
 def test_the_examples_are_short_and_pass_the_check(example, flags, trials):
     path = ROOT / "examples" / example
     runner = sys.executable if example == "bot.py" else shutil.which("node")

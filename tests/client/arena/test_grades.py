@@ -77,7 +77,6 @@ def test_from_a_download_to_the_grades_and_on_to_a_later_download():
 
 
 @pytest.mark.slow
-@pytest.mark.heavy
 def test_the_grading_pages_commands_work():
     save_zip("download.zip", {moodle("Ann Lee", 1): BOT, moodle("Di", 4): BOT + "1"})
     Path("roster.csv").write_text(ROSTER)

@@ -61,7 +61,6 @@ def rows(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.heavy
 def test_a_kill_at_any_point_loses_nothing(tmp_path, rows, monkeypatch):
     monkeypatch.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, NEXT])
     versions = set()
