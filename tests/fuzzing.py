@@ -138,7 +138,9 @@ def http(data):
                 assert type(message) is dict
         if channel.has_ended:
             break
-    assert channel.tls or output[:10] in (b"", *(b"HTTP/1.1 %d" % kind for kind in range(1, 5)))
+    # 505 refuses a WebSocket over HTTP/1.0. Any other 5xx would be our own failure.
+    statuses = tuple(b"HTTP/1.1 %d" % status for status in (1, 2, 3, 4, 505))
+    assert channel.tls or not output or output.startswith(statuses)
     channel.close()
 
 
@@ -251,6 +253,7 @@ SEEDS = {
     json_messages: [json.dumps(request).encode() for request in REQUESTS],
     http: [
         UPGRADE,
+        UPGRADE.replace(b"HTTP/1.1", b"HTTP/1.0"),
         HEAD
         % (b"/static/index.html?a", b'Accept-Encoding: gzip;q=0.5\r\nIf-None-Match: W/"a"\r\n'),
         HEAD % (b"/qr/KXQP.svg", b""),
