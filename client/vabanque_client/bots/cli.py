@@ -254,11 +254,11 @@ async def _stay(
     args: argparse.Namespace, session: Session, terms: Terms, new_policy: Callable[[], Policy]
 ) -> None:
     # Only here, since the arena starts a bot for every game.
-    from .online.pool import WorkerPool
+    from .online.pool import BotPool
     from .online.standing import StandingBot
 
     own, hang_after = loading.split(args.strategy), _given(args.hang_after, STANDING_HANG_AFTER)
-    brain = WorkerPool(*own, terms.at_once + 1, hang_after) if own else new_policy()
+    brain = BotPool(*own, terms.at_once + 1, hang_after) if own else new_policy()
     climber = None if terms.ladder_ms is None else ladder.Ladder(session, terms, args.fill)
     await StandingBot(session, brain, climber, args.seed, _say).run()
 

@@ -98,7 +98,7 @@ class _Worker:
         return answer
 
 
-class WorkerPool:
+class BotPool:
     """The pool gives each game a worker of its own, and keeps one more ready.
 
     Past `most` workers, games share them. Every worker runs the file as it was at the start.

@@ -26,7 +26,7 @@ from ..api import Turn
 from ..loading import BotCrashed
 from ..offline import BotError
 from .ladder import Ladder
-from .pool import WorkerPool
+from .pool import BotPool
 from .runner import Histories, Policy
 from .series import attend, name_is_taken, result_line, seat_line
 from .watchdog import left_line
@@ -41,7 +41,7 @@ class StandingBot:
     def __init__(
         self,
         session: Session,
-        brain: Policy | WorkerPool,
+        brain: Policy | BotPool,
         ladder: Ladder | None,
         seed: int | None,
         say: Callable[[str], None],
@@ -60,7 +60,7 @@ class StandingBot:
         """Play until cancelled. Raises `SessionError`, or `BotCrashed` if the bot cannot load."""
         try:
             async with trio.open_nursery() as nursery:
-                if isinstance(self._brain, WorkerPool):
+                if isinstance(self._brain, BotPool):
                     await nursery.start(self._brain.run)
                 await self._connect()
                 if self._ladder:
@@ -159,15 +159,15 @@ class StandingBot:
 
     def _think(self, room: str, turn: Turn[Any, Any]) -> Awaitable[Move]:
         brain = self._brain
-        return brain.think(room, turn) if isinstance(brain, WorkerPool) else brain(turn)
+        return brain.think(room, turn) if isinstance(brain, BotPool) else brain(turn)
 
     def _remember(self, room: str) -> None:
         self._rooms.add(room)
-        if isinstance(self._brain, WorkerPool):
+        if isinstance(self._brain, BotPool):
             self._brain.reserve(room)
 
     def _forget(self, room: str) -> None:
         self._rooms.discard(room)
         self._histories.forget(room)
-        if isinstance(self._brain, WorkerPool):
+        if isinstance(self._brain, BotPool):
             self._brain.release(room)

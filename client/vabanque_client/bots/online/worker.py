@@ -1,4 +1,4 @@
-"""This program runs an author's bot for `WorkerPool`, so that a crash or a hang ends only it.
+"""This program runs an author's bot for `BotPool`, so that a crash or a hang ends only it.
 
 Standard input brings pickles: the bot's file, class and source, and then one task at a time. A task
 is a room, its turn, and the seconds allowed. Without a turn, that room's game is over. Each task is
