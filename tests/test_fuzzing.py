@@ -30,7 +30,7 @@ def with_an_odd_value(value, rng):
 @pytest.mark.parametrize("target", fuzzing.SEEDS, ids=lambda target: target.__name__)
 def test_only_our_own_errors_come_out(target):
     rng = Random(0)
-    for _ in range(100 if target is fuzzing.typed else 400):  # each builds several screens
+    for _ in range(1000):
         seed = rng.choice(fuzzing.SEEDS[target])
         target(scrambled(seed, rng))
         if target is fuzzing.messages:

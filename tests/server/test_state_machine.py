@@ -331,4 +331,4 @@ class Server(RuleBasedStateMachine):
 
 
 TestServer = pytest.mark.slow(Server.TestCase)
-TestServer.settings = settings(max_examples=30, stateful_step_count=40)
+TestServer.settings = settings(max_examples=60, stateful_step_count=40)

@@ -71,11 +71,10 @@ def test_a_lesson_teaches_each_term_before_it_shows_it_and_ends_in_a_game(game, 
 def test_enter_alone_leads_through_a_lesson_that_is_read_aloud(game, size, server, new_phone):
     ann = new_phone(server, size=size, has_touch=False, reduced_motion="reduce")
     open_from_the_lobby(ann, game)
-    audited = [step for step in BOARDS[game].lesson.steps if step.teaches][::3]  # axe is slow
     for step in BOARDS[game].lesson.steps:
         ann.page.locator(".lesson .announcer").get_by_text(step.text).wait_for()
         faults = ann.hidden_controls() + ann.page.evaluate(OVERFLOWING)
-        assert faults + (ann.serious_violations() if step in audited else []) == [], step.topic
+        assert faults + (ann.serious_violations() if step.teaches else []) == [], step.topic
         for _ in range(1 + bool(step.move) + step.tap.count("then")):
             ann.page.keyboard.press("Enter")
     ann.see("Lesson done")
