@@ -194,7 +194,9 @@ async def test_an_organiser_deals_with_people_who_come_and_go(server, tmp_path):
 async def test_the_next_round_waits_for_the_last_payout(server, tmp_path):
     async with terminals(tmp_path, server.address) as come:
         ann, ben, cy = await come("Ann"), await come("Ben"), await come("Cy")
-        code, ben.shell.paced = await opens(ann, "rounds=2"), True
+        # Only Vabanque's last move leaves scenes to show, whichever seat makes it.
+        code = (await ann.types("tournament vabanque players=3 rounds=2", r"code (\w+) ·"))[1]
+        ben.shell.paced = True
         for person in (ann, ben, cy):
             await person.types(f"join {code}" if person is not ann else "join", "Here")
         await ann.types("start")
@@ -203,7 +205,7 @@ async def test_the_next_round_waits_for_the_last_payout(server, tmp_path):
         first = ben.shell.screen.room
         await play_out(ann, ben, cy)
         await moves_on(ann, "Round 2 is next")
-        await ann.types("start", AT_TABLE)
+        await ann.types("start", r"room \w+ · round 1 of 4")
         await ben.sees("Your table follows the results")
         assert ben.shell.screen.room is first
         await ben.types("skip", "Game over.*Your next table follows")
