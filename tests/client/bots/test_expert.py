@@ -101,9 +101,11 @@ def test_the_expert_plays_to_win_not_for_the_best_mean():
 
 @pytest.mark.parametrize("name", MODELS)
 def test_the_weights_are_small_and_run_no_code(name):
-    assert MODELS[name].weights.stat().st_size < 1_000_000
-    with np.load(MODELS[name].weights, allow_pickle=False) as file:
-        assert {file[key].dtype.kind for key in file} == {"f", "i"}
+    paths = MODELS[name].weights, MODELS[name].playout_weights
+    assert sum(path.stat().st_size for path in paths) < 2_000_000
+    for path in paths:
+        with np.load(path, allow_pickle=False) as file:
+            assert {file[key].dtype.kind for key in file} == {"f", "i"}
 
 
 @pytest.mark.parametrize(

@@ -48,6 +48,7 @@ class Course(ABC):
     model: ClassVar[Model]
     outputs: ClassVar[int]  # of the policy, for each item
     widths: ClassVar[Widths]  # of the network that it trains
+    entropy: ClassVar[tuple[float, float]]  # the weight of its bonus, at a run's start and end
     traits: ClassVar[int]  # a scripted rival's style is this many numbers from 0 to 1
 
     def __init__(self, rng: np.random.Generator) -> None:

@@ -16,6 +16,7 @@ class Model(ABC):
     """A model encodes one game for the network, and values its playouts. It is stateless."""
 
     weights: ClassVar[Path]
+    playout_weights: ClassVar[Path]  # of a smaller, faster copy, which makes the playouts' moves
     temperature: ClassVar[float]  # of the search's choice, and of its own moves in playouts
     bare_temperature: ClassVar[float]  # of the policy without a search; in training it is 1
     rounds_stand_apart: ClassVar[bool]  # whether a round leaves nothing behind but its score

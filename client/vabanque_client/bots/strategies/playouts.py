@@ -1,4 +1,4 @@
-"""This module runs Monte Carlo playouts, in which the network plays on from each candidate move."""
+"""This module runs Monte Carlo playouts, in which a small network plays on from each move."""
 
 import hashlib
 from collections.abc import Sequence
@@ -84,17 +84,16 @@ class Playouts:
         playouts, horizon, round_end = engine.games, model.horizon(root), root.round_end
         while not model.payoff_is_due(engine, round_end):
             round_end = engine.round_end
-            actions, forward = self._choose(engine, origins[playouts], count)
             is_own = engine.to_move() == seat
             # The network values a position for the seat to move, so a playout ends on our turn.
-            if forward and engine.step >= horizon and is_own.any():
-                payoff, win = forward.values()[:, is_own]
+            if engine.step >= horizon and is_own.any() and not is_forced(engine.mask()):
+                inputs = model.inputs(engine.seen(np.flatnonzero(is_own)))
+                payoff, win = Forward(_weights(model.weights), inputs).values()
                 payoffs[playouts[is_own]], chances[playouts[is_own]] = payoff, sigmoid(win)
                 if is_own.all():
                     break
-                rest = np.flatnonzero(~is_own)
-                engine, playouts, actions = engine.take(rest), playouts[rest], actions[rest]
-            engine.play(actions)
+                engine, playouts = engine.take(np.flatnonzero(~is_own)), playouts[~is_own]
+            engine.play(self._choose(engine, origins[playouts], count))
         else:
             payoffs[playouts] = model.payoffs(engine)[:, seat] - model.payoffs(root)[0, seat]
             chances[playouts] = model.chances(engine)[:, seat]
@@ -107,7 +106,7 @@ class Playouts:
         """
         engine, origins = self._begin(candidates, count)
         while engine.step < self.root.round_end:
-            engine.play(self._choose(engine, origins, count, by_habit)[0])
+            engine.play(self._choose(engine, origins, count, by_habit))
         return engine
 
     def _begin(self, candidates: Array, count: int) -> tuple[Engine, Array]:
@@ -117,16 +116,15 @@ class Playouts:
         engine.play(np.repeat(candidates, count))
         return engine, origins
 
-    def _choose(
-        self, engine: Engine, origins: Array, count: int, by_habit: bool = False
-    ) -> tuple[Array, Forward | None]:
+    def _choose(self, engine: Engine, origins: Array, count: int, by_habit: bool = False) -> Array:
         """Choose an action in each game. Games from one position share their random numbers."""
         model, mask = self.model, engine.mask()
         if is_forced(mask):
-            return mask.argmax(axis=1), None
+            forced: Array = mask.argmax(axis=1)
+            return forced
         seen, by_policy = engine.seen(), (engine.to_move() == self.seat) & (not by_habit)
-        forward = Forward(_weights(model.weights), model.inputs(seen))
+        forward = Forward(_weights(model.playout_weights), model.inputs(seen))
         luck = self.root.rng.random((2, count))[:, origins]
         rows = np.where(by_policy, forward.policy() / model.temperature, forward.imitation())
         logits = logits_of(rows, model.outputs(seen), model.choices(seen, mask, luck[0]))
-        return draw(softmax(logits), luck[1]), forward
+        return draw(softmax(logits), luck[1])

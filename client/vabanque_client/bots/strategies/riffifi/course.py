@@ -20,7 +20,8 @@ class RiffifiCourse(Course):
     model = RiffifiModel()
     outputs = HIGHEST
     traits = TRAITS
-    widths = Widths(pair=16, item=96, context=128, blocks=2, reads_rivals=False)
+    widths = Widths(pair=32, item=160, context=96, blocks=3, reads_rivals=True)
+    entropy = 0.035, 0.015
 
     def setup(self, players: int) -> Setup:
         options = {"last_cards_pay": bool(self.rng.random() < 0.3), "rounds": players}

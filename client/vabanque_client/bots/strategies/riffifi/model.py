@@ -28,6 +28,7 @@ class RiffifiModel(Model):
     """The expert's model of Riffifi encodes positions and samples hidden hands."""
 
     weights = Path(__file__).with_name("weights.npz")
+    playout_weights = weights.with_name("playouts.npz")
     temperature = bare_temperature = 0.25
     rounds_stand_apart = True
 

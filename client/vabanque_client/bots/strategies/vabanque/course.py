@@ -27,7 +27,8 @@ class VabanqueCourse(Course):
     model = VabanqueModel()
     outputs = 6  # start, chip, the three cards, and walking there
     traits = TRAITS
-    widths = Widths(pair=24, item=64, context=128, blocks=2, reads_rivals=True)
+    widths = Widths(pair=32, item=64, context=128, blocks=2, reads_rivals=True)
+    entropy = 0.015, 0.008
 
     def __init__(self, rng: np.random.Generator) -> None:
         super().__init__(rng)

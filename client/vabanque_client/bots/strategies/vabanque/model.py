@@ -196,6 +196,7 @@ class VabanqueModel(Model):
     """The expert's model of Vabanque encodes positions and samples hidden cards."""
 
     weights = Path(__file__).with_name("weights.npz")
+    playout_weights = weights.with_name("playouts.npz")
     temperature = 0.5
     bare_temperature = 1
     rounds_stand_apart = False
