@@ -14,7 +14,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     add = parser.add_argument
     add("game", choices=[game for game in GAMES if "expert" in strategies_of(game)])
-    add("folder", type=Path, help="takes weights.npz, curve.csv and the checkpoint")
+    add("folder", type=Path, help="takes the weights, curve.csv and the checkpoint")
     add("--minutes", type=float, default=45, help="of CPU time in all (default: %(default)s)")
     add("--seed", type=whole(0), default=1, help="of the first weights and the games")
     add("--start-from", metavar="WEIGHTS", type=Path, help="in place of random weights")
@@ -22,7 +22,12 @@ def main() -> None:
     add("--rival", metavar="WEIGHTS", type=Path, help="a frozen network for some of the games")
     rivals = parser.add_mutually_exclusive_group().add_argument
     rivals("--against", metavar="WEIGHTS", type=Path, help="train against three frozen copies")
-    rivals("--exploiter", metavar="WEIGHTS", type=Path, help="a rival that learns to beat it")
+    rivals(
+        "--exploiter",
+        metavar="WEIGHTS",
+        type=Path,
+        help="the start of rivals that learn to beat it",
+    )
     args = parser.parse_args()
     if not 0 < args.minutes < math.inf:
         parser.error("--minutes must be a number above 0.")

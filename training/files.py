@@ -3,6 +3,7 @@
 import csv
 import zlib
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -28,12 +29,12 @@ def read_weights(path: Path, shapes: Shapes) -> Weights:
     return weights
 
 
-def write_outputs(folder: Path, weights: Weights, curve: Curve) -> list[str]:
-    """Write the weights and the curve. Return a message for each file that cannot be written."""
+def write_outputs(folder: Path, networks: Mapping[str, Weights], curve: Curve) -> list[str]:
+    """Write the networks, by file name, and the curve. Return a message for each that fails."""
     writers: dict[Path, Callable[[Path], None]] = {
-        folder / "weights.npz": lambda path: network.save(path, weights),
-        folder / "curve.csv": lambda path: _write_curve(path, curve),
+        folder / name: partial(network.save, weights=weights) for name, weights in networks.items()
     }
+    writers[folder / "curve.csv"] = partial(_write_curve, curve=curve)
     failures = []
     for path, write in writers.items():
         try:

@@ -1,5 +1,6 @@
 """This module updates the network by proximal policy optimisation."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,13 +13,13 @@ from vabanque_client.bots.strategies.network import HEADS, Weights
 from .samples import Samples, thinned
 from .tensors import CHUNK, PRECISION, TorchForward
 
-_CHUNKS = 2  # in a minibatch
 _CLIP = 0.2
 _WARM_UP = 30  # steps over which the learning rate rises
 _AVERAGED = 0.08  # about the share of the passes so far that the average spans
 _DECAY = 0.02  # of the weights
-# The weight of each loss in the total.
-_WEIGHTS = {"policy": 1, "value": 0.25, "win": 0.2, "imitation": 0.1, "beliefs": 0.5}
+# The weight of each loss in the total: to play well, and to copy the moves of the samples.
+PLAYING = {"policy": 1, "value": 0.5, "win": 0.2, "imitation": 0.1, "beliefs": 0.5}
+COPYING = {"copy": 1, "value": 0.05, "win": 0.02, "imitation": 1, "beliefs": 0.1}
 
 
 class Schedule(NamedTuple):
@@ -26,10 +27,12 @@ class Schedule(NamedTuple):
 
     rate: tuple[float, float]  # of learning
     entropy: tuple[float, float]  # the weight of its bonus
+    chunks: int  # in a minibatch
 
     def after(self, share: float) -> "Schedule":
         """Return what is left of this schedule once `share` of it is over."""
-        return Schedule(*((first + share * (last - first), last) for first, last in self))
+        rate, entropy = ((a + share * (b - a), b) for a, b in (self.rate, self.entropy))
+        return Schedule(rate, entropy, self.chunks)
 
 
 class Learner:
@@ -38,8 +41,10 @@ class Learner:
     `average` is a running average of the latest weights. It has less of their noise.
     """
 
-    def __init__(self, weights: Weights, schedule: Schedule) -> None:
-        self._schedule, self._steps = schedule, 0
+    def __init__(
+        self, weights: Weights, schedule: Schedule, aims: Mapping[str, float] = PLAYING
+    ) -> None:
+        self._schedule, self._aims, self._steps = schedule, aims, 0
         self._weights = {name: torch.tensor(w, requires_grad=True) for name, w in weights.items()}
         heads = [w for name, w in self._weights.items() if name in HEADS]
         body = [w for name, w in self._weights.items() if name not in HEADS]
@@ -53,19 +58,20 @@ class Learner:
     def weights(self) -> Weights:
         return {name: w.detach().numpy() for name, w in self._weights.items()}
 
-    def update(self, course: Course, samples: Samples, done: float) -> dict[str, float]:
-        """Make one pass over the samples. `done` is the share of the training that is over."""
-        spread = float(samples.advantage[samples.learns].std())
-        chunks = list(thinned(samples, CHUNK, course.rng))
-        (rate, _), (entropy, _) = self._schedule.after(done)
-        weights, figures = _WEIGHTS | {"entropy": -entropy}, []
-        for minibatch in np.array_split(range(len(chunks)), max(1, len(chunks) // _CHUNKS)):
+    def update(self, course: Course, tables: Sequence[Samples], done: float) -> dict[str, float]:
+        """Make one pass over each table's samples. `done` is the share of the run that is over."""
+        spread = float(np.concatenate([own.advantage[own.learns] for own in tables]).std())
+        chunks = [chunk for own in tables for chunk in thinned(own, CHUNK, course.rng)]
+        (rate, _), (entropy, _), size = self._schedule.after(done)
+        aims, figures = {**self._aims, "entropy": -entropy}, []
+        order = course.rng.permutation(len(chunks))
+        for minibatch in np.array_split(order, max(1, len(chunks) // size)):
             rounded = {
                 n: w.detach().to(PRECISION).requires_grad_() for n, w in self._weights.items()
             }
             for index in minibatch:
                 losses = _losses(course, rounded, chunks[index], spread)
-                total: Any = sum(weights[name] * loss for name, loss in losses.items())
+                total: Any = sum(weight * losses[name] for name, weight in aims.items())
                 total.backward()
                 figures.append([loss.item() for loss in losses.values()])
             self._step(rounded, rate)
@@ -106,6 +112,7 @@ def _losses(course: Course, weights: Weights, samples: Samples, spread: float) -
     truth, of_secret = tensor(secrets[asked].astype(np.float32)), every[tensor(asked[0])]
     return {
         "policy": -gain @ learns,
+        "copy": -policy.gather(0, action)[0] @ learns,
         "entropy": -(policy.exp() * policy).sum(0) @ (learns * tensor(course.doubt(seen))),
         "value": ((payoff - tensor(samples.payoff)) / spread).square() @ learns,
         "win": cross_entropy(win, tensor(samples.win), reduction="none") @ learns,

@@ -7,11 +7,12 @@ import numpy as np
 from vabanque_client.bots.strategies.course import Course
 from vabanque_client.engine.layout import Array
 
-# Who plays a seat: a network that no longer learns, a scripted rival, or one of the learners.
-FROZEN, SCRIPTED, MAIN, EXPLOITER = range(-2, 2)
+# Who plays a seat: one of two networks that no longer learn, a scripted rival, or a learner.
+RETIRED, FROZEN, SCRIPTED, MAIN, EXPLOITER = range(-3, 2)
 # The shares of the games with the learner alone among scripted rivals, with a mix, and with frozen
 # rivals if there are any. In the rest it has every seat.
-_ALONE, _MIXED, _SPARRING = 0.35, 0.15, 0.15
+_ALONE, _MIXED, _SPARRING = 0.3, 0.1, 0.3
+_REVISITED = 0.6  # the share of the rest in which a retired exploiter takes one seat
 _POOL = 2048  # styles
 _FRESH = 0.35  # the share of the styles that are drawn anew, and not from the pool
 _MUTATION = 0.05  # the share of a pooled style's traits that are
@@ -20,7 +21,7 @@ _MUTATION = 0.05  # the share of a pooled style's traits that are
 class Lineups(NamedTuple):
     """Lineups assign learners and rivals to the seats of many games."""
 
-    players: Array  # [seats, games]: `FROZEN`, `SCRIPTED`, or the index of a learner
+    players: Array  # [seats, games]: one of the numbers above
     styles: Array  # [traits, seats, games]
     is_penalised: bool = True  # whether the main learner pays the course's penalties
 
@@ -67,6 +68,14 @@ def mixed(styles: Array, rng: np.random.Generator, spars: bool, exploited: int =
     seated = np.where(one_seat | is_mixed & (rng.random((players, games)) < 0.3), MAIN, seated)
     seated[:, :exploited] = np.where(one_seat[:, :exploited], EXPLOITER, MAIN)
     return Lineups(seated, np.where(is_mixed, styles, styles[:, :1]))
+
+
+def with_retired(seated: Lineups, rng: np.random.Generator) -> Lineups:
+    """Give a retired exploiter one seat in some of the games of pure self-play."""
+    players, games = seated.players.shape
+    is_chosen = (seated.players == MAIN).all(axis=0) & (rng.random(games) < _REVISITED)
+    is_given = _one_seat(players, games) & is_chosen
+    return seated._replace(players=np.where(is_given, RETIRED, seated.players))
 
 
 def against(rivals: int, styles: Array) -> Lineups:

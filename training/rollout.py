@@ -20,7 +20,7 @@ from .samples import Samples
 Network = Callable[[Inputs], tuple[Array, Array]]
 
 _LAMBDA = 0.7  # over a seat's own turns
-_IMITATED = 0.2  # the share of the rivals' moves that are kept, for the imitation head
+_IMITATED = 0.15  # the share of the rivals' moves that are kept, for the imitation head
 
 
 class Cast(NamedTuple):

@@ -1,6 +1,7 @@
 """This module manages one training run and its files."""
 
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,24 +12,28 @@ from tqdm import tqdm
 
 from vabanque_client.bots.strategies import expert_of
 from vabanque_client.bots.strategies.course import Course, Rival
-from vabanque_client.bots.strategies.network import Weights, shapes
+from vabanque_client.bots.strategies.network import Weights, Widths, shapes
 from vabanque_client.engine import ENGINES
 from vabanque_protocol.games import GAMES, Setup
 from vabanque_system import open_files
 
 from . import lineups, rollout
+from .exploiters import Exploiters
 from .files import read_weights, write_outputs
 from .growth import grown, random_weights
-from .learner import Learner, Schedule
-from .lineups import EXPLOITER, FROZEN, MAIN, SCRIPTED, Lineups, Styles
+from .learner import COPYING, Learner, Schedule
+from .lineups import EXPLOITER, FROZEN, MAIN, RETIRED, SCRIPTED, Lineups, Styles
+from .samples import Samples
 from .tensors import network_of
 
 _SAVE_EVERY = 30  # seconds
-_SEATS = 4096  # in an update's games of one size
-_USUAL = Schedule(rate=(0.0015, 0.00005), entropy=(0.025, 0.01))
+_SEATS = 3072  # in an update's games of one size
+_RATE = 0.0015, 0.00005
 # A network that only measures how far another can be exploited has nothing to hide.
-_PROBING = Schedule(rate=_USUAL.rate, entropy=(0.02, 0.002))
-_EXPLOITING = Schedule(rate=(0.001, 0.0005), entropy=(0.01, 0.01))
+_PROBING = Schedule(rate=(0.004, 0.00005), entropy=(0.02, 0.002), chunks=2)
+_SMALL = Widths(pair=16, item=64, context=96, blocks=2, reads_rivals=False)  # for the playouts
+_DISTILLED = 0.15  # the last share of a run, in which the playouts' network copies the learner
+_DISTILLING = Schedule(rate=(0.003, 0.00005), entropy=(0, 0), chunks=2)
 
 
 @define
@@ -38,10 +43,10 @@ class Run:
     game: str
     course: Course
     learner: Learner
+    student: Learner | None  # the playouts' small network, which a run `against` a rival lacks
     styles: Styles
     frozen: Weights | None  # a rival's
-    plays_itself: bool  # or else it plays only the frozen rivals
-    exploiter: Learner | None  # learns to beat three of `learner`, which learns to resist
+    exploiters: Exploiters | None
     seconds: float = 0.0
     moves: int = 0
     curve: list[dict[str, float]] = Factory(list)
@@ -62,23 +67,31 @@ class Run:
         engine = ENGINES[game].start(course.setup(4), 1, course.rng)
         seen = engine.seen()
         secrets = course.secrets(seen, engine.state.secret[1:].T).shape[1]
-        layers = shapes(course.model.inputs(seen), course.outputs, secrets, course.widths)
+        shapes_of = partial(shapes, course.model.inputs(seen), course.outputs, secrets)
 
-        def learner(path: Path | None, schedule: Schedule) -> Learner:
+        def first_weights(path: Path | None, widths: Widths = course.widths) -> Weights:
+            layers = shapes_of(widths)
             if not path:
-                return Learner(random_weights(layers, course.rng), schedule)
-            return Learner(grown(read_weights(path, layers), layers, course.rng), schedule)
+                return random_weights(layers, course.rng)
+            return grown(read_weights(path, layers), layers, course.rng)
 
-        frozen = against or rival
+        frozen, shipped = against or rival, course.model.playout_weights
+        small = first_weights(shipped if shipped.exists() else None, _SMALL)
+        schedule = _PROBING if against else Schedule(_RATE, course.entropy, chunks=6)
         return cls(
             game,
             course,
-            learner(start_from, (_PROBING if against else _USUAL).after(skip)),
+            Learner(first_weights(start_from), schedule.after(skip)),
+            None if against else Learner(small, _DISTILLING, COPYING),
             Styles(course),
-            read_weights(frozen, layers) if frozen else None,
-            not against,
-            learner(exploiter, _EXPLOITING) if exploiter else None,
+            read_weights(frozen, shapes_of(course.widths)) if frozen else None,
+            Exploiters(first_weights(exploiter)) if exploiter else None,
         )
+
+    @property
+    def plays_itself(self) -> bool:
+        """Whether it learns by self-play, or else only against the frozen rivals."""
+        return self.student is not None
 
     @staticmethod
     def resume(folder: Path) -> "Run | None":
@@ -113,51 +126,62 @@ class Run:
         print(f"{self.moves:,} moves. Alone among its rivals, it lately won {np.mean(shares):.1%}.")
 
     def _update(self, done: float) -> None:
-        """Learn from one batch of games after another, and add a row to the curve."""
-        began = time.process_time()
-        figures = [self._learn(*table, done) for table in self._tables()]
+        """Play a batch of games at each table, learn from them all, and add a row to the curve."""
+        began, course = time.process_time(), self.course
+        tables, wins = zip(*(self._play(*table) for table in self._tables()), strict=True)
+        losses = self.learner.update(course, tables, done)
+        if self.student and (late := 1 - (1 - done) / _DISTILLED) >= 0:
+            self.student.update(course, tables, late)
+        self.moves += sum(int(samples.learns.sum()) for samples in tables)
         self.seconds += time.process_time() - began
         row = {"minutes": self.seconds / 60, "moves": self.moves}
-        self.curve.append(row | figures[0] | self.course.adapt())
+        self.curve.append(row | wins[0] | losses | course.adapt())
 
-    def _learn(self, setup: Setup, seated: Lineups, done: float) -> dict[str, float]:
-        """Play the games and learn from them. Return the shares of the wins, and the losses."""
+    def _play(self, setup: Setup, seated: Lineups) -> tuple[Samples, dict[str, float]]:
+        """Play, and let the rivals learn. Return the learner's samples, and shares of the wins."""
         samples, shares = rollout.play(self.course, self._cast(), setup, seated)
-        losses = self.learner.update(self.course, samples[MAIN], done)
-        self.moves += int(samples[MAIN].learns.sum())
         self.styles.breed(seated, shares)
         watched = {"share": seated.alone_among(SCRIPTED if self.plays_itself else FROZEN)}
         if self.frozen and self.plays_itself:
             watched["rival"] = seated.alone_among(FROZEN)
-        if self.exploiter and (exploits := seated.players == EXPLOITER).any():
-            self.exploiter.update(self.course, samples[EXPLOITER], done)
+        if self.exploiters and (exploits := seated.players == EXPLOITER).any():
+            self.exploiters.update(self.course, samples[EXPLOITER])
             watched["exploiter"] = exploits
-        return {name: float(shares[seats].mean()) for name, seats in watched.items()} | losses
+        return samples[MAIN], {name: float(shares[own].mean()) for name, own in watched.items()}
 
     def _cast(self) -> rollout.Cast:
-        course = self.course
+        course, learners = self.course, [self.learner]
         rivals: dict[int, Rival] = {SCRIPTED: course.scripted}
         if self.frozen:
             rivals[FROZEN] = rollout.frozen(course.model, self.frozen, course.rng)
-        learners = [self.learner, self.exploiter] if self.exploiter else [self.learner]
+        if self.exploiters:
+            learners.append(self.exploiters.learner)
+        if self.exploiters and self.exploiters.retired:
+            retired = self.exploiters.draw_retired(course.rng)
+            rivals[RETIRED] = rollout.frozen(course.model, retired, course.rng)
         return rollout.Cast([network_of(learner.weights) for learner in learners], rivals)
 
     def _tables(self) -> list[tuple[Setup, Lineups]]:
         """Return the setups and lineups of one update, those for four players first."""
-        course, draw, spars = self.course, self.styles.draw, self.frozen is not None
+        draw = self.styles.draw
         if not self.plays_itself:
-            return [(Setup.of(self.game, 4, {}), lineups.against(FROZEN, draw(4, _SEATS // 2)))]
+            return [(Setup.of(self.game, 4, {}), lineups.against(FROZEN, draw(4, _SEATS // 3)))]
         others = [n for n in GAMES[self.game].player_counts if n != 4]
-        other = others[len(self.curve) % len(others)]
-        exploited = _SEATS // 8 if self.exploiter else 0
-        fours = draw(4, _SEATS // 4 + exploited)
-        return [
-            (course.setup(4), lineups.mixed(fours, course.rng, spars, exploited)),
-            (course.setup(other), lineups.mixed(draw(other, _SEATS // other), course.rng, spars)),
-        ]
+        exploited = _SEATS // 4 if self.exploiters else 0
+        return [self._table(4, exploited), self._table(others[len(self.curve) % len(others)])]
+
+    def _table(self, players: int, exploited: int = 0) -> tuple[Setup, Lineups]:
+        rng, styles = self.course.rng, self.styles.draw(players, _SEATS // players + exploited)
+        seated = lineups.mixed(styles, rng, self.frozen is not None, exploited)
+        if self.exploiters and self.exploiters.retired:
+            seated = lineups.with_retired(seated, rng)
+        return self.course.setup(players), seated
 
     def _save(self, folder: Path) -> list[str]:
         """Save the checkpoint or raise `OSError`. Then write the outputs, and return any errors."""
         torch.save(self, folder / "checkpoint.new")
         open_files.replace(folder / "checkpoint.new", folder / "checkpoint.pt")
-        return write_outputs(folder, self.learner.average, self.curve)
+        networks = {"weights.npz": self.learner.average}
+        if self.student:
+            networks["playouts.npz"] = self.student.average
+        return write_outputs(folder, networks, self.curve)

@@ -6,7 +6,8 @@ from vabanque_client.bots.strategies import expert_of, network
 
 
 def test_a_file_that_cannot_be_written_is_named_and_costs_no_other(tmp_path):
-    weights, curve = {"policy": np.ones((2, 2))}, [{"minutes": 0.5, "share": 1 / 3}]
+    weights = {"weights.npz": {"policy": np.ones((2, 2))}}
+    curve = [{"minutes": 0.5, "share": 1 / 3}]
     (tmp_path / "curve.csv").mkdir()
     (failure,) = write_outputs(tmp_path, weights, curve)
     assert failure.startswith(f"Cannot write {tmp_path / 'curve.csv'}: ")

@@ -5,7 +5,7 @@ import pytest
 
 from tests.helpers.games import every_setup
 from training import lineups, rollout
-from training.lineups import EXPLOITER, FROZEN, MAIN, SCRIPTED, Styles
+from training.lineups import EXPLOITER, FROZEN, MAIN, RETIRED, SCRIPTED, Styles
 from training.samples import Samples, thinned
 from vabanque_client.bots.strategies import expert_of, network
 from vabanque_client.bots.strategies.course import UNASKED
@@ -72,3 +72,13 @@ def test_the_styles_that_win_are_drawn_more_often_but_others_never_die_out():
     high = (styles.draw(3, 1000) > 0.5).mean(axis=(1, 2))
     assert 0.7 < high[5] < 0.9
     assert high[6] == pytest.approx(0.5, abs=0.07)
+
+
+def test_a_retired_exploiter_takes_one_seat_and_only_among_the_learner():
+    rng = np.random.default_rng(1)
+    before = lineups.mixed(np.zeros((1, 5, 500)), rng, True, 50)
+    after = lineups.with_retired(before, rng).players
+    changed = (after != before.players).any(axis=0)
+    assert 0 < changed.sum() < (before.players == MAIN).all(axis=0).sum()
+    assert (np.sort(after[:, changed].T) == [RETIRED, *4 * [MAIN]]).all()
+    assert (after == RETIRED).any(axis=1).all()

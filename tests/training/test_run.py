@@ -5,7 +5,7 @@ import pytest
 
 pytest.importorskip("torch")
 
-from training import run
+from training import exploiters, run
 from training.tensors import network_of
 from vabanque_client.bots.strategies import expert_of, network
 from vabanque_client.engine import ENGINES
@@ -34,3 +34,17 @@ def test_a_run_learns_and_leaves_weights_that_numpy_plays_as_torch_did(name, tmp
     forward, (policy, payoff) = network.Forward(weights, inputs), network_of(weights)(inputs)
     assert abs(policy - forward.policy()).mean() < 0.02 * forward.policy().std()
     assert payoff == pytest.approx(forward.values()[0], abs=0.03)
+
+
+def test_exploiters_retire_and_the_small_network_copies_only_at_the_end(name, monkeypatch):
+    monkeypatch.setattr(run, "_SEATS", 96)
+    monkeypatch.setattr(exploiters, "_LIFE", 1)
+    model = expert_of(name).model
+    begun = run.Run.begin(name, 1, model.weights, exploiter=model.weights)
+    small, first = (n.weights["policy"].copy() for n in (begun.student, begun.exploiters.learner))
+    for number, done in enumerate((0.5, 0.9), 1):
+        begun._update(done)
+        assert (begun.student.weights["policy"] == small).all() == (number == 1)
+        assert len(begun.exploiters.retired) == number
+        assert (begun.exploiters.retired[-1]["policy"] != first).any()
+        assert (begun.exploiters.learner.weights["policy"] == first).all()
