@@ -57,7 +57,7 @@ def run(folder: Path, command: str, argument: str) -> str:
     if command == "status":
         return _status_when_stopped(folder)
     raise AdminError(
-        f"No server is running on {folder}, and {command} needs one. "
+        f'No server is running on {folder}, and "{command}" needs one. '
         "Start vabanque-server, or give its folder with --data."
     )
 

@@ -92,7 +92,7 @@ def test_a_backup_restores_the_same_server_also_after_a_kill(data, server, conne
     member.ask("register")  # which so far is in the write-ahead log alone
     admin(data, "backup", tmp_path / "running")
     server.kill()
-    assert "No server is running" in refusal(data, "who")
+    assert f'No server is running on {data}, and "who" needs one.' in refusal(data, "who")
     admin(data, "backup", tmp_path / "killed")
     assert (tmp_path / "killed").read_bytes() == (tmp_path / "running").read_bytes()
     if os.name == "posix":
