@@ -71,16 +71,17 @@ class Guest(Talker, Client):
 
 
 class Stage:
-    """The real referee on real SQLite, in virtual time."""
+    """The real referee on real SQLite, in virtual time. A seeded `rng` fixes its deals and lots."""
 
-    def __init__(self, data, **settings):
+    def __init__(self, data, rng=None, **settings):
         self.data, self.settings, self.time = data, Settings(**settings), 1_800_000_000.0
+        self.rng = rng
         self.open()
 
     def open(self):
         self.store = Store(self.data)
         self.clock = Clock(lambda: self.time, lambda: self.time)
-        self.app = App(self.store, self.clock, self.settings, _identity(self.store))
+        self.app = App(self.store, self.clock, self.settings, _identity(self.store), self.rng)
         self.referee, self.rooms = self.app.referee, self.app.lobby.rooms
         self.flush()
 

@@ -4,6 +4,7 @@ import logging
 import logging.handlers
 import tempfile
 from pathlib import Path
+from random import Random
 
 import pytest
 from hypothesis import settings
@@ -49,7 +50,7 @@ class Server(RuleBasedStateMachine):
         self.errors.addFilter(lambda record: not record.msg.startswith("Host:"))
         logging.getLogger().addHandler(self.errors)
         self.folder = tempfile.TemporaryDirectory()
-        self.stage = Stage(Path(self.folder.name), keep_days=2)
+        self.stage = Stage(Path(self.folder.name), Random(0), keep_days=2)
         self.guests = [self.stage.guest(f"P{number}", social=number < 2) for number in range(4)]
         self.online = {0, 1, 2, 3}
         self.bots, self.codes, self.checked, self.steps = [], [], {}, {}
