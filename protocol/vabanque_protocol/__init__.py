@@ -1,6 +1,6 @@
 """This private package holds the rules and messages of server and clients, with no I/O or clock."""
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 PROTOCOL = 1
 DEFAULT_PORT = 7531
