@@ -3,9 +3,6 @@
 from vabanque_client.env.makers import needing
 
 with needing("openspiel"):
-    from vabanque_client.env.openspiel import register
     from vabanque_client.env.openspiel.bridges import house_bot, state_of
-
-register()
 
 __all__ = ["house_bot", "state_of"]

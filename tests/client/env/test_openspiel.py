@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from tests.helpers.games import SIZES, VARIANTS, every_setup
-from vabanque import Position
-from vabanque.env import action_of, observe
+from vabanque import Position, evaluate
+from vabanque.env import action_of, move_of, observe
 
 pyspiel = pytest.importorskip("pyspiel", reason="needs the extra `openspiel`")
 bridges = pytest.importorskip("vabanque.env.openspiel")
@@ -258,3 +258,13 @@ def test_ismcts_plays_a_whole_game(game, options):
         is_chance = state.is_chance_node()
         state.apply_action(rng.choice(state.legal_actions()) if is_chance else bot.step(state))
     assert sum(state.returns()) == pytest.approx(1)
+
+
+@pytest.mark.slow
+def test_a_bot_that_is_copied_to_another_process_finds_the_games_registered():
+    class FirstLegal:
+        def move(self, turn):
+            return move_of(turn.game, state_of(turn).legal_actions()[0])
+
+    played = evaluate("riffifi", FirstLegal, "random", games=2, options={"rounds": 1}, jobs=2)
+    assert len(played.records) == 2
