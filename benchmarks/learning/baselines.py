@@ -1,6 +1,6 @@
-"""This benchmark makes the table of baselines: each bot against three copies of each of two rivals.
+"""This benchmark makes the table of baselines: each bot against three copies of each rival.
 
-It needs the extra `openspiel`, and takes about an hour of CPU time.
+It needs the extra `openspiel`, and takes about 80 CPU minutes, half of them for IS-MCTS.
 
 - Each cell is one call of `vabanque.evaluate`, at four seats and with the default options. Seats
   rotate, and ties are split. A cell gives the share of wins, with Wilson's 95% interval.
@@ -30,7 +30,7 @@ from vabanque_protocol.games import GAMES
 
 _EXAMPLES = Path(__file__).parents[2] / "examples"
 _BARE = HouseBot("expert", think_ms=0)
-_RIVALS = {"`steady`": HouseBot("steady"), "the bare policy": _BARE}
+_RIVALS = {"`random`": HouseBot("random"), "`steady`": HouseBot("steady"), "bare": _BARE}
 
 
 class Baseline(NamedTuple):
@@ -61,10 +61,10 @@ BASELINES = [
         Baseline(f"`{name}`", partial(HouseBot, name), 400)
         for name in ("random", "greedy", "steady")
     ),
-    Baseline("IS-MCTS", searcher, 40),
+    Baseline("IS-MCTS", searcher, 20),
     Baseline("The example learner", learner, 400, ("riffifi",)),
     Baseline("The bare policy", lambda: _BARE, 400),
-    Baseline("`expert`", partial(HouseBot, "expert"), 120),
+    Baseline("`expert`", partial(HouseBot, "expert"), 100),
 ]
 
 
@@ -73,13 +73,13 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     add = parser.add_argument
-    add("--games", type=whole(1), help="for every cell (default: 40 to 400, by the bot)")
+    add("--games", type=whole(1), help="for every cell (default: 20 to 400, by the bot)")
     add("--seed", type=whole(0), default=1_000_000)
     add("--jobs", type=whole(1), default=os.cpu_count())
     add("--only", default="", help='a pattern for rows, as in "bare|expert"')
     args = parser.parse_args()
     columns = [(game, rival) for game in GAMES for rival in _RIVALS]
-    print("| Bot | Games |", *(f"{game.title()}, against {rival} |" for game, rival in columns))
+    print("| Bot | Games |", *(f"{game.title()}: {rival} |" for game, rival in columns))
     print("|---" * (2 + len(columns)) + "|")
     for baseline in BASELINES:
         if not re.search(args.only, baseline.name, re.IGNORECASE):
