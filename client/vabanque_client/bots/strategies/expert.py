@@ -15,8 +15,9 @@ from .model import Model, draw, sigmoid, softmax
 from .playouts import Playouts, Values
 from .search import SearchResult, search
 
-# The positions of the first batch, and the payoff's share beside the chance of winning.
-_USUAL, _ALL_OR_NOTHING = (6, 1.0), (60, 0.1)
+# The positions of the first batch, and the weights of the payoff and of the chance of winning.
+# The policy learned to value the score, so a search for the win alone must count double against it.
+_USUAL, _ALL_OR_NOTHING = (6, 1.0, 0.0), (60, 0.2, 1.8)
 _threads = ThreadpoolController()
 
 
@@ -59,11 +60,11 @@ def candidates(playouts: Playouts, budget: Budget) -> list[Candidate]:
 
 def weigh(playouts: Playouts, actions: Array, budget: Budget) -> SearchResult:
     model, root = playouts.model, playouts.root
-    first, share = _ALL_OR_NOTHING if model.is_all_or_nothing(root) else _USUAL
+    first, by_payoff, by_chance = _ALL_OR_NOTHING if model.is_all_or_nothing(root) else _USUAL
 
     def play_out(indexes: Array, count: int) -> Values:
         payoffs, chances = playouts.to_horizon(actions[indexes], count)
-        return Values(share * payoffs + (1 - share) * chances, chances)
+        return Values(by_payoff * payoffs + by_chance * chances, chances)
 
     return search(
         playouts.logits[actions], play_out, budget.weighted(model.importance(root)), first
