@@ -29,7 +29,7 @@ def test_a_quick_game_seats_the_programs_picked_or_says_why_not(server, stand, n
     ann.see("Riffifi against bots")
     stand("Other", games=["vabanque"])
     deep, picky, _ = stand(MARKUP), stand("Picky", players=[5]), stand("Zed")
-    ann.see("Zed")
+    ann.front.locator(".programs").get_by_text("Zed").wait_for()  # the lobby behind names it first
     assert offers(ann) == [MARKUP, "Picky", "Zed"]
     ann.see("easy 1500 · medium 1500 · hard 1500")
     assert ann.small_targets() + ann.serious_violations() == []
