@@ -22,7 +22,7 @@ from ..bots.strategies.expert import weigh
 from ..bots.strategies.playouts import Playouts
 from ..engine.layout import Array
 
-_WORK = 24_000  # of an average search, in `Playouts.cost`
+_WORK = 15_000  # of an average search, in `Playouts.cost`
 _USUAL_LENGTH = 20  # moves to a round's end. Nearer to it, playouts are cheap and more are made
 _FEWEST, _MOST = 0.25, 6  # times the samples, for one move
 _LIKED = 0.2  # how often the policy makes a move that it likes, against its favourite
