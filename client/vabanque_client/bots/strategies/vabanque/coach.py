@@ -319,7 +319,9 @@ class VabanqueCoach(Coach):
             rival = table.visitors[0]
             richest = self._richest(rival)
             name, most, top = self.names[rival], self._pays(richest), LETTERS[richest]
-            if 3 * pays < most:
+            if 6 * pays < most:
+                text = f"{at}'s {pays:,} will hardly draw {name} away from the {most:,} at {top}"
+            elif 3 * pays < most:
                 text = f"table {at} offers {name} only {pays:,}, against {most:,} at {top}"
             else:
                 text = f"the {most:,} at {top} may tempt {name} more than the {pays:,} at {at}"
