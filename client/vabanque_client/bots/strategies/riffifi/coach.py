@@ -142,9 +142,6 @@ class RiffifiCoach(Coach):
             yield "safe", card.chips, text
         elif card.value == 1:
             yield "safe", 1, f"nothing beats a 1, so {name} is sure to collect its chip"
-        elif any(own.colour == colour and own.value < card.value for own in self._others(card)):
-            text = f"you hold every {colour} that could still beat {name}, so it collects {chips}"
-            yield "safe", card.chips, text
         else:
             text = f"no rival has a lower {colour}, so {name} is sure to collect {chips}"
             yield "safe", card.chips, text
