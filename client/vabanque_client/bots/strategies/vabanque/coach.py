@@ -320,7 +320,7 @@ class VabanqueCoach(Coach):
             richest = self._richest(rival)
             name, most, top = self.names[rival], self._pays(richest), LETTERS[richest]
             if 6 * pays < most:
-                text = f"{at}'s {pays:,} will hardly draw {name} away from the {most:,} at {top}"
+                text = f"the {pays:,} at {at} will hardly draw {name} from the {most:,} at {top}"
             elif 3 * pays < most:
                 text = f"table {at} offers {name} only {pays:,}, against {most:,} at {top}"
             else:
