@@ -189,8 +189,11 @@ class VabanqueCoach(Coach):
         if not most:
             yield "build", 1, f"no table in your reach has chips, so {at} gives you one to walk to"
         elif table.pays == most:
-            text = f"no table in your reach pays more than {at}, and it grows to {after:,}"
-            yield "build", 1, text
+            if most == self._top:
+                text = f"no table anywhere pays more than {at}, which you can reach"
+            else:
+                text = f"no table in your reach pays more than {at}"
+            yield "build", 1, f"{text}, and it grows to {after:,}"
             yield "target", -0.4, f"another chip at {at} makes its {after:,} a target for cheats"
         elif after > most:
             text = f"a chip lifts {at} past {top}, to the best in your reach at {after:,}"
