@@ -11,8 +11,8 @@ All cells together take several hours on two cores.
   that play each other a core that nothing else takes.
 - The expert met neither the outsider (support/outsiders.py) nor 62d7fc9's expert in training. It
   did meet rivals like `steady` and `greedy`.
-- Nor did it meet the keeper, the raider and the counter (support/players.py). Each must win at
-  least an even share against `steady`.
+- Nor did it meet the rule-of-thumb players of support/players.py. Each must win at least an even
+  share against `steady`.
 
 "Cards named" shows whether a bot's face-down cards can be read. The best guess is learned on half
 of a cell's games, and tried on the rest. Chance names a third. The guess goes by the card's place
@@ -68,14 +68,14 @@ class Cell(NamedTuple):
 
 MAIN = [
     Cell(game, 4, bot, rivals)
+    for game, styles in STYLES.items()
     for bot, rivals in [
         *(("steady", "greedy"), ("greedy", "random")),
-        *((style, "steady") for style in STYLES),
-        *(("bare", rivals) for rivals in ("old", "outsider", *STYLES, "steady", "greedy")),
-        *(("expert", rivals) for rivals in (*RELEASED, *STYLES, "steady", "greedy")),
-        *(("last", style) for style in STYLES),
+        *((style, "steady") for style in styles),
+        *(("bare", rivals) for rivals in ("old", "outsider", *styles, "steady", "greedy")),
+        *(("expert", rivals) for rivals in (*RELEASED, *styles, "steady", "greedy")),
+        *(("last", style) for style in styles),
     ]
-    for game in GAMES
 ]
 MORE = [
     *(Cell(game, 4, "expert", "outsider") for game in GAMES),
@@ -120,7 +120,7 @@ class TimedExpert(HouseBot):
 def new_bot(name: str, think_ms: int, pythons: Mapping[str, Path]) -> Bot:
     if name == "outsider":
         return Outsider()
-    if name in STYLES:
+    if any(name in styles for styles in STYLES.values()):
         return Player(name)
     if name in RELEASED:
         return OldExpert(pythons[name], think_ms)

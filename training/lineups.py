@@ -4,18 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vabanque_client.bots.strategies.course import Course
+from vabanque_client.bots.strategies.course import Course, Mix
 from vabanque_client.engine.layout import Array
 
 # Who plays a seat: one of two networks that no longer learn, a scripted rival, or a learner.
 RETIRED, FROZEN, SCRIPTED, MAIN, EXPLOITER = range(-3, 2)
-# The shares of the games with the learner alone among scripted rivals, with a mix, and with frozen
-# rivals if there are any. In the rest it has every seat.
-_ALONE, _MIXED, _SPARRING = 0.3, 0.1, 0.3
-_REVISITED = 0.6  # the share of the rest in which a retired exploiter takes one seat
-_POOL = 2048  # styles
-_FRESH = 0.35  # the share of the styles that are drawn anew, and not from the pool
-_MUTATION = 0.05  # the share of a pooled style's traits that are
+_REVISITED = 0.6  # the share of self-play in which a retired exploiter takes one seat
+_POOL = 8192  # styles
+_FRESH = 0.3  # the share of the styles that are drawn anew, and not from the pool
+_MUTATION = 0.2  # the share of a pooled style's traits that are. With less, the pool narrows
 
 
 class Lineups(NamedTuple):
@@ -55,16 +52,15 @@ class Styles:
         self._pool[:, self._rng.integers(_POOL, size=winners.shape[1])] = winners
 
 
-def mixed(styles: Array, rng: np.random.Generator, spars: bool, exploited: int = 0) -> Lineups:
-    """Mix tables of pure self-play, of the learner against one style, and of several styles.
+def mixed(styles: Array, rng: np.random.Generator, mix: Mix, exploited: int = 0) -> Lineups:
+    """Seat the learner at the kinds of table in `mix`, and at tables of pure self-play.
 
-    With `spars`, some have frozen rivals. The first `exploited` have the exploiter in one seat, and
-    the learner in the rest.
+    The first `exploited` have the exploiter in one seat, and the learner in the rest.
     """
     _, players, games = styles.shape
     kind, one_seat = rng.random(games), _one_seat(players, games)
-    seated = np.select([kind < _ALONE + _MIXED, spars & (kind > 1 - _SPARRING)], [SCRIPTED, FROZEN])
-    is_mixed = kind < _MIXED
+    seated = np.select([kind < mix.alone + mix.varied, kind > 1 - mix.sparring], [SCRIPTED, FROZEN])
+    is_mixed = kind < mix.varied
     seated = np.where(one_seat | is_mixed & (rng.random((players, games)) < 0.3), MAIN, seated)
     seated[:, :exploited] = np.where(one_seat[:, :exploited], EXPLOITER, MAIN)
     return Lineups(seated, np.where(is_mixed, styles, styles[:, :1]))

@@ -28,7 +28,7 @@ from .tensors import network_of
 
 _SAVE_EVERY = 30  # seconds
 _SEATS = 3072  # in an update's games of one size
-_RATE = 0.0015, 0.00005
+_RATE = 0.0012, 0.00003
 # A network that only measures how far another can be exploited has nothing to hide.
 _PROBING = Schedule(rate=(0.004, 0.00005), entropy=(0.02, 0.002), chunks=2)
 _SMALL = Widths(pair=16, item=64, context=96, blocks=2, reads_rivals=False)  # for the playouts
@@ -76,13 +76,16 @@ class Run:
             return grown(read_weights(path, layers), layers, course.rng)
 
         frozen, shipped = against or rival, course.model.playout_weights
-        small = first_weights(shipped if shipped.exists() else None, _SMALL)
-        schedule = _PROBING if against else Schedule(_RATE, course.entropy, chunks=6)
+        schedule, student = _PROBING, None
+        if not against:
+            small = first_weights(shipped if shipped.exists() else None, _SMALL)
+            schedule = Schedule(_RATE, course.entropy, chunks=6)
+            student = Learner(small, _DISTILLING, COPYING)
         return cls(
             game,
             course,
             Learner(first_weights(start_from), schedule.after(skip)),
-            None if against else Learner(small, _DISTILLING, COPYING),
+            student,
             Styles(course),
             read_weights(frozen, shapes_of(course.widths)) if frozen else None,
             Exploiters(first_weights(exploiter)) if exploiter else None,
@@ -92,6 +95,10 @@ class Run:
     def plays_itself(self) -> bool:
         """Whether it learns by self-play, or else only against the frozen rivals."""
         return self.student is not None
+
+    @property
+    def _retired(self) -> list[Weights]:
+        return self.exploiters.retired if self.exploiters else []
 
     @staticmethod
     def resume(folder: Path) -> "Run | None":
@@ -156,8 +163,8 @@ class Run:
             rivals[FROZEN] = rollout.frozen(course.model, self.frozen, course.rng)
         if self.exploiters:
             learners.append(self.exploiters.learner)
-        if self.exploiters and self.exploiters.retired:
-            retired = self.exploiters.draw_retired(course.rng)
+        if self._retired:
+            retired = self._retired[course.rng.integers(len(self._retired))]
             rivals[RETIRED] = rollout.frozen(course.model, retired, course.rng)
         return rollout.Cast([network_of(learner.weights) for learner in learners], rivals)
 
@@ -167,13 +174,14 @@ class Run:
         if not self.plays_itself:
             return [(Setup.of(self.game, 4, {}), lineups.against(FROZEN, draw(4, _SEATS // 3)))]
         others = [n for n in GAMES[self.game].player_counts if n != 4]
-        exploited = _SEATS // 4 if self.exploiters else 0
+        exploited = _SEATS // 8 if self.exploiters else 0
         return [self._table(4, exploited), self._table(others[len(self.curve) % len(others)])]
 
     def _table(self, players: int, exploited: int = 0) -> tuple[Setup, Lineups]:
         rng, styles = self.course.rng, self.styles.draw(players, _SEATS // players + exploited)
-        seated = lineups.mixed(styles, rng, self.frozen is not None, exploited)
-        if self.exploiters and self.exploiters.retired:
+        mix = self.course.mix if self.frozen else self.course.mix._replace(sparring=0)
+        seated = lineups.mixed(styles, rng, mix, exploited)
+        if self._retired:
             seated = lineups.with_retired(seated, rng)
         return self.course.setup(players), seated
 

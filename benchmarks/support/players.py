@@ -4,22 +4,26 @@ They were written from docs/rules.md, without a look at the house's strategies o
 rivals. Their constants were set in games against each other and `steady`, never the expert. Keep
 them out of training, or they measure nothing.
 
-- A `keeper` takes few risks, and looks after its own.
-- A `raider` lives off the others, and goes for the leader.
-- A `counter` remembers what was played, and works out the odds.
+Vabanque's keeper, raider and counter were no rivals in training either. But the games against them
+showed what the training's rivals lacked, so only its other three are a fair test.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from vabanque import Move, Turn
 
-from . import riffifi_players, vabanque_players
+from . import riffifi_players, vabanque_people, vabanque_players
 
-STYLES = ("keeper", "raider", "counter")
+_BOTH = ("keeper", "raider", "counter")
+STYLES: dict[str, dict[str, Callable[[Any], Move]]] = {
+    "vabanque": {name: getattr(vabanque_players, name) for name in _BOTH} | vabanque_people.PEOPLE,
+    "riffifi": {name: getattr(riffifi_players, name) for name in _BOTH},
+}
 
 
 class Player:
-    """This bot plays either game in one of the `STYLES`."""
+    """This bot plays in one of a game's `STYLES`."""
 
     def __init__(self, style: str) -> None:
         self.style = style
@@ -27,6 +31,4 @@ class Player:
     def move(self, turn: Turn[Any, Any]) -> Move:
         if turn.legal[0]["action"] == "start":  # the casino is still empty
             return turn.rng.choice(turn.legal)
-        game = vabanque_players if turn.game == "vabanque" else riffifi_players
-        move: Move = getattr(game, self.style)(turn)
-        return move
+        return STYLES[turn.game][self.style](turn)

@@ -8,7 +8,7 @@ from training import lineups, rollout
 from training.lineups import EXPLOITER, FROZEN, MAIN, RETIRED, SCRIPTED, Styles
 from training.samples import Samples, thinned
 from vabanque_client.bots.strategies import expert_of, network
-from vabanque_client.bots.strategies.course import UNASKED
+from vabanque_client.bots.strategies.course import UNASKED, Mix
 
 
 @pytest.mark.slow
@@ -16,7 +16,7 @@ from vabanque_client.bots.strategies.course import UNASKED
 @pytest.mark.parametrize("setup", every_setup())
 def test_a_rollout_holds_legal_moves_true_secrets_and_who_won(setup):
     course = expert_of(setup.game.name).course(np.random.default_rng(1))
-    seated = lineups.mixed(Styles(course).draw(setup.players, 16), course.rng, True, 3)
+    seated = lineups.mixed(Styles(course).draw(setup.players, 16), course.rng, course.mix, 3)
     weights = network.load(course.model.weights)
 
     def shipped(inputs):
@@ -66,7 +66,7 @@ def test_thinned_samples_favour_surprises_and_still_stand_for_all():
 
 def test_the_styles_that_win_are_drawn_more_often_but_others_never_die_out():
     styles = Styles(expert_of("vabanque").course(np.random.default_rng(1)))
-    for _ in range(5):
+    for _ in range(20):
         drawn = styles.draw(3, 1000)
         styles.breed(lineups.Lineups(np.full((3, 1000), SCRIPTED), drawn), drawn[5] > 0.5)
     high = (styles.draw(3, 1000) > 0.5).mean(axis=(1, 2))
@@ -76,7 +76,7 @@ def test_the_styles_that_win_are_drawn_more_often_but_others_never_die_out():
 
 def test_a_retired_exploiter_takes_one_seat_and_only_among_the_learner():
     rng = np.random.default_rng(1)
-    before = lineups.mixed(np.zeros((1, 5, 500)), rng, True, 50)
+    before = lineups.mixed(np.zeros((1, 5, 500)), rng, Mix(0.3, 0.1, 0.3), 50)
     after = lineups.with_retired(before, rng).players
     changed = (after != before.players).any(axis=0)
     assert 0 < changed.sum() < (before.players == MAIN).all(axis=0).sum()

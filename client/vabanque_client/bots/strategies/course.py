@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -18,20 +18,26 @@ Rival = Callable[[Seen, Array, Array], Array]
 UNASKED = -1  # among `secrets`: one that the seat knows, or that does not exist
 # For each sign that a scripted rival may heed: a plain rival's weight, and the range of others'.
 Rules = Mapping[str, tuple[float, float, float]]
-_IGNORED = 0.25  # how often a rival ignores a sign whose weight may be 0
 
 
 class Style:
     """A style holds the weights that scripted rivals give to each sign, for each kind of choice.
 
     `traits` is [signs of all choices, games]. Each trait picks one weight from its range.
+    `ignored` is how often a rival ignores a sign whose weight may be 0.
     """
 
-    def __init__(self, rules: Mapping[str, Rules], traits: Array, is_plain: Array) -> None:
+    def __init__(
+        self,
+        rules: Mapping[str, Rules],
+        traits: Array,
+        is_plain: Array,
+        ignored: Array | float = 0.25,
+    ) -> None:
         ranges = [weights for signs in rules.values() for weights in signs.values()]
         plain, low, high = np.array(ranges, np.float32).T[:, :, None]
         # A trait's later digits serve as a second random number.
-        is_heeded = (low * high > 0) | (np.modf(100 * traits)[0] > _IGNORED)
+        is_heeded = (low * high > 0) | (np.modf(100 * traits)[0] > ignored)
         weights = iter(np.where(is_plain, plain, (low + (high - low) * traits) * is_heeded))
         self._weights = {
             choice: {sign: next(weights) for sign in signs} for choice, signs in rules.items()
@@ -42,6 +48,14 @@ class Style:
         return np.asarray(sum(w * signs[sign] for sign, w in self._weights[choice].items()))
 
 
+class Mix(NamedTuple):
+    """A mix gives the share of the games for each kind of table. The rest are self-play."""
+
+    alone: float  # among copies of one scripted rival
+    varied: float  # with several scripted rivals, and perhaps with copies of itself
+    sparring: float  # among frozen rivals, if there are any
+
+
 class Course(ABC):
     """A course supplies a game's training setups, scripted rivals and belief targets."""
 
@@ -49,6 +63,7 @@ class Course(ABC):
     outputs: ClassVar[int]  # of the policy, for each item
     widths: ClassVar[Widths]  # of the network that it trains
     entropy: ClassVar[tuple[float, float]]  # the weight of its bonus, at a run's start and end
+    mix: ClassVar[Mix]
     traits: ClassVar[int]  # a scripted rival's style is this many numbers from 0 to 1
 
     def __init__(self, rng: np.random.Generator) -> None:

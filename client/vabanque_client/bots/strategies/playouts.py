@@ -84,16 +84,17 @@ class Playouts:
         playouts, horizon, round_end = engine.games, model.horizon(root), root.round_end
         while not model.payoff_is_due(engine, round_end):
             round_end = engine.round_end
-            is_own = engine.to_move() == seat
+            is_own, mask = engine.to_move() == seat, engine.mask()
             # The network values a position for the seat to move, so a playout ends on our turn.
-            if engine.step >= horizon and is_own.any() and not is_forced(engine.mask()):
+            if engine.step >= horizon and is_own.any() and not is_forced(mask):
                 inputs = model.inputs(engine.seen(np.flatnonzero(is_own)))
                 payoff, win = Forward(_weights(model.weights), inputs).values()
                 payoffs[playouts[is_own]], chances[playouts[is_own]] = payoff, sigmoid(win)
                 if is_own.all():
                     break
-                engine, playouts = engine.take(np.flatnonzero(~is_own)), playouts[~is_own]
-            engine.play(self._choose(engine, origins[playouts], count))
+                others = np.flatnonzero(~is_own)
+                engine, playouts, mask = engine.take(others), playouts[others], mask[others]
+            engine.play(self._choose(engine, mask, origins[playouts], count))
         else:
             payoffs[playouts] = model.payoffs(engine)[:, seat] - model.payoffs(root)[0, seat]
             chances[playouts] = model.chances(engine)[:, seat]
@@ -106,7 +107,7 @@ class Playouts:
         """
         engine, origins = self._begin(candidates, count)
         while engine.step < self.root.round_end:
-            engine.play(self._choose(engine, origins, count, by_habit))
+            engine.play(self._choose(engine, engine.mask(), origins, count, by_habit))
         return engine
 
     def _begin(self, candidates: Array, count: int) -> tuple[Engine, Array]:
@@ -116,9 +117,11 @@ class Playouts:
         engine.play(np.repeat(candidates, count))
         return engine, origins
 
-    def _choose(self, engine: Engine, origins: Array, count: int, by_habit: bool = False) -> Array:
+    def _choose(
+        self, engine: Engine, mask: Array, origins: Array, count: int, by_habit: bool = False
+    ) -> Array:
         """Choose an action in each game. Games from one position share their random numbers."""
-        model, mask = self.model, engine.mask()
+        model = self.model
         if is_forced(mask):
             forced: Array = mask.argmax(axis=1)
             return forced

@@ -8,7 +8,7 @@ from vabanque_protocol.games.riffifi.cards import DECK, HIGHEST
 from ....engine.layout import Array
 from ....engine.riffifi.fields import HELD
 from ....engine.state import Seen
-from ..course import UNASKED, Course
+from ..course import UNASKED, Course, Mix
 from ..network import Widths
 from .model import RiffifiModel
 from .rivals import TRAITS, worths
@@ -21,14 +21,15 @@ class RiffifiCourse(Course):
     outputs = HIGHEST
     traits = TRAITS
     widths = Widths(pair=32, item=160, context=96, blocks=3, reads_rivals=True)
-    entropy = 0.035, 0.015
+    entropy = 0.028, 0.012
+    mix = Mix(alone=0.22, varied=0.06, sparring=0.45)
 
     def setup(self, players: int) -> Setup:
         options = {"last_cards_pay": bool(self.rng.random() < 0.3), "rounds": players}
         if self.rng.random() < 0.25:
             options["pass_hands"] = True
-        elif self.rng.random() < 0.2:
-            options["rounds"] = int(self.rng.choice([1, 2, 8]))
+        elif self.rng.random() < 0.3:
+            options["rounds"] = int(self.rng.choice([1, 2, 8], p=[0.7, 0.2, 0.1]))
         return Setup.of("riffifi", players, options)
 
     def scripted(self, seen: Seen, mask: Array, style: Array) -> Array:

@@ -9,13 +9,13 @@ from ....engine.layout import Array
 from ....engine.state import Seen
 from ....engine.vabanque.engine import FIRST
 from ....engine.vabanque.fields import MOST_TABLES, PHASES
-from ..course import UNASKED, Course
+from ..course import UNASKED, Course, Mix
 from ..network import Widths
 from .model import Ring, VabanqueModel
 from .rivals import PLAIN, TRAITS, Rivals
 
 _KINDS = np.arange(len(CARDS))
-_GUESSED = 0.40  # the target share of cards that can be guessed from their tables
+_GUESSED = 0.38  # the target share of cards that can be guessed from their tables
 _FIRST_PRICE = 0.04  # of the penalty; at 0, a run would begin by unlearning its disguise
 # By phase. A policy that is sure of its cards, or of its walk, can be read and cheated.
 _DOUBT = np.array([1, 1, 3, 1.5], np.float32)
@@ -27,8 +27,9 @@ class VabanqueCourse(Course):
     model = VabanqueModel()
     outputs = 6  # start, chip, the three cards, and walking there
     traits = TRAITS
-    widths = Widths(pair=32, item=64, context=128, blocks=2, reads_rivals=True)
-    entropy = 0.015, 0.008
+    widths = Widths(pair=32, item=96, context=128, blocks=2, reads_rivals=True)
+    entropy = 0.011, 0.007
+    mix = Mix(alone=0.45, varied=0.08, sparring=0.22)
 
     def __init__(self, rng: np.random.Generator) -> None:
         super().__init__(rng)
