@@ -62,6 +62,8 @@ class Batch:
     @classmethod
     def from_positions(cls, positions: Iterable[Position], *, seed: int | None = None) -> "Batch":
         """Make a batch with a slot for each position. Neighbours at the same step run fastest."""
+        if not isinstance(positions, Iterable):
+            raise wrong("positions", "a list of positions", positions)
         parts = [_parts(slot, position) for slot, position in enumerate(positions)]
         if not parts:
             raise ValueError("`positions` must hold a position, but it is empty.")

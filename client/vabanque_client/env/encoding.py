@@ -18,8 +18,7 @@ from ..engine.layout import Array
 
 def observe(turn: Turn[Any, Any]) -> Array:
     """Encode all that the seat knows as a float32 vector, the same in every environment."""
-    if not isinstance(turn, Turn):
-        raise wrong("turn", "a Turn, such as position.turn()", turn)
+    _check_turn(turn)
     setup = check_setup(turn.game, turn.players, turn.options)
     observer = engine_of(setup.game.name).observer(setup)
     observer.follow(turn.events)
@@ -33,6 +32,7 @@ def observe(turn: Turn[Any, Any]) -> Array:
 
 def action_mask(turn: Turn[Any, Any]) -> Array:
     """Return a bool for each action, which is true if it is one of `turn.legal`."""
+    _check_turn(turn)
     mask = np.zeros(len(_engine(turn.game).moves), bool)
     mask[[action_of(turn.game, move) for move in turn.legal]] = True
     return mask
@@ -78,6 +78,11 @@ def fields_of(game: str, observation: Array) -> Array:
     if numbers.shape[-1] != layout.size:
         raise wrong("observation", f"of a shape that ends in {layout.size}", numbers.shape)
     return numbers.view(layout.names)[..., 0]
+
+
+def _check_turn(turn: object) -> None:
+    if not isinstance(turn, Turn):
+        raise wrong("turn", "a Turn, such as position.turn()", turn)
 
 
 def _engine(game: object) -> type[Engine]:

@@ -41,7 +41,8 @@ class Rivals:
     def __init__(self, game: str, rivals: str | Policy) -> None:
         self._policy = fold(rivals) if isinstance(rivals, str) else rivals
         is_function = callable(rivals) and not isinstance(rivals, type)
-        if not is_function and self._policy not in ("expert", "random"):
+        is_name = isinstance(rivals, str) and self._policy in ("expert", "random")
+        if not (is_function or is_name):
             wanted = '"expert", "random", or a function from observations and masks to actions'
             raise wrong("rivals", wanted, rivals)
         if self._policy == "expert":

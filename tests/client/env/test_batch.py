@@ -71,6 +71,8 @@ def test_positions_that_do_not_fit_are_refused_by_their_slot():
             Batch.from_positions([first, other])
     with pytest.raises(ValueError, match="empty"):
         Batch.from_positions([])
+    with pytest.raises(ValueError, match="`positions` must be a list of positions"):
+        Batch.from_positions(first)
 
 
 def test_a_seed_repeats_a_batch_and_a_copy_goes_its_own_way():

@@ -8,7 +8,7 @@ import pytest
 
 from tests.helpers.processes import ROOT, SAMPLES
 from vabanque import Position
-from vabanque.env import OBSERVATION_VERSION, fields_of, move_of, observe
+from vabanque.env import OBSERVATION_VERSION, action_mask, fields_of, move_of, observe
 from vabanque_client.engine import ENGINES
 
 PAGE = (ROOT / "docs/observations.md").read_text(encoding="utf-8")
@@ -47,3 +47,9 @@ def test_version_1_has_not_changed(game):
     fields = fields_of(game, np.array([sample["observation"] for sample in samples]))
     for record in fields, fields["seats"]:
         assert [n for n in record.dtype.names if n != "seats" and not record[n].any()] == []
+
+
+@pytest.mark.parametrize("encode", [observe, action_mask])
+def test_a_position_is_refused_in_place_of_its_turn(encode):
+    with pytest.raises(ValueError, match="`turn` must be a Turn"):
+        encode(Position.start("riffifi", 4))

@@ -122,7 +122,9 @@ def test_a_wrong_action_or_a_failing_rival_changes_nothing():
     assert play_out(batch).tolist() == play_out(twin).tolist()
 
 
-@pytest.mark.parametrize("rivals", ["steady", "", 3, ["expert"], HouseBot, HouseBot("expert")])
+@pytest.mark.parametrize(
+    "rivals", ["steady", "", 3, ["expert"], np.arange(3), HouseBot, HouseBot("expert")]
+)
 def test_other_rivals_are_refused(rivals):
     with pytest.raises(ValueError, match='`rivals` must be "expert", "random", or a function'):
         Batch("riffifi", 4, rivals=rivals)
