@@ -89,6 +89,56 @@ def test_a_best_response_learns_to_beat_a_weak_policy(game, policy, tmp_path):
     assert share(60) > max(share(1), 25) + 10
 
 
+def run_exploit(folder, *words):
+    brief = [ROOT / "examples/learner/exploit.py", "riffifi", "--updates", "1", "--games", "4"]
+    return subprocess.run(
+        [sys.executable, *brief, *words], cwd=folder, capture_output=True, encoding="utf-8"
+    )
+
+
+FAULTY = """\
+calls = iter(range(20))
+def raises(observations, masks): return 1 / 0
+def takes_one(observations): pass
+def fails_late(observations, masks): return (masks if next(calls, -1) >= 0 else ~masks).argmax(1)
+class Needy:
+    def __init__(self, weights): pass
+class Bot:
+    def move(self, turn): pass
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("faulty.py:raises", "faulty.py, line 2: ZeroDivisionError"),
+        ("faulty.py:takes_one", "takes 1 positional argument"),
+        ("faulty.py:fails_late", "is not legal"),
+        ("faulty.py:Needy", "missing 1 required"),
+        ("faulty.py:Bot", "Bot needs a method __call__(self, observations, masks)"),
+        ("faulty.py", "must be random, expert or FILE.py:NAME"),
+        ("broken.py:habit", "SyntaxError"),
+        (".:habit", "There is no file ."),
+        ("random --games 9999999", "--games must be at most"),
+    ],
+)
+def test_a_wrong_policy_to_exploit_gets_a_sentence(words, cause, tmp_path):
+    (tmp_path / "faulty.py").write_text(FAULTY)
+    (tmp_path / "broken.py").write_text("def habit(:")
+    result = run_exploit(tmp_path, *words.split())
+    assert result.returncode != 0
+    assert "Traceback" not in result.stderr
+    assert cause in result.stderr.splitlines()[-1]
+
+
+@pytest.mark.slow
+def test_a_policy_to_exploit_imports_its_own_bot_file_and_not_the_examples(tmp_path):
+    (tmp_path / "bot.py").write_text(HABIT)
+    (tmp_path / "policy.py").write_text("from bot import habit")
+    assert "The best response wins" in run_exploit(tmp_path, "policy.py:habit").stdout
+
+
 @pytest.mark.slow
 @pytest.mark.timeout(300)
 def test_ismcts_takes_a_seat_at_a_server(server, connect):
