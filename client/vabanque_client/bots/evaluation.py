@@ -103,7 +103,8 @@ def _play(setup: Setup, bot: Entry, rival: Entry, game: tuple[int, int | None]) 
     """Play one game. Only the rivals' names get a number, so a review can tell the bot by name."""
     own_seat, seed = game
     seats = range(setup.players)
-    bots = [as_bot(instance_of(bot if seat == own_seat else rival)) for seat in seats]
+    entries = [(bot, "bot") if seat == own_seat else (rival, "rival") for seat in seats]
+    bots = [as_bot(instance_of(entry), argument) for entry, argument in entries]
     names = [name_of(bots[seat]) + ("" if seat == own_seat else f" {seat + 1}") for seat in seats]
     return play_named(setup, bots, names, seed)
 

@@ -143,11 +143,11 @@ def name_of(bot: Bot) -> str:
     return bot.strategy if isinstance(bot, HouseBot) else type(bot).__name__
 
 
-def as_bot(bot: Bot | str) -> Bot:
+def as_bot(bot: Bot | str, argument: str = "bot") -> Bot:
     if isinstance(bot, str):
         return HouseBot(bot)
     if isinstance(bot, type):
         raise ValueError(f"Each bot must be an instance: {bot.__name__}(), with brackets.")
     if not callable(getattr(bot, "move", None)):
-        raise wrong("bot", "a strategy's name, or have a method move(self, turn)", bot)
+        raise wrong(argument, "a strategy's name, or have a method move(self, turn)", bot)
     return bot

@@ -87,7 +87,7 @@ class OneSeatEnv(Adapter, Env[Array, Any]):
         return self._render([self.seat])
 
     def _new_rivals(self) -> list[Bot]:
-        return [as_bot(instance_of(entry)) for entry in self._entries]
+        return [as_bot(instance_of(entry), "rivals") for entry in self._entries]
 
     def _play(self, episode: Episode, action: object) -> None:
         events = episode.play(action)

@@ -296,6 +296,7 @@ START = Position.start("vabanque", 4)
         (lambda: vabanque.HouseBot("expert", think_ms="1"), "`think_ms`"),
         (lambda: vabanque.evaluate("vabanque", First, First, games=0), "`games`"),
         (lambda: vabanque.evaluate("vabanque", First, "stedy", games=1), "strategy"),
+        (lambda: vabanque.evaluate("vabanque", First, 3, games=1), "`rival` must"),
         (lambda: vabanque.load_record(SAMPLES), "read_bytes"),
         (lambda: vabanque.load_record(sample()[:300]), "cut short"),
         (lambda: vabanque.load_record(b"\x81\x8d\xff"), "not JSON"),

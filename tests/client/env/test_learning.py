@@ -140,6 +140,12 @@ def test_a_policy_to_exploit_imports_its_own_bot_file_and_not_the_examples(tmp_p
 
 
 @pytest.mark.slow
+def test_the_margin_of_a_single_game_is_wide(tmp_path):
+    said = run_exploit(tmp_path, "random", "--games", "1").stdout
+    assert float(re.search(r"give or take ([\d.]+)%", said)[1]) > 30
+
+
+@pytest.mark.slow
 @pytest.mark.timeout(300)
 def test_ismcts_takes_a_seat_at_a_server(server, connect):
     pytest.importorskip("pyspiel")

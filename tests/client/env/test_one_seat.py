@@ -130,7 +130,7 @@ def test_a_rival_that_fails_ends_the_game():
     [
         ({"rivals": "clever"}, "strategy"),
         ({"rivals": ["steady"] * 4}, "a list of 3"),
-        ({"rivals": 3}, "method move"),
+        ({"rivals": 3}, "`rivals` must .* method move"),
         ({"seat": 4}, "`seat`"),
     ],
 )

@@ -42,7 +42,7 @@ def _game(name: str, **parameters: object) -> Any:
 
 def house_bot(strategy: str | Bot, seat: int, *, seed: int | None = None) -> "SpielBot":
     """Make a `pyspiel.Bot` of a built-in strategy's name, or of any bot. A seed repeats it."""
-    return SpielBot(as_bot(strategy), check_integer("seat", seat, 0), seed)
+    return SpielBot(as_bot(strategy, "strategy"), check_integer("seat", seat, 0), seed)
 
 
 class SpielBot(pyspiel.Bot):  # type: ignore[misc]  # pyspiel is not typed
