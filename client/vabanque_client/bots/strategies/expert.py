@@ -61,10 +61,11 @@ def candidates(playouts: Playouts, budget: Budget) -> list[Candidate]:
 def weigh(playouts: Playouts, actions: Array, budget: Budget) -> SearchResult:
     model, root = playouts.model, playouts.root
     first, by_payoff, by_chance = _ALL_OR_NOTHING if model.is_all_or_nothing(root) else _USUAL
+    tells = model.tells(root.seen(), actions)[:, None]
 
     def play_out(indexes: Array, count: int) -> Values:
         payoffs, chances = playouts.to_horizon(actions[indexes], count)
-        return Values(by_payoff * payoffs + by_chance * chances, chances)
+        return Values(by_payoff * payoffs + by_chance * chances - tells[indexes], chances)
 
     return search(
         playouts.logits[actions], play_out, budget.weighted(model.importance(root)), first

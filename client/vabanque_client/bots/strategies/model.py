@@ -48,6 +48,10 @@ class Model(ABC):
         """Narrow `mask` to the actions among which the expert picks."""
         return mask
 
+    def tells(self, seen: Seen, actions: Array) -> Array:
+        """Return what each action of one game gives away, as a cost in payoff."""
+        return np.zeros(len(actions))
+
     def is_all_or_nothing(self, engine: Engine) -> bool:
         """Return whether playouts are so cheap that a slim chance to win can beat any score."""
         return False

@@ -63,9 +63,9 @@ class VabanqueCourse(Course):
         """Penalize a card by how much its table reveals about its kind."""
         if not seen.common["phase"][0, PHASES.index("cards")]:
             return super().penalties(seen, actions, company)
-        ring, games = Ring.of(seen), np.arange(len(actions))
+        games = np.arange(len(actions))
         kind, table = np.divmod(actions - FIRST["cards"], MOST_TABLES)
-        spot = ring.near[0, table, games].astype(int) + ring.richest[0, table, games]
+        spot = Ring.of(seen).spots[table, games]
         players, group = seen.seats.shape[1], np.digitize(company, (0, PLAIN))
         np.add.at(self._laid[players], (group, spot, kind), 1)
         laid = self._laid[players, group, spot]

@@ -18,6 +18,10 @@ from ..network import Inputs, games_last, stack
 
 _ORDERS = np.array(list(itertools.permutations(range(len(CARDS)))))  # the kind of each lap's card
 _MONEY = 0.5  # what all of the money would pay, beside the win
+# How much likelier than a third each kind of card is at each spot, as a logarithm, when the search
+# heeds no tells. Playouts end too soon to see rivals learn that, so it has a price.
+_TELLS = np.array([[0, 0.3, -0.3], [0.1, -0.7, 0.3], [-0.1, 0.1, 0]])
+_TELL_PRICE = 0.02
 # By phase and round. Later rounds hold most of the money.
 _IMPORTANCE: dict[Phase, tuple[float, ...]] = {
     "start": (0, 0, 0, 0),
@@ -46,6 +50,12 @@ class Ring(NamedTuple):
         near = (steps <= MAX_STEPS) & (pawns > 0)[:, None]
         best = (chips * near).max(axis=1, keepdims=True)
         return cls(chips, steps, near, best, near & (chips == best))
+
+    @property
+    def spots(self) -> Array:
+        """For the seat to move: 0 beyond its reach, 2 at the richest within it, and else 1."""
+        spots: Array = self.near[0].astype(int) + self.richest[0]
+        return spots
 
 
 class _Features:
@@ -224,6 +234,13 @@ class VabanqueModel(Model):
         kinds = (np.arange(mask.shape[1]) - FIRST["cards"]) // MOST_TABLES
         choices: Array = mask & (kinds == kind[:, None])
         return choices
+
+    def tells(self, seen: Seen, actions: Array) -> Array:
+        if not seen.common["phase"][0, PHASES.index("cards")]:
+            return super().tells(seen, actions)
+        kind, table = np.divmod(actions - FIRST["cards"], MOST_TABLES)
+        tells: Array = _TELL_PRICE * _TELLS[kind, Ring.of(seen).spots[table, 0]]
+        return tells
 
     def payoffs(self, engine: Engine) -> Array:
         money = engine.scores()
