@@ -87,7 +87,7 @@ tests() {
         return
     fi
     local part status=0
-    for part in tests/{protocol,system,server,training} tests/client/[!_]*/ tests/{,client/}test_*.py; do
+    for part in tests/{protocol,server,web,training} tests/client/[!_]*/ tests/{,client/}test_*.py; do
         echo "== $part"
         tests "$part" || status=1
     done
