@@ -18,10 +18,7 @@ from ..network import Inputs, games_last, stack
 
 _ORDERS = np.array(list(itertools.permutations(range(len(CARDS)))))  # the kind of each lap's card
 _MONEY = 0.5  # what all of the money would pay, beside the win
-# How much likelier than a third each kind of card is at each spot, as a logarithm, when the search
-# heeds no tells. Playouts end too soon to see rivals learn that, so it has a price.
-_TELLS = np.array([[0, 0.3, -0.3], [0.1, -0.7, 0.3], [-0.1, 0.1, 0]])
-_TELL_PRICE = 0.02
+_TELL = 0.02  # in payoff: the price of a card, for each time that its kind lay at such a spot
 # By phase and round. Later rounds hold most of the money.
 _IMPORTANCE: dict[Phase, tuple[float, ...]] = {
     "start": (0, 0, 0, 0),
@@ -53,8 +50,8 @@ class Ring(NamedTuple):
 
     @property
     def spots(self) -> Array:
-        """For the seat to move: 0 beyond its reach, 2 at the richest within it, and else 1."""
-        spots: Array = self.near[0].astype(int) + self.richest[0]
+        """For the seat to move: 0 at a richest table in reach, 1 at another, and 2 beyond."""
+        spots: Array = 2 - self.near[0].astype(int) - self.richest[0]
         return spots
 
 
@@ -236,10 +233,12 @@ class VabanqueModel(Model):
         return choices
 
     def tells(self, seen: Seen, actions: Array) -> Array:
+        """Charge for a habit in laying cards. A playout ends before rivals could learn from it."""
         if not seen.common["phase"][0, PHASES.index("cards")]:
             return super().tells(seen, actions)
         kind, table = np.divmod(actions - FIRST["cards"], MOST_TABLES)
-        tells: Array = _TELL_PRICE * _TELLS[kind, Ring.of(seen).spots[table, 0]]
+        laid = seen.seats["table_habit"][0, 0]  # [kinds, spots]
+        tells: Array = _TELL * (laid - laid.mean(axis=0))[kind, Ring.of(seen).spots[table, 0]]
         return tells
 
     def payoffs(self, engine: Engine) -> Array:
