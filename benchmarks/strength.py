@@ -111,7 +111,7 @@ class Watched:
 
 
 class TimedExpert(HouseBot):
-    """This expert thinks by the clock in a seeded game too, where a `HouseBot` counts samples."""
+    """This expert thinks by the clock in a seeded game too, where a `HouseBot` counts its work."""
 
     def move(self, turn: Turn[Any, Any], /) -> Move:
         return super().move(evolve(turn, rng=Random(turn.rng.getrandbits(64))))

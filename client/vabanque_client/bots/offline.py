@@ -1,7 +1,6 @@
 """This module plays games between bots inside one process, with no server."""
 
 import json
-import sys
 import traceback
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -19,8 +18,6 @@ from .arguments import Seed, check_number, check_seed, check_setup, plain_map, w
 from .history import copy_events
 from .strategies import choose
 from .strategies.budget import THINK_MS, Budget
-
-_SAMPLES_PER_MS = 20  # roughly how many playouts the expert makes
 
 
 class BotError(Exception):
@@ -71,7 +68,7 @@ def _is_comparable(value: object) -> bool:
 
 
 class HouseBot:
-    """This bot plays a built-in strategy. In a seeded game it counts samples, and not time."""
+    """This bot plays a built-in strategy. In a seeded game it counts its work, and not time."""
 
     def __init__(
         self, strategy: str, *, think_ms: float = THINK_MS, samples: int | None = None
@@ -82,14 +79,11 @@ class HouseBot:
         if samples is not None:
             samples = check_number("samples", samples, 0)
         self._budget = Budget(check_number("think_ms", think_ms, 0) / 1000, samples)
-        if samples is None:
-            samples = round(min(_SAMPLES_PER_MS * think_ms, sys.maxsize))
-        self._seeded_budget = self._budget._replace(samples=samples)
 
     def move(self, turn: Turn[Any, Any], /) -> Move:
         # The turn tells, so that this holds inside another bot too. A clock comes first.
         must_repeat = isinstance(turn.rng, SeededRandom) and turn.ms_left is None
-        return choose(self.strategy, turn, self._seeded_budget if must_repeat else self._budget)
+        return choose(self.strategy, turn, self._budget._replace(repeats=must_repeat))
 
 
 @value_class

@@ -126,8 +126,8 @@ def test_a_seeded_game_is_the_same_on_a_fast_machine_and_on_a_slow_one(monkeypat
 
 
 def test_without_a_seed_or_with_a_clock_the_expert_goes_by_time(monkeypatch):
-    monkeypatch.setattr(offline, "choose", lambda _, turn, given: given[:2])
+    monkeypatch.setattr(offline, "choose", lambda _, turn, given: (given.seconds, given.repeats))
     seeded, unseeded = (Position.start("riffifi", 4, seed=seed).turn() for seed in (1, None))
     turns = seeded, unseeded, attrs.evolve(seeded, ms_left=1000)
     budgets = list(map(HouseBot("expert", think_ms=30).move, turns))
-    assert budgets == [(0.03, 600), (0.03, None), (0.03, None)]
+    assert budgets == [(0.03, True), (0.03, False), (0.03, False)]

@@ -12,7 +12,7 @@ from vabanque_client.bots.strategies.model import sigmoid
 from vabanque_client.bots.strategies.playouts import Playouts
 from vabanque_client.engine import ENGINES
 from vabanque_protocol.games import GAMES, Setup
-from vabanque_protocol.games.vabanque.rules import CARDS
+from vabanque_protocol.games.vabanque.rules import CARDS, reach
 
 MODELS = {game: expert_of(game).model for game in GAMES if "expert" in strategies_of(game)}
 
@@ -50,6 +50,44 @@ def test_the_expert_learns_greedys_habits():
     for index, card in enumerate(spy.last.view["cards"]):
         if card["seat"]:  # greedy lays its raise, its cheat and its bluff in that order
             assert chances[index // 4, index // 4, card["seat"] - 1, card["table"]] > 0.7
+
+
+def test_the_search_breaks_its_own_habit_of_laying_a_card(monkeypatch):
+    def richest(turn):
+        chips = turn.view["chips"]
+        return max(reach(turn.view["pawns"][turn.seat], len(chips)), key=chips.__getitem__)
+
+    class Habit(vabanque.HouseBot):
+        def move(self, turn):
+            if turn.view["phase"] != "cards":
+                return super().move(turn)
+            self.last, card = turn, turn.private["hand"][-1]  # the raise comes last
+            beyond = (turn.view["pawns"][turn.seat] - 1) % len(turn.view["chips"])
+            return {
+                "action": "card",
+                "card": card,
+                "table": [beyond, richest(turn)][card == "raise"],
+            }
+
+    habit = Habit("greedy")
+    vabanque.play("vabanque", [habit, "random", "random"], seed=1)
+    playouts, chips = Playouts(MODELS["vabanque"], habit.last), habit.last.view["chips"]
+    tells = playouts.model.tells(playouts.root.seen(), playouts.actions_of(habit.last.legal))
+    assert chips[tells.argmax()] == chips[richest(habit.last)]
+    assert tells.min() < 0 < tells.max()
+
+    monkeypatch.setattr("vabanque_client.bots.strategies.vabanque.model._TELL", 100)
+    assert tells[choose("expert", habit.last, Budget(samples=100))["table"]] == tells.min()
+
+
+def test_a_budget_that_repeats_buys_fewer_playouts_where_each_costs_more():
+    timed, repeating = Budget(0.1), Budget(0.1, repeats=True)
+    cheap, dear = (repeating.for_playouts_of(cost).samples for cost in (20, 200))
+    assert cheap == 10 * dear > 0
+    assert repeating.weighted(2).for_playouts_of(20).samples == 2 * cheap
+    assert timed.for_playouts_of(20) == timed
+    assert repeating._replace(samples=7).for_playouts_of(20).samples == 7
+    assert Budget(float("inf"), repeats=True).for_playouts_of(20).samples > cheap
 
 
 @pytest.mark.parametrize("name", MODELS)

@@ -67,6 +67,5 @@ def weigh(playouts: Playouts, actions: Array, budget: Budget) -> SearchResult:
         payoffs, chances = playouts.to_horizon(actions[indexes], count)
         return Values(by_payoff * payoffs + by_chance * chances - tells[indexes], chances)
 
-    return search(
-        playouts.logits[actions], play_out, budget.weighted(model.importance(root)), first
-    )
+    budget = budget.weighted(model.importance(root)).for_playouts_of(playouts.cost)
+    return search(playouts.logits[actions], play_out, budget, first)
