@@ -155,7 +155,7 @@ class Rivals:
         safe, visits = np.log(np.maximum(1 - cheats, 0.02)).sum(axis=0), self._visits(cards, raised)
         is_last = self._seen.common["round"][0, ROUNDS - 1] > 0
         ahead = chips[(tables + np.arange(MAX_STEPS + 1)) % self._count].max(axis=1)
-        signs = chip_signs | {
+        signs: dict[str, Array] = chip_signs | {
             "rich": np.log(chips + 0.3),
             "marked": cards.any(axis=0),
             "safe": safe,
