@@ -4,8 +4,6 @@ import math
 from collections.abc import Iterator
 from typing import ClassVar, NamedTuple
 
-import numpy as np
-
 from vabanque_protocol.games.base import Move, View
 from vabanque_protocol.games.riffifi.cards import HIGHEST
 from vabanque_protocol.games.riffifi.rules import CHIPS_PER_COLOUR
@@ -16,7 +14,9 @@ from ....engine.layout import Array
 from ..coach import Argument, Coach, spelled_out
 from ..model import softmax
 
-_ROUND_SPREAD = 5.0  # in points. Fitted to the winners of the expert's games against itself
+# In points before the last round, and its power for more rounds. Fitted to the winners of the
+# expert's games against itself.
+_ROUND_SPREAD, _GROWTH = 5.2, 0.7
 _HIGH = 7  # and above
 _SURVIVES = 0.45  # about a card's chance to outlast each lower one
 
@@ -61,11 +61,11 @@ class RiffifiCoach(Coach):
 
     def chances(self, engine: Engine) -> Array:
         rounds = engine.state.common["rounds_left"][:, None] + 1
-        return softmax(engine.scores() / (_ROUND_SPREAD * np.sqrt(rounds)))
+        return softmax(engine.scores() / (_ROUND_SPREAD * rounds**_GROWTH))
 
     @property
     def spread(self) -> float:
-        return _ROUND_SPREAD * math.sqrt(self.turn.options["rounds"])
+        return _ROUND_SPREAD * math.pow(self.turn.options["rounds"], _GROWTH)
 
     @property
     def effort(self) -> float:

@@ -16,7 +16,7 @@ from ..model import softmax
 
 # Before rounds 2, 3 and 4, in what the richest table pays. Fitted to the winners of the expert's
 # games against itself.
-_SCORE_SPREAD = (5.0, 2.15, 1.1)
+_SCORE_SPREAD = (4.3, 2.7, 1.45)
 _EFFORT, _MOST_EFFORT = 2.5, 3
 _NOTABLE = 0.15  # from this chance of a cheat on, it speaks against a table,
 _RISKY = 0.35  # and from this one on, the table is a gamble
