@@ -18,7 +18,7 @@ from ..network import Inputs, games_last, stack
 
 _ORDERS = np.array(list(itertools.permutations(range(len(CARDS)))))  # the kind of each lap's card
 _MONEY = 0.5  # what all of the money would pay, beside the win
-_TELL = 0.02  # in payoff: the price of a card, for each time that its kind lay at such a spot
+_TELL = 0.035  # in payoff: the price of a card, for each time that its kind lay at such a spot
 # By phase and round. Later rounds hold most of the money.
 _IMPORTANCE: dict[Phase, tuple[float, ...]] = {
     "start": (0, 0, 0, 0),
