@@ -65,6 +65,14 @@ def test_what_a_safe_card_is_said_to_collect_is_what_the_referee_pays():
     assert checked > 10
 
 
+def test_only_a_1_is_said_to_knock_out_with_no_answer():
+    values = set()
+    for _, _, turn in turns(ONE_ROUND, 4):
+        coach = coach_for(turn, NAMES)
+        values |= {m["value"] for m in turn.legal if "no card can answer" in said_of(coach, m)}
+    assert values == {1}
+
+
 def test_vabanques_remarks_agree_with_the_board():
     claims = {
         r"you cannot reach (\w)\b": lambda near, rivals, chips: not near,

@@ -191,6 +191,8 @@ class RiffifiCoach(Coach):
             so = ", which was about to take chips from you"
         elif denied and sum(total >= totals[victim] for total in totals) == 1:
             so = ", which slows the leader"
+        elif card.value == 1:
+            so = ", and no card can answer a 1"
         elif card.chips and not card.lower:
             so = f", and is then sure to collect {counted(card.chips, 'chip')}"
         elif denied >= _HIGH:
