@@ -11,8 +11,8 @@ All cells together take several hours on two cores.
   that play each other a core that nothing else takes.
 - The expert met neither the outsider (support/outsiders.py) nor 62d7fc9's expert in training. It
   did meet rivals like `steady` and `greedy`.
-- Nor did it meet the rule-of-thumb players of support/players.py. Each must win at least an even
-  share against `steady`.
+- Nor did it meet the rule-of-thumb players of support/players.py, which says how far each served
+  in tuning. Each must win at least an even share against `steady`.
 
 "Cards named" shows whether a bot's face-down cards can be read. The best guess is learned on half
 of a cell's games, and tried on the rest. Chance names a third. The guess goes by the card's place

@@ -1,6 +1,6 @@
 """This benchmark makes the table of baselines: each bot against three copies of each rival.
 
-It needs the extra `openspiel`, and takes about 80 CPU minutes, half of them for IS-MCTS.
+It needs the extra `openspiel`, and takes about 50 CPU minutes, most of them for IS-MCTS.
 
 - Each cell is one call of `vabanque.evaluate`, at four seats and with the default options. Seats
   rotate, and ties are split. A cell gives the share of wins, with Wilson's 95% interval.
