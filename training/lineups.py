@@ -10,6 +10,8 @@ from vabanque_client.engine.layout import Array
 # Who plays a seat: one of two networks that no longer learn, a scripted rival, or a learner.
 RETIRED, FROZEN, SCRIPTED, MAIN, EXPLOITER = range(-3, 2)
 _REVISITED = 0.6  # the share of self-play in which a retired exploiter takes one seat
+_GAMBITS = 0.6  # the share of an exploiter's games in which it must play the course's gambit
+_OWN_GAMBITS = 0.5  # and of pure self-play in which one seat must
 _POOL = 8192  # styles
 _FRESH = 0.3  # the share of the styles that are drawn anew, and not from the pool
 _MUTATION = 0.2  # the share of a pooled style's traits that are. With less, the pool narrows
@@ -20,6 +22,7 @@ class Lineups(NamedTuple):
 
     players: Array  # [seats, games]: one of the numbers above
     styles: Array  # [traits, seats, games]
+    gambits: Array  # [seats, games]: whether it must play the course's gambit
     is_penalised: bool = True  # whether the main learner pays the course's penalties
 
     def alone_among(self, rivals: int) -> Array:
@@ -63,7 +66,7 @@ def mixed(styles: Array, rng: np.random.Generator, mix: Mix, exploited: int = 0)
     is_mixed = kind < mix.varied
     seated = np.where(one_seat | is_mixed & (rng.random((players, games)) < 0.3), MAIN, seated)
     seated[:, :exploited] = np.where(one_seat[:, :exploited], EXPLOITER, MAIN)
-    return Lineups(seated, np.where(is_mixed, styles, styles[:, :1]))
+    return Lineups(seated, np.where(is_mixed, styles, styles[:, :1]), np.zeros_like(one_seat))
 
 
 def with_retired(seated: Lineups, rng: np.random.Generator) -> Lineups:
@@ -74,11 +77,20 @@ def with_retired(seated: Lineups, rng: np.random.Generator) -> Lineups:
     return seated._replace(players=np.where(is_given, RETIRED, seated.players))
 
 
+def with_gambits(seated: Lineups, rng: np.random.Generator) -> Lineups:
+    """Hold some exploiters to the course's gambit, and one seat in some games of pure self-play."""
+    players, games = seated.players.shape
+    is_own = _one_seat(players, games) & (seated.players == MAIN).all(axis=0)
+    chances = _GAMBITS * np.isin(seated.players, (EXPLOITER, RETIRED)) + _OWN_GAMBITS * is_own
+    return seated._replace(gambits=rng.random(games) < chances)
+
+
 def against(rivals: int, styles: Array) -> Lineups:
     """Seat the learner alone among `rivals` in every game, and spare it the penalties."""
     _, players, games = styles.shape
     seated = np.where(_one_seat(players, games), MAIN, rivals)
-    return Lineups(seated, styles[:, :1].repeat(players, axis=1), False)
+    alike = styles[:, :1].repeat(players, axis=1)
+    return Lineups(seated, alike, np.zeros_like(seated, bool), is_penalised=False)
 
 
 def _one_seat(players: int, games: int) -> Array:

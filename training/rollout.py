@@ -83,6 +83,8 @@ def _move(course: Course, cast: Cast, engine: Engine, mask: Array, lineups: Line
     """Make a move in each game, and narrow `mask` to what each learner chose from."""
     model, rng, movers = course.model, course.rng, engine.to_move()
     players, actions = lineups.players[movers, engine.games], np.empty(len(mask), np.intp)
+    if len(games := np.flatnonzero(lineups.gambits[movers, engine.games])):
+        mask[games] = course.gambit(engine.seen(games), mask[games])
     for number, rival in cast.rivals.items():
         if len(games := np.flatnonzero(players == number)):
             styles = lineups.styles[:, movers[games], games]

@@ -174,7 +174,7 @@ class Run:
         if not self.plays_itself:
             return [(Setup.of(self.game, 4, {}), lineups.against(FROZEN, draw(4, _SEATS // 3)))]
         others = [n for n in GAMES[self.game].player_counts if n != 4]
-        exploited = _SEATS // 8 if self.exploiters else 0
+        exploited = _SEATS // 6 if self.exploiters else 0
         return [self._table(4, exploited), self._table(others[len(self.curve) % len(others)])]
 
     def _table(self, players: int, exploited: int = 0) -> tuple[Setup, Lineups]:
@@ -183,7 +183,7 @@ class Run:
         seated = lineups.mixed(styles, rng, mix, exploited)
         if self._retired:
             seated = lineups.with_retired(seated, rng)
-        return self.course.setup(players), seated
+        return self.course.setup(players), lineups.with_gambits(seated, rng)
 
     def _save(self, folder: Path) -> list[str]:
         """Save the checkpoint or raise `OSError`. Then write the outputs, and return any errors."""

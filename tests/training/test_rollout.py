@@ -9,6 +9,9 @@ from training.lineups import EXPLOITER, FROZEN, MAIN, RETIRED, SCRIPTED, Styles
 from training.samples import Samples, thinned
 from vabanque_client.bots.strategies import expert_of, network
 from vabanque_client.bots.strategies.course import UNASKED, Mix
+from vabanque_client.engine.vabanque.engine import FIRST
+from vabanque_protocol.games import Setup
+from vabanque_protocol.games.vabanque.rules import MAX_STEPS, TABLES
 
 
 @pytest.mark.slow
@@ -68,7 +71,8 @@ def test_the_styles_that_win_are_drawn_more_often_but_others_never_die_out():
     styles = Styles(expert_of("vabanque").course(np.random.default_rng(1)))
     for _ in range(20):
         drawn = styles.draw(3, 1000)
-        styles.breed(lineups.Lineups(np.full((3, 1000), SCRIPTED), drawn), drawn[5] > 0.5)
+        scripted = lineups.against(SCRIPTED, drawn)._replace(styles=drawn)
+        styles.breed(scripted, drawn[5] > 0.5)
     high = (styles.draw(3, 1000) > 0.5).mean(axis=(1, 2))
     assert 0.7 < high[5] < 0.9
     assert high[6] == pytest.approx(0.5, abs=0.07)
@@ -82,3 +86,40 @@ def test_a_retired_exploiter_takes_one_seat_and_only_among_the_learner():
     assert 0 < changed.sum() < (before.players == MAIN).all(axis=0).sum()
     assert (np.sort(after[:, changed].T) == [RETIRED, *4 * [MAIN]]).all()
     assert (after == RETIRED).any(axis=1).all()
+
+
+def test_one_seat_at_most_plays_the_gambit_and_only_in_games_between_networks():
+    rng = np.random.default_rng(1)
+    mixed = lineups.mixed(np.zeros((1, 4, 900)), rng, Mix(0.3, 0.1, 0.3), 100)
+    seated = lineups.with_gambits(lineups.with_retired(mixed, rng), rng)
+    players, gambits = seated.players, seated.gambits
+    assert gambits.sum(axis=0).max() == 1
+    assert not gambits[:, np.isin(players, (SCRIPTED, FROZEN)).any(axis=0)].any()
+    assert not (gambits & (players == MAIN))[:, (players != MAIN).any(axis=0)].any()
+    for player in (MAIN, EXPLOITER, RETIRED):
+        assert 0 < gambits[players == player].mean() < 1
+
+
+@pytest.mark.parametrize("players", [3, 6])
+@pytest.mark.parametrize("is_held", [True, False])
+def test_a_seat_that_is_held_to_the_gambit_piles_its_chips(players, is_held):
+    course = expert_of("vabanque").course(np.random.default_rng(1))
+    seated = lineups.against(SCRIPTED, Styles(course).draw(players, 6))
+    seated = seated._replace(gambits=(seated.players == MAIN) & is_held)
+
+    def aimless(inputs):
+        games = inputs.game.shape[-1]
+        return np.zeros((course.outputs * TABLES[players], games)), np.zeros(games)
+
+    cast = rollout.Cast([aimless], {SCRIPTED: course.scripted})
+    setup = Setup.of("vabanque", players, {"free_start": True})
+    (samples,), _ = rollout.play(course, cast, setup, seated)
+    is_chip = (FIRST["chips"] <= samples.action) & (samples.action < FIRST["cards"])
+    piled = []
+    for row in np.flatnonzero(samples.learns & is_chip):
+        chips, pawn = samples.common["chips"][row], samples.seats["table"][row, 0] - 1
+        reach = (pawn + np.arange(MAX_STEPS + 1)) % TABLES[players]
+        table = samples.action[row] - FIRST["chips"]
+        piled.append(table in reach and chips[table] == chips[reach].max())
+    assert len(piled) == 60
+    assert all(piled) == is_held

@@ -84,6 +84,10 @@ class Course(ABC):
         `others` holds the rivals' `secret` records, as [games, rivals].
         """
 
+    def gambit(self, seen: Seen, mask: Array) -> Array:
+        """Narrow `mask` to a plan that self-play would hardly try, but that needs an answer."""
+        return mask
+
     def doubt(self, seen: Seen) -> Array:
         """Return the weight of each move's entropy bonus. It is 1 for an ordinary move."""
         return np.ones(len(seen.common), np.float32)

@@ -55,6 +55,14 @@ class VabanqueCourse(Course):
         secrets = np.where(is_here, is_so[..., None], np.int8(UNASKED))
         return secrets.reshape(games, len(CARDS) ** 2, players - 1, TABLES[players])
 
+    def gambit(self, seen: Seen, mask: Array) -> Array:
+        """Pile every chip on a richest table in reach."""
+        if not seen.common["phase"][0, PHASES.index("chips")]:
+            return mask
+        richest, piled = Ring.of(seen).richest[0].T, np.zeros_like(mask)
+        piled[:, FIRST["chips"] + np.arange(richest.shape[1])] = richest
+        return piled
+
     def doubt(self, seen: Seen) -> Array:
         doubt: Array = seen.common["phase"] @ _DOUBT
         return doubt
