@@ -6,7 +6,8 @@ them out of training, or they measure nothing.
 
 Vabanque's keeper, raider and counter were no rivals in training either. But the games against them
 showed what the training's rivals lacked, so only its other three are a fair test. Of those,
-the games against the sphinx and the hermit helped to set the search's price of a habit.
+the games against the sphinx and the hermit helped to set the search's price of a habit. Those
+against the sphinx also helped to choose between weights.
 """
 
 from collections.abc import Callable
