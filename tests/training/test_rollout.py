@@ -71,7 +71,7 @@ def test_the_styles_that_win_are_drawn_more_often_but_others_never_die_out():
     styles = Styles(expert_of("vabanque").course(np.random.default_rng(1)))
     for _ in range(20):
         drawn = styles.draw(3, 1000)
-        scripted = lineups.against(SCRIPTED, drawn)._replace(styles=drawn)
+        scripted = lineups.Lineups(np.full((3, 1000), SCRIPTED), drawn, np.zeros((3, 1000), bool))
         styles.breed(scripted, drawn[5] > 0.5)
     high = (styles.draw(3, 1000) > 0.5).mean(axis=(1, 2))
     assert 0.7 < high[5] < 0.9
